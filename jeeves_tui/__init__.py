@@ -1,0 +1,1 @@
+"""Jeeves, a terminal companion for physical jigsaw puzzles."""

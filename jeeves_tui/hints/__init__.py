@@ -1,0 +1,1 @@
+"""Things to chances: picture match, outline fit, assignment and the classic method."""

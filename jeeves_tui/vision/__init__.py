@@ -1,0 +1,1 @@
+"""Pixels to things: read a photo, flatten the box, find pieces, their corners and their sides."""
