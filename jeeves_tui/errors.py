@@ -1,5 +1,7 @@
 """The one family of errors that users see. Each message is one plain line that names the cause."""
 
+import unicodedata
+
 
 class JeevesError(Exception):
     """Something that the user can put right."""
@@ -7,3 +9,24 @@ class JeevesError(Exception):
 
 class PhotoError(JeevesError):
     """A photo cannot be read or used."""
+
+
+class InputError(JeevesError):
+    """Something typed makes no sense, or is past a limit."""
+
+
+class MoveError(JeevesError):
+    """A move cannot be made as the puzzle stands."""
+
+
+class SessionError(JeevesError):
+    """A session cannot be found, made or opened."""
+
+
+class StorageError(JeevesError):
+    """A file cannot be read or written."""
+
+
+def one_line(text: str) -> str:
+    """The text without line breaks or terminal codes, which a file's name can bring into a message."""
+    return "".join("?" if unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") else letter for letter in text)

@@ -1,0 +1,23 @@
+"""Keeps the hints in step with a session. The one door for the app and the command line."""
+
+from jeeves_tui.assistant.adviser import Advice
+from jeeves_tui.assistant.assistant import Assistant
+from jeeves_tui.hints.hint import Hint
+from jeeves_tui.session.grid import Cell, Grid, parse_corners, parse_grid
+from jeeves_tui.session.shelf import Summary, last_session, list_sessions
+from jeeves_tui.session.state import Piece, State
+
+__all__ = [
+    "Advice",
+    "Assistant",
+    "Cell",
+    "Grid",
+    "Hint",
+    "Piece",
+    "State",
+    "Summary",
+    "last_session",
+    "list_sessions",
+    "parse_corners",
+    "parse_grid",
+]

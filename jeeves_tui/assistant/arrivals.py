@@ -1,0 +1,97 @@
+"""Make the user's photos ready to join a session, without yet changing it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from jeeves_tui import storage
+from jeeves_tui.assistant import cache
+from jeeves_tui.assistant.intake import each_photo, no_pieces, search
+from jeeves_tui.assistant.pictures import crop_pieces
+from jeeves_tui.errors import PhotoError, one_line
+from jeeves_tui.hints.looks import look_at
+from jeeves_tui.progress import Progress, stretch
+from jeeves_tui.session.album import encode_outlines, name_for
+from jeeves_tui.session.events import AddPhoto
+from jeeves_tui.session.ids import letter
+from jeeves_tui.session.rules import check_room
+from jeeves_tui.vision.photo import read_photo
+
+MOST_BYTES = 1_000_000_000  # above an uncompressed 16-bit photo of the most pixels that Jeeves reads
+
+
+class Original:
+    """One of the user's files, and the name under which a session would keep it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        content = self._read()
+        self.digest = storage.digest(content)
+        self.file = name_for(content, path.suffix)
+
+    def fetch(self) -> bytes:
+        """The content, provided that it is still what was searched."""
+        content = self._read()
+        if storage.digest(content) != self.digest:
+            raise PhotoError(f"{self.path} changed while it was being read. Try again.")
+        return content
+
+    def _read(self) -> bytes:
+        with storage.trying_to("read", self.path):
+            size = self.path.stat().st_size
+            if not self.path.is_file():
+                raise PhotoError(f"{self.path} is not a file.")
+            if size > MOST_BYTES:
+                raise PhotoError(f"{self.path} is too large: the limit is {MOST_BYTES // 1_000_000:,} MB.")
+            return self.path.read_bytes()
+
+
+@dataclass
+class Arrivals:
+    """The events that add some photos, and the files that those name."""
+
+    photos: list[AddPhoto] = field(default_factory=list)
+    files: dict[str, Callable[[], bytes]] = field(default_factory=dict)
+    repeats: list[str] = field(default_factory=list)  # a sentence on each photo that was left out
+
+    @property
+    def notes(self) -> list[str]:
+        return self.repeats + [f"{photo.name}: {note}" for photo in self.photos for note in photo.notes]
+
+
+def welcome(paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress) -> Arrivals:
+    """Find the pieces in the photos that are not known yet."""
+    check_room(len(known) + len(paths))
+    arrivals = Arrivals()
+    numbers = {photo.file.partition(".")[0]: number for number, photo in enumerate(known)}
+    fresh = []
+    for original in map(Original, paths):
+        if original.digest in numbers:
+            same = letter(numbers[original.digest])
+            arrivals.repeats.append(one_line(f"{original.path} is already in this session, as photo {same}."))
+        else:
+            numbers[original.digest] = len(known) + len(fresh)
+            fresh.append(original)
+    for original, (photo, outlines) in zip(fresh, each_photo(fresh, _study, progress), strict=True):
+        arrivals.photos.append(photo)
+        arrivals.files |= {photo.file: original.fetch, photo.outlines: outlines}
+    return arrivals
+
+
+def _study(original: Original, progress: Progress) -> tuple[AddPhoto, Callable[[], bytes]]:
+    pixels = read_photo(original.path)
+    found = search(pixels, stretch(progress, 0, 0.8))
+    if not found.saved:
+        raise no_pieces(original.path)
+    content = encode_outlines(found.saved)
+    photo = AddPhoto(
+        file=original.file,
+        name=one_line(original.path.name),
+        outlines=name_for(content, ".outlines.json"),
+        pieces=len(found.saved),
+        notes=tuple(found.notes),
+    )
+    # All that needs the pixels is done now, so that the photo is decoded once.
+    for study in (look_at, crop_pieces):
+        cache.keep(study(pixels, found.outlines), (photo.file, photo.outlines))
+    return photo, lambda: content

@@ -1,0 +1,151 @@
+"""One puzzle in play: its facts, its hints and its pictures."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from jeeves_tui import storage
+from jeeves_tui.assistant.adviser import TOP, Advice, Adviser
+from jeeves_tui.assistant.arrivals import Original, welcome
+from jeeves_tui.assistant.intake import art_corners
+from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
+from jeeves_tui.errors import PhotoError
+from jeeves_tui.progress import Progress, stretch, unwatched
+from jeeves_tui.session import events, shelf
+from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_grid
+from jeeves_tui.session.ids import Sighting
+from jeeves_tui.session.record import Record
+from jeeves_tui.session.session import Session, now
+from jeeves_tui.session.state import Piece, State
+from jeeves_tui.vision.photo import read_photo
+
+DEMO = "Demo"
+
+
+class Assistant:
+    """A saved session and all that follows from it. Rows and columns count from 0.
+
+    A move is quick, is saved before it returns, and answers with a sentence that says what it did. Whatever takes a
+    `progress` is slow, and may run in another thread meanwhile. A refusal is a JeevesError, and changes nothing.
+    """
+
+    def __init__(self, session: Session, notes: Sequence[str] = ()) -> None:
+        self._session = session
+        self._adviser = Adviser(session.album)
+        self._pictures = Pictures(session.album)
+        self.notes = tuple(notes)  # what `create` left out of the photos
+        shelf.remember(session)
+
+    @classmethod
+    def create(
+        cls,
+        name: str,
+        box: Path,
+        photos: Sequence[Path],
+        grid: Grid,
+        corners: Corners | None = None,
+        progress: Progress = unwatched,
+    ) -> Self:
+        """Make and save a session. Without corners, the art is found on the box."""
+        name, grid, lid = shelf.check_new_name(name), check_grid(Grid(*grid)), Original(box)
+        progress("Reading the box", 0)
+        corners = art_corners(read_photo(box), grid, corners)
+        arrivals = welcome(photos, (), stretch(progress, 0.1, 1))
+        record = Record(name=name, saved=now(), box=lid.file, grid=grid, corners=corners, opening=(*arrivals.photos,))
+        return cls(shelf.create(record, {lid.file: lid.fetch} | arrivals.files), arrivals.notes)
+
+    @classmethod
+    def open(cls, name: str) -> Self:
+        """Resume the session with this name, or in the folder with this path."""
+        return cls(shelf.open_session(name))
+
+    @classmethod
+    def demo(cls, progress: Progress = unwatched) -> Self:
+        """The demo puzzle: made like any other the first time, and resumed afterwards."""
+        if shelf.folder_for(DEMO).exists():
+            return cls.open(DEMO)
+        from jeeves_tui.demo import make_demo  # late, since most runs never paint
+
+        with storage.trying_to("write in", Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as folder:
+            demo = make_demo(Path(folder), progress=stretch(progress, 0, 0.4))
+            grid, corners = Grid(demo.rows, demo.cols), check_corners(demo.corners)
+            return cls.create(DEMO, demo.box, demo.photos, grid, corners, stretch(progress, 0.4, 1))
+
+    @property
+    def name(self) -> str:
+        return self._session.record.name
+
+    @property
+    def folder(self) -> Path:
+        return self._session.folder
+
+    @property
+    def state(self) -> State:
+        """The facts now. A move makes a new state and leaves this one as it is."""
+        return self._session.state
+
+    @property
+    def can_undo(self) -> bool:
+        return self._session.record.position > 0
+
+    @property
+    def can_redo(self) -> bool:
+        record = self._session.record
+        return record.position < len(record.steps)
+
+    def add_photos(self, photos: Sequence[Path], progress: Progress = unwatched) -> list[str]:
+        """Add photos of pieces as one move. Returns a sentence on the move, then any on what was left out."""
+        arrivals = welcome(photos, self.state.photos, progress)
+        if not arrivals.photos:
+            raise PhotoError(arrivals.repeats[0] if arrivals.repeats else "There are no photos to add.")
+        self._session.move(tuple(arrivals.photos), arrivals.files)
+        pieces = events.counted(sum(photo.pieces for photo in arrivals.photos), "piece")
+        return [f"Added {events.counted(len(arrivals.photos), 'photo')} with {pieces}.", *arrivals.notes]
+
+    def place(self, piece: str, cell: Cell, turn: float | None = None) -> str:
+        """Put a piece in a cell, with the turn of the hint that was followed, if any."""
+        return self._move(events.Place(piece=self._id(piece), cell=cell, turn=turn))
+
+    def reject(self, piece: str, cell: Cell) -> str:
+        """Note that a piece does not fit a cell."""
+        return self._move(events.Reject(piece=self._id(piece), cell=cell))
+
+    def lift(self, piece: str) -> str:
+        """Take a placed piece back."""
+        return self._move(events.Lift(piece=self._id(piece)))
+
+    def undo(self) -> str:
+        return f"Undone: {events.describe(self._session.undo())}."
+
+    def redo(self) -> str:
+        return f"Redone: {events.describe(self._session.redo())}."
+
+    def hints(self, state: State | None = None, top: int = TOP, progress: Progress = unwatched) -> Advice:
+        """The hints for a state, by default the present one. `progress` may raise Stopped."""
+        return self._adviser.advise(state or self.state, top, progress)
+
+    def box_picture(self, size: tuple[int, int] | None = None) -> np.ndarray:
+        """The flattened art as RGB: at this width and height, or else in its own proportions."""
+        state = self.state
+        return self._pictures.box(state.box, state.corners, size)
+
+    def cut_out(self, piece: Piece | str, turn: float = 0, size: int = CROP_SIDE) -> np.ndarray:
+        """The piece from its newest photo, turned clockwise, as a square of RGBA that holds it at any turn."""
+        state = self.state
+        seen = state.piece(piece if isinstance(piece, str) else piece.id).newest
+        return self._pictures.cut_out(state.photos[seen.photo], seen.outline, turn, size)
+
+    def outline(self, sighting: Sighting) -> np.ndarray:
+        """The (n, 2) x, y of a sighting in its photo's pixels."""
+        return self._pictures.outlines(self.state.photos[sighting.photo])[sighting.outline]
+
+    def _id(self, typed: str) -> str:
+        return self.state.piece(typed).id
+
+    def _move(self, event: events.Event) -> str:
+        self._session.move((event,))
+        said = str(event)
+        return f"{said[0].upper()}{said[1:]}."

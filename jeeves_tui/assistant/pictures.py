@@ -1,0 +1,103 @@
+"""Pictures for the screen: the flattened box, and pieces cut out of their photos."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from jeeves_tui.assistant import cache
+from jeeves_tui.assistant.intake import Found
+from jeeves_tui.session.album import Album
+from jeeves_tui.session.events import AddPhoto
+from jeeves_tui.session.grid import Corners
+from jeeves_tui.vision.box import flatten
+from jeeves_tui.vision.photo import read_photo
+
+ART_SIDE = 2000  # pixels along the longer side at most: over 20 a cell on a 5,000-piece puzzle
+CROP_SIDE = 256  # pixels: as large as a terminal shows a piece
+CROP_QUALITY = 92  # JPEG: no visible loss, and about 15 kB a piece
+PHOTOS_AT_HAND = 32  # photos whose crops and outlines stay in memory
+
+
+@dataclass(frozen=True)
+class Art:
+    """The box's picture, flattened."""
+
+    pixels: np.ndarray
+
+
+@dataclass(frozen=True)
+class Crops:
+    """A square round each piece of a photo, as JPEG files end to end."""
+
+    jpegs: np.ndarray
+    starts: np.ndarray  # of each file, and lastly the end
+
+
+def crop_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> Crops:
+    files = []
+    for outline in outlines:
+        left, top, side = _square(outline)
+        square = cv2.getRectSubPix(photo, (side, side), (left + (side - 1) / 2, top + (side - 1) / 2))
+        small = _resized(square, min(side, CROP_SIDE), min(side, CROP_SIDE))
+        files.append(cv2.imencode(".jpg", small[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, CROP_QUALITY])[1].ravel())
+    return Crops(np.concatenate(files), np.cumsum([0, *map(len, files)]))
+
+
+class Pictures:
+    """Draws from one session's photos, which it reads only when the cache has lost them."""
+
+    def __init__(self, album: Album) -> None:
+        self._album = album
+        self.outlines = lru_cache(PHOTOS_AT_HAND)(self._outlines)
+        self._crops = lru_cache(PHOTOS_AT_HAND)(self._recall_crops)
+        self._art = lru_cache(1)(self._recall_art)
+
+    def box(self, file: str, corners: Corners, size: tuple[int, int] | None) -> np.ndarray:
+        art = self._art(file, corners).pixels
+        return _resized(art, *size) if size else art.copy()
+
+    def cut_out(self, photo: AddPhoto, number: int, turn: float, size: int) -> np.ndarray:
+        crops, outline = self._crops(photo), self.outlines(photo)[number]
+        square = cv2.imdecode(crops.jpegs[crops.starts[number] : crops.starts[number + 1]], cv2.IMREAD_COLOR)
+        # Masked and turned at full size, so that shrinking smooths the edge.
+        full = max(size, CROP_SIDE)
+        left, top, side = _square(outline)
+        alpha = np.zeros((full, full), np.uint8)
+        cv2.fillPoly(alpha, [np.rint((outline - (left, top) + 0.5) * full / side - 0.5).astype(np.int32)], 255)
+        piece = np.dstack([_resized(square, full, full)[..., ::-1], alpha])
+        spin = cv2.getRotationMatrix2D(((full - 1) / 2, (full - 1) / 2), -turn, 1)
+        return _resized(cv2.warpAffine(piece, spin, (full, full)), size, size)
+
+    def _outlines(self, photo: AddPhoto) -> list[np.ndarray]:
+        return Found(self._album.outlines(photo)).outlines
+
+    def _recall_crops(self, photo: AddPhoto) -> Crops:
+        def make() -> Crops:
+            return crop_pieces(read_photo(self._album.path(photo.file)), self.outlines(photo))
+
+        return cache.recall(Crops, (photo.file, photo.outlines), make)
+
+    def _recall_art(self, file: str, corners: Corners) -> Art:
+        def make() -> Art:
+            points = np.array(corners)
+            top, right, bottom, left = np.linalg.norm(points - np.roll(points, -1, axis=0), axis=1)
+            size = np.array([top + bottom, left + right]) / 2
+            width, height = np.ceil(size * min(1, ART_SIDE / size.max())).astype(int).tolist()
+            return Art(flatten(read_photo(self._album.path(file)), points, width, height))
+
+        return cache.recall(Art, (file, corners), make)
+
+
+def _square(outline: np.ndarray) -> tuple[int, int, int]:
+    """The left, top and side of a square that holds the piece at any turn."""
+    (x, y), radius = cv2.minEnclosingCircle(outline.astype(np.float32))
+    half = int(radius) + 2
+    return round(x) - half, round(y) - half, 2 * half + 1
+
+
+def _resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:
+    way = cv2.INTER_AREA if width < picture.shape[1] else cv2.INTER_LINEAR
+    return cv2.resize(picture, (width, height), interpolation=way)

@@ -1,0 +1,185 @@
+"""Everything that can happen to a session, as it is saved. Each event prints as what it did."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from jeeves_tui.errors import one_line
+from jeeves_tui.session.grid import Cell, Corners, Grid, name_cell
+
+# A content hash and a suffix, so that a session file can never name a path outside its folder.
+KEPT_FILE = r"^[0-9a-f]{32}(\.[a-z0-9]{1,8}){0,2}$"
+SIDES = ("top", "right", "bottom", "left")
+
+KeptFile = Annotated[str, Field(pattern=KEPT_FILE)]
+PieceId = Annotated[str, Field(pattern=r"^[A-Z]{1,3}[1-9][0-9]{0,8}$")]
+Text = Annotated[str, AfterValidator(one_line)]
+Homography = tuple[tuple[float, float, float], tuple[float, float, float], tuple[float, float, float]]
+Mark = Literal["built", "lost"]
+Shape = Literal["tab", "blank"]
+
+
+class Fact(BaseModel):
+    """Something saved. An unknown key is refused, since saving again would lose it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class AddPhoto(Fact):
+    """A photo of loose pieces. It takes the next letter."""
+
+    do: Literal["add_photo"] = "add_photo"
+    file: KeptFile
+    name: Text  # what the user's file was called
+    outlines: KeptFile
+    pieces: int = Field(ge=1)
+    notes: tuple[Text, ...] = ()
+
+    def __str__(self) -> str:
+        return f"added {self.name} with {counted(self.pieces, 'piece')}"
+
+
+class AddBuiltPhoto(Fact):
+    """A photo of the puzzle as it stands. It takes no letter."""
+
+    do: Literal["add_built_photo"] = "add_built_photo"
+    file: KeptFile
+    name: Text
+    to_grid: Homography  # from the photo's x, y to column, row, in cells from the puzzle's top left corner
+
+    def __str__(self) -> str:
+        return f"added {self.name} of the puzzle so far"
+
+
+class Merge(Fact):
+    """Two pieces are the same piece."""
+
+    do: Literal["merge"] = "merge"
+    piece: PieceId
+    other: PieceId
+
+    def __str__(self) -> str:
+        return f"merged {self.piece} and {self.other}"
+
+
+class Part(Fact):
+    """A sighting is a piece of its own after all."""
+
+    do: Literal["part"] = "part"
+    sighting: PieceId
+
+    def __str__(self) -> str:
+        return f"made {self.sighting} a piece of its own"
+
+
+class Remove(Fact):
+    """What was found is no piece of this puzzle."""
+
+    do: Literal["remove"] = "remove"
+    piece: PieceId
+
+    def __str__(self) -> str:
+        return f"removed {self.piece}"
+
+
+class Place(Fact):
+    """A piece is in its cell."""
+
+    do: Literal["place"] = "place"
+    piece: PieceId
+    cell: Cell
+    turn: float | None = None  # clockwise degrees from how it lies in its newest photo
+
+    def __str__(self) -> str:
+        return f"placed {self.piece} at {name_cell(self.cell)}"
+
+
+class Lift(Fact):
+    """A placed piece is loose again."""
+
+    do: Literal["lift"] = "lift"
+    piece: PieceId
+
+    def __str__(self) -> str:
+        return f"lifted {self.piece}"
+
+
+class Reject(Fact):
+    """A piece does not fit a cell."""
+
+    do: Literal["reject"] = "reject"
+    piece: PieceId
+    cell: Cell
+
+    def __str__(self) -> str:
+        return f"ruled out {name_cell(self.cell)} for {self.piece}"
+
+
+class MarkCells(Fact):
+    """Cells are built with unnamed pieces, have lost their pieces, or are open again."""
+
+    do: Literal["mark"] = "mark"
+    cells: tuple[Cell, ...] = Field(min_length=1)
+    mark: Mark | Literal["open"]
+
+    def __str__(self) -> str:
+        return f"marked {counted(len(self.cells), 'cell')} as {self.mark}"
+
+
+class NoteSide(Fact):
+    """The shape that a gap's piece must have on one side. No shape withdraws the note."""
+
+    do: Literal["note_side"] = "note_side"
+    cell: Cell
+    side: Literal[0, 1, 2, 3]  # as in SIDES
+    shape: Shape | None = None
+
+    def __str__(self) -> str:
+        return f"noted the {SIDES[self.side]} side of {name_cell(self.cell)} as {self.shape or 'unknown'}"
+
+
+class SetGrid(Fact):
+    """The puzzle has another number of rows or columns."""
+
+    do: Literal["set_grid"] = "set_grid"
+    grid: Grid
+
+    def __str__(self) -> str:
+        return f"changed the grid to {self.grid}"
+
+
+class SetCorners(Fact):
+    """The art lies elsewhere on the box photo."""
+
+    do: Literal["set_corners"] = "set_corners"
+    corners: Corners
+
+    def __str__(self) -> str:
+        return "moved the art's corners"
+
+
+class TurnBox(Fact):
+    """The picture turns clockwise, and all that is on the board turns with it."""
+
+    do: Literal["turn_box"] = "turn_box"
+    quarters: Literal[1, 2, 3]
+
+    def __str__(self) -> str:
+        return f"turned the box {90 * self.quarters} degrees clockwise"
+
+
+PieceEvent = Merge | Part | Remove | Place | Lift | Reject
+BoardEvent = MarkCells | NoteSide | SetGrid | SetCorners | TurnBox
+Event = Annotated[AddPhoto | AddBuiltPhoto | PieceEvent | BoardEvent, Field(discriminator="do")]
+Step = Annotated[tuple[Event, ...], Field(min_length=1)]  # one move, undone as a whole
+
+
+def describe(step: Step) -> str:
+    """What a move did, to go inside a sentence."""
+    if len(step) <= 2:
+        return " and ".join(map(str, step))
+    return f"{step[0]}, and {len(step) - 1} more changes"
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -1,0 +1,84 @@
+"""The puzzle's rows and columns, and where its art lies on the box photo."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from jeeves_tui.errors import InputError
+
+MOST_CELLS = 10_000  # twice the largest puzzle that fits a dining table
+FARTHEST_CORNER = 100_000  # pixels: several times the side of the largest photo
+LEAST_ART = 8  # pixels across: anything thinner is a line, not a picture
+
+Cell = tuple[int, int]  # row and column, from 0
+Point = tuple[float, float]
+Corners = tuple[Point, Point, Point, Point]  # top left, top right, bottom right, bottom left
+
+
+class Grid(NamedTuple):
+    """How many rows and columns of pieces the puzzle has."""
+
+    rows: int
+    cols: int
+
+    def __str__(self) -> str:
+        return f"{self.rows}x{self.cols}"
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.cols
+
+    def holds(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.rows and 0 <= cell[1] < self.cols
+
+
+def name_cell(cell: Cell) -> str:
+    """The cell as people count it."""
+    return f"row {cell[0] + 1}, column {cell[1] + 1}"
+
+
+def parse_grid(text: str) -> Grid:
+    """A grid as people type it, such as `27x38` or `27 X 38`."""
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[x\N{MULTIPLICATION SIGN}*]\s*(\d{1,9})\s*", text, re.IGNORECASE)
+    if not match:
+        raise InputError(f"'{text}' is not a grid: give rows x columns, such as 27x38.")
+    return check_grid(Grid(int(match[1]), int(match[2])))
+
+
+def check_grid(grid: Grid) -> Grid:
+    if min(grid) < 1:
+        raise InputError(f"{grid} is not a grid: it needs at least one row and one column.")
+    if grid.cells > MOST_CELLS:
+        raise InputError(f"A {grid} grid has {grid.cells:,} pieces, and the limit is {MOST_CELLS:,}.")
+    return grid
+
+
+def parse_corners(text: str) -> Corners:
+    """Eight numbers with commas or spaces between them."""
+    try:
+        numbers = [float(word) for word in text.replace(",", " ").split()]
+    except ValueError:
+        numbers = []
+    if len(numbers) != 8:
+        raise InputError("The corners are eight numbers: X,Y of the top left, top right, bottom right and bottom left.")
+    return check_corners(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def check_corners(points: Iterable[Sequence[float]]) -> Corners:
+    """The corners to a tenth of a pixel, provided that they go clockwise round a picture."""
+    a, b, c, d = [(round(float(x), 1), round(float(y), 1)) for x, y in points]
+    if not all(abs(number) <= FARTHEST_CORNER for number in (*a, *b, *c, *d)):  # NaN fails this too
+        raise InputError(f"The corners must be numbers from -{FARTHEST_CORNER} to {FARTHEST_CORNER}.")
+    bends = [_bend(a, b, c), _bend(b, c, d), _bend(c, d, a), _bend(d, a, b)]
+    if min(map(abs, bends)) < LEAST_ART / 2:
+        raise InputError("The corners enclose no picture: some of them are too close together, or in a line.")
+    if min(bends) < 0:
+        raise InputError("The corners must go clockwise round the art: top left, top right, bottom right, bottom left.")
+    return a, b, c, d
+
+
+def _bend(before: Point, corner: Point, after: Point) -> float:
+    """How far a corner stands out from the line between its neighbours: negative if it turns anticlockwise."""
+    along = complex(*after) - complex(*before)
+    out = complex(*corner) - complex(*before)
+    return (out.conjugate() * along).imag / abs(along) if along else 0.0

@@ -1,0 +1,179 @@
+"""What each event does to the state, and when it is refused. Saved sessions are replayed by these rules."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import assert_never
+
+from jeeves_tui.errors import InputError, MoveError
+from jeeves_tui.session import events
+from jeeves_tui.session.grid import Cell, check_corners, check_grid, name_cell
+from jeeves_tui.session.ids import Sighting, letter, parse_id
+from jeeves_tui.session.regrid import resized, turned
+from jeeves_tui.session.state import Piece, State
+
+MOST_PHOTOS = 1_000  # room for a close-up of every piece of a common puzzle
+MOST_SIGHTINGS = 20_000  # the largest grid photographed twice over
+
+
+def play(state: State, happenings: Iterable[events.Event]) -> State:
+    """The state after these events. The state given is left as it is."""
+    draft = _Draft(state)
+    for event in happenings:
+        draft.apply(event)
+    return draft.finish()
+
+
+def check_room(photos: int, sightings: int = 0) -> None:
+    """Refuse more photos, or more pieces seen in them, than Jeeves takes for one puzzle."""
+    if photos > MOST_PHOTOS:
+        raise InputError(f"That makes {photos:,} photos, and the limit is {MOST_PHOTOS:,}.")
+    if sightings > MOST_SIGHTINGS:
+        raise InputError(f"That makes {sightings:,} pieces in all the photos, and the limit is {MOST_SIGHTINGS:,}.")
+
+
+class _Draft:
+    """A private copy of a state that changes in place, so that a replay costs the same for each move."""
+
+    def __init__(self, state: State) -> None:
+        self.start(state)
+
+    def start(self, state: State) -> None:
+        self.pieces, self.aliases, self.board = dict(state.pieces), dict(state.aliases), dict(state.board)
+        self.marks, self.sides = dict(state.marks), dict(state.sides)
+        self.state = replace(
+            state, pieces=self.pieces, aliases=self.aliases, board=self.board, marks=self.marks, sides=self.sides
+        )
+
+    def finish(self) -> State:
+        return replace(self.state, pieces=dict(sorted(self.pieces.items(), key=lambda item: item[1].sightings)))
+
+    def apply(self, event: events.Event) -> None:
+        state = self.state
+        match event:
+            case events.Place():
+                self.place(state.piece(event.piece), self.on_board(event.cell), event.turn)
+            case events.Reject():
+                self.reject(state.piece(event.piece), self.on_board(event.cell))
+            case events.Lift():
+                self.lift(state.piece(event.piece))
+            case events.Merge():
+                self.merge(state.piece(event.piece), state.piece(event.other))
+            case events.Part():
+                self.part(state.piece(event.sighting), parse_id(event.sighting))
+            case events.Remove():
+                self.take(state.piece(event.piece))
+            case events.MarkCells():
+                self.mark(event)
+            case events.NoteSide():
+                self.note_side(event)
+            case events.AddPhoto():
+                self.add_photo(event)
+            case events.AddBuiltPhoto():
+                self.state = replace(state, built_photos=(*state.built_photos, event))
+            case events.SetCorners():
+                self.state = replace(state, corners=check_corners(event.corners))
+            case events.SetGrid():
+                self.start(resized(state, check_grid(event.grid)))
+            case events.TurnBox():
+                for _ in range(event.quarters):
+                    self.start(turned(self.state))
+            case _:
+                assert_never(event)
+
+    def on_board(self, cell: Cell) -> Cell:
+        grid = self.state.grid
+        if not grid.holds(cell):
+            raise MoveError(f"There is no {name_cell(cell)}: the puzzle has {grid.rows} rows and {grid.cols} columns.")
+        return cell
+
+    def check_free(self, cell: Cell) -> None:
+        if cell in self.board:
+            raise MoveError(f"{self.board[cell]} is already at {name_cell(cell)}.")
+        if self.marks.get(cell) == "built":
+            raise MoveError(f"The cell at {name_cell(cell)} is marked as built.")
+
+    def take(self, piece: Piece) -> None:
+        del self.pieces[piece.id]
+        for seen in piece.sightings[1:]:
+            del self.aliases[seen.id]
+        if piece.placed:
+            del self.board[piece.placed]
+
+    def put(self, piece: Piece) -> None:
+        name = piece.id
+        self.pieces[name] = piece
+        for seen in piece.sightings[1:]:
+            self.aliases[seen.id] = name
+        if piece.placed:
+            self.board[piece.placed] = name
+
+    def add_photo(self, photo: events.AddPhoto) -> None:
+        photos = self.state.photos
+        check_room(len(photos) + 1, sum(one.pieces for one in photos) + photo.pieces)
+        for number, other in enumerate(photos):
+            if other.file == photo.file:
+                raise MoveError(f"{photo.name} is already in this session, as photo {letter(number)}.")
+        for outline in range(photo.pieces):
+            self.put(Piece((Sighting(len(photos), outline),)))
+        self.state = replace(self.state, photos=(*photos, photo))
+
+    def place(self, piece: Piece, cell: Cell, turn: float | None) -> None:
+        self.check_free(cell)
+        self.marks.pop(cell, None)  # a lost piece has turned up
+        self.take(piece)
+        self.put(Piece(piece.sightings, cell, None if turn is None else turn % 360, piece.rejected - {cell}))
+
+    def lift(self, piece: Piece) -> None:
+        if not piece.placed:
+            raise MoveError(f"{piece.id} is not placed, so it cannot be lifted.")
+        self.take(piece)
+        self.put(Piece(piece.sightings, rejected=piece.rejected))
+
+    def reject(self, piece: Piece, cell: Cell) -> None:
+        if cell in piece.rejected:
+            raise MoveError(f"{piece.id} is already ruled out at {name_cell(cell)}.")
+        piece = replace(piece, rejected=piece.rejected | {cell})
+        self.put(piece)
+        if piece.placed == cell:
+            self.lift(piece)
+
+    def merge(self, piece: Piece, other: Piece) -> None:
+        if piece is other:
+            raise MoveError(f"Those are already the same piece, {piece.id}.")
+        if piece.placed and other.placed:
+            raise MoveError(f"{piece.id} and {other.id} are both placed. Lift one of them first.")
+        self.take(piece)
+        self.take(other)
+        placed = other if other.placed else piece
+        merged = _seen_as(placed, sorted(piece.sightings + other.sightings))
+        self.put(replace(merged, rejected=(piece.rejected | other.rejected) - {merged.placed}))
+
+    def part(self, piece: Piece, sighting: Sighting) -> None:
+        rest = [seen for seen in piece.sightings if seen != sighting]
+        if not rest:
+            raise MoveError(f"{piece.id} was seen only once, so there is nothing to part.")
+        # The moves were made under the piece's id, so they stay with the half that keeps it.
+        keeps_id, other = sorted([rest, [sighting]])
+        self.take(piece)
+        self.put(_seen_as(piece, keeps_id))
+        self.put(Piece(tuple(other)))
+
+    def mark(self, event: events.MarkCells) -> None:
+        for cell in map(self.on_board, event.cells):
+            if event.mark == "open":
+                self.marks.pop(cell, None)
+            elif cell not in self.board:  # a rectangle may take in placed pieces
+                self.marks[cell] = event.mark
+
+    def note_side(self, event: events.NoteSide) -> None:
+        side = self.on_board(event.cell), event.side
+        if event.shape:
+            self.check_free(event.cell)
+            self.sides[side] = event.shape
+        else:
+            self.sides.pop(side, None)
+
+
+def _seen_as(piece: Piece, sightings: list[Sighting]) -> Piece:
+    """The piece with other sightings. Its turn is measured from the newest, and means nothing if that changes."""
+    return replace(piece, sightings=tuple(sightings), turn=piece.turn if sightings[-1] == piece.newest else None)

@@ -1,0 +1,138 @@
+"""The saved sessions: making, finding and listing them."""
+
+import os
+import re
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from jeeves_tui import storage
+from jeeves_tui.errors import InputError, JeevesError, SessionError, one_line
+from jeeves_tui.session.album import Album, Files
+from jeeves_tui.session.grid import Grid
+from jeeves_tui.session.record import RECORD, Record
+from jeeves_tui.session.session import Session, now
+
+LONGEST_NAME = 200  # characters
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A session as it is listed. One that does not open has only a name, a folder and its problem."""
+
+    name: str
+    folder: Path
+    grid: Grid | None = None
+    pieces: int = 0
+    placed: int = 0
+    saved: datetime | None = None
+    problem: str | None = None
+
+
+def folder_for(name: str) -> Path:
+    """The folder of the session with this name. The hash tells apart names that a file system would not."""
+    name = name.strip()
+    words = "-".join(re.findall("[a-z0-9]+", name.lower()))[:40] or "puzzle"
+    return _shelf() / f"{words}-{storage.digest(name.encode(errors='replace'))[:8]}"
+
+
+def check_new_name(name: str) -> str:
+    name = name.strip()
+    if not 0 < len(name) <= LONGEST_NAME or name != one_line(name):
+        raise InputError(f"A session's name is one line of 1 to {LONGEST_NAME} characters.")
+    if _is_taken(folder_for(name)):
+        raise SessionError(f"There is already a session named '{name}'.")
+    return name
+
+
+def create(record: Record, files: Files) -> Session:
+    """Save a new session. It is put together out of sight, and appears whole or not at all."""
+    record.replay()
+    folder = folder_for(record.name)
+    with storage.trying_to("write in", _shelf()):
+        _shelf().mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".new-", dir=_shelf()) as aside:
+            draft = Path(aside, "session")
+            draft.mkdir()
+            Album(draft).keep(files)
+            storage.write(draft / RECORD, record.encode())
+            check_new_name(record.name)
+            storage.rename(draft, folder)  # fails, rather than overwrites, if another process was quicker
+    return Session(folder)
+
+
+def open_session(name: str) -> Session:
+    """The session with this name, or in the folder with this path."""
+    session = Session(_find(name))
+    return _copy_of(session) if session.record.example else session
+
+
+def list_sessions() -> list[Summary]:
+    """The sessions in the data folder, the latest played first."""
+    summaries = [_summary(folder) for folder in sorted(_shelf().glob("[!.]*/"))]
+    return sorted(summaries, key=lambda one: -one.saved.timestamp() if one.saved else 0)
+
+
+def remember(session: Session) -> None:
+    """Make this the session that `jeeves` alone opens."""
+    if last_session() != str(session.folder):
+        with suppress(JeevesError):  # a convenience is no reason to refuse a session on a full disk
+            storage.write(storage.data_folder() / "last", os.fsencode(session.folder))
+
+
+def last_session() -> str | None:
+    """The folder of the session that was last opened, if it is still there."""
+    with suppress(OSError):
+        folder = os.fsdecode((storage.data_folder() / "last").read_bytes())
+        if Path(folder, RECORD).is_file():
+            return folder
+    return None
+
+
+def _shelf() -> Path:
+    return storage.data_folder() / "sessions"
+
+
+def _is_taken(folder: Path) -> bool:
+    with storage.trying_to("read", folder):
+        return folder.exists()
+
+
+def _find(name: str) -> Path:
+    if _is_taken(folder_for(name)):
+        return folder_for(name)
+    with suppress(OSError):  # a name need not be a possible path
+        if name and Path(name, RECORD).is_file():
+            return Path(name).resolve()
+    # A folder that was copied in by hand may be called anything.
+    for summary in list_sessions():
+        if summary.name == name.strip():
+            return summary.folder
+    raise SessionError(f"There is no session named '{name}'. `jeeves list` shows the saved ones.")
+
+
+def _copy_of(example: Session) -> Session:
+    """The user's own copy of an example, made the first time that it is opened."""
+    record = example.record
+    name, numbers = record.name, count(2)
+    while _is_taken(folder_for(name)):
+        with suppress(JeevesError):
+            copy = Session(folder_for(name))
+            if (copy.record.box, copy.record.opening, copy.record.example) == (record.box, record.opening, False):
+                return copy
+        name = f"{record.name} {next(numbers)}"
+    files = {file: partial(example.album.read, file) for file in record.files()}
+    return create(record.model_copy(update={"name": name, "example": False, "saved": now()}), files)
+
+
+def _summary(folder: Path) -> Summary:
+    try:
+        session = Session(folder)
+    except JeevesError as error:
+        return Summary(one_line(folder.name), folder, problem=one_line(str(error)))
+    state = session.state
+    return Summary(session.record.name, folder, state.grid, len(state.pieces), len(state.board), session.record.saved)

@@ -1,0 +1,58 @@
+"""The puzzle as it stands after some moves. A state never changes, so any thread may hold one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from jeeves_tui.errors import MoveError
+from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Mark, Shape
+from jeeves_tui.session.grid import Cell, Corners, Grid
+from jeeves_tui.session.ids import Sighting, letter, parse_id
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A piece of cardboard, and what the user has said of it."""
+
+    sightings: tuple[Sighting, ...]  # oldest first
+    placed: Cell | None = None
+    turn: float | None = None  # clockwise degrees from its newest sighting, where it is placed and that is known
+    rejected: frozenset[Cell] = frozenset()
+
+    @property
+    def id(self) -> str:
+        return self.sightings[0].id
+
+    @property
+    def newest(self) -> Sighting:
+        return self.sightings[-1]
+
+
+@dataclass(frozen=True)
+class State:
+    """All the facts. Rows and columns count from 0."""
+
+    box: str  # the box photo's file in the session's folder
+    grid: Grid
+    corners: Corners
+    photos: tuple[AddPhoto, ...] = ()
+    built_photos: tuple[AddBuiltPhoto, ...] = ()
+    pieces: Mapping[str, Piece] = field(default_factory=dict)  # by id, oldest first
+    aliases: Mapping[str, str] = field(default_factory=dict)  # a later sighting's id to its piece's
+    board: Mapping[Cell, str] = field(default_factory=dict)  # the ids of the placed pieces
+    marks: Mapping[Cell, Mark] = field(default_factory=dict)
+    sides: Mapping[tuple[Cell, int], Shape] = field(default_factory=dict)
+
+    def piece(self, typed: str) -> Piece:
+        """The piece with this id, or with a sighting of this id, however it was typed."""
+        if typed in self.pieces:
+            return self.pieces[typed]
+        seen = parse_id(typed)
+        piece = self.pieces.get(self.aliases.get(seen.id, seen.id))
+        if piece:
+            return piece
+        if seen.photo >= len(self.photos):
+            raise MoveError(f"There is no piece {seen.id}: this session has no photo {letter(seen.photo)}.")
+        last = Sighting(seen.photo, self.photos[seen.photo].pieces - 1)
+        if seen > last:
+            raise MoveError(f"There is no piece {seen.id}: the last in that photo is {last.id}.")
+        raise MoveError(f"There is no piece {seen.id}: it was removed.")
