@@ -29,7 +29,7 @@ class Settings(Fact):
 class Record(Fact):
     """All that session.json holds."""
 
-    format: int = Field(FORMAT, ge=1, le=FORMAT)
+    format: int = Field(default=FORMAT, ge=1, le=FORMAT)
     name: Text
     example: bool = False  # played in a copy, never in place
     saved: AwareDatetime
@@ -38,7 +38,7 @@ class Record(Fact):
     grid: Grid
     corners: Corners
     opening: tuple[Event, ...] = ()  # what the session was made with, which undo never takes away
-    position: int = Field(0, ge=0)  # the steps from here on are undone
+    position: int = Field(default=0, ge=0)  # the steps from here on are undone
     steps: tuple[Step, ...] = ()
 
     def replay(self) -> State:

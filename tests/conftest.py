@@ -1,0 +1,53 @@
+import shutil
+
+import pytest
+
+from jeeves_tui.demo import bare_table, make_demo, save_photo
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _never_the_real_home(tmp_path_factory):
+    """Covers the fixtures that outlive a test, which run before `home` does."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JEEVES_HOME", str(tmp_path_factory.mktemp("shared-home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty JEEVES_HOME for each test."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("JEEVES_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def small_demo(tmp_path_factory):
+    """The photos of a 3x4 puzzle, with its answers."""
+    return make_demo(tmp_path_factory.mktemp("small-demo"), rows=3, cols=4)
+
+
+@pytest.fixture(scope="session")
+def _first_home(small_demo, tmp_path_factory):
+    from jeeves_tui.assistant import Assistant, Grid
+
+    folder = tmp_path_factory.mktemp("first-home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JEEVES_HOME", str(folder))
+        Assistant.create("Small", small_demo.box, small_demo.photos, Grid(3, 4), small_demo.corners).hints()
+    return folder
+
+
+@pytest.fixture
+def small_session(_first_home, home):
+    """The small demo as a session named Small with a warm cache. The pipeline runs once, and each test gets a copy."""
+    from jeeves_tui.assistant import Assistant
+
+    shutil.copytree(_first_home, home, dirs_exist_ok=True)
+    return Assistant.open("Small")
+
+
+@pytest.fixture(scope="session")
+def empty_photo(tmp_path_factory):
+    """A table with no pieces on it."""
+    return save_photo(tmp_path_factory.mktemp("empty") / "empty.jpg", bare_table(400, 300))

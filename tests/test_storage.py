@@ -1,0 +1,32 @@
+import filelock
+import pytest
+
+from jeeves_tui import storage
+from jeeves_tui.errors import StorageError
+from tests.disk import contents
+
+
+def test_jeeves_home_holds_both_folders_and_asking_makes_neither(home):
+    assert storage.data_folder().parent == storage.cache_folder().parent == home
+    assert not list(home.iterdir())
+
+
+def test_a_write_that_fails_halfway_leaves_the_old_file_and_no_litter(tmp_path):
+    path = tmp_path / "file"
+    storage.write(path, b"old")
+    with pytest.raises(StorageError, match="No space left"), storage.replacing(path) as file:
+        file.write(b"half of the new")
+        raise OSError(28, "No space left on device")
+    assert contents(tmp_path) == {path: b"old"}
+
+
+def test_a_lock_that_is_never_released_gives_a_message(tmp_path, monkeypatch):
+    monkeypatch.setattr(storage, "LOCK_WAIT", 0)
+    with filelock.FileLock(tmp_path / ".lock"), pytest.raises(StorageError, match="busy"), storage.locked(tmp_path):
+        pass
+
+
+def test_locking_does_not_bring_back_a_deleted_folder(tmp_path):
+    with pytest.raises(StorageError), storage.locked(tmp_path / "gone"):
+        pass
+    assert not (tmp_path / "gone").exists()
