@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jeeves_tui import storage
 from jeeves_tui.assistant import cache
-from jeeves_tui.assistant.intake import each_photo, no_pieces, search
+from jeeves_tui.assistant.intake import check_file, each_photo, no_pieces, search
 from jeeves_tui.assistant.pictures import crop_pieces
 from jeeves_tui.errors import PhotoError, one_line
 from jeeves_tui.hints.looks import look_at
@@ -16,8 +16,6 @@ from jeeves_tui.session.events import AddPhoto
 from jeeves_tui.session.ids import letter
 from jeeves_tui.session.rules import check_room
 from jeeves_tui.vision.photo import read_photo
-
-MOST_BYTES = 1_000_000_000  # above an uncompressed 16-bit photo of the most pixels that Jeeves reads
 
 
 class Original:
@@ -37,12 +35,8 @@ class Original:
         return content
 
     def _read(self) -> bytes:
+        check_file(self.path)
         with storage.trying_to("read", self.path):
-            size = self.path.stat().st_size
-            if not self.path.is_file():
-                raise PhotoError(f"{self.path} is not a file.")
-            if size > MOST_BYTES:
-                raise PhotoError(f"{self.path} is too large: the limit is {MOST_BYTES // 1_000_000:,} MB.")
             return self.path.read_bytes()
 
 
@@ -64,7 +58,7 @@ def welcome(paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress
     check_room(len(known) + len(paths))
     arrivals = Arrivals()
     numbers = {photo.file.partition(".")[0]: number for number, photo in enumerate(known)}
-    fresh = []
+    fresh: list[Original] = []
     for original in map(Original, paths):
         if original.digest in numbers:
             same = letter(numbers[original.digest])

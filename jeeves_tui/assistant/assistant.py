@@ -12,6 +12,7 @@ from jeeves_tui.assistant.adviser import TOP, Advice, Adviser
 from jeeves_tui.assistant.arrivals import Original, welcome
 from jeeves_tui.assistant.intake import art_corners
 from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
+from jeeves_tui.assistant.sheet import Entry, Sheet
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
@@ -126,6 +127,17 @@ class Assistant:
     def hints(self, state: State | None = None, top: int = TOP, progress: Progress = unwatched) -> Advice:
         """The hints for a state, by default the present one. `progress` may raise Stopped."""
         return self._adviser.advise(state or self.state, top, progress)
+
+    def sheet(self, top: int = TOP, progress: Progress = unwatched) -> Sheet:
+        """Every piece with its outlines and hints."""
+        advice = self.hints(top=top, progress=progress)
+        state = advice.state
+        outlines = [self._pictures.outlines(photo) for photo in state.photos]
+        entries = [
+            Entry(name, [(photo, outlines[photo][n]) for photo, n in piece.sightings], piece.placed, advice.hints[name])
+            for name, piece in state.pieces.items()
+        ]
+        return Sheet(state.grid, state.corners, entries, advice.notes)
 
     def box_picture(self, size: tuple[int, int] | None = None) -> np.ndarray:
         """The flattened art as RGB: at this width and height, or else in its own proportions."""

@@ -14,12 +14,14 @@ import numpy as np
 from jeeves_tui.errors import InputError, PhotoError
 from jeeves_tui.progress import Progress, Stopped
 from jeeves_tui.session.grid import Corners, Grid, check_corners
+from jeeves_tui.storage import trying_to
 from jeeves_tui.vision.box import find_art
 from jeeves_tui.vision.finder import find_pieces
 
 AT_ONCE = 2  # photos: each takes hundreds of megabytes while it is searched
 HEARTBEAT = 0.1  # seconds between reports of progress, which is also how soon a stop is noticed
 LEAST_ON_PHOTO = 0.25  # share of the art: with less, the corners were measured on some other photo
+MOST_BYTES = 1_000_000_000  # above an uncompressed 16-bit photo of the most pixels that Jeeves reads
 TENTHS = 10  # outlines are saved in tenths of a pixel
 
 Photo = TypeVar("Photo")
@@ -37,6 +39,16 @@ class Found:
     def outlines(self) -> list[np.ndarray]:
         """Each as (n, 2) x, y in the photo's pixels."""
         return [np.array(outline, float).reshape(-1, 2) / TENTHS for outline in self.saved]
+
+
+def check_file(path: Path) -> None:
+    """Refuse what cannot be a photo, before any time is spent on the others."""
+    with trying_to("read", path):
+        size = path.stat().st_size
+    if not path.is_file():
+        raise PhotoError(f"{path} is not a file.")
+    if size > MOST_BYTES:
+        raise PhotoError(f"{path} is too large: the limit is {MOST_BYTES // 1_000_000:,} MB.")
 
 
 def as_found(outlines: Iterable[np.ndarray], notes: Sequence[str] = ()) -> Found:

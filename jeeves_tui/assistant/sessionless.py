@@ -1,0 +1,131 @@
+"""Questions that need no session. Nothing is saved or cached."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from jeeves_tui.assistant.intake import Found, art_corners, as_found, check_file, each_photo, no_pieces, search, whole
+from jeeves_tui.assistant.sheet import Entry, Sheet
+from jeeves_tui.assistant.tiles import check_tiles
+from jeeves_tui.hints import classic
+from jeeves_tui.hints.evidence import weigh
+from jeeves_tui.hints.hint import Hint, Piece, Table
+from jeeves_tui.hints.looks import look_at
+from jeeves_tui.hints.solver import solve
+from jeeves_tui.progress import Progress, stretch
+from jeeves_tui.session.grid import Corners, Grid
+from jeeves_tui.session.ids import Sighting
+from jeeves_tui.session.rules import check_room
+from jeeves_tui.vision.box import flatten
+from jeeves_tui.vision.photo import read_photo
+from jeeves_tui.vision.tiles import tile_outlines
+
+Study = TypeVar("Study")
+
+
+@dataclass(frozen=True)
+class Question:
+    """Where do the pieces in these photos go?"""
+
+    box: Path
+    photos: Sequence[Path]
+    grid: Grid
+    corners: Corners | None
+    top: int
+    tiles: bool  # each photo is a gapless grid of tiles, and the box is all picture
+
+
+@dataclass(frozen=True)
+class Scan(Generic[Study]):
+    """The pieces in some photos."""
+
+    entries: list[Entry]
+    notes: list[str]
+    studies: list[Study]  # what was made of each photo that has pieces
+
+
+def scan(photos: Sequence[Path], progress: Progress) -> Scan[None]:
+    """Only find the pieces."""
+    return _scan(photos, None, lambda photo, outlines: None, progress)
+
+
+def ask(question: Question, progress: Progress) -> Sheet:
+    """Hints by the default method."""
+    grid, tiles = question.grid, question.tiles
+    box, corners = _read_box(question)
+    seen = _scan(
+        question.photos,
+        grid if tiles else None,
+        lambda photo, outlines: look_at(photo, outlines, tiles=tiles),
+        stretch(progress, 0, 0.5),
+    )
+    evidence = weigh(box, np.array(corners, float), *grid, seen.studies, stretch(progress, 0.5, 0.9))
+    table = Table([Piece((number,)) for number in range(len(seen.entries))])
+    hints = solve(evidence, table, question.top, stretch(progress, 0.9, 1))
+    return Sheet(grid, corners, _with_hints(seen.entries, hints), [*seen.notes, *map(str, evidence.notes)])
+
+
+def ask_classic(question: Question, table_mask: bool, pieces: int | None, progress: Progress) -> Sheet:
+    """Hints by the classic method. `pieces` is the whole puzzle's count, where the grid is coarser than the puzzle."""
+    grid = question.grid
+    box, corners = _read_box(question)
+
+    def study(photo: np.ndarray, outlines: list[np.ndarray]) -> np.ndarray:
+        photo = classic.mask_table(photo) if table_mask else photo
+        if question.tiles:
+            return classic.describe_tiles(photo, *grid)
+        return classic.describe_cut_outs(photo, outlines, max(pieces or grid.cells, len(outlines)))
+
+    seen = _scan(question.photos, grid if question.tiles else None, study, progress)
+    # Flattened larger than it is needed, so that it is shrunk in the same way as the pieces.
+    art = box if corners == whole(box) else flatten(box, np.array(corners), 2 * classic.SIDE, 2 * classic.SIDE)
+    cells = classic.describe_tiles(art, *grid)
+    hints = classic.match(np.concatenate(seen.studies), cells, grid.cols, question.top, pieces or 0)
+    return Sheet(grid, corners, _with_hints(seen.entries, hints), seen.notes)
+
+
+def _read_box(question: Question) -> tuple[np.ndarray, Corners]:
+    for path in (question.box, *question.photos):
+        check_file(path)
+    box = read_photo(question.box)
+    if question.tiles:
+        check_tiles(question.box, box, question.grid)
+        if question.corners is None:
+            return box, whole(box)
+    return box, art_corners(box, question.grid, question.corners)
+
+
+def _scan(
+    paths: Sequence[Path],
+    tiles: Grid | None,
+    study: Callable[[np.ndarray, list[np.ndarray]], Study],
+    progress: Progress,
+) -> Scan[Study]:
+    def read(path: Path, progress: Progress) -> tuple[Found, list[Study]]:
+        photo = read_photo(path)
+        if tiles:
+            check_tiles(path, photo, tiles)
+        found = as_found(tile_outlines(photo, *tiles)) if tiles else search(photo, progress)
+        return found, [study(photo, found.outlines)] if found.saved else []
+
+    check_room(len(paths), len(paths) * tiles.cells if tiles else 0)
+    for path in paths:
+        check_file(path)
+    seen: Scan[Study] = Scan([], [], [])
+    for number, (path, (found, studies)) in enumerate(zip(paths, each_photo(paths, read, progress), strict=True)):
+        seen.entries.extend(Entry(Sighting(number, n).id, [(number, one)]) for n, one in enumerate(found.outlines))
+        seen.notes.extend(f"{path.name}: {note}" for note in found.notes)
+        seen.studies.extend(studies)
+        if not found.saved:
+            seen.notes.append(str(no_pieces(path)))
+    if not seen.entries:
+        raise no_pieces(paths[0])
+    check_room(len(paths), len(seen.entries))
+    return seen
+
+
+def _with_hints(entries: Sequence[Entry], hints: Sequence[list[Hint]]) -> list[Entry]:
+    return [replace(entry, hints=ranked) for entry, ranked in zip(entries, hints, strict=True)]

@@ -1,0 +1,38 @@
+"""The `jeeves` command. Commands import what they need when they run, so that `--help` is instant."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import typer
+
+from jeeves_tui.cli import app, moves, sessionless, sessions
+from jeeves_tui.cli.terminal import warn
+from jeeves_tui.errors import JeevesError
+
+MISTAKE = 2  # the exit status for anything that the user can put right
+
+jeeves = typer.Typer(
+    add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
+)
+jeeves.callback(invoke_without_command=True)(app.resume)
+for group in (app, sessions, moves, sessionless):
+    jeeves.add_typer(group.commands)
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    try:
+        return typer.main.get_command(jeeves).main(arguments, "jeeves", standalone_mode=False) or 0
+    except JeevesError as error:
+        warn([str(error)])
+    except typer.TyperException as error:
+        warn([" ".join(error.format_message().split())])
+    return MISTAKE
+
+
+def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a session's name may be in a script that the terminal lacks
+    sys.exit(run())

@@ -1,0 +1,75 @@
+"""What `--json` prints. Outside scripts rely on these keys, and count rows, columns and photos from 1."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from jeeves_tui.assistant import Cell, Grid, Hint, Summary
+    from jeeves_tui.assistant.sheet import Entry, Sheet
+
+Document = dict[str, object]
+
+
+def hints(sheet: Sheet) -> Document:
+    pieces = [
+        _find(entry)
+        | {
+            "sightings": [_sighting(*seen) for seen in entry.sightings],
+            "placed": entry.placed and _cell(entry.placed),
+            "hints": [_hint(hint) for hint in entry.hints],
+        }
+        for entry in sheet.entries
+    ]
+    return {"rows": sheet.grid.rows, "cols": sheet.grid.cols, "corners": sheet.corners, "pieces": pieces}
+
+
+def finds(entries: Sequence[Entry]) -> Document:
+    return {"pieces": [_find(entry) for entry in entries]}
+
+
+def answer_key(grid: Grid, seed: int, homes: Sequence[Cell]) -> Document:
+    pieces = [
+        {"id": f"A{number + 1}", "at": _cell(divmod(number, grid.cols))} | _cell(home)
+        for number, home in enumerate(homes)
+    ]
+    return {"rows": grid.rows, "cols": grid.cols, "seed": seed, "pieces": pieces}
+
+
+def sessions(summaries: Sequence[Summary]) -> Document:
+    return {"sessions": [_session(summary) for summary in summaries]}
+
+
+def _session(summary: Summary) -> Document:
+    rows, cols = summary.grid or (None, None)
+    return {
+        "name": summary.name,
+        "folder": str(summary.folder),
+        "rows": rows,
+        "cols": cols,
+        "pieces": summary.pieces,
+        "placed": summary.placed,
+        "saved": summary.saved and summary.saved.isoformat(timespec="seconds"),
+        "problem": summary.problem,
+    }
+
+
+def _find(entry: Entry) -> Document:
+    return {"id": entry.id} | _sighting(*entry.sightings[-1])
+
+
+def _sighting(photo: int, outline: np.ndarray) -> Document:
+    return {"photo": photo + 1, "outline": outline.tolist()}
+
+
+def _cell(cell: Cell) -> Document:
+    return {"row": int(cell[0]) + 1, "col": int(cell[1]) + 1}
+
+
+def _hint(hint: Hint) -> Document:
+    score = {} if hint.score is None else {"score": round(hint.score, 6)}
+    turn, chance = round(float(hint.turn), 1) % 360, round(float(hint.chance), 6)
+    return {**_cell((hint.row, hint.col)), "turn": turn, "chance": chance, **score}

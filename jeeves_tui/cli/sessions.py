@@ -1,0 +1,70 @@
+"""The commands that make sessions and look at them."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jeeves_tui.cli import documents, tables
+from jeeves_tui.cli.options import Box, CornersText, GridText, Json, Name, Photos, Top
+from jeeves_tui.cli.terminal import say, say_json, warn, watching
+
+commands = typer.Typer()
+
+
+@commands.command()
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What to call the session.")],
+    box: Box,
+    grid: GridText,
+    photos: Annotated[list[Path] | None, typer.Argument(metavar="PHOTO", help="Photos of loose pieces.")] = None,
+    corners: CornersText = None,
+) -> None:
+    """Make a session."""
+    from jeeves_tui.assistant import Assistant, parse_corners, parse_grid
+
+    size, art = parse_grid(grid), None if corners is None else parse_corners(corners)
+    with watching() as progress:
+        assistant = Assistant.create(name, box, photos or [], size, art, progress)
+        advice = assistant.hints(progress=progress)  # now, so that no later command has to read the photos
+    warn([*assistant.notes, *advice.notes])
+    say([f"Made '{assistant.name}': {size}, {tables.found(len(advice.hints))}. It is saved in {assistant.folder}"])
+
+
+@commands.command()
+def add(name: Name, photos: Photos) -> None:
+    """Add photos of pieces to a session."""
+    from jeeves_tui.assistant import Assistant
+
+    assistant = Assistant.open(name)
+    with watching() as progress:
+        added, *notes = assistant.add_photos(photos, progress)
+        advice = assistant.hints(progress=progress)
+    warn([*notes, *advice.notes])
+    say([added])
+
+
+@commands.command()
+def show(name: Name, top: Top = 5, json: Json = False) -> None:
+    """Show a session's pieces and their hints."""
+    from jeeves_tui.assistant import Assistant
+
+    with watching() as progress:
+        sheet = Assistant.open(name).sheet(top, progress)
+    warn(sheet.notes)
+    if json:
+        say_json(documents.hints(sheet))
+    else:
+        say(tables.hints(sheet))
+
+
+@commands.command("list")
+def list_saved(json: Json = False) -> None:
+    """List the saved sessions."""
+    from jeeves_tui.assistant import list_sessions
+
+    summaries = list_sessions()
+    if json:
+        say_json(documents.sessions(summaries))
+    else:
+        say(tables.sessions(summaries))

@@ -1,0 +1,42 @@
+"""Answers go to standard output; notes and progress go to standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from jeeves_tui.errors import one_line
+from jeeves_tui.progress import Progress, unwatched
+
+PROGRESS_WIDTH = 60  # characters: room for any stage's name, and narrower than any terminal
+
+
+def say(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(one_line(line))
+    sys.stdout.flush()  # now, while a closed pipe still ends the command quietly
+
+
+def say_json(document: object) -> None:
+    print(json.dumps(document), flush=True)
+
+
+def warn(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(one_line(note), file=sys.stderr)
+
+
+@contextmanager
+def watching() -> Iterator[Progress]:
+    """Progress on one line that is wiped afterwards, if a person is there to see it."""
+
+    def show(line: str) -> None:
+        print(f"\r{line:{PROGRESS_WIDTH}.{PROGRESS_WIDTH}}\r", end="", file=sys.stderr, flush=True)
+
+    if not sys.stderr.isatty():
+        yield unwatched
+        return
+    try:
+        yield lambda doing, done: show(f"{done:4.0%} {doing}")
+    finally:
+        show("")

@@ -1,0 +1,52 @@
+import os
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from jeeves_tui.assistant import cache
+from jeeves_tui.hints import evidence
+
+
+@dataclass(frozen=True)
+class Guess:
+    number: np.ndarray
+
+
+def recall(inputs, otherwise):
+    return cache.recall(Guess, inputs, lambda: Guess(np.full(100, otherwise))).number[0]
+
+
+def test_a_guess_is_made_once_for_its_inputs_and_edition(monkeypatch):
+    assert [recall("a", 1), recall("a", 2), recall("b", 3)] == [1, 1, 3]
+    monkeypatch.setattr(evidence, "EDITION", evidence.EDITION + 1)
+    assert recall("a", 4) == 4
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: path.unlink(),
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(path.read_bytes()[:-30]),
+        lambda path: path.write_bytes(path.read_bytes().replace(np.int64(1).tobytes() * 9, np.int64(7).tobytes() * 9)),
+        lambda path: np.savez(path, other=np.zeros(1)),
+        lambda path: np.savez(path, number=np.array([{}])),
+    ],
+)
+def test_a_damaged_entry_is_made_again(home, damage):
+    recall("a", 1)
+    damage(next(home.rglob("*.npz")))
+    assert [recall("a", 2), recall("a", 3)] == [2, 2]
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(home):
+    (home / "cache").write_text("a file in the way")
+    assert [recall("a", 1), recall("a", 2)] == [1, 2]
+
+
+def test_entries_long_unused_are_pruned(home):
+    recall("old", 1)
+    os.utime(next(home.rglob("*.npz")), (0, 0))
+    recall("new", 1)
+    assert [recall("old", 2), recall("new", 2)] == [2, 1]
