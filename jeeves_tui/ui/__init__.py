@@ -1,0 +1,11 @@
+"""The Textual app."""
+
+from jeeves_tui.ui.app import JeevesApp
+
+
+def run(session: str | None = None, demo: bool = False) -> None:
+    """Open the app on the demo, on the session with this name or folder, or else on the home screen."""
+    app = JeevesApp(session, demo)
+    app.run()
+    if app.return_code:
+        raise SystemExit(app.return_code)

@@ -1,0 +1,44 @@
+"""What the dialogs share: a place for what went wrong, and a way out."""
+
+from typing import ClassVar, TypeVar
+
+from textual.binding import Binding, BindingType
+from textual.screen import ModalScreen
+from textual.widgets import Label
+
+from jeeves_tui.ui.widgets.work_bar import WorkBar
+
+Result = TypeVar("Result")
+
+
+class Problem(Label):
+    """An error message, which takes no room until there is one."""
+
+    def __init__(self) -> None:
+        super().__init__(markup=False)
+
+    def show(self, message: str) -> None:
+        self.update(f"✗ {message}")
+        self.display = bool(message)
+
+
+class Dialog(ModalScreen[Result | None]):
+    """Answers None when the user backs out."""
+
+    # A modal screen hides the app's keys.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back_out", "Cancel"),
+        Binding("f1", "app.help", "Help"),
+        Binding("ctrl+q", "app.quit", "Quit", priority=True),
+    ]
+
+    def complain(self, message: str) -> None:
+        self.query_one(Problem).show(message)
+
+    def action_back_out(self) -> None:
+        """Stop the work in hand and keep what was typed, or else leave."""
+        for work in self.query(WorkBar):
+            if work.busy:
+                work.stop()
+                return
+        self.dismiss(None)

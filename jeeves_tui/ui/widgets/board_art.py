@@ -1,0 +1,63 @@
+"""Draw the board's cells. Open ones are dim and dotted, filled ones bright and clear, and hinted ones numbered."""
+
+from collections import defaultdict
+from itertools import product
+
+import cv2
+import numpy as np
+from rich.segment import Segment
+from textual.strip import Strip
+
+from jeeves_tui.ui.choice import Choice, cell_of
+from jeeves_tui.ui.widgets.board_view import BoardView
+from jeeves_tui.ui.widgets.half_blocks import Rgb, half_blocks, ink, resized
+
+OPEN_LIGHT = (0.74, 0.66)  # shares of full light, in a chequer so that open cells can be counted
+DOT_LIGHT = 100  # of 255: how much lighter an open cell's dot is than the cell
+GOLD, WHITE, BLACK = (255, 205, 70), (255, 255, 255), (16, 16, 20)
+
+
+def draw_cells(art: np.ndarray, choice: Choice, view: BoardView, paper: Rgb) -> list[Strip]:
+    """The lines of the cells in view. `paper` fills the last half line."""
+    pixels = np.full((view.height + view.height % 2, view.width, 3), paper, np.uint8)
+    pixels[: view.height] = _lit(art, choice, view)
+    frame = np.zeros(pixels.shape[:2], np.uint8)
+    if choice.cursor:
+        # Just outside the cell, so that it hides none of it. At the board's edge it moves inside.
+        left, top, right, bottom = view.bounds(choice.cursor)
+        far = min(right, view.width - 1), min(bottom, view.height - 1)
+        cv2.rectangle(frame, (max(left - 1, 0), max(top - 1, 0)), far, 1)
+        pixels[frame > 0] = GOLD if choice.hint else WHITE
+    lines = pixels.reshape(-1, 2, view.width, 3)
+    marks = _marks(lines, frame[::2] | frame[1::2], choice, view)
+    return [half_blocks(line, marks[number]) for number, line in enumerate(lines)]
+
+
+def _lit(art: np.ndarray, choice: Choice, view: BoardView) -> np.ndarray:
+    state = choice.state
+    light = np.take(OPEN_LIGHT, np.indices(state.grid).sum(0) % 2)
+    for cell in [*state.board, *state.marks, *([choice.cursor] if choice.cursor else [])]:
+        light[cell] = 1
+    light = light[np.ix_(view.rows, view.cols)].repeat(view.cell_height, 0).repeat(view.cell_width, 1)
+    height, width = np.divide(art.shape[:2], state.grid)
+    part = art[
+        int(view.rows.start * height) : int(np.ceil(view.rows.stop * height)),
+        int(view.cols.start * width) : int(np.ceil(view.cols.stop * width)),
+    ]
+    return resized(part, view.width, view.height) * light[..., None]
+
+
+def _marks(lines: np.ndarray, framed: np.ndarray, choice: Choice, view: BoardView) -> dict[int, dict[int, Segment]]:
+    """The characters that stand on the picture, by line and column."""
+    marks: dict[int, dict[int, Segment]] = defaultdict(dict)
+    papers = lines.mean(1).astype(int)
+    dots = np.minimum(papers + DOT_LIGHT, 255)
+    for cell in product(view.rows, view.cols):
+        x, line = view.middle(cell)
+        if not (cell in choice.state.board or cell in choice.state.marks or framed[line, x]):
+            marks[line][x] = Segment("·", ink(tuple(dots[line, x].tolist()), tuple(papers[line, x].tolist())))
+    for rank, hint in enumerate(choice.hints, 1):
+        if cell_of(hint) in view:
+            x, line = view.middle(cell_of(hint))
+            marks[line][x] = Segment(str(rank), ink(BLACK, GOLD) if hint == choice.hint else ink(GOLD, BLACK))
+    return marks

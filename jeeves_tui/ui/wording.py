@@ -1,0 +1,26 @@
+"""How the app says things. People count rows and columns from 1."""
+
+from jeeves_tui.assistant import Cell
+
+STRAIGHT_ENOUGH = 5  # degrees: a turn smaller than this is not worth mentioning
+
+
+def say_cell(cell: Cell) -> str:
+    return f"row {cell[0] + 1}, col {cell[1] + 1}"
+
+
+def say_chance(chance: float) -> str:
+    """Never 100% or 0%, since a hint is never certain."""
+    return "<1%" if chance < 0.005 else f"{min(chance, 0.99):.0%}"
+
+
+def say_turn(clockwise: float) -> str:
+    """The shorter way round."""
+    turn = round((clockwise + 180) % 360 - 180)
+    if abs(turn) < STRAIGHT_ENOUGH:
+        return "as it lies"
+    return f"{abs(turn)}° {'right' if turn > 0 else 'left'}"
+
+
+def say_count(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,21 @@
+import shutil
+
+import pytest
+
+from jeeves_tui.assistant import Assistant, Grid
+
+
+@pytest.fixture(scope="session")
+def _solved_home(tmp_path_factory, small_demo):
+    folder = tmp_path_factory.mktemp("solved-home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JEEVES_HOME", str(folder))
+        Assistant.create("Meadow", small_demo.box, small_demo.photos, Grid(3, 4), small_demo.corners).hints()
+    return folder
+
+
+@pytest.fixture
+def meadow(_solved_home, home):
+    """The name of a saved 3x4 puzzle, whose photos have been read already."""
+    shutil.copytree(_solved_home, home, dirs_exist_ok=True)
+    return "Meadow"

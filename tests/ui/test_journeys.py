@@ -1,0 +1,127 @@
+import shutil
+from functools import partial
+
+import numpy as np
+
+from jeeves_tui import demo
+from jeeves_tui.assistant import Assistant, list_sessions
+from jeeves_tui.ui.screens.home import HomeScreen
+from tests.ui.player import playing
+
+
+async def test_new_place_reject_undo_quit_and_resume(small_demo, tmp_path):
+    box = shutil.copy(small_demo.box, tmp_path / "the [b]lid.jpg")
+    corners = ",".join(map(str, np.ravel(small_demo.corners)))
+    async with playing() as player:
+        await player.press("n")
+        await player.fill("[red]Gran's", f"'{box}'", small_demo.photos[0], "3x4", corners)
+        assert "[red]Gran's" in player.read("#title")
+
+        first = player.choice.cursor
+        await player.press("enter")
+        second = player.choice.cursor
+        await player.press("x")
+        assert player.choice.cursor != second
+        await player.press("down", "enter", "u")
+        state, hints = player.state, player.choice.advice.hints
+        assert state.board == {first: "A1"}
+        assert state.pieces["A2"].rejected == {second}
+        await player.pilot.press("q")
+    assert player.app.return_code == 0
+
+    async with playing() as player:
+        assert "[red]Gran's" in player.read("OptionList")
+        assert "1 of 12 placed" in player.read("OptionList")
+        await player.press("enter")
+        assert (player.state, player.choice.advice.hints) == (state, hints)
+        await player.press("r")
+        assert sorted(player.state.board.values()) == ["A1", "A3"]
+
+
+async def test_following_the_demos_hints_finishes_it(small_demo, monkeypatch):
+    monkeypatch.setattr(demo, "make_demo", partial(demo.make_demo, rows=3, cols=4))
+    async with playing(demo=True) as player:
+        await player.press(*["enter"] * 12)
+        assert "12 of 12 placed" in player.read("#tally")
+        assert "·" not in player.read("Board")
+        assistant = player.app.screen.assistant
+        for piece in player.state.pieces.values():
+            x, y = assistant.outline(piece.newest).mean(0)
+            answer = min(small_demo.answers, key=lambda answer: np.hypot(answer.x - x, answer.y - y))
+            assert piece.placed == (answer.row, answer.col)
+        await player.press("h")
+        assert "12 of 12 placed" in player.read("OptionList")
+
+
+async def test_place_at_any_cell_and_take_back(meadow):
+    async with playing(meadow) as player:
+        await player.press("tab", "shift+up", "shift+left", "right", "enter")
+        assert player.state.board == {(0, 1): "A1"}
+        assert player.choice.piece.id == "A2"
+
+        await player.press("tab", "shift+up", "shift+left", "right", "enter")
+        assert "A1 is already at row 1, column 2" in player.toasts
+        await player.press("t")
+        assert player.state.board == {}
+        assert player.choice.piece.id == "A1"
+
+
+async def test_a_lesser_hint_is_placed_with_its_turn(meadow):
+    async with playing(meadow) as player:
+        hint = player.choice.hints[1]
+        await player.press("right")
+        assert f"▸2  row {hint.row + 1}, col {hint.col + 1}" in player.read("HintList")
+        await player.press("enter")
+        piece = player.state.pieces["A1"]
+        assert (piece.placed, piece.turn) == ((hint.row, hint.col), hint.turn % 360)
+
+
+async def test_find_a_piece(meadow):
+    async with playing(meadow) as player:
+        await player.press("slash")
+        await player.fill("[/b]")
+        assert "'[/b]' is not a piece" in player.read("Problem")
+        await player.press("ctrl+u")
+        await player.fill("a12")
+        assert "▸A12" in player.read("PieceList")
+
+
+async def test_photos_can_be_added_later_and_bad_ones_change_nothing(small_demo, tmp_path):
+    Assistant.create("Bare", small_demo.box, [], (3, 4), small_demo.corners)
+    empty = demo.save_photo(tmp_path / "empty.jpg", demo.bare_table(400, 300))
+    async with playing("Bare") as player:
+        await player.press("down", "right", "n", "enter")
+        assert "no pieces yet" in player.toasts
+        await player.press("a")
+        for path, message in [("missing.jpg", "Cannot read missing.jpg"), (empty, "Found no pieces")]:
+            await player.fill(path)
+            assert message in player.read("Problem")
+            assert Assistant.open("Bare").state.photos == ()
+            await player.press("ctrl+u")
+        await player.fill(small_demo.photos[0])
+        assert "12 pieces" in player.read("#said")
+        assert player.choice.hints
+        await player.press("u")
+        assert "No pieces yet" in player.read("HintList")
+
+
+async def test_a_bad_form_says_why_and_saves_nothing(small_demo):
+    async with playing() as player:
+        await player.press("n")
+        await player.fill("Meadow", small_demo.box, "", "500", "")
+        assert "'500' is not a grid" in player.read("Problem")
+        assert player.app.focused.id == "grid"
+        await player.press("f1")
+        assert "19x27" in player.read("Static")
+        await player.press("escape", "escape")
+        assert isinstance(player.app.screen, HomeScreen)
+    assert list_sessions() == []
+
+
+async def test_a_damaged_session_is_listed_and_does_not_open(meadow):
+    folder = Assistant.open(meadow).folder
+    next(folder.glob("session.*")).write_text("{")
+    async with playing(str(folder)) as player:
+        assert isinstance(player.app.screen, HomeScreen)
+        assert "✗" in player.read("Problem")
+        assert "✗" in player.read("OptionList")

@@ -1,0 +1,104 @@
+"""The solver is held at a gate here, so that the order of events is the test's to choose."""
+
+import asyncio
+import threading
+from queue import Queue
+
+import pytest
+
+from jeeves_tui.assistant import Assistant
+from jeeves_tui.errors import PhotoError
+from jeeves_tui.progress import Stopped
+from tests.ui.player import playing
+
+PATIENCE = 30  # seconds before a test that has gone wrong gives up
+
+
+def hold_solves(monkeypatch):
+    """From now on each solve waits, deaf to being stopped. Returns a queue of the gates that let them go."""
+    gates, solve = Queue(), Assistant.hints
+
+    def held(assistant, state, progress):
+        gates.put(gate := threading.Event())
+        gate.wait(PATIENCE)
+        return solve(assistant, state)
+
+    monkeypatch.setattr(Assistant, "hints", held)
+    return lambda: asyncio.to_thread(gates.get, timeout=PATIENCE)
+
+
+async def test_a_late_answer_does_not_replace_a_newer_one(meadow, monkeypatch):
+    async with playing(meadow) as player:
+        next_gate = hold_solves(monkeypatch)
+        answered = threading.Semaphore(0)
+        held = Assistant.hints
+        monkeypatch.setattr(Assistant, "hints", lambda *args, **more: (held(*args, **more), answered.release())[0])
+        await player.pilot.press("enter")
+        older = await next_gate()
+        await player.pilot.press("u")
+        for gate in (await next_gate(), older):
+            gate.set()
+            await asyncio.to_thread(answered.acquire, timeout=PATIENCE)
+            await player.settle()
+        assert player.choice.advice.state is player.state
+
+
+async def test_no_move_acts_on_hints_that_are_being_replaced(meadow, monkeypatch):
+    async with playing(meadow) as player:
+        next_gate = hold_solves(monkeypatch)
+        await player.pilot.press("enter")
+        gate, state = await next_gate(), player.state
+        await player.pilot.press("enter", "x")
+        assert player.state is state
+        assert "not up to date" in player.toasts
+
+        await player.pilot.press("2")
+        picked = player.choice.cursor
+        gate.set()
+        await player.settle()
+        assert player.choice.cursor == picked
+
+
+async def test_a_piece_that_was_never_drawn_is_not_placed(meadow):
+    async with playing(meadow) as player:
+        player.app.screen.action_step_loose(1)
+        player.app.screen.action_place()
+        assert player.state.board == {}
+
+
+@pytest.mark.parametrize("key", ["escape", "h", "ctrl+q"])
+async def test_the_solver_is_stopped(meadow, monkeypatch, key):
+    started, stopped = threading.Event(), threading.Event()
+
+    def endless(assistant, state, progress):
+        started.set()
+        try:
+            for _ in range(PATIENCE * 100):
+                progress("Solving", 0.5)
+                stopped.wait(0.01)
+        except Stopped:
+            stopped.set()
+            raise
+
+    async with playing(meadow) as player:
+        monkeypatch.setattr(Assistant, "hints", endless)
+        await player.pilot.press("s")
+        await asyncio.to_thread(started.wait, PATIENCE)
+        await player.pilot.press(key)
+        if key != "ctrl+q":
+            assert await asyncio.to_thread(stopped.wait, PATIENCE)
+    assert stopped.wait(PATIENCE)
+
+
+async def test_a_failed_solve_is_reported_and_can_be_tried_again(meadow, monkeypatch):
+    def fail(assistant, state, progress):
+        raise PhotoError("Cannot read [/a].jpg.")
+
+    async with playing(meadow) as player:
+        with monkeypatch.context() as patch:
+            patch.setattr(Assistant, "hints", fail)
+            await player.press("enter")
+        assert "Cannot read [/a].jpg." in player.read("Toast")
+        assert "out of date" in player.read("HintList")
+        await player.press("s")
+        assert player.choice.fresh

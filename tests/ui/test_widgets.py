@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from textual.app import App
+
+from jeeves_tui.assistant import Grid, Piece, State
+from jeeves_tui.session.ids import Sighting
+from jeeves_tui.ui.choice import Choice
+from jeeves_tui.ui.widgets.board import Board
+from jeeves_tui.ui.widgets.board_view import fit_view
+from jeeves_tui.ui.widgets.piece_list import PieceList
+from jeeves_tui.ui.wording import say_chance, say_turn
+from tests.ui.player import playing
+
+
+async def test_marks_tell_cells_apart_without_colour_at_any_size(meadow):
+    async with playing(meadow, size=(160, 48)) as player:
+        await player.press("enter")
+        board = player.app.screen.query_one(Board)
+        for size in [(30, 8), (80, 24), (160, 48)]:
+            await player.pilot.resize_terminal(*size)
+            await player.settle()
+        assert player.read("Board").count("·") == 12 - 1 - len(player.choice.hints)
+        x, line = board.view.middle(player.choice.cursor)
+        left, top = board._origin(board.view)
+        assert board.render_line(top + line).text[left + x] == "1"
+
+
+async def test_clicks_choose_a_piece_a_hint_and_a_cell(meadow):
+    async with playing(meadow) as player:
+        await player.pilot.click("PieceList", (3, 3))
+        assert player.choice.piece.id == "A3"
+        await player.pilot.click("HintList", (3, 2))
+        assert player.choice.hint == player.choice.hints[1]
+        board = player.app.screen.query_one(Board)
+        x, y = np.add(board._origin(board.view), board.view.middle((2, 1))).tolist()
+        await player.pilot.click("Board", (x + 1, y + 1))
+        assert player.choice.cursor == (2, 1)
+
+
+async def test_a_long_list_draws_only_the_lines_in_view(monkeypatch):
+    pieces = [Piece((Sighting(*divmod(number, 200)),)) for number in range(5000)]
+    choice = Choice(State("box.jpg", Grid(50, 100), (), pieces={piece.id: piece for piece in pieces}))
+    drawn = set()
+    monkeypatch.setattr(choice, "hints_for", lambda piece: drawn.add(piece.id) or [])
+    async with App().run_test() as pilot:
+        await pilot.app.mount(listing := PieceList(choice))
+        listing.focus().redraw()
+        await pilot.press("end")
+        listing.redraw()
+        await pilot.pause()
+        assert "▸Y200" in listing.render_line(listing.size.height - 1).text
+    assert len(drawn) < 100
+
+
+@pytest.mark.parametrize("cursor", [(0, 0), (31, 40), (59, 83)])
+def test_a_board_too_large_for_the_window_keeps_the_cursor_in_view(cursor):
+    view = fit_view((60, 84), 1, 45, 36, cursor, None)
+    assert cursor in view
+    assert view.width <= 45 and view.height <= 36
+    assert view.cell_at(*view.middle(cursor)) == cursor
+
+
+@pytest.mark.parametrize("height", range(2, 9))
+def test_each_row_has_a_line_of_its_own(height):
+    view = fit_view((5, 5), 1, 5 * height, 5 * height, (0, 0), None)
+    assert [view.cell_at(*view.middle((row, 3))) for row in range(5)] == [(row, 3) for row in range(5)]
+
+
+def test_turns_go_the_short_way_and_chances_are_never_certain():
+    assert [say_turn(turn) for turn in (90, 270, 358)] == ["90° right", "90° left", "as it lies"]
+    assert [say_chance(chance) for chance in (1, 0.5, 0)] == ["99%", "50%", "<1%"]
