@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from jeeves_tui.assistant import Assistant, Grid
 from jeeves_tui.demo import bare_table, make_demo, save_photo
 
 
@@ -29,8 +30,6 @@ def small_demo(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def _first_home(small_demo, tmp_path_factory):
-    from jeeves_tui.assistant import Assistant, Grid
-
     folder = tmp_path_factory.mktemp("first-home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JEEVES_HOME", str(folder))
@@ -41,8 +40,6 @@ def _first_home(small_demo, tmp_path_factory):
 @pytest.fixture
 def small_session(_first_home, home):
     """The small demo as a session named Small with a warm cache. The pipeline runs once, and each test gets a copy."""
-    from jeeves_tui.assistant import Assistant
-
     shutil.copytree(_first_home, home, dirs_exist_ok=True)
     return Assistant.open("Small")
 
