@@ -1,0 +1,109 @@
+"""Pass beliefs between neighbouring cells, so that a piece takes one cell, a cell one piece, and seams agree.
+
+This is loopy belief propagation. Each cell holds one of its candidates or a piece that was never photographed.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+WRONG_KIND = 0.01  # worth of a tab against a tab, or a blank against a blank: it takes a misread side
+CALM = 0.003  # largest change of any chance in a pass, at which passing stops
+TINY = 1e-12
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Ways to lay a piece, sorted by piece, cell and turn."""
+
+    pieces: np.ndarray
+    cells: np.ndarray
+    turns: np.ndarray
+    odds: np.ndarray  # against the piece being a stray
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    def facing(self, way: int) -> np.ndarray:
+        """The side, as 4 * piece + side, that each candidate shows to the top, right, bottom or left."""
+        return 4 * self.pieces + (way - self.turns) % 4
+
+
+@dataclass(frozen=True)
+class Fits:
+    """Seams between the sides of pieces."""
+
+    kinds: np.ndarray
+    others: np.ndarray  # the worth of two unlisted sides of fitting kinds is the product of theirs
+    mates: sparse.csr_array  # what listed pairs are worth beyond that
+
+
+def _beside(rows: int, cols: int) -> np.ndarray:
+    """(4, cells): the cell above, right of, below and left of each; rows * cols where there is none."""
+    numbers = np.pad(np.arange(rows * cols).reshape(rows, cols), 1, constant_values=rows * cols)
+    return np.array([numbers[:-2, 1:-1], numbers[1:-1, 2:], numbers[2:, 1:-1], numbers[1:-1, :-2]]).reshape(4, -1)
+
+
+def _links(candidates: Candidates, fits: Fits, way: int, beside: np.ndarray) -> sparse.csr_array:
+    """From each candidate to the candidates in the next cell that show it a listed mate."""
+    mine = fits.mates[candidates.facing(way)].tocoo()
+    width = len(beside) + 1
+    keys = candidates.facing(way + 2).astype(np.int64) * width + candidates.cells
+    order = np.argsort(keys)
+    wanted = mine.col.astype(np.int64) * width + beside[candidates.cells][mine.row]
+    present = np.zeros(len(fits.kinds) * width, bool)
+    present[keys] = True
+    there = present[wanted]
+    theirs = order[np.searchsorted(keys[order], wanted[there])]
+    return sparse.csr_array((mine.data[there], (mine.row[there], theirs)), shape=(len(candidates),) * 2)
+
+
+def _rivals(groups: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """One, plus the weight of the others in each one's group."""
+    totals = np.bincount(groups, weights)[groups]
+    # Subtracting a weight that dwarfs the rest would leave rounding error, so such a one's rivals are summed apart.
+    leads = weights > 0.75 * totals
+    return 1 + np.where(leads, np.bincount(groups, np.where(leads, 0, weights))[groups], totals - weights)
+
+
+def pass_beliefs(
+    candidates: Candidates, fits: Fits, grid: tuple[int, int], passes: int, tick: Callable[[float], None]
+) -> np.ndarray:
+    """The chance of each candidate."""
+    beside, cell_count = _beside(*grid), grid[0] * grid[1]
+    right, down = _links(candidates, fits, 1, beside[1]), _links(candidates, fits, 2, beside[2])
+    links = [down.T, right, down, right.T]
+    pieces, cells = candidates.pieces, candidates.cells
+    kinds = [fits.kinds[candidates.facing(way)].astype(int) for way in range(4)]
+    others = [fits.others[candidates.facing(way)] for way in range(4)]
+    next_cells = [beside[way][cells] for way in range(4)]
+    offered = [3 * cells + 1 + kinds[way] for way in range(4)]
+    fitting = [3 * next_cells[way] + 1 - kinds[way] for way in range(4)]
+
+    heard = np.ones((4, len(candidates)))
+    room, chances = np.ones(len(candidates)), np.zeros(len(candidates))
+    for number in range(passes):
+        tick(number / passes)
+        support = heard.prod(0)
+        for _ in range(2):
+            claims = candidates.odds * support / _rivals(pieces, candidates.odds * support * room)
+            room = 1 / _rivals(cells, claims)
+        weights = candidates.odds * support * room
+        before, chances = chances, weights / (1 + np.bincount(pieces, weights))[pieces]
+        if np.abs(chances - before).max() < CALM:
+            break
+        for way in range(4):
+            back = (way + 2) % 4
+            shares = claims / heard[back]
+            unseen = 1 / (1 + np.bincount(cells, shares, cell_count + 1))
+            shares *= unseen[cells]
+            by_kind = np.bincount(offered[back], shares * others[back], 3 * cell_count + 3)
+            message = (unseen + WRONG_KIND * (1 - unseen))[next_cells[way]]
+            message += by_kind[fitting[way]] * others[way] + links[way] @ shares
+            # Half of the old message is kept, without which beliefs swing.
+            fresh = np.sqrt(heard[way] * np.maximum(message, TINY))
+            claims *= fresh / heard[way]
+            heard[way] = fresh
+    return chances

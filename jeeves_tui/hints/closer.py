@@ -1,0 +1,108 @@
+"""The second, sharp look: ease one piece onto some candidate places, and judge how well each agrees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from jeeves_tui.hints.lid import Lid, bands_of, sample
+from jeeves_tui.hints.looks import CELL, PATCH
+
+QUARTERS = np.array([1, 1j, -1, -1j], np.complex64)  # multiplying by these turns a place clockwise on screen
+GRAINS = np.array([0.15, 0.1, 0.4, 0.6], np.float32)  # variance that is mere noise: fine, middle, broad, colour
+SLIDE = 0.12  # cells that a piece is expected to slide from where the sweep left it
+INDEPENDENT = 40  # how many independent pixels a piece is worth while it is eased into place
+
+# Log odds for each measure, from training/calibrate.py. The measures are, for the four bands in turn:
+# agreement, its excess near 1, more contrast on the piece, more on the box; then the strain, then the part unseen.
+WEIGHTS = np.array([4, 4, 2, 2, 4, 4, 2, 2, -0.5, -0.5, -0.5, -0.5, -0.5, -0.5, -0.5, -0.5, -0.3, 0])
+# The log odds that a chance likeness reaches: a constant, and a weight for how much detail each band has.
+BY_CHANCE = np.array([3, 2, 2, 1, 1])
+
+
+@dataclass(frozen=True)
+class Inspection:
+    places: np.ndarray  # complex: where the piece's middle came to rest, in cells
+    measures: np.ndarray  # (candidates, len(WEIGHTS))
+    detail: np.ndarray  # (len(BY_CHANCE),)
+
+    @property
+    def fits(self) -> np.ndarray:
+        """Log of how much likelier the piece's print is at each place than at a place taken at random."""
+        return self.measures @ WEIGHTS - self.detail @ BY_CHANCE
+
+
+def _points(clean: np.ndarray, pattern: np.ndarray) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
+    """The clean pixels of a pattern, and their places in cells from the piece's middle."""
+    pixels = np.nonzero(clean & pattern if (clean & pattern).sum() > 12 else pattern)
+    return pixels, ((pixels[1] + 1j * pixels[0] - (PATCH - 1) / 2 * (1 + 1j)) / CELL).astype(np.complex64)
+
+
+_ROWS, _COLS = np.indices((PATCH, PATCH))
+_SPARSE, _DENSE = (_ROWS % 2 == 0) & (_COLS % 2 == 0), (_ROWS + _COLS) % 2 == 0
+
+
+def _motions(points: np.ndarray) -> np.ndarray:
+    """(6, points): how each point moves under a slide, a swell, a twist and two kinds of squeeze."""
+    one = np.ones_like(points)
+    return np.array([one, 1j * one, points, 1j * points, points.conj(), 1j * points.conj()])
+
+
+def _bands(levels: np.ndarray, chroma: np.ndarray) -> np.ndarray:
+    fine, middle, broad = levels[..., 0], levels[..., 1], levels[..., 2]
+    return np.array([fine - middle, middle - broad, broad, chroma[..., 0], chroma[..., 1]])
+
+
+def _by_band(values: np.ndarray) -> np.ndarray:
+    return np.column_stack([*values[:3], values[3] + values[4]])
+
+
+def inspect(lid: Lid, patch: np.ndarray, misfit: float, starts: np.ndarray, turns: np.ndarray) -> Inspection:
+    """Lucas-Kanade alignment from each start at its turn, then correlation band by band."""
+    clean = patch[..., 3] > 200
+    levels, chroma = bands_of(patch[..., :3], clean)
+    # The odder the cut, the further its corners are from the cell's, and the more the patch must be let to give.
+    give = np.array([SLIDE, SLIDE, *4 * [0.02 + 0.003 * min(misfit, 20)]], np.float32)
+    moves = np.zeros((len(starts), 6), np.float32)
+    starts, quarters = starts.astype(np.complex64)[:, None], QUARTERS[turns][:, None]
+
+    for level, layer, pattern, rounds in ((1, lid.soft, _SPARSE, 3), (0, lid.sharp, _DENSE, 2)):
+        pixels, points = _points(clean, pattern)
+        motions = _motions(points)
+        own = levels[..., level][pixels] - levels[..., level][pixels].mean()
+        down, across = (slope[pixels] * CELL for slope in np.gradient(levels[..., level]))
+        pulls = motions.real * across + motions.imag * down
+        pulls -= pulls.mean(1, keepdims=True)
+        stiffness = (0.2 * own.var() + 1) * len(own) / INDEPENDENT / give**2
+        easing = np.linalg.inv(pulls @ pulls.T + np.diag(stiffness)).astype(np.float32)
+        for _ in range(rounds):
+            seen = sample(layer, starts + quarters * (points + moves @ motions))
+            seen -= seen.mean(1, keepdims=True)
+            gains = np.sqrt((own.var() + 0.5) / (np.einsum("cp,cp->c", seen, seen) / len(own) + 0.5))
+            moves -= ((seen * gains[:, None] - own) @ pulls.T + moves * stiffness) @ easing
+
+    places = starts + quarters * (points + moves @ motions)
+    seen = sample(lid.levels, places)
+    theirs, mine = _bands(seen, sample(lid.chroma, places)), _bands(levels[pixels], chroma[pixels])
+    shown = seen[..., 3].mean(1)
+    weights = seen[..., 3] / (shown[:, None] * len(points))
+    theirs -= np.einsum("bcp,cp->bc", theirs, weights)[..., None]
+    mine -= mine.mean(1, keepdims=True)
+    weighted = theirs * weights
+    own_power = _by_band(mine**2 @ weights.T - (mine @ weights.T) ** 2) + GRAINS
+    box_power = _by_band(np.einsum("bcp,bcp->bc", weighted, theirs)) + GRAINS
+    alike = np.clip(_by_band(np.einsum("bcp,bp->bc", weighted, mine)) / np.sqrt(own_power * box_power), -1, 0.995)
+    contrast = np.log(own_power / box_power) / 2
+    detail = 1 - GRAINS / (_by_band(mine.var(1, keepdims=True))[0] + GRAINS)
+    measures = np.column_stack(
+        [
+            alike,
+            -np.log1p(-(np.maximum(alike, 0) ** 2)) / 2,
+            np.log1p((np.maximum(contrast, 0) / 0.5) ** 2),
+            np.log1p((np.minimum(contrast, 0) / 0.5) ** 2),
+            np.log1p(((moves / give)[:, 2:] ** 2).sum(1) / 4),
+        ]
+    )
+    # Where the lid does not show the place, it speaks neither for the piece nor against it.
+    detail = np.concatenate([[1], detail])
+    measures = np.column_stack([measures * shown[:, None], (1 - shown) * detail.mean()])
+    return Inspection((starts + quarters * (moves[:, :1] + 1j * moves[:, 1:2]))[:, 0], measures, detail)

@@ -1,0 +1,144 @@
+"""Everything that the photos say about where each sighting belongs. Slow to find, and the same after every move."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import cv2
+import numpy as np
+
+from jeeves_tui.hints.anchors import upright
+from jeeves_tui.hints.frame import flatness
+from jeeves_tui.hints.lid import MARGIN, Lid
+from jeeves_tui.hints.looks import CELL, Looks, joined
+from jeeves_tui.hints.matching import Matching
+from jeeves_tui.hints.refit import Refit, as_given, refit
+from jeeves_tui.hints.seams import fit_seams
+from jeeves_tui.hints.sweep import EVERYWHERE, STEPS
+from jeeves_tui.progress import Progress, stretch, unwatched
+from jeeves_tui.vision.box import flatten
+from jeeves_tui.vision.outline import as_complex, as_points
+
+EDITION = 1  # raised whenever Looks or Evidence would come out differently, so that caches are rebuilt
+SCOUTS = 60  # pieces sought over the whole lid, to find the grid
+CLOSER_LOOKS = 12_000  # places in all that get the sharp look, about a second's work
+BEYOND = 0.08  # of the art's size: how much of the photo around it is kept for a refitted grid to reach into
+
+
+@dataclass(frozen=True)
+class Evidence:
+    odds: np.ndarray  # (sightings, rows, cols, turns) log odds against a cell and turn taken at random
+    tilts: np.ndarray  # as in Looks
+    misfits: np.ndarray
+    kinds: np.ndarray  # these four as in Seams
+    mates: np.ndarray
+    worths: np.ndarray
+    others: np.ndarray
+    corners: np.ndarray  # of the whole puzzle on the box photo, after the refit
+    notes: np.ndarray
+
+
+class _Box:
+    """The box photo, flattened once, from which a lid can be laid out on any refitted grid."""
+
+    def __init__(self, box: np.ndarray, corners: np.ndarray, rows: int, cols: int) -> None:
+        self.rows, self.cols = rows, cols
+        self.margin = CELL * (MARGIN + int(BEYOND * max(rows, cols)))
+        self.flat = flatten(box, corners, cols * CELL, rows * CELL, (self.margin, self.margin))
+        self.grid = np.array([0, cols, cols + 1j * rows, 1j * rows])
+        self.to_photo = cv2.getPerspectiveTransform(np.float32(as_points(self.grid)), np.float32(corners))
+        self.photo_size = np.array(box.shape[1::-1])
+        top, right, bottom, left = np.abs(np.roll(as_complex(corners), -1) - as_complex(corners))
+        self.cell_oblong = float(np.log((top + bottom) / cols / ((left + right) / rows)))
+
+    def on_photo(self, places: np.ndarray) -> np.ndarray:
+        return cv2.perspectiveTransform(as_points(np.atleast_2d(places)), self.to_photo)
+
+    def lid(self, grid: Refit) -> Lid:
+        # The map is smooth, so it is worked out at a few points in each cell and enlarged.
+        across, down = ((np.arange(4 * (count + 2 * MARGIN)) + 0.5) / 4 - MARGIN for count in (self.cols, self.rows))
+        places = grid(across + 1j * down[:, None])
+        in_photo = self.on_photo(places)
+        depths = [as_points(places), (self.cols, self.rows) - as_points(places), in_photo, self.photo_size - in_photo]
+
+        def enlarged(layers: np.ndarray) -> np.ndarray:
+            return cv2.resize(np.float32(layers), None, fx=CELL // 4, fy=CELL // 4, interpolation=cv2.INTER_LINEAR)
+
+        where = enlarged(as_points(places) * CELL + self.margin - 0.5)
+        flat = cv2.remap(self.flat, where, None, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
+        return Lid.of(flat, (enlarged(np.min(depths[:2], (0, 3))) > 0) & (enlarged(np.min(depths[2:], (0, 3))) > 0))
+
+
+def _scouts(looks: Looks) -> np.ndarray:
+    """The pieces with the most detail, border pieces favoured, and only one of each colour before a second."""
+    body = looks.patches[:, 14:-14:2, 14:-14:2].astype(np.float32)
+    clean = (body[:, 1:, 1:, 3] > 200) & (body[:, :-1, 1:, 3] > 200) & (body[:, 1:, :-1, 3] > 200)
+    green = body[..., 1]
+    slopes = np.minimum(np.abs(np.diff(green, axis=1))[:, :, 1:], np.abs(np.diff(green, axis=2))[:, 1:])
+    detail = np.sqrt(slopes * clean).mean((1, 2)) * (1 + 0.3 * flatness(looks).max(1)) * (looks.misfits < 15)
+    tones, chosen = body[..., :3].mean((1, 2)), []
+    for _ in range(min(SCOUTS, len(looks))):
+        chosen.append(int(detail.argmax()))
+        detail *= 1 - 0.12 * np.exp(-((tones - tones[chosen[-1]]) ** 2).sum(1) / 25**2)
+        detail[chosen] = -1
+    return np.sort(chosen)
+
+
+def _rounds(pieces: int) -> list[int]:
+    each = int(np.clip(CLOSER_LOOKS // pieces, 18, 240))
+    return [each // 3, each // 3, each - 2 * (each // 3)]
+
+
+def _refitted(matching: Matching, grid: Refit) -> Refit:
+    anchors = matching.anchors
+    flats = upright(flatness(matching.looks)[anchors.pieces], anchors.turns)
+    return refit(grid(anchors.places), flats, grid.rows, grid.cols)
+
+
+def _match(box: _Box, looks: Looks, photos: np.ndarray, progress: Progress) -> tuple[Matching, Refit]:
+    def run(which: np.ndarray, grid: Refit, reach: int, doing: str, start: float, end: float) -> Matching:
+        some = Looks(*(getattr(looks, field.name)[which] for field in fields(Looks)))
+        matching = Matching(box.lid(grid), some, photos[which], box.cell_oblong, grid.slip)
+        return matching.run(reach, _rounds(len(some)), lambda done: stretch(progress, start, end)(doing, done))
+
+    def reach_for(grid: Refit) -> int:
+        return int(np.clip(np.ceil(2.2 * grid.slip * STEPS), 2, EVERYWHERE if len(looks) < 4 * SCOUTS else 5))
+
+    everyone, grid = np.arange(len(looks)), as_given(box.rows, box.cols)
+    if np.isnan(looks.bulges).all():
+        grid = Refit(box.rows, box.cols, grid.bends, 0.03, 1)
+        return run(everyone, grid, 1, "Matching the tiles", 0, 1), grid
+    matching = run(_scouts(looks), grid, EVERYWHERE, "Lining up the grid", 0, 0.25)
+    better = _refitted(matching, grid)
+    if not better.bends.any() and len(looks) <= SCOUTS:
+        return matching, grid
+    for start, end in ((0.25, 0.85), (0.85, 1)):
+        grid = better
+        matching = run(everyone, grid, reach_for(grid), "Matching the pieces", start, end)
+        better = _refitted(matching, grid)
+        moved = np.abs(better(matching.centres) - grid(matching.centres))
+        if not better.bends.any() or np.percentile(moved, 97) < reach_for(grid) / STEPS:
+            break
+    return matching, grid
+
+
+def weigh(
+    box: np.ndarray, corners: np.ndarray, rows: int, cols: int, looks: Sequence[Looks], progress: Progress = unwatched
+) -> Evidence:
+    """Compare the sightings of all the photos, in order, with the box and with each other."""
+    photos = np.repeat(np.arange(len(looks)), [len(one) for one in looks])
+    everything, flat_box = joined(looks), _Box(box, np.asarray(corners, float), rows, cols)
+    matching, grid = _match(flat_box, everything, photos, stretch(progress, 0, 0.92))
+    progress("Fitting the outlines", 0.92)
+    seams = fit_seams(everything, matching.anchors, cols)
+    odds = np.array([matching.odds(piece).astype(np.float16) for piece in range(len(everything))])
+    return Evidence(
+        odds.reshape(-1, rows, cols, 4),
+        everything.tilts,
+        everything.misfits,
+        seams.kinds,
+        seams.mates,
+        seams.worths,
+        seams.others,
+        flat_box.on_photo(grid(flat_box.grid))[0],
+        np.array([], str),
+    )

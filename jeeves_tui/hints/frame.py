@@ -1,0 +1,43 @@
+"""What a piece's shape alone says of its cell: flat sides lie on the border, and an oblong lies one way."""
+
+import numpy as np
+from scipy.special import expit
+
+from jeeves_tui.hints.anchors import Anchors, borders, upright
+from jeeves_tui.hints.looks import Looks
+from jeeves_tui.vision.shape import FLAT_WITHIN
+
+MISREAD = 0.004  # chance that a clean outline's side is read wrongly
+OBLONG_SPREAD = 0.1  # log of width over height, among one puzzle's pieces, until anchors tell better
+
+
+def flatness(looks: Looks) -> np.ndarray:
+    """(pieces, 4) chance that each side is flat. A half for tiles."""
+    return np.nan_to_num(expit((FLAT_WITHIN - np.abs(looks.bulges)) / 0.015), nan=0.5)
+
+
+def _border_odds(looks: Looks, rows: int, cols: int, anchors: Anchors) -> np.ndarray:
+    flat, on_border = flatness(looks), borders(rows, cols)
+    inner = upright(flat[anchors.pieces], anchors.turns)[~on_border[anchors.cells]]
+    misread = np.minimum(MISREAD * np.exp(np.maximum(looks.misfits - 8, 0) / 3), 0.15)[:, None]
+    # Some cuts have straight sides inside the puzzle too, and a plain rectangle has nothing else.
+    flat_inside = np.maximum(misread, max(inner.sum() - 1, 0) / (len(inner) + 4))
+    flat_inside = np.where((flat.sum(1, keepdims=True) > 2.5) & (min(rows, cols) > 1), 1 - misread, flat_inside)
+    if_border = flat * (1 - misread) + (1 - flat) * misread
+    if_inside = flat * flat_inside + (1 - flat) * (1 - flat_inside)
+    gain = np.log(if_border / if_inside).astype(np.float32)
+    return np.stack([np.roll(gain, turn, 1) @ on_border.T.astype(np.float32) for turn in range(4)], 2)
+
+
+def _oblong_odds(looks: Looks, cell_oblong: float, anchors: Anchors) -> np.ndarray:
+    seen = looks.oblongs[anchors.pieces] * (-1.0) ** anchors.turns
+    usual = float(np.median([*seen, cell_oblong, cell_oblong]))
+    spread = 1.3 * (np.abs(seen - usual).sum() + 6 * OBLONG_SPREAD) / (len(seen) + 6)
+    return -3 * np.log1p(((np.outer(looks.oblongs, [1, -1, 1, -1]) - usual) / spread) ** 2 / 5).astype(np.float32)
+
+
+def frame_odds(looks: Looks, rows: int, cols: int, cell_oblong: float, anchors: Anchors) -> np.ndarray:
+    """(pieces, cells, turns) log odds, against a cell and turn taken at random."""
+    odds = np.exp(_border_odds(looks, rows, cols, anchors) + _oblong_odds(looks, cell_oblong, anchors)[:, None])
+    odds[np.isnan(looks.bulges[:, 0]), :, 1:] = 1e-30
+    return np.log(odds / odds.mean((1, 2), keepdims=True) + np.float32(1e-30))

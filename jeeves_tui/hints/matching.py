@@ -1,0 +1,106 @@
+"""Match pieces to the lid's picture: sweep, look closer at the likeliest places, and learn from the clear ones."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import logsumexp
+
+from jeeves_tui.hints.anchors import Anchors
+from jeeves_tui.hints.closer import Inspection, inspect
+from jeeves_tui.hints.colour import Colours, colour_odds
+from jeeves_tui.hints.frame import frame_odds
+from jeeves_tui.hints.lid import Lid
+from jeeves_tui.hints.looks import Looks
+from jeeves_tui.hints.sweep import body_colours, sweep
+
+UNLIKE_LID = 0.03  # chance that a piece's cell is under a logo or glare, where the lid says nothing of it
+CLEAR = 0.9  # chance from which a piece is an anchor
+SETTLED = 0.995  # chance from which a piece gets no further look
+
+_NEIGHBOURS = (np.arange(-1, 2) + 1j * np.arange(-1, 2)[:, None]).ravel()
+
+
+def _best(values: np.ndarray, count: int) -> np.ndarray:
+    return np.argpartition(-values, min(count, len(values)) - 1)[:count]
+
+
+class Matching:
+    """Log odds for every piece, cell and turn, which sharpen with each round of closer looks."""
+
+    def __init__(self, lid: Lid, looks: Looks, photos: np.ndarray, cell_oblong: float, slip: float) -> None:
+        self.lid, self.looks, self.photos, self.cell_oblong, self.slip = lid, looks, photos, cell_oblong, slip
+        self.colours = Colours(*body_colours(lid, looks.patches))
+        self.centres = lid.centres
+        self.tried = [np.zeros(0, int) for _ in range(len(looks))]  # as cell * 4 + turn
+        self.inspections: dict[int, Inspection] = {}
+        self.anchors = Anchors(*4 * [np.zeros(0, int)])
+        self.chances = np.zeros(len(looks))
+
+    def run(self, reach: int, rounds: list[int], tick: Callable[[float], None]) -> "Matching":
+        """Each round looks closer at that many more places for each piece still in doubt."""
+        self.sweep = sweep(self.lid, self.looks.patches, reach, lambda done: tick(done / 2))
+        self.fits = self.sweep.fits.copy()
+        self._learn()
+        for number, count in enumerate(rounds):
+            for piece in np.flatnonzero(self.chances < SETTLED):
+                tick(0.5 + (number + piece / len(self.looks)) / len(rounds) / 2)
+                self._look_closer(piece, count)
+            self._find_anchors()
+            self._learn()
+        return self
+
+    def odds(self, piece: int) -> np.ndarray:
+        """(cells, turns) log odds against a cell and turn taken at random."""
+        picture = self.fits[piece] + self.by_colour[piece][:, None]
+        return np.log(np.exp(np.minimum(picture, 70)) + np.float32(UNLIKE_LID)) + self.by_frame[piece]
+
+    def _learn(self) -> None:
+        grid = self.lid.rows, self.lid.cols
+        self.by_frame = frame_odds(self.looks, *grid, self.cell_oblong, self.anchors)
+        self.by_colour = colour_odds(self.looks, self.photos, self.colours, grid, self.anchors, self.slip)
+
+    def _off_centre(self, misses: np.ndarray) -> np.ndarray:
+        """Log odds of a piece's middle lying this far from its cell's."""
+        return -3 * np.log1p(np.abs(misses) ** 2 / (4 * (self.slip**2 + 0.05**2)))
+
+    def _look_closer(self, piece: int, count: int) -> None:
+        rough = self.sweep.fits[piece].ravel()
+        promise = rough + (self.by_colour[piece][:, None] + self.by_frame[piece]).ravel()
+        promise[self.tried[piece]] = -np.inf
+        fresh = _best(promise, count)
+        fresh = fresh[promise[fresh] > -50]
+        if not len(fresh):
+            return
+        starts = self.centres[fresh // 4] + self.sweep.offsets[self.sweep.shifts[piece].ravel()[fresh]]
+        seen = inspect(self.lid, self.looks.patches[piece], self.looks.misfits[piece], starts, fresh % 4)
+        if earlier := self.inspections.get(piece):
+            places, measures = np.append(earlier.places, seen.places), np.vstack([earlier.measures, seen.measures])
+            seen = Inspection(places, measures, seen.detail)
+        self.inspections[piece] = seen
+        tried = self.tried[piece] = np.append(self.tried[piece], fresh)
+
+        # Places that got no closer look are taken to fare as the ordinary ones among those that did.
+        close = seen.fits
+        gains = close + self._off_centre(seen.places - self.centres[tried // 4]) - rough[tried]
+        fits = rough + np.float32(np.sort(gains)[(len(gains) - 1) // 2])
+        fits[tried] = -50
+        # Where the grid may be off, a likeness also speaks for the cells next to it.
+        middles = self.centres[tried // 4, None] + _NEIGHBOURS
+        row, col = middles.imag.astype(int), middles.real.astype(int)
+        inside = (middles.real > 0) & (middles.imag > 0) & (row < self.lid.rows) & (col < self.lid.cols)
+        spread = close[:, None] + self._off_centre(seen.places[:, None] - middles)
+        np.maximum.at(fits, ((row * self.lid.cols + col) * 4 + tried[:, None] % 4)[inside], spread[inside])
+        self.fits[piece] = fits.reshape(-1, 4)
+
+    def _find_anchors(self) -> None:
+        found = []
+        for piece, seen in self.inspections.items():
+            odds = self.odds(piece).ravel()
+            best = int(odds.argmax())
+            near = (np.abs(self.centres - self.centres[best // 4]) < 1.5).nonzero()[0] * 4 + best % 4
+            self.chances[piece] = np.exp(logsumexp(odds[near]) - logsumexp(odds))
+            fits = np.where(np.isin(self.tried[piece], near), seen.fits, -np.inf)
+            if self.chances[piece] > CLEAR and fits.max() > 0:
+                found.append((piece, best // 4, best % 4, seen.places[fits.argmax()]))
+        if found:
+            self.anchors = Anchors(*map(np.array, zip(*found, strict=True)))

@@ -1,0 +1,53 @@
+"""Ask the piece finder's network, pixel by pixel, what is a piece. `training/` makes the network."""
+
+import threading
+from dataclasses import dataclass
+from importlib import resources
+
+import cv2
+import numpy as np
+from scipy.special import expit
+
+STRIDE = 16  # pixels: the network halves the picture four times
+STRIP = 1536  # rows read at a time, to bound memory
+OVERLAP = 96  # rows that a strip shares with the next; the network sees about this far
+SMALL = 250_000  # pixels, under which a second, mirrored look costs no noticeable time
+
+_LEVELS = (np.sqrt(np.arange(256) / 255) * 2 - 1).astype(np.float32)
+_threads = threading.local()
+
+
+@dataclass(frozen=True)
+class Maps:
+    """Chances from 0 to 1, for each pixel of a resized photo."""
+
+    face: np.ndarray  # the printed side of a piece
+    core: np.ndarray  # a loose piece less its rim, so that touching pieces come apart
+    built: np.ndarray  # a block of joined pieces
+
+
+def resized(photo: np.ndarray, scale: float) -> np.ndarray:
+    size = max(round(photo.shape[1] * scale), 1), max(round(photo.shape[0] * scale), 1)
+    return cv2.resize(photo, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+
+
+def _logits(image: np.ndarray) -> np.ndarray:
+    if not hasattr(_threads, "network"):
+        weights = (resources.files("jeeves_tui.vision") / "finder.onnx").read_bytes()
+        _threads.network = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
+    height, width = image.shape[:2]
+    padded = cv2.copyMakeBorder(image, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE)
+    _threads.network.setInput(np.ascontiguousarray(cv2.LUT(padded, _LEVELS).transpose(2, 0, 1))[None])
+    return _threads.network.forward()[0, :, :height, :width]
+
+
+def read_maps(image: np.ndarray) -> Maps:
+    """The maps of an image in which a piece's side is some 20 to 90 pixels."""
+    height, width = image.shape[:2]
+    if height * width < SMALL:
+        return Maps(*expit((_logits(image) + _logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2))
+    strips = []
+    for rows in np.array_split(np.arange(height), -(-height // STRIP)):
+        start = max(rows[0] - OVERLAP, 0)
+        strips.append(_logits(image[start : rows[-1] + 1 + OVERLAP])[:, rows[0] - start :][:, : len(rows)].copy())
+    return Maps(*expit(np.concatenate(strips, 1)))
