@@ -3,6 +3,14 @@
 import cv2
 import numpy as np
 
+from jeeves_tui.vision.framing import best_quad
+from jeeves_tui.vision.lines import meet, norm, snap, through, to_lab
+from jeeves_tui.vision.quads import find_quads, frame, square_open_sides, true_shape
+
+SEARCH_SIZE = 720  # pixels on the longer side: a keyline still shows, and the print's grain does not
+SNAP_SIZE = 2 * SEARCH_SIZE  # pixels on the longer side; a lid's edges are no straighter than this resolves
+SMALLEST_PHOTO = 48  # pixels on the shorter side; a smaller one has no room for a border
+MOST_OBLONG = 1.4  # a cell's longer side over its shorter
 MOST_SAMPLES = 4  # per output pixel and axis; bounds the memory that a very steep view takes
 
 
@@ -42,6 +50,54 @@ def flatten(
 
 
 def find_art(box: np.ndarray, rows: int, cols: int) -> np.ndarray:
-    """The art's corners in the photo, as `flatten` takes them."""
-    height, width = box.shape[:2]
-    return np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float64)
+    """The art's corners in the photo, as `flatten` takes them: those of the whole photo if it shows nothing else."""
+    whole = frame(box)
+    sharp = _shrink(box, SNAP_SIZE)
+    lab = to_lab(_shrink(sharp, SEARCH_SIZE))
+    corners = whole
+    if min(lab.shape[:2]) >= SMALLEST_PHOTO:
+        quads = find_quads(lab)
+        best = best_quad(lab, quads, cols / rows)
+        is_open = quads.seen[best] == 0
+        if not is_open.all():
+            size = frame(sharp)[2]
+            corners = _refine(sharp, quads.corners[best] * size / frame(lab)[2], is_open) * whole[2] / size
+    return _upright(corners, box, cols / rows)
+
+
+def _shrink(photo: np.ndarray, longest: int) -> np.ndarray:
+    scale = longest / max(photo.shape[:2])
+    if scale >= 1:
+        return photo
+    width, height = (max(1, round(side * scale)) for side in photo.shape[1::-1])
+    if scale > 0.5:
+        return cv2.resize(photo, (width, height), interpolation=cv2.INTER_AREA)
+    # Averaging by a whole factor is several times faster than by a fraction.
+    factor = int(1 / scale)
+    near = cv2.resize(photo, (width * factor, height * factor), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(near, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _refine(photo: np.ndarray, corners: np.ndarray, is_open: np.ndarray) -> np.ndarray:
+    sides = zip(corners, np.roll(corners, -1, axis=0), is_open, strict=True)
+    lines = np.array([through(start, end) if unseen else snap(photo, start, end) for start, end, unseen in sides])
+    for attempt in (square_open_sides(lines, is_open, frame(photo)[2]), lines):
+        refined = meet(np.roll(attempt, 1, axis=0), attempt)
+        if cv2.isContourConvex(refined.astype(np.float32)) and norm(refined - corners).max() < max(photo.shape) / 3:
+            return refined
+    return corners
+
+
+def _upright(corners: np.ndarray, box: np.ndarray, aspect: float) -> np.ndarray:
+    """The same corners, starting from the art's top left."""
+    sides = np.roll(corners, -1, axis=0) - corners
+    rightward = sides[:, 0] / norm(sides)
+    corners = np.roll(corners, -int((rightward - np.roll(rightward, 2)).argmax()), axis=0)
+    shape = true_shape(corners[None], frame(box)[2])[0][0]
+    upright, sideways = abs(np.log(shape / aspect)), abs(np.log(shape * aspect))
+    if upright <= np.log(MOST_OBLONG) or sideways > upright - np.log(MOST_OBLONG) / 2:
+        return corners
+    # Light comes from above, and skies are pale and blue: the top is likelier to be the end that is more so.
+    lab = to_lab(flatten(box, corners, 12, 12))
+    skylike = lab[..., 0] - lab[..., 2] / 2
+    return np.roll(corners, 1 if skylike[:, :4].mean() > skylike[:, -4:].mean() else -1, axis=0)
