@@ -24,8 +24,13 @@ class Die:
             return np.array([start, end])
         height, shoulder = self.height * rng.uniform(0.88, 1.12), self.head + 0.03
         half = np.array(
-            [(0.35, -0.5 * self.dip), (shoulder, -self.dip), (self.neck, 0.22 * height - 0.7 * self.dip)]
-            + [(self.head, 0.66 * height - 0.4 * self.dip), (0.6 * self.head, 0.95 * height - 0.3 * self.dip)]
+            [
+                (0.35, -0.5 * self.dip),
+                (shoulder, -self.dip),
+                (self.neck, 0.22 * height - 0.7 * self.dip),
+                (self.head, 0.66 * height - 0.4 * self.dip),
+                (0.6 * self.head, 0.95 * height - 0.3 * self.dip),
+            ]
         )
         knots = np.vstack([half * (-1, 1), half[::-1]]) + rng.normal(0, 0.005 + self.wander / 12, (10, 2))
         knots[:, 0] += 0.5 + rng.normal(0, 0.035) + rng.normal(0, 0.1) * knots[:, 1]

@@ -34,7 +34,7 @@ def _scatter(rng: Generator, side: float) -> list[list[np.ndarray]]:
         group = [outline @ pose for outline in die.cut(*shape)]
         points = np.vstack([np.vstack([one, (one + np.roll(one, 1, 0)) / 2, 0.5 * one[::8]]) for one in group])
 
-        def clear(spot: np.ndarray, points: np.ndarray = points) -> bool:
+        def clear(spot: np.ndarray, points: np.ndarray = points, taken: np.ndarray = taken) -> bool:
             x, y = np.clip(points + spot, 0, DRAWN - 1).astype(int).T
             return not taken[y, x].any()
 

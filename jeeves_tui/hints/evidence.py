@@ -3,25 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
-import cv2
 import numpy as np
 
 from jeeves_tui.hints.anchors import upright
+from jeeves_tui.hints.flat_box import FlatBox
 from jeeves_tui.hints.frame import flatness
-from jeeves_tui.hints.lid import MARGIN, Lid
-from jeeves_tui.hints.looks import CELL, Looks, joined
+from jeeves_tui.hints.looks import Looks, joined
 from jeeves_tui.hints.matching import Matching
 from jeeves_tui.hints.refit import Refit, as_given, refit
 from jeeves_tui.hints.seams import fit_seams
 from jeeves_tui.hints.sweep import EVERYWHERE, STEPS
 from jeeves_tui.progress import Progress, stretch, unwatched
-from jeeves_tui.vision.box import flatten
-from jeeves_tui.vision.outline import as_complex, as_points
 
 EDITION = 1  # raised whenever Looks or Evidence would come out differently, so that caches are rebuilt
 SCOUTS = 60  # pieces sought over the whole lid, to find the grid
 CLOSER_LOOKS = 12_000  # places in all that get the sharp look, about a second's work
-BEYOND = 0.08  # of the art's size: how much of the photo around it is kept for a refitted grid to reach into
 
 
 @dataclass(frozen=True)
@@ -35,37 +31,6 @@ class Evidence:
     others: np.ndarray
     corners: np.ndarray  # of the whole puzzle on the box photo, after the refit
     notes: np.ndarray
-
-
-class _Box:
-    """The box photo, flattened once, from which a lid can be laid out on any refitted grid."""
-
-    def __init__(self, box: np.ndarray, corners: np.ndarray, rows: int, cols: int) -> None:
-        self.rows, self.cols = rows, cols
-        self.margin = CELL * (MARGIN + int(BEYOND * max(rows, cols)))
-        self.flat = flatten(box, corners, cols * CELL, rows * CELL, (self.margin, self.margin))
-        self.grid = np.array([0, cols, cols + 1j * rows, 1j * rows])
-        self.to_photo = cv2.getPerspectiveTransform(np.float32(as_points(self.grid)), np.float32(corners))
-        self.photo_size = np.array(box.shape[1::-1])
-        top, right, bottom, left = np.abs(np.roll(as_complex(corners), -1) - as_complex(corners))
-        self.cell_oblong = float(np.log((top + bottom) / cols / ((left + right) / rows)))
-
-    def on_photo(self, places: np.ndarray) -> np.ndarray:
-        return cv2.perspectiveTransform(as_points(np.atleast_2d(places)), self.to_photo)
-
-    def lid(self, grid: Refit) -> Lid:
-        # The map is smooth, so it is worked out at a few points in each cell and enlarged.
-        across, down = ((np.arange(4 * (count + 2 * MARGIN)) + 0.5) / 4 - MARGIN for count in (self.cols, self.rows))
-        places = grid(across + 1j * down[:, None])
-        in_photo = self.on_photo(places)
-        depths = [as_points(places), (self.cols, self.rows) - as_points(places), in_photo, self.photo_size - in_photo]
-
-        def enlarged(layers: np.ndarray) -> np.ndarray:
-            return cv2.resize(np.float32(layers), None, fx=CELL // 4, fy=CELL // 4, interpolation=cv2.INTER_LINEAR)
-
-        where = enlarged(as_points(places) * CELL + self.margin - 0.5)
-        flat = cv2.remap(self.flat, where, None, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
-        return Lid.of(flat, (enlarged(np.min(depths[:2], (0, 3))) > 0) & (enlarged(np.min(depths[2:], (0, 3))) > 0))
 
 
 def _scouts(looks: Looks) -> np.ndarray:
@@ -94,7 +59,7 @@ def _refitted(matching: Matching, grid: Refit) -> Refit:
     return refit(grid(anchors.places), flats, grid.rows, grid.cols)
 
 
-def _match(box: _Box, looks: Looks, photos: np.ndarray, progress: Progress) -> tuple[Matching, Refit]:
+def match(box: FlatBox, looks: Looks, photos: np.ndarray, progress: Progress) -> tuple[Matching, Refit]:
     def run(which: np.ndarray, grid: Refit, reach: int, doing: str, start: float, end: float) -> Matching:
         some = Looks(*(getattr(looks, field.name)[which] for field in fields(Looks)))
         matching = Matching(box.lid(grid), some, photos[which], box.cell_oblong, grid.slip)
@@ -126,8 +91,8 @@ def weigh(
 ) -> Evidence:
     """Compare the sightings of all the photos, in order, with the box and with each other."""
     photos = np.repeat(np.arange(len(looks)), [len(one) for one in looks])
-    everything, flat_box = joined(looks), _Box(box, np.asarray(corners, float), rows, cols)
-    matching, grid = _match(flat_box, everything, photos, stretch(progress, 0, 0.92))
+    everything, flat_box = joined(looks), FlatBox(box, np.asarray(corners, float), rows, cols)
+    matching, grid = match(flat_box, everything, photos, stretch(progress, 0, 0.92))
     progress("Fitting the outlines", 0.92)
     seams = fit_seams(everything, matching.anchors, cols)
     odds = np.array([matching.odds(piece).astype(np.float16) for piece in range(len(everything))])

@@ -42,7 +42,7 @@ class Matching:
         self.fits = self.sweep.fits.copy()
         self._learn()
         for number, count in enumerate(rounds):
-            for piece in np.flatnonzero(self.chances < SETTLED):
+            for piece in np.flatnonzero(self.chances < SETTLED).tolist():
                 tick(0.5 + (number + piece / len(self.looks)) / len(rounds) / 2)
                 self._look_closer(piece, count)
             self._find_anchors()
@@ -59,7 +59,7 @@ class Matching:
         self.by_frame = frame_odds(self.looks, *grid, self.cell_oblong, self.anchors)
         self.by_colour = colour_odds(self.looks, self.photos, self.colours, grid, self.anchors, self.slip)
 
-    def _off_centre(self, misses: np.ndarray) -> np.ndarray:
+    def off_centre(self, misses: np.ndarray) -> np.ndarray:
         """Log odds of a piece's middle lying this far from its cell's."""
         return -3 * np.log1p(np.abs(misses) ** 2 / (4 * (self.slip**2 + 0.05**2)))
 
@@ -81,14 +81,14 @@ class Matching:
 
         # Places that got no closer look are taken to fare as the ordinary ones among those that did.
         close = seen.fits
-        gains = close + self._off_centre(seen.places - self.centres[tried // 4]) - rough[tried]
+        gains = close + self.off_centre(seen.places - self.centres[tried // 4]) - rough[tried]
         fits = rough + np.float32(np.sort(gains)[(len(gains) - 1) // 2])
         fits[tried] = -50
         # Where the grid may be off, a likeness also speaks for the cells next to it.
         middles = self.centres[tried // 4, None] + _NEIGHBOURS
         row, col = middles.imag.astype(int), middles.real.astype(int)
         inside = (middles.real > 0) & (middles.imag > 0) & (row < self.lid.rows) & (col < self.lid.cols)
-        spread = close[:, None] + self._off_centre(seen.places[:, None] - middles)
+        spread = close[:, None] + self.off_centre(seen.places[:, None] - middles)
         np.maximum.at(fits, ((row * self.lid.cols + col) * 4 + tried[:, None] % 4)[inside], spread[inside])
         self.fits[piece] = fits.reshape(-1, 4)
 

@@ -41,7 +41,7 @@ class _Judge:
         self.curves = looks.sides.reshape(-1, SIDE_POINTS)
         self.facing = -self.curves[:, ::-1]
         self.colours = looks.seams.reshape(len(self.curves), -1, 3)
-        along = np.gradient(self.curves, axis=1)
+        along = np.asarray(np.gradient(self.curves, axis=1))
         self.normals = 1j * along / (np.abs(along) + 1e-9)
         one, z = np.ones_like(self.curves), self.curves
         motions = np.stack([one, 1j * one, 1j * z, z, z.imag * one, 1j * z.imag, self.normals], 1)

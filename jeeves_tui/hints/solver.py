@@ -1,5 +1,7 @@
 """From the evidence and the state of play to ranked hints, with one piece at most assigned to each cell."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
@@ -119,7 +121,7 @@ def _believe(puzzle: _Puzzle, progress: Progress) -> tuple[Candidates, np.ndarra
             return candidates, np.zeros(0)
         part = stretch(progress, number / ROUNDS, (number + 1) / ROUNDS)
         grid = puzzle.rows, puzzle.cols
-        chances = pass_beliefs(candidates, puzzle.fits, grid, PASSES, lambda done, part=part: part("Solving", done))
+        chances = pass_beliefs(candidates, puzzle.fits, grid, PASSES, partial(part, "Solving"))
         sure = chances > SURE
         still = np.setdiff1d(np.arange(count), pieces[sure])
         if len(still) in (0, len(doubtful)):
@@ -170,6 +172,7 @@ def solve(evidence: Evidence, table: Table, top: int, progress: Progress = unwat
         ranked = sorted({*best.tolist(), assigned[number]} - {-1}, key=lambda c: (c != assigned[number], -totals[c], c))
         for cell in ranked[:top]:
             if totals[cell] > 0:
+                row, col = divmod(int(cell), puzzle.cols)
                 turn = (puzzle.tilts[number] + 90 * ways[cell].argmax()) % 360
-                hints[-1].append(Hint(*divmod(int(cell), puzzle.cols), float(turn), min(float(totals[cell]), 1.0)))
+                hints[-1].append(Hint(row, col, float(turn), min(float(totals[cell]), 1.0)))
     return hints

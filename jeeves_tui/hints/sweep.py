@@ -46,7 +46,8 @@ def _windows(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _starts(lid: Lid) -> tuple[np.ndarray, np.ndarray]:
     """The top and left of each cell's window."""
     rows, cols = np.divmod(np.arange(lid.rows * lid.cols), lid.cols)
-    return tuple((index + MARGIN) * STEPS - (WINDOW - STEPS) // 2 for index in (rows, cols))  # type: ignore[return-value]
+    first = MARGIN * STEPS - (WINDOW - STEPS) // 2
+    return first + rows * STEPS, first + cols * STEPS
 
 
 def sweep(lid: Lid, patches: np.ndarray, reach: int, tick: Callable[[float], None]) -> Sweep:

@@ -1,0 +1,94 @@
+"""Fit the weights in hints/closer.py to labelled photos: python -m training.calibrate SET...
+
+Each set is a folder with a truth.json, as docs/accuracy.md describes. The fit is a conditional logit: each labelled
+piece chooses its true place among those that got a closer look, or, with its true place hidden, chooses none.
+"""
+
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+
+from jeeves_tui.hints.closer import BY_CHANCE, WEIGHTS
+from jeeves_tui.hints.evidence import match
+from jeeves_tui.hints.flat_box import FlatBox
+from jeeves_tui.hints.looks import joined, look_at
+from jeeves_tui.hints.matching import UNLIKE_LID, Matching
+from jeeves_tui.progress import unwatched
+from jeeves_tui.vision.finder import find_pieces
+from jeeves_tui.vision.photo import read_photo
+
+SHRINK = 0.01  # of the squared weights, against the mean loss of a set
+
+
+@dataclass(frozen=True)
+class Choice:
+    terms: np.ndarray  # (places + 1, weights); the last row is the choice of none
+    offsets: np.ndarray
+    right: np.ndarray
+
+
+def choices_of(matching: Matching, labels: list[dict | None]) -> list[Choice]:
+    choices = []
+    for piece, label in enumerate(labels):
+        if label is None or piece not in matching.inspections:
+            continue
+        seen, (cells, turns) = matching.inspections[piece], np.divmod(matching.tried[piece], 4)
+        twins = (np.abs(seen.places[:, None] - seen.places) < 0.15) & (turns[:, None] == turns)
+        kept = np.append(~np.triu(twins, 1).any(0), True)
+        turned = (matching.looks.tilts[piece] + 90 * turns - label.get("turn", np.nan) + 180) % 360 - 180
+        right = (np.abs(seen.places - complex(label["col"] - 0.5, label["row"] - 0.5)) < 0.6) & ~(np.abs(turned) > 45)
+        offsets = matching.by_colour[piece, cells] + matching.by_frame[piece, cells, turns]
+        offsets = offsets + matching.off_centre(seen.places - matching.centres[cells])
+        terms = np.block([[seen.measures, np.zeros((len(cells), len(BY_CHANCE)))], [0 * WEIGHTS, seen.detail]])
+        none = np.log(UNLIKE_LID * 4 * len(matching.centres))
+        choices.append(Choice(terms[kept], np.append(offsets, none)[kept], np.append(right, False)[kept]))
+    return choices
+
+
+def _read_set(folder: Path) -> list[Choice]:
+    truth = json.loads((folder / "truth.json").read_text())
+    corners = np.array(truth["reference_corners"], float)
+    box = FlatBox(read_photo(folder / truth["reference"]), corners, truth["rows"], truth["cols"])
+    choices = []
+    for run in [truth["photos"]] if truth["together"] else [[photo] for photo in truth["photos"]]:
+        looks, labels = [], []
+        for photo in run:
+            pixels = read_photo(folder / photo["file"])
+            outlines = find_pieces(pixels).outlines
+            looks.append(look_at(pixels, outlines))
+            for (left, top), (right, bottom) in (np.percentile(outline, [15, 85], 0) for outline in outlines):
+                held = [one for one in photo["pieces"] if left < one["x"] < right and top < one["y"] < bottom]
+                labels.append(held[0] if held else None)
+        photos = np.repeat(np.arange(len(looks)), [len(one) for one in looks])
+        choices += choices_of(match(box, joined(looks), photos, unwatched)[0], labels)
+    return choices
+
+
+def fit(sets: list[list[Choice]]) -> np.ndarray:
+    """WEIGHTS followed by BY_CHANCE. A set counts by the root of its size, so that no one puzzle decides."""
+    choices = [choice for one in sets for choice in one]
+    counts = np.concatenate([np.full(len(one), min(len(one), 100) ** 0.5 / len(one)) for one in sets])
+    terms, offsets, right = (np.concatenate([getattr(one, name) for one in choices]) for name in Choice.__annotations__)
+    owners = np.repeat(np.arange(len(choices)), [len(choice.right) for choice in choices])
+    none = np.append(np.diff(owners) > 0, True)
+    found = np.bincount(owners, right) > 0
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(np.clip(terms @ weights + offsets, -200, 200))
+        total, slope = SHRINK * weights @ weights, 2 * SHRINK * weights
+        for offered, chosen, share in ((True, right, counts * found), (~right, none, counts * UNLIKE_LID)):
+            every, picked = np.bincount(owners, odds * offered), np.bincount(owners, odds * chosen) + 1e-200
+            total += share @ np.log(every / picked)
+            slope += (share[owners] * odds * (offered / every[owners] - chosen / picked[owners])) @ terms
+        return total, slope
+
+    return minimize(loss, np.concatenate([WEIGHTS, BY_CHANCE]), jac=True, method="L-BFGS-B").x
+
+
+if __name__ == "__main__":
+    fitted = fit([_read_set(Path(folder)) for folder in sys.argv[1:]]).round(2).tolist()
+    print(f"WEIGHTS = {fitted[: len(WEIGHTS)]}\nBY_CHANCE = {fitted[len(WEIGHTS) :]}")
