@@ -4,11 +4,12 @@ from typing import ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.screen import Screen
 from textual.theme import Theme
 
-from jeeves_tui.ui.screens.help import HelpScreen
 from jeeves_tui.ui.screens.home import HomeScreen
+from jeeves_tui.ui.screens.page import PageScreen
 
 EVENING = Theme(
     name="evening",
@@ -46,5 +47,6 @@ class JeevesApp(App[None]):
         return HomeScreen(self._session, self._demo)
 
     def action_help(self) -> None:
-        if not isinstance(self.screen, HelpScreen):
-            self.push_screen(HelpScreen(self.screen.HELP))
+        if not isinstance(self.screen, PageScreen):
+            text = self.screen.HELP or "Enter accepts, and Esc goes back."
+            self.push_screen(PageScreen("Help", Content.from_markup(text)))

@@ -24,6 +24,7 @@ PUZZLE_HELP = """\
 [b $text-accent]a[/]        Add photos of pieces
 [b]Other[/]
 [b $text-accent]Esc s[/]    Stop solving, solve again
+[b $text-accent]w[/]        Read the warnings about the photos
 [b $text-accent]h q[/]      Home, quit: every move is already saved
 
 Open cells are dim and dotted, and numbers mark the hints. A turn is from how the piece lies in its photo: right \

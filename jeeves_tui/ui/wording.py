@@ -18,9 +18,5 @@ def say_turn(clockwise: float) -> str:
     """The shorter way round."""
     turn = round((clockwise + 180) % 360 - 180)
     if abs(turn) < STRAIGHT_ENOUGH:
-        return "as it lies"
+        return "none"
     return f"{abs(turn)}° {'right' if turn > 0 else 'left'}"
-
-
-def say_count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from jeeves_tui import storage
 from jeeves_tui.assistant import Assistant, Grid
 
 
@@ -19,3 +20,9 @@ def meadow(_solved_home, home):
     """The name of a saved 3x4 puzzle, whose photos have been read already."""
     shutil.copytree(_solved_home, home, dirs_exist_ok=True)
     return "Meadow"
+
+
+@pytest.fixture
+def warm_cache(_solved_home, home):
+    """No sessions, but the small demo's evidence is in the cache, which spares its slowest step."""
+    shutil.copytree(_solved_home / storage.cache_folder().relative_to(home), storage.cache_folder())

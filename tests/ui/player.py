@@ -1,5 +1,6 @@
 """Drive the app as a person does: press a key, wait until it has settled, and read the screen."""
 
+import asyncio
 from contextlib import asynccontextmanager
 
 from textual import events
@@ -25,19 +26,25 @@ class Player:
         return self.app.screen.assistant.state
 
     @property
-    def toasts(self):
-        return " ".join(toast.message for toast in self.app._notifications)
+    def status(self):
+        return " ".join(self.read("StatusLine").split())
 
     async def settle(self):
-        await self.pilot.pause(FRAME)
-        while self._unsettled():
-            await self.pilot.pause(FRAME)
-        await self.pilot.pause(0)
+        """Wait for three calm looks in a row, since one job's end may start the next, on another screen."""
+        calm = 0
+        while calm < 3 and self.app.is_running:
+            await self.pilot.pause(0)
+            calm = 0 if self._unsettled() else calm + 1
+            if not calm:
+                await asyncio.sleep(FRAME)
 
     def _unsettled(self):
         screen = self.app.screen
-        undrawn = isinstance(screen, PuzzleScreen) and screen._seen != screen.choice.offer
-        return self.app.is_running and (undrawn or any(work.busy for work in screen.query(WorkBar)))
+        if isinstance(screen, PuzzleScreen) and (
+            screen._seen != screen.choice.offer or screen.choice.state is not self.state
+        ):
+            return True
+        return not screen.is_mounted or any(work.busy for work in screen.query(WorkBar))
 
     async def press(self, *keys):
         for key in keys:

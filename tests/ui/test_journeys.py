@@ -9,7 +9,7 @@ from jeeves_tui.ui.screens.home import HomeScreen
 from tests.ui.player import playing
 
 
-async def test_new_place_reject_undo_quit_and_resume(small_demo, tmp_path):
+async def test_new_place_reject_undo_quit_and_resume(small_demo, warm_cache, tmp_path):
     box = shutil.copy(small_demo.box, tmp_path / "the [b]lid.jpg")
     corners = ",".join(map(str, np.ravel(small_demo.corners)))
     async with playing() as player:
@@ -38,7 +38,7 @@ async def test_new_place_reject_undo_quit_and_resume(small_demo, tmp_path):
         assert sorted(player.state.board.values()) == ["A1", "A3"]
 
 
-async def test_following_the_demos_hints_finishes_it(small_demo, monkeypatch):
+async def test_following_the_demos_hints_finishes_it(small_demo, warm_cache, monkeypatch):
     monkeypatch.setattr(demo, "make_demo", partial(demo.make_demo, rows=3, cols=4))
     async with playing(demo=True) as player:
         await player.press(*["enter"] * 12)
@@ -60,7 +60,7 @@ async def test_place_at_any_cell_and_take_back(meadow):
         assert player.choice.piece.id == "A2"
 
         await player.press("tab", "shift+up", "shift+left", "right", "enter")
-        assert "A1 is already at row 1, column 2" in player.toasts
+        assert "A1 is already at row 1, column 2" in player.status
         await player.press("t")
         assert player.state.board == {}
         assert player.choice.piece.id == "A1"
@@ -86,12 +86,12 @@ async def test_find_a_piece(meadow):
         assert "▸A12" in player.read("PieceList")
 
 
-async def test_photos_can_be_added_later_and_bad_ones_change_nothing(small_demo, tmp_path):
+async def test_photos_can_be_added_later_and_bad_ones_change_nothing(small_demo, warm_cache, tmp_path):
     Assistant.create("Bare", small_demo.box, [], (3, 4), small_demo.corners)
     empty = demo.save_photo(tmp_path / "empty.jpg", demo.bare_table(400, 300))
     async with playing("Bare") as player:
         await player.press("down", "right", "n", "enter")
-        assert "no pieces yet" in player.toasts
+        assert "no pieces yet" in player.status
         await player.press("a")
         for path, message in [("missing.jpg", "Cannot read missing.jpg"), (empty, "Found no pieces")]:
             await player.fill(path)
@@ -99,7 +99,7 @@ async def test_photos_can_be_added_later_and_bad_ones_change_nothing(small_demo,
             assert Assistant.open("Bare").state.photos == ()
             await player.press("ctrl+u")
         await player.fill(small_demo.photos[0])
-        assert "12 pieces" in player.read("#said")
+        assert "12 pieces" in player.status
         assert player.choice.hints
         await player.press("u")
         assert "No pieces yet" in player.read("HintList")

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from dataclasses import replace
 from queue import Queue
 
 import pytest
@@ -50,7 +51,7 @@ async def test_no_move_acts_on_hints_that_are_being_replaced(meadow, monkeypatch
         gate, state = await next_gate(), player.state
         await player.pilot.press("enter", "x")
         assert player.state is state
-        assert "not up to date" in player.toasts
+        assert "not up to date" in player.status
 
         await player.pilot.press("2")
         picked = player.choice.cursor
@@ -90,6 +91,18 @@ async def test_the_solver_is_stopped(meadow, monkeypatch, key):
     assert stopped.wait(PATIENCE)
 
 
+async def test_warnings_are_told_once_and_can_be_read_again(meadow, monkeypatch):
+    solve = Assistant.hints
+    notes = ("[b]lid.jpg is small.", "It is dark.")
+    monkeypatch.setattr(Assistant, "hints", lambda *args, **more: replace(solve(*args, **more), notes=notes))
+    async with playing(meadow) as player:
+        await player.press("enter")
+        assert len(player.app.screen.query("Toast")) == 1
+        assert notes[0] in player.read("Toast")
+        await player.press("w")
+        assert all(note in player.read("Static") for note in notes)
+
+
 async def test_a_failed_solve_is_reported_and_can_be_tried_again(meadow, monkeypatch):
     def fail(assistant, state, progress):
         raise PhotoError("Cannot read [/a].jpg.")
@@ -98,7 +111,7 @@ async def test_a_failed_solve_is_reported_and_can_be_tried_again(meadow, monkeyp
         with monkeypatch.context() as patch:
             patch.setattr(Assistant, "hints", fail)
             await player.press("enter")
-        assert "Cannot read [/a].jpg." in player.read("Toast")
+        assert "Cannot read [/a].jpg." in player.status
         assert "out of date" in player.read("HintList")
         await player.press("s")
         assert player.choice.fresh

@@ -67,5 +67,5 @@ def test_each_row_has_a_line_of_its_own(height):
 
 
 def test_turns_go_the_short_way_and_chances_are_never_certain():
-    assert [say_turn(turn) for turn in (90, 270, 358)] == ["90° right", "90° left", "as it lies"]
+    assert [say_turn(turn) for turn in (90, 270, 358)] == ["90° right", "90° left", "none"]
     assert [say_chance(chance) for chance in (1, 0.5, 0)] == ["99%", "50%", "<1%"]

@@ -10,12 +10,12 @@ from textual.widgets import Input, Label
 from jeeves_tui.assistant import Assistant
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.help_pages import PHOTOS_HELP
-from jeeves_tui.ui.screens.dialog import Dialog, Problem
+from jeeves_tui.ui.screens.dialog import DialogScreen, Problem
 from jeeves_tui.ui.widgets.photo_field import PhotoField
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 
-class AddPhotosScreen(Dialog[list[str]]):
+class AddPhotosScreen(DialogScreen[list[str]]):
     """Answers with what the assistant said of the photos."""
 
     HELP = PHOTOS_HELP

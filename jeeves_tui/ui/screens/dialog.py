@@ -22,7 +22,7 @@ class Problem(Label):
         self.display = bool(message)
 
 
-class Dialog(ModalScreen[Result | None]):
+class DialogScreen(ModalScreen[Result | None]):
     """Answers None when the user backs out."""
 
     # A modal screen hides the app's keys.

@@ -6,10 +6,10 @@ from textual.widgets import Input, Label
 
 from jeeves_tui.assistant import State
 from jeeves_tui.errors import JeevesError
-from jeeves_tui.ui.screens.dialog import Dialog, Problem
+from jeeves_tui.ui.screens.dialog import DialogScreen, Problem
 
 
-class FindScreen(Dialog[str]):
+class FindScreen(DialogScreen[str]):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state

@@ -16,14 +16,14 @@ from jeeves_tui.errors import InputError, JeevesError
 from jeeves_tui.ui.help_pages import NEW_PUZZLE_HELP
 from jeeves_tui.ui.opening import Opener, with_pictures
 from jeeves_tui.ui.paths import read_paths
-from jeeves_tui.ui.screens.dialog import Dialog, Problem
+from jeeves_tui.ui.screens.dialog import DialogScreen, Problem
 from jeeves_tui.ui.widgets.photo_field import PhotoField
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 Value = TypeVar("Value")
 
 
-class NewPuzzleScreen(Dialog[Assistant]):
+class NewPuzzleScreen(DialogScreen[Assistant]):
     HELP = NEW_PUZZLE_HELP
 
     def compose(self) -> ComposeResult:

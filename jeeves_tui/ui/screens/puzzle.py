@@ -7,8 +7,9 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
+from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Footer, Label
+from textual.widgets import Footer
 
 from jeeves_tui.assistant import Advice, Assistant, Cell, Piece
 from jeeves_tui.errors import JeevesError, MoveError
@@ -16,16 +17,18 @@ from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.help_pages import PUZZLE_HELP
 from jeeves_tui.ui.screens.add_photos import AddPhotosScreen
 from jeeves_tui.ui.screens.find import FindScreen
+from jeeves_tui.ui.screens.page import PageScreen
 from jeeves_tui.ui.widgets.board import Board
 from jeeves_tui.ui.widgets.close_up import CloseUp
 from jeeves_tui.ui.widgets.hint_list import HintList
 from jeeves_tui.ui.widgets.messages import ChoiceChanged
 from jeeves_tui.ui.widgets.piece_list import PieceList
+from jeeves_tui.ui.widgets.status_line import StatusLine
 from jeeves_tui.ui.widgets.title_bar import TitleBar
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
-WELCOME = "↑↓ choose a piece, ←→ a hint, Tab any cell."
-NOTE_SECONDS = 12  # long enough to read two sentences of advice
+WELCOME = "↑↓ piece  ←→ hint  Tab any cell"
+NOTE_SECONDS = 8  # long enough to read two sentences of advice
 
 
 class PuzzleScreen(Screen[None]):
@@ -42,6 +45,7 @@ class PuzzleScreen(Screen[None]):
         Binding("n", "step_loose(1)", "Next loose piece", show=False),
         Binding("p", "step_loose(-1)", "Previous loose piece", show=False),
         Binding("s", "solve", "Solve again", show=False),
+        Binding("w", "warnings", "Warnings", show=False),
         Binding("h", "dismiss", "Home", show=False),
         Binding("q", "app.quit", "Quit", show=False),
         Binding("escape", "back_out", show=False),
@@ -54,7 +58,7 @@ class PuzzleScreen(Screen[None]):
         self.choice = Choice(assistant.state)
         self._art = assistant.box_picture()
         self._seen: object = None  # the choice's offer as the terminal last showed it
-        self._told: set[str] = set()
+        self._warnings: list[str] = []
 
     def compose(self) -> ComposeResult:
         yield TitleBar()
@@ -65,7 +69,7 @@ class PuzzleScreen(Screen[None]):
                 yield HintList(self.choice)
                 yield PieceList(self.choice)
         with HorizontalGroup(id="status"):
-            yield Label(WELCOME, id="said", markup=False)
+            yield StatusLine(WELCOME)
             yield WorkBar()
         yield Footer(show_command_palette=False)
 
@@ -116,6 +120,10 @@ class PuzzleScreen(Screen[None]):
 
     def action_find(self) -> None:
         self.app.push_screen(FindScreen(self.choice.state), self._choose)
+
+    def action_warnings(self) -> None:
+        self.app.clear_notifications()
+        self.app.push_screen(PageScreen("Warnings", Content("\n\n".join(self._warnings) or "There are none.")))
 
     def action_step_loose(self, step: int) -> None:
         self.choice.step_loose(step)
@@ -184,20 +192,23 @@ class PuzzleScreen(Screen[None]):
         self._redraw()
 
     def _refused(self, message: str) -> None:
-        self.notify(message, severity="error", markup=False)
         self._redraw()
+        self.query_one(StatusLine).refuse(message)
 
     def _say(self, sentence: str) -> None:
-        self.query_one("#said", Label).update(sentence)
+        self.query_one(StatusLine).say(sentence)
 
     def _tell(self, *notes: str) -> None:
         """Pass on warnings, once each, though every solve repeats them."""
-        if new := [note for note in notes if note not in self._told]:
-            self._told.update(new)
-            self.notify("\n".join(new), severity="warning", timeout=NOTE_SECONDS, markup=False)
+        if new := [note for note in notes if note not in self._warnings]:
+            self._warnings += new
+            more = f"\nPress w for {len(new) - 1} more." if len(new) > 1 else ""
+            self.notify(new[0] + more, severity="warning", timeout=NOTE_SECONDS, markup=False)
 
     @on(ChoiceChanged)
     def _redraw(self) -> None:
+        if self.choice.offer != self._seen:
+            self.query_one(StatusLine).forgive()
         self.query_one(TitleBar).show(self.assistant.name, self.choice.state)
         self.query_one(Board).redraw()
         self.query_one(CloseUp).redraw(self._art)

@@ -44,7 +44,13 @@ class Board(Widget, can_focus=True):
 
     def redraw(self) -> None:
         state, cursor = self._choice.state, self._choice.cursor
-        self.border_title = f"Board {state.grid}"
+        if self._art is None:
+            return
+        shape = (self._art.shape[1] / state.grid.cols) / (self._art.shape[0] / state.grid.rows)
+        width, height = self.size.width - self._gutter, 2 * (self.size.height - 1)
+        self.view = fit_view(state.grid, shape, width, height, cursor or (0, 0), self.view)
+        whole = (len(self.view.rows), len(self.view.cols)) == state.grid
+        self.border_title = f"Board {state.grid}" if whole else f"Board {state.grid} · part"
         self.border_subtitle = f"{say_cell(cursor)}: {state.board.get(cursor, 'open')}" if cursor else ""
         self._lines = None
         self.refresh()
@@ -68,7 +74,7 @@ class Board(Widget, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         if self._lines is None:
-            self._lines = [] if self._art is None else self._draw(self._art)
+            self._lines = [] if self._art is None or self.view is None else self._draw(self._art, self.view)
         line = self._lines[y] if y < len(self._lines) else Strip([])
         return line.adjust_cell_length(self.size.width, self.rich_style)
 
@@ -85,11 +91,8 @@ class Board(Widget, can_focus=True):
         spare_columns, spare_lines = self.size.width - view.width, self.size.height - (view.height + 1) // 2
         return max(self._gutter, spare_columns // 2), max(1, (spare_lines + 1) // 2)
 
-    def _draw(self, art: np.ndarray) -> list[Strip]:
-        grid, cursor = self._choice.state.grid, self._choice.cursor
-        shape = (art.shape[1] / grid.cols) / (art.shape[0] / grid.rows)
-        width, height = self.size.width - self._gutter, 2 * (self.size.height - 1)
-        self.view = view = fit_view(grid, shape, width, height, cursor or (0, 0), self.view)
+    def _draw(self, art: np.ndarray, view: BoardView) -> list[Strip]:
+        cursor = self._choice.cursor
         left, top = self._origin(view)
         plain, marked = (self.get_component_rich_style(name) for name in ("board--ruler", "board--ruler-cursor"))
         cells = draw_cells(art, self._choice, view, self.background_colors[1].rgb)

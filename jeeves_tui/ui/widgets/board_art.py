@@ -12,7 +12,9 @@ from jeeves_tui.ui.choice import Choice, cell_of
 from jeeves_tui.ui.widgets.board_view import BoardView
 from jeeves_tui.ui.widgets.half_blocks import Rgb, half_blocks, ink, resized
 
-OPEN_LIGHT = (0.74, 0.66)  # shares of full light, in a chequer so that open cells can be counted
+OPEN_LIGHT = (0.68, 0.61)  # shares of full light, in a chequer so that open cells can be counted
+SEAMS_FROM = 8  # pixels a cell: a larger open cell can spare a line of them for a seam
+SEAM_LIGHT = 0.42  # share of full light
 DOT_LIGHT = 100  # of 255: how much lighter an open cell's dot is than the cell
 GOLD, WHITE, BLACK = (255, 205, 70), (255, 255, 255), (16, 16, 20)
 
@@ -35,10 +37,14 @@ def draw_cells(art: np.ndarray, choice: Choice, view: BoardView, paper: Rgb) -> 
 
 def _lit(art: np.ndarray, choice: Choice, view: BoardView) -> np.ndarray:
     state = choice.state
-    light = np.take(OPEN_LIGHT, np.indices(state.grid).sum(0) % 2)
+    bright = np.zeros(state.grid, bool)
     for cell in [*state.board, *state.marks, *([choice.cursor] if choice.cursor else [])]:
-        light[cell] = 1
-    light = light[np.ix_(view.rows, view.cols)].repeat(view.cell_height, 0).repeat(view.cell_width, 1)
+        bright[cell] = True
+    rows, cols = np.repeat(view.rows, view.cell_height), np.repeat(view.cols, view.cell_width)
+    light = np.take(OPEN_LIGHT, np.add.outer(rows, cols) % 2)
+    if min(view.cell_width, view.cell_height) >= SEAMS_FROM:
+        light[:: view.cell_height] = light[:, :: view.cell_width] = SEAM_LIGHT
+    light[bright[np.ix_(rows, cols)]] = 1
     height, width = np.divide(art.shape[:2], state.grid)
     part = art[
         int(view.rows.start * height) : int(np.ceil(view.rows.stop * height)),

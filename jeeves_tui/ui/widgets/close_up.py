@@ -9,10 +9,11 @@ from jeeves_tui.assistant import Assistant, Cell, Grid
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.widgets.picture import Picture
-from jeeves_tui.ui.wording import say_turn
 
 SURROUNDINGS = 0.3  # cells of the box shown on each side: about as far as a tab reaches
 SURROUNDINGS_LIGHT = 0.6  # share of full light, so that the cell stands out with no line to hide it
+DARK_PIECE = 75  # mean level of 255, below which a piece's outline is lost on the dark mat
+DARK_MAT, PALE_MAT = (28, 33, 44), (150, 154, 162)
 
 
 class CloseUp(Horizontal):
@@ -37,22 +38,26 @@ class CloseUp(Horizontal):
     def _show_piece(self, picture: Picture) -> None:
         piece, hints = self._choice.piece, self._choice.hints
         picture.show(None)
-        picture.border_title, picture.border_subtitle = piece.id if piece else "Piece", ""
+        picture.border_title = piece.id if piece else "Piece"
         if piece is None:
             return
         hint = self._choice.hint or (hints[0] if hints else None)
         turn = hint.turn if hint else piece.turn
         try:
-            picture.show(_trimmed(self._assistant.cut_out(piece, turn or 0)))
+            picture.show(_on_mat(self._assistant.cut_out(piece, turn or 0)))
         except JeevesError as error:
             self.notify(str(error), severity="error", markup=False)
-        picture.border_subtitle = "" if piece.placed else say_turn(turn or 0)
 
 
-def _trimmed(cut_out: np.ndarray) -> np.ndarray:
-    """Without its clear margin, since a terminal has few pixels to spare."""
+def _on_mat(cut_out: np.ndarray) -> np.ndarray:
+    """The piece on a square mat with little margin, since a terminal has few pixels to spare."""
     left, top, width, height = cv2.boundingRect(cut_out[..., 3].copy())
-    return cut_out[top : top + height, left : left + width] if width else cut_out
+    cover = cut_out[..., 3:] / 255
+    lightness = (cut_out[..., :3] * cover).mean() / max(cover.mean(), 1e-6)
+    mat = PALE_MAT if lightness < DARK_PIECE else DARK_MAT
+    laid = (cut_out[..., :3] * cover + (1 - cover) * mat).astype(np.uint8)
+    side = round(max(width, height) * 1.06) + 1
+    return cv2.getRectSubPix(laid, (side, side), (left + width / 2, top + height / 2))
 
 
 def _around(art: np.ndarray, grid: Grid, cell: Cell) -> np.ndarray:

@@ -8,9 +8,7 @@ from jeeves_tui.assistant import Hint
 from jeeves_tui.ui.choice import Choice, cell_of
 from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns
 from jeeves_tui.ui.widgets.messages import ChoiceChanged
-from jeeves_tui.ui.wording import say_cell, say_count, say_turn
-
-TURN_WIDTH = len(" 180° right ")
+from jeeves_tui.ui.wording import say_cell, say_turn
 
 
 class HintList(Widget):
@@ -23,12 +21,11 @@ class HintList(Widget):
 
     def redraw(self, solving: bool) -> None:
         choice, self._solving = self._choice, solving
-        self.border_title = f"Hints for {choice.piece.id}" if choice.piece else "Hints"
         ruled_out = len(choice.piece.rejected) if choice.piece else 0
+        self.border_title = f"Hints · {ruled_out} ruled out" if ruled_out else "Hints"
+        self.border_subtitle = f"Turn: {say_turn(choice.hint.turn)}" if choice.hint else ""
         if not (choice.fresh or solving):
             self.border_subtitle = "out of date: s solves"
-        else:
-            self.border_subtitle = f"{say_count(ruled_out, 'cell')} ruled out" if ruled_out else ""
         self.set_class(not choice.fresh, "-stale")
         self.refresh()
 
@@ -50,9 +47,7 @@ class HintList(Widget):
     def _line(self, rank: int, hint: Hint) -> Content:
         chosen = hint == self._choice.hint
         line = Content(f"{'▸' if chosen else ' '}{rank}  {say_cell(cell_of(hint)):<{CELL_WIDTH}}")
-        line += chance_columns(hint.chance, self.size.width - len(line) - TURN_WIDTH)
-        if len(line) + TURN_WIDTH <= self.size.width:
-            line += f"  {say_turn(hint.turn)}"
+        line += chance_columns(hint.chance, self.size.width - len(line))
         return line.stylize_before("bold $text-accent") if chosen else line
 
     def _why_none(self) -> str:

@@ -8,12 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.widgets import Button, Input
-from textual_fspicker import FileOpen, Filters
 
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.paths import read_paths, write_paths
-
-PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".tif", ".tiff"}
+from jeeves_tui.ui.screens.photo_picker import PhotoPicker
 
 
 class PathsInput(Input):
@@ -58,5 +56,4 @@ class PhotoField(HorizontalGroup):
                 field.action_end()
             field.focus()
 
-        filters = Filters(("Photos", lambda path: path.suffix.lower() in PHOTO_SUFFIXES), ("All files", lambda _: True))
-        self.app.push_screen(FileOpen(chosen[-1].parent if chosen else ".", "Choose a photo", filters=filters), picked)
+        self.app.push_screen(PhotoPicker(chosen[-1].parent if chosen else Path()), picked)

@@ -10,7 +10,7 @@ from jeeves_tui.ui.widgets.board_view import BoardView
 def column_ruler(view: BoardView, cursor: Cell | None, left: int, plain: Style, marked: Style) -> list[Segment]:
     """As many numbers as have room, the cursor's before any other. The picture starts at column `left`."""
     step = next(step for step in (1, 2, 5) if step * view.cell_width > len(str(view.cols.stop)))
-    labels = [(cursor[1], marked)] if cursor else []
+    labels = [(cursor[1], marked)] if cursor and cursor in view else []
     labels += [(col, plain) for col in view.cols if (col + 1) % step == 0]
     ruler = [Segment(" ", plain)] * (left + view.width + 2)
     for col, style in labels:

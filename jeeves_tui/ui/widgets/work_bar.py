@@ -33,7 +33,7 @@ class WorkBar(HorizontalGroup):
 
     def compose(self) -> ComposeResult:
         yield Label(id="doing", markup=False)
-        yield ProgressBar(total=1, show_eta=False)
+        yield ProgressBar(total=1, show_eta=False, show_percentage=False)
         yield Label("Esc stops", id="how-to-stop")
 
     def start(

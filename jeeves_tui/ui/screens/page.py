@@ -1,22 +1,23 @@
-"""F1: help for the screen in view."""
+"""A page to read: help, or warnings."""
 
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
+from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
 
-class HelpScreen(ModalScreen[None]):
+class PageScreen(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f1,question_mark,q,enter", "dismiss", "Close")]
 
-    def __init__(self, markup: str | None) -> None:
+    def __init__(self, heading: str, text: Content) -> None:
         super().__init__()
-        self._markup = markup or "Enter accepts, and Esc goes back."
+        self._heading, self._text = heading, text
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = "Help", "Esc closes"
-            yield Static(self._markup)
+            dialog.border_title, dialog.border_subtitle = self._heading, "Esc closes"
+            yield Static(self._text)
