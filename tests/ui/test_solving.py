@@ -91,6 +91,18 @@ async def test_the_solver_is_stopped(meadow, monkeypatch, key):
     assert stopped.wait(PATIENCE)
 
 
+async def test_reading_photos_may_end_while_help_is_open(meadow, monkeypatch):
+    gate = threading.Event()
+    monkeypatch.setattr(Assistant, "add_photos", lambda *_: gate.wait(PATIENCE) and ["Added."])
+    async with playing(meadow) as player:
+        await player.pilot.press("a", "enter", "f1")
+        assert "Photos of pieces" in player.read("Static")
+        gate.set()
+        await player.app.workers.wait_for_complete()
+        await player.settle()
+        assert player.status == "Added."
+
+
 async def test_warnings_are_told_once_and_can_be_read_again(meadow, monkeypatch):
     solve = Assistant.hints
     notes = ("[b]lid.jpg is small.", "It is dark.")

@@ -19,10 +19,11 @@ async def test_marks_tell_cells_apart_without_colour_at_any_size(meadow):
         for size in [(30, 8), (80, 24), (160, 48)]:
             await player.pilot.resize_terminal(*size)
             await player.settle()
-        assert player.read("Board").count("·") == 12 - 1 - len(player.choice.hints)
-        x, line = board.view.middle(player.choice.cursor)
         left, top = board._origin(board.view)
-        assert board.render_line(top + line).text[left + x] == "1"
+        middles = {cell: board.view.middle(cell) for cell in np.ndindex(3, 4)}
+        marks = {cell: board.render_line(top + line).text[left + x] for cell, (x, line) in middles.items()}
+        assert {cell for cell, mark in marks.items() if mark not in "·12345"} == set(player.state.board) != set()
+        assert marks[player.choice.cursor] == "1"
 
 
 async def test_clicks_choose_a_piece_a_hint_and_a_cell(meadow):

@@ -43,4 +43,4 @@ class AddPhotosScreen(DialogScreen[list[str]]):
             self.complain(str(error))
             return
         self.complain("")
-        work.start("Reading", partial(self._assistant.add_photos, photos), self.dismiss, self.complain)
+        work.start("Reading", partial(self._assistant.add_photos, photos), self.finish, self.complain)

@@ -35,6 +35,12 @@ class DialogScreen(ModalScreen[Result | None]):
     def complain(self, message: str) -> None:
         self.query_one(Problem).show(message)
 
+    def finish(self, result: Result) -> None:
+        """Answer, from under any help or file picker that was opened while the work ran."""
+        while self.app.screen is not self:
+            self.app.pop_screen()
+        self.dismiss(result)
+
     def action_back_out(self) -> None:
         """Stop the work in hand and keep what was typed, or else leave."""
         for work in self.query(WorkBar):

@@ -60,7 +60,7 @@ class NewPuzzleScreen(DialogScreen[Assistant]):
             self.complain(str(error))
             return
         self.complain("")
-        work.start("Reading the box", partial(with_pictures, opener), self.dismiss, self.complain)
+        work.start("Reading the box", partial(with_pictures, opener), self.finish, self.complain)
 
     def _opener(self) -> Opener:
         name = self._read("#name", _name)

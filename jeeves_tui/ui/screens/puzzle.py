@@ -123,7 +123,9 @@ class PuzzleScreen(Screen[None]):
 
     def action_warnings(self) -> None:
         self.app.clear_notifications()
-        self.app.push_screen(PageScreen("Warnings", Content("\n\n".join(self._warnings) or "There are none.")))
+        saved = [f"{photo.name}: {note}" for photo in self.choice.state.photos for note in photo.notes]
+        warnings = "\n\n".join(dict.fromkeys(saved + self._warnings))
+        self.app.push_screen(PageScreen("Warnings", Content(warnings or "There are none.")))
 
     def action_step_loose(self, step: int) -> None:
         self.choice.step_loose(step)

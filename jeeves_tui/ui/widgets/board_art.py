@@ -16,6 +16,7 @@ OPEN_LIGHT = (0.68, 0.61)  # shares of full light, in a chequer so that open cel
 SEAMS_FROM = 8  # pixels a cell: a larger open cell can spare a line of them for a seam
 SEAM_LIGHT = 0.42  # share of full light
 DOT_LIGHT = 100  # of 255: how much lighter an open cell's dot is than the cell
+WORTH_MARKING = 0.005  # chance: lesser hints would only crowd the likely ones
 GOLD, WHITE, BLACK = (255, 205, 70), (255, 255, 255), (16, 16, 20)
 
 
@@ -63,7 +64,7 @@ def _marks(lines: np.ndarray, framed: np.ndarray, choice: Choice, view: BoardVie
         if not (cell in choice.state.board or cell in choice.state.marks or framed[line, x]):
             marks[line][x] = Segment("·", ink(tuple(dots[line, x].tolist()), tuple(papers[line, x].tolist())))
     for rank, hint in enumerate(choice.hints, 1):
-        if cell_of(hint) in view:
+        if cell_of(hint) in view and (rank == 1 or hint == choice.hint or hint.chance >= WORTH_MARKING):
             x, line = view.middle(cell_of(hint))
             marks[line][x] = Segment(str(rank), ink(BLACK, GOLD) if hint == choice.hint else ink(GOLD, BLACK))
     return marks
