@@ -4,36 +4,42 @@ import cv2
 import numpy as np
 
 from jeeves_tui.vision.lines import norm, sample, within
-from jeeves_tui.vision.quads import Quads, frame, true_shape
+from jeeves_tui.vision.quads import FAIR, Quads, frame, true_shape
 
 SHORTLIST = 400  # quads whose colours are looked at
 SAMPLES = 40  # along each side
 BAND = 2.5  # pixels from a side: clear of its blur, yet within a keyline
-DEEP_BAND = 9  # pixels from a side: past a keyline, yet within a border
 SAME_COLOUR = 7.0  # Lab units; what noise leaves between neighbouring points of one ink
 SAME_INK = 14.0  # Lab units; the same from one side of a lid to another
 LIGHTING = np.array([0.4, 1, 1], np.float32)  # uneven light changes lightness far more than hue
-USUAL_CELL = 0.12  # log of a cell's width over its height; most puzzles are within this
+SQUARE_CELL = 0.04  # log of a cell's width over its height; as near to square as the grid's counts can tell
+CLEARLY_SIDEWAYS = 0.3  # log ratio by which cells are squarer with the art turned
+AMPLE_AREA = 0.3  # of the photo; anything larger is no likelier to be the art
 
+# Log odds for a unit of each cue. Fitted to varied simulated lids, rounded, and checked against real ones.
 WEIGHTS = {
-    "edge": 20,
-    "weakest edge": 4,
-    "ends": 4,
-    "overshoot": -20,
-    "closed sides": 2,
-    "whole photo": 1,
-    "size": 3,
-    "left out when open": -17,
-    "oblong cells": -10,
-    "on its side": -2,
-    "skew": -19,
-    "plain outside": 6,
-    "one border": 6,
-    "plain inside": -14,
-    "plain where open": -5,
-    "border inside": -5,
-    "border deep inside": -1,
-    "border on both sides": -6,
+    "edge": 25.0,
+    "weakest edge": 9.0,
+    "ends": 4.0,  # sides that reach their corners
+    "overshoot": -27.0,  # a horizon or a table's edge runs on past the corner
+    "keyline inside": -9.0,  # of nested frames, the art is the innermost
+    "edges inside": -14.0,
+    "frame inside": -3.0,
+    "sides seen": 5.0,
+    "all sides seen": 1.0,
+    "whole photo": 2.0,  # above its fit: missing a sliver of border costs less than cropping a bare picture
+    "size": 5.0,  # a logo or an inset picture is framed as neatly, but is small
+    "left out when open": -25.0,  # a photo close enough to cut the art off has little else in it
+    "oblong cells": -11.0,
+    "on its side": -4.0,
+    "skew": -24.0,
+    "plain outside": 9.0,
+    "busy outside when open": -8.0,  # with few sides to go by, each must look like a border's
+    "one border": 7.0,  # the same colour outside several sides, which a sky above a horizon lacks
+    "plain inside": -13.0,  # the edge of a lid or a mount
+    "plain where open": -1.5,
+    "border inside": -1.0,
+    "border on both sides": -3.0,  # some sides follow the art and others the lid
 }
 
 
@@ -59,16 +65,20 @@ def _shape_cues(lab: np.ndarray, quads: Quads, aspect: float) -> dict[str, np.nd
     shape = np.log(np.where(lies_flat, shape, 1 / shape))
     upright, sideways = np.abs(shape - np.log(aspect)), np.abs(shape + np.log(aspect))
     return {
-        "edge": (quads.seen * (quads.edge - 0.7)).mean(axis=1),
-        "weakest edge": np.where(is_open, 0.7, quads.edge).min(axis=1).clip(0, 0.7),
-        "ends": (quads.seen * (quads.ends - 0.7)).mean(axis=1),
+        "edge": (quads.seen * (quads.edge - FAIR)).mean(axis=1),
+        "weakest edge": np.where(is_open, FAIR, quads.edge).min(axis=1).clip(0, FAIR),
+        "ends": (quads.seen * (quads.ends - FAIR)).mean(axis=1),
         "overshoot": quads.overshoot.mean(axis=1),
-        "closed sides": (~is_open).mean(axis=1),
+        "keyline inside": (quads.keyline**2).mean(axis=1),
+        "edges inside": (quads.inset**2).mean(axis=1),
+        "frame inside": np.sort(quads.inset, axis=1)[:, :2].mean(axis=1),
+        "sides seen": quads.seen.mean(axis=1),
+        "all sides seen": 1.0 * closed,
         "whole photo": 1.0 * is_open.all(axis=1),
-        "size": np.log(np.minimum(area, 0.3)),
+        "size": np.log(np.minimum(area, AMPLE_AREA)),
         "left out when open": np.sqrt(1 - area) * is_open.mean(axis=1),
-        "oblong cells": np.maximum(np.minimum(upright, sideways) - USUAL_CELL / 3, 0),
-        "on its side": np.clip(upright - sideways, 0, 0.3) / 0.3,
+        "oblong cells": np.maximum(np.minimum(upright, sideways) - SQUARE_CELL, 0),
+        "on its side": np.clip(upright - sideways, 0, CLEARLY_SIDEWAYS) / CLEARLY_SIDEWAYS,
         "skew": skew * np.where(closed, 1, 0.5),
     }
 
@@ -76,18 +86,16 @@ def _shape_cues(lab: np.ndarray, quads: Quads, aspect: float) -> dict[str, np.nd
 def _colour_cues(lab: np.ndarray, quads: Quads) -> dict[str, np.ndarray]:
     along = np.linspace(0.04, 0.96, SAMPLES)[:, None]
     points = quads.corners[:, :, None] * (1 - along) + np.roll(quads.corners, -1, axis=1)[:, :, None] * along
-    outer, inner, deep = (
-        _band(lab, points + offset * quads.lines[:, :, None, :2]) for offset in (-BAND, BAND, DEEP_BAND)
-    )
+    outer, inner = (_band(lab, points + offset * quads.lines[:, :, None, :2]) for offset in (-BAND, BAND))
     outer = outer[0], outer[1] * (quads.seen > 0)
     closed = quads.seen > 0
     return {
-        "plain outside": (quads.seen * (outer[1] - 0.7)).mean(axis=1),
+        "plain outside": (quads.seen * (outer[1] - FAIR)).mean(axis=1),
+        "busy outside when open": ((1 - outer[1]) * closed).max(axis=1) * (~closed).mean(axis=1),
         "one border": _shared(outer, outer).mean(axis=1),
         "plain inside": (inner[1] ** 2 * closed).mean(axis=1),
         "plain where open": (inner[1] ** 2 * ~closed).mean(axis=1),
         "border inside": (_shared(inner, inner) * closed).mean(axis=1),
-        "border deep inside": (_shared(deep, deep) * closed).mean(axis=1),
         "border on both sides": _shared(inner, outer).mean(axis=1),
     }
 

@@ -15,6 +15,7 @@ MOST_TRIES = 1500  # peaks looked at; bounds the time on a pattern
 SHORTEST_LINE = 0.05  # of the photo's longer side
 ANGLES = 540  # steps in a half turn; a line across the photo then strays by a pixel at most
 VOTE_SPREAD = 12  # angle steps each way: how far noise bends the gradient of a faint edge
+CROWD_WIDTH = 31  # pixels; several lines of a grain, but less than most borders
 LINE_WIDTH = 1.3  # pixels each way; allows for a lens and a lid that are not quite true
 SNAP_REACH = 4  # pixels each way in which a line looks for its exact edge
 SNAP_STRETCHES = 32  # separate measurements along a side, so that those under a logo can be outvoted
@@ -134,6 +135,12 @@ def _edge_points(lab: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     left, right = ((points + way * aside).astype(int).clip(0, np.array(busy.shape[::-1]) - 1) for way in (-1, 1))
     calm = np.minimum(busy[left[:, 1], left[:, 0]], busy[right[:, 1], right[:, 0]])
     weights = straightness * np.minimum(strength[y, x] / np.clip(6 * calm, FAINTEST_EDGE, CLEAR_EDGE), 1)
+    # Parallel edges that crowd together share their votes. Doubled angles make parallel ones add up and others cancel.
+    doubled = np.stack([cos, sin], axis=1) / (total[:, None] + 1e-6)
+    field = np.zeros((*lab.shape[:2], 2), np.float32)
+    field[y, x] = doubled
+    crowd = (cv2.blur(field, (CROWD_WIDTH, CROWD_WIDTH))[y, x] * doubled).sum(axis=1) * CROWD_WIDTH
+    weights /= np.maximum(crowd / 2, 1) ** 1.5
     return points[keep], angles[keep], weights[keep]
 
 

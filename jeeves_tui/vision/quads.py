@@ -10,8 +10,11 @@ SHORTEST_SIDE = 0.15  # of the photo's shorter side
 FARTHEST_CORNER = 0.25  # beyond the photo, as a share of its size
 SHARPEST_CORNER = np.radians(48)  # a right angle looks no sharper from any angle that shows the art usefully
 LEAST_EDGE = 0.25  # of a side; the rest may be hidden, or match the border's colour
+FAIR = 0.7  # a share of edge or plainness that speaks neither for a side nor against it, like an open side
 CORNER_REACH = 14  # pixels before and after a corner in which an edge should be present, then absent
-MOST_QUADS = 6000  # bounds the time on a picture of bricks or windows
+WIDEST_KEYLINE = 0.035  # of the art's size
+WIDEST_BORDER = 0.2  # of the lid's size
+MOST_QUADS = 4000  # bounds the time on a picture of bricks or windows
 FOCAL_LENGTHS = (0.75, 1.1, 2.0)  # in longer sides of the photo: a phone's main lens, cropped, and zoomed
 
 
@@ -25,6 +28,8 @@ class Quads:
     edge: np.ndarray  # (n, 4): the share of that which follows an edge
     ends: np.ndarray  # (n, 4): the same, next to its corners
     overshoot: np.ndarray  # (n, 4): the same, just past its corners
+    keyline: np.ndarray  # (n, 4): the same for the best parallel edge a little way in
+    inset: np.ndarray  # (n, 4): the same, as far in as a border is wide
 
     def __getitem__(self, which: np.ndarray) -> "Quads":
         return Quads(*(field[which] for field in vars(self).values()))
@@ -53,7 +58,7 @@ def find_quads(lab: np.ndarray) -> Quads:
     crossings = meet(lines[:, None], lines[None])
     turns = heading(lines) @ lines[:, :2].T < -np.sin(SHARPEST_CORNER)  # [i, j]: j can follow i clockwise
     turns &= (np.abs(crossings / size - 0.5) < 0.5 + FARTHEST_CORNER).all(axis=2)
-    places = np.rint(np.einsum("ijk,ik->ij", crossings, heading(lines)).clip(-2 * reach, 2 * reach)).astype(int)
+    places = np.rint(np.einsum("ijk,ik->ij", crossings, heading(lines)).clip(-2 * reach, 2 * reach)).astype(np.int16)
 
     # A side is a line between two others. Each is judged once, however many quads it serves.
     before, line, after = np.nonzero(turns[:, :, None] & turns[None])
@@ -62,7 +67,7 @@ def find_quads(lab: np.ndarray) -> Quads:
     shortest = SHORTEST_SIDE * size.min()
     good = (end - start >= shortest) & ((line < 4) | ((shown >= shortest) & (followed >= LEAST_EDGE * shown)))
     merit = np.full((len(lines),) * 3, -np.inf, np.float32)
-    merit[before[good], line[good], after[good]] = np.where(line < 4, 0.7, followed / np.maximum(shown, 1))[good]
+    merit[before[good], line[good], after[good]] = np.where(line < 4, FAIR, followed / np.maximum(shown, 1))[good]
     good &= (before < line) & (before < after)  # each quad once, from its lowest line
     a, b, c = before[good], line[good], after[good]
     merits = merit[a, b, c][:, None] + merit[b, c] + merit[c, :, a] + merit[:, a, b].T
@@ -71,8 +76,15 @@ def find_quads(lab: np.ndarray) -> Quads:
     sides = np.stack([a[which], b[which], c[which], d], axis=1)[best]
     sides = np.concatenate([[np.arange(4)], sides[sides.max(axis=1) >= 4]])
 
-    previous = np.roll(sides, 1, axis=1)
-    start, end = places[sides, previous], places[sides, np.roll(sides, -1, axis=1)]
+    previous, following = np.roll(sides, 1, axis=1), np.roll(sides, -1, axis=1)
+    start, end = places[sides, previous], places[sides, following]
+
+    # Rivals of a side: other lines between the same two neighbours, by how far in they lie at each end.
+    across = np.roll(end - start, 1, axis=1)[..., None]
+    depths = places[previous, sides][..., None] - places[previous], places[following] - places[following, sides, None]
+    nearest, farthest = np.minimum(*depths), np.maximum(*depths)
+    rivals = np.maximum(merit[previous, :, following], 0) * ((nearest > 0) & (farthest < 2 * nearest + 4))
+    rivals[..., :4] = 0
 
     def share(*stretches: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
         followed, shown = (sum(total(sums, sides, *each) for each in stretches) for sums in (edge_sums, seen_sums))
@@ -85,6 +97,8 @@ def find_quads(lab: np.ndarray) -> Quads:
         edge=share((start, end)),
         ends=share((start, start + CORNER_REACH), (end - CORNER_REACH, end)),
         overshoot=share((start - CORNER_REACH - 2, start - 2), (end + 2, end + CORNER_REACH + 2)),
+        keyline=(rivals * (farthest < WIDEST_KEYLINE * across)).max(axis=2),
+        inset=(rivals * (farthest < WIDEST_BORDER * across)).max(axis=2),
     )
 
 
