@@ -86,7 +86,9 @@ def fit(sets: list[list[Choice]]) -> np.ndarray:
             slope += (share[owners] * odds * (offered / every[owners] - chosen / picked[owners])) @ terms
         return total, slope
 
-    return minimize(loss, np.concatenate([WEIGHTS, BY_CHANCE]), jac=True, method="L-BFGS-B").x
+    # Agreement can only speak for a place, and a difference in contrast or a strain only against it.
+    bounds = 8 * [(0, None)] + 9 * [(None, 0)] + (1 + len(BY_CHANCE)) * [(None, None)]
+    return minimize(loss, np.concatenate([WEIGHTS, BY_CHANCE]), jac=True, bounds=bounds).x
 
 
 if __name__ == "__main__":

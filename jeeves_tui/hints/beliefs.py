@@ -3,7 +3,6 @@
 This is loopy belief propagation. Each cell holds one of its candidates or a piece that was never photographed.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,20 +38,45 @@ class Fits:
     others: np.ndarray  # the worth of two unlisted sides of fitting kinds is the product of theirs
     mates: sparse.csr_array  # what listed pairs are worth beyond that
 
+    @classmethod
+    def among(
+        cls, kinds: np.ndarray, mates: np.ndarray, worths: np.ndarray, others: np.ndarray, pieces: np.ndarray
+    ) -> "Fits":
+        """From the fields of Seams, for some of its pieces, numbered afresh."""
+        sides = (4 * pieces[:, None] + np.arange(4)).ravel()
+        renumbered = np.full(len(kinds), -1)
+        renumbered[sides] = np.arange(len(sides))
+        mates, others = renumbered[mates[sides]], np.sqrt(others[sides])
+        beyond = worths[sides] - others[:, None] * others[mates]
+        listed = (mates >= 0) & (beyond > 0.1)
+        pairs = sparse.csr_array((beyond[listed], (listed.nonzero()[0], mates[listed])), shape=(len(sides),) * 2)
+        return cls(kinds[sides], others, pairs.maximum(pairs.T).tocsr())
 
-def _beside(rows: int, cols: int) -> np.ndarray:
+    def _unlisted(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
+        fitting = self.kinds[sides] == -self.kinds[others]
+        return fitting * self.others[sides] * self.others[others] + np.float32(WRONG_KIND)
+
+    def of_pairs(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
+        return self._unlisted(sides, others) + (self.mates[sides, others] if len(sides) else 0)
+
+    def of_all(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """(sides, others) worths."""
+        return self._unlisted(sides[:, None], others) + self.mates[sides][:, others].toarray()
+
+
+def beside(rows: int, cols: int) -> np.ndarray:
     """(4, cells): the cell above, right of, below and left of each; rows * cols where there is none."""
     numbers = np.pad(np.arange(rows * cols).reshape(rows, cols), 1, constant_values=rows * cols)
     return np.array([numbers[:-2, 1:-1], numbers[1:-1, 2:], numbers[2:, 1:-1], numbers[1:-1, :-2]]).reshape(4, -1)
 
 
-def _links(candidates: Candidates, fits: Fits, way: int, beside: np.ndarray) -> sparse.csr_array:
+def _links(candidates: Candidates, fits: Fits, way: int, next_cells: np.ndarray) -> sparse.csr_array:
     """From each candidate to the candidates in the next cell that show it a listed mate."""
     mine = fits.mates[candidates.facing(way)].tocoo()
-    width = len(beside) + 1
+    width = len(next_cells) + 1
     keys = candidates.facing(way + 2).astype(np.int64) * width + candidates.cells
     order = np.argsort(keys)
-    wanted = mine.col.astype(np.int64) * width + beside[candidates.cells][mine.row]
+    wanted = mine.col.astype(np.int64) * width + next_cells[candidates.cells][mine.row]
     present = np.zeros(len(fits.kinds) * width, bool)
     present[keys] = True
     there = present[wanted]
@@ -68,24 +92,23 @@ def _rivals(groups: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return 1 + np.where(leads, np.bincount(groups, np.where(leads, 0, weights))[groups], totals - weights)
 
 
-def pass_beliefs(
-    candidates: Candidates, fits: Fits, grid: tuple[int, int], passes: int, tick: Callable[[float], None]
-) -> np.ndarray:
-    """The chance of each candidate."""
-    beside, cell_count = _beside(*grid), grid[0] * grid[1]
-    right, down = _links(candidates, fits, 1, beside[1]), _links(candidates, fits, 2, beside[2])
+def pass_beliefs(candidates: Candidates, fits: Fits, near: np.ndarray, passes: int) -> np.ndarray:
+    """The chance of each candidate. `near` is as from `beside`, less the seams that are not to count."""
+    if not len(candidates):
+        return np.zeros(0)
+    cell_count = near.shape[1]
+    right, down = _links(candidates, fits, 1, near[1]), _links(candidates, fits, 2, near[2])
     links = [down.T, right, down, right.T]
     pieces, cells = candidates.pieces, candidates.cells
     kinds = [fits.kinds[candidates.facing(way)].astype(int) for way in range(4)]
     others = [fits.others[candidates.facing(way)] for way in range(4)]
-    next_cells = [beside[way][cells] for way in range(4)]
+    next_cells = [near[way][cells] for way in range(4)]
     offered = [3 * cells + 1 + kinds[way] for way in range(4)]
     fitting = [3 * next_cells[way] + 1 - kinds[way] for way in range(4)]
 
     heard = np.ones((4, len(candidates)))
     room, chances = np.ones(len(candidates)), np.zeros(len(candidates))
-    for number in range(passes):
-        tick(number / passes)
+    for _ in range(passes):
         support = heard.prod(0)
         for _ in range(2):
             claims = candidates.odds * support / _rivals(pieces, candidates.odds * support * room)

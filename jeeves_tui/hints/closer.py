@@ -14,9 +14,9 @@ INDEPENDENT = 40  # how many independent pixels a piece is worth while it is eas
 
 # Log odds for each measure, from training/calibrate.py. The measures are, for the four bands in turn:
 # agreement, its excess near 1, more contrast on the piece, more on the box; then the strain, then the part unseen.
-WEIGHTS = np.array([4, 4, 2, 2, 4, 4, 2, 2, -0.5, -0.5, -0.5, -0.5, -0.5, -0.5, -0.5, -0.5, -0.3, 0])
+WEIGHTS = np.array([3.6, 5.1, 3.1, 0.3, 3.2, 5.1, 0, 5.2, -0.6, -1.5, 0, -1.7, 0, 0, -2.2, 0, 0, 3.8])
 # The log odds that a chance likeness reaches: a constant, and a weight for how much detail each band has.
-BY_CHANCE = np.array([3, 2, 2, 1, 1])
+BY_CHANCE = np.array([-3.2, 2.9, 1.8, 1.0, 0.2])
 
 
 @dataclass(frozen=True)

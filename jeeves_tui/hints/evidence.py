@@ -1,34 +1,42 @@
 """Everything that the photos say about where each sighting belongs. Slow to find, and the same after every move."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
+from functools import partial
 
 import numpy as np
 
-from jeeves_tui.hints.anchors import upright
+from jeeves_tui.hints.anchors import Anchors, upright
+from jeeves_tui.hints.beliefs import Fits
 from jeeves_tui.hints.flat_box import FlatBox
 from jeeves_tui.hints.frame import flatness
+from jeeves_tui.hints.growth import Growth, Settled
 from jeeves_tui.hints.looks import Looks, joined
 from jeeves_tui.hints.matching import Matching
+from jeeves_tui.hints.odds import against_stray, packed
 from jeeves_tui.hints.refit import Refit, as_given, refit
-from jeeves_tui.hints.seams import fit_seams
+from jeeves_tui.hints.seams import Seams, fit_seams
 from jeeves_tui.hints.sweep import EVERYWHERE, STEPS
 from jeeves_tui.progress import Progress, stretch, unwatched
 
-EDITION = 1  # raised whenever Looks or Evidence would come out differently, so that caches are rebuilt
+EDITION = 2  # raised whenever Looks or Evidence would come out differently, so that caches are rebuilt
+LESSONS = 3
 SCOUTS = 60  # pieces sought over the whole lid, to find the grid
 CLOSER_LOOKS = 12_000  # places in all that get the sharp look, about a second's work
 
 
 @dataclass(frozen=True)
 class Evidence:
-    odds: np.ndarray  # (sightings, rows, cols, turns) log odds against a cell and turn taken at random
+    odds: np.ndarray  # (sightings, rows, cols, turns) packed log odds against a cell and turn taken at random
     tilts: np.ndarray  # as in Looks
     misfits: np.ndarray
     kinds: np.ndarray  # these four as in Seams
     mates: np.ndarray
     worths: np.ndarray
     others: np.ndarray
+    ways: np.ndarray  # these three as in Settled, before any move
+    chances: np.ndarray
+    grown: np.ndarray
     corners: np.ndarray  # of the whole puzzle on the box photo, after the refit
     notes: np.ndarray
 
@@ -86,24 +94,43 @@ def match(box: FlatBox, looks: Looks, photos: np.ndarray, progress: Progress) ->
     return matching, grid
 
 
+def _settle(matching: Matching, seams: Seams, tick: Callable[[float], None]) -> tuple[np.ndarray, Settled]:
+    count, grid = len(matching.looks), (matching.lid.rows, matching.lid.cols)
+    odds = np.array([packed(matching.odds(piece)) for piece in range(count)])
+    fits = Fits.among(seams.kinds, seams.mates, seams.worths, seams.others, np.arange(count))
+    growth = Growth(partial(against_stray, odds), fits, np.ones(grid, bool), Settled.none(count))
+    growth.grow(np.zeros(count, bool), np.zeros(odds.shape[1], bool), tick)
+    return odds.reshape(count, *grid, 4), growth.settled
+
+
 def weigh(
     box: np.ndarray, corners: np.ndarray, rows: int, cols: int, looks: Sequence[Looks], progress: Progress = unwatched
 ) -> Evidence:
     """Compare the sightings of all the photos, in order, with the box and with each other."""
     photos = np.repeat(np.arange(len(looks)), [len(one) for one in looks])
     everything, flat_box = joined(looks), FlatBox(box, np.asarray(corners, float), rows, cols)
-    matching, grid = match(flat_box, everything, photos, stretch(progress, 0, 0.92))
-    progress("Fitting the outlines", 0.92)
-    seams = fit_seams(everything, matching.anchors, cols)
-    odds = np.array([matching.odds(piece).astype(np.float16) for piece in range(len(everything))])
+    matching, grid = match(flat_box, everything, photos, stretch(progress, 0, 0.8))
+    # The pieces that seams settle teach more of the colours and the cut, which settles more.
+    for lesson in range(LESSONS):
+        part = stretch(progress, 0.8 + 0.2 * lesson / LESSONS, 0.8 + 0.2 * (lesson + 1) / LESSONS)
+        seams = fit_seams(everything, matching.anchors, cols)
+        odds, settled = _settle(matching, seams, partial(part, "Fitting the outlines"))
+        pieces = np.flatnonzero(settled.ways >= 0)
+        if lesson + 1 == LESSONS or len(pieces) < 1.05 * len(matching.anchors) + 3:
+            break
+        cells, turns = np.divmod(settled.ways[pieces], 4)
+        matching.learn_from(Anchors(pieces, cells, turns, matching.centres[cells]))
     return Evidence(
-        odds.reshape(-1, rows, cols, 4),
+        odds,
         everything.tilts,
         everything.misfits,
         seams.kinds,
         seams.mates,
         seams.worths,
         seams.others,
+        settled.ways,
+        settled.chances,
+        settled.grown,
         flat_box.on_photo(grid(flat_box.grid))[0],
         np.array([], str),
     )

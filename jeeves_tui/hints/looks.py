@@ -91,6 +91,7 @@ def _usual_sizes(shapes: list[Shape], spots: np.ndarray) -> np.ndarray:
 
 def _levelled(shape: Shape) -> np.ndarray:
     sides = shape.sides(SIDE_POINTS)
+    sides[:, 0], sides[:, -1] = as_complex(shape.corners), np.roll(as_complex(shape.corners), -1)
     chords = sides[:, -1:] - sides[:, :1]
     return (sides - sides.mean(1, keepdims=True)) * np.exp(-1j * np.angle(chords))
 

@@ -40,13 +40,12 @@ class Matching:
         """Each round looks closer at that many more places for each piece still in doubt."""
         self.sweep = sweep(self.lid, self.looks.patches, reach, lambda done: tick(done / 2))
         self.fits = self.sweep.fits.copy()
-        self._learn()
+        self.learn_from(self.anchors)
         for number, count in enumerate(rounds):
             for piece in np.flatnonzero(self.chances < SETTLED).tolist():
                 tick(0.5 + (number + piece / len(self.looks)) / len(rounds) / 2)
                 self._look_closer(piece, count)
-            self._find_anchors()
-            self._learn()
+            self.learn_from(self._clear_ones())
         return self
 
     def odds(self, piece: int) -> np.ndarray:
@@ -54,8 +53,8 @@ class Matching:
         picture = self.fits[piece] + self.by_colour[piece][:, None]
         return np.log(np.exp(np.minimum(picture, 70)) + np.float32(UNLIKE_LID)) + self.by_frame[piece]
 
-    def _learn(self) -> None:
-        grid = self.lid.rows, self.lid.cols
+    def learn_from(self, anchors: Anchors) -> None:
+        self.anchors, grid = anchors, (self.lid.rows, self.lid.cols)
         self.by_frame = frame_odds(self.looks, *grid, self.cell_oblong, self.anchors)
         self.by_colour = colour_odds(self.looks, self.photos, self.colours, grid, self.anchors, self.slip)
 
@@ -92,7 +91,7 @@ class Matching:
         np.maximum.at(fits, ((row * self.lid.cols + col) * 4 + tried[:, None] % 4)[inside], spread[inside])
         self.fits[piece] = fits.reshape(-1, 4)
 
-    def _find_anchors(self) -> None:
+    def _clear_ones(self) -> Anchors:
         found = []
         for piece, seen in self.inspections.items():
             odds = self.odds(piece).ravel()
@@ -102,5 +101,4 @@ class Matching:
             fits = np.where(np.isin(self.tried[piece], near), seen.fits, -np.inf)
             if self.chances[piece] > CLEAR and fits.max() > 0:
                 found.append((piece, best // 4, best % 4, seen.places[fits.argmax()]))
-        if found:
-            self.anchors = Anchors(*map(np.array, zip(*found, strict=True)))
+        return Anchors(*map(np.array, zip(*found, strict=True))) if found else self.anchors

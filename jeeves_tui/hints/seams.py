@@ -7,22 +7,19 @@ each puzzle, from the anchors that lie next to each other.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
-from jeeves_tui.hints.anchors import Anchors
-from jeeves_tui.hints.looks import SIDE_POINTS, Looks
-from jeeves_tui.vision.shape import BLANK, FLAT, TAB, kinds_of
+from jeeves_tui.hints.anchors import Anchors, upright
+from jeeves_tui.hints.cut import Cuts, describe_cuts
+from jeeves_tui.hints.looks import Looks
+from jeeves_tui.vision.shape import BLANK, TAB, kinds_of
 
 MATES = 32  # kept for each side
-COMPARED = 64  # the nearest by a plain distance, which are then compared with care
-SLIDING = 0.02  # what a miss along the outline counts, against one across it: corners are less sure than the cut
-# Sides may differ by this much without blame: shift along and across, twist, swell, shear, stretch and a thicker rim.
-GIVE = np.array([0.1, 0.1, 0.1, 0.012, 0.02, 0.02, 0.012])
-TRACED = 0.006  # sides: how closely an outline is traced, with each point's share in a run of alike errors
-# Log odds of being mates: a constant, then weights of the log misses of outline and colour. Anchors adjust them.
-USUAL_WORTH = np.array([0.0, -2.0, -1.0])
-WORTH_DOUBT = np.array([1.5, 2.0, 1.0])
-USUAL_MISSES = np.array([0.015, 12.0])  # in sides and in Lab: where a fit begins to speak for a pair
+COMPARED = 96  # the nearest in outline, whose colours are then compared too
+# Log odds of being mates: a constant, then weights of the log miss in outline, how unusual the outline is, and the log
+# miss in colour. Anchors adjust them.
+USUAL_WORTH = np.array([3.5, -2.0, 1.5, -1.0])
+WORTH_DOUBT = np.array([3.0, 2.0, 1.0, 1.0])
+USUAL_STEP = 9.0  # in Lab: the miss in colour at which a seam speaks neither way
 MISJUDGED = 0.03  # share of true mates that do not look it
 
 
@@ -37,70 +34,61 @@ class Seams:
 
 
 class _Judge:
-    def __init__(self, looks: Looks) -> None:
-        self.curves = looks.sides.reshape(-1, SIDE_POINTS)
-        self.facing = -self.curves[:, ::-1]
-        self.colours = looks.seams.reshape(len(self.curves), -1, 3)
-        along = np.asarray(np.gradient(self.curves, axis=1))
-        self.normals = 1j * along / (np.abs(along) + 1e-9)
-        one, z = np.ones_like(self.curves), self.curves
-        motions = np.stack([one, 1j * one, 1j * z, z, z.imag * one, 1j * z.imag, self.normals], 1)
-        pulls = (motions * self.normals.conj()[:, None]).real
-        stiffness = np.diag(4 * (TRACED / GIVE) ** 2)
-        whitening = np.linalg.inv(np.linalg.cholesky(pulls @ pulls.transpose(0, 2, 1) + stiffness))
-        self.excuses = (whitening @ pulls).astype(np.float32)
+    def __init__(self, looks: Looks, cuts: Cuts) -> None:
+        # A trait that varies little among cuts is mostly noise, and counts for less.
+        useful = np.sqrt(np.clip(1 - 0.5 / cuts.spreads, 0.05, 1))
+        self.traits = cuts.traits * useful / np.linalg.norm(useful)
+        self.oddness = np.log((cuts.traits**2 / cuts.spreads) @ useful / useful.sum() + 0.3)
+        seams = looks.seams.reshape(len(self.traits), -1, 3)[:, 1:-1]
+        self.tones = seams.mean(1)
+        # Two photos are lit differently, so a step along the whole seam counts for less than a broken line.
+        seams = (seams - 0.6 * self.tones[:, None]) / seams.shape[1] ** 0.5
+        self.colours, self.facing = seams.reshape(len(seams), -1), seams[:, ::-1].reshape(len(seams), -1)
 
     def misses(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
-        """(sides, others, 3): a one, and the log misses of outline and colour."""
-        gaps = (self.facing[others] - self.curves[sides, None]) * self.normals[sides, None].conj()
-        excused = ((gaps.real @ self.excuses[sides].transpose(0, 2, 1)) ** 2).sum(2)
-        outline = np.sqrt(np.maximum((gaps.real**2 + SLIDING * gaps.imag**2).sum(2) - excused, 1e-5) / SIDE_POINTS)
-        steps = self.colours[others][:, :, -2:0:-1] - self.colours[sides, None, 1:-1]
-        # Two photos are lit differently, so a step along the whole seam counts for less than a broken line.
-        steps -= 0.6 * steps.mean(2, keepdims=True)
-        colour = np.sqrt(np.einsum("sopc,sopc->so", steps, steps) / steps.shape[2] + 9)
-        return np.dstack([np.ones_like(outline), np.log(outline / USUAL_MISSES[0]), np.log(colour / USUAL_MISSES[1])])
+        """(sides, others, 4): what the worths weigh."""
+        gaps, steps = self.traits[others] - self.traits[sides, None], self.facing[others] - self.colours[sides, None]
+        outline = np.log(np.einsum("sot,sot->so", gaps, gaps) + 0.3)
+        colour = np.log((np.einsum("sop,sop->so", steps, steps) + 9) / USUAL_STEP**2) / 2
+        return np.dstack([np.ones_like(outline), outline, self.oddness[sides, None] + self.oddness[others], colour])
 
 
-def _neighbours(anchors: Anchors, cols: int) -> tuple[np.ndarray, np.ndarray]:
-    """The pairs of sides that meet between anchors."""
+def _nearest(points: np.ndarray, among: np.ndarray, count: int) -> np.ndarray:
+    apart = (among**2).sum(1) - 2 * points @ among.T
+    return np.argpartition(apart, min(count, len(among)) - 1, 1)[:, :count]
+
+
+def _meetings(anchors: Anchors, cols: int, kinds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The tabs and the blanks that meet between anchors."""
     at = {cell: index for index, cell in enumerate(anchors.cells.tolist())}
-    pairs = [
-        [
-            4 * anchors.pieces[one] + (way - anchors.turns[one]) % 4
-            for one, way in ((index, side), (at[cell + step], side + 2))
-        ]
-        for cell, index in at.items()
-        for side, step in ((1, 1), (2, cols))
-        if cell + step in at and (side == 2 or (cell + 1) % cols)
+    sides = upright(4 * anchors.pieces[:, None] + np.arange(4), anchors.turns)
+    across = [
+        (sides[one, 1], sides[at[cell + 1], 3]) for cell, one in at.items() if cell + 1 in at and (cell + 1) % cols
     ]
-    return tuple(np.array(pairs, int).reshape(-1, 2).T)  # type: ignore[return-value]
+    down = [(sides[one, 2], sides[at[cell + cols], 0]) for cell, one in at.items() if cell + cols in at]
+    pairs = np.array(across + down, int).reshape(-1, 2)
+    pairs = np.vstack([pairs, pairs[:, ::-1]])
+    pairs = pairs[(kinds[pairs] == (TAB, BLANK)).all(1)]
+    return pairs[:, 0], pairs[:, 1]
 
 
-def _learn_worth(judge: _Judge, kinds: np.ndarray, looks: Looks, anchors: Anchors, cols: int) -> np.ndarray:
+def _learn_worth(judge: _Judge, kinds: np.ndarray, tabs: np.ndarray, blanks: np.ndarray) -> np.ndarray:
     """Logistic regression of true neighbours against strangers of a like colour, as only those get mistaken."""
-    sides, mates = _neighbours(anchors, cols)
-    fitting = kinds[sides] == -kinds[mates]
-    sides, mates = sides[fitting], mates[fitting]
-    if not len(sides):
+    every_blank = np.flatnonzero(kinds == BLANK)
+    if not len(tabs):
         return USUAL_WORTH
-    tones = judge.colours.mean(1).astype(float)
-    apart = (tones**2).sum(1) - 2 * tones[mates] @ tones.T + 1e9 * (kinds != kinds[mates, None])
-    apart[(np.arange(len(kinds)) // 4 == mates[:, None] // 4) | (np.arange(len(kinds)) // 4 == sides[:, None] // 4)] = (
-        1e9
-    )
-    strangers = np.argsort(apart, 1)[:, : int(np.clip(len(looks) // 6, 1, 40))]
-    misses = judge.misses(sides, np.c_[mates, strangers])
-    truth = np.broadcast_to(np.arange(misses.shape[1]) == 0, misses.shape[:2]).ravel()
-    misses, worth = misses.reshape(-1, 3), USUAL_WORTH.copy()
-    for _ in range(25):
+    strangers = every_blank[_nearest(judge.tones[blanks], judge.tones[every_blank], min(len(every_blank) // 4 + 2, 80))]
+    others = np.c_[blanks, strangers]
+    truth = np.broadcast_to(np.arange(others.shape[1]) == 0, others.shape)
+    kept = truth | ((others // 4 != blanks[:, None] // 4) & (others // 4 != tabs[:, None] // 4))
+    misses, truth, worth = judge.misses(tabs, others)[kept], truth[kept], USUAL_WORTH.copy()
+    for _ in range(20):
         odds = np.exp(np.clip(misses @ worth, -30, 30))
         share = odds / (odds + MISJUDGED)
-        chance = expit(np.log((odds + MISJUDGED) / strangers.shape[1]))
+        chance = (odds + MISJUDGED) / (odds + MISJUDGED + max(kept.sum() / len(tabs) - 1, 1))
         curvature = (misses.T * (chance * (1 - chance) * share)) @ misses + np.diag(WORTH_DOUBT**-2)
-        step = np.linalg.solve(
-            curvature, misses.T @ ((truth - chance) * share) + (USUAL_WORTH - worth) / WORTH_DOUBT**2
-        )
+        slope = misses.T @ ((truth - chance) * share) + (USUAL_WORTH - worth) / WORTH_DOUBT**2
+        step = np.linalg.solve(curvature, slope)
         worth += step / max(1, np.abs(step).max())
     return worth
 
@@ -109,8 +97,11 @@ def fit_seams(looks: Looks, anchors: Anchors, cols: int) -> Seams:
     kinds = kinds_of(np.nan_to_num(looks.bulges)).ravel()
     mates = np.zeros((len(kinds), MATES), np.int32)
     worths, others = np.zeros(mates.shape, np.float32), np.ones(len(kinds), np.float32)
-    judge = _Judge(looks)
-    worth = _learn_worth(judge, kinds, looks, anchors, cols)
+    if TAB not in kinds or BLANK not in kinds:
+        return Seams(kinds, mates, worths, others)
+    tabs, blanks = _meetings(anchors, cols, kinds)
+    judge = _Judge(looks, describe_cuts(looks.sides.reshape(len(kinds), -1), kinds, tabs, blanks))
+    worth = _learn_worth(judge, kinds, tabs, blanks).astype(np.float32)
     rng = np.random.default_rng(0)
 
     def worth_of(sides: np.ndarray, against: np.ndarray) -> np.ndarray:
@@ -118,18 +109,16 @@ def fit_seams(looks: Looks, anchors: Anchors, cols: int) -> Seams:
 
     for kind in (TAB, BLANK):
         own, fitting = np.flatnonzero(kinds == kind), np.flatnonzero(kinds == -kind)
-        if not len(fitting):
-            continue
-        facing = np.ascontiguousarray(judge.facing[fitting]).view(np.float32)
-        for first in range(0, len(own), 256):
-            sides = own[first : first + 256]
-            apart = (facing**2).sum(1) - 2 * judge.curves[sides].view(np.float32) @ facing.T
-            near = fitting[np.argpartition(apart, min(COMPARED, len(fitting)) - 1, 1)[:, :COMPARED]]
+        # Colour joins the search at about the weight it has in the worth.
+        blend = 0.5 * np.clip(worth[3] / worth[1], 0, 1) ** 0.5 / USUAL_STEP
+        theirs = np.hstack([judge.traits, blend * judge.facing])[fitting]
+        for sides in np.array_split(own, len(own) // 256 + 1):
+            near = fitting[_nearest(np.hstack([judge.traits[sides], blend * judge.colours[sides]]), theirs, COMPARED)]
             values = np.where(near // 4 == sides[:, None] // 4, 0, worth_of(sides, near))
             best = np.argsort(-values, 1, kind="stable")[:, :MATES]
             mates[sides, : best.shape[1]] = np.take_along_axis(near, best, 1)
             worths[sides, : best.shape[1]] = np.take_along_axis(values, best, 1)
-            cut = worths[sides, best.shape[1] - 1, None] + MISJUDGED
-            others[sides] = np.minimum(worth_of(sides, rng.choice(fitting, (len(sides), 12))), cut).mean(1)
-    others[kinds == FLAT] = 1
+            alike = fitting[_nearest(judge.tones[sides], judge.tones[fitting], len(fitting) // 4 + 1)]
+            unlisted = worth_of(sides, alike[:, rng.integers(alike.shape[1], size=24)])
+            others[sides] = np.minimum(unlisted, worths[sides, -1:] + MISJUDGED).mean(1)
     return Seams(kinds, mates, worths, others)

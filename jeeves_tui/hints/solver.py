@@ -3,150 +3,154 @@
 from functools import partial
 
 import numpy as np
-from scipy import sparse
+from scipy import ndimage
 from scipy.optimize import linear_sum_assignment
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from jeeves_tui.hints.beliefs import WRONG_KIND, Candidates, Fits, pass_beliefs
+from jeeves_tui.hints.beliefs import WRONG_KIND, Fits
 from jeeves_tui.hints.evidence import Evidence
-from jeeves_tui.hints.hint import Hint, Piece, Table
-from jeeves_tui.progress import Progress, stretch, unwatched
+from jeeves_tui.hints.growth import Doubts, Growth, Settled
+from jeeves_tui.hints.hint import Hint, Table
+from jeeves_tui.hints.odds import against_stray
+from jeeves_tui.progress import Progress, unwatched
 
-STRAY = 0.003  # chance that a piece is from another puzzle, a false find or an unnoticed repeat
-CERTAIN = 1e20  # odds of a placed piece
-FAINT = 1e-5  # chance under which a way to lay a piece is left off its shortlist
-SHORTLISTS = 120_000  # candidates in all, to bound the time of a pass
-SURE = 0.98  # chance from which a piece gives up its claim on other cells in the next round
-ROUNDS, PASSES = 3, 30
+MOST_SURE = 0.999  # a hint is never a certainty
 
 
 def _quarters_between(evidence: Evidence, sighting: int, lead: int) -> int:
     """How many quarter turns more than `lead` another sighting of the same piece needs."""
-    mine, theirs = (evidence.odds[one].astype(np.float32) for one in (lead, sighting))
-    return int(np.argmax([(mine + np.roll(theirs, -turn, 2)).max() for turn in range(4)]))
+    mine, theirs = (evidence.odds[one].astype(np.int16) for one in (lead, sighting))
+    return int(np.argmax([(mine + np.roll(theirs, -turn, -1)).max() for turn in range(4)]))
 
 
 class _Puzzle:
     """The evidence by piece, each seen as in its clearest sighting, less what the user has ruled out."""
 
     def __init__(self, evidence: Evidence, table: Table) -> None:
-        self.rows, self.cols = evidence.odds.shape[1:3]
+        self.evidence, self.table = evidence, table
+        self.grid = evidence.odds.shape[1:3]
         self.leads = np.array([min(piece.sightings, key=evidence.misfits.__getitem__) for piece in table.pieces])
         self.tilts = evidence.tilts[self.leads]
-        odds = evidence.odds[self.leads].astype(np.float32)
+        self.packed = evidence.odds[self.leads].reshape(len(self.leads), -1, 4)
         for number, piece in enumerate(table.pieces):
             if len(piece.sightings) > 1:
-                turns = [_quarters_between(evidence, one, self.leads[number]) for one in piece.sightings]
-                views = [
-                    np.roll(evidence.odds[one], -turn, 2) for one, turn in zip(piece.sightings, turns, strict=True)
-                ]
-                odds[number] = np.mean(views, 0, np.float32)
-                self.tilts[number] = evidence.tilts[piece.sightings[-1]] + 90 * turns[-1]
-        np.exp(np.clip(odds, -40, 30, out=odds), out=odds)
-        odds /= np.float32(4 * self.rows * self.cols * STRAY)
-        self.fits = self._fits(evidence)
-        self._rule_out(odds, table)
-        self.odds = odds.reshape(len(odds), -1, 4)
-
-    def _fits(self, evidence: Evidence) -> Fits:
-        sides = (4 * self.leads[:, None] + np.arange(4)).ravel()
-        renumbered = np.full(len(evidence.kinds), -1)
-        renumbered[sides] = np.arange(len(sides))
-        mates, others = renumbered[evidence.mates[sides]], np.sqrt(evidence.others[sides])
-        beyond = evidence.worths[sides] - others[:, None] * others[mates]
-        listed = (mates >= 0) & (beyond > 0.1)
-        pairs = sparse.csr_array((beyond[listed], (listed.nonzero()[0], mates[listed])), shape=(len(sides),) * 2)
-        return Fits(evidence.kinds[sides], others, pairs.maximum(pairs.T).tocsr())
-
-    def _rule_out(self, odds: np.ndarray, table: Table) -> None:
-        kinds = self.fits.kinds.reshape(-1, 4)
-        for ((row, col), side), kind in table.sides.items():
-            odds[:, row, col] *= np.where(kinds[:, (side - np.arange(4)) % 4] == kind, 1, WRONG_KIND / 10)
-        placed = {
-            number: self._laid(number, piece, odds[number][piece.placed])
-            for number, piece in enumerate(table.pieces)
-            if piece.placed
-        }
-        taken = [*table.closed, *(piece.placed for piece in table.pieces if piece.placed)]
-        if taken:
-            odds[:, *np.transpose(taken)] = 0
+                turns = {one: _quarters_between(evidence, one, self.leads[number]) for one in piece.sightings}
+                views = [np.roll(evidence.odds[one], -turn, -1) for one, turn in turns.items()]
+                self.packed[number] = np.mean(views, 0).round().reshape(-1, 4)
+                self.tilts[number] = evidence.tilts[piece.sightings[-1]] + 90 * turns[piece.sightings[-1]]
+        self.fits = Fits.among(evidence.kinds, evidence.mates, evidence.worths, evidence.others, self.leads)
+        self.placed = np.array([piece.placed is not None for piece in table.pieces])
+        self.rejected = np.zeros(self.packed.shape[:2], bool)
         for number, piece in enumerate(table.pieces):
-            if piece.placed:
-                odds[number] = 0
-                odds[number][piece.placed] = placed[number]
-            else:
-                for cell in piece.rejected:
-                    odds[number][cell] = 0
+            if piece.rejected:
+                self.rejected[number, [self.number(cell) for cell in piece.rejected]] = True
+        self.open = np.ones(self.packed.shape[1], bool)
+        self.open[[self.number(cell) for cell in table.closed]] = False
+        self.gaps = self._gaps()
 
-    def _laid(self, number: int, piece: Piece, by_turn: np.ndarray) -> np.ndarray:
-        """A placed piece's odds by turn. The user vouches for the cell, but seldom checks the turn."""
-        shares = by_turn / by_turn.sum() + 1e-4
+    def number(self, cell: tuple[int, int]) -> int:
+        return cell[0] * self.grid[1] + cell[1]
+
+    def _gaps(self) -> dict[int, np.ndarray]:
+        """For each open cell with a known side, the (pieces, turns) worth of laying each piece there."""
+        kinds, gaps = self.fits.kinds.reshape(-1, 4), dict[int, np.ndarray]()
+        for (cell, side), kind in self.table.sides.items():
+            worths = np.where(kinds == kind, 2, WRONG_KIND / 10)[:, (side - np.arange(4)) % 4]
+            gaps[self.number(cell)] = gaps.get(self.number(cell), 1) * worths
+        return gaps
+
+    def odds(self, pieces: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        odds = against_stray(self.packed, pieces, cells)
+        odds[self.rejected[pieces][:, cells]] = 0
+        for column in np.flatnonzero(np.isin(cells, list(self.gaps))):
+            odds[:, column] *= self.gaps[cells[column]][pieces]
+        return odds
+
+    def _laid(self, number: int, guess: int) -> int:
+        """A placed piece's cell * 4 + turn. Without a turn from the user, it lies as it fits best."""
+        piece = self.table.pieces[number]
+        cell = self.number(piece.placed or (0, 0))
         if piece.turn is not None:
-            shares[round((piece.turn - self.tilts[number]) / 90) % 4] += 1
-        return CERTAIN * shares
+            return 4 * cell + round((piece.turn - self.tilts[number]) / 90) % 4
+        return guess if guess // 4 == cell else 4 * cell + int(self.packed[number, cell].argmax())
+
+    def settled(self) -> Settled:
+        """What the photos alone settled, less all that the user's moves call into doubt, plus the placed pieces."""
+        evidence = self.evidence
+        settled = Settled(evidence.ways[self.leads], evidence.chances[self.leads], evidence.grown[self.leads])
+        guesses, cells, laid = settled.ways.copy(), settled.ways // 4, np.flatnonzero(self.placed)
+        settled.ways[laid] = [self._laid(number, guesses[number]) for number in laid.tolist()]
+        denied = (
+            np.isin(cells, settled.ways[laid] // 4) | ~self.open[cells] | self.rejected[np.arange(len(cells)), cells]
+        )
+        for number in np.flatnonzero(np.isin(cells, list(self.gaps))):
+            denied[number] |= self.gaps[cells[number]][number, guesses[number] % 4] < 1
+        denied = (guesses >= 0) & np.where(self.placed, settled.ways // 4 != cells, denied)
+        # What grew from a wrong piece, or grew into it, is as doubtful.
+        suspect = np.zeros(len(self.open), bool)
+        suspect[cells[denied | ((guesses >= 0) & settled.grown & ~self.placed)]] = True
+        patches = ndimage.label(suspect.reshape(self.grid))[0].ravel()
+        settled.ways[np.isin(patches[cells], patches[cells[denied]]) & ~self.placed] = -1
+        return settled
 
 
-def _room(by_cell: np.ndarray, free: np.ndarray) -> np.ndarray:
-    """How much of each cell is left to one of these pieces, once all have had their share (Sinkhorn scaling)."""
-    room = free.astype(np.float32)
-    for _ in range(20):
-        room = (free / (1 + (1 / (1 + by_cell @ room)) @ by_cell)).astype(np.float32)
-    return room
+def _ranked(chances: np.ndarray, first: np.ndarray, top: int) -> list[list[int]]:
+    """For each row, the column in `first` unless that is -1, then the others from the likeliest down."""
+    order = chances.copy()
+    order[np.flatnonzero(first >= 0), first[first >= 0]] = 2
+    top = min(top, order.shape[1])
+    best = np.sort(np.argpartition(-order, top - 1, 1)[:, :top], 1)
+    return np.take_along_axis(best, np.argsort(-np.take_along_axis(order, best, 1), 1, kind="stable"), 1).tolist()
 
 
-def _shortlist(odds: np.ndarray, pieces: np.ndarray, free: np.ndarray) -> np.ndarray:
-    """The likeliest ways to lay these pieces, as flat indices into `odds`."""
-    odds = odds[pieces]
-    by_cell = odds[..., 0] + odds[..., 1] + odds[..., 2] + odds[..., 3]
-    # A contested cell is dear, but must stay on the list of each piece that likes it much better than any other.
-    room = _room(by_cell, free)
-    shares = by_cell * room
-    shares /= shares.sum(1, keepdims=True) + 1e-30
-    piece, cell = np.nonzero(shares > FAINT)
-    chances = odds[piece, cell] * (shares[piece, cell] / by_cell[piece, cell])[:, None]
-    cut = FAINT if chances.size <= SHORTLISTS else max(FAINT, np.partition(chances.ravel(), -SHORTLISTS)[-SHORTLISTS])
-    way, turn = np.nonzero(chances > cut)
-    return (pieces[piece[way]] * odds.shape[1] + cell[way]) * 4 + turn
+def _hint(puzzle: _Puzzle, piece: int, cell: int, turn: int, chance: float) -> Hint:
+    row, col = divmod(int(cell), puzzle.grid[1])
+    return Hint(row, col, float(puzzle.tilts[piece] + 90 * turn) % 360, min(float(chance), MOST_SURE))
 
 
-def _believe(puzzle: _Puzzle, progress: Progress) -> tuple[Candidates, np.ndarray]:
-    """Rounds of belief passing. The pieces that stay in doubt get fresh shortlists from the cells that are left."""
-    count, cell_count = puzzle.odds.shape[:2]
-    doubtful, free, kept = np.arange(count), np.ones(cell_count), np.zeros(0, int)
-    for number in range(ROUNDS):
-        ways = np.union1d(kept, _shortlist(puzzle.odds, doubtful, free))
-        pieces, cells, turns = np.unravel_index(ways, puzzle.odds.shape)
-        candidates = Candidates(pieces, cells, turns, puzzle.odds.ravel()[ways].astype(float))
-        if not len(ways):
-            return candidates, np.zeros(0)
-        part = stretch(progress, number / ROUNDS, (number + 1) / ROUNDS)
-        grid = puzzle.rows, puzzle.cols
-        chances = pass_beliefs(candidates, puzzle.fits, grid, PASSES, partial(part, "Solving"))
-        sure = chances > SURE
-        still = np.setdiff1d(np.arange(count), pieces[sure])
-        if len(still) in (0, len(doubtful)):
-            break
-        doubtful, kept = still, ways[chances > 1e-3]
-        free = np.ones(cell_count)
-        free[cells[sure]] = 1e-4
-    return candidates, chances
+def _doubtful_hints(puzzle: _Puzzle, doubts: Doubts, top: int) -> dict[int, list[Hint]]:
+    """The first hints are the assignment with the most pieces expected right."""
+    if not doubts.chances.size:
+        return {}
+    chances = doubts.chances @ np.ones(4, np.float32)
+    allowed = ~puzzle.rejected[doubts.pieces][:, doubts.cells]
+    chances = np.where(allowed, chances + 1e-30, -1)
+    pieces, cells = linear_sum_assignment(np.where(allowed, chances + 0.01 * np.log(np.abs(chances)), -9), True)
+    first = np.full(len(chances), -1)
+    first[pieces] = np.where(allowed[pieces, cells], cells, -1)
+    return {
+        piece: [
+            _hint(puzzle, piece, doubts.cells[cell], doubts.chances[row, cell].argmax(), chances[row, cell])
+            for cell in cells
+            if allowed[row, cell]
+        ]
+        for row, (piece, cells) in enumerate(zip(doubts.pieces.tolist(), _ranked(chances, first, top), strict=True))
+    }
 
 
-def _assign(chances: sparse.csr_array, odds: np.ndarray) -> np.ndarray:
-    """Each piece's cell, or -1: the assignment with the most pieces expected right."""
-    count, cell_count = chances.shape
-    costs = chances.copy()
-    costs.data = 2 - costs.data - 0.01 * np.log(costs.data + 1e-12)
-    unassigned = 2.3 * sparse.eye_array(count)
-    cells = min_weight_full_bipartite_matching(sparse.hstack([costs, unassigned], "csr"))[1]
-    left = np.flatnonzero(cells >= cell_count)
-    cells[left] = -1
-    empty = np.setdiff1d(np.arange(cell_count), cells)
-    by_cell = odds[left][:, empty].max(2, initial=0).astype(float)
-    for one, cell in zip(*linear_sum_assignment(-np.log(by_cell + 1e-300)), strict=True):
-        if by_cell[one, cell] > 0:
-            cells[left[one]] = empty[cell]
-    return cells
+def _runners_up(puzzle: _Puzzle, pieces: np.ndarray, settled: Settled, top: int) -> dict[int, list[Hint]]:
+    """A piece's settled cell if it has one, then the open cells that look most like it, with what chance is left."""
+    free = puzzle.open.copy()
+    free[settled.ways[puzzle.placed] // 4] = False
+    packed = puzzle.packed[pieces]
+    likeness = np.maximum(np.maximum(packed[..., 0], packed[..., 1]), np.maximum(packed[..., 2], packed[..., 3]))
+    allowed = free & ~puzzle.rejected[pieces]
+    ranked = _ranked(np.where(allowed, likeness.astype(np.int16) - 128, -999), settled.ways[pieces] // 4, top)
+    hints = {}
+    for row, (piece, cells) in enumerate(zip(pieces.tolist(), ranked, strict=True)):
+        own, turn = divmod(int(settled.ways[piece]), 4)
+        sure = min(settled.chances[piece], MOST_SURE)
+        left = 1 - sure if own >= 0 else 1 - MOST_SURE
+        hints[piece] = [
+            _hint(
+                puzzle,
+                piece,
+                cell,
+                *((turn, sure) if cell == own else (packed[row, cell].argmax(), left / 2**rank / 2)),
+            )
+            for rank, cell in enumerate(cells)
+            if allowed[row, cell]
+        ]
+    return hints
 
 
 def solve(evidence: Evidence, table: Table, top: int, progress: Progress = unwatched) -> list[list[Hint]]:
@@ -154,25 +158,13 @@ def solve(evidence: Evidence, table: Table, top: int, progress: Progress = unwat
     if not table.pieces:
         return []
     puzzle = _Puzzle(evidence, table)
-    candidates, chances = _believe(puzzle, progress)
-    by_cell = sparse.csr_array((chances, (candidates.pieces, candidates.cells)), shape=puzzle.odds.shape[:2])
-    assigned = _assign(by_cell, puzzle.odds)
-    starts = np.searchsorted(candidates.pieces, np.arange(len(table.pieces) + 1))
-    hints: list[list[Hint]] = []
-    for number, piece in enumerate(table.pieces):
-        hints.append([])
-        if piece.placed:
-            continue
-        own = np.s_[starts[number] : starts[number + 1]]
-        # Cells off the shortlist follow in the order of the picture's odds, with next to no chance.
-        ways = puzzle.odds[number].astype(float) * (1e-9 / (puzzle.odds[number].max() + 1e-30))
-        ways[candidates.cells[own], candidates.turns[own]] += chances[own]
-        totals = ways @ np.ones(4)
-        best = np.argpartition(-totals, min(top, len(totals)) - 1)[:top]
-        ranked = sorted({*best.tolist(), assigned[number]} - {-1}, key=lambda c: (c != assigned[number], -totals[c], c))
-        for cell in ranked[:top]:
-            if totals[cell] > 0:
-                row, col = divmod(int(cell), puzzle.cols)
-                turn = (puzzle.tilts[number] + 90 * ways[cell].argmax()) % 360
-                hints[-1].append(Hint(row, col, float(turn), min(float(totals[cell]), 1.0)))
+    settled, footholds = puzzle.settled(), np.isin(np.arange(len(puzzle.open)), list(puzzle.gaps))
+    growth = Growth(puzzle.odds, puzzle.fits, puzzle.open.reshape(puzzle.grid), settled)
+    doubts = growth.with_hope(growth.grow(puzzle.placed, footholds, partial(progress, "Solving")))
+    doubtful = _doubtful_hints(puzzle, doubts, top)
+    short = np.array([len(doubtful.get(piece, ())) < top for piece in range(len(table.pieces))])
+    hints = [doubtful.get(piece, []) for piece in range(len(table.pieces))]
+    for piece, more in _runners_up(puzzle, np.flatnonzero(short & ~puzzle.placed), settled, top).items():
+        named = {(hint.row, hint.col) for hint in hints[piece]}
+        hints[piece] = [*hints[piece], *(hint for hint in more if (hint.row, hint.col) not in named)][:top]
     return hints

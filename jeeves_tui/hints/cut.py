@@ -1,0 +1,62 @@
+"""Describe each tab and blank by the few traits that tell this die's cuts apart.
+
+Two tracings of one cut differ in ways that mean nothing: a rounded corner, a thick rim, a slanted camera. The traits
+are the directions in which different cuts vary most against that noise (linear discriminant analysis). The noise is
+learnt from sides known to meet, on top of a model of it that serves when there are none.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import eigh
+
+from jeeves_tui.hints.looks import SIDE_POINTS
+from jeeves_tui.vision.outline import as_points
+from jeeves_tui.vision.shape import BLANK, TAB
+
+TRAITS = 12
+MODEL_WORTH = 25  # pairs of sides that the model of the noise counts for
+# The model, in sides: shift along and across, twist, swell, shear, stretch and a thicker rim.
+GIVE = np.array([0.01, 0.01, 0.015, 0.02, 0.025, 0.025, 0.012])
+WOBBLE, SLIDE, GRAIN = 0.007, 0.02, 0.004  # sides: across the outline, along it, and point by point
+
+
+@dataclass(frozen=True)
+class Cuts:
+    traits: np.ndarray  # (sides, TRAITS): mates differ by about 1 in each, root mean square
+    spreads: np.ndarray  # (TRAITS,) variance among all the sides
+
+
+def _flat(curves: np.ndarray) -> np.ndarray:
+    return as_points(curves).reshape(len(curves), 2 * SIDE_POINTS).astype(float)
+
+
+def _modelled_noise(tab: np.ndarray) -> np.ndarray:
+    along = np.asarray(np.gradient(tab))
+    along /= np.abs(along) + 1e-9
+    one, steps = np.ones_like(tab), np.arange(SIDE_POINTS)
+    whole = GIVE[:, None] * np.array([one, 1j * one, 1j * tab, tab, tab.imag * one, 1j * tab.imag, 1j * along])
+    near, far = (np.exp(-((steps[:, None] - steps) ** 2) / (2 * width**2)) for width in (1.5, 6))
+    near, far = (bumps / np.linalg.norm(bumps, axis=1, keepdims=True) for bumps in (near, far))
+    ends = 0.015 * np.eye(SIDE_POINTS)[[0, -1]]
+    motions = _flat(np.vstack([whole, WOBBLE * near * 1j * along, SLIDE * far * along, ends + 0j, ends * 1j]))
+    return motions.T @ motions + GRAIN**2 * np.eye(2 * SIDE_POINTS)
+
+
+def describe_cuts(curves: np.ndarray, kinds: np.ndarray, tabs: np.ndarray, blanks: np.ndarray) -> Cuts:
+    """`tabs` and `blanks` pair up the sides known to meet. There must be a tab and a blank among `kinds`."""
+    curves = np.where(kinds[:, None] == BLANK, -curves[:, ::-1], curves)
+    points = _flat(curves)
+    # A tracing runs a little inside or outside the cut, which sets all tabs apart from all blanks.
+    usual_tab, usual_blank = (points[kinds == kind].mean(0) for kind in (TAB, BLANK))
+    rarer = min((kinds == TAB).sum(), (kinds == BLANK).sum())
+    points -= (usual_tab + usual_blank) / 2 + np.outer(kinds, usual_tab - usual_blank) / 2 * rarer / (rarer + 20)
+    model = _modelled_noise(curves[kinds != 0].mean(0))
+    noise, gaps = model, points[tabs] - points[blanks]
+    for _ in range(3):
+        misses = np.einsum("pa,ap->p", gaps, np.linalg.solve(noise, gaps.T))
+        trust = np.minimum(1, 1.5 * np.median(misses) / (misses + 1e-9)) if len(gaps) else misses
+        noise = ((gaps.T * trust) @ gaps + MODEL_WORTH * model) / (trust.sum() + MODEL_WORTH)
+    cut = points[kinds != 0]
+    spreads, directions = eigh((cut.T @ cut + 4 * model) / (len(cut) + 4), noise)
+    return Cuts((points @ directions[:, -TRAITS:]).astype(np.float32), spreads[-TRAITS:].astype(np.float32))

@@ -1,0 +1,156 @@
+"""Settle the clear pieces, then grow inward from them, a ring of cells at a time.
+
+Seams count only near what is settled. Left to count everywhere, they join sky pieces into a perfect patch that is
+sure of itself in the wrong place.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from jeeves_tui.hints.beliefs import Candidates, Fits, beside, pass_beliefs
+
+SURE = (0.995, 0.97, 0.9)  # chances from which a piece is settled
+BAND = 2  # cells from a settled piece within which seams count
+SHORTLISTS = 30_000  # candidates in all, to bound the time of a round
+FAINT = 3e-4  # chance under which a way to lay a piece is left off the shortlist
+PASSES = 14
+UNANCHORED = 0.6  # how far seams are believed when they lead to nothing settled
+MISFITTING = 0.01  # worth of a settled piece's seams together, under which it is taken up again
+
+# Odds against being a stray, (pieces, cells, turns), for some pieces and cells.
+Odds = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Settled:
+    """By piece."""
+
+    ways: np.ndarray  # cell * 4 + turn, or -1 for a piece in doubt
+    chances: np.ndarray
+    grown: np.ndarray  # whether it took the seams to settle it
+
+    @classmethod
+    def none(cls, count: int) -> "Settled":
+        return cls(np.full(count, -1), np.zeros(count), np.zeros(count, bool))
+
+
+@dataclass(frozen=True)
+class Doubts:
+    """The pieces left in doubt and the cells left to them."""
+
+    pieces: np.ndarray
+    cells: np.ndarray
+    chances: np.ndarray  # (pieces, cells, turns)
+
+
+def _by_cell(odds: np.ndarray) -> np.ndarray:
+    return odds[..., 0] + odds[..., 1] + odds[..., 2] + odds[..., 3]
+
+
+def _share_out(by_cell: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Factors for the pieces and the cells that leave none with chances over 1 in all (Sinkhorn scaling)."""
+    room = np.ones(by_cell.shape[1], np.float32)
+    for _ in range(15):
+        room = 1 / (1 + (1 / (1 + by_cell @ room)) @ by_cell)
+    return 1 / (1 + by_cell @ room), room
+
+
+class Growth:
+    def __init__(self, odds: Odds, fits: Fits, open_cells: np.ndarray, settled: Settled) -> None:
+        """`open_cells` is a (rows, cols) mask. `settled` is changed in place."""
+        self.odds, self.fits, self.settled = odds, fits, settled
+        self.grid, self.open = open_cells.shape, open_cells.ravel()
+        self.beside = beside(*self.grid)
+
+    def grow(self, vouched: np.ndarray, footholds: np.ndarray, tick: Callable[[float], None]) -> Doubts:
+        """`vouched` pieces are never taken up again. Seams also count around the `footholds`, a mask of cells."""
+        start, kept = max((self.settled.ways < 0).sum(), 1), vouched.copy()
+        while True:
+            tick(1 - min((self.settled.ways < 0).sum() / start, 1))
+            known = (self._holders()[:-1] >= 0) | footholds
+            doubts = self._believe(ndimage.binary_dilation(known.reshape(self.grid), iterations=BAND).ravel())
+            best = doubts.chances.max((1, 2), initial=0)
+            # Settling goes by levels, the lower only when too few are left at the higher to make headway.
+            sure = next((sure for sure in SURE if (best > sure).sum() > len(best) // 50), SURE[-1])
+            if (best > sure).any():
+                self._settle(doubts, np.flatnonzero(best > sure), known.any())
+            # Each piece is taken up once at most, so growth ends.
+            loose = self._misfitting() & ~kept
+            self.settled.ways[loose] = -1
+            kept |= loose
+            if not (best > sure).any() and not loose.any():
+                return doubts
+
+    def with_hope(self, doubts: Doubts) -> Doubts:
+        """The doubts that growth left, with some heed paid to seams far from anything settled."""
+        if len(doubts.pieces) < 2:
+            return doubts
+        hopeful = self._believe(np.ones(len(self.open), bool)).chances
+        return Doubts(doubts.pieces, doubts.cells, doubts.chances + UNANCHORED * (hopeful - doubts.chances))
+
+    def _holders(self) -> np.ndarray:
+        """The piece settled in each cell or -1, and a last -1 for beyond the border."""
+        holders, pieces = np.full(len(self.open) + 1, -1), np.flatnonzero(self.settled.ways >= 0)
+        holders[self.settled.ways[pieces] // 4] = pieces
+        return holders
+
+    def _shown(self, cells: np.ndarray, way: int) -> tuple[np.ndarray, np.ndarray]:
+        """Which of the cells have a settled neighbour that way, and the side that it shows them."""
+        neighbours = self._holders()[self.beside[way, cells]]
+        which = np.flatnonzero(neighbours >= 0)
+        return which, 4 * neighbours[which] + (way + 2 - self.settled.ways[neighbours[which]]) % 4
+
+    def _misfitting(self) -> np.ndarray:
+        worth, pieces = np.ones(len(self.settled.ways)), np.flatnonzero(self.settled.ways >= 0)
+        for way in range(4):
+            which, theirs = self._shown(self.settled.ways[pieces] // 4, way)
+            mine = pieces[which]
+            worth[mine] *= self.fits.of_pairs(4 * mine + (way - self.settled.ways[mine]) % 4, theirs)
+        return worth < MISFITTING
+
+    def _settle(self, doubts: Doubts, which: np.ndarray, grown: bool) -> None:
+        chances = doubts.chances[which].reshape(len(which), -1)
+        cells, turns = np.divmod(chances.argmax(1), 4)
+        first = np.unique(cells, return_index=True)[1]
+        pieces = doubts.pieces[which[first]]
+        self.settled.ways[pieces] = 4 * doubts.cells[cells[first]] + turns[first]
+        self.settled.chances[pieces], self.settled.grown[pieces] = chances.max(1)[first], grown
+
+    def _believe(self, band: np.ndarray) -> Doubts:
+        """The chances of the pieces in doubt, given the settled ones, with seams counting within the band."""
+        pieces, cells = np.flatnonzero(self.settled.ways < 0), np.flatnonzero(self.open & (self._holders()[:-1] < 0))
+        odds = self.odds(pieces, cells)
+        if not odds.size:
+            return Doubts(pieces, cells, odds)
+        sides = (4 * pieces[:, None] + np.arange(4)).ravel()
+        for way in range(4):
+            which, theirs = self._shown(cells, way)
+            worths = self.fits.of_all(theirs, sides).reshape(len(which), len(pieces), 4)
+            odds[:, which] *= worths[..., (way - np.arange(4)) % 4].transpose(1, 0, 2)
+        # Past this a piece is certain, and single precision would overflow.
+        odds /= np.maximum(odds.max((1, 2), keepdims=True) / 1e12, 1)
+
+        by_cell = _by_cell(odds)
+        claim, room = _share_out(by_cell)
+        shares = by_cell * room * claim[:, None]
+        piece, cell = np.nonzero(shares > np.where(band[cells], FAINT, 30 * FAINT).astype(np.float32))
+        rough = odds[piece, cell] * (claim[piece] * room[cell])[:, None]
+        cut = np.partition(rough.ravel(), -SHORTLISTS)[-SHORTLISTS] if rough.size > SHORTLISTS else 0
+        listed, turn = np.nonzero(rough > max(cut, FAINT / 4))
+        piece, cell = piece[listed], cell[listed]
+        listed_odds = odds[piece, cell, turn].astype(float)
+
+        # What is off the shortlist still draws on its piece and its cell, but says nothing to the neighbours.
+        odds[piece, cell, turn] = 0
+        by_cell = _by_cell(odds)
+        elsewhere, others = 1 + by_cell @ room, 1 + claim @ by_cell
+        candidates = Candidates(pieces[piece], cells[cell], turn, listed_odds / elsewhere[piece] / others[cell])
+        near = np.where(band & np.append(band, False)[self.beside], self.beside, len(band))
+        chances = pass_beliefs(candidates, self.fits, near, PASSES)
+        piece_left = np.maximum(1 - np.bincount(piece, chances, len(pieces)), 1e-9) / elsewhere
+        odds *= piece_left.astype(np.float32)[:, None, None] * room[:, None]
+        odds[piece, cell, turn] = chances
+        return Doubts(pieces, cells, odds)
