@@ -18,36 +18,37 @@ AMPLE_AREA = 0.3  # of the photo; anything larger is no likelier to be the art
 
 # Log odds for a unit of each cue. Fitted to varied simulated lids, rounded, and checked against real ones.
 WEIGHTS = {
-    "edge": 25.0,
+    "edge": 28.0,
     "weakest edge": 9.0,
     "ends": 4.0,  # sides that reach their corners
-    "overshoot": -27.0,  # a horizon or a table's edge runs on past the corner
+    "overshoot": -31.0,  # a horizon or a table's edge runs on past the corner
     "keyline inside": -9.0,  # of nested frames, the art is the innermost
-    "edges inside": -14.0,
+    "edges inside": -15.0,
     "frame inside": -3.0,
-    "sides seen": 5.0,
+    "sides seen": 6.0,
     "all sides seen": 1.0,
+    "sides barely seen": -8.0,  # any short stroke near the photo's edge makes one
     "whole photo": 2.0,  # above its fit: missing a sliver of border costs less than cropping a bare picture
-    "size": 5.0,  # a logo or an inset picture is framed as neatly, but is small
+    "size": 6.0,  # a logo or an inset picture is framed as neatly, but is small
     "left out when open": -25.0,  # a photo close enough to cut the art off has little else in it
     "oblong cells": -11.0,
     "on its side": -4.0,
-    "skew": -24.0,
-    "plain outside": 9.0,
-    "busy outside when open": -8.0,  # with few sides to go by, each must look like a border's
+    "skew": -27.0,
+    "plain outside": 10.0,
     "one border": 7.0,  # the same colour outside several sides, which a sky above a horizon lacks
     "plain inside": -13.0,  # the edge of a lid or a mount
     "plain where open": -1.5,
-    "border inside": -1.0,
+    "border inside": -3.0,
     "border on both sides": -3.0,  # some sides follow the art and others the lid
 }
 
 
-def best_quad(lab: np.ndarray, quads: Quads, aspect: float) -> int:
-    """The index of the quad most like art whose width is about `aspect` times its height."""
+def best_quad(lab: np.ndarray, quads: Quads, aspect: float) -> Quads:
+    """The one quad most like art whose width is about `aspect` times its height."""
     scores = _weigh(_shape_cues(lab, quads, aspect))
     shortlist = np.union1d([0], np.argsort(-scores, kind="stable")[:SHORTLIST])
-    return int(shortlist[(scores[shortlist] + _weigh(_colour_cues(lab, quads[shortlist]))).argmax()])
+    scores = scores[shortlist] + _weigh(_colour_cues(lab, quads[shortlist]))
+    return quads[shortlist[[scores.argmax()]]]
 
 
 def _weigh(cues: dict[str, np.ndarray]) -> np.ndarray:
@@ -74,6 +75,7 @@ def _shape_cues(lab: np.ndarray, quads: Quads, aspect: float) -> dict[str, np.nd
         "frame inside": np.sort(quads.inset, axis=1)[:, :2].mean(axis=1),
         "sides seen": quads.seen.mean(axis=1),
         "all sides seen": 1.0 * closed,
+        "sides barely seen": ((1 - quads.seen) ** 2 * ~is_open).sum(axis=1),
         "whole photo": 1.0 * is_open.all(axis=1),
         "size": np.log(np.minimum(area, AMPLE_AREA)),
         "left out when open": np.sqrt(1 - area) * is_open.mean(axis=1),
@@ -91,7 +93,6 @@ def _colour_cues(lab: np.ndarray, quads: Quads) -> dict[str, np.ndarray]:
     closed = quads.seen > 0
     return {
         "plain outside": (quads.seen * (outer[1] - FAIR)).mean(axis=1),
-        "busy outside when open": ((1 - outer[1]) * closed).max(axis=1) * (~closed).mean(axis=1),
         "one border": _shared(outer, outer).mean(axis=1),
         "plain inside": (inner[1] ** 2 * closed).mean(axis=1),
         "plain where open": (inner[1] ** 2 * ~closed).mean(axis=1),
@@ -108,7 +109,11 @@ def _band(lab: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     local = cv2.blur(rows, (5, 1))[:, 4:-4].reshape(colours.shape)
     main = np.sort(colours, axis=2)[:, :, SAMPLES // 2]
     plain = np.exp(-((2 * norm(colours - local) / SAME_COLOUR) ** 2))
-    plain *= np.exp(-((norm((colours - main[:, :, None]) * LIGHTING) / (1.5 * SAME_INK)) ** 2))
+    # Borders are often printed as a gradient, so the expected colour runs from one half's to the other's.
+    halves = np.sort(colours.reshape(-1, 4, 2, SAMPLES // 2, 3), axis=3)[:, :, :, SAMPLES // 4, None]
+    share = np.linspace(-0.5, 1.5, SAMPLES, dtype=np.float32)[:, None]
+    expected = halves[:, :, 0] * (1 - share) + halves[:, :, 1] * share
+    plain *= np.exp(-((norm((colours - expected) * LIGHTING) / (1.5 * SAME_INK)) ** 2))
     shown = within(points, lab)
     return main, (plain * shown).sum(axis=2) / np.maximum(shown.sum(axis=2), 1)
 

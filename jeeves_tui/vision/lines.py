@@ -9,8 +9,7 @@ import numpy as np
 
 FAINTEST_EDGE = 1.0  # Lab units a pixel; just above the noise of a shrunken photo
 CLEAR_EDGE = 8.0  # Lab units a pixel; above this a longer edge counts for more, and a stronger one does not
-MOST_LINES = 64  # enough for a lid, a mount and keylines among clutter; the search grows as its fourth power
-MOST_ALIKE = 28  # lines in one direction, so that wood grain or stripes leave room for the lines across them
+MOST_ALIKE = 0.45  # of the lines may run one way, so that wood grain or stripes leave room for those across them
 MOST_TRIES = 1500  # peaks looked at; bounds the time on a pattern
 SHORTEST_LINE = 0.05  # of the photo's longer side
 ANGLES = 540  # steps in a half turn; a line across the photo then strays by a pixel at most
@@ -60,10 +59,10 @@ def through(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     return np.array([-y, x, y * start[0] - x * start[1]])
 
 
-def find_lines(lab: np.ndarray) -> np.ndarray:
-    """The longest straight edges, however faint or interrupted, as (n, 3)."""
-    points, angles, weights = _edge_points(lab)
-    reach = int(np.hypot(*lab.shape[:2])) + 2
+def find_lines(edges: np.ndarray, longest: int, most: int) -> np.ndarray:
+    """The longest straight runs of edge points, however faint or interrupted, in a photo of that longer side."""
+    points, angles, weights = edges[:, :2], edges[:, 2], edges[:, 3]
+    reach = int(longest * np.sqrt(2)) + 2
     normals = np.stack([f(np.arange(ANGLES) * np.pi / ANGLES) for f in (np.cos, np.sin)], axis=1).astype(np.float32)
     # A Hough transform in which a point votes only near its own direction, so that texture adds little.
     steps = (np.rint(angles * ANGLES / np.pi).astype(int)[:, None] + np.arange(-VOTE_SPREAD, VOTE_SPREAD + 1)) % ANGLES
@@ -71,7 +70,7 @@ def find_lines(lab: np.ndarray) -> np.ndarray:
     bins = steps * 2 * reach + np.rint(distances + reach).astype(int)
     votes = np.bincount(bins.ravel(), np.repeat(weights, bins.shape[1]), ANGLES * 2 * reach)
     votes = cv2.filter2D(votes.reshape(ANGLES, -1).astype(np.float32), -1, np.array([[0.7, 1, 0.7]]))
-    least = SHORTEST_LINE * max(lab.shape[:2])
+    least = SHORTEST_LINE * longest
     peaks = np.argwhere((votes >= least) & (votes == cv2.dilate(votes, np.ones((5, 3), np.uint8))))
     peaks = peaks[np.argsort(-votes[tuple(peaks.T)], kind="stable")]
 
@@ -82,7 +81,7 @@ def find_lines(lab: np.ndarray) -> np.ndarray:
     taken = np.zeros(ANGLES)  # lines so far that run roughly in each direction
     tries = 0
     for step, distance in peaks.tolist():
-        if taken[step] >= MOST_ALIKE:
+        if taken[step] >= MOST_ALIKE * most:
             continue
         if step not in voters:
             voters[step] = np.flatnonzero(_apart(own_steps, step) <= 2 * VOTE_SPREAD)
@@ -99,7 +98,7 @@ def find_lines(lab: np.ndarray) -> np.ndarray:
             lines.append(line)
             taken += _apart(np.arange(ANGLES), step) < ANGLES / 8
         tries += 1
-        if len(lines) == MOST_LINES or tries == MOST_TRIES:
+        if len(lines) == most or tries == MOST_TRIES:
             break
     return np.array(lines).reshape(-1, 3)
 
@@ -114,8 +113,8 @@ def _fit(points: np.ndarray) -> np.ndarray:
     return np.array([-dy, dx, dy * x - dx * y])
 
 
-def _edge_points(lab: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Points on colour edges, the angles of their normals, and their weight as votes, from 0 to 1."""
+def edge_points(lab: np.ndarray) -> np.ndarray:
+    """A row for each point on a colour edge: x, y, the angle of its normal, and its weight as a vote, up to 1."""
     smooth = cv2.GaussianBlur(lab, (0, 0), 0.7)
     dx, dy = cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)
     threshold = 8 * FAINTEST_EDGE  # Sobel's gain is 8
@@ -141,7 +140,7 @@ def _edge_points(lab: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     field[y, x] = doubled
     crowd = (cv2.blur(field, (CROWD_WIDTH, CROWD_WIDTH))[y, x] * doubled).sum(axis=1) * CROWD_WIDTH
     weights /= np.maximum(crowd / 2, 1) ** 1.5
-    return points[keep], angles[keep], weights[keep]
+    return np.column_stack([points, angles, weights])[keep]
 
 
 def edge_along(lab: np.ndarray, lines: np.ndarray, reach: int) -> tuple[np.ndarray, np.ndarray]:

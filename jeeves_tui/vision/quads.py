@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jeeves_tui.vision.lines import edge_along, find_lines, heading, meet, norm, through
+from jeeves_tui.vision.lines import edge_along, heading, meet, norm, through
 
 SHORTEST_SIDE = 0.15  # of the photo's shorter side
 FARTHEST_CORNER = 0.25  # beyond the photo, as a share of its size
@@ -41,11 +41,10 @@ def frame(image: np.ndarray) -> np.ndarray:
     return np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float64)
 
 
-def find_quads(lab: np.ndarray) -> Quads:
-    """The quads that follow edges best. The first is the whole photo."""
+def find_quads(lab: np.ndarray, found: np.ndarray) -> Quads:
+    """The quads of the found lines and the photo's own sides that follow edges best. The first is the whole photo."""
     whole = frame(lab)
     size = whole[2]
-    found = find_lines(lab)
     lines = np.concatenate([[through(whole[i], whole[(i + 1) % 4]) for i in range(4)], found, -found])
     reach = int(norm(size)) + 1
     edge, seen = edge_along(lab, lines, reach)
@@ -116,25 +115,18 @@ def true_shape(corners: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.nd
     return (norm(along) / norm(down))[lens], skews[lens]
 
 
-def square_open_sides(lines: np.ndarray, is_open: np.ndarray, size: np.ndarray) -> np.ndarray:
-    """The lines with each open side turned to fit the others, just outside the part of the art that shows."""
-    if is_open.all() or not is_open.any():
-        return lines
-    focal = FOCAL_LENGTHS[0] * size.max()
-    camera = np.array([(focal, 0, size[0] / 2), (0, focal, size[1] / 2), (0, 0, 1)])
-    planes = lines @ camera  # through the camera and each side
-    shown = [[planes[i] for i in (axis, axis + 2) if not is_open[i]] for axis in (0, 1)]
-    # Two sides fix a direction in space. With fewer, take it as square to the other, then as facing the camera.
-    first = int(len(shown[1]) > len(shown[0]))
-    facing = np.array([0.0, 0, 1])
-    directions = {first: np.cross(*[*shown[first], facing][:2])}
-    directions[1 - first] = np.cross(directions[first], [*shown[1 - first], facing][0])
+def square_open_sides(lines: np.ndarray, is_open: np.ndarray) -> np.ndarray:
+    """The lines with each open side turned to fit the others, just outside the part of the art that shows.
+
+    Perspective is ignored: three sides fix it too poorly, and a photo this close is taken nearly face on.
+    """
     corners = meet(np.roll(lines, 1, axis=0), lines)
     squared = lines.copy()
     for i in np.flatnonzero(is_open).tolist():
-        ends = corners[[i, (i + 1) % 4]]
-        line = np.cross(camera @ directions[i % 2], [*ends.mean(axis=0), 1])
-        line /= norm(line[:2]) * np.sign(line[:2] @ lines[i, :2])
-        line[2] = -(ends @ line[:2]).min()
-        squared[i] = line
+        before, opposite, after = (i - 1) % 4, (i + 2) % 4, (i + 1) % 4
+        normal = -lines[opposite, :2]
+        if is_open[opposite]:
+            normal = heading(lines[after]) * ~is_open[after] - heading(lines[before]) * ~is_open[before]
+        normal = normal / norm(normal)
+        squared[i] = *normal, -(corners[[i, after]] @ normal).min()
     return squared
