@@ -1,1 +1,1 @@
-"""Paints practice scenes and trains the network that tells pieces from the table. See docs/piece-finder.md."""
+"""Paints practice scenes and trains the network that tells pieces from the table. See docs/method.md."""

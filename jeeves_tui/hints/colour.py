@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
-from scipy.special import logsumexp
 
 from jeeves_tui.hints.anchors import Anchors
 from jeeves_tui.hints.looks import Looks
@@ -93,10 +92,21 @@ def colour_odds(
     cast = (CAST**2).astype(np.float32)[:, None, None]
     piece_variance = (scatter + piece_rough + np.outer(piece_doubt, CAST**2)).T.astype(np.float32)
     cell_variance = (cell_rough + np.outer(cell_doubt, CAST**2)).T.astype(np.float32)
+    # An anchor must not vouch for itself, so its own part in the fit is taken out again.
+    own_fit, own_gap = np.zeros((len(own), terms.shape[1]), np.float32), np.zeros((3, len(own)), np.float32)
+    sway = np.sqrt(weights / (1 - pull))
+    own_fit[anchors.pieces] = terms @ doubt * sway[:, None]
+    own_gap[:, anchors.pieces] = (gaps - terms @ fitted).T * sway
+    own_share = (own_fit[:, :split] * piece_terms).sum(1, dtype=np.float32)
     odds = np.empty((len(own), len(cell_terms)), np.float32)
-    for first in range(0, len(own), 128):
-        some = np.s_[first : first + 128]
-        variance = piece_variance[:, some, None] + cell_variance[:, None] + cast * (linked[some] @ cell_terms.T)
-        density = _log_density(mine[:, some, None] - theirs[:, None], np.maximum(variance, 0.05))
-        odds[some] = density - logsumexp(density, 1, keepdims=True) + np.log(len(cell_terms))
+    for first in range(0, len(own), 64):
+        some = np.s_[first : first + 64]
+        echo = own_share[some, None] + own_fit[some, split:] @ cell_terms.T
+        variance = (
+            piece_variance[:, some, None] + cell_variance[:, None] + cast * (linked[some] @ cell_terms.T + echo**2)
+        )
+        miss = mine[:, some, None] - theirs[:, None] + own_gap[:, some, None] * echo
+        density = _log_density(miss, np.maximum(variance, 0.05))
+        density -= density.max(1, keepdims=True)
+        odds[some] = density - np.log(np.exp(density).mean(1, keepdims=True))
     return odds

@@ -12,6 +12,7 @@ from jeeves_tui.hints.looks import CELL, PATCH, to_lab
 STEPS = CELL // 2  # pixels to a cell in this look
 WINDOW = 20  # pixels: the body and the necks of the tabs
 EVERYWHERE = STEPS // 2  # the reach at which the shifts of neighbouring cells meet
+HOMING = 0.15  # correlation that a shift must gain for each cell that it strays, or a plain piece would wander
 GRAIN = 1.0  # variance in L that is mere noise
 PLACES_AT_ONCE, PIECES_AT_ONCE = 3000, 64  # sized to stay in the processor's cache
 
@@ -64,6 +65,7 @@ def sweep(lid: Lid, patches: np.ndarray, reach: int, tick: Callable[[float], Non
     down, across = (axis.ravel() for axis in np.mgrid[-reach : reach + 1, -reach : reach + 1])
     near = np.hypot(down, across) <= reach + 0.3 if reach < EVERYWHERE else np.maximum(down, across) < reach
     down, across = down[near], across[near]
+    handicaps = (HOMING * np.hypot(down, across) / STEPS).astype(np.float32)
     views = sliding_window_view(_halved(lid.sharp) - 50, (WINDOW, WINDOW))
     tops, lefts = _starts(lid)
     fits = np.empty((len(stencils), len(tops)), np.float32)
@@ -80,7 +82,7 @@ def sweep(lid: Lid, patches: np.ndarray, reach: int, tick: Callable[[float], Non
             mean, spread, alike = covers[some] @ means, covers[some] @ squares, stencils[some] @ seen
             spread -= np.square(mean, out=mean)
             alike /= np.sqrt(spread, out=spread)
-            best = alike.reshape(len(alike), -1, len(down)).argmax(2)
+            best = (alike.reshape(len(alike), -1, len(down)) - handicaps).argmax(2)
             at = best + np.arange(best.shape[1]) * len(down)
             top = np.clip(np.take_along_axis(alike, at, 1), 0, 0.98)
             contrast = np.log(spreads[some] / np.take_along_axis(spread, at, 1))

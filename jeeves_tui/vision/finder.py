@@ -7,7 +7,7 @@ import numpy as np
 
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.vision.blobs import CLEAN, Blob, find_blobs, sample_blobs
-from jeeves_tui.vision.maps import Maps, read_maps, resized
+from jeeves_tui.vision.maps import Maps, look_again, read_maps, resized
 from jeeves_tui.vision.outline import reading_order
 
 GLANCES = (128, 288, 648, 1458, 2900)  # pixels along the photo: one of these shows any piece at a readable size
@@ -19,6 +19,8 @@ WORST_MISFIT = 22.0  # above this a blob is no single piece
 SIZES = (0.4, 2.2)  # of the usual piece's area; a photo taken at a slant spreads them this much
 CLUMPED = 1.6  # of the usual piece's area, above which a misshapen blob is a heap
 FAINTEST = 0.03  # likeness under which a blob has no vote on the pieces' size
+DOUBTFUL = 0.28  # likeness under which a blob gets a second look
+SECOND_LOOKS = 40  # in one photo, to bound the time
 DECIDED = 0.1  # votes, after which finer and slower glances are not needed
 TINY = 30  # pixels a side in the photo, under which the print cannot be read
 
@@ -88,7 +90,7 @@ def _sift(blobs: list[Blob], maps: Maps, side: float) -> tuple[list[Blob], list[
         elif (
             SIZES[0] < share < SIZES[1]
             and misfit < WORST_MISFIT * (1.6 if blob.belief > 0.9 and 0.7 < share < 1.4 else 1)
-            and blob.belief > 0.6
+            and blob.belief > 0.5
             and (blob.shape.kinds.any() or not tabbed)
         ):
             pieces.append(blob)
@@ -118,7 +120,14 @@ def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
     scale = min(BEST_SIDE / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
     maps = read_maps(resized(photo, scale))
     progress("Tracing the pieces", 0.8)
-    pieces, notes = _sift(find_blobs(maps, side * scale), maps, side * scale)
+    blobs = find_blobs(maps, side * scale)
+    doubtful = [blob for blob in blobs if _likeness(blob) < DOUBTFUL and _cut_off(blob, maps) < 0.5]
+    for blob in sorted(doubtful, key=lambda blob: -blob.belief)[:SECOND_LOOKS]:
+        progress("Tracing the pieces", 0.9)
+        look_again(maps, photo, blob.shape.outline.mean(0), 1.5 * side * scale)
+    if doubtful:
+        blobs = find_blobs(maps, side * scale)
+    pieces, notes = _sift(blobs, maps, side * scale)
     if pieces and side < TINY:
         notes.append("The pieces are very small in this photo. Move closer, with fewer pieces in each photo.")
     stretch = np.divide(photo.shape[1::-1], maps.face.shape[::-1])

@@ -1,0 +1,72 @@
+import cv2
+import numpy as np
+import pytest
+
+from jeeves_tui.hints.evidence import weigh
+from jeeves_tui.hints.looks import look_at
+from jeeves_tui.hints.refit import refit
+from jeeves_tui.vision.tiles import shuffle, tile_outlines
+from tests.puzzles import CELL, cell_of, first_hints, painted, share_right
+
+
+@pytest.fixture(scope="module")
+def shot():
+    return painted().photograph()
+
+
+def test_every_piece_gets_its_cell_and_turn(shot):
+    hints = first_hints(painted().evidence(shot))
+    assert len(hints) == 48
+    assert share_right(hints, shot[2]) == 1
+    assert max(abs((hint.turn - true.turn + 180) % 360 - 180) for hint, true in zip(hints, shot[2], strict=True)) < 12
+
+
+def test_one_piece_alone_is_placed():
+    shot = painted().photograph([(4, 2)])
+    assert [cell_of(hint) for hint in first_hints(painted().evidence(shot))] == [(4, 2)]
+
+
+def test_a_trimmed_lid_in_other_colours_with_a_logo_still_serves(shot):
+    puzzle = painted()
+    box = np.uint8(255 * (puzzle.picture[14:-6, 22:] / 255) ** np.array([0.75, 1, 1.3]))
+    cv2.rectangle(box, (5 * CELL, 4 * CELL), (7 * CELL, 5 * CELL), (200, 0, 0), -1)
+    evidence = puzzle.evidence(shot, box=box, corners=np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * box.shape[1::-1])
+    assert share_right(first_hints(evidence), shot[2]) == 1
+    assert evidence.corners == pytest.approx(puzzle.corners - (22, 14), abs=0.15 * CELL)
+
+
+def test_featureless_sky_is_solved_by_its_seams():
+    puzzle = painted(plain_rows=4)
+    shot = puzzle.photograph()
+    evidence = puzzle.evidence(shot)
+    by_picture = [divmod(int(odds.max(2).argmax()), puzzle.cols) for odds in evidence.odds]
+    assert np.mean([cell == cell_of(true) for cell, true in zip(by_picture, shot[2], strict=True)]) < 0.8
+    assert share_right(first_hints(evidence), shot[2]) > 0.95
+
+
+def test_one_featureless_piece_is_not_called_sure():
+    puzzle = painted(plain_rows=3)
+    (hint,) = first_hints(puzzle.evidence(puzzle.photograph([(1, 3)])))
+    assert hint.row in (1, 2)
+    assert hint.chance < 0.3
+
+
+def test_darkened_tiles_are_matched_unturned():
+    puzzle = painted()
+    tiles, homes = shuffle(puzzle.picture, 6, 8, 3)
+    looks = look_at(np.uint8(tiles * 0.9), tile_outlines(tiles, 6, 8), tiles=True)
+    hints = first_hints(weigh(puzzle.picture, puzzle.corners, 6, 8, [looks]))
+    assert [cell_of(hint) for hint in hints] == homes
+    assert {hint.turn for hint in hints} == {0}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_refit_recovers_a_lid_that_is_more_than_half_a_cell_off(seed):
+    rng = np.random.default_rng(seed)
+    row, col = np.divmod(rng.choice(1000, 120, replace=False), 40)
+    middles = col + 1j * row + 0.5 + 0.5j
+    stretch, shift = 1 + rng.uniform(0, 0.03), complex(*rng.uniform(-0.9, -0.5, 2))
+    places = middles * stretch + shift + rng.normal(0, 0.05, 120) + 1j * rng.normal(0, 0.05, 120)
+    places[:6] = rng.uniform(2, 20, 6) * (1 + 1j)
+    flats = np.column_stack([row == 0, col == 39, row == 24, col == 0]).astype(float)
+    assert np.abs(refit(places, flats, 25, 40)(middles) - middles * stretch - shift).max() < 0.15

@@ -1,0 +1,67 @@
+"""Small painted puzzles with known answers, for the tests of vision and hints."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from jeeves_tui.demo import cut_pieces, middle_of, paint_countryside, scatter_pieces
+from jeeves_tui.hints.evidence import weigh
+from jeeves_tui.hints.hint import Piece, Table
+from jeeves_tui.hints.looks import look_at
+from jeeves_tui.hints.solver import solve
+from jeeves_tui.vision.finder import find_pieces
+
+CELL = 72
+
+
+@dataclass(frozen=True, eq=False)
+class Puzzle:
+    rows: int
+    cols: int
+    picture: np.ndarray
+    outlines: dict
+
+    @property
+    def corners(self):
+        return np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float) * self.picture.shape[1::-1]
+
+    def photograph(self, cells=None, seed=0):
+        """A photo of these cells' pieces, the outlines found in it, and the answer for each."""
+        photo, answers = scatter_pieces(self.picture, self.outlines, list(cells or self.outlines), seed)
+        outlines = find_pieces(photo).outlines
+        return photo, outlines, [nearest(answers, outline) for outline in outlines]
+
+    def evidence(self, *shots, box=None, corners=None):
+        looks = [look_at(photo, outlines) for photo, outlines, _ in shots]
+        box, corners = self.picture if box is None else box, self.corners if corners is None else corners
+        return weigh(box, corners, self.rows, self.cols, looks)
+
+
+@cache
+def painted(rows=6, cols=8, plain_rows=0, seed=1):
+    """The countryside, with its top rows a featureless blue if asked."""
+    picture = paint_countryside(cols * CELL, rows * CELL, seed).copy()
+    if plain_rows:
+        picture[: int((plain_rows + 0.35) * CELL)] = (110, 160, 225)
+    return Puzzle(rows, cols, picture, cut_pieces(cols * CELL, rows * CELL, rows, cols, seed))
+
+
+def nearest(answers, outline):
+    return min(answers, key=lambda answer: np.hypot(*(middle_of(outline) - (answer.x, answer.y))))
+
+
+def loose(count):
+    return [Piece((number,)) for number in range(count)]
+
+
+def first_hints(evidence):
+    return [hints[0] for hints in solve(evidence, Table(loose(len(evidence.tilts))), 1)]
+
+
+def cell_of(thing):
+    return thing.row, thing.col
+
+
+def share_right(hints, answers):
+    return np.mean([cell_of(hint) == cell_of(answer) for hint, answer in zip(hints, answers, strict=True)])

@@ -1,0 +1,84 @@
+import cv2
+import numpy as np
+import pytest
+
+from jeeves_tui.demo import bare_table, lay_piece, middle_of
+from jeeves_tui.vision.finder import find_pieces
+from jeeves_tui.vision.outline import filled, reading_order, signed_area
+from tests.puzzles import CELL, painted
+
+SPOTS = [(110 + 150 * col, 100 + 150 * row) for row in range(2) for col in range(3)]
+
+
+def laid(colour="5a3a40", spots=SPOTS, size=(540, 360)):
+    puzzle, table = painted(), bare_table(*size, colour=colour)
+    for number, (x, y) in enumerate(spots):
+        lay_piece(table, puzzle.picture, puzzle.outlines[number % 5 + 1, number % 6 + 1], x, y, 50 * number)
+    return table
+
+
+def middles(photo):
+    return np.array([middle_of(outline) for outline in find_pieces(photo).outlines])
+
+
+@pytest.mark.parametrize("colour", ["f2f0ea", "101010", "4f7a35", "b58a55"])
+def test_pieces_are_found_in_reading_order_on_any_table(colour):
+    assert middles(laid(colour)) == pytest.approx(np.array(SPOTS), abs=3)
+
+
+@pytest.mark.parametrize("scale", [0.55, 4])
+def test_small_and_large_pieces_are_found(scale):
+    photo = cv2.resize(laid(), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    assert middles(photo) / scale == pytest.approx(np.array(SPOTS), abs=3)
+
+
+def test_a_close_up_is_traced_closely():
+    puzzle, table = painted(), bare_table(150, 150)
+    outline = puzzle.outlines[3, 3]
+    lay_piece(table, puzzle.picture, outline, 75, 75)
+    (found,) = find_pieces(cv2.resize(table, None, fx=10, fy=10)).outlines
+    true, traced = filled((outline - middle_of(outline) + 75.5) * 10, 1500, 1500), filled(found, 1500, 1500)
+    assert (true & traced).sum() / (true | traced).sum() > 0.92
+    assert signed_area(found) > 0
+
+
+def test_a_hard_shadow_hides_nothing():
+    photo = laid("f2f0ea")
+    photo[:, 260:] //= 3
+    assert middles(photo) == pytest.approx(np.array(SPOTS), abs=3)
+
+
+def test_touching_pieces_come_apart():
+    puzzle, table = painted(), bare_table(540, 200)
+    taken, x, spots = np.zeros((200, 540), np.uint8), 80, []
+    for number in range(4):
+        outline = puzzle.outlines[2, number + 1]
+        shape = (outline - middle_of(outline)) @ cv2.getRotationMatrix2D((0, 0), 35 * number, 1)[:, :2].T
+        while (taken & filled(shape + np.array([x + 1, 100]), 540, 200)).any():
+            x += 1
+        taken |= filled(shape + np.array([x, 100]), 540, 200)
+        lay_piece(table, puzzle.picture, outline, x, 100, 35 * number)
+        spots.append((x, 100))
+    assert cv2.connectedComponents(taken)[0] == 2
+    assert middles(table) == pytest.approx(np.array(spots), abs=4)
+
+
+def test_clutter_and_a_piece_mostly_outside_are_left_out():
+    photo = laid(spots=[*SPOTS, (695, 100)], size=(700, 360))
+    cv2.rectangle(photo, (540, 220), (540 + CELL, 220 + CELL), (240, 240, 240), -1)
+    cv2.line(photo, (40, 335), (400, 345), (230, 200, 40), 12)
+    finds = find_pieces(photo)
+    assert len(finds.outlines) == len(SPOTS)
+    assert any("1 piece cut by the photo's edge" in note for note in finds.notes)
+
+
+@pytest.mark.parametrize("size", [(400, 300), (1, 1), (900, 2)])
+def test_a_bare_table_has_no_pieces(size):
+    assert find_pieces(cv2.resize(bare_table(400, 300), size)).outlines == []
+
+
+def test_reading_order_follows_rows_that_lean():
+    square = np.array([(0, 0), (40, 0), (40, 40), (0, 40)])
+    outlines = [square + np.array([60 * col, 60 * row - 9 * col]) for row in range(3) for col in range(10)]
+    shuffled = np.random.default_rng(0).permutation(30)
+    assert shuffled[reading_order([outlines[index] for index in shuffled])].tolist() == list(range(30))
