@@ -32,10 +32,10 @@ class Puzzle:
         outlines = find_pieces(photo).outlines
         return photo, outlines, [nearest(answers, outline) for outline in outlines]
 
-    def evidence(self, *shots, box=None, corners=None):
+    def evidence(self, *shots, box=None, corners=None, built=()):
         looks = [look_at(photo, outlines) for photo, outlines, _ in shots]
         box, corners = self.picture if box is None else box, self.corners if corners is None else corners
-        return weigh(box, corners, self.rows, self.cols, looks)
+        return weigh(box, corners, self.rows, self.cols, looks, built=built)
 
 
 @cache
@@ -56,7 +56,7 @@ def loose(count):
 
 
 def first_hints(evidence):
-    return [hints[0] for hints in solve(evidence, Table(loose(len(evidence.tilts))), 1)]
+    return [answer.hints[0] for answer in solve(evidence, Table(loose(len(evidence.tilts))), 1)]
 
 
 def cell_of(thing):

@@ -13,10 +13,10 @@ import numpy as np
 from scipy.optimize import minimize
 
 from jeeves_tui.hints.closer import BY_CHANCE, WEIGHTS
-from jeeves_tui.hints.evidence import match
 from jeeves_tui.hints.flat_box import FlatBox
 from jeeves_tui.hints.looks import joined, look_at
 from jeeves_tui.hints.matching import UNLIKE_LID, Matching
+from jeeves_tui.hints.scouting import match
 from jeeves_tui.progress import unwatched
 from jeeves_tui.vision.finder import find_pieces
 from jeeves_tui.vision.photo import read_photo

@@ -40,10 +40,9 @@ class Fits:
 
     @classmethod
     def among(
-        cls, kinds: np.ndarray, mates: np.ndarray, worths: np.ndarray, others: np.ndarray, pieces: np.ndarray
+        cls, kinds: np.ndarray, mates: np.ndarray, worths: np.ndarray, others: np.ndarray, sides: np.ndarray
     ) -> "Fits":
-        """From the fields of Seams, for some of its pieces, numbered afresh."""
-        sides = (4 * pieces[:, None] + np.arange(4)).ravel()
+        """From the fields of Seams, for some of its sides, numbered afresh."""
         renumbered = np.full(len(kinds), -1)
         renumbered[sides] = np.arange(len(sides))
         mates, others = renumbered[mates[sides]], np.sqrt(others[sides])

@@ -14,7 +14,7 @@ BEYOND = 0.08  # of the art's size: how much of the photo around it is kept for 
 
 class FlatBox:
     def __init__(self, box: np.ndarray, corners: np.ndarray, rows: int, cols: int) -> None:
-        self.rows, self.cols = rows, cols
+        self.photo, self.corners, self.rows, self.cols = box, corners, rows, cols
         self.margin = CELL * (MARGIN + int(BEYOND * max(rows, cols)))
         self.flat = flatten(box, corners, cols * CELL, rows * CELL, (self.margin, self.margin))
         self.grid = np.array([0, cols, cols + 1j * rows, 1j * rows])
@@ -22,6 +22,9 @@ class FlatBox:
         self.photo_size = np.array(box.shape[1::-1])
         top, right, bottom, left = np.abs(np.roll(as_complex(corners), -1) - as_complex(corners))
         self.cell_oblong = float(np.log((top + bottom) / cols / ((left + right) / rows)))
+
+    def regridded(self, rows: int, cols: int) -> "FlatBox":
+        return FlatBox(self.photo, self.corners, rows, cols)
 
     def on_photo(self, places: np.ndarray) -> np.ndarray:
         return cv2.perspectiveTransform(as_points(np.atleast_2d(places)), self.to_photo)

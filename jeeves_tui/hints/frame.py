@@ -29,9 +29,18 @@ def _border_odds(looks: Looks, rows: int, cols: int, anchors: Anchors) -> np.nda
     return np.stack([np.roll(gain, turn, 1) @ on_border.T.astype(np.float32) for turn in range(4)], 2)
 
 
+def usual_oblong(looks: Looks, cell_oblong: float, anchors: Anchors) -> float:
+    """The log of an upright piece's width over its height. The box's cells give a guess, spoilt by the camera's slant."""
+    sizes = np.abs(looks.oblongs)
+    guess = (
+        np.sign(cell_oblong) * np.median(sizes) if len(sizes) > 20 and np.median(sizes) > OBLONG_SPREAD else cell_oblong
+    )
+    return float(np.median([*looks.oblongs[anchors.pieces] * (-1.0) ** anchors.turns, guess, guess]))
+
+
 def _oblong_odds(looks: Looks, cell_oblong: float, anchors: Anchors) -> np.ndarray:
     seen = looks.oblongs[anchors.pieces] * (-1.0) ** anchors.turns
-    usual = float(np.median([*seen, cell_oblong, cell_oblong]))
+    usual = usual_oblong(looks, cell_oblong, anchors)
     spread = 1.3 * (np.abs(seen - usual).sum() + 6 * OBLONG_SPREAD) / (len(seen) + 6)
     return -3 * np.log1p(((np.outer(looks.oblongs, [1, -1, 1, -1]) - usual) / spread) ** 2 / 5).astype(np.float32)
 

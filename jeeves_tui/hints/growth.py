@@ -59,18 +59,19 @@ def _share_out(by_cell: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 class Growth:
-    def __init__(self, odds: Odds, fits: Fits, open_cells: np.ndarray, settled: Settled) -> None:
-        """`open_cells` is a (rows, cols) mask. `settled` is changed in place."""
-        self.odds, self.fits, self.settled = odds, fits, settled
+    def __init__(self, odds: Odds, fits: Fits, open_cells: np.ndarray, settled: Settled, rims: np.ndarray) -> None:
+        """`open_cells` is a (rows, cols) mask, and `rims` as Rims.sides. `settled` is changed in place."""
+        self.odds, self.fits, self.settled, self.rims = odds, fits, settled, rims
         self.grid, self.open = open_cells.shape, open_cells.ravel()
         self.beside = beside(*self.grid)
 
-    def grow(self, vouched: np.ndarray, footholds: np.ndarray, tick: Callable[[float], None]) -> Doubts:
-        """`vouched` pieces are never taken up again. Seams also count around the `footholds`, a mask of cells."""
+    def grow(self, vouched: np.ndarray, footholds: list[int], tick: Callable[[float], None]) -> Doubts:
+        """`vouched` pieces are never taken up again. Seams also count around the cells in `footholds`."""
         start, kept = max((self.settled.ways < 0).sum(), 1), vouched.copy()
         while True:
             tick(1 - min((self.settled.ways < 0).sum() / start, 1))
-            known = (self._holders()[:-1] >= 0) | footholds
+            known = self._holders()[:-1] >= 0
+            known[footholds] = known[self.beside[self.rims >= 0]] = True
             doubts = self._believe(ndimage.binary_dilation(known.reshape(self.grid), iterations=BAND).ravel())
             best = doubts.chances.max((1, 2), initial=0)
             # Settling goes by levels, the lower only when too few are left at the higher to make headway.
@@ -98,10 +99,12 @@ class Growth:
         return holders
 
     def _shown(self, cells: np.ndarray, way: int) -> tuple[np.ndarray, np.ndarray]:
-        """Which of the cells have a settled neighbour that way, and the side that it shows them."""
+        """Which of the cells have a settled or built neighbour that way, and the side that it shows them."""
         neighbours = self._holders()[self.beside[way, cells]]
-        which = np.flatnonzero(neighbours >= 0)
-        return which, 4 * neighbours[which] + (way + 2 - self.settled.ways[neighbours[which]]) % 4
+        sides = np.where(
+            neighbours >= 0, 4 * neighbours + (way + 2 - self.settled.ways[neighbours]) % 4, self.rims[way, cells]
+        )
+        return np.flatnonzero(sides >= 0), sides[sides >= 0]
 
     def _misfitting(self) -> np.ndarray:
         worth, pieces = np.ones(len(self.settled.ways)), np.flatnonzero(self.settled.ways >= 0)

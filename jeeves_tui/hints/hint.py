@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 Cell = tuple[int, int]
 
+SURE = 0.9  # chance from which a hint is called sure
+
 
 @dataclass(frozen=True)
 class Hint:
@@ -15,6 +17,25 @@ class Hint:
     turn: float  # clockwise degrees that set the piece upright from how it lies in its newest photo
     chance: float
     score: float | None = None  # the classic method's cosine
+
+
+@dataclass(frozen=True)
+class Region:
+    """A rectangle of cells, its last row and column included, and the chance that it holds the piece."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+    chance: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What Jeeves can say of one piece."""
+
+    hints: list[Hint]  # the assigned cell first; none for a placed piece
+    region: Region | None = None  # given where the first hint is not sure
 
 
 @dataclass(frozen=True)

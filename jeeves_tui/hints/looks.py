@@ -35,6 +35,13 @@ class Looks:
     def __len__(self) -> int:
         return len(self.tilts)
 
+    def __getitem__(self, which: np.ndarray) -> "Looks":
+        return Looks(*(getattr(self, field.name)[which] for field in fields(Looks)))
+
+    @property
+    def are_tiles(self) -> bool:
+        return bool(np.isnan(self.bulges).all())
+
 
 def joined(looks: Sequence[Looks]) -> Looks:
     return Looks(*(np.concatenate([getattr(one, field.name) for one in looks]) for field in fields(Looks)))
@@ -89,9 +96,14 @@ def _usual_sizes(shapes: list[Shape], spots: np.ndarray) -> np.ndarray:
     return np.exp(usual)
 
 
-def _levelled(shape: Shape) -> np.ndarray:
+def _sides(shape: Shape) -> np.ndarray:
     sides = shape.sides(SIDE_POINTS)
     sides[:, 0], sides[:, -1] = as_complex(shape.corners), np.roll(as_complex(shape.corners), -1)
+    return sides
+
+
+def levelled(sides: np.ndarray) -> np.ndarray:
+    """Complex curves, each centred and turned so that its ends are level."""
     chords = sides[:, -1:] - sides[:, :1]
     return (sides - sides.mean(1, keepdims=True)) * np.exp(-1j * np.angle(chords))
 
@@ -110,7 +122,7 @@ def look_at(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bool = Fal
     across = corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3]
     down = corners[:, 3] - corners[:, 0] + corners[:, 2] - corners[:, 1]
     spots = 2 * as_points(corners.mean(1)) / photo.shape[1::-1] - 1
-    sides = np.array([_levelled(shape) for shape in shapes]) / _usual_sizes(shapes, spots)[:, None, None]
+    sides = np.array([levelled(_sides(shape)) for shape in shapes]) / _usual_sizes(shapes, spots)[:, None, None]
     return Looks(
         patches=np.array(patches),
         tilts=-np.degrees(np.angle(across / abs(across) - 1j * down / abs(down))) % 360,

@@ -4,13 +4,16 @@ import numpy as np
 
 STEP = 0.25  # in log odds; the error, 12% at most, is well under the evidence's own
 STRAY = 0.003  # chance that a piece is from another puzzle, a false find or an unnoticed repeat
+# Odds against being a stray. A piece that matches better still may be a repeat, and so must not be sure of its second
+# best cell when its best is taken.
+SUREST = 2e4
 
 _UNPACKED = np.exp(np.arange(256).astype(np.int8) * STEP).astype(np.float32)
 
 
 def packed(log_odds: np.ndarray) -> np.ndarray:
-    """One piece's log odds. Where they run past the top, all are lowered so that their order holds."""
-    log_odds = log_odds * min(1.0, 127 * STEP / max(float(log_odds.max()), 1))
+    """One piece's (cells, turns) log odds."""
+    log_odds = log_odds - max(log_odds.max() - np.log(SUREST * STRAY * log_odds.size), 0)
     return np.clip(np.round(log_odds / STEP), -128, 127).astype(np.int8)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from jeeves_tui.hints.anchors import Anchors, upright
 from jeeves_tui.hints.cut import Cuts, describe_cuts
 from jeeves_tui.hints.looks import Looks
+from jeeves_tui.hints.rims import Rims
 from jeeves_tui.vision.shape import BLANK, TAB, kinds_of
 
 MATES = 32  # kept for each side
@@ -25,7 +26,7 @@ MISJUDGED = 0.03  # share of true mates that do not look it
 
 @dataclass(frozen=True)
 class Seams:
-    """Sides are numbered 4 * piece + side."""
+    """Sides are numbered 4 * piece + side, and the rims follow."""
 
     kinds: np.ndarray  # (sides,)
     mates: np.ndarray  # (sides, MATES)
@@ -34,12 +35,12 @@ class Seams:
 
 
 class _Judge:
-    def __init__(self, looks: Looks, cuts: Cuts) -> None:
+    def __init__(self, colours: np.ndarray, cuts: Cuts) -> None:
         # A trait that varies little among cuts is mostly noise, and counts for less.
         useful = np.sqrt(np.clip(1 - 0.5 / cuts.spreads, 0.05, 1))
         self.traits = cuts.traits * useful / np.linalg.norm(useful)
         self.oddness = np.log((cuts.traits**2 / cuts.spreads) @ useful / useful.sum() + 0.3)
-        seams = looks.seams.reshape(len(self.traits), -1, 3)[:, 1:-1]
+        seams = colours[:, 1:-1]
         self.tones = seams.mean(1)
         # Two photos are lit differently, so a step along the whole seam counts for less than a broken line.
         seams = (seams - 0.6 * self.tones[:, None]) / seams.shape[1] ** 0.5
@@ -58,15 +59,17 @@ def _nearest(points: np.ndarray, among: np.ndarray, count: int) -> np.ndarray:
     return np.argpartition(apart, min(count, len(among)) - 1, 1)[:, :count]
 
 
-def _meetings(anchors: Anchors, cols: int, kinds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _meetings(anchors: Anchors, rims: Rims, kinds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The tabs and the blanks that meet between anchors."""
+    cols = rims.open.shape[1]
     at = {cell: index for index, cell in enumerate(anchors.cells.tolist())}
     sides = upright(4 * anchors.pieces[:, None] + np.arange(4), anchors.turns)
     across = [
         (sides[one, 1], sides[at[cell + 1], 3]) for cell, one in at.items() if cell + 1 in at and (cell + 1) % cols
     ]
     down = [(sides[one, 2], sides[at[cell + cols], 0]) for cell, one in at.items() if cell + cols in at]
-    pairs = np.array(across + down, int).reshape(-1, 2)
+    faced = rims.sides[:, anchors.cells].T
+    pairs = np.vstack([np.array(across + down, int).reshape(-1, 2), np.c_[sides[faced >= 0], faced[faced >= 0]]])
     pairs = np.vstack([pairs, pairs[:, ::-1]])
     pairs = pairs[(kinds[pairs] == (TAB, BLANK)).all(1)]
     return pairs[:, 0], pairs[:, 1]
@@ -93,14 +96,15 @@ def _learn_worth(judge: _Judge, kinds: np.ndarray, tabs: np.ndarray, blanks: np.
     return worth
 
 
-def fit_seams(looks: Looks, anchors: Anchors, cols: int) -> Seams:
-    kinds = kinds_of(np.nan_to_num(looks.bulges)).ravel()
+def fit_seams(looks: Looks, anchors: Anchors, rims: Rims) -> Seams:
+    kinds = np.append(kinds_of(np.nan_to_num(looks.bulges)), rims.kinds)
     mates = np.zeros((len(kinds), MATES), np.int32)
     worths, others = np.zeros(mates.shape, np.float32), np.ones(len(kinds), np.float32)
     if TAB not in kinds or BLANK not in kinds:
         return Seams(kinds, mates, worths, others)
-    tabs, blanks = _meetings(anchors, cols, kinds)
-    judge = _Judge(looks, describe_cuts(looks.sides.reshape(len(kinds), -1), kinds, tabs, blanks))
+    tabs, blanks = _meetings(anchors, rims, kinds)
+    cuts = describe_cuts(np.vstack([*looks.sides, rims.curves]), kinds, tabs, blanks)
+    judge = _Judge(np.vstack([*looks.seams, rims.colours]), cuts)
     worth = _learn_worth(judge, kinds, tabs, blanks).astype(np.float32)
     rng = np.random.default_rng(0)
 

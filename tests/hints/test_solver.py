@@ -3,9 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from jeeves_tui.hints import solver
 from jeeves_tui.hints.hint import Table
-from jeeves_tui.hints.solver import solve
 from tests.puzzles import cell_of, loose, painted
+
+
+def solve(evidence, table, top):
+    return [answer.hints for answer in solver.solve(evidence, table, top)]
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,77 @@
+"""Find the grid with a few detailed pieces, then match them all on it."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from jeeves_tui.hints.anchors import upright
+from jeeves_tui.hints.flat_box import FlatBox
+from jeeves_tui.hints.frame import flatness
+from jeeves_tui.hints.looks import Looks
+from jeeves_tui.hints.matching import Matching
+from jeeves_tui.hints.refit import Refit, as_given, refit
+from jeeves_tui.hints.sweep import EVERYWHERE, STEPS
+from jeeves_tui.progress import Progress, stretch
+
+SCOUTS = 60  # pieces sought over the whole lid, to find the grid
+CLOSER_LOOKS = 12_000  # places in all that get the sharp look, about a second's work
+
+
+def details(looks: Looks) -> np.ndarray:
+    """How much print each piece has that varies both ways, and so fixes a place."""
+    body = looks.patches[:, 14:-14:2, 14:-14:2].astype(np.float32)
+    clean = (body[:, 1:, 1:, 3] > 200) & (body[:, :-1, 1:, 3] > 200) & (body[:, 1:, :-1, 3] > 200)
+    green = body[..., 1]
+    slopes = np.minimum(np.abs(np.diff(green, axis=1))[:, :, 1:], np.abs(np.diff(green, axis=2))[:, 1:])
+    return np.sqrt(slopes * clean).mean((1, 2)) * (looks.misfits < 15)
+
+
+def scouts(looks: Looks, count: int) -> np.ndarray:
+    """The pieces with the most detail, border pieces favoured, and spread over the colours."""
+    detail = details(looks) * (1 + 0.3 * flatness(looks).max(1))
+    tones, chosen = looks.patches[:, 14:-14:2, 14:-14:2, :3].mean((1, 2)), []
+    for _ in range(min(count, len(looks))):
+        chosen.append(int(detail.argmax()))
+        detail *= 1 - 0.12 * np.exp(-((tones - tones[chosen[-1]]) ** 2).sum(1) / 25**2)
+        detail[chosen] = -1
+    return np.sort(chosen)
+
+
+def _rounds(pieces: int) -> list[int]:
+    each = int(np.clip(CLOSER_LOOKS // pieces, 18, 240))
+    return [each // 3, each // 3, each - 2 * (each // 3)]
+
+
+def _refitted(matching: Matching, grid: Refit) -> Refit:
+    anchors = matching.anchors
+    flats = upright(flatness(matching.looks)[anchors.pieces], anchors.turns)
+    return refit(grid(anchors.places), flats, grid.rows, grid.cols)
+
+
+def match(box: FlatBox, looks: Looks, photos: np.ndarray, progress: Progress) -> tuple[Matching, Refit]:
+    """All the sightings, each with its photo's number, matched on the grid that is returned with them."""
+
+    def run(which: np.ndarray, grid: Refit, reach: int, tick: Callable[[float], None]) -> Matching:
+        matching = Matching(box.lid(grid), looks[which], photos[which], box.cell_oblong, grid.slip)
+        return matching.run(reach, _rounds(len(which)), tick)
+
+    def reach_for(grid: Refit) -> int:
+        return int(np.clip(np.ceil(2.2 * grid.slip * STEPS), 2, EVERYWHERE if len(looks) < 4 * SCOUTS else 5))
+
+    everyone, grid = np.arange(len(looks)), as_given(box.rows, box.cols)
+    if looks.are_tiles:
+        grid = Refit(box.rows, box.cols, grid.bends, 0.03, 1)
+        return run(everyone, grid, 1, partial(progress, "Matching the tiles")), grid
+    matching = run(scouts(looks, SCOUTS), grid, EVERYWHERE, partial(stretch(progress, 0, 0.25), "Lining up the grid"))
+    better = _refitted(matching, grid)
+    if not better.bends.any() and len(looks) <= SCOUTS:
+        return matching, grid
+    for start, end in ((0.25, 0.85), (0.85, 1)):
+        grid = better
+        matching = run(everyone, grid, reach_for(grid), partial(stretch(progress, start, end), "Matching the pieces"))
+        better = _refitted(matching, grid)
+        moved = np.abs(better(matching.centres) - grid(matching.centres))
+        if not better.bends.any() or np.percentile(moved, 97) < reach_for(grid) / STEPS:
+            break
+    return matching, grid
