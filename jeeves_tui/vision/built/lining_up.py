@@ -1,0 +1,67 @@
+"""Find where the puzzle lies in a photo."""
+
+from itertools import chain, islice
+
+import cv2
+import numpy as np
+
+from jeeves_tui.errors import PhotoError
+from jeeves_tui.progress import Progress, stretch, unwatched
+from jeeves_tui.vision.built.guesses import by_outline, by_print
+from jeeves_tui.vision.built.lattice import onto_puzzle
+from jeeves_tui.vision.built.likeness import CELL, Match, match_cells
+from jeeves_tui.vision.built.view import carried, flat_lid, from_above, grid_corners, to_pixels
+
+DOING = "Lining the photo up with the box"
+MOST_GUESSES = 12
+PLENTY = 0.25  # share of all cells that, once found, make other guesses needless
+ENOUGH = 10  # cells found, and one more in every hundred: chance finds fewer in another puzzle's photo
+LATTICE_CELL = 32  # pixels: cut lines still show, and the network is quick
+SMALLEST_CELL = 6  # pixels of the photo
+STEEPEST = 3  # a cell's longer side over its shorter in the photo
+
+
+def _possible(to_grid: np.ndarray, rows: int, cols: int) -> bool:
+    """Whether a camera could see the puzzle so: not mirrored, folded or edge on."""
+    if not np.isfinite(to_grid).all() or np.linalg.cond(to_grid) > 1e12:
+        return False
+    to_photo, middle = np.linalg.inv(to_grid), np.array([cols, rows]) / 2
+    depths = grid_corners(rows, cols) @ to_photo[2, :2] + to_photo[2, 2]
+    if depths.min() * depths.max() <= 0:
+        return False
+    steps = carried(middle + np.eye(2), to_photo) - carried(middle, to_photo)
+    longer, shorter = np.linalg.svd(steps, compute_uv=False)
+    return bool(np.linalg.det(steps) > 0 and shorter > max(SMALLEST_CELL, longer / STEEPEST))
+
+
+def line_up(
+    photo: np.ndarray, box: np.ndarray, corners: np.ndarray, rows: int, cols: int, progress: Progress = unwatched
+) -> np.ndarray:
+    """The homography from the photo's x, y to (column, row), in cells from the puzzle's top left corner."""
+    progress(DOING, 0)
+    lid, best = flat_lid(box, corners, rows, cols, CELL), Match(np.eye(3), np.zeros((0, 2)))
+    guesses = chain(by_print(photo, box, corners, rows, cols), by_outline(photo, rows, cols))
+    for tried, guess in enumerate(islice((one for one in guesses if _possible(one, rows, cols)), MOST_GUESSES)):
+        progress(DOING, 0.3 + 0.3 * tried / MOST_GUESSES)
+        match = match_cells(photo, lid, guess)
+        if len(match.places) > len(best.places) and _possible(match.to_lid, rows, cols):
+            best = match
+        if len(best.places) > max(PLENTY * rows * cols, 2 * ENOUGH):
+            break
+    if len(best.places) < ENOUGH + min(rows * cols, 1200) // 100:
+        raise PhotoError(
+            "Cannot line this photo up with the box. "
+            "Take it from above, without glare, and take in the whole frame or a built part that has some detail."
+        )
+    view = from_above(photo, best.to_lid, rows, cols, LATTICE_CELL)
+    face = view.maps(stretch(progress, 0.6, 0.85), DOING).face
+    to_grid = best.to_lid
+    # The second look is nearly square to the cut lines, so it sees them more sharply.
+    for done in (0.85, 0.93):
+        progress(DOING, done)
+        step = onto_puzzle(view, face, rows, cols)
+        to_grid = step @ to_grid
+        view = from_above(photo, to_grid, rows, cols, LATTICE_CELL)
+        pixels = to_pixels(LATTICE_CELL)
+        face = cv2.warpPerspective(face, pixels @ step @ np.linalg.inv(pixels), face.shape[::-1])
+    return to_grid / to_grid[2, 2]

@@ -1,0 +1,68 @@
+"""What a lined-up photo says of the puzzle."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from jeeves_tui.progress import Progress, stretch, unwatched
+from jeeves_tui.vision.built.cover import BUILT, OPEN, read_cells
+from jeeves_tui.vision.built.likeness import CELL, match_cells
+from jeeves_tui.vision.built.sides import OUTWARD, SEAM_POINTS, SIDE_POINTS, trace_side
+from jeeves_tui.vision.built.view import flat_lid, from_above, to_pixels
+
+CELLS = 32, 54  # pixels to a cell: the fewest that trace well, and what the network knows best
+MOST_PIXELS = 4_000_000  # a second or two of the network's work
+
+
+@dataclass(frozen=True)
+class Built:
+    """The cells, and one row for each readable side where an open cell meets a built one."""
+
+    cells: np.ndarray  # (rows, cols): 1 built, 0 open, -1 not seen
+    gaps: np.ndarray  # (n,) the open cell, as row * cols + col
+    ways: np.ndarray  # (n,) its side: 0 top, 1 right, 2 bottom, 3 left
+    kinds: np.ndarray  # (n,) what the built neighbour shows there: TAB or BLANK
+    curves: np.ndarray  # (n, SIDE_POINTS) column + 1j * row, corner to corner, clockwise round the built neighbour
+    colours: np.ndarray  # (n, SEAM_POINTS, 3) Lab just inside the built neighbour, along the same run
+
+
+def read_built(
+    photo: np.ndarray,
+    box: np.ndarray,
+    corners: np.ndarray,
+    rows: int,
+    cols: int,
+    to_grid: np.ndarray,
+    progress: Progress = unwatched,
+) -> Built:
+    """Read a photo, given the homography that `line_up` found for it."""
+    progress("Finding what is built", 0)
+    to_grid = np.asarray(to_grid, float)
+    lid = flat_lid(box, corners, rows, cols, CELL)
+    to_lid = to_pixels(CELL) @ match_cells(photo, lid, to_grid).to_lid @ np.linalg.inv(to_pixels(CELL) @ to_grid)
+    lid = cv2.warpPerspective(
+        lid, to_lid, lid.shape[1::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
+    )
+    view = from_above(photo, to_grid, rows, cols, int(np.clip(np.sqrt(MOST_PIXELS / (rows * cols)), *CELLS)))
+    maps = view.maps(stretch(progress, 0.1, 0.7), "Finding what is built")
+    progress("Finding what is built", 0.7)
+    cells = read_cells(view, maps, lid)
+
+    built, gaps, ways, sides = np.pad(cells == BUILT, 1), [], [], []
+    for row, col in np.argwhere(cells == OPEN).tolist():
+        for way, step in enumerate(OUTWARD):
+            if built[row + 1 + int(step.imag), col + 1 + int(step.real)]:
+                progress("Tracing the gaps", 0.85 + 0.15 * row / rows)
+                if side := trace_side(view, maps.face, row, col, way):
+                    gaps.append(row * cols + col)
+                    ways.append(way)
+                    sides.append(side)
+    return Built(
+        cells,
+        np.array(gaps, int),
+        np.array(ways, int),
+        np.array([side.kind for side in sides], np.int8),
+        np.array([side.curve for side in sides], np.complex64).reshape(-1, SIDE_POINTS),
+        np.array([side.colours for side in sides], np.float32).reshape(-1, SEAM_POINTS, 3),
+    )

@@ -1,0 +1,70 @@
+"""The photo as if taken from straight above. Places are (column, row) in cells from the puzzle's top left corner."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from jeeves_tui.progress import Progress
+from jeeves_tui.vision.box import flatten
+from jeeves_tui.vision.maps import OVERLAP, Maps, read_maps
+
+MARGIN = 2  # cells around the grid: room for a trimmed lid and corners that are off, and for some table
+BAND = 640  # rows of pixels between reports of progress
+
+
+def carried(points: np.ndarray, homography: np.ndarray) -> np.ndarray:
+    moved = points @ homography[:, :2].T + homography[:, 2]
+    return moved[..., :2] / moved[..., 2:]
+
+
+def grid_corners(rows: int, cols: int) -> np.ndarray:
+    return np.array([(0, 0), (cols, 0), (cols, rows), (0, rows)], float)
+
+
+def to_pixels(cell: int) -> np.ndarray:
+    """From places to the pixels of a view with `cell` pixels to a cell."""
+    return np.array([[cell, 0, MARGIN * cell - 0.5], [0, cell, MARGIN * cell - 0.5], [0, 0, 1]])
+
+
+def flat_lid(box: np.ndarray, corners: np.ndarray, rows: int, cols: int, cell: int) -> np.ndarray:
+    """The box, framed as a view is."""
+    return flatten(box, corners, cols * cell, rows * cell, (MARGIN * cell, MARGIN * cell))
+
+
+@dataclass(frozen=True)
+class View:
+    pixels: np.ndarray
+    seen: np.ndarray  # whether each pixel is in the photo
+    cell: int  # pixels
+
+    def maps(self, progress: Progress, doing: str) -> Maps:
+        """What the piece finder's network makes of the view."""
+        height, width = self.seen.shape
+        found = np.zeros((3, height, width), np.float32)
+        left, top, across, down = cv2.boundingRect(self.seen.astype(np.uint8))
+        columns = slice(left, left + across)
+        for start in range(top, top + down, BAND):
+            progress(doing, (start - top) / down)
+            first, end = max(start - OVERLAP // 2, top), min(start + BAND, top + down)
+            band = read_maps(np.ascontiguousarray(self.pixels[first : end + OVERLAP // 2, columns]))
+            for whole, part in zip(found, (band.face, band.core, band.built), strict=True):
+                whole[start:end, columns] = part[start - first : end - first]
+        return Maps(*found)
+
+
+def from_above(photo: np.ndarray, to_grid: np.ndarray, rows: int, cols: int, cell: int) -> View:
+    size = (cols + 2 * MARGIN) * cell, (rows + 2 * MARGIN) * cell
+    to_view = to_pixels(cell) @ to_grid
+    height, width = photo.shape[:2]
+    middle = carried(np.array([cols, rows]) / 2, np.linalg.inv(to_grid)).clip(0, (width, height))
+    steps = carried(middle + np.eye(2), to_view) - carried(middle, to_view)
+    # A warp only samples, so the photo is first averaged down, by a whole factor since that is fast.
+    factor = int(np.clip(0.3 + 1 / np.sqrt(abs(np.linalg.det(steps)) + 1e-9), 1, min(height, width)))
+    if factor > 1:
+        whole = photo[: height // factor * factor, : width // factor * factor]
+        photo = cv2.resize(whole, (width // factor, height // factor), interpolation=cv2.INTER_AREA)
+        to_view = to_view @ np.array([[factor, 0, (factor - 1) / 2], [0, factor, (factor - 1) / 2], [0, 0, 1]])
+    pixels = cv2.warpPerspective(photo, to_view, size, borderMode=cv2.BORDER_REPLICATE)
+    seen = cv2.warpPerspective(np.ones(photo.shape[:2], np.uint8), to_view, size, flags=cv2.INTER_NEAREST)
+    return View(pixels, seen > 0, cell)
