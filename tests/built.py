@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 
 from jeeves_tui.demo import bare_table, lay_piece, middle_of
+from jeeves_tui.vision.built.view import carried
+from jeeves_tui.vision.outline import as_points
 
 
 def photograph_built(puzzle, gaps, loose=(), turn=0, slant=0.02, seed=0):
@@ -32,3 +34,14 @@ def photograph_built(puzzle, gaps, loose=(), turn=0, slant=0.02, seed=0):
     photo = cv2.warpPerspective(table, camera, np.int32(seen.max(0)).tolist(), borderMode=cv2.BORDER_REPLICATE)
     to_table = np.array([[cell[0], 0, margin], [0, cell[1], margin], [0, 0, 1]])
     return photo, np.linalg.inv(camera @ to_table)
+
+
+def trace_errors(built, outlines, to_truth):
+    """Each traced side's mean distance from its built piece's true outline, which is given in cells."""
+    errors = []
+    for gap, way, curve in zip(built.gaps, built.ways, built.curves, strict=True):
+        row, col = np.add(divmod(gap, built.cells.shape[1]), [(-1, 0), (0, 1), (1, 0), (0, -1)][way])
+        outline = np.float32(outlines[row, col] * 100)
+        points = carried(as_points(curve), to_truth) * 100
+        errors.append(np.mean([abs(cv2.pointPolygonTest(outline, point.tolist(), True)) for point in points]) / 100)
+    return np.array(errors)
