@@ -1,120 +1,120 @@
-"""Tell built cells from open ones, by the network, the box's colours and detail, and the table's colours."""
+"""Tell print from bare table, pixel by pixel, by the box's colours, the table's colours and the network.
+
+The network alone will not do: it takes dark or busy print for a table, and a small gap for a piece.
+"""
+
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter, label
-from scipy.special import expit
+from scipy.ndimage import gaussian_filter
 
 from jeeves_tui.vision.built.likeness import CELL, FAINTEST, detail
 from jeeves_tui.vision.built.view import MARGIN, View
 from jeeves_tui.vision.maps import Maps
 
-BUILT, OPEN, UNSEEN = 1, 0, -1
-
-BIN = 4  # steps of 8-bit Lab to a bin of a histogram of colours
-SUREST_NETWORK = 3  # log odds: deep in plain print the network cannot tell it from a table
-SUREST_COLOUR = 5  # log odds
-HIDDEN = 0.2  # share of the print that the lid shows wrongly: logos, glare, and cut lines that it lacks
-SHADING = 3  # cells over which the light on the puzzle or the lid changes
-SAME_PRINT = 0.6  # correlation of a cell's detail with the box's, which a loose piece hardly reaches by chance
-SMALLEST_BLOCK = 4  # cells: fewer, on their own and not plainly the box's print, are loose pieces
-
-
-def _cells(image: np.ndarray) -> np.ndarray:
-    """(rows, cols, CELL, CELL)"""
-    inner = image[MARGIN * CELL : -MARGIN * CELL, MARGIN * CELL : -MARGIN * CELL]
-    return inner.reshape(len(inner) // CELL, CELL, -1, CELL).swapaxes(1, 2)
+BINS = 64  # to each axis of a histogram of colours
+NETWORK = 1.2  # log odds that the network's word is worth at most
+SUREST = 5  # log odds that a colour is worth at most
+DETAIL = 6  # log odds for print whose detail is exactly the box's
+HIDDEN = 0.15  # share of the print that the lid shows wrongly: logos, glare, and cut lines that it lacks
+SHADINGS = 8, 2.5  # cells over which light changes: across a room, and in a patch of glare
+SAME_PRINT = 0.55  # correlation of a cell's detail with the box's, which a loose piece hardly reaches by chance
+GRAIN = np.float32([3, 1.2, 1.2])  # steps of 8-bit Lab that no camera holds steadier
+LESSONS = 3
 
 
-def _mean(image: np.ndarray, part: np.ndarray) -> np.ndarray:
-    return _cells(image)[..., part].mean(-1)
+@dataclass(frozen=True)
+class Cover:
+    """Images framed as a view is, with CELL pixels to a cell."""
+
+    odds: np.ndarray  # log odds of print against table
+    same: np.ndarray  # whether the detail around is the box's
+    core: np.ndarray  # the chance of a loose piece
+    seen: np.ndarray
 
 
-def _parts() -> tuple[np.ndarray, list[np.ndarray]]:
-    """The middle of a cell and its four shoulders, which its piece covers whatever its tabs and blanks."""
-    y, x = (np.indices((CELL, CELL)) + 0.5) / CELL - 0.5
-    shoulders = [np.hypot(x - across, y - down) < 0.11 for across in (-0.29, 0.29) for down in (-0.29, 0.29)]
-    return np.hypot(x, y) < 0.17, shoulders
+def _commonness(colours: np.ndarray, among: np.ndarray, step: int, blur: tuple[float, ...]) -> np.ndarray:
+    """How usual each colour, given about zero, is among some pixels, per cubic step of Lab."""
+    first, second, third = np.moveaxis(np.clip(colours / step + BINS / 2, 0, BINS - 1).astype(np.int32), -1, 0)
+    bins = (first * BINS + second) * BINS + third
+    counts = np.bincount(bins[among], minlength=BINS**3).reshape((BINS,) * 3).astype(np.float32)
+    return gaussian_filter(counts, blur).ravel()[bins] / (max(among.sum(), 1) * step**3)
 
 
-def _commonness(lab: np.ndarray, among: np.ndarray) -> np.ndarray:
-    """How usual each pixel's colour is among some pixels, per cubic step of Lab."""
-    size = 256 // BIN
-    bins = np.ravel_multi_index(tuple(np.moveaxis(lab // BIN, -1, 0)), (size,) * 3)
-    counts = np.bincount(bins[among], minlength=size**3).reshape((size,) * 3).astype(np.float32)
-    return gaussian_filter(counts, (1.5, 0.5, 0.5)).ravel()[bins] / (max(among.sum(), 1) * BIN**3) + 1e-7
+def _unshaded(error: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Errors less what changes slowly over most of these pixels, and the size of what is left."""
+    size = among.shape[1] // CELL, among.shape[0] // CELL
+    some, chosen = error[::2, ::2].copy(), among[::2, ::2] if among[::2, ::2].any() else ~among[::2, ::2]
+    shade = np.zeros((*size[::-1], 3), np.float32) + np.median(some[chosen], axis=0)
+    for reach in (*SHADINGS, SHADINGS[-1]):
+        left = some - cv2.resize(shade, chosen.shape[::-1])
+        usual = 1.5 * np.median(np.abs(left[chosen]), axis=0) + GRAIN
+        weights = chosen / (1 + ((left / usual) ** 2).sum(2) / 9) ** 2
+        coarse = cv2.resize(np.dstack([left * weights[..., None], weights]), size, interpolation=cv2.INTER_AREA)
+        coarse = cv2.GaussianBlur(coarse, (0, 0), reach)
+        shade += coarse[..., :3] / (coarse[..., 3:] + 0.02)
+    return error - cv2.resize(shade, among.shape[::-1]), usual
 
 
-def _spread(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """A smooth field through the values that have weight, and zero far from any."""
-    size = weights.shape[1] // CELL, weights.shape[0] // CELL
-    coarse = cv2.resize(np.dstack([values * weights[..., None], weights]), size, interpolation=cv2.INTER_AREA)
-    coarse = cv2.GaussianBlur(coarse, (0, 0), SHADING)
-    return cv2.resize(coarse[..., :3] / (coarse[..., 3:] + 0.01), weights.shape[::-1])
-
-
-def _as_on_box(lab: np.ndarray, lid: np.ndarray, printed: np.ndarray) -> np.ndarray:
-    """How likely each pixel's colour is if it is the box's print, with colours learnt from the printed pixels."""
+def _as_on_box(lab: np.ndarray, lid: np.ndarray, printed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How likely each colour is if it is the box's print, and whether it is far from that."""
     if printed.sum() < CELL**2:
-        return np.zeros(printed.shape)
-    seen = lab.astype(np.float32)
-    terms = np.dstack(
-        [cv2.cvtColor(lid, cv2.COLOR_RGB2Lab).astype(np.float32) - 128, np.ones(printed.shape, np.float32)]
-    )
-    some, wanted = terms[printed][::5].astype(float), seen[printed][::5]
+        return np.zeros(printed.shape), np.ones(printed.shape, bool)
+    shown = (cv2.cvtColor(lid, cv2.COLOR_RGB2Lab).astype(np.float32) - 128) / 64
+    terms = np.dstack([shown, shown * shown[..., :1], np.ones(printed.shape, np.float32)])
+    some, wanted = terms[printed][::7].astype(float), lab[printed][::7]
     trust = np.ones(len(some))
-    for _ in range(3):
-        recipe = np.linalg.solve((some.T * trust) @ some + np.eye(4), (some.T * trust) @ wanted)
+    for _ in range(4):
+        recipe = np.linalg.solve((some.T * trust) @ some + 0.1 * np.eye(7), (some.T * trust) @ wanted)
         misses = np.linalg.norm(some @ recipe - wanted, axis=1)
         trust = 1 / (1 + (misses / (np.median(misses) + 1)) ** 2)
-    error = seen - terms @ recipe.astype(np.float32)
-    error -= _spread(error, np.float32(printed / (1 + (error**2).sum(2) / (2 * np.median(misses) + 1) ** 2)))
-    usual = 1.5 * np.median(np.abs(error[printed]), axis=0) + (3, 1.5, 1.5)
-    return np.exp(-((error / usual) ** 2).sum(2) / 2) / ((2 * np.pi) ** 1.5 * usual.prod())
+    expected = terms @ recipe.astype(np.float32)
+    error, usual = _unshaded(lab - expected, printed)
+    # Where the print changes quickly, a little blur or slip changes the colour much.
+    usual = usual + 0.2 * cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    misses = ((error / usual) ** 2).sum(2)
+    return (1 + misses / 6) ** -4.5 / (14 * usual.prod(2)), misses > 16
 
 
 def _likeness(pixels: np.ndarray, lid: np.ndarray) -> np.ndarray:
-    ours, theirs = (_cells(detail(image))[..., 2:-2, 2:-2] for image in (pixels, lid))
-    ours, theirs = (one - one.mean((2, 3), keepdims=True) for one in (ours, theirs))
-    powers = [(one**2).mean((2, 3)) + FAINTEST**2 for one in (ours, theirs)]
-    return (ours * theirs).mean((2, 3)) / np.sqrt(powers[0] * powers[1])
+    ours, theirs, size = detail(pixels), detail(lid), (CELL - 3, CELL - 3)
+    powers = [cv2.blur(one**2, size) + FAINTEST**2 for one in (ours, theirs)]
+    return cv2.blur(ours * theirs, size) / np.sqrt(powers[0] * powers[1])
 
 
-def read_cells(view: View, maps: Maps, lid: np.ndarray) -> np.ndarray:
-    """BUILT, OPEN or UNSEEN for each cell. The lid lies as the view does, with CELL pixels to a cell."""
+def _wide(mask: np.ndarray) -> np.ndarray:
+    """The mask without its specks and lines."""
+    return cv2.blur(mask.astype(np.float32), (CELL // 3, CELL // 3)) > 0.8
+
+
+def read_cover(view: View, maps: Maps, lid: np.ndarray) -> Cover:
+    """The lid lies as the view does, with CELL pixels to a cell."""
     pixels, face, core, seen = (
         cv2.resize(image, lid.shape[1::-1], interpolation=cv2.INTER_AREA)
         for image in (view.pixels, maps.face, maps.core, view.seen.astype(np.float32))
     )
-    lab, (middle, shoulders) = cv2.cvtColor(pixels, cv2.COLOR_RGB2Lab), _parts()
-    body = middle | np.any(shoulders, 0)
-    in_photo, same = _mean(seen, body) > 0.95, _likeness(pixels, lid) > SAME_PRINT
-    network = np.clip(np.log((face + 1e-4) / (1 - face + 1e-4)), -SUREST_NETWORK, SUREST_NETWORK)
-    loose = _mean(core, middle) > 0.5
+    lab, seen = cv2.cvtColor(pixels, cv2.COLOR_RGB2Lab).astype(np.float32) - 128, seen > 0.99
+    inside = np.pad(np.ones(np.subtract(seen.shape, 2 * MARGIN * CELL), bool), MARGIN * CELL)
+    likeness = _likeness(pixels, lid) * inside
+    same = likeness > SAME_PRINT
+    hunch = NETWORK * (2 * face - 1) + DETAIL * np.maximum(likeness - 0.2, 0)
 
-    def painted(cells: np.ndarray) -> np.ndarray:
-        return np.kron(np.pad(cells, MARGIN), np.ones((CELL, CELL), bool)) & (seen > 0.99)
-
-    built, cover = (same | (_mean(face, body) > 0.9) & ~loose) & in_photo, face
-    for _ in range(2):
-        bare = (cover < 0.2) & (face < 0.2) & (seen > 0.99) & ~painted(built)
-        inside = bare & painted(in_photo)
-        # The table under the puzzle may be a mat or a board, unlike what lies around it.
-        table = _commonness(lab, inside if inside.sum() > 4 * CELL**2 else bare)
-        printed = painted(built) & (cover > 0.5)
-        print_ = (1 - HIDDEN) * _as_on_box(lab, lid, printed) + HIDDEN * _commonness(lab, printed)
-        cover = expit(network + np.clip(np.log(print_ / table), -SUREST_COLOUR, SUREST_COLOUR))
-        # A loose piece lies at any angle and place, so it seldom covers all of a cell's shoulders.
-        least = np.min([_mean(cover, part) for part in (middle, *shoulders)], 0)
-        whole = _mean(cover, body)
-        built = in_photo & ((same & (whole > 0.5)) | ((least > 0.45) & (whole > 0.8) & ~loose))
-
-    blocks = label(built)[0]
-    sizes, proofs = np.bincount(blocks.ravel()), np.bincount(blocks.ravel(), same.ravel())
-    joined = _mean(maps_built(maps, lid), body) > 0.5
-    built &= ((sizes >= SMALLEST_BLOCK) | (proofs >= 2))[blocks] | joined
-    return np.where(in_photo, built, UNSEEN).astype(np.int8)
-
-
-def maps_built(maps: Maps, lid: np.ndarray) -> np.ndarray:
-    return cv2.resize(maps.built, lid.shape[1::-1], interpolation=cv2.INTER_AREA)
+    printed = seen & inside & (same | (face > 0.9) & (core < 0.1))
+    on_box, unlike = _as_on_box(lab, lid, printed)
+    around, gaps = seen & ~inside & (face < 0.3), seen & inside & _wide(unlike & ~same & (face < 0.3))
+    # What lies around the puzzle lies under it too, unless the gaps are many and plainly show something else.
+    bare = gaps if gaps.sum() > around.sum() / 2 else around
+    for lesson in range(LESSONS):
+        grain, usual = _unshaded(lab, bare)
+        table = _commonness(grain, bare, 2, (1.5, 0.6, 0.6)) * (np.abs(grain) < BINS - 2).all(2)
+        # A shadow or a glint leaves the table's hue, so it is no proof of print.
+        table += 0.03 * (1 + ((grain / (usual * (3, 1, 1))) ** 2).sum(2) / 6) ** -4.5 / (42 * usual.prod())
+        if lesson:
+            on_box = _as_on_box(lab, lid, printed)[0]
+        any_print = _commonness(lab, printed, 256 // BINS, (2, 1, 1)) + 2e-6
+        ratio = ((1 - HIDDEN) * on_box * inside + HIDDEN * any_print) / (table + 1e-9)
+        odds = np.float32(np.clip(np.log(ratio), -SUREST, SUREST) + hunch)
+        printed = seen & inside & _wide(odds > 1) & (core < 0.5)
+        bare = seen & _wide(odds < -1) & (~inside | _wide(odds < -2.5))
+    return Cover(odds, same, core, seen)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from jeeves_tui.vision.built.cells import SAG
 from jeeves_tui.vision.built.view import MARGIN, View, carried, grid_corners
 
 SLIP = 0.6  # cells that a corner of the box's grid is usually off
@@ -58,8 +59,9 @@ def _border(view: View, face: np.ndarray, rows: int, cols: int) -> Marks:
         ends = np.arange(0, 2 * reach + 1, 2)
         along = (np.arange(length) + 0.5) / length
         lines = np.rint(ends[:, None, None] * (1 - along) + ends[None, :, None] * along).astype(int).reshape(-1, length)
-        line = lines[(steps[np.arange(length), lines] ** 2).sum(1).argmax()]
-        close = steps * (np.abs(np.arange(len(at)) - line[:, None]) <= near)
+        lenient = gaussian_filter1d(steps**2, SAG * cell / 2, axis=1, mode="constant")
+        line = lines[lenient[np.arange(length), lines].sum(1).argmax()]
+        close = steps * (np.abs(np.arange(len(at)) - line[:, None]) <= SAG * cell)
         found = np.flatnonzero(close.max(1) > (1 - STEP) / 2)
         if len(found) < min(SHORTEST_BORDER, length):
             continue
@@ -100,9 +102,14 @@ def _wrapped(cells: np.ndarray) -> np.ndarray:
 def _fit(border: Marks, cuts: Marks, rows: int, cols: int) -> np.ndarray:
     """How far each corner of the grid moves."""
     edge, inner = border.terms(rows, cols), cuts.terms(rows, cols)
-    firmness = np.eye(8) * (WOBBLE / SLIP) ** 2 + edge.T @ edge
-    pull = edge.T @ border.shifts
-    by_border = np.linalg.solve(firmness, pull)
+    trust = border.weights
+    for _ in range(4):
+        firmness = np.eye(8) * (WOBBLE / SLIP) ** 2 + (edge.T * trust) @ edge
+        pull = (edge.T * trust) @ border.shifts
+        by_border = np.linalg.solve(firmness, pull)
+        misses = np.abs(border.shifts - edge @ by_border)
+        # A frame that sags all over is fitted through its middle, and a stray mark by a firm one is dropped.
+        trust = 1 / (1 + (misses / (WOBBLE + 2 * np.sum(misses) / max(len(misses), 1))) ** 4)
     if len(inner) < 8:
         return by_border
     # Cut lines repeat, so each is counted from those already fitted: first where the grid is best known.

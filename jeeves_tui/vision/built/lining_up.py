@@ -4,19 +4,20 @@ from itertools import chain, islice
 
 import cv2
 import numpy as np
+from scipy.special import expit
 
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Progress, stretch, unwatched
+from jeeves_tui.vision.built.cover import read_cover
 from jeeves_tui.vision.built.guesses import by_outline, by_print
 from jeeves_tui.vision.built.lattice import onto_puzzle
 from jeeves_tui.vision.built.likeness import CELL, Match, match_cells
-from jeeves_tui.vision.built.view import carried, flat_lid, from_above, grid_corners, to_pixels
+from jeeves_tui.vision.built.view import GLANCE, carried, flat_lid, from_above, grid_corners, to_pixels
 
 DOING = "Lining the photo up with the box"
 MOST_GUESSES = 12
 PLENTY = 0.25  # share of all cells that, once found, make other guesses needless
 ENOUGH = 10  # cells found, and one more in every hundred: chance finds fewer in another puzzle's photo
-LATTICE_CELL = 32  # pixels: cut lines still show, and the network is quick
 SMALLEST_CELL = 6  # pixels of the photo
 STEEPEST = 3  # a cell's longer side over its shorter in the photo
 
@@ -53,15 +54,16 @@ def line_up(
             "Cannot line this photo up with the box. "
             "Take it from above, without glare, and take in the whole frame or a built part that has some detail."
         )
-    view = from_above(photo, best.to_lid, rows, cols, LATTICE_CELL)
-    face = view.maps(stretch(progress, 0.6, 0.85), DOING).face
+    view = from_above(photo, best.to_lid, rows, cols, GLANCE)
+    cover = read_cover(view, view.maps(stretch(progress, 0.6, 0.8), DOING), lid)
+    face = expit(2 * cv2.resize(cover.odds, view.seen.shape[::-1]))
     to_grid = best.to_lid
     # The second look is nearly square to the cut lines, so it sees them more sharply.
     for done in (0.85, 0.93):
         progress(DOING, done)
         step = onto_puzzle(view, face, rows, cols)
         to_grid = step @ to_grid
-        view = from_above(photo, to_grid, rows, cols, LATTICE_CELL)
-        pixels = to_pixels(LATTICE_CELL)
+        view = from_above(photo, to_grid, rows, cols, GLANCE)
+        pixels = to_pixels(GLANCE)
         face = cv2.warpPerspective(face, pixels @ step @ np.linalg.inv(pixels), face.shape[::-1])
     return to_grid / to_grid[2, 2]

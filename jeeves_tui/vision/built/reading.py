@@ -6,13 +6,11 @@ import cv2
 import numpy as np
 
 from jeeves_tui.progress import Progress, stretch, unwatched
-from jeeves_tui.vision.built.cover import BUILT, OPEN, read_cells
+from jeeves_tui.vision.built.cells import BUILT, OPEN, read_cells
+from jeeves_tui.vision.built.cover import read_cover
 from jeeves_tui.vision.built.likeness import CELL, match_cells
-from jeeves_tui.vision.built.sides import OUTWARD, SEAM_POINTS, SIDE_POINTS, trace_side
-from jeeves_tui.vision.built.view import flat_lid, from_above, to_pixels
-
-CELLS = 32, 54  # pixels to a cell: the fewest that trace well, and what the network knows best
-MOST_PIXELS = 4_000_000  # a second or two of the network's work
+from jeeves_tui.vision.built.sides import OUTWARD, SEAM_POINTS, SIDE, SIDE_POINTS, trace_sides
+from jeeves_tui.vision.built.view import GLANCE, flat_lid, from_above, to_pixels
 
 
 @dataclass(frozen=True)
@@ -44,24 +42,26 @@ def read_built(
     lid = cv2.warpPerspective(
         lid, to_lid, lid.shape[1::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
     )
-    view = from_above(photo, to_grid, rows, cols, int(np.clip(np.sqrt(MOST_PIXELS / (rows * cols)), *CELLS)))
-    maps = view.maps(stretch(progress, 0.1, 0.7), "Finding what is built")
-    progress("Finding what is built", 0.7)
-    cells = read_cells(view, maps, lid)
+    glance = from_above(photo, to_grid, rows, cols, GLANCE)
+    cover = read_cover(glance, glance.maps(stretch(progress, 0.1, 0.4), "Finding what is built"), lid)
+    progress("Finding what is built", 0.55)
+    cells = read_cells(cover)
 
-    built, gaps, ways, sides = np.pad(cells == BUILT, 1), [], [], []
-    for row, col in np.argwhere(cells == OPEN).tolist():
-        for way, step in enumerate(OUTWARD):
-            if built[row + 1 + int(step.imag), col + 1 + int(step.real)]:
-                progress("Tracing the gaps", 0.85 + 0.15 * row / rows)
-                if side := trace_side(view, maps.face, row, col, way):
-                    gaps.append(row * cols + col)
-                    ways.append(way)
-                    sides.append(side)
+    built = np.pad(cells == BUILT, 1)
+    wanted = [
+        (row, col, way)
+        for row, col in np.argwhere(cells == OPEN).tolist()
+        for way, step in enumerate(OUTWARD)
+        if built[row + 1 + int(step.imag), col + 1 + int(step.real)]
+    ]
+    sides = []
+    for done, side in enumerate(trace_sides(from_above(photo, to_grid, rows, cols, SIDE), cover, wanted)):
+        progress("Tracing the gaps", 0.6 + 0.4 * done / len(wanted))
+        sides += [side] if side else []
     return Built(
         cells,
-        np.array(gaps, int),
-        np.array(ways, int),
+        np.array([side.row * cols + side.col for side in sides], int),
+        np.array([side.way for side in sides], int),
         np.array([side.kind for side in sides], np.int8),
         np.array([side.curve for side in sides], np.complex64).reshape(-1, SIDE_POINTS),
         np.array([side.colours for side in sides], np.float32).reshape(-1, SEAM_POINTS, 3),

@@ -1,21 +1,36 @@
-"""Trace the side that a built piece shows to a gap."""
+"""Trace the sides that built pieces show to the gaps.
 
+Each piece is cut out and shown to the network alone on the table. The network reads a loose piece far better than the
+rim of a gap, and then errs alike on both sides of a cut.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from jeeves_tui.vision.built.cover import Cover
+from jeeves_tui.vision.built.likeness import CELL
 from jeeves_tui.vision.built.view import MARGIN, View
+from jeeves_tui.vision.maps import read_maps
 from jeeves_tui.vision.outline import as_complex, as_points, resample, signed_area
 
 SIDE_POINTS = 36  # as for a loose piece
 SEAM_POINTS = 12
-FINE = 128  # pixels to a cell while tracing, so that a pixel is finer than the network's own error
-REACH = 0.7  # cells around the middle of a side that hold all of it
-CORNER_STRAY = 0.2  # cells between a corner and its place in the grid
-BULGES = 0.12, 0.5  # cells that a tab stands out, or a blank goes in
-LENGTHS = 1.15, 2.5  # cells along a side; a longer one has a loose piece against it
+SIDE = 54  # pixels to a side in a cutout, which the network knows best
+CUTOUT = 112, 96  # rows and columns of pixels: a piece, its tab and some table
+MIDDLE = 47.5 + 41.5j  # the side's middle in a cutout
+SHEET = 6, 6  # cutouts shown to the network at a time
+FINER = 3  # times that the network's answer is enlarged for tracing
+FACE = 0.42  # chance at which a face ends, as for a loose piece
+SHOULDER = 0.4  # cells from a side's middle, beyond which the cutout's own corner bends the trace
+CORNER_STRAY = 0.05  # cells that a corner usually lies from its place in the grid
+MOST_STRAY = 0.25  # cells across the side
+BULGES = 0.12, 0.43  # cells that a tab stands out, or a blank goes in
+LENGTHS = 1.15, 2.4  # cells along a side; a longer one has a loose piece against it
 RIM = 0.05  # cells: the die rounds and darkens the print, and the trace may be a little off
 
 OUTWARD = (-1j, 1, 1j, -1)  # from a cell to its neighbour at the top, right, bottom and left
@@ -23,68 +38,106 @@ OUTWARD = (-1j, 1, 1j, -1)  # from a cell to its neighbour at the top, right, bo
 
 @dataclass(frozen=True)
 class Side:
+    """What the built neighbour shows on one way of an open cell."""
+
+    row: int
+    col: int
+    way: int
     kind: int
     curve: np.ndarray
     colours: np.ndarray
 
 
+def _pose(row: int, col: int, way: int) -> tuple[complex, complex]:
+    """A side's middle, and its direction clockwise round the built piece."""
+    return complex(col + 0.5, row + 0.5) + OUTWARD[way] / 2, OUTWARD[way] * -1j
+
+
 def _window(image: np.ndarray, cell: int, middle: complex, along: complex) -> np.ndarray:
     """The image around a side, turned so that the side runs from left to right with the built piece below it."""
-    size, step = round(2 * REACH * FINE), along * cell / FINE
-    start = (middle + MARGIN * (1 + 1j)) * cell - (0.5 + 0.5j) - step * (size - 1) / 2 * (1 + 1j)
+    step = along * cell / SIDE
+    start = (middle + MARGIN * (1 + 1j)) * cell - (0.5 + 0.5j) - step * MIDDLE
     move = np.array([[step.real, -step.imag, start.real], [step.imag, step.real, start.imag]])
-    return cv2.warpAffine(image, move, (size, size), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    return cv2.warpAffine(image, move, CUTOUT[::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
 
-def _corner(ring: np.ndarray, usual: float) -> tuple[int, complex] | None:
-    """Where the outline passes a corner of the grid: its index, and the corner as it was before it was rounded."""
-    near = np.abs(ring - usual)
-    if near.min() > CORNER_STRAY:
+@cache
+def _stencil() -> tuple[np.ndarray, np.ndarray]:
+    """What a cutout keeps, which is the piece and room for its tab but not for others' tabs; and that room alone."""
+    half = np.array([0.5 + 0.95j, 0.5 + 0.02j, 0.44 - 0.06j, 0.4 - 0.2j, 0.26 - 0.3j, 0.18 - 0.45j])
+    kept = np.zeros(CUTOUT, np.uint8)
+    cv2.fillPoly(kept, [np.int32(np.rint(as_points(np.r_[half, -half[::-1].conj()] * SIDE + MIDDLE)))], 1)
+    room = (kept > 0) & (np.arange(CUTOUT[0]) < MIDDLE.imag - 0.08 * SIDE)[:, None]
+    return cv2.GaussianBlur(np.float32(kept), (0, 0), 0.7)[..., None], room
+
+
+def _cutout(window: np.ndarray, odds: np.ndarray) -> np.ndarray:
+    kept, room = _stencil()
+    table = np.median(window[room & (odds <= np.quantile(odds[room], 0.4))], axis=0)
+    return np.asarray(table + kept * (window - table), np.uint8)
+
+
+def _corner(window: np.ndarray, end: complex) -> float:
+    """How far along the side its corner is: where the next cut, a dark groove, leaves it."""
+    top = round(MIDDLE.imag + (end.imag + 0.04) * SIDE)
+    grey = np.float32(window[top : top + SIDE // 8].mean((0, 2)))[None]
+    groove = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((1, SIDE // 10 | 1), np.uint8))[0]
+    along, usual = (np.arange(CUTOUT[1]) - MIDDLE.real) / SIDE, np.sign(end.real) / 2
+    near = np.exp(-(((along - usual) / CORNER_STRAY) ** 2) / 2)
+    weights = near * (groove**2 + np.mean(groove**2) / 4 + 1)
+    return float(weights @ along / weights.sum())
+
+
+def _run(window: np.ndarray, face: np.ndarray) -> np.ndarray | None:
+    """The side from corner to corner, in cells from its middle, with the piece below the real axis."""
+    solid = (cv2.resize(face, None, fx=FINER, fy=FINER) > FACE).astype(np.uint8)
+    rings = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    if not rings:
         return None
-    short, long = round(0.07 * FINE), round(0.17 * FINE)
-    turning = np.abs(np.angle((np.roll(ring, -short) - ring) * (ring - np.roll(ring, short)).conj()))
-    at = int((turning - 10 * (near > near.min() + 0.1) - 3 * near).argmax())
-    back, ahead = ring[(at - short) % len(ring)], ring[(at + short) % len(ring)]
-    coming, going = back - ring[(at - long) % len(ring)], ring[(at + long) % len(ring)] - ahead
-    if abs(np.angle(going * np.conj(coming))) > np.pi / 3.5:
-        meeting = back + coming * (np.conj(ahead - back) * going).imag / ((np.conj(coming) * going).imag + 1e-9)
-        return at, meeting if abs(meeting - ring[at]) < 0.07 else ring[at]
-    # The next piece carries the outline straight on, so only the grid says where this one ends.
-    at = int(near.argmin())
-    return at, ring[at]
+    outline = max(rings, key=cv2.contourArea)[:, 0].astype(float)
+    outline = gaussian_filter1d(outline if signed_area(outline) > 0 else outline[::-1], 1.5, axis=0, mode="wrap")
+    ring = (as_complex((outline + 0.5) / FINER - 0.5) - MIDDLE) / SIDE
+    ring = np.roll(ring, -int(ring.imag.argmax()))
+    stretches = np.split(ring, np.flatnonzero(np.diff(np.abs(ring.real) < SHOULDER)) + 1)
+    across = [one for one in stretches if one[-1].real - one[0].real > 1.9 * SHOULDER]
+    if not across or max(abs(across[0][0].imag), abs(across[0][-1].imag)) > MOST_STRAY:
+        return None
+    run, ends = across[0], []
+    for end, before in ((run[0], run[SIDE * FINER // 8]), (run[-1], run[-1 - SIDE * FINER // 8])):
+        slope = np.clip((end - before).imag / ((end - before).real + 1e-9), -0.4, 0.4)
+        ends.append(end + (_corner(window, end) - end.real) * (1 + 0.7j * slope))
+    return np.r_[ends[0], run, ends[1]]
 
 
-def _colours(pixels: np.ndarray, solid: np.ndarray, spots: np.ndarray) -> np.ndarray:
-    clean = cv2.distanceTransform(solid, cv2.DIST_L2, 3) > RIM * FINE
-    clean[:, : round((REACH - 0.5 + RIM) * FINE)] = clean[:, -round((REACH - 0.5 + RIM) * FINE) :] = False
+def _colours(window: np.ndarray, face: np.ndarray, run: np.ndarray) -> np.ndarray:
+    clean = cv2.distanceTransform((face > FACE).astype(np.uint8), cv2.DIST_L2, 3) > RIM * SIDE + 0.5
     weight = clean[..., None] + np.float32(1e-6)
-    spread = cv2.GaussianBlur(np.dstack([pixels * weight, weight])[::2, ::2], (0, 0), 0.02 * FINE)
-    seam = cv2.remap(spread, np.float32(spots / 2)[None], None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    spread = cv2.GaussianBlur(np.dstack([window * weight, weight]), (0, 0), 0.04 * SIDE)
+    spots = resample(as_points(run * SIDE + MIDDLE), SEAM_POINTS)
+    seam = cv2.remap(spread, np.float32(spots)[None], None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     return cv2.cvtColor(np.float32(seam[..., :3] / seam[..., 3:] / 255), cv2.COLOR_RGB2Lab)[0]
 
 
-def trace_side(view: View, face: np.ndarray, row: int, col: int, way: int) -> Side | None:
-    """The built neighbour's side on this way of an open cell, unless it cannot be read."""
-    middle, along = complex(col + 0.5, row + 0.5) + OUTWARD[way] / 2, OUTWARD[way] * -1j
-    solid = (_window(face, view.cell, middle, along) > 0.5).astype(np.uint8)
-    centre = (len(solid) - 1) / 2
-    rings = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
-    inside = [one for one in rings if cv2.pointPolygonTest(one, (centre, centre + FINE / 2), False) > 0]
-    if not inside:
-        return None
-    outline = inside[0][:, 0].astype(float)
-    outline = gaussian_filter1d(outline if signed_area(outline) > 0 else outline[::-1], 1.5, axis=0, mode="wrap")
-    ring = (as_complex(outline) - centre * (1 + 1j)) / FINE
-    # A contour runs through the last pixels inside, half a pixel short of the edge.
-    ring -= 0.5j / FINE * np.exp(1j * np.angle(np.roll(ring, -1) - np.roll(ring, 1)))
-    first, last = _corner(ring, -0.5), _corner(ring, 0.5)
-    if first is None or last is None:
-        return None
-    run = np.r_[first[1], np.roll(ring, -first[0])[: (last[0] - first[0]) % len(ring)][5:-4], last[1]]
-    out = -((run - run[0]) / (run[-1] - run[0] + 1e-9)).imag
-    bulge = out[np.abs(out).argmax()]
-    if not (BULGES[0] < abs(bulge) < BULGES[1] and LENGTHS[0] < np.abs(np.diff(run)).sum() < LENGTHS[1]):
-        return None
-    spots = resample(as_points(run), SEAM_POINTS) * FINE + centre
-    colours = _colours(_window(view.pixels, view.cell, middle, along), solid, spots)
-    return Side(int(np.sign(bulge)), middle + along * as_complex(resample(as_points(run), SIDE_POINTS)), colours)
+def _faces(cutouts: list[np.ndarray]) -> np.ndarray:
+    """The network's answer for a sheet of cutouts."""
+    down = -(-len(cutouts) // SHEET[1])
+    sheet = np.resize(cutouts, (down, SHEET[1], *CUTOUT, 3)).swapaxes(1, 2).reshape(down * CUTOUT[0], -1, 3)
+    return read_maps(sheet).face.reshape(down, CUTOUT[0], SHEET[1], -1).swapaxes(1, 2).reshape(-1, *CUTOUT)
+
+
+def trace_sides(view: View, cover: Cover, wanted: list[tuple[int, int, int]]) -> Iterator[Side | None]:
+    """For each open cell's row, column and way, the built neighbour's side, or None if it cannot be read."""
+    for start in range(0, len(wanted), SHEET[0] * SHEET[1]):
+        some = wanted[start : start + SHEET[0] * SHEET[1]]
+        windows = [_window(view.pixels, view.cell, *_pose(*one)) for one in some]
+        odds = [_window(cover.odds, CELL, *_pose(*one)) for one in some]
+        for one, window, face in zip(some, windows, _faces(list(map(_cutout, windows, odds))), strict=False):
+            run = _run(window, face)
+            if run is None:
+                yield None
+                continue
+            out = -((run - run[0]) / (run[-1] - run[0])).imag
+            bulge, (middle, along) = out[np.abs(out).argmax()], _pose(*one)
+            usual = BULGES[0] < abs(bulge) < BULGES[1] and LENGTHS[0] < np.abs(np.diff(run)).sum() < LENGTHS[1]
+            curve = middle + along * as_complex(resample(as_points(run), SIDE_POINTS))
+            yield Side(*one, int(np.sign(bulge)), curve, _colours(window, face, run)) if usual else None

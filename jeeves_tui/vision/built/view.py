@@ -10,6 +10,7 @@ from jeeves_tui.vision.box import flatten
 from jeeves_tui.vision.maps import OVERLAP, Maps, read_maps
 
 MARGIN = 2  # cells around the grid: room for a trimmed lid and corners that are off, and for some table
+GLANCE = 32  # pixels to a cell at which cut lines still show, and the network is quick
 BAND = 640  # rows of pixels between reports of progress
 
 
