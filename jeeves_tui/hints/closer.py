@@ -6,17 +6,20 @@ import numpy as np
 
 from jeeves_tui.hints.lid import Lid, bands_of, sample
 from jeeves_tui.hints.looks import CELL, PATCH
+from jeeves_tui.vision.outline import as_points
 
 QUARTERS = np.array([1, 1j, -1, -1j], np.complex64)  # multiplying by these turns a place clockwise on screen
 GRAINS = np.array([0.15, 0.1, 0.4, 0.6], np.float32)  # variance that is mere noise: fine, middle, broad, colour
 SLIDE = 0.12  # cells that a piece is expected to slide from where the sweep left it
+NUDGES = (0.1, 0.1, 0.08, 0.08, 0.07, 0.07)  # for each of the six motions, about as far as alignment reaches
+LEAP = 0.25  # cells: stripes can agree in more than one place within a cell
 INDEPENDENT = 40  # how many independent pixels a piece is worth while it is eased into place
 
 # Log odds for each measure, from training/calibrate.py. The measures are, for the four bands in turn:
 # agreement, its excess near 1, more contrast on the piece, more on the box; then the strain, then the part unseen.
-WEIGHTS = np.array([3.6, 5.1, 3.1, 0.3, 3.2, 5.1, 0, 5.2, -0.6, -1.5, 0, -1.7, 0, 0, -2.2, 0, 0, 3.8])
+WEIGHTS = np.array([4.7, 3.8, 0, 6, 1.4, 3.7, 0.1, 1.6, 0, 0, -0.2, -0.4, 0, -0.6, -1.1, -0.8, -1.2, 3.4])
 # The log odds that a chance likeness reaches: a constant, and a weight for how much detail each band has.
-BY_CHANCE = np.array([-3.2, 2.9, 1.8, 1.0, 0.2])
+BY_CHANCE = np.array([-2.9, 1.7, 1.1, 0, 2.1])
 
 
 @dataclass(frozen=True)
@@ -56,13 +59,25 @@ def _by_band(values: np.ndarray) -> np.ndarray:
     return np.column_stack([*values[:3], values[3] + values[4]])
 
 
-def inspect(lid: Lid, patch: np.ndarray, misfit: float, starts: np.ndarray, turns: np.ndarray) -> Inspection:
+def inspect_thoroughly(lid: Lid, patch: np.ndarray, misfit: float, starts: np.ndarray, turns: np.ndarray) -> Inspection:
+    """As `inspect`, with the best of many first poses: on a fine pattern, alignment only finds what is very near."""
+    ring = np.pad(as_points(LEAP * np.exp(2j * np.pi * np.arange(8) / 8)), ((0, 0), (0, 4)))
+    nudges = np.vstack([np.zeros(6), np.diag(NUDGES), -np.diag(NUDGES), ring]).astype(np.float32)
+    each = len(nudges)
+    seen = inspect(lid, patch, misfit, starts.repeat(each), turns.repeat(each), np.tile(nudges, (len(starts), 1)))
+    best = seen.fits.reshape(-1, each).argmax(1) + each * np.arange(len(starts))
+    return Inspection(seen.places[best], seen.measures[best], seen.detail)
+
+
+def inspect(
+    lid: Lid, patch: np.ndarray, misfit: float, starts: np.ndarray, turns: np.ndarray, nudges: np.ndarray | None = None
+) -> Inspection:
     """Lucas-Kanade alignment from each start at its turn, then correlation band by band."""
     clean = patch[..., 3] > 200
     levels, chroma = bands_of(patch[..., :3], clean)
     # The odder the cut, the further its corners are from the cell's, and the more the patch must be let to give.
-    give = np.array([SLIDE, SLIDE, *4 * [0.02 + 0.003 * min(misfit, 20)]], np.float32)
-    moves = np.zeros((len(starts), 6), np.float32)
+    give = np.array([SLIDE, SLIDE, *4 * [0.035 + 0.003 * min(misfit, 20)]], np.float32)
+    moves = np.zeros((len(starts), 6), np.float32) if nudges is None else nudges
     starts, quarters = starts.astype(np.complex64)[:, None], QUARTERS[turns][:, None]
 
     for level, layer, pattern, rounds in ((1, lid.soft, _SPARSE, 3), (0, lid.sharp, _DENSE, 2)):

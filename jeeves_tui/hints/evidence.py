@@ -67,7 +67,7 @@ def weigh(
     photos = np.repeat(np.arange(len(looks)), [len(one) for one in looks])
     everything, flat_box = joined(looks), FlatBox(box, np.asarray(corners, float), rows, cols)
     matching, grid = match(flat_box, everything, photos, stretch(progress, 0, 0.75))
-    notes = misgivings(flat_box, matching, grid, partial(stretch(progress, 0.75, 0.8), "Checking the grid"))
+    notes = misgivings(flat_box, matching, grid, stretch(progress, 0.75, 0.8))
     oblong = usual_oblong(everything, flat_box.cell_oblong, matching.anchors)
     rims = read_rims(built, (rows, cols), oblong, 4 * len(everything))
     # The pieces that seams settle teach more of the colours and the cut, which settles more.

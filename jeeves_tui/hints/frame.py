@@ -7,13 +7,13 @@ from jeeves_tui.hints.anchors import Anchors, borders, upright
 from jeeves_tui.hints.looks import Looks
 from jeeves_tui.vision.shape import FLAT_WITHIN
 
-MISREAD = 0.004  # chance that a clean outline's side is read wrongly
+MISREAD = 0.002  # chance that a clean outline's side is read wrongly
 OBLONG_SPREAD = 0.1  # log of width over height, among one puzzle's pieces, until anchors tell better
 
 
 def flatness(looks: Looks) -> np.ndarray:
     """(pieces, 4) chance that each side is flat. A half for tiles."""
-    return np.nan_to_num(expit((FLAT_WITHIN - np.abs(looks.bulges)) / 0.015), nan=0.5)
+    return np.nan_to_num(expit((FLAT_WITHIN - np.abs(looks.bulges)) / 0.011), nan=0.5)
 
 
 def _border_odds(looks: Looks, rows: int, cols: int, anchors: Anchors) -> np.ndarray:
@@ -30,7 +30,7 @@ def _border_odds(looks: Looks, rows: int, cols: int, anchors: Anchors) -> np.nda
 
 
 def usual_oblong(looks: Looks, cell_oblong: float, anchors: Anchors) -> float:
-    """The log of an upright piece's width over its height. The box's cells give a guess, spoilt by the camera's slant."""
+    """The log of an upright piece's width over its height. The box's slanted cells give only a guess."""
     sizes = np.abs(looks.oblongs)
     guess = (
         np.sign(cell_oblong) * np.median(sizes) if len(sizes) > 20 and np.median(sizes) > OBLONG_SPREAD else cell_oblong

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from jeeves_tui.hints.anchors import Anchors
-from jeeves_tui.hints.closer import Inspection, inspect
+from jeeves_tui.hints.closer import Inspection, inspect, inspect_thoroughly
 from jeeves_tui.hints.colour import Colours, colour_odds
 from jeeves_tui.hints.frame import frame_odds
 from jeeves_tui.hints.lid import Lid
@@ -15,6 +15,7 @@ from jeeves_tui.hints.sweep import body_colours, sweep
 
 UNLIKE_LID = 0.03  # chance that a piece's cell is under a logo or glare, where the lid says nothing of it
 CLEAR = 0.9  # chance from which a piece is an anchor
+THOROUGH_FROM = 24  # places in the last round, from which the pieces are few enough for a thorough look too
 SETTLED = 0.995  # chance from which a piece gets no further look
 
 _NEIGHBOURS = (np.arange(-1, 2) + 1j * np.arange(-1, 2)[:, None]).ravel()
@@ -45,6 +46,8 @@ class Matching:
             for piece in np.flatnonzero(self.chances < SETTLED).tolist():
                 tick(0.5 + (number + piece / len(self.looks)) / len(rounds) / 2)
                 self._look_closer(piece, count)
+                if number + 1 == len(rounds) and count >= THOROUGH_FROM and piece in self.inspections:
+                    self._look_thoroughly(piece, count // 8)
             self.learn_from(self._clear_ones())
         return self
 
@@ -66,6 +69,9 @@ class Matching:
         rough = self.sweep.fits[piece].ravel()
         promise = rough + (self.by_colour[piece][:, None] + self.by_frame[piece]).ravel()
         promise[self.tried[piece]] = -np.inf
+        # Colour can mislead, so some places go on the list for their pattern alone.
+        by_pattern = _best(np.where(promise > -20, rough, -np.inf), count // 3 + 1)
+        promise[by_pattern] += 100
         fresh = _best(promise, count)
         fresh = fresh[promise[fresh] > -50]
         if not len(fresh):
@@ -75,9 +81,20 @@ class Matching:
         if earlier := self.inspections.get(piece):
             places, measures = np.append(earlier.places, seen.places), np.vstack([earlier.measures, seen.measures])
             seen = Inspection(places, measures, seen.detail)
-        self.inspections[piece] = seen
-        tried = self.tried[piece] = np.append(self.tried[piece], fresh)
+        self.inspections[piece], self.tried[piece] = seen, np.append(self.tried[piece], fresh)
+        self._score(piece)
 
+    def _look_thoroughly(self, piece: int, count: int) -> None:
+        seen, tried = self.inspections[piece], self.tried[piece]
+        best = np.union1d(_best(seen.fits, count), _best(self.sweep.fits[piece].ravel()[tried], count // 2))
+        patch, misfit = self.looks.patches[piece], self.looks.misfits[piece]
+        again = inspect_thoroughly(self.lid, patch, misfit, seen.places[best], tried[best] % 4)
+        better = again.fits > seen.fits[best]
+        seen.places[best[better]], seen.measures[best[better]] = again.places[better], again.measures[better]
+        self._score(piece)
+
+    def _score(self, piece: int) -> None:
+        seen, tried, rough = self.inspections[piece], self.tried[piece], self.sweep.fits[piece].ravel()
         # Places that got no closer look are taken to fare as the ordinary ones among those that did.
         close = seen.fits
         gains = close + self.off_centre(seen.places - self.centres[tried // 4]) - rough[tried]

@@ -1,6 +1,6 @@
 """Say so when the grid looks wrong or transposed, or the pieces seem to come from another puzzle."""
 
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from jeeves_tui.hints.matching import Matching
 from jeeves_tui.hints.refit import Refit, as_given
 from jeeves_tui.hints.scouting import details, scouts
 from jeeves_tui.hints.sweep import EVERYWHERE
+from jeeves_tui.progress import Progress, stretch
 
 DETAILED = 1.0  # detail from which a piece of this puzzle is nearly always recognised on the lid
 RECOGNISED = 6.0  # log odds of a print that is plainly the lid's
@@ -19,6 +20,7 @@ FEWEST = 4  # detailed pieces; with fewer, a failure says nothing
 TRIED = 12  # pieces tried on each other grid
 OTHER_SIZES = (0.5, 0.7, 0.84, 1.2, 1.42, 2)  # of the rows and columns: the steps between 250, 500 and 1,000 pieces
 MOST_CELLS = 6_000  # in a grid that is only tried, to bound the time
+MOST_TRIMMED, MOST_EXTRA = 0.05, 0.03  # of the rows or columns: how much less or more than the puzzle a lid shows
 LATTICE = 0.6  # coherence from which the anchors plainly lie on a grid of that many lines
 
 Grid = tuple[int, int]
@@ -53,7 +55,7 @@ def _borders_misplaced(matching: Matching) -> bool:
     return bool(((flat != on_border).sum(0) >= np.maximum(2, 0.6 * (flat | on_border).sum(0))).any())
 
 
-def _another_grid(box: FlatBox, looks: Looks, tick: Callable[[float], None]) -> Grid | None:
+def _another_grid(box: FlatBox, looks: Looks, progress: Progress) -> Grid | None:
     """A quite different grid on which some detailed pieces match far better."""
     some, rows, cols = looks[scouts(looks, TRIED)], box.rows, box.cols
     others = [(cols, rows), *((round(rows * size), round(cols * size)) for size in OTHER_SIZES)]
@@ -62,7 +64,11 @@ def _another_grid(box: FlatBox, looks: Looks, tick: Callable[[float], None]) -> 
     for number, grid in enumerate(grids):
         other, given = box.regridded(*grid), as_given(*grid)
         trial = Matching(other.lid(given), some, np.zeros(len(some)), other.cell_oblong, given.slip)
-        trials[grid] = trial.run(EVERYWHERE, [40], lambda _, done=number / len(grids): tick(done))  # type: ignore[misc]
+        trials[grid] = trial.run(
+            EVERYWHERE,
+            [40],
+            partial(stretch(progress, number / len(grids), (number + 1) / len(grids)), "Checking the grid"),
+        )
     fits = {grid: float(np.median(_best_fits(trial))) for grid, trial in trials.items()}
     best = max(fits, key=fits.__getitem__, default=(rows, cols))
     return best if fits and fits[best] > max(RECOGNISED, fits.get((rows, cols), 0) + 4) else None
@@ -73,7 +79,7 @@ def _strange_photos(photos: np.ndarray, detailed: np.ndarray, recognised: np.nda
     return np.flatnonzero((counts >= FEWEST) & (known <= 0.2 * counts)).tolist()
 
 
-def misgivings(box: FlatBox, matching: Matching, grid: Refit, tick: Callable[[float], None]) -> list[str]:
+def misgivings(box: FlatBox, matching: Matching, grid: Refit, progress: Progress) -> list[str]:
     """Sentences for the user; none if all looks well."""
     looks, rows, cols = matching.looks, box.rows, box.cols
     detailed, recognised = details(looks) > DETAILED, _best_fits(matching) > RECOGNISED
@@ -82,7 +88,7 @@ def misgivings(box: FlatBox, matching: Matching, grid: Refit, tick: Callable[[fl
     wrong = f"The grid {rows}x{cols} looks wrong"
     count_again = "Count the pieces down one side and along the top."
     share = recognised[detailed].mean()
-    if share < 0.6 and (other := _another_grid(box, looks, tick)):
+    if (share < 0.6 or grid.agreed < 0.75) and (other := _another_grid(box, looks, progress)):
         if other == (cols, rows):
             return [f"The grid looks transposed: the pieces fit {cols}x{rows} better. Rows come first, then columns."]
         return [f"{wrong}: the pieces are the size of a grid near {other[0]}x{other[1]}. {count_again}"]
@@ -96,7 +102,8 @@ def misgivings(box: FlatBox, matching: Matching, grid: Refit, tick: Callable[[fl
     counted = _counted(grid(matching.anchors.places), rows, cols, within=0.22)
     # A lid may well be a line short of the puzzle, so a count near the user's needs other signs too.
     amiss = grid.agreed < 0.7 or _borders_misplaced(matching)
-    if counted != (rows, cols) and (amiss or np.abs(np.log(np.divide(counted, (rows, cols)))).max() > 0.06):
+    more = np.divide(counted, (rows, cols)) - 1
+    if more.any() and (amiss or more.max() > MOST_EXTRA or more.min() < -MOST_TRIMMED):
         notes.append(f"{wrong}: the pieces line up on about {counted[0]}x{counted[1]}. {count_again}")
     elif grid.agreed < 0.5 and len(matching.anchors) >= 4 * FEWEST:
         notes.append(f"{wrong}, or the art's corners are: the pieces do not line up on it. {count_again}")

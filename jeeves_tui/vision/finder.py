@@ -21,7 +21,7 @@ CLUMPED = 1.6  # of the usual piece's area, above which a misshapen blob is a he
 FAINTEST = 0.03  # likeness under which a blob has no vote on the pieces' size
 DOUBTFUL = 0.28  # likeness under which a blob gets a second look
 SECOND_LOOKS = 40  # in one photo, to bound the time
-DECIDED = 0.1  # votes, after which finer and slower glances are not needed
+DECIDED = 0.2  # votes, after which finer and slower glances are not needed
 TINY = 30  # pixels a side in the photo, under which the print cannot be read
 
 
@@ -40,6 +40,7 @@ def _usual_side(photo: np.ndarray, progress: Progress) -> float | None:
     """The side of this photo's pieces in pixels, by a vote among glances at rising sizes."""
     sides: list[float] = []
     votes: list[float] = []
+    tabbed: list[bool] = []
     usual = None
     photo_length = max(photo.shape[:2])
     halfway = resized(photo, 1 / max(photo_length // (2 * ALWAYS_TO), 1))
@@ -53,13 +54,15 @@ def _usual_side(photo: np.ndarray, progress: Progress) -> float | None:
             if READABLE[0] < blob.shape.size < READABLE[1] and _likeness(blob) > FAINTEST:
                 sides.append(blob.shape.size * photo_length / length)
                 votes.append((_likeness(blob) - FAINTEST) * count / len(blobs))
+                tabbed.append(np.count_nonzero(blob.shape.kinds) > 1)
         if not sides:
             continue
         # A larger thing's vote counts for more, or the details printed on one piece would outvote it.
         alike = np.abs(np.log(np.divide.outer(sides, sides))) < 0.25
         chosen = alike[np.argmax(alike @ np.multiply(votes, sides))] * np.array(votes)
         usual = float(np.exp(np.average(np.log(sides), weights=chosen)))
-        if length >= ALWAYS_TO and chosen.sum() > DECIDED:
+        # A mat or a frame passes for a plain rectangle, so only tabs make a finer glance needless.
+        if length >= ALWAYS_TO and chosen @ tabbed > DECIDED:
             break
     return usual
 
