@@ -31,6 +31,7 @@ from tests.benchmarks.sky_painter import TABLES, paint
 from tests.built import trace_errors
 
 GRIDS = (19, 27), (25, 40)
+TRACED = 0.04  # cells from the true cut, on average, within which a side counts as traced
 
 
 def painted(picture, scattered, seed, keep):
@@ -91,7 +92,7 @@ def measure(name, seed, puzzle, args):
     return (
         np.abs(carried(corners, to_truth) - corners).max(),
         (built.cells == ~left).mean(),
-        len(built.gaps) / (np.diff(left, axis=0).sum() + np.diff(left, axis=1).sum()),
+        (left.flat[built.gaps] & (errors < TRACED)).sum() / (np.diff(left, axis=0).sum() + np.diff(left, axis=1).sum()),
         np.median(errors) if len(errors) else np.nan,
         np.nan if args.no_hints else top1(puzzle, built),
         seconds,

@@ -21,6 +21,9 @@ HIDDEN = 0.15  # share of the print that the lid shows wrongly: logos, glare, an
 SHADINGS = 8, 2.5  # cells over which light changes: across a room, and in a patch of glare
 SAME_PRINT = 0.55  # correlation of a cell's detail with the box's, which a loose piece hardly reaches by chance
 GRAIN = np.float32([3, 1.2, 1.2])  # steps of 8-bit Lab that no camera holds steadier
+ODD = 3.5  # usual errors from the table's colour
+PATTERNED = 0.25  # share of the table; a trimmed lid leaves less print than this outside the grid
+BEYOND = 0.2  # what the box's colours are worth outside it, where its rim stands in
 LESSONS = 3
 
 
@@ -103,18 +106,24 @@ def read_cover(view: View, maps: Maps, lid: np.ndarray) -> Cover:
     printed = seen & inside & (same | (face > 0.9) & (core < 0.1))
     on_box, unlike = _as_on_box(lab, lid, printed)
     around, gaps = seen & ~inside & (face < 0.3), seen & inside & _wide(unlike & ~same & (face < 0.3))
+    # The puzzle itself may reach well past the box's grid.
+    beyond = around & (cv2.blur(np.float32(inside), (2 * CELL + 1,) * 2, borderType=cv2.BORDER_CONSTANT) < 1e-3)
+    around = beyond if beyond.sum() > around.sum() / 4 else around
     # What lies around the puzzle lies under it too, unless the gaps are many and plainly show something else.
     bare = gaps if gaps.sum() > around.sum() / 2 else around
     for lesson in range(LESSONS):
         grain, usual = _unshaded(lab, bare)
-        table = _commonness(grain, bare, 2, (1.5, 0.6, 0.6)) * (np.abs(grain) < BINS - 2).all(2)
+        # A few odd colours are print or clutter taken for table. Many are the pattern of a cloth.
+        odd = bare & (((grain / usual) ** 2).sum(2) > ODD**2)
+        plain = bare if odd.sum() > PATTERNED * bare.sum() else bare & ~odd
+        table = _commonness(grain, plain, 2, (1.5, 0.6, 0.6)) * (np.abs(grain) < BINS - 2).all(2)
         # A shadow or a glint leaves the table's hue, so it is no proof of print.
         table += 0.03 * (1 + ((grain / (usual * (3, 1, 1))) ** 2).sum(2) / 6) ** -4.5 / (42 * usual.prod())
         if lesson:
             on_box = _as_on_box(lab, lid, printed)[0]
         any_print = _commonness(lab, printed, 256 // BINS, (2, 1, 1)) + 2e-6
-        ratio = ((1 - HIDDEN) * on_box * inside + HIDDEN * any_print) / (table + 1e-9)
+        ratio = ((1 - HIDDEN) * on_box * np.where(inside, 1, BEYOND) + HIDDEN * any_print) / (table + 1e-9)
         odds = np.float32(np.clip(np.log(ratio), -SUREST, SUREST) + hunch)
         printed = seen & inside & _wide(odds > 1) & (core < 0.5)
-        bare = seen & _wide(odds < -1) & (~inside | _wide(odds < -2.5))
+        bare = seen & _wide(odds < np.where(inside, -3, -2))
     return Cover(odds, same, core, seen)

@@ -24,8 +24,9 @@ class Match:
 
 
 def detail(pixels: np.ndarray) -> np.ndarray:
-    """The print without its overall shade, which light changes, and without its grain."""
+    """The print without its overall shade, which light changes, and without its grain and cut lines."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    grey = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
     return cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.GaussianBlur(grey, (0, 0), CELL / 5)
 
 

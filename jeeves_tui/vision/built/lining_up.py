@@ -12,12 +12,14 @@ from jeeves_tui.vision.built.cover import read_cover
 from jeeves_tui.vision.built.guesses import by_outline, by_print
 from jeeves_tui.vision.built.lattice import onto_puzzle
 from jeeves_tui.vision.built.likeness import CELL, Match, match_cells
-from jeeves_tui.vision.built.view import GLANCE, carried, flat_lid, from_above, grid_corners, to_pixels
+from jeeves_tui.vision.built.view import GLANCE, carried, flat_lid, from_above, grid_corners, moved
 
 DOING = "Lining the photo up with the box"
 MOST_GUESSES = 12
 PLENTY = 0.25  # share of all cells that, once found, make other guesses needless
 ENOUGH = 10  # cells found, and one more in every hundred: chance finds fewer in another puzzle's photo
+LOOKS = 3
+SETTLED = 0.2  # cells of slip across the whole grid, too little to blur a block of cut lines
 SMALLEST_CELL = 6  # pixels of the photo
 STEEPEST = 3  # a cell's longer side over its shorter in the photo
 
@@ -54,16 +56,16 @@ def line_up(
             "Cannot line this photo up with the box. "
             "Take it from above, without glare, and take in the whole frame or a built part that has some detail."
         )
-    view = from_above(photo, best.to_lid, rows, cols, GLANCE)
-    cover = read_cover(view, view.maps(stretch(progress, 0.6, 0.8), DOING), lid)
-    face = expit(2 * cv2.resize(cover.odds, view.seen.shape[::-1]))
     to_grid = best.to_lid
-    # The second look is nearly square to the cut lines, so it sees them more sharply.
-    for done in (0.85, 0.93):
-        progress(DOING, done)
-        step = onto_puzzle(view, face, rows, cols)
-        to_grid = step @ to_grid
-        view = from_above(photo, to_grid, rows, cols, GLANCE)
-        pixels = to_pixels(GLANCE)
-        face = cv2.warpPerspective(face, pixels @ step @ np.linalg.inv(pixels), face.shape[::-1])
+    view = from_above(photo, to_grid, rows, cols, GLANCE)
+    maps = view.maps(stretch(progress, 0.6, 0.7), DOING)
+    cover, grid = read_cover(view, maps, lid).odds, grid_corners(rows, cols)
+    # Each look is more nearly square to the cut lines than the last, so it sees them more sharply.
+    for look in range(LOOKS):
+        progress(DOING, 0.8 + 0.2 * look / LOOKS)
+        step = onto_puzzle(view, expit(2 * cv2.resize(cover, view.seen.shape[::-1])), rows, cols)
+        to_grid, slip = step @ to_grid, np.abs(carried(grid, step) - grid).max()
+        if slip < SETTLED:
+            break
+        view, cover = from_above(photo, to_grid, rows, cols, GLANCE), moved(cover, step, CELL)
     return to_grid / to_grid[2, 2]

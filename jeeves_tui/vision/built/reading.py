@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built.cells import BUILT, OPEN, read_cells
 from jeeves_tui.vision.built.cover import read_cover
+from jeeves_tui.vision.built.lattice import MOST_SLIP
 from jeeves_tui.vision.built.likeness import CELL, match_cells
 from jeeves_tui.vision.built.sides import OUTWARD, SEAM_POINTS, SIDE, SIDE_POINTS, trace_sides
-from jeeves_tui.vision.built.view import GLANCE, flat_lid, from_above, to_pixels
+from jeeves_tui.vision.built.view import GLANCE, carried, flat_lid, from_above, grid_corners, moved
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,10 @@ def read_built(
     progress("Finding what is built", 0)
     to_grid = np.asarray(to_grid, float)
     lid = flat_lid(box, corners, rows, cols, CELL)
-    to_lid = to_pixels(CELL) @ match_cells(photo, lid, to_grid).to_lid @ np.linalg.inv(to_pixels(CELL) @ to_grid)
-    lid = cv2.warpPerspective(
-        lid, to_lid, lid.shape[1::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
-    )
+    from_lid, grid = to_grid @ np.linalg.inv(match_cells(photo, lid, to_grid).to_lid), grid_corners(rows, cols)
+    # A plain picture can match far from its few details, and then the box is better left as it is.
+    if np.abs(carried(grid, from_lid) - grid).max() < MOST_SLIP:
+        lid = moved(lid, from_lid, CELL)
     glance = from_above(photo, to_grid, rows, cols, GLANCE)
     cover = read_cover(glance, glance.maps(stretch(progress, 0.1, 0.4), "Finding what is built"), lid)
     progress("Finding what is built", 0.55)

@@ -15,8 +15,8 @@ BAND = 640  # rows of pixels between reports of progress
 
 
 def carried(points: np.ndarray, homography: np.ndarray) -> np.ndarray:
-    moved = points @ homography[:, :2].T + homography[:, 2]
-    return moved[..., :2] / moved[..., 2:]
+    rays = points @ homography[:, :2].T + homography[:, 2]
+    return rays[..., :2] / rays[..., 2:]
 
 
 def grid_corners(rows: int, cols: int) -> np.ndarray:
@@ -29,8 +29,15 @@ def to_pixels(cell: int) -> np.ndarray:
 
 
 def flat_lid(box: np.ndarray, corners: np.ndarray, rows: int, cols: int, cell: int) -> np.ndarray:
-    """The box, framed as a view is."""
-    return flatten(box, corners, cols * cell, rows * cell, (MARGIN * cell, MARGIN * cell))
+    """The art, framed as a view is. Its rim is drawn outwards: the best guess at what the lid trims off."""
+    art = flatten(box, corners, cols * cell, rows * cell)[2:-2, 2:-2]
+    return cv2.copyMakeBorder(art, *[MARGIN * cell + 2] * 4, cv2.BORDER_REPLICATE)
+
+
+def moved(image: np.ndarray, step: np.ndarray, cell: int) -> np.ndarray:
+    """An image that is framed as a view is, after a homography of its places."""
+    step = to_pixels(cell) @ step @ np.linalg.inv(to_pixels(cell))
+    return cv2.warpPerspective(image, step, image.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
 
 
 @dataclass(frozen=True)
