@@ -2,22 +2,31 @@
 
 from jeeves_tui.assistant.adviser import Advice
 from jeeves_tui.assistant.assistant import Assistant
-from jeeves_tui.hints.hint import Hint
-from jeeves_tui.session.grid import Cell, Grid, parse_corners, parse_grid
+from jeeves_tui.assistant.offer import Offer
+from jeeves_tui.assistant.sheet import say_region
+from jeeves_tui.hints.hint import Hint, Region
+from jeeves_tui.session.events import SIDES, Shape
+from jeeves_tui.session.grid import Cell, Grid, parse_cells, parse_corners, parse_grid
 from jeeves_tui.session.shelf import Summary, last_session, list_sessions
 from jeeves_tui.session.state import Piece, State
 
 __all__ = [
+    "SIDES",
     "Advice",
     "Assistant",
     "Cell",
     "Grid",
     "Hint",
+    "Offer",
     "Piece",
+    "Region",
+    "Shape",
     "State",
     "Summary",
     "last_session",
     "list_sessions",
+    "parse_cells",
     "parse_corners",
     "parse_grid",
+    "say_region",
 ]

@@ -1,21 +1,22 @@
 """From a state to its hints. The slow evidence is kept, so that after a move only the solver runs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 from threading import Lock
 
 import numpy as np
 
 from jeeves_tui.assistant import cache
-from jeeves_tui.assistant.intake import HEARTBEAT, Found, each_photo
+from jeeves_tui.assistant.intake import HEARTBEAT
+from jeeves_tui.assistant.studies import recall_built, recall_looks
+from jeeves_tui.errors import InputError
 from jeeves_tui.hints import hint
 from jeeves_tui.hints.evidence import Evidence, weigh
-from jeeves_tui.hints.looks import Looks, look_at
 from jeeves_tui.hints.solver import solve
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
-from jeeves_tui.session.events import AddPhoto
+from jeeves_tui.session.grid import Corners, check_corners
 from jeeves_tui.session.state import State
 from jeeves_tui.vision.photo import read_photo
 
@@ -28,7 +29,9 @@ class Advice:
 
     state: State
     hints: Mapping[str, list[hint.Hint]]  # by piece id, the assigned cell first; empty for a placed piece
-    notes: tuple[str, ...] = ()  # warnings for the user
+    notes: tuple[str, ...] = ()  # warnings that the hints may all be wrong
+    regions: Mapping[str, hint.Region] = field(default_factory=dict)  # for the pieces whose first hint is not sure
+    corners: Corners | None = None  # of the whole puzzle on the box photo, as the pieces show it to be
 
 
 class Adviser:
@@ -43,11 +46,20 @@ class Adviser:
         if not state.pieces:
             return Advice(state, {})
         evidence = self._evidence(state, stretch(progress, 0, 0.8))
-        hints = solve(evidence, table_for(state), top, stretch(progress, 0.8, 1))
-        return Advice(state, dict(zip(state.pieces, hints, strict=True)), tuple(map(str, evidence.notes)))
+        solved = solve(evidence, table_for(state), top, stretch(progress, 0.8, 1))
+        answers = dict(zip(state.pieces, solved, strict=True))
+        return Advice(
+            state,
+            hints={piece: answer.hints for piece, answer in answers.items()},
+            notes=tuple(map(str, evidence.notes)),
+            regions={piece: answer.region for piece, answer in answers.items() if answer.region},
+            corners=_fitted_corners(evidence),
+        )
 
     def _evidence(self, state: State, progress: Progress) -> Evidence:
-        inputs = state.box, state.corners, tuple(state.grid), [(photo.file, photo.outlines) for photo in state.photos]
+        photos = [(photo.file, photo.outlines) for photo in state.photos]
+        built = [(photo.file, photo.to_grid) for photo in state.built_photos]
+        inputs = state.box, state.corners, tuple(state.grid), photos, built
         # A second caller waits for the first one's evidence, and can still be stopped meanwhile.
         while not self._weighing.acquire(timeout=HEARTBEAT):
             progress("Matching the pieces to the picture", 0)
@@ -59,15 +71,17 @@ class Adviser:
             self._weighing.release()
 
     def _weigh(self, state: State, progress: Progress) -> Evidence:
-        looks = each_photo(state.photos, self._looks, stretch(progress, 0, 0.2))
+        looks = recall_looks(self._album, state.photos, stretch(progress, 0, 0.15))
+        built = recall_built(self._album, state, stretch(progress, 0.15, 0.2))
         box = read_photo(self._album.path(state.box))
-        return weigh(box, np.array(state.corners), *state.grid, looks, stretch(progress, 0.2, 1))
+        return weigh(box, np.array(state.corners), *state.grid, looks, stretch(progress, 0.2, 1), built=built)
 
-    def _looks(self, photo: AddPhoto, progress: Progress) -> Looks:
-        def make() -> Looks:
-            return look_at(read_photo(self._album.path(photo.file)), Found(self._album.outlines(photo)).outlines)
 
-        return cache.recall(Looks, (photo.file, photo.outlines), make)
+def _fitted_corners(evidence: Evidence) -> Corners | None:
+    try:
+        return check_corners(evidence.corners.astype(float).round(1).tolist())
+    except InputError:  # a fit to pieces of another puzzle can come out any shape
+        return None
 
 
 def table_for(state: State) -> hint.Table:

@@ -9,7 +9,7 @@ from jeeves_tui.assistant import cache
 from jeeves_tui.assistant.intake import check_file, each_photo, no_pieces, search
 from jeeves_tui.assistant.pictures import crop_pieces
 from jeeves_tui.errors import PhotoError, one_line
-from jeeves_tui.hints.looks import look_at
+from jeeves_tui.hints.looks import Looks, look_at
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import encode_outlines, name_for
 from jeeves_tui.session.events import AddPhoto
@@ -45,6 +45,7 @@ class Arrivals:
     """The events that add some photos, and the files that those name."""
 
     photos: list[AddPhoto] = field(default_factory=list)
+    looks: list[Looks] = field(default_factory=list)
     files: dict[str, Callable[[], bytes]] = field(default_factory=dict)
     repeats: list[str] = field(default_factory=list)  # a sentence on each photo that was left out
 
@@ -66,17 +67,18 @@ def welcome(paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress
         else:
             numbers[original.digest] = len(known) + len(fresh)
             fresh.append(original)
-    for original, (photo, outlines) in zip(fresh, each_photo(fresh, _study, progress), strict=True):
+    for original, (photo, looks, outlines) in zip(fresh, each_photo(fresh, _study, progress), strict=True):
         arrivals.photos.append(photo)
+        arrivals.looks.append(looks)
         arrivals.files |= {photo.file: original.fetch, photo.outlines: outlines}
     return arrivals
 
 
-def _study(original: Original, progress: Progress) -> tuple[AddPhoto, Callable[[], bytes]]:
+def _study(original: Original, progress: Progress) -> tuple[AddPhoto, Looks, Callable[[], bytes]]:
     pixels = read_photo(original.path)
     found = search(pixels, stretch(progress, 0, 0.8))
     if not found.saved:
-        raise no_pieces(original.path)
+        raise no_pieces(original.path, found.notes)
     content = encode_outlines(found.saved)
     photo = AddPhoto(
         file=original.file,
@@ -86,6 +88,7 @@ def _study(original: Original, progress: Progress) -> tuple[AddPhoto, Callable[[
         notes=tuple(found.notes),
     )
     # All that needs the pixels is done now, so that the photo is decoded once.
-    for study in (look_at, crop_pieces):
-        cache.keep(study(pixels, found.outlines), (photo.file, photo.outlines))
-    return photo, lambda: content
+    looks = look_at(pixels, found.outlines)
+    for study in (looks, crop_pieces(pixels, found.outlines)):
+        cache.keep(study, (photo.file, photo.outlines))
+    return photo, looks, lambda: content

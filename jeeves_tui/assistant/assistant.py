@@ -1,9 +1,9 @@
 """One puzzle in play: its facts, its hints and its pictures."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -11,13 +11,16 @@ from jeeves_tui import storage
 from jeeves_tui.assistant.adviser import TOP, Advice, Adviser
 from jeeves_tui.assistant.arrivals import Original, welcome
 from jeeves_tui.assistant.intake import art_corners
+from jeeves_tui.assistant.merges import find_merges
+from jeeves_tui.assistant.offer import Offer, make_offer, read_standing
 from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
 from jeeves_tui.assistant.sheet import Entry, Sheet
-from jeeves_tui.errors import PhotoError
+from jeeves_tui.assistant.studies import recall_looks
+from jeeves_tui.errors import MoveError, PhotoError
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
-from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_grid
-from jeeves_tui.session.ids import Sighting
+from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_grid, name_cell
+from jeeves_tui.session.ids import Sighting, letter, parse_id
 from jeeves_tui.session.record import Record
 from jeeves_tui.session.session import Session, now
 from jeeves_tui.session.state import Piece, State
@@ -54,8 +57,9 @@ class Assistant:
         name, grid, lid = shelf.check_new_name(name), check_grid(Grid(*grid)), Original(box)
         progress("Reading the box", 0)
         corners = art_corners(read_photo(box), grid, corners)
-        arrivals = welcome(photos, (), stretch(progress, 0.1, 1))
-        record = Record(name=name, saved=now(), box=lid.file, grid=grid, corners=corners, opening=(*arrivals.photos,))
+        arrivals = welcome(photos, (), stretch(progress, 0.1, 0.9))
+        opening: events.Step = (*arrivals.photos, *find_merges([], [], arrivals.looks, stretch(progress, 0.9, 1)))
+        record = Record(name=name, saved=now(), box=lid.file, grid=grid, corners=corners, opening=opening)
         return cls(shelf.create(record, {lid.file: lid.fetch} | arrivals.files), arrivals.notes)
 
     @classmethod
@@ -99,12 +103,29 @@ class Assistant:
 
     def add_photos(self, photos: Sequence[Path], progress: Progress = unwatched) -> list[str]:
         """Add photos of pieces as one move. Returns a sentence on the move, then any on what was left out."""
-        arrivals = welcome(photos, self.state.photos, progress)
+        state = self._session.catch_up()
+        arrivals = welcome(photos, state.photos, stretch(progress, 0, 0.85))
         if not arrivals.photos:
             raise PhotoError(arrivals.repeats[0] if arrivals.repeats else "There are no photos to add.")
-        self._session.move(tuple(arrivals.photos), arrivals.files)
+        known = recall_looks(self._session.album, state.photos, stretch(progress, 0.85, 0.9))
+        merges = find_merges(known, state.pieces.values(), arrivals.looks, stretch(progress, 0.9, 1))
+        # The merges name the new photos by letter, so no other photo may come first.
+        self._session.move((*arrivals.photos, *merges), arrivals.files, lambda latest: latest.photos == state.photos)
         pieces = events.counted(sum(photo.pieces for photo in arrivals.photos), "piece")
-        return [f"Added {events.counted(len(arrivals.photos), 'photo')} with {pieces}.", *arrivals.notes]
+        again = f", {len(merges):,} of them seen before" if merges else ""
+        return [f"Added {events.counted(len(arrivals.photos), 'photo')} with {pieces}{again}.", *arrivals.notes]
+
+    def offer_built(self, photo: Path, progress: Progress = unwatched) -> Offer:
+        """Read a photo of the puzzle as it stands. Nothing changes until the offer is accepted."""
+        state = self._session.catch_up()
+        reading = read_standing(photo, self._session.album, state, stretch(progress, 0, 0.8))
+        return make_offer(state, reading, self._adviser.advise(state, 1, stretch(progress, 0.8, 1)).hints)
+
+    def accept(self, offer: Offer) -> str:
+        """Add the offer's photo, and bring the board into line with it, as one move."""
+        original = offer.reading.original
+        self._session.move(offer.step, {original.file: original.fetch}, lambda latest: latest == offer.state)
+        return f"Added {offer.reading.photo.name}: {offer.changes}."
 
     def place(self, piece: str, cell: Cell, turn: float | None = None) -> str:
         """Put a piece in a cell, with the turn of the hint that was followed, if any."""
@@ -117,6 +138,41 @@ class Assistant:
     def lift(self, piece: str) -> str:
         """Take a placed piece back."""
         return self._move(events.Lift(piece=self._id(piece)))
+
+    def remove(self, piece: str) -> str:
+        """Drop something that is no piece of this puzzle."""
+        return self._move(events.Remove(piece=self._id(piece)))
+
+    def merge(self, piece: str, other: str) -> str:
+        """Make two pieces one, under the older id."""
+        one, two = self.state.piece(piece), self.state.piece(other)
+        if one != two and (shared := {seen.photo for seen in one.sightings} & {seen.photo for seen in two.sightings}):
+            raise MoveError(f"{one.id} and {two.id} are both in photo {letter(min(shared))}, so they are two pieces.")
+        return self._move(events.Merge(piece=one.id, other=two.id))
+
+    def part(self, sighting: str) -> str:
+        """Make a sighting that was wrongly merged a piece of its own."""
+        return self._move(events.Part(sighting=parse_id(sighting).id))
+
+    def mark(self, cells: Sequence[Cell], mark: events.Mark | Literal["open"]) -> str:
+        """Mark cells without naming their pieces. Those with placed pieces are left alone."""
+        state = self._session.catch_up()
+        changing = tuple(cell for cell in cells if cell not in state.board and state.marks.get(cell, "open") != mark)
+        if not changing:
+            raise MoveError(f"There is nothing to mark: every cell there is {mark} already, or has a placed piece.")
+        return self._move(events.MarkCells(cells=changing, mark=mark))
+
+    def note_sides(self, cell: Cell, shapes: Mapping[int, events.Shape | None]) -> str:
+        """Say what a gap's piece must have on some sides, clockwise from 0 at the top. None withdraws a note."""
+        rows, cols = grid = self.state.grid
+        flat = cell[0] == 0, cell[1] == cols - 1, cell[0] == rows - 1, cell[1] == 0
+        if not shapes or not set(shapes) <= set(range(4)):
+            raise MoveError("Give at least one side, from 0 at the top to 3 at the left.")
+        for side, shape in shapes.items():
+            if shape and flat[side] and grid.holds(cell):
+                raise MoveError(f"The {events.SIDES[side]} side of {name_cell(cell)} is on the border, so it is flat.")
+        notes = [{"cell": cell, "side": side, "shape": shape} for side, shape in shapes.items()]
+        return self._move(*map(events.NoteSide.model_validate, notes))
 
     def undo(self) -> str:
         return f"Undone: {events.describe(self._session.undo())}."
@@ -134,15 +190,25 @@ class Assistant:
         state = advice.state
         outlines = [self._pictures.outlines(photo) for photo in state.photos]
         entries = [
-            Entry(name, [(photo, outlines[photo][n]) for photo, n in piece.sightings], piece.placed, advice.hints[name])
+            Entry(
+                name,
+                [(photo, outlines[photo][n]) for photo, n in piece.sightings],
+                piece.placed,
+                advice.hints[name],
+                advice.regions.get(name),
+                [seen.id for seen in piece.sightings[1:]],
+            )
             for name, piece in state.pieces.items()
         ]
-        return Sheet(state.grid, state.corners, entries, advice.notes)
+        return Sheet(state.grid, state.corners, entries, state.notes, advice.notes)
 
-    def box_picture(self, size: tuple[int, int] | None = None) -> np.ndarray:
-        """The flattened art as RGB: at this width and height, or else in its own proportions."""
+    def box_picture(self, size: tuple[int, int] | None = None, corners: Corners | None = None) -> np.ndarray:
+        """The flattened art as RGB: at this width and height, or else in its own proportions.
+
+        With an Advice's corners, the cells line up even where the lid shows less than the whole puzzle.
+        """
         state = self.state
-        return self._pictures.box(state.box, state.corners, size)
+        return self._pictures.box(state.box, corners or state.corners, size)
 
     def cut_out(self, piece: Piece | str, turn: float = 0, size: int = CROP_SIDE) -> np.ndarray:
         """The piece from its newest photo, turned clockwise, as a square of RGBA that holds it at any turn."""
@@ -157,7 +223,7 @@ class Assistant:
     def _id(self, typed: str) -> str:
         return self.state.piece(typed).id
 
-    def _move(self, event: events.Event) -> str:
-        self._session.move((event,))
-        said = str(event)
+    def _move(self, *step: events.Event) -> str:
+        self._session.move(step)
+        said = events.describe(step)
         return f"{said[0].upper()}{said[1:]}."

@@ -60,8 +60,10 @@ def search(photo: np.ndarray, progress: Progress) -> Found:
     return as_found(finds.outlines, finds.notes)
 
 
-def no_pieces(path: Path) -> PhotoError:
-    return PhotoError(f"Found no pieces in {path}. Lay them face up and apart, on a plain surface.")
+def no_pieces(path: Path, notes: Sequence[str]) -> PhotoError:
+    """The finder's notes say why, where it knows."""
+    advice = " ".join(notes) or "Lay them face up and apart, on a plain surface."
+    return PhotoError(f"Found no pieces in {path}. {advice}")
 
 
 def art_corners(box: np.ndarray, grid: Grid, given: Corners | None) -> Corners:

@@ -14,6 +14,7 @@ from jeeves_tui.hints import classic
 from jeeves_tui.hints.evidence import weigh
 from jeeves_tui.hints.hint import Hint, Piece, Table
 from jeeves_tui.hints.looks import look_at
+from jeeves_tui.hints.repeats import find_repeats
 from jeeves_tui.hints.solver import solve
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.grid import Corners, Grid
@@ -60,12 +61,25 @@ def ask(question: Question, progress: Progress) -> Sheet:
         question.photos,
         grid if tiles else None,
         lambda photo, outlines: look_at(photo, outlines, tiles=tiles),
-        stretch(progress, 0, 0.5),
+        stretch(progress, 0, 0.45),
     )
+    groups = {number: [number] for number in range(len(seen.entries))}
+    if not tiles:
+        for first, again in find_repeats([], [], seen.studies, stretch(progress, 0.45, 0.5)):
+            groups[first] += groups.pop(again)
     evidence = weigh(box, np.array(corners, float), *grid, seen.studies, stretch(progress, 0.5, 0.9))
-    table = Table([Piece((number,)) for number in range(len(seen.entries))])
-    hints = solve(evidence, table, question.top, stretch(progress, 0.9, 1))
-    return Sheet(grid, corners, _with_hints(seen.entries, hints), [*seen.notes, *map(str, evidence.notes)])
+    table = Table([Piece(tuple(group)) for group in groups.values()])
+    entries = [
+        Entry(
+            seen.entries[first].id,
+            [seen.entries[number].sightings[0] for number in groups[first]],
+            hints=answer.hints,
+            region=answer.region,
+            aliases=[seen.entries[number].id for number in groups[first][1:]],
+        )
+        for first, answer in zip(groups, solve(evidence, table, question.top, stretch(progress, 0.9, 1)), strict=True)
+    ]
+    return Sheet(grid, corners, entries, seen.notes, [*map(str, evidence.notes)])
 
 
 def ask_classic(question: Question, table_mask: bool, pieces: int | None, progress: Progress) -> Sheet:
@@ -115,14 +129,16 @@ def _scan(
     for path in paths:
         check_file(path)
     seen: Scan[Study] = Scan([], [], [])
-    for number, (path, (found, studies)) in enumerate(zip(paths, each_photo(paths, read, progress), strict=True)):
+    results = each_photo(paths, read, progress)
+    for number, (path, (found, studies)) in enumerate(zip(paths, results, strict=True)):
         seen.entries.extend(Entry(Sighting(number, n).id, [(number, one)]) for n, one in enumerate(found.outlines))
-        seen.notes.extend(f"{path.name}: {note}" for note in found.notes)
         seen.studies.extend(studies)
-        if not found.saved:
-            seen.notes.append(str(no_pieces(path)))
+        if found.saved:
+            seen.notes.extend(f"{path.name}: {note}" for note in found.notes)
+        else:
+            seen.notes.append(str(no_pieces(path, found.notes)))
     if not seen.entries:
-        raise no_pieces(paths[0])
+        raise no_pieces(paths[0], results[0][0].notes)
     check_room(len(paths), len(seen.entries))
     return seen
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jeeves_tui.hints.hint import Hint
+from jeeves_tui.hints.hint import Hint, Region
 from jeeves_tui.session.grid import Cell, Corners, Grid
 
 
@@ -17,6 +17,8 @@ class Entry:
     sightings: Sequence[tuple[int, np.ndarray]]  # the photo's number from 0 and the outline, oldest first
     placed: Cell | None = None
     hints: Sequence[Hint] = ()
+    region: Region | None = None
+    aliases: Sequence[str] = ()  # the later sightings' ids
 
 
 @dataclass(frozen=True)
@@ -26,4 +28,15 @@ class Sheet:
     grid: Grid
     corners: Corners
     entries: Sequence[Entry]
-    notes: Sequence[str]
+    notes: Sequence[str]  # on the photos
+    warnings: Sequence[str] = ()  # that the hints may all be wrong
+
+
+def say_region(region: Region) -> str:
+    """Such as `probably in rows 3-7, columns 10-18, 85%`."""
+
+    def span(line: str, first: int, last: int) -> str:
+        return f"{line} {first + 1}" if first == last else f"{line}s {first + 1}-{last + 1}"
+
+    rows, cols = span("row", region.top, region.bottom), span("column", region.left, region.right)
+    return f"{'probably' if region.chance >= 0.5 else 'perhaps'} in {rows}, {cols}, {min(region.chance, 0.99):.0%}"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import numpy as np
 
-    from jeeves_tui.assistant import Cell, Grid, Hint, Summary
+    from jeeves_tui.assistant import Cell, Grid, Hint, Region, Summary
     from jeeves_tui.assistant.sheet import Entry, Sheet
 
 Document = dict[str, object]
@@ -21,10 +21,13 @@ def hints(sheet: Sheet) -> Document:
             "sightings": [_sighting(*seen) for seen in entry.sightings],
             "placed": entry.placed and _cell(entry.placed),
             "hints": [_hint(hint) for hint in entry.hints],
+            "region": entry.region and _region(entry.region),
+            "aliases": list(entry.aliases),
         }
         for entry in sheet.entries
     ]
-    return {"rows": sheet.grid.rows, "cols": sheet.grid.cols, "corners": sheet.corners, "pieces": pieces}
+    (rows, cols), notes = sheet.grid, [*sheet.warnings, *sheet.notes]
+    return {"rows": rows, "cols": cols, "corners": sheet.corners, "notes": notes, "pieces": pieces}
 
 
 def finds(entries: Sequence[Entry]) -> Document:
@@ -67,6 +70,11 @@ def _sighting(photo: int, outline: np.ndarray) -> Document:
 
 def _cell(cell: Cell) -> Document:
     return {"row": int(cell[0]) + 1, "col": int(cell[1]) + 1}
+
+
+def _region(region: Region) -> Document:
+    edges = {edge: int(getattr(region, edge)) + 1 for edge in ("top", "left", "bottom", "right")}
+    return {**edges, "chance": round(float(region.chance), 6)}
 
 
 def _hint(hint: Hint) -> Document:

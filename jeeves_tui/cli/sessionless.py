@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from jeeves_tui.cli import documents, tables
 from jeeves_tui.cli.options import Box, CornersText, GridText, Json, Photos, Top
-from jeeves_tui.cli.terminal import say, say_json, warn, watching
+from jeeves_tui.cli.terminal import alarm, say, say_json, warn, watching
 from jeeves_tui.errors import InputError
 
 commands = typer.Typer()
@@ -60,6 +60,7 @@ def hint(
         say_json(documents.hints(sheet))
     else:
         say(tables.hints(sheet))
+    alarm(sheet.warnings)
 
 
 @commands.command()

@@ -7,7 +7,7 @@ import typer
 
 from jeeves_tui.cli import documents, tables
 from jeeves_tui.cli.options import Box, CornersText, GridText, Json, Name, Photos, Top
-from jeeves_tui.cli.terminal import say, say_json, warn, watching
+from jeeves_tui.cli.terminal import alarm, say, say_json, warn, watching
 
 commands = typer.Typer()
 
@@ -27,8 +27,10 @@ def new(
     with watching() as progress:
         assistant = Assistant.create(name, box, photos or [], size, art, progress)
         advice = assistant.hints(progress=progress)  # now, so that no later command has to read the photos
-    warn([*assistant.notes, *advice.notes])
-    say([f"Made '{assistant.name}': {size}, {tables.found(len(advice.hints))}. It is saved in {assistant.folder}"])
+    warn(assistant.notes)
+    found = tables.found(len(advice.hints), len(advice.state.aliases))
+    say([f"Made '{assistant.name}': {size}, {found}. It is saved in {assistant.folder}"])
+    alarm(advice.notes)
 
 
 @commands.command()
@@ -40,8 +42,9 @@ def add(name: Name, photos: Photos) -> None:
     with watching() as progress:
         added, *notes = assistant.add_photos(photos, progress)
         advice = assistant.hints(progress=progress)
-    warn([*notes, *advice.notes])
+    warn(notes)
     say([added])
+    alarm(advice.notes)
 
 
 @commands.command()
@@ -51,11 +54,11 @@ def show(name: Name, top: Top = 5, json: Json = False) -> None:
 
     with watching() as progress:
         sheet = Assistant.open(name).sheet(top, progress)
-    warn(sheet.notes)
     if json:
         say_json(documents.hints(sheet))
     else:
         say(tables.hints(sheet))
+    alarm(sheet.warnings)
 
 
 @commands.command("list")

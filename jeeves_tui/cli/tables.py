@@ -10,13 +10,17 @@ if TYPE_CHECKING:
     from jeeves_tui.assistant.sheet import Entry, Sheet
 
 
-def found(pieces: int) -> str:
-    return f"{pieces:,} {'piece' if pieces == 1 else 'pieces'} found"
+def found(pieces: int, repeats: int = 0) -> str:
+    again = f" in {pieces + repeats:,} sightings" if repeats else ""
+    return f"{pieces:,} {'piece' if pieces == 1 else 'pieces'} found{again}"
 
 
 def hints(sheet: Sheet) -> Iterator[str]:
+    from jeeves_tui.assistant import say_region
+
+    repeats = sum(len(entry.sightings) - 1 for entry in sheet.entries)
     placed = sum(entry.placed is not None for entry in sheet.entries)
-    yield f"{sheet.grid}, {found(len(sheet.entries))}, {placed:,} placed."
+    yield f"{sheet.grid}, {found(len(sheet.entries), repeats)}, {placed:,} placed."
     if sheet.entries:
         yield ""
         yield "piece    row  col  turn  chance  or else (row,col)"
@@ -28,8 +32,12 @@ def hints(sheet: Sheet) -> Iterator[str]:
             others = "  ".join(f"{hint.row + 1},{hint.col + 1} {hint.chance:.0%}" for hint in rest)
             turn = round(best.turn) % 360
             yield f"{entry.id:7} {best.row + 1:4} {best.col + 1:4} {turn:5} {best.chance:7.0%}  {others}".rstrip()
+            if entry.region:
+                yield f"{'':10}{say_region(entry.region)}"
         else:
             yield f"{entry.id:7}    no cell is left for it"
+        if len(entry.sightings) > 1:
+            yield f"{'':10}seen again as {', '.join(entry.aliases)}"
 
 
 def finds(entries: Sequence[Entry]) -> Iterator[str]:

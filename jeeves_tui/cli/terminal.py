@@ -26,6 +26,11 @@ def warn(notes: Iterable[str]) -> None:
         print(one_line(note), file=sys.stderr)
 
 
+def alarm(warnings: Iterable[str]) -> None:
+    """For doubts about all the hints. Called after the answer is printed, so that they do not scroll away."""
+    warn(f"WARNING: {warning}" for warning in warnings)
+
+
 @contextmanager
 def watching() -> Iterator[Progress]:
     """Progress on one line that is wiped afterwards, if a person is there to see it."""

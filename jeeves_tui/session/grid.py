@@ -53,6 +53,22 @@ def check_grid(grid: Grid) -> Grid:
     return grid
 
 
+def parse_cells(rows: str, cols: str, grid: Grid) -> list[Cell]:
+    """A rectangle as people type it: for rows and for columns, a number from 1 or a range such as `3-7`."""
+    down, across = _parse_range(rows, "row", grid.rows), _parse_range(cols, "column", grid.cols)
+    return [(row, col) for row in down for col in across]
+
+
+def _parse_range(text: str, line: str, most: int) -> range:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-\N{EN DASH}]\s*(\d{1,9})\s*)?", text)
+    if not match:
+        raise InputError(f"'{text}' is not a {line}: give a number, or a range such as 3-7.")
+    first, last = sorted((int(match[1]), int(match[2] or match[1])))
+    if first < 1 or last > most:
+        raise InputError(f"There is no {line} {first if first < 1 else last}: they run from 1 to {most}.")
+    return range(first - 1, last)
+
+
 def parse_corners(text: str) -> Corners:
     """Eight numbers with commas or spaces between them."""
     try:

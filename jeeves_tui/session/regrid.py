@@ -41,12 +41,6 @@ def resized(state: State, grid: Grid) -> State:
     if grid == state.grid:
         return state
 
-    def photo(old: AddBuiltPhoto) -> AddBuiltPhoto:
-        across, down, depth = old.to_grid
-        wider = tuple(x * grid.cols / state.grid.cols for x in across)
-        taller = tuple(y * grid.rows / state.grid.rows for y in down)
-        return old.model_copy(update={"to_grid": (wider, taller, depth)})
-
+    # A photo of the puzzle so far was lined up with the old grid's cuts, so it goes too, and can be added again.
     loose = {name: Piece(old.sightings) for name, old in state.pieces.items()}
-    built_photos = tuple(map(photo, state.built_photos))
-    return replace(state, grid=grid, built_photos=built_photos, pieces=loose, board={}, marks={}, sides={})
+    return replace(state, grid=grid, built_photos=(), pieces=loose, board={}, marks={}, sides={})

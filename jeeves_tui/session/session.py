@@ -1,6 +1,6 @@
 """An open session: moves, undo and redo, each saved before it counts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -43,9 +43,19 @@ class Session:
     def state(self) -> State:
         return self._saved.state
 
-    def move(self, step: Step, files: Files | None = None) -> None:
-        """Make a move, keeping the files that it names. Whatever was undone can no longer be redone."""
+    def catch_up(self) -> State:
+        """The state, with whatever other processes have saved."""
+        with self._latest():
+            return self.state
+
+    def move(self, step: Step, files: Files | None = None, holds: Callable[[State], bool] | None = None) -> None:
+        """Make a move, keeping the files that it names. Whatever was undone can no longer be redone.
+
+        A move that took time to work out gives `holds`, which says whether it still suits the latest state.
+        """
         with self._latest() as record:
+            if holds and not holds(self.state):
+                raise MoveError("The puzzle changed while the photo was being read. Try again.")
             state = play(self.state, step)
             steps = (*record.steps[: record.position], step)
             moved = record.model_copy(update={"steps": steps, "position": len(steps)})

@@ -42,6 +42,11 @@ class State:
     marks: Mapping[Cell, Mark] = field(default_factory=dict)
     sides: Mapping[tuple[Cell, int], Shape] = field(default_factory=dict)
 
+    @property
+    def notes(self) -> list[str]:
+        """What was left out of each photo, and why."""
+        return [f"{photo.name}: {note}" for photo in self.photos for note in photo.notes]
+
     def piece(self, typed: str) -> Piece:
         """The piece with this id, or with a sighting of this id, however it was typed."""
         if typed in self.pieces:

@@ -1,6 +1,6 @@
 """What the user is looking at: a piece, and a cell for it. None of this is saved."""
 
-from jeeves_tui.assistant import Advice, Cell, Hint, Piece, State
+from jeeves_tui.assistant import Advice, Cell, Hint, Piece, Region, State
 from jeeves_tui.errors import MoveError
 
 
@@ -28,6 +28,11 @@ class Choice:
         return self.hints_for(self.piece) if self.piece else []
 
     @property
+    def region(self) -> Region | None:
+        """Where the chosen piece probably goes, if its cell is in doubt."""
+        return self.advice.regions.get(self.piece.id) if self.advice and self.piece and self.hints else None
+
+    @property
     def cursor(self) -> Cell | None:
         if self._pinned:
             return self._pinned
@@ -51,17 +56,28 @@ class Choice:
         if self.advice is None or piece.placed:
             return []
         hints = self.advice.hints.get(piece.id, [])
-        return [hint for hint in hints if cell_of(hint) not in self.state.board and cell_of(hint) not in piece.rejected]
+        closed = self.state.board, self.state.marks, piece.rejected
+        return [hint for hint in hints if not any(cell_of(hint) in cells for cells in closed)]
+
+    def chosen(self) -> Piece:
+        if self.piece is None:
+            raise MoveError("There are no pieces yet. Press a to add photos of some.")
+        return self.piece
+
+    def gap(self) -> Cell:
+        cursor = self.cursor
+        if cursor is None or cursor in self.state.board or self.state.marks.get(cursor) == "built":
+            raise MoveError("Press Tab and pick an open cell on the board first.")
+        return cursor
 
     def target(self) -> tuple[Piece, Cell]:
         """The piece and cell that a move would act on. Hints that may change under the user's finger do not count."""
-        if self.piece is None:
-            raise MoveError("There are no pieces yet. Press a to add photos of some.")
-        if not (self._pinned or self.piece.placed or self.fresh):
+        piece = self.chosen()
+        if not (self._pinned or piece.placed or self.fresh):
             raise MoveError("The hints are not up to date yet. Wait for them, or pick a cell yourself.")
         if self.cursor is None:
-            raise MoveError(f"There is no hint for {self.piece.id}. Press Tab and pick a cell on the board.")
-        return self.piece, self.cursor
+            raise MoveError(f"There is no hint for {piece.id}. Press Tab and pick a cell on the board.")
+        return piece, self.cursor
 
     def choose(self, piece_id: str) -> None:
         self._piece_id, self._pinned = piece_id, None
@@ -90,6 +106,10 @@ class Choice:
         before, self.state = self.state, state
         if changed := next((one for one in state.pieces.values() if one != before.pieces.get(one.id)), None):
             self.choose(changed.id)
+        if self.piece is None and self._piece_id and self._piece_id in before.pieces:
+            # It was removed or merged away, and the user keeps their place in the list.
+            gone = before.pieces[self._piece_id].sightings
+            self.choose(next((one.id for one in state.pieces.values() if one.sightings > gone), ""))
         if self.piece is None:
             self.step_loose(1)
         if self.piece is None and state.pieces:

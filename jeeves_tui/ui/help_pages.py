@@ -22,6 +22,12 @@ PUZZLE_HELP = """\
 [b $text-accent]t[/]        Take back the piece in the framed cell
 [b $text-accent]u r[/]      Undo, redo
 [b $text-accent]a[/]        Add photos of pieces
+[b $text-accent]b[/]        Add a photo of the puzzle so far, to mark what is built
+[b $text-accent]c[/]        Mark cells as built, lost or open
+[b $text-accent]g[/]        Enter the tabs and blanks of the framed gap
+[b]Put right[/]
+[b $text-accent]Delete[/]   It is not a piece
+[b $text-accent]m M[/]      Merge it with the same piece in another photo; part them
 [b]Other[/]
 [b $text-accent]Esc s[/]    Stop solving, solve again
 [b $text-accent]w[/]        Read the warnings about the photos
@@ -38,6 +44,13 @@ light.
 [b]Giving files[/]
 Drag them into the field, press [b $text-accent]Ctrl+O[/] to browse, or type paths. Quote those with spaces. \
 ~/photos/*.jpg takes many at once."""
+
+BUILT_HELP = """\
+[b]The puzzle so far[/]
+Shoot from above, without glare. Take in the whole frame, or a built part that has some detail. Jeeves offers to mark \
+the built cells, and reads the tabs and blanks around each gap to find the pieces that fill it.
+
+Loose pieces in the photo are not added. To add them, give the same file with [b $text-accent]a[/]."""
 
 NEW_PUZZLE_HELP = f"""\
 [b]Grid[/]

@@ -1,12 +1,18 @@
 """How the app says things. People count rows and columns from 1."""
 
-from jeeves_tui.assistant import Cell
+from jeeves_tui.assistant import Cell, State
 
 STRAIGHT_ENOUGH = 5  # degrees: a turn smaller than this is not worth mentioning
 
 
 def say_cell(cell: Cell) -> str:
     return f"row {cell[0] + 1}, col {cell[1] + 1}"
+
+
+def say_content(state: State, cell: Cell) -> str:
+    """A cell's piece or mark, or else the sides noted for its gap."""
+    sides = [f" {arrow}{state.sides[cell, side]}" for side, arrow in enumerate("↑→↓←") if (cell, side) in state.sides]
+    return state.board.get(cell) or state.marks.get(cell) or "open" + "".join(sides)
 
 
 def say_chance(chance: float) -> str:

@@ -130,7 +130,7 @@ def test_turning_the_box_turns_everything_on_it():
 
 def test_a_new_grid_size_clears_the_board_and_new_corners_do_not():
     assert after(PLACED, Reject(piece="A2", cell=(0, 0)), SetGrid(grid=Grid(6, 8))).pieces == START.pieces
-    assert on_grid(after(BUILT, SetGrid(grid=Grid(6, 12))), 400, 300) == pytest.approx((6, 12))
+    assert after(BUILT, SetGrid(grid=Grid(6, 12))).built_photos == ()
     assert after(PLACED, SetGrid(grid=GRID), SetCorners(corners=((9, 9), *CORNERS[1:]))).board == {(0, 1): "A1"}
 
 

@@ -103,14 +103,13 @@ async def test_reading_photos_may_end_while_help_is_open(meadow, monkeypatch):
         assert player.status == "Added."
 
 
-async def test_warnings_are_told_once_and_can_be_read_again(meadow, monkeypatch):
+async def test_warnings_stay_in_view_and_can_be_read_again(meadow, monkeypatch):
     solve = Assistant.hints
     notes = ("[b]lid.jpg is small.", "It is dark.")
     monkeypatch.setattr(Assistant, "hints", lambda *args, **more: replace(solve(*args, **more), notes=notes))
     async with playing(meadow) as player:
         await player.press("enter")
-        assert len(player.app.screen.query("Toast")) == 1
-        assert notes[0] in player.read("Toast")
+        assert all(note in player.read("#alarm") for note in notes)
         await player.press("w")
         assert all(note in player.read("Static") for note in notes)
 

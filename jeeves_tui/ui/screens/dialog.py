@@ -1,11 +1,13 @@
 """What the dialogs share: a place for what went wrong, and a way out."""
 
+from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 from textual.widgets import Label
 
+from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 Result = TypeVar("Result")
@@ -48,3 +50,14 @@ class DialogScreen(ModalScreen[Result | None]):
                 work.stop()
                 return
         self.dismiss(None)
+
+
+class MoveScreen(DialogScreen[str]):
+    """Makes one move, and answers with what the assistant said of it."""
+
+    def attempt(self, move: Callable[[], str]) -> None:
+        """A refusal keeps the dialog open, so that the mistake can be mended."""
+        try:
+            self.dismiss(move())
+        except JeevesError as error:
+            self.complain(str(error))

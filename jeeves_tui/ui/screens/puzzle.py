@@ -3,21 +3,29 @@
 from collections.abc import Callable
 from typing import ClassVar
 
+import numpy as np
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Footer
+from textual.widgets import Footer, Label
 
-from jeeves_tui.assistant import Advice, Assistant, Cell, Piece
+from jeeves_tui.assistant import Advice, Assistant, Cell, Offer, Piece
 from jeeves_tui.errors import JeevesError, MoveError
+from jeeves_tui.progress import Progress
 from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.help_pages import PUZZLE_HELP
 from jeeves_tui.ui.screens.add_photos import AddPhotosScreen
+from jeeves_tui.ui.screens.built_photo import BuiltPhotoScreen, OfferScreen
+from jeeves_tui.ui.screens.dialog import MoveScreen
 from jeeves_tui.ui.screens.find import FindScreen
+from jeeves_tui.ui.screens.mark import MarkScreen
+from jeeves_tui.ui.screens.merge import MergeScreen
 from jeeves_tui.ui.screens.page import PageScreen
+from jeeves_tui.ui.screens.part import PartScreen
+from jeeves_tui.ui.screens.sides import SidesScreen
 from jeeves_tui.ui.widgets.board import Board
 from jeeves_tui.ui.widgets.close_up import CloseUp
 from jeeves_tui.ui.widgets.hint_list import HintList
@@ -42,6 +50,12 @@ class PuzzleScreen(Screen[None]):
         Binding("a", "add_photos", "Add photos"),
         Binding("r,ctrl+y", "redo", "Redo", show=False),
         Binding("t", "take_back", "Take back", show=False),
+        Binding("b", "built_photo", "Photo of the puzzle so far", show=False),
+        Binding("c", "mark", "Mark cells", show=False),
+        Binding("g", "sides", "A gap's sides", show=False),
+        Binding("delete", "remove_piece", "Not a piece", show=False),
+        Binding("m", "merge", "Merge", show=False),
+        Binding("M", "part", "Part", show=False),
         Binding("n", "step_loose(1)", "Next loose piece", show=False),
         Binding("p", "step_loose(-1)", "Previous loose piece", show=False),
         Binding("s", "solve", "Solve again", show=False),
@@ -62,6 +76,7 @@ class PuzzleScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield TitleBar()
+        yield Label(id="alarm", markup=False)
         with Horizontal():
             yield Board(self.choice)
             with Vertical(id="beside"):
@@ -118,13 +133,42 @@ class PuzzleScreen(Screen[None]):
 
         self.app.push_screen(AddPhotosScreen(self.assistant), added)
 
+    def action_built_photo(self) -> None:
+        def read(offer: Offer | None) -> None:
+            if offer:
+                self._ask(lambda: OfferScreen(self.assistant, offer, self._art))
+            self._catch_up()
+
+        self.app.push_screen(BuiltPhotoScreen(self.assistant), read)
+
+    def action_mark(self) -> None:
+        self._ask(lambda: MarkScreen(self.assistant, self.choice.cursor or (0, 0)))
+
+    def action_sides(self) -> None:
+        self._ask(lambda: SidesScreen(self.assistant, self.choice.gap()))
+
+    def action_remove_piece(self) -> None:
+        self._move(lambda: f"{self.assistant.remove(self.choice.chosen().id)} Press u to undo.")
+
+    def action_merge(self) -> None:
+        self._ask(lambda: MergeScreen(self.assistant, self.choice.chosen()))
+
+    def action_part(self) -> None:
+        def dialog() -> PartScreen:
+            piece = self.choice.chosen()
+            if len(piece.sightings) == 1:
+                raise MoveError(f"{piece.id} was seen only once, so there is nothing to part.")
+            return PartScreen(self.assistant, piece)
+
+        self._ask(dialog)
+
     def action_find(self) -> None:
         self.app.push_screen(FindScreen(self.choice.state), self._choose)
 
     def action_warnings(self) -> None:
         self.app.clear_notifications()
-        saved = [f"{photo.name}: {note}" for photo in self.choice.state.photos for note in photo.notes]
-        warnings = "\n\n".join(dict.fromkeys(saved + self._warnings))
+        doubts = self.choice.advice.notes if self.choice.advice else ()
+        warnings = "\n\n".join(dict.fromkeys([*doubts, *self.choice.state.notes, *self._warnings]))
         self.app.push_screen(PageScreen("Warnings", Content(warnings or "There are none.")))
 
     def action_step_loose(self, step: int) -> None:
@@ -141,9 +185,12 @@ class PuzzleScreen(Screen[None]):
 
     def action_solve(self) -> None:
         state = self.choice.state
-        self.query_one(WorkBar).start(
-            "Solving", lambda progress: self.assistant.hints(state, progress=progress), self._advised, self._refused
-        )
+
+        def solve(progress: Progress) -> tuple[Advice, np.ndarray]:
+            advice = self.assistant.hints(state, progress=progress)
+            return advice, self.assistant.box_picture(corners=advice.corners)
+
+        self.query_one(WorkBar).start("Solving", solve, lambda solved: self._advised(*solved), self._refused)
         self._redraw()
 
     def action_back_out(self) -> None:
@@ -179,6 +226,19 @@ class PuzzleScreen(Screen[None]):
             self._catch_up()  # even a refusal can bring in the moves of another Jeeves
         return True
 
+    def _ask(self, dialog: Callable[[], MoveScreen]) -> None:
+        """Open a dialog that makes a move, or say why it cannot open."""
+
+        def moved(sentence: str | None) -> None:
+            if sentence:
+                self._say(sentence)
+            self._catch_up()
+
+        try:
+            self.app.push_screen(dialog(), moved)
+        except JeevesError as error:
+            self._refused(str(error))
+
     def _catch_up(self) -> None:
         before, state = self.choice.state, self.assistant.state
         if state is not before:
@@ -188,9 +248,15 @@ class PuzzleScreen(Screen[None]):
             self.choice.catch_up(state)
             self.action_solve()
 
-    def _advised(self, advice: Advice) -> None:
+    def _advised(self, advice: Advice, art: np.ndarray) -> None:
+        if self.choice.advice is None or advice.corners != self.choice.advice.corners:
+            self._art = art
+            self.query_one(Board).set_art(art)
         self.choice.advice = advice
-        self._tell(*advice.notes)
+        # These cast doubt on every hint, so they stay in view for as long as they hold.
+        alarm = self.query_one("#alarm", Label)
+        alarm.update("\n".join(f"! {note}" for note in advice.notes))
+        alarm.display = bool(advice.notes)
         self._redraw()
 
     def _refused(self, message: str) -> None:
@@ -201,7 +267,7 @@ class PuzzleScreen(Screen[None]):
         self.query_one(StatusLine).say(sentence)
 
     def _tell(self, *notes: str) -> None:
-        """Pass on warnings, once each, though every solve repeats them."""
+        """Pass on warnings about the photos, once each."""
         if new := [note for note in notes if note not in self._warnings]:
             self._warnings += new
             more = f"\nPress w for {len(new) - 1} more." if len(new) > 1 else ""

@@ -8,14 +8,14 @@ from textual.binding import Binding, BindingType
 from textual.strip import Strip
 from textual.widget import Widget
 
-from jeeves_tui.assistant import Cell
+from jeeves_tui.assistant import Cell, say_region
 from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.widgets.board_art import draw_cells
 from jeeves_tui.ui.widgets.board_view import BoardView, fit_view
 from jeeves_tui.ui.widgets.half_blocks import resized
 from jeeves_tui.ui.widgets.messages import ChoiceChanged
 from jeeves_tui.ui.widgets.rulers import column_ruler, row_ruler
-from jeeves_tui.ui.wording import say_cell
+from jeeves_tui.ui.wording import say_cell, say_content
 
 STRIDE = 5  # cells that Shift and an arrow move
 ART_SIDE = 900  # pixels: more than a terminal shows, and quick to shrink at every key
@@ -51,7 +51,9 @@ class Board(Widget, can_focus=True):
         self.view = fit_view(state.grid, shape, width, height, cursor or (0, 0), self.view)
         whole = (len(self.view.rows), len(self.view.cols)) == state.grid
         self.border_title = f"Board {state.grid}" if whole else f"Board {state.grid} · part"
-        self.border_subtitle = f"{say_cell(cursor)}: {state.board.get(cursor, 'open')}" if cursor else ""
+        if region := self._choice.region:
+            self.border_title = say_region(region).capitalize()
+        self.border_subtitle = f"{say_cell(cursor)}: {say_content(state, cursor)}" if cursor else ""
         self._lines = None
         self.refresh()
 

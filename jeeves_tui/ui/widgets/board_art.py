@@ -61,7 +61,9 @@ def _marks(lines: np.ndarray, framed: np.ndarray, choice: Choice, view: BoardVie
     dots = np.minimum(papers + DOT_LIGHT, 255)
     for cell in product(view.rows, view.cols):
         x, line = view.middle(cell)
-        if not (cell in choice.state.board or cell in choice.state.marks or framed[line, x]):
+        if choice.state.marks.get(cell) == "lost":
+            marks[line][x] = Segment("x", ink(WHITE, BLACK))
+        elif not (cell in choice.state.board or cell in choice.state.marks or framed[line, x]):
             marks[line][x] = Segment("·", ink(tuple(dots[line, x].tolist()), tuple(papers[line, x].tolist())))
     for rank, hint in enumerate(choice.hints, 1):
         if cell_of(hint) in view and (rank == 1 or hint == choice.hint or hint.chance >= WORTH_MARKING):

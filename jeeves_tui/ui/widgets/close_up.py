@@ -39,6 +39,7 @@ class CloseUp(Horizontal):
         piece, hints = self._choice.piece, self._choice.hints
         picture.show(None)
         picture.border_title = piece.id if piece else "Piece"
+        picture.border_subtitle = f"now {piece.newest.id}" if piece and len(piece.sightings) > 1 else ""
         if piece is None:
             return
         hint = self._choice.hint or (hints[0] if hints else None)

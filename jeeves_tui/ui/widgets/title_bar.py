@@ -17,7 +17,7 @@ class TitleBar(HorizontalGroup):
         yield Label(id="tally")
 
     def show(self, name: str, state: State) -> None:
-        placed, cells = len(state.board), state.grid.cells
+        placed, cells = len(state.board) + sum(mark == "built" for mark in state.marks.values()), state.grid.cells
         self.query_one("#title", Label).update(Content.assemble(("Jeeves  ", "bold $text-accent"), (name, "bold")))
         tally = Content.assemble(f"{placed:,} of {cells:,} placed  ", meter(placed / cells, METER_WIDTH))
         self.query_one("#tally", Label).update(tally)

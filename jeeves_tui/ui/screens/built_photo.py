@@ -1,0 +1,80 @@
+"""Read a photo of the puzzle as it stands, and offer to mark what it shows."""
+
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalGroup
+from textual.widgets import Input, Label
+
+from jeeves_tui.assistant import Assistant, Offer
+from jeeves_tui.errors import JeevesError
+from jeeves_tui.ui.help_pages import BUILT_HELP
+from jeeves_tui.ui.screens.dialog import DialogScreen, MoveScreen, Problem
+from jeeves_tui.ui.widgets.half_blocks import resized
+from jeeves_tui.ui.widgets.photo_field import PhotoField
+from jeeves_tui.ui.widgets.picture import Picture
+from jeeves_tui.ui.widgets.work_bar import WorkBar
+
+PLAN_CELL = 8  # pixels: enough that shrinking to the dialog keeps the cells' edges
+GAP, NOT_SEEN = (8, 9, 12), (110, 110, 110)
+
+
+class BuiltPhotoScreen(DialogScreen[Offer]):
+    HELP = BUILT_HELP
+
+    def __init__(self, assistant: Assistant) -> None:
+        super().__init__()
+        self._assistant = assistant
+
+    def compose(self) -> ComposeResult:
+        with VerticalGroup(classes="dialog") as dialog:
+            dialog.border_title = "The puzzle so far"
+            dialog.border_subtitle = "Enter reads · Ctrl+O browses · Esc cancels"
+            yield PhotoField(several=False, id="photo")
+            yield Label("One photo of what you have built, whole or in part, from above.", classes="aside")
+            yield Problem()
+            yield WorkBar()
+
+    @on(Input.Submitted)
+    def _read(self) -> None:
+        work = self.query_one(WorkBar)
+        if work.busy:
+            return
+        try:
+            photos = self.query_one(PhotoField).paths()
+        except JeevesError as error:
+            self.complain(str(error))
+            return
+        self.complain("" if len(photos) == 1 else "Give one photo.")
+        if len(photos) == 1:
+            work.start("Reading", partial(self._assistant.offer_built, photos[0]), self.finish, self.complain)
+
+
+class OfferScreen(MoveScreen):
+    HELP = BUILT_HELP
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Accept")]
+
+    def __init__(self, assistant: Assistant, offer: Offer, art: np.ndarray) -> None:
+        super().__init__()
+        self._assistant, self._offer, self._art = assistant, offer, art
+
+    def compose(self) -> ComposeResult:
+        with VerticalGroup(classes="dialog") as dialog:
+            dialog.border_title, dialog.border_subtitle = "Update the board?", "Enter accepts · Esc cancels"
+            yield Picture()
+            yield Label("Open cells are black, and those not seen are grey.", classes="aside")
+            sentences = [*self._offer.findings, f"If you accept: {self._offer.changes}."]
+            yield Label("\n".join(sentences), id="findings", markup=False)
+            yield Problem()
+
+    def on_mount(self) -> None:
+        cells = self._offer.reading.cells.repeat(PLAN_CELL, 0).repeat(PLAN_CELL, 1)[..., None]
+        art = resized(self._art, cells.shape[1], cells.shape[0])
+        self.query_one(Picture).show(np.select([cells > 0, cells == 0], [art, GAP], NOT_SEEN).astype(np.uint8))
+
+    def action_accept(self) -> None:
+        self.attempt(partial(self._assistant.accept, self._offer))

@@ -1,0 +1,71 @@
+from dataclasses import replace
+
+from jeeves_tui.assistant import Assistant, Region
+from tests.retakes import GAPS, nearly_built, retake
+from tests.ui.player import playing
+
+
+async def test_a_wrong_merge_is_parted_and_merged_again_and_a_false_piece_removed(meadow, small_demo, tmp_path):
+    async with playing(meadow) as player:
+        await player.press("M")
+        assert "only once" in player.status
+        await player.press("a")
+        await player.fill(retake(small_demo.photos[0], tmp_path))
+        assert "seen before" in player.status
+        piece = player.choice.piece
+        assert f"now {piece.newest.id}" in player.read("#piece")
+        await player.press("M")
+        assert "[b]again.jpg" in player.read("OptionList")
+        await player.press("enter")
+        assert piece.newest.id in player.state.pieces
+        await player.press("m")
+        await player.fill("A12")
+        assert "both in photo A" in player.read("Problem")
+        await player.press("ctrl+u")
+        await player.fill(piece.newest.id)
+        assert player.state.pieces[piece.id] == piece
+        await player.press("end", "up")
+        removed = player.choice.piece.id
+        await player.press("delete")
+        assert removed not in player.state.pieces
+        assert player.choice.piece.id == list(player.state.pieces)[-1]
+
+
+async def test_cells_are_marked_and_a_gaps_sides_entered(meadow):
+    async with playing(meadow) as player:
+        await player.press("c")
+        await player.fill("1", "1-4")
+        await player.press("enter")
+        assert player.state.marks == {(0, col): "built" for col in range(4)}
+        assert "4 of 12" in player.read("#tally")
+        await player.press("tab", "shift+up", "shift+left", "g")
+        assert "open cell" in player.status
+        await player.press("down", "g", "up", "right", "right", "enter")
+        assert player.state.sides == {((1, 0), 0): "tab", ((1, 0), 1): "blank"}
+        assert "open ↑tab →blank" in player.read("Board")
+        await player.press("u")
+        assert player.state.sides == {}
+
+
+async def test_a_photo_of_the_puzzle_so_far_is_offered_before_it_counts(tmp_path):
+    _, photo = nearly_built(tmp_path)
+    async with playing("Built") as player:
+        await player.press("b", "enter")
+        assert "one photo" in player.read("Problem")
+        await player.fill(photo)
+        assert "45 cells marked as built" in player.read("#findings")
+        assert Assistant.open("Built").state.marks == {}
+        await player.press("enter")
+        assert (len(player.state.marks), GAPS & set(player.state.marks)) == (45, set())
+        await player.press("u")
+        assert (player.state.marks, player.state.built_photos) == ({}, ())
+
+
+async def test_the_region_the_warnings_and_the_refitted_art_are_shown(meadow, monkeypatch):
+    hints, corners = Assistant.hints, ((0, 0), (90, 0), (90, 60), (0, 60))
+    doubts = {"regions": {"A1": Region(0, 1, 2, 3, 0.85)}, "notes": ("Try [b]4x3.",), "corners": corners}
+    monkeypatch.setattr(Assistant, "hints", lambda *args, **more: replace(hints(*args, **more), **doubts))
+    async with playing(meadow) as player:
+        assert "Probably in rows 1-3, columns 2-4, 85%" in player.read("Board")
+        assert "Try [b]4x3." in player.read("#alarm")
+        assert player.app.screen._art.shape == (60, 90, 3)
