@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,11 +19,9 @@ from jeeves_tui.hints.rims import Rims, read_rims
 from jeeves_tui.hints.scouting import match
 from jeeves_tui.hints.seams import Seams, fit_seams
 from jeeves_tui.progress import Progress, stretch, unwatched
+from jeeves_tui.vision.built import Built
 
-if TYPE_CHECKING:
-    from jeeves_tui.vision.built import Built
-
-EDITION = 3  # raised whenever Looks or Evidence would come out differently, so that caches are rebuilt
+EDITION = 4  # raised whenever Looks or Evidence would come out differently, so that caches are rebuilt
 LESSONS = 4  # times at most that the seams are learnt and the pieces settled
 
 
@@ -51,6 +48,8 @@ def _settle(matching: Matching, seams: Seams, rims: Rims, tick: Callable[[float]
     fits = Fits.among(seams.kinds, seams.mates, seams.worths, seams.others, np.arange(len(seams.kinds)))
     growth = Growth(partial(against_stray, odds), fits, rims.open, Settled.none(count), rims.sides)
     growth.grow(np.zeros(count, bool), [], tick)
+    growth.reconsider()
+    growth.grow(np.zeros(count, bool), [], tick)
     return odds.reshape(count, *grid, 4), growth.settled
 
 
@@ -61,9 +60,9 @@ def weigh(
     cols: int,
     looks: Sequence[Looks],
     progress: Progress = unwatched,
-    built: Sequence["Built"] = (),
+    built: Sequence[Built] = (),
 ) -> Evidence:
-    """Compare the sightings of all the photos, in order, with the box, with each other and with the gaps in what is built."""
+    """Compare the sightings of all the photos, in order, with the box, each other and the gaps in what is built."""
     photos = np.repeat(np.arange(len(looks)), [len(one) for one in looks])
     everything, flat_box = joined(looks), FlatBox(box, np.asarray(corners, float), rows, cols)
     matching, grid = match(flat_box, everything, photos, stretch(progress, 0, 0.75))

@@ -18,6 +18,7 @@ SHORTLISTS = 30_000  # candidates in all, to bound the time of a round
 FAINT = 3e-4  # chance under which a way to lay a piece is left off the shortlist
 PASSES = 14
 UNANCHORED = 0.6  # how far seams are believed when they lead to nothing settled
+POOR = 0.2  # worth of one seam, under which it deserves a second thought
 MISFITTING = 0.01  # worth of a settled piece's seams together, under which it is taken up again
 
 # Odds against being a stray, (pieces, cells, turns), for some pieces and cells.
@@ -79,11 +80,15 @@ class Growth:
             if (best > sure).any():
                 self._settle(doubts, np.flatnonzero(best > sure), known.any())
             # Each piece is taken up once at most, so growth ends.
-            loose = self._misfitting() & ~kept
+            loose = (self._seam_worths().prod(1) < MISFITTING) & ~kept
             self.settled.ways[loose] = -1
             kept |= loose
             if not (best > sure).any() and not loose.any():
                 return doubts
+
+    def reconsider(self) -> None:
+        """Take up the pieces along every poor seam: a strip that slid by a cell fits itself, but not its neighbours."""
+        self.settled.ways[self._seam_worths().min(1) < POOR] = -1
 
     def with_hope(self, doubts: Doubts) -> Doubts:
         """The doubts that growth left, with some heed paid to seams far from anything settled."""
@@ -106,13 +111,14 @@ class Growth:
         )
         return np.flatnonzero(sides >= 0), sides[sides >= 0]
 
-    def _misfitting(self) -> np.ndarray:
-        worth, pieces = np.ones(len(self.settled.ways)), np.flatnonzero(self.settled.ways >= 0)
+    def _seam_worths(self) -> np.ndarray:
+        """(pieces, ways) worth of each settled piece's seams; 1 where it has no neighbour."""
+        worths, pieces = np.ones((len(self.settled.ways), 4)), np.flatnonzero(self.settled.ways >= 0)
         for way in range(4):
             which, theirs = self._shown(self.settled.ways[pieces] // 4, way)
             mine = pieces[which]
-            worth[mine] *= self.fits.of_pairs(4 * mine + (way - self.settled.ways[mine]) % 4, theirs)
-        return worth < MISFITTING
+            worths[mine, way] = self.fits.of_pairs(4 * mine + (way - self.settled.ways[mine]) % 4, theirs)
+        return worths
 
     def _settle(self, doubts: Doubts, which: np.ndarray, grown: bool) -> None:
         chances = doubts.chances[which].reshape(len(which), -1)

@@ -16,6 +16,7 @@ from jeeves_tui.progress import Progress, stretch
 
 DETAILED = 1.0  # detail from which a piece of this puzzle is nearly always recognised on the lid
 RECOGNISED = 6.0  # log odds of a print that is plainly the lid's
+CONVINCING = 9.0  # log odds that most detailed pieces pass on the right grid, and few at the wrong scale
 FEWEST = 4  # detailed pieces; with fewer, a failure says nothing
 TRIED = 12  # pieces tried on each other grid
 OTHER_SIZES = (0.5, 0.7, 0.84, 1.2, 1.42, 2)  # of the rows and columns: the steps between 250, 500 and 1,000 pieces
@@ -71,7 +72,7 @@ def _another_grid(box: FlatBox, looks: Looks, progress: Progress) -> Grid | None
         )
     fits = {grid: float(np.median(_best_fits(trial))) for grid, trial in trials.items()}
     best = max(fits, key=fits.__getitem__, default=(rows, cols))
-    return best if fits and fits[best] > max(RECOGNISED, fits.get((rows, cols), 0) + 4) else None
+    return best if fits and fits[best] > max(RECOGNISED, fits.get((rows, cols), 0) + 3) else None
 
 
 def _strange_photos(photos: np.ndarray, detailed: np.ndarray, recognised: np.ndarray) -> list[int]:
@@ -82,13 +83,16 @@ def _strange_photos(photos: np.ndarray, detailed: np.ndarray, recognised: np.nda
 def misgivings(box: FlatBox, matching: Matching, grid: Refit, progress: Progress) -> list[str]:
     """Sentences for the user; none if all looks well."""
     looks, rows, cols = matching.looks, box.rows, box.cols
-    detailed, recognised = details(looks) > DETAILED, _best_fits(matching) > RECOGNISED
+    fits = _best_fits(matching)
+    detailed, recognised = details(looks) > DETAILED, fits > RECOGNISED
     if looks.are_tiles or detailed.sum() < FEWEST:
         return []
     wrong = f"The grid {rows}x{cols} looks wrong"
     count_again = "Count the pieces down one side and along the top."
     share = recognised[detailed].mean()
-    if (share < 0.6 or grid.agreed < 0.75) and (other := _another_grid(box, looks, progress)):
+    if (np.median(fits[detailed]) < CONVINCING or grid.agreed < 0.75) and (
+        other := _another_grid(box, looks, progress)
+    ):
         if other == (cols, rows):
             return [f"The grid looks transposed: the pieces fit {cols}x{rows} better. Rows come first, then columns."]
         return [f"{wrong}: the pieces are the size of a grid near {other[0]}x{other[1]}. {count_again}"]

@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from jeeves_tui.hints.beliefs import beside
 from jeeves_tui.hints.looks import SEAM_POINTS, SIDE_POINTS, levelled
-
-if TYPE_CHECKING:
-    from jeeves_tui.vision.built import Built
+from jeeves_tui.vision.built import Built
 
 
 @dataclass(frozen=True)
@@ -24,7 +21,7 @@ class Rims:
     colours: np.ndarray
 
 
-def read_rims(built: Sequence["Built"], grid: tuple[int, int], oblong: float, first_side: int) -> Rims:
+def read_rims(built: Sequence[Built], grid: tuple[int, int], oblong: float, first_side: int) -> Rims:
     """From the photos of the built puzzle, oldest first. `oblong` is the log of a cell's width over its height."""
     open_cells, seen = np.ones(grid, bool), {}
     for photo in built:
