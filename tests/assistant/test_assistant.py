@@ -78,7 +78,7 @@ def test_adding_is_one_move_and_skips_a_photo_that_is_there(small_session, small
     Image.open(small_demo.photos[0]).save(again, compress_level=1)
     added, repeat, *_ = small_session.add_photos([small_demo.photos[0], again])
     assert (added, repeat[-11:]) == ("Added 1 photo with 12 pieces, 12 of them seen before.", "as photo A.")
-    assert "B12" in small_session.state.pieces
+    assert "B12" in small_session.state.aliases
     assert small_session.undo() == "Undone: added again.PNG with 12 pieces."
     assert len(small_session.state.pieces) == 12
 
