@@ -3,10 +3,14 @@ import numpy as np
 import pytest
 
 from jeeves_tui.hints.evidence import weigh
+from jeeves_tui.hints.hint import Table
 from jeeves_tui.hints.looks import look_at
 from jeeves_tui.hints.refit import refit
+from jeeves_tui.hints.solver import solve
+from jeeves_tui.vision.built import read_built
 from jeeves_tui.vision.tiles import shuffle, tile_outlines
-from tests.puzzles import CELL, cell_of, first_hints, painted, share_right
+from tests.built import photograph_built
+from tests.puzzles import CELL, cell_of, first_hints, loose, painted, share_right
 
 
 @pytest.fixture(scope="module")
@@ -70,3 +74,26 @@ def test_the_refit_recovers_a_lid_that_is_more_than_half_a_cell_off(seed):
     places[:6] = rng.uniform(2, 20, 6) * (1 + 1j)
     flats = np.column_stack([row == 0, col == 39, row == 24, col == 0]).astype(float)
     assert np.abs(refit(places, flats, 25, 40)(middles) - middles * stretch - shift).max() < 0.15
+
+
+def test_the_gaps_in_what_is_built_place_featureless_pieces():
+    puzzle = painted(plain_rows=4)
+    gaps = [(1, 1), (1, 3), (1, 5), (1, 6), (2, 2), (2, 4), (2, 6), (3, 1), (3, 5)]
+    photo, to_grid = photograph_built(puzzle, gaps)
+    built = read_built(photo, puzzle.picture, puzzle.corners, 6, 8, to_grid)
+    shot = puzzle.photograph(gaps)
+    table = Table(loose(len(gaps)), frozenset(np.ndindex(6, 8)) - set(gaps))
+
+    def share(evidence):
+        return share_right([answer.hints[0] for answer in solve(evidence, table, 1)], shot[2])
+
+    assert share(puzzle.evidence(shot)) < 0.7
+    assert share(puzzle.evidence(shot, built=[built])) == 1
+
+
+def test_a_sure_piece_has_no_region_and_a_featureless_one_has_the_sky():
+    puzzle = painted(plain_rows=3)
+    sky, land = solve(puzzle.evidence(puzzle.photograph([(1, 3), (4, 2)])), Table(loose(2)), 1)
+    assert land.region is None
+    assert (sky.region.top, sky.region.left, sky.region.bottom, sky.region.right) == (1, 1, 2, 6)
+    assert sky.region.chance > 0.8
