@@ -79,9 +79,9 @@ def lid_photo(picture, trim, rng):
     size = np.array(art.shape[1::-1])
     spot = rng.choice([0.03, 0.8], 2)
     cv2.rectangle(
-        art, np.int32(spot * size).tolist(), np.int32((spot + (0.17, 0.12)) * size).tolist(), (20, 70, 150), -1
+        art, np.int32(spot * size).tolist(), np.int32((np.add(spot, (0.17, 0.12))) * size).tolist(), (20, 70, 150), -1
     )
-    cv2.putText(art, "1000", np.int32((spot + (0.02, 0.09)) * size).tolist(), 0, 3, (255, 255, 255), 6)
+    cv2.putText(art, "1000", np.int32((np.add(spot, (0.02, 0.09))) * size).tolist(), 0, 3, (255, 255, 255), 6)
     lid = cv2.copyMakeBorder(art, *[120] * 4, cv2.BORDER_CONSTANT, value=(235, 232, 225))
     photo, camera = shoot(np.float32(lid), 0.05, 0, rng)
     return photo, cv2.perspectiveTransform(np.float64(SQUARE * size + 120)[None], camera)[0]

@@ -57,5 +57,6 @@ def read_cells(cover: Cover) -> np.ndarray:
         np.rot90(built, turn)[0] |= _sagging_frame(turned) & np.rot90(in_photo, turn)[0]
 
     blocks = label(built)[0]
-    built &= (np.bincount(blocks.ravel()) >= SMALLEST_BLOCK)[blocks] | square | same
+    sizes, proofs = np.bincount(blocks.ravel()), np.bincount(blocks.ravel(), same.ravel())
+    built &= ((sizes >= SMALLEST_BLOCK) | (proofs > 1))[blocks] | square
     return np.where(in_photo, built, UNSEEN).astype(np.int8)

@@ -20,7 +20,7 @@ DETAIL = 6  # log odds for print whose detail is exactly the box's
 HIDDEN = 0.15  # share of the print that the lid shows wrongly: logos, glare, and cut lines that it lacks
 SHADINGS = 8, 2.5  # cells over which light changes: across a room, and in a patch of glare
 SAME_PRINT = 0.55  # correlation of a cell's detail with the box's, which a loose piece hardly reaches by chance
-GRAIN = np.float32([3, 1.2, 1.2])  # steps of 8-bit Lab that no camera holds steadier
+GRAIN = np.array([3, 1.2, 1.2], np.float32)  # steps of 8-bit Lab that no camera holds steadier
 ODD = 3.5  # usual errors from the table's colour
 PATTERNED = 0.25  # share of the table; a trimmed lid leaves less print than this outside the grid
 BEYOND = 0.2  # what the box's colours are worth outside it, where its rim stands in
@@ -123,7 +123,7 @@ def read_cover(view: View, maps: Maps, lid: np.ndarray) -> Cover:
             on_box = _as_on_box(lab, lid, printed)[0]
         any_print = _commonness(lab, printed, 256 // BINS, (2, 1, 1)) + 2e-6
         ratio = ((1 - HIDDEN) * on_box * np.where(inside, 1, BEYOND) + HIDDEN * any_print) / (table + 1e-9)
-        odds = np.float32(np.clip(np.log(ratio), -SUREST, SUREST) + hunch)
+        odds = (np.clip(np.log(ratio), -SUREST, SUREST) + hunch).astype(np.float32)
         printed = seen & inside & _wide(odds > 1) & (core < 0.5)
         bare = seen & _wide(odds < np.where(inside, -3, -2))
     return Cover(odds, same, core, seen)

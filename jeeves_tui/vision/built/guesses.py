@@ -68,7 +68,7 @@ def _four_sided(points: np.ndarray) -> np.ndarray | None:
 def by_outline(photo: np.ndarray, rows: int, cols: int) -> Iterator[np.ndarray]:
     """A frame has too little print for features, but it is the largest thing on the table."""
     scale = min(1, OUTLINE_SIZE / max(photo.shape))
-    lab = cv2.cvtColor(resized(photo, scale), cv2.COLOR_RGB2Lab) * np.float32([0.13, 1, 1])
+    lab = cv2.cvtColor(resized(photo, scale), cv2.COLOR_RGB2Lab) * np.array([0.13, 1, 1], np.float32)
     things = np.linalg.norm(lab - np.median(lab, (0, 1)), axis=2) > OFF_TABLE
     blocks = cv2.findContours(things.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     blocks = sorted(blocks, key=lambda block: -cv2.minEnclosingCircle(block)[1])[:BLOCKS]

@@ -15,6 +15,8 @@ BLOCK = 3  # cells to a side of the blocks in which cut lines are averaged, so t
 WOBBLE = 0.05  # cells that a block's cut lines, or a stretch of border, stray from the grid
 STEP = 0.5  # rise in the chance of a face across the border, under which the border is not there
 SHORTEST_BORDER = 3  # cells
+KINK = 0.1  # cells by which the border may shift from one piece to the next
+RIM = 8  # makes the rim of a gap count as much as the clearest groove
 STARTS = 12
 CLEAR = 0.35  # mean cosine of the blocks' phases, under which no lattice was seen
 
@@ -62,10 +64,10 @@ def _border(view: View, face: np.ndarray, rows: int, cols: int) -> Marks:
         lenient = gaussian_filter1d(steps**2, SAG * cell / 2, axis=1, mode="constant")
         line = lines[lenient[np.arange(length), lines].sum(1).argmax()]
         close = steps * (np.abs(np.arange(len(at)) - line[:, None]) <= SAG * cell)
-        found = np.flatnonzero(close.max(1) > (1 - STEP) / 2)
-        if len(found) < min(SHORTEST_BORDER, length):
-            continue
-        for index in found:
+        there = close.max(1) > (1 - STEP) / 2
+        # Loose pieces have straight stretches too, but not in line with each other.
+        runs = np.cumsum(np.r_[True, ~there[1:] | ~there[:-1] | (np.abs(np.diff(close.argmax(1))) > KINK * cell)])
+        for index in np.flatnonzero(there & (np.bincount(runs)[runs] >= min(SHORTEST_BORDER, length))):
             inward = (close[index].argmax() - reach) / cell
             place = (depth - inward if far else inward, index + 0.5)
             marks.append((*place[:: -1 if axis else 1], axis, inward if far else -inward, 1))
@@ -81,17 +83,24 @@ def _cuts(view: View, face: np.ndarray, rows: int, cols: int) -> Marks:
         groove = cv2.morphologyEx(across, cv2.MORPH_BLACKHAT, np.ones((1, cell // 7 | 1), np.uint8))
         # Against the local level, so that busy print does not drown the plain parts, where cuts show best.
         groove = np.minimum(groove / (cv2.blur(groove, (cell, cell)) + 0.004), 5) - 1
-        groove = (groove * (solid if axis == 0 else solid.T))[MARGIN * cell :, MARGIN * cell :]
+        # The rim of a gap is a cut line too, and the plainest of all.
+        rim = RIM * np.abs(np.gradient(face, axis=1 - axis)) * view.seen
+        groove = (groove * solid + rim) if axis == 0 else (groove * solid.T + rim.T)
+        groove = groove[MARGIN * cell :, MARGIN * cell :]
         down, wide = (rows, cols) if axis == 0 else (cols, rows)
         for top in np.unique(np.minimum(np.arange(0, down, BLOCK), max(down - BLOCK, 0))):
             band = groove[top * cell : (top + BLOCK) * cell].mean(0)
             for left in np.unique(np.minimum(np.arange(0, wide, BLOCK), max(wide - BLOCK, 0))):
-                folded = band[left * cell : (left + BLOCK) * cell].reshape(BLOCK, cell).mean(0)
+                folded = band[left * cell : (left + BLOCK) * cell].reshape(BLOCK, cell)
                 folded = gaussian_filter1d(folded, 0.035 * cell, mode="wrap")
+                # A line in the print may be stronger than any cut, but it does not come again in every cell.
+                folded = np.sort(folded, axis=0)[:-1].mean(0)
                 rise = folded.max() - np.quantile(folded, 0.7)
                 if rise > 0.08:
                     place = (left + BLOCK / 2, top + BLOCK / 2)
-                    marks.append((*place[:: -1 if axis else 1], axis, -(folded.argmax() + 0.5) / cell, min(rise, 0.6)))
+                    marks.append(
+                        (*place[:: -1 if axis else 1], axis, -(folded.argmax() + 0.5) / cell, min(rise, 1) ** 2)
+                    )
     return Marks.of(marks)
 
 
@@ -125,9 +134,9 @@ def _fit(border: Marks, cuts: Marks, rows: int, cols: int) -> np.ndarray:
             known = firmness + (inner.T * weights) @ inner
             moves = np.linalg.solve(known, pull + (inner.T * weights) @ (inner @ moves + misses))
         agreement = cuts.weights @ np.cos(2 * np.pi * (cuts.shifts - inner @ moves))
-        fits.append((agreement - ((moves / SLIP) ** 2).sum() / 8, moves))
+        fits.append((agreement - cuts.weights.mean() * ((moves / SLIP) ** 2).sum() / 4, moves))
     agreement, moves = max(fits, key=lambda fit: fit[0])
-    return moves if agreement > CLEAR * cuts.weights.sum() + 1 else by_border
+    return moves if agreement > CLEAR * cuts.weights.sum() else by_border
 
 
 def onto_puzzle(view: View, face: np.ndarray, rows: int, cols: int) -> np.ndarray:

@@ -11,13 +11,13 @@ from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built.cover import read_cover
 from jeeves_tui.vision.built.guesses import by_outline, by_print
 from jeeves_tui.vision.built.lattice import onto_puzzle
-from jeeves_tui.vision.built.likeness import CELL, Match, match_cells
+from jeeves_tui.vision.built.likeness import CELL, FEWEST, MOST_CELLS, Match, match_cells
 from jeeves_tui.vision.built.view import GLANCE, carried, flat_lid, from_above, grid_corners, moved
 
 DOING = "Lining the photo up with the box"
 MOST_GUESSES = 12
-PLENTY = 0.25  # share of all cells that, once found, make other guesses needless
-ENOUGH = 10  # cells found, and one more in every hundred: chance finds fewer in another puzzle's photo
+PLENTY = 4  # times ENOUGH, or half of all the cells, makes other guesses needless
+ENOUGH = 15  # cells found, and one more in every hundred: chance finds up to 15 of 1,000 in another puzzle's photo
 LOOKS = 3
 SETTLED = 0.2  # cells of slip across the whole grid, too little to blur a block of cut lines
 SMALLEST_CELL = 6  # pixels of the photo
@@ -43,15 +43,16 @@ def line_up(
     """The homography from the photo's x, y to (column, row), in cells from the puzzle's top left corner."""
     progress(DOING, 0)
     lid, best = flat_lid(box, corners, rows, cols, CELL), Match(np.eye(3), np.zeros((0, 2)))
+    enough = min(ENOUGH + min(rows * cols, MOST_CELLS) // 100, max(2 * rows * cols // 5, FEWEST))
     guesses = chain(by_print(photo, box, corners, rows, cols), by_outline(photo, rows, cols))
     for tried, guess in enumerate(islice((one for one in guesses if _possible(one, rows, cols)), MOST_GUESSES)):
         progress(DOING, 0.3 + 0.3 * tried / MOST_GUESSES)
         match = match_cells(photo, lid, guess)
         if len(match.places) > len(best.places) and _possible(match.to_lid, rows, cols):
             best = match
-        if len(best.places) > max(PLENTY * rows * cols, 2 * ENOUGH):
+        if len(best.places) > min(PLENTY * enough, max(rows * cols / 2, enough)):
             break
-    if len(best.places) < ENOUGH + min(rows * cols, 1200) // 100:
+    if len(best.places) < enough:
         raise PhotoError(
             "Cannot line this photo up with the box. "
             "Take it from above, without glare, and take in the whole frame or a built part that has some detail."

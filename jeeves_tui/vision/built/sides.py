@@ -68,7 +68,7 @@ def _stencil() -> tuple[np.ndarray, np.ndarray]:
     kept = np.zeros(CUTOUT, np.uint8)
     cv2.fillPoly(kept, [np.int32(np.rint(as_points(np.r_[half, -half[::-1].conj()] * SIDE + MIDDLE)))], 1)
     room = (kept > 0) & (np.arange(CUTOUT[0]) < MIDDLE.imag - 0.08 * SIDE)[:, None]
-    return cv2.GaussianBlur(np.float32(kept), (0, 0), 0.7)[..., None], room
+    return cv2.GaussianBlur(kept.astype(np.float32), (0, 0), 0.7)[..., None], room
 
 
 def _cutout(window: np.ndarray, odds: np.ndarray) -> np.ndarray:
@@ -80,7 +80,7 @@ def _cutout(window: np.ndarray, odds: np.ndarray) -> np.ndarray:
 def _corner(window: np.ndarray, end: complex) -> float:
     """How far along the side its corner is: where the next cut, a dark groove, leaves it."""
     top = round(MIDDLE.imag + (end.imag + 0.04) * SIDE)
-    grey = np.float32(window[top : top + SIDE // 8].mean((0, 2)))[None]
+    grey = window[top : top + SIDE // 8].mean((0, 2), np.float32)[None]
     groove = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((1, SIDE // 10 | 1), np.uint8))[0]
     along, usual = (np.arange(CUTOUT[1]) - MIDDLE.real) / SIDE, np.sign(end.real) / 2
     near = np.exp(-(((along - usual) / CORNER_STRAY) ** 2) / 2)
@@ -114,7 +114,7 @@ def _colours(window: np.ndarray, face: np.ndarray, run: np.ndarray) -> np.ndarra
     weight = clean[..., None] + np.float32(1e-6)
     spread = cv2.GaussianBlur(np.dstack([window * weight, weight]), (0, 0), 0.04 * SIDE)
     spots = resample(as_points(run * SIDE + MIDDLE), SEAM_POINTS)
-    seam = cv2.remap(spread, np.float32(spots)[None], None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    seam = cv2.remap(spread, spots.astype(np.float32)[None], None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     return cv2.cvtColor(np.float32(seam[..., :3] / seam[..., 3:] / 255), cv2.COLOR_RGB2Lab)[0]
 
 
