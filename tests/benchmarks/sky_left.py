@@ -66,11 +66,11 @@ def top1(puzzle, built):
     looks = [look_at(puzzle["tray"], outlines)]
     evidence = weigh(puzzle["box"], puzzle["corners"], *built.cells.shape, looks, built=[built])
     closed = frozenset(map(tuple, np.argwhere(built.cells == 1).tolist()))
-    hints = solve(evidence, Table([Piece((number,)) for number in range(len(outlines))], closed), 1)
+    answers = solve(evidence, Table([Piece((number,)) for number in range(len(outlines))], closed), 1)
     right = set()
-    for outline, some in zip(outlines, hints, strict=True):
+    for outline, answer in zip(outlines, answers, strict=True):
         piece = np.linalg.norm(puzzle["spots"] - middle_of(outline), axis=1).argmin()
-        if some and [some[0].row, some[0].col] == puzzle["cells"][piece].tolist():
+        if answer.hints and [answer.hints[0].row, answer.hints[0].col] == puzzle["cells"][piece].tolist():
             right.add(piece)
     return len(right) / len(puzzle["cells"])
 
