@@ -176,6 +176,8 @@ Step = Annotated[tuple[Event, ...], Field(min_length=1)]  # one move, undone as 
 
 def describe(step: Step) -> str:
     """What a move did, to go inside a sentence."""
+    if type(step[0]) is AddPhoto:  # its merges were not the user's doing
+        step = tuple(event for event in step if type(event) is not Merge)
     if len(step) <= 2:
         return " and ".join(map(str, step))
     return f"{step[0]}, and {len(step) - 1} more changes"
