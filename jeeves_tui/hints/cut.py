@@ -15,10 +15,11 @@ from jeeves_tui.vision.outline import as_points
 from jeeves_tui.vision.shape import BLANK, TAB
 
 TRAITS = 12
-MODEL_WORTH = 25  # pairs of sides that the model of the noise counts for
+MODEL_WORTH = 200  # pairs of sides that the model of the noise counts for: fewer overfit its 72 dimensions
 # The model, in sides: shift along and across, twist, swell, shear, stretch and a thicker rim.
-GIVE = np.array([0.01, 0.01, 0.015, 0.02, 0.025, 0.025, 0.012])
-WOBBLE, SLIDE, GRAIN = 0.007, 0.02, 0.004  # sides: across the outline, along it, and point by point
+GIVE = np.array([0.02, 0.007, 0.015, 0.004, 0.012, 0.008, 0.003])
+LIT = 0.0015  # sides: a rim that is thicker where it faces one way, from the light or the cardboard's own side
+WOBBLE, SLIDE, ENDS, GRAIN = 0.007, 0.01, 0.008, 0.008  # sides: across the outline, along it, at corners, and anywhere
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,9 @@ def _modelled_noise(tab: np.ndarray) -> np.ndarray:
     whole = GIVE[:, None] * np.array([one, 1j * one, 1j * tab, tab, tab.imag * one, 1j * tab.imag, 1j * along])
     near, far = (np.exp(-((steps[:, None] - steps) ** 2) / (2 * width**2)) for width in (1.5, 6))
     near, far = (bumps / np.linalg.norm(bumps, axis=1, keepdims=True) for bumps in (near, far))
-    ends = 0.015 * np.eye(SIDE_POINTS)[[0, -1]]
-    motions = _flat(np.vstack([whole, WOBBLE * near * 1j * along, SLIDE * far * along, ends + 0j, ends * 1j]))
+    lit = LIT * 1j * along * np.array([along.real, along.imag, (along**2).real, (along**2).imag])
+    ends = ENDS * np.eye(SIDE_POINTS)[[0, -1]]
+    motions = _flat(np.vstack([whole, lit, WOBBLE * near * 1j * along, SLIDE * far * along, ends + 0j, ends * 1j]))
     return motions.T @ motions + GRAIN**2 * np.eye(2 * SIDE_POINTS)
 
 

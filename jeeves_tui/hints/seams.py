@@ -11,16 +11,18 @@ import numpy as np
 from jeeves_tui.hints.anchors import Anchors, upright
 from jeeves_tui.hints.cut import Cuts, describe_cuts
 from jeeves_tui.hints.looks import Looks
+from jeeves_tui.hints.loops import loops
 from jeeves_tui.hints.rims import Rims
 from jeeves_tui.vision.shape import BLANK, TAB, kinds_of
 
 MATES = 32  # kept for each side
 COMPARED = 96  # the nearest in outline, whose colours are then compared too
-# Log odds of being mates: a constant, then weights of the log miss in outline, how unusual the outline is, and the log
-# miss in colour. Anchors adjust them.
-USUAL_WORTH = np.array([3.5, -2.0, 1.5, -1.0])
+# Log odds of being mates are a constant plus these weights of the log miss in outline, of how unusual the outline is,
+# and of the log miss in colour. Known mates adjust all four, by about WORTH_DOUBT.
+USUAL_WORTH = np.array([-3.5, 2.0, -1.0])
 WORTH_DOUBT = np.array([3.0, 2.0, 1.0, 1.0])
 USUAL_STEP = 9.0  # in Lab: the miss in colour at which a seam speaks neither way
+WELL_TAUGHT = 150  # pairs of sides known to meet; with fewer, more are sought by their outlines alone
 MISJUDGED = 0.03  # share of true mates that do not look it
 
 
@@ -59,8 +61,8 @@ def _nearest(points: np.ndarray, among: np.ndarray, count: int) -> np.ndarray:
     return np.argpartition(apart, min(count, len(among)) - 1, 1)[:, :count]
 
 
-def _meetings(anchors: Anchors, rims: Rims, kinds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The tabs and the blanks that meet between anchors."""
+def _meetings(anchors: Anchors, rims: Rims) -> np.ndarray:
+    """(n, 2) sides that meet, between anchors or between an anchor and a rim."""
     cols = rims.open.shape[1]
     at = {cell: index for index, cell in enumerate(anchors.cells.tolist())}
     sides = upright(4 * anchors.pieces[:, None] + np.arange(4), anchors.turns)
@@ -69,43 +71,63 @@ def _meetings(anchors: Anchors, rims: Rims, kinds: np.ndarray) -> tuple[np.ndarr
     ]
     down = [(sides[one, 2], sides[at[cell + cols], 0]) for cell, one in at.items() if cell + cols in at]
     faced = rims.sides[:, anchors.cells].T
-    pairs = np.vstack([np.array(across + down, int).reshape(-1, 2), np.c_[sides[faced >= 0], faced[faced >= 0]]])
-    pairs = np.vstack([pairs, pairs[:, ::-1]])
-    pairs = pairs[(kinds[pairs] == (TAB, BLANK)).all(1)]
-    return pairs[:, 0], pairs[:, 1]
+    return np.vstack([np.array(across + down, int).reshape(-1, 2), np.c_[sides[faced >= 0], faced[faced >= 0]]])
+
+
+def _tab_first(meetings: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """(2, n): the tabs, and the blanks that they meet."""
+    meetings = np.unique(np.vstack([meetings, meetings[:, ::-1]]), axis=0)
+    return meetings[(kinds[meetings] == (TAB, BLANK)).all(1)].T
 
 
 def _learn_worth(judge: _Judge, kinds: np.ndarray, tabs: np.ndarray, blanks: np.ndarray) -> np.ndarray:
     """Logistic regression of true neighbours against strangers of a like colour, as only those get mistaken."""
     every_blank = np.flatnonzero(kinds == BLANK)
+    rng = np.random.default_rng(0)
+    at_random = judge.misses(rng.choice(np.flatnonzero(kinds == TAB), 200), rng.choice(every_blank, (200, 50)))
+    # Any two sides taken at random are worth 1 on average, which fixes the constant.
+    usual = np.append(-np.log(np.exp(at_random[..., 1:] @ USUAL_WORTH).mean()), USUAL_WORTH)
     if not len(tabs):
-        return USUAL_WORTH
+        return usual
     strangers = every_blank[_nearest(judge.tones[blanks], judge.tones[every_blank], min(len(every_blank) // 4 + 2, 80))]
     others = np.c_[blanks, strangers]
     truth = np.broadcast_to(np.arange(others.shape[1]) == 0, others.shape)
     kept = truth | ((others // 4 != blanks[:, None] // 4) & (others // 4 != tabs[:, None] // 4))
-    misses, truth, worth = judge.misses(tabs, others)[kept], truth[kept], USUAL_WORTH.copy()
+    misses, truth, worth = judge.misses(tabs, others)[kept], truth[kept], usual.copy()
     for _ in range(20):
         odds = np.exp(np.clip(misses @ worth, -30, 30))
         share = odds / (odds + MISJUDGED)
         chance = (odds + MISJUDGED) / (odds + MISJUDGED + max(kept.sum() / len(tabs) - 1, 1))
         curvature = (misses.T * (chance * (1 - chance) * share)) @ misses + np.diag(WORTH_DOUBT**-2)
-        slope = misses.T @ ((truth - chance) * share) + (USUAL_WORTH - worth) / WORTH_DOUBT**2
+        slope = misses.T @ ((truth - chance) * share) + (usual - worth) / WORTH_DOUBT**2
         step = np.linalg.solve(curvature, slope)
         worth += step / max(1, np.abs(step).max())
     return worth
 
 
 def fit_seams(looks: Looks, anchors: Anchors, rims: Rims) -> Seams:
+    known = _meetings(anchors, rims)
+    seams, found = _fit(looks, rims, known, known), 0
+    for _ in range(4 * (len(known) < WELL_TAUGHT)):
+        closing = loops(seams.mates, seams.worths, len(looks))
+        if len(closing) <= 1.1 * found:
+            break
+        # The first loops found are the best fits of all, and would flatter what a fit is worth.
+        both = np.vstack([known, closing])
+        seams, found = _fit(looks, rims, both, both if len(closing) > 1.5 * len(looks) else known), len(closing)
+    return seams
+
+
+def _fit(looks: Looks, rims: Rims, meetings: np.ndarray, typical: np.ndarray) -> Seams:
+    """The noise in outlines is learnt from `meetings`, and the worth of a fit from the `typical` ones."""
     kinds = np.append(kinds_of(np.nan_to_num(looks.bulges)), rims.kinds)
     mates = np.zeros((len(kinds), MATES), np.int32)
     worths, others = np.zeros(mates.shape, np.float32), np.ones(len(kinds), np.float32)
     if TAB not in kinds or BLANK not in kinds:
         return Seams(kinds, mates, worths, others)
-    tabs, blanks = _meetings(anchors, rims, kinds)
-    cuts = describe_cuts(np.vstack([*looks.sides, rims.curves]), kinds, tabs, blanks)
+    cuts = describe_cuts(np.vstack([*looks.sides, rims.curves]), kinds, *_tab_first(meetings, kinds))
     judge = _Judge(np.vstack([*looks.seams, rims.colours]), cuts)
-    worth = _learn_worth(judge, kinds, tabs, blanks).astype(np.float32)
+    worth = _learn_worth(judge, kinds, *_tab_first(typical, kinds)).astype(np.float32)
     rng = np.random.default_rng(0)
 
     def worth_of(sides: np.ndarray, against: np.ndarray) -> np.ndarray:
