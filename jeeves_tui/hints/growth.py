@@ -78,7 +78,7 @@ class Growth:
             # Settling goes by levels, the lower only when too few are left at the higher to make headway.
             sure = next((sure for sure in SURE if (best > sure).sum() > len(best) // 50), SURE[-1])
             if (best > sure).any():
-                self._settle(doubts, np.flatnonzero(best > sure), known.any())
+                self._settle(doubts, np.flatnonzero(best > sure), bool(known.any()))
             # Each piece is taken up once at most, so growth ends.
             loose = (self._seam_worths().prod(1) < MISFITTING) & ~kept
             self.settled.ways[loose] = -1

@@ -23,7 +23,8 @@ class Rims:
 
 def read_rims(built: Sequence[Built], grid: tuple[int, int], oblong: float, first_side: int) -> Rims:
     """From the photos of the built puzzle, oldest first. `oblong` is the log of a cell's width over its height."""
-    open_cells, seen = np.ones(grid, bool), {}
+    open_cells = np.ones(grid, bool)
+    seen: dict[tuple[int, int], tuple[Built, int]] = {}
     for photo in built:
         open_cells = np.where(photo.cells < 0, open_cells, photo.cells == 0)
         seen |= {(way, gap): (photo, n) for n, (way, gap) in enumerate(zip(photo.ways, photo.gaps, strict=True))}

@@ -54,7 +54,7 @@ def _usual_side(photo: np.ndarray, progress: Progress) -> float | None:
             if READABLE[0] < blob.shape.size < READABLE[1] and _likeness(blob) > FAINTEST:
                 sides.append(blob.shape.size * photo_length / length)
                 votes.append((_likeness(blob) - FAINTEST) * count / len(blobs))
-                tabbed.append(np.count_nonzero(blob.shape.kinds) > 1)
+                tabbed.append(int(np.count_nonzero(blob.shape.kinds)) > 1)
         if not sides:
             continue
         # A larger thing's vote counts for more, or the details printed on one piece would outvote it.
