@@ -1,19 +1,19 @@
 """From a state to its hints. The slow evidence is kept, so that after a move only the solver runs."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from itertools import accumulate
 from threading import Lock
 
 import numpy as np
 
 from jeeves_tui.assistant import cache
+from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.intake import HEARTBEAT
 from jeeves_tui.assistant.studies import recall_built, recall_looks
 from jeeves_tui.errors import InputError
 from jeeves_tui.hints import hint
 from jeeves_tui.hints.evidence import Evidence, weigh
-from jeeves_tui.hints.solver import solve
+from jeeves_tui.hints.solution import Solution
+from jeeves_tui.hints.solver import answers
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.grid import Corners, check_corners
@@ -21,17 +21,6 @@ from jeeves_tui.session.state import State
 from jeeves_tui.vision.photo import read_photo
 
 TOP = 5  # hints for each piece, unless more or fewer are asked for
-
-
-@dataclass(frozen=True)
-class Advice:
-    """The hints for one state."""
-
-    state: State
-    hints: Mapping[str, list[hint.Hint]]  # by piece id, the assigned cell first; empty for a placed piece
-    notes: tuple[str, ...] = ()  # warnings that the hints may all be wrong
-    regions: Mapping[str, hint.Region] = field(default_factory=dict)  # for the pieces whose first hint is not sure
-    corners: Corners | None = None  # of the whole puzzle on the box photo, as the pieces show it to be
 
 
 class Adviser:
@@ -46,14 +35,15 @@ class Adviser:
         if not state.pieces:
             return Advice(state, {})
         evidence = self._evidence(state, stretch(progress, 0, 0.8))
-        solved = solve(evidence, table_for(state), top, stretch(progress, 0.8, 1))
-        answers = dict(zip(state.pieces, solved, strict=True))
+        solution = Solution(evidence, table_for(state), stretch(progress, 0.8, 1))
+        by_id = dict(zip(state.pieces, answers(solution, top), strict=True))
         return Advice(
             state,
-            hints={piece: answer.hints for piece, answer in answers.items()},
+            hints={piece: answer.hints for piece, answer in by_id.items()},
             notes=tuple(map(str, evidence.notes)),
-            regions={piece: answer.region for piece, answer in answers.items() if answer.region},
+            regions={piece: answer.region for piece, answer in by_id.items() if answer.region},
             corners=_fitted_corners(evidence),
+            solution=solution,
         )
 
     def _evidence(self, state: State, progress: Progress) -> Evidence:

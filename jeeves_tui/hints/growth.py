@@ -80,7 +80,7 @@ class Growth:
             if (best > sure).any():
                 self._settle(doubts, np.flatnonzero(best > sure), bool(known.any()))
             # Each piece is taken up once at most, so growth ends.
-            loose = (self._seam_worths().prod(1) < MISFITTING) & ~kept
+            loose = (self.seam_worths().prod(1) < MISFITTING) & ~kept
             self.settled.ways[loose] = -1
             kept |= loose
             if not (best > sure).any() and not loose.any():
@@ -88,7 +88,7 @@ class Growth:
 
     def reconsider(self) -> None:
         """Take up the pieces along every poor seam: a strip that slid by a cell fits itself, but not its neighbours."""
-        self.settled.ways[self._seam_worths().min(1) < POOR] = -1
+        self.settled.ways[self.seam_worths().min(1) < POOR] = -1
 
     def with_hope(self, doubts: Doubts) -> Doubts:
         """The doubts that growth left, with some heed paid to seams far from anything settled."""
@@ -111,7 +111,7 @@ class Growth:
         )
         return np.flatnonzero(sides >= 0), sides[sides >= 0]
 
-    def _seam_worths(self) -> np.ndarray:
+    def seam_worths(self) -> np.ndarray:
         """(pieces, ways) worth of each settled piece's seams; 1 where it has no neighbour."""
         worths, pieces = np.ones((len(self.settled.ways), 4)), np.flatnonzero(self.settled.ways >= 0)
         for way in range(4):

@@ -1,18 +1,13 @@
 """From the evidence and the state of play to ranked hints, with one piece at most assigned to each cell."""
 
-from functools import partial
-
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from jeeves_tui.hints.evidence import Evidence
-from jeeves_tui.hints.growth import Doubts, Settled
 from jeeves_tui.hints.hint import SURE, Answer, Hint, Region, Table
 from jeeves_tui.hints.region import regions
-from jeeves_tui.hints.standing import Standing
+from jeeves_tui.hints.solution import MOST_SURE, Solution
 from jeeves_tui.progress import Progress, unwatched
-
-MOST_SURE = 0.999  # a hint is never a certainty
 
 
 def _ranked(chances: np.ndarray, first: np.ndarray, top: int) -> list[list[int]]:
@@ -24,13 +19,9 @@ def _ranked(chances: np.ndarray, first: np.ndarray, top: int) -> list[list[int]]
     return np.take_along_axis(best, np.argsort(-np.take_along_axis(order, best, 1), 1, kind="stable"), 1).tolist()
 
 
-def _hint(puzzle: Standing, piece: int, cell: int, turn: int, chance: float) -> Hint:
-    row, col = divmod(int(cell), puzzle.grid[1])
-    return Hint(row, col, float(puzzle.tilts[piece] + 90 * turn) % 360, min(float(chance), MOST_SURE))
-
-
-def _doubtful_hints(puzzle: Standing, doubts: Doubts, top: int) -> dict[int, list[Hint]]:
+def _doubtful_hints(solution: Solution, top: int) -> dict[int, list[Hint]]:
     """The first hints are the assignment with the most pieces expected right."""
+    puzzle, doubts = solution.puzzle, solution.doubts
     if not doubts.chances.size:
         return {}
     chances = doubts.chances @ np.ones(4, np.float32)
@@ -41,7 +32,7 @@ def _doubtful_hints(puzzle: Standing, doubts: Doubts, top: int) -> dict[int, lis
     first[pieces] = np.where(allowed[pieces, cells], cells, -1)
     return {
         piece: [
-            _hint(puzzle, piece, doubts.cells[cell], doubts.chances[row, cell].argmax(), chances[row, cell])
+            solution.hint(piece, doubts.cells[cell], doubts.chances[row, cell].argmax(), chances[row, cell])
             for cell in cells
             if allowed[row, cell]
         ]
@@ -49,13 +40,12 @@ def _doubtful_hints(puzzle: Standing, doubts: Doubts, top: int) -> dict[int, lis
     }
 
 
-def _runners_up(puzzle: Standing, pieces: np.ndarray, settled: Settled, top: int) -> dict[int, list[Hint]]:
+def _runners_up(solution: Solution, pieces: np.ndarray, top: int) -> dict[int, list[Hint]]:
     """A piece's settled cell if it has one, then the open cells that look most like it, with what chance is left."""
-    free = puzzle.open.copy()
-    free[settled.ways[puzzle.placed] // 4] = False
+    puzzle, settled = solution.puzzle, solution.settled
     packed = puzzle.packed[pieces]
     likeness = np.maximum(np.maximum(packed[..., 0], packed[..., 1]), np.maximum(packed[..., 2], packed[..., 3]))
-    allowed = free & ~puzzle.rejected[pieces]
+    allowed = solution.free & ~puzzle.rejected[pieces]
     ranked = _ranked(np.where(allowed, likeness.astype(np.int16) - 128, -999), settled.ways[pieces] // 4, top)
     hints = {}
     for row, (piece, cells) in enumerate(zip(pieces.tolist(), ranked, strict=True)):
@@ -63,16 +53,17 @@ def _runners_up(puzzle: Standing, pieces: np.ndarray, settled: Settled, top: int
         sure = min(settled.chances[piece], MOST_SURE)
         left = 1 - sure if own >= 0 else 1 - MOST_SURE
         hints[piece] = [
-            _hint(puzzle, piece, cell, turn, sure)
+            solution.hint(piece, cell, turn, sure)
             if cell == own
-            else _hint(puzzle, piece, cell, packed[row, cell].argmax(), left / 2 ** (rank + 1))
+            else solution.hint(piece, cell, packed[row, cell].argmax(), left / 2 ** (rank + 1))
             for rank, cell in enumerate(cells)
             if allowed[row, cell]
         ]
     return hints
 
 
-def _regions(puzzle: Standing, doubts: Doubts) -> dict[int, Region | None]:
+def _regions(solution: Solution) -> dict[int, Region | None]:
+    puzzle, doubts = solution.puzzle, solution.doubts
     if not doubts.chances.size:
         return {}
     chances = np.zeros((len(doubts.pieces), len(puzzle.open)), np.float32)
@@ -81,16 +72,15 @@ def _regions(puzzle: Standing, doubts: Doubts) -> dict[int, Region | None]:
 
 
 def solve(evidence: Evidence, table: Table, top: int, progress: Progress = unwatched) -> list[Answer]:
+    return answers(Solution(evidence, table, progress), top) if table.pieces else []
+
+
+def answers(solution: Solution, top: int) -> list[Answer]:
     """An answer with up to `top` hints for each of the table's pieces."""
-    if not table.pieces:
-        return []
-    puzzle = Standing(evidence, table)
-    growth = puzzle.growth()
-    doubts = growth.with_hope(growth.grow(puzzle.placed, list(puzzle.gaps), partial(progress, "Solving")))
-    doubtful, likely = _doubtful_hints(puzzle, doubts, top), _regions(puzzle, doubts)
-    hints = [doubtful.get(piece, []) for piece in range(len(table.pieces))]
-    short = np.flatnonzero((np.array([len(own) for own in hints]) < top) & ~puzzle.placed)
-    for piece, more in _runners_up(puzzle, short, growth.settled, top).items():
+    doubtful, likely = _doubtful_hints(solution, top), _regions(solution)
+    hints = [doubtful.get(piece, []) for piece in range(len(solution.settled.ways))]
+    short = np.flatnonzero((np.array([len(own) for own in hints]) < top) & ~solution.puzzle.placed)
+    for piece, more in _runners_up(solution, short, top).items():
         named = {(hint.row, hint.col) for hint in hints[piece]}
         hints[piece] = [*hints[piece], *(hint for hint in more if (hint.row, hint.col) not in named)][:top]
     return [Answer(own, likely.get(piece) if own and own[0].chance < SURE else None) for piece, own in enumerate(hints)]

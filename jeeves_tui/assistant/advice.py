@@ -1,0 +1,49 @@
+"""All that Jeeves can say of one state, by piece id."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from jeeves_tui.hints import groups, mistakes
+from jeeves_tui.hints.hint import Hint, Region
+from jeeves_tui.hints.solution import Solution
+from jeeves_tui.session.grid import Cell, Corners
+from jeeves_tui.session.state import State
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The hints for one state."""
+
+    state: State
+    hints: Mapping[str, list[Hint]]  # by piece id, the assigned cell first; empty for a placed piece
+    notes: tuple[str, ...] = ()  # warnings that the hints may all be wrong
+    regions: Mapping[str, Region] = field(default_factory=dict)  # for the pieces whose first hint is not sure
+    corners: Corners | None = None  # of the whole puzzle on the box photo, as the pieces show it to be
+    solution: Solution | None = field(default=None, compare=False, repr=False)  # None with no pieces
+
+    def heat(self, piece: str) -> np.ndarray:
+        """A piece's (rows, cols) chances."""
+        if self.solution is None or piece not in self.state.pieces:
+            return np.zeros(self.state.grid)
+        return self.solution.heat(list(self.state.pieces).index(piece))
+
+    def fillers(self, cell: Cell, top: int) -> list[tuple[str, Hint]]:
+        """The loose pieces for an open cell, likeliest first."""
+        ids = list(self.state.pieces)
+        return [(ids[piece], hint) for piece, hint in self.solution.fillers(cell, top)] if self.solution else []
+
+    def groups(self) -> list[dict[str, Hint]]:
+        """Loose pieces that probably join, largest group first."""
+        ids, found = list(self.state.pieces), groups.groups(self.solution) if self.solution else []
+        return [{ids[piece]: hint for piece, hint in group.items()} for group in found]
+
+    def suspects(self) -> dict[str, Hint | None]:
+        """The placed pieces that the evidence contradicts, each with a better place if there is one."""
+        ids = list(self.state.pieces)
+        return {ids[piece]: hint for piece, hint in mistakes.suspects(self.solution).items()} if self.solution else {}
+
+    def unfilled(self) -> list[Cell]:
+        """The open cells that no piece fits, once about all the pieces are in."""
+        return mistakes.unfilled(self.solution) if self.solution else []
