@@ -19,7 +19,8 @@ EDGE = 1.3  # pixels left out, since the edge's shadow and gleam are alike on an
 
 # The agreement of print that is proof, by the outlines' gap in sides. Two good tracings of a piece are 0.01 apart
 # and two pieces with the same tabs 0.02, so only clear print excuses a clipped or mis-traced piece.
-GAPS, PROOFS = (0.012, 0.028, 0.06, 0.12), (0.3, 0.68, 0.76, 0.88)
+GAPS = 0.012, 0.028, 0.05, 0.12
+PROOFS, PROOFS_IF_CLIPPED = (0.3, 0.7, 0.86, 0.92), (0.3, 0.68, 0.73, 0.88)
 # Among many sightings the die repeats and some print agrees by luck, so the least proof rises.
 FEW, PROOF_FOR_CROWD = 100, 0.09  # sightings; more agreement for each factor of e beyond
 USUAL_TINT, PRINT_FOR_TINT = 0.25, 0.4  # log ratio of colour channels that light explains; more for each unit beyond
@@ -71,10 +72,12 @@ class Likeness:
     outline: float  # root mean square gap, in sides
     tint: float
 
-    def proves(self, crowd: int) -> bool:
+    def proves(self, crowd: int, clipped: bool = False) -> bool:
         """Whether they are one piece, when one of them was picked from this many."""
         least = PROOFS[0] + PROOF_FOR_CROWD * np.log(max(crowd / FEW, 1))
-        needed = max(np.interp(self.outline, GAPS, PROOFS), least) + PRINT_FOR_TINT * max(self.tint - USUAL_TINT, 0)
+        needed = max(
+            np.interp(self.outline, GAPS, PROOFS_IF_CLIPPED if clipped else PROOFS), least
+        ) + PRINT_FOR_TINT * max(self.tint - USUAL_TINT, 0)
         return bool(self.print > min(needed, PROOFS[-1]))
 
 

@@ -30,6 +30,7 @@ class Looks:
     oblongs: np.ndarray  # (n,) log of the patch's true width over its height
     spots: np.ndarray  # (n, 2) place in the photo, from -1 to 1
     shades: np.ndarray  # (n,) log of the table's brightness here over its usual brightness
+    clipped: np.ndarray  # (n,) whether the piece runs off the photo
     misfits: np.ndarray  # (n,) as Shape.misfit
 
     def __len__(self) -> int:
@@ -108,6 +109,10 @@ def levelled(sides: np.ndarray) -> np.ndarray:
     return (sides - sides.mean(1, keepdims=True)) * np.exp(-1j * np.angle(chords))
 
 
+def _touches_edge(shape: Shape, photo: np.ndarray) -> bool:
+    return bool(np.minimum(shape.outline, photo.shape[1::-1] - shape.outline).min() < RIM * shape.size)
+
+
 def _tile(corners: np.ndarray) -> Shape:
     outline = evenly(corners - 0.5)
     at = np.abs(as_complex(outline) - as_complex(corners - 0.5)[:, None]).argmin(1)
@@ -132,5 +137,6 @@ def look_at(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bool = Fal
         oblongs=np.log(abs(across) / abs(down)),
         spots=spots,
         shades=(tables - np.median(tables)) * (not tiles),
+        clipped=np.array([_touches_edge(shape, photo) for shape in shapes]),
         misfits=np.array([shape.misfit for shape in shapes]),
     )

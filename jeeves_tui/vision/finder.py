@@ -16,11 +16,12 @@ READABLE = (13, 100)  # pixels a side, between which the network knows a piece
 BEST_SIDE = 54  # pixels a side for the real look: tabs are sharp and the network still sees a whole piece
 MOST_PIXELS = 9_000_000  # for the real look, to bound its time
 WORST_MISFIT = 22.0  # above this a blob is no single piece
-SIZES = (0.4, 2.2)  # of the usual piece's area; a photo taken at a slant spreads them this much
+SIZES = (0.4, 2.2)  # of the usual piece's area, from four blanks to four tabs and a thick rim
 CLUMPED = 1.6  # of the usual piece's area, above which a misshapen blob is a heap
 FAINTEST = 0.03  # likeness under which a blob has no vote on the pieces' size
 DOUBTFUL = 0.28  # likeness under which a blob gets a second look
 SECOND_LOOKS = 40  # in one photo, to bound the time
+PLAINLY_A_PIECE = (0.08, 0.42, 0.22, 0.14, 0.1)  # likeness, by the number of tabs and blanks; more need less besides
 DECIDED = 0.2  # votes, after which finer and slower glances are not needed
 TINY = 30  # pixels a side in the photo, under which the print cannot be read
 
@@ -78,13 +79,27 @@ def _some(count: int, one: str, many: str) -> str:
     return f"1 {one}" if count == 1 else f"{count} {many}"
 
 
-def _sift(blobs: list[Blob], maps: Maps, side: float) -> tuple[list[Blob], list[str]]:
+def _usual_areas(blobs: list[Blob], likely: list[Blob]) -> np.ndarray:
+    """The area that a piece would have where each blob lies: at a slant, the near ones are larger."""
+    known, wanted = (np.array([(1, *blob.shape.outline.mean(0)) for blob in some]) for some in (likely, blobs))
+    middle, areas = np.append(0, known[:, 1:].mean(0)), np.log([blob.area for blob in likely])
+    if len(likely) < 5:
+        return np.full(len(blobs), np.exp(np.median(areas)))
+    stiffness = np.diag([0, 1, 1]) * np.exp(np.median(areas))
+    slopes = np.linalg.solve((known - middle).T @ (known - middle) + stiffness, (known - middle).T @ areas)
+    return np.exp(np.clip((wanted - middle) @ slopes, areas.min() - 0.3, areas.max() + 0.3))
+
+
+def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[str]]:
     """The blobs that are whole pieces, and notes on the others."""
-    likely = [blob for blob in blobs if _likeness(blob) > 0.2] or blobs
-    area = float(np.median([blob.area for blob in likely])) if likely else side**2
-    tabbed = np.mean([blob.shape.kinds.any() for blob in likely]) > 0.5 if likely else False
+    likely = [blob for blob in blobs if _likeness(blob) > PLAINLY_A_PIECE[np.count_nonzero(blob.shape.kinds)]]
+    tabbed = sum(blob.shape.kinds.any() for blob in likely) >= len(likely) / 2
+    # With nothing in view that is plainly a piece, the rest is a picture or clutter. A lone rectangle is a card or the box.
+    if len(likely) < (1 if tabbed else 2):
+        return [], []
+    areas = _usual_areas(blobs, likely)
     pieces, cut, clumps, others = [], 0, 0, 0
-    for blob in blobs:
+    for blob, area in zip(blobs, areas, strict=True):
         share, edge, misfit = blob.area / area, _cut_off(blob, maps), blob.shape.misfit
         if edge > 0.1 and (edge > 1.2 or share < 0.65 or misfit > WORST_MISFIT):
             cut += share < SIZES[1]
@@ -109,7 +124,7 @@ def _sift(blobs: list[Blob], maps: Maps, side: float) -> tuple[list[Blob], list[
             f"Left out {_some(others, 'thing', 'things')} with no clear piece's outline. "
             "If a piece is missing, lay it on a plain surface of another colour, in even light."
         )
-    if (maps.built > 0.7).sum() > 6 * area:
+    if (maps.built > 0.7).sum() > 6 * np.median(areas):
         notes.append("Left out pieces that are already joined. Add the photo as one of the built puzzle to mark them.")
     return pieces, notes
 
@@ -130,7 +145,7 @@ def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
         look_again(maps, photo, blob.shape.outline.mean(0), 1.5 * side * scale)
     if doubtful:
         blobs = find_blobs(maps, side * scale)
-    pieces, notes = _sift(blobs, maps, side * scale)
+    pieces, notes = _sift(blobs, maps)
     if pieces and side < TINY:
         notes.append("The pieces are very small in this photo. Move closer, with fewer pieces in each photo.")
     stretch = np.divide(photo.shape[1::-1], maps.face.shape[::-1])

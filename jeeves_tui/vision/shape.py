@@ -67,7 +67,7 @@ def _usual_sides() -> np.ndarray:
     """A flat side, and tabs and blanks over the range that dies are made in."""
     sides = [np.linspace(0, 1, SIDE_POINTS) + 0j]
     for height, neck, dip, middle in product(
-        (0.17, 0.25, 0.33, 0.42), (0.06, 0.1, 0.15), (0, 0.07, 0.15), range(-2, 3)
+        (0.17, 0.25, 0.33, 0.42), (0.06, 0.1, 0.15), (0, 0.06, 0.13, 0.21), range(-2, 3)
     ):
         half = np.array([(0.35, -dip / 2), (neck + 0.08, -dip), (neck, 0.25 * height - dip)])
         half = np.vstack([half, (neck + 0.045, 0.66 * height - dip), (0.7 * neck, 0.96 * height - dip)])
