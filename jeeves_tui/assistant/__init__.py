@@ -1,17 +1,19 @@
 """Keeps the hints in step with a session. The one door for the app and the command line."""
 
 from jeeves_tui.assistant.adviser import Advice
+from jeeves_tui.assistant.arrivals import Added
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.offer import Offer
 from jeeves_tui.assistant.sheet import say_region
 from jeeves_tui.hints.hint import Hint, Region
 from jeeves_tui.session.events import SIDES, Shape
 from jeeves_tui.session.grid import Cell, Grid, parse_cells, parse_corners, parse_grid
-from jeeves_tui.session.shelf import Summary, last_session, list_sessions
+from jeeves_tui.session.shelf import Summary, check_new_name, free_name, last_session, list_sessions
 from jeeves_tui.session.state import Piece, State
 
 __all__ = [
     "SIDES",
+    "Added",
     "Advice",
     "Assistant",
     "Cell",
@@ -23,6 +25,8 @@ __all__ = [
     "Shape",
     "State",
     "Summary",
+    "check_new_name",
+    "free_name",
     "last_session",
     "list_sessions",
     "parse_cells",

@@ -9,14 +9,18 @@ import numpy as np
 
 from jeeves_tui import storage
 from jeeves_tui.assistant.adviser import TOP, Advice, Adviser
-from jeeves_tui.assistant.arrivals import Original, welcome
+from jeeves_tui.assistant.arrivals import Added, Original, welcome
+from jeeves_tui.assistant.box_photo import too_small, turned_to_fit
+from jeeves_tui.assistant.corrections import correction
+from jeeves_tui.assistant.inbox import Inbox
 from jeeves_tui.assistant.intake import art_corners
 from jeeves_tui.assistant.merges import find_merges
+from jeeves_tui.assistant.nudge import Step
 from jeeves_tui.assistant.offer import Offer, make_offer, read_standing
 from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
 from jeeves_tui.assistant.sheet import Entry, Sheet
 from jeeves_tui.assistant.studies import recall_looks
-from jeeves_tui.errors import MoveError, PhotoError
+from jeeves_tui.errors import InputError, MoveError, PhotoError, one_line
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
 from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_grid, name_cell
@@ -36,11 +40,12 @@ class Assistant:
     `progress` is slow, and may run in another thread meanwhile. A refusal is a JeevesError, and changes nothing.
     """
 
-    def __init__(self, session: Session, notes: Sequence[str] = ()) -> None:
+    def __init__(self, session: Session, left_out: Sequence[str] = (), doubts: Sequence[str] = ()) -> None:
         self._session = session
         self._adviser = Adviser(session.album)
         self._pictures = Pictures(session.album)
-        self.notes = tuple(notes)  # what `create` left out of the photos
+        self.left_out = tuple(left_out)  # a sentence on each photo that `create` did not add
+        self.doubts = tuple(doubts)  # what `create` has to say of the box photo
         shelf.remember(session)
 
     @classmethod
@@ -52,15 +57,17 @@ class Assistant:
         grid: Grid,
         corners: Corners | None = None,
         progress: Progress = unwatched,
+        forgiving: bool = False,
     ) -> Self:
-        """Make and save a session. Without corners, the art is found on the box."""
+        """Make and save a session. Without corners, the art is found on the box. `forgiving` skips bad photos."""
         name, grid, lid = shelf.check_new_name(name), check_grid(Grid(*grid)), Original(box)
         progress("Reading the box", 0)
-        corners = art_corners(read_photo(box), grid, corners)
-        arrivals = welcome(photos, (), stretch(progress, 0.1, 0.9))
+        given, corners = corners, art_corners(read_photo(box), grid, corners)
+        doubts = ([] if given else turned_to_fit(corners, grid)) + too_small(corners, grid)
+        arrivals = welcome(photos, (), stretch(progress, 0.1, 0.9), forgiving)
         opening: events.Step = (*arrivals.photos, *find_merges([], [], arrivals.looks, stretch(progress, 0.9, 1)))
         record = Record(name=name, saved=now(), box=lid.file, grid=grid, corners=corners, opening=opening)
-        return cls(shelf.create(record, {lid.file: lid.fetch} | arrivals.files), arrivals.notes)
+        return cls(shelf.create(record, {lid.file: lid.fetch} | arrivals.files), arrivals.left_out, doubts)
 
     @classmethod
     def open(cls, name: str) -> Self:
@@ -101,19 +108,68 @@ class Assistant:
         record = self._session.record
         return record.position < len(record.steps)
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The photos that `create` left out, and what was left out of the others."""
+        return *self.left_out, *self.state.notes
+
+    @property
+    def hint_step(self) -> Step:
+        """How much a hint shows at first."""
+        return self._session.record.settings.hint_step
+
+    def set_hint_step(self, step: Step) -> None:
+        self._session.change_settings(hint_step=step)
+
+    def inbox(self) -> Inbox | None:
+        """The watched folder, if there is one."""
+        folder = self._session.record.settings.watched_folder
+        return None if folder is None else Inbox(Path(folder), self.folder)
+
+    def watch(self, folder: Path | None) -> str:
+        """Take in the photos that reach this folder from now on, or with None stop doing so."""
+        if folder is None:
+            self._session.change_settings(watched_folder=None)
+            return "No folder is watched."
+        folder, inbox = folder.resolve(), self.inbox()
+        if str(folder) != one_line(str(folder)):
+            raise InputError(f"Cannot watch {one_line(str(folder))}: its name is not plain text.")
+        if not inbox or inbox.folder != folder:
+            Inbox(folder, self.folder).begin()
+            self._session.change_settings(watched_folder=str(folder))
+        return f"Watching {folder} for new photos."
+
+    def has_photo(self, path: Path) -> bool:
+        """Whether this file is the box photo, or any other in the session."""
+        state, digest = self._session.catch_up(), Original(path).digest
+        files = [state.box, *(one.file for one in state.photos), *(one.file for one in state.built_photos)]
+        return any(file.startswith(digest) for file in files)
+
     def add_photos(self, photos: Sequence[Path], progress: Progress = unwatched) -> list[str]:
-        """Add photos of pieces as one move. Returns a sentence on the move, then any on what was left out."""
+        """Add all of the photos or none. Returns a sentence on the move, then any on what was left out."""
+        return self.take_in(photos, progress, forgiving=False).sentences
+
+    def take_in(self, photos: Sequence[Path], progress: Progress = unwatched, forgiving: bool = True) -> Added:
+        """Add photos of pieces as one move. `forgiving` skips bad photos."""
+        if not photos:
+            raise PhotoError("There are no photos to add.")
         state = self._session.catch_up()
-        arrivals = welcome(photos, state.photos, stretch(progress, 0, 0.85))
-        if not arrivals.photos:
-            raise PhotoError(arrivals.repeats[0] if arrivals.repeats else "There are no photos to add.")
+        arrivals = welcome(photos, state.photos, stretch(progress, 0, 0.85), forgiving)
         known = recall_looks(self._session.album, state.photos, stretch(progress, 0.85, 0.9))
         merges = find_merges(known, state.pieces.values(), arrivals.looks, stretch(progress, 0.9, 1))
         # The merges name the new photos by letter, so no other photo may come first.
         self._session.move((*arrivals.photos, *merges), arrivals.files, lambda latest: latest.photos == state.photos)
-        pieces = events.counted(sum(photo.pieces for photo in arrivals.photos), "piece")
+        pieces, first = sum(photo.pieces for photo in arrivals.photos), len(state.photos)
         again = f", {len(merges):,} of them seen before" if merges else ""
-        return [f"Added {events.counted(len(arrivals.photos), 'photo')} with {pieces}{again}.", *arrivals.notes]
+        said = f"Added {events.counted(len(arrivals.photos), 'photo')} with {events.counted(pieces, 'piece')}{again}."
+        close_up = (merges[0].piece if merges else Sighting(first, 0).id) if pieces == 1 else None
+        numbers = range(first, first + len(arrivals.photos))
+        return Added([said, *arrivals.notes], close_up, numbers, tuple(arrivals.left_out))
+
+    def correct(self, grid: Grid, corners: Corners, quarters: int = 0) -> str:
+        """Turn the box clockwise, then set the corners and grid, as one move. A new grid size clears the board."""
+        step = correction(self._session.catch_up(), check_grid(grid), check_corners(corners), quarters)
+        return self._move(*step) if step else "The grid and corners are as they were."
 
     def offer_built(self, photo: Path, progress: Progress = unwatched) -> Offer:
         """Read a photo of the puzzle as it stands. Nothing changes until the offer is accepted."""
@@ -130,6 +186,13 @@ class Assistant:
     def place(self, piece: str, cell: Cell, turn: float | None = None) -> str:
         """Put a piece in a cell, with the turn of the hint that was followed, if any."""
         return self._move(events.Place(piece=self._id(piece), cell=cell, turn=turn))
+
+    def place_group(self, group: Mapping[str, tuple[Cell, float | None]]) -> str:
+        """Put several pieces in their cells, each with its turn, as one move."""
+        if not group:
+            raise MoveError("There are no pieces to place.")
+        self._move(*(events.Place(piece=self._id(name), cell=cell, turn=turn) for name, (cell, turn) in group.items()))
+        return f"Placed {events.counted(len(group), 'piece')}."
 
     def reject(self, piece: str, cell: Cell) -> str:
         """Note that a piece does not fit a cell."""
@@ -209,6 +272,14 @@ class Assistant:
         """
         state = self.state
         return self._pictures.box(state.box, corners or state.corners, size)
+
+    @property
+    def box_path(self) -> Path:
+        return self._session.album.path(self.state.box)
+
+    def photo(self, number: int) -> np.ndarray:
+        """A photo of pieces as RGB, at full size. Slow."""
+        return read_photo(self._session.album.path(self.state.photos[number].file))
 
     def cut_out(self, piece: Piece | str, turn: float = 0, size: int = CROP_SIDE) -> np.ndarray:
         """The piece from its newest photo, turned clockwise, as a square of RGBA that holds it at any turn."""

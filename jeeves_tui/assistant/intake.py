@@ -22,6 +22,7 @@ AT_ONCE = 2  # photos: each takes hundreds of megabytes while it is searched
 HEARTBEAT = 0.1  # seconds between reports of progress, which is also how soon a stop is noticed
 LEAST_ON_PHOTO = 0.25  # share of the art: with less, the corners were measured on some other photo
 MOST_BYTES = 1_000_000_000  # above an uncompressed 16-bit photo of the most pixels that Jeeves reads
+PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".tif", ".tiff"}
 TENTHS = 10  # outlines are saved in tenths of a pixel
 
 Photo = TypeVar("Photo")
@@ -39,6 +40,11 @@ class Found:
     def outlines(self) -> list[np.ndarray]:
         """Each as (n, 2) x, y in the photo's pixels."""
         return [np.array(outline, float).reshape(-1, 2) / TENTHS for outline in self.saved]
+
+
+def is_photo(path: Path) -> bool:
+    """By its name. Hidden files are not: sync tools copy under such names, and macOS keeps notes in them."""
+    return path.suffix.lower() in PHOTO_SUFFIXES and not path.name.startswith(".")
 
 
 def check_file(path: Path) -> None:

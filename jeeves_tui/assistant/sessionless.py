@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from jeeves_tui.assistant.box_photo import too_small, turned_to_fit
 from jeeves_tui.assistant.intake import Found, art_corners, as_found, check_file, each_photo, no_pieces, search, whole
 from jeeves_tui.assistant.sheet import Entry, Sheet
 from jeeves_tui.assistant.tiles import check_tiles
@@ -79,7 +80,7 @@ def ask(question: Question, progress: Progress) -> Sheet:
         )
         for first, answer in zip(groups, solve(evidence, table, question.top, stretch(progress, 0.9, 1)), strict=True)
     ]
-    return Sheet(grid, corners, entries, seen.notes, [*map(str, evidence.notes)])
+    return Sheet(grid, corners, entries, seen.notes, [*_doubts(question, corners), *map(str, evidence.notes)])
 
 
 def ask_classic(question: Question, table_mask: bool, pieces: int | None, progress: Progress) -> Sheet:
@@ -98,7 +99,7 @@ def ask_classic(question: Question, table_mask: bool, pieces: int | None, progre
     art = box if corners == whole(box) else flatten(box, np.array(corners), 2 * classic.SIDE, 2 * classic.SIDE)
     cells = classic.describe_tiles(art, *grid)
     hints = classic.match(np.concatenate(seen.studies), cells, grid.cols, question.top, pieces or 0)
-    return Sheet(grid, corners, _with_hints(seen.entries, hints), seen.notes)
+    return Sheet(grid, corners, _with_hints(seen.entries, hints), seen.notes, _doubts(question, corners))
 
 
 def _read_box(question: Question) -> tuple[np.ndarray, Corners]:
@@ -110,6 +111,12 @@ def _read_box(question: Question) -> tuple[np.ndarray, Corners]:
         if question.corners is None:
             return box, whole(box)
     return box, art_corners(box, question.grid, question.corners)
+
+
+def _doubts(question: Question, corners: Corners) -> list[str]:
+    if question.tiles:
+        return []
+    return ([] if question.corners else turned_to_fit(corners, question.grid)) + too_small(corners, question.grid)
 
 
 def _scan(

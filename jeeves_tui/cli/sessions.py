@@ -30,7 +30,7 @@ def new(
     warn(assistant.notes)
     found = tables.found(len(advice.hints), len(advice.state.aliases))
     say([f"Made '{assistant.name}': {size}, {found}. It is saved in {assistant.folder}"])
-    alarm(advice.notes)
+    alarm([*assistant.doubts, *advice.notes])
 
 
 @commands.command()

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from jeeves_tui import storage
@@ -47,6 +47,12 @@ def check_new_name(name: str) -> str:
     if _is_taken(folder_for(name)):
         raise SessionError(f"There is already a session named '{name}'.")
     return name
+
+
+def free_name(name: str) -> str:
+    """The name, with a number after it if a session has it already."""
+    numbered = (f"{name[: LONGEST_NAME - len(str(number)) - 1]} {number}" for number in count(2))
+    return next(one for one in chain([name], numbered) if not _is_taken(folder_for(one)))
 
 
 def create(record: Record, files: Files) -> Session:

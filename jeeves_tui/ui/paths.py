@@ -7,7 +7,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from jeeves_tui.assistant.intake import is_photo
 from jeeves_tui.errors import JeevesError
+from jeeves_tui.storage import trying_to
 
 
 def read_paths(text: str) -> list[Path]:
@@ -25,6 +27,29 @@ def read_paths(text: str) -> list[Path]:
         return [path for word in words for path in _existing(word) or [Path(word)]]
     except ValueError:
         raise JeevesError(f"There is no file {text}. If that is several files, close every quote.") from None
+
+
+def read_path(text: str) -> Path | None:
+    """The one path in a line, which need not exist yet. None if the line is empty."""
+    paths = read_paths(text)
+    if len(paths) > 1 and all(os.path.exists(path) for path in paths):  # noqa: PTH110
+        raise JeevesError(f"That is {len(paths)} files. Give just one.")
+    if not paths:
+        return None
+    # Several words that name nothing are one path with spaces in it.
+    return Path(os.path.expanduser(paths[0] if len(paths) == 1 else text.strip()))  # noqa: PTH111
+
+
+def photos_in(paths: list[Path]) -> list[Path]:
+    """The paths, with each folder's photos in its place."""
+    photos = []
+    for path in paths:
+        with trying_to("read", path):
+            inside = sorted(filter(is_photo, path.iterdir())) if path.is_dir() else [path]
+        if not inside:
+            raise JeevesError(f"There are no photos in {path}.")
+        photos += inside
+    return photos
 
 
 def write_paths(paths: list[Path]) -> str:

@@ -16,8 +16,8 @@ from jeeves_tui.demo import paint_countryside
 from jeeves_tui.ui.help_pages import HOME_HELP
 from jeeves_tui.ui.opening import Opener, with_pictures
 from jeeves_tui.ui.screens.dialog import Problem
-from jeeves_tui.ui.screens.new_puzzle import NewPuzzleScreen
 from jeeves_tui.ui.screens.puzzle import PuzzleScreen
+from jeeves_tui.ui.setup.new_puzzle import NewPuzzleScreen
 from jeeves_tui.ui.widgets.lines import meter
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar

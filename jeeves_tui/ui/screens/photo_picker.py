@@ -1,18 +1,32 @@
-"""Browse for a photo."""
+"""Browse for a photo, a folder or an exported puzzle."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual_fspicker import FileOpen, Filters
+from textual.binding import Binding
+from textual_fspicker import FileOpen, Filters, SelectDirectory
 from textual_fspicker.parts import CurrentDirectory
 
-PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".tif", ".tiff"}
+_HELP = "The arrows and Enter, or the mouse, open a folder or choose a file. Backspace goes up, and Esc goes back."
+_KEYS = [Binding("f1", "app.help", "Help"), Binding("ctrl+q", "app.quit", "Quit", priority=True)]
 
 
-class PhotoPicker(FileOpen):
-    def __init__(self, folder: Path) -> None:
-        filters = Filters(("Photos", lambda path: path.suffix.lower() in PHOTO_SUFFIXES), ("All files", lambda _: True))
-        super().__init__(folder, "Choose a photo", filters=filters)
+class FilePicker(FileOpen):
+    HELP, BINDINGS = _HELP, [*_KEYS]
+
+    def __init__(self, folder: Path, kind: str, is_wanted: Callable[[Path], bool]) -> None:
+        super().__init__(folder, "Choose a file", filters=Filters((kind, is_wanted), ("All files", lambda _: True)))
 
     def _header_area(self) -> ComposeResult:
         yield CurrentDirectory(markup=False)  # the library would read brackets in a folder's name as markup
+
+
+class FolderPicker(SelectDirectory):
+    HELP, BINDINGS = _HELP, [*_KEYS]
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder, "Open the folder, then press Select")
+
+    def _input_bar(self) -> ComposeResult:
+        yield CurrentDirectory(markup=False)

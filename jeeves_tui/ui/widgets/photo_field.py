@@ -1,4 +1,4 @@
-"""A field for photos: typed, dragged in or browsed for."""
+"""Fields for files and folders: typed, dragged in or browsed for."""
 
 from pathlib import Path
 from typing import ClassVar
@@ -7,11 +7,13 @@ from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
+from textual.screen import ModalScreen
 from textual.widgets import Button, Input
 
+from jeeves_tui.assistant.intake import is_photo
 from jeeves_tui.errors import JeevesError
-from jeeves_tui.ui.paths import read_paths, write_paths
-from jeeves_tui.ui.screens.photo_picker import PhotoPicker
+from jeeves_tui.ui.paths import photos_in, read_paths, write_paths
+from jeeves_tui.ui.screens.photo_picker import FilePicker, FolderPicker
 
 
 class PathsInput(Input):
@@ -23,37 +25,61 @@ class PathsInput(Input):
             event.text = f" {event.text}"
 
 
-class PhotoField(HorizontalGroup):
+class FileField(HorizontalGroup):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+o", "browse", "Browse")]
+    PLACEHOLDER = "Drag a file here, or type its path"
 
-    def __init__(self, *, several: bool, id: str) -> None:
+    several = False
+
+    def __init__(self, value: str = "", id: str | None = None) -> None:
         super().__init__(id=id)
-        self.several = several
+        self._value = value
 
     def compose(self) -> ComposeResult:
         if self.several:
-            yield PathsInput(placeholder="Drag files here, or type ~/photos/*.jpg", compact=True, select_on_focus=False)
+            yield PathsInput(placeholder="Drag photos or a folder here", compact=True, select_on_focus=False)
         else:
-            yield Input(placeholder="Drag a file here, or type its path", compact=True)
+            yield Input(self._value, placeholder=self.PLACEHOLDER, compact=True)
         browse = Button("Browse", compact=True)
         browse.can_focus = False  # Tab goes from field to field, and Ctrl+O browses
         yield browse
 
-    def paths(self) -> list[Path]:
-        return read_paths(self.query_one(Input).value)
+    def picker(self, folder: Path) -> ModalScreen[Path | None]:
+        return FilePicker(folder, "Puzzles", lambda path: path.suffix.lower() == ".jeeves")
 
     @on(Button.Pressed)
     def action_browse(self) -> None:
+        field = self.query_one(Input)
         try:
-            chosen = [path for path in self.paths() if path.is_file()]
+            chosen = [path for path in read_paths(field.value) if path.exists()]
         except (JeevesError, OSError):
             chosen = []  # what is half typed gives way to what is picked
 
         def picked(path: Path | None) -> None:
-            field = self.query_one(Input)
             if path:
                 field.value = write_paths([*chosen, path] if self.several else [path])
                 field.action_end()
             field.focus()
 
-        self.app.push_screen(PhotoPicker(chosen[-1].parent if chosen else Path()), picked)
+        near = chosen[-1] if chosen else Path()
+        self.app.push_screen(self.picker(near if near.is_dir() else near.parent), picked)
+
+
+class PhotoField(FileField):
+    def __init__(self, *, several: bool, id: str) -> None:
+        super().__init__(id=id)
+        self.several = several
+
+    def paths(self) -> list[Path]:
+        paths = read_paths(self.query_one(Input).value)
+        return photos_in(paths) if self.several else paths
+
+    def picker(self, folder: Path) -> ModalScreen[Path | None]:
+        return FilePicker(folder, "Photos", is_photo)
+
+
+class FolderField(FileField):
+    PLACEHOLDER = "Drag a folder here, or type its path"
+
+    def picker(self, folder: Path) -> ModalScreen[Path | None]:
+        return FolderPicker(folder)

@@ -1,0 +1,109 @@
+"""Give the grid, or the piece count and then one of the grids that it may stand for."""
+
+import re
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Input, Label, OptionList
+
+from jeeves_tui.assistant import Grid, parse_grid
+from jeeves_tui.assistant.box_photo import too_small
+from jeeves_tui.assistant.likely_grids import likely_grids, suits
+from jeeves_tui.errors import InputError
+from jeeves_tui.ui.screens.dialog import Problem
+from jeeves_tui.ui.setup import help_pages
+from jeeves_tui.ui.setup.framing import Framing
+from jeeves_tui.ui.setup.step import Step
+from jeeves_tui.ui.widgets.picture import Picture
+
+COUNT = r"\s*(\d{1,3}(?:[,. ]\d{3})|\d{1,9})\s*(?:pieces|pcs)?\s*"
+HOW_TO_COUNT = (
+    "Boxes round their counts. To be sure, count the border: rows down one side, columns along the top, corners "
+    "included. You can correct it later."
+)
+
+
+class GridStep(Step):
+    TITLE, ABOUT = "Grid", help_pages.GRID
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("up", "choose(-1)"), Binding("down", "choose(1)")]
+
+    _grids: tuple[Grid, ...] = ()
+
+    def compose(self) -> ComposeResult:
+        yield Label("How many pieces does the box say? Or give rows x columns.", classes="ask")
+        with Horizontal(classes="panes"):
+            with Vertical(classes="form"):
+                yield Input(placeholder="1000, or 27x38", id="grid", compact=True)
+                grids = OptionList(id="grids")
+                grids.can_focus = False  # the arrows choose while the field keeps the typing
+                yield grids
+                yield Label(id="doubts", markup=False)
+                yield Label(HOW_TO_COUNT, classes="tip")
+            yield Picture()
+
+    def enter(self, framing: Framing) -> None:
+        super().enter(framing)
+        if framing.grid:
+            self.query_one(Input).value = str(framing.grid)
+        self.query_one(Picture).show(framing.box.flat(framing.corners))
+        self._offer()
+
+    def grid(self) -> Grid:
+        """The chosen grid. Raises a JeevesError if what is typed leads to none."""
+        return self._read()[self.query_one(OptionList).highlighted or 0]
+
+    def action_choose(self, by: int) -> None:
+        grids = self.query_one(OptionList)
+        if self._grids:
+            grids.highlighted = ((grids.highlighted or 0) + by) % len(self._grids)
+
+    def _read(self) -> list[Grid]:
+        typed, shape = self.query_one(Input).value, self.framing.box.shape(self.framing.corners)
+        if not typed.strip():
+            raise InputError("Type the piece count from the box, or rows x columns.")
+        if count := re.fullmatch(COUNT, typed, re.IGNORECASE):
+            if grids := likely_grids(int(re.sub(r"\D", "", count[1])), shape):
+                return grids
+            raise InputError(f"No grid of about {count[1]} pieces suits this picture. Give rows x columns.")
+        grid = parse_grid(typed)
+        swapped = Grid(grid.cols, grid.rows)
+        return [grid, swapped] if suits(swapped, shape) and not suits(grid, shape) else [grid]
+
+    @on(Input.Changed)
+    def _offer(self) -> None:
+        self.screen.query_one(Problem).show("")
+        try:
+            self._grids = tuple(self._read())
+        except InputError:  # half typed: Enter says what is wrong
+            self._grids = ()
+        grids = self.query_one(OptionList)
+        grids.set_options(map(_entry, self._grids))
+        grids.display = bool(self._grids)
+        grids.border_title = "Likely grids · ↑ ↓ choose" if len(self._grids) > 1 else None
+        grids.highlighted = 0 if self._grids else None
+        self._show()
+
+    @on(OptionList.OptionHighlighted)
+    def _show(self) -> None:
+        picture, label = self.query_one(Picture), self.query_one("#doubts", Label)
+        grid = self._grids[self.query_one(OptionList).highlighted or 0] if self._grids else None
+        picture.border_title = f"{grid.cols} across, {grid.rows} down" if grid else "The puzzle"
+        lines = doubts(self.framing, grid) if grid else []
+        label.update("\n".join(f"! {line}" for line in lines))
+        label.display = bool(lines)
+
+
+def doubts(framing: Framing, grid: Grid) -> list[str]:
+    shape, swapped = framing.box.shape(framing.corners), Grid(grid.cols, grid.rows)
+    if suits(grid, shape):
+        return too_small(framing.corners, grid)
+    mend = f"Rows come first: did you mean {swapped}?" if suits(swapped, shape) else "Check the grid and the corners."
+    return [f"{grid} does not suit this picture's shape. {mend}", *too_small(framing.corners, grid)]
+
+
+def _entry(grid: Grid) -> Content:
+    return Content.assemble((f"{grid.rows:>3} rows x {grid.cols} columns", "bold"), f"  {grid.cells:,} pieces")

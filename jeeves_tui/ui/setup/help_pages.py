@@ -1,0 +1,91 @@
+"""What F1 says while setting up, in Textual markup."""
+
+
+def keys(*rows: tuple[str, str]) -> str:
+    return "\n".join(f"[b $text-accent]{key:<12}[/]{does}" for key, does in rows)
+
+
+FILES = """\
+[b]Giving files[/]
+Drag them into the field, press [b $text-accent]Ctrl+O[/] to browse, or type paths. Quote those with spaces."""
+
+BOX = f"""\
+[b]The box photo[/]
+Photograph the lid or the poster from straight above, without glare, so that the picture fills the frame. Send it at \
+full size: chat apps shrink photos.
+
+[b]What Jeeves cannot do[/]
+Round puzzles, shaped ones, and those whose pieces are not in rows and columns are not supported.
+
+{FILES}"""
+
+ART = f"""\
+[b]The art[/]
+The frame should hold what the finished puzzle shows, without the lid's border. If the lid cuts the picture off, a \
+corner may lie outside the photo.
+
+{
+    keys(
+        ("1-4 Space", "Choose a corner: 1 is the picture's top left"),
+        ("Arrows", "Nudge it; with Shift, ten times as far"),
+        ("Mouse", "Drag a corner, or click in the close-up"),
+        ("r R", "Turn the picture right, left"),
+        ("f", "Find the art again"),
+        ("w", "Take the whole photo"),
+        ("Enter Esc", "Go on, go back"),
+    )
+}"""
+
+GRID = """\
+[b]The grid[/]
+Type the piece count from the box and choose a grid with [b $text-accent]↑ ↓[/], or type rows x columns, such as \
+27x38. Boxes round their counts: 500 is often 19x27, and 1,000 is 27x38, 28x36 or 25x40.
+
+[b]To be sure, count the border[/]
+With the picture upright, the pieces down the left side are the rows and those along the top are the columns. Count \
+both corners each time. Some boxes print the grid near the barcode.
+
+If the border is not built yet, take the likeliest. Jeeves warns you when the pieces disagree, and you can correct \
+the grid later."""
+
+PHOTOS = f"""\
+[b]Photos of pieces[/]
+Lay the pieces face up and apart, on a plain surface of a colour that the puzzle lacks. Shoot from above, in soft \
+light. A close-up of one piece goes straight to its hint.
+
+{FILES} A folder, or a pattern such as ~/photos/*.jpg, takes many at once."""
+
+FOUND = f"""\
+[b]The pieces found[/]
+Each piece that Jeeves found is bright and outlined. To get one that it missed, move it clear of the others and \
+photograph it again: pieces seen twice are recognised.
+
+{keys(("↑ ↓", "Choose a photo"), ("Enter", "Go to the puzzle"))}"""
+
+WATCH = """\
+[b]A watched folder[/]
+Choose the folder where your phone's photos arrive, by AirDrop, Syncthing, Dropbox or the like. Each new photo is \
+added once it has finished copying, and a close-up of one piece goes straight to its hint. Photos that arrive while \
+Jeeves is closed are added when you next open this puzzle.
+
+Photos that are there already, and those in folders within it, are left alone. Jeeves never changes the folder.
+
+[b $text-accent]Ctrl+O[/] browses. To stop watching, empty the field and press [b $text-accent]Enter[/]."""
+
+HOME = f"""\
+Photograph the box and some loose pieces, and Jeeves tells you where each piece goes. Every move is saved as you \
+make it.
+
+{
+    keys(
+        ("↑ ↓ Enter", "Resume a puzzle; or click it twice"),
+        ("n", "Start a new puzzle"),
+        ("d", "Try the demo"),
+        ("r", "Rename the chosen puzzle"),
+        ("Delete", "Delete it, after asking"),
+        ("e", "Export it as one file, without the photos' GPS tags"),
+        ("i", "Import such a file"),
+        ("Esc", "Stop opening a puzzle"),
+        ("q", "Quit"),
+    )
+}"""

@@ -1,0 +1,153 @@
+"""The guided flow for a new puzzle: the box, its art, the grid and the pieces."""
+
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical, VerticalGroup
+from textual.widgets import Input, Label
+
+from jeeves_tui.assistant import Assistant, Grid, check_new_name, free_name
+from jeeves_tui.assistant.box_photo import BoxPhoto
+from jeeves_tui.errors import InputError, JeevesError
+from jeeves_tui.progress import Progress
+from jeeves_tui.session.grid import Corners
+from jeeves_tui.ui.opening import with_pictures
+from jeeves_tui.ui.paths import read_path
+from jeeves_tui.ui.setup import help_pages
+from jeeves_tui.ui.setup.art_step import ArtStep
+from jeeves_tui.ui.setup.flow import FlowScreen
+from jeeves_tui.ui.setup.found import FoundScreen
+from jeeves_tui.ui.setup.framing import Framing
+from jeeves_tui.ui.setup.grid_step import GridStep, doubts
+from jeeves_tui.ui.setup.step import Step
+from jeeves_tui.ui.widgets.photo_field import PhotoField
+from jeeves_tui.ui.widgets.picture import Picture
+from jeeves_tui.ui.widgets.work_bar import WorkBar
+
+NOTICEABLE = 0.01  # share of the photo's longer side by which a corner must move to be worth a mention
+
+BOX_TIP = "The lid or the poster, from straight above, without glare, and at full size. Ctrl+O browses."
+UNSUPPORTED = "Round puzzles, and those whose pieces are not in rows and columns, are not supported."
+PIECES_TIP = "Face up and apart, on a plain surface, seen from above. Give several or a folder, or add them later."
+MOVED = "Knowing the grid, Jeeves moved the corners. If this picture looks wrong, go back to Art."
+
+
+class BoxStep(Step):
+    TITLE, ABOUT = "Box", help_pages.BOX
+
+    def compose(self) -> ComposeResult:
+        with VerticalGroup(id="welcome"):
+            yield Label("Start with a photo of the picture on the box.", classes="ask")
+            yield PhotoField(several=False, id="box")
+            yield Label(BOX_TIP, classes="tip")
+            yield Label(UNSUPPORTED, classes="tip")
+
+
+class PiecesStep(Step):
+    TITLE, ABOUT = "Pieces", help_pages.PHOTOS
+
+    moved = False  # the second search for the art came out differently from what the user saw
+
+    def compose(self) -> ComposeResult:
+        yield Label("Add photos of loose pieces, and give the puzzle a name.", classes="ask")
+        with Horizontal(classes="panes"):
+            with Vertical(classes="form"):
+                yield PhotoField(several=True, id="photos")
+                yield Label(PIECES_TIP, classes="tip")
+                yield Label("Name", classes="caption")
+                today = date.today()
+                yield Input(free_name(f"Puzzle of {today.day} {today:%B}"), id="name", compact=True)
+                yield Label(id="doubts", markup=False)
+            yield Picture()
+
+    def enter(self, framing: Framing) -> None:
+        super().enter(framing)
+        picture, grid = self.query_one(Picture), framing.grid
+        picture.show(framing.box.flat(framing.corners))
+        if grid:
+            picture.border_title = f"{grid} · {grid.cells:,} pieces"
+            lines = [MOVED] * self.moved + doubts(framing, grid)
+            self.query_one("#doubts", Label).update("\n".join(f"! {line}" for line in lines))
+
+
+class NewPuzzleScreen(FlowScreen[Assistant]):
+    """Nothing is saved before the last step."""
+
+    AUTO_FOCUS = "#box Input"
+
+    def __init__(self) -> None:
+        super().__init__("New puzzle", [BoxStep(), ArtStep(), GridStep(), PiecesStep()], "Start")
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.input in self.query("#photos Input"):
+            self.query_one("#name").focus()
+        else:
+            self.action_forward()
+
+    def leave(self, step: Step) -> None:
+        framing = self.framing
+        if framing is None or isinstance(step, BoxStep):
+            self._read_box()
+        elif isinstance(step, GridStep):
+            self._look_again(framing, step.grid())
+        elif isinstance(step, PiecesStep) and framing.grid:
+            self._start(framing, framing.grid)
+        else:
+            self.go(1)
+
+    def _read_box(self) -> None:
+        def read(path: Path, progress: Progress) -> Framing:
+            box = BoxPhoto(path)
+            progress("Finding the art", 0.4)
+            return Framing(box, box.find())
+
+        def show(framing: Framing) -> None:
+            self.framing = framing
+            self.go(1)
+
+        path = read_path(self.query_one("#box Input", Input).value)
+        if path is None:
+            raise InputError("Give a photo of the box: drag it into this window, or browse for it.")
+        if self.framing and self.framing.box.path == path:  # keep the nudges
+            self.go(1)
+        else:
+            self.query_one(WorkBar).start("Reading the box", partial(read, path), show, self.complain)
+
+    def _look_again(self, framing: Framing, grid: Grid) -> None:
+        """The grid helps to tell the art from the lid. The way up stays as the user saw it."""
+
+        def show(corners: Corners) -> None:
+            shift = max(abs(complex(*new) - complex(*old)) for new, old in zip(corners, framing.corners, strict=True))
+            self.query_one(PiecesStep).moved = shift > NOTICEABLE * max(framing.box.width, framing.box.height)
+            framing.corners = corners
+            self.go(1)
+
+        known, framing.grid = framing.grid, grid
+        if framing.nudged or grid == known:
+            show(framing.corners)
+        else:
+            work = self.query_one(WorkBar)
+            work.start("Checking the art", lambda _: framing.box.find(grid, framing.corners), show, self.complain)
+
+    def _start(self, framing: Framing, grid: Grid) -> None:
+        photos, field = self.query_one("#photos", PhotoField).paths(), self.query_one("#name", Input)
+        try:
+            name = check_new_name(field.value)
+        except JeevesError:
+            field.focus()
+            raise
+
+        def refused(message: str) -> None:
+            self.complain(message)
+            self.query_one("#photos Input").focus()
+
+        create = partial(Assistant.create, name, framing.box.path, photos, grid, framing.corners, forgiving=True)
+        self.query_one(WorkBar).start("Reading", partial(with_pictures, create), self._show_finds, refused)
+
+    def _show_finds(self, assistant: Assistant) -> None:
+        if photos := range(len(assistant.state.photos)):
+            self.app.push_screen(FoundScreen(assistant, photos, assistant.left_out), lambda _: self.finish(assistant))
+        else:
+            self.finish(assistant)
