@@ -1,0 +1,58 @@
+"""The box's picture with some cells picked out."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.assistant import Assistant
+from jeeves_tui.assistant.nudge import Step, area_of, candidates
+from jeeves_tui.assistant.questions.gaps import built_cells
+from jeeves_tui.assistant.questions.inks import MARKER, faded, shrunk
+from jeeves_tui.hints.hint import Hint
+from jeeves_tui.session.grid import Cell
+from jeeves_tui.session.state import State
+
+MAP_SIDE = 900  # pixels along the longer side: as large as a terminal shows it
+RING = 1 / 45  # of that side: still a half block wide in a small terminal
+OPEN, BUILT = 0.35, 0.8  # brightness of the cells that are not picked out
+AROUND = 0.5  # cells shown round a gap: its tabs reach that far
+
+
+def shown_cells(state: State, piece: str, hints: list[Hint], step: Step) -> list[Cell]:
+    """The cells that a step may pick out for a piece."""
+    if step == "candidates":
+        return list(candidates(state, state.pieces[piece], hints))
+    return list(area_of(state.grid, (hints[0].row, hints[0].col), step))
+
+
+def draw_map(assistant: Assistant, advice: Advice, cells: Iterable[Cell]) -> np.ndarray:
+    """These cells lit and ringed, the built ones nearly as bright, and the open ones in shade."""
+    art = shrunk(assistant.box_picture(corners=advice.corners), MAP_SIDE)
+
+    def mask(of: Iterable[Cell]) -> np.ndarray:
+        flags = np.zeros(advice.state.grid, np.uint8)
+        for cell in of:
+            flags[cell] = 1
+        return cv2.resize(flags, art.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+
+    picture = cv2.copyTo(faded(art, BUILT), mask(built_cells(advice.state)), faded(art, OPEN))
+    lit, thick = mask(cells), round(RING * max(art.shape))
+    picture[cv2.dilate(lit, np.ones((2 * thick + 1, 2 * thick + 1), np.uint8)) > 0] = MARKER
+    return cv2.copyTo(art, lit, picture)
+
+
+def draw_cell(assistant: Assistant, advice: Advice, cell: Cell) -> np.ndarray:
+    """One cell of the box, with a little of its neighbours in shade."""
+    art = assistant.box_picture(corners=advice.corners)
+    size = np.array(art.shape[:2]) / advice.state.grid
+
+    def window(margin: float) -> tuple[slice, slice]:
+        top, left = np.maximum((np.array(cell) - margin) * size, 0).astype(int)
+        bottom, right = np.ceil((np.array(cell) + 1 + margin) * size).astype(int)
+        return slice(top, bottom), slice(left, right)
+
+    picture = faded(art, (OPEN + BUILT) / 2)
+    picture[window(0)] = art[window(0)]
+    return picture[window(AROUND)].copy()

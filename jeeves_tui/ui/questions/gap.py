@@ -1,0 +1,114 @@
+"""What fills this gap?"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from jeeves_tui.assistant import Advice, Cell, Hint
+from jeeves_tui.assistant.nudge import Step, next_step
+from jeeves_tui.assistant.questions import gaps, maps
+from jeeves_tui.progress import Progress
+from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
+from jeeves_tui.ui.questions.cell_picker import CellPicker
+from jeeves_tui.ui.questions.help_pages import GAP_HELP
+from jeeves_tui.ui.questions.lines import AnswerList
+from jeeves_tui.ui.questions.on_table import OnTableScreen
+from jeeves_tui.ui.questions.question import PANELS
+from jeeves_tui.ui.wording import say_cell, say_chance, say_turn
+
+CARDS = PANELS - 1  # pieces in view, beside the gap itself
+
+
+class GapScreen(OnTableScreen):
+    ASKS = "What fills this gap?"
+    LISTS = "Pieces for it"
+    KEYS = "↑↓ piece  ←→ next gap  Tab or click the map for any cell"
+    HELP = GAP_HELP
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Place it here")]
+
+    @property
+    def gap(self) -> Cell:
+        if self.cell is None:
+            self.cell = next(iter(gaps.gaps(self.state)), (0, 0))
+        return self.cell
+
+    def make_inset(self) -> CellPicker:
+        return CellPicker(self.state.grid, lambda: self.gap, self._pick)
+
+    def find(self, progress: Progress) -> Sequence[Line]:
+        gap, step, advice = self.gap, self.step, self.advice(progress)
+        offered = gaps.fillers(advice, gap, step)
+        return [self._line(advice, gap, offered, number) for number in range(len(offered))]
+
+    def nothing(self, progress: Progress) -> View:
+        gap, advice = self.gap, self.advice(progress)
+        if not self.state.pieces:
+            return super().nothing(progress)
+        if gaps.is_open(self.state, gap):
+            note = f"No loose piece is left for {say_cell(gap)}. It may not have been photographed yet."
+        else:
+            held = f"holds {self.state.board[gap]}" if gap in self.state.board else f"is {self.state.marks[gap]}"
+            note = f"The cell at {say_cell(gap)} {held}, so it is no gap."
+        return View(f"{note}\n\nPress ← or → for another, or pick one on the map.", inset=self._map(advice, gap))
+
+    def step_after_moving(self) -> Step:
+        """The gap is what was revealed, and not one piece."""
+        return self.step
+
+    def action_reveal(self) -> None:
+        self.step = next_step(self.step)
+        self.ask()
+
+    def action_sideways(self, way: int) -> None:
+        if cells := gaps.gaps(self.state):
+            index = bisect_right(cells, self.gap) if way > 0 else bisect_left(cells, self.gap) - 1
+            self._pick(cells[index % len(cells)])
+
+    def action_accept(self) -> None:
+        if self.line and self.line.moves:
+            ((piece, hint),) = self.line.moves.items()
+            gap, turn = self.gap, hint.turn if self.step == "exact" else None
+            self.move(lambda: Jump(piece, gap, self.assistant.place(piece, gap, turn)))
+
+    def on_click(self, event: events.Click) -> None:
+        """A piece's picture chooses it."""
+        cards, answers = list(self.query_one("#panels").children)[1:], self.query_one(AnswerList)
+        for number, card in enumerate(cards):
+            if card.region.contains(event.screen_x, event.screen_y):
+                answers.action_go(answers.index // CARDS * CARDS + number)
+
+    def _pick(self, cell: Cell) -> None:
+        if cell != self.gap:
+            self.cell, self.step = cell, self.first_step
+            self.ask()
+
+    def _map(self, advice: Advice, gap: Cell) -> Panel:
+        return Panel(f"The gap: {say_cell(gap)}", maps.draw_map(self.assistant, advice, [gap]))
+
+    def _line(self, advice: Advice, gap: Cell, offered: list[tuple[str, Hint]], number: int) -> Line:
+        piece, hint = offered[number]
+
+        def card(other: str, its: Hint, exact: bool) -> Panel:
+            title = ("▸" if other == piece else "") + other + (f" {say_chance(its.chance)}" if exact else "")
+            return Panel(title, self.assistant.cut_out(other, its.turn if exact else 0), other == piece)
+
+        def draw(step: Step, progress: Progress) -> View:
+            first, exact = number // CARDS * CARDS, step == "exact"
+            cards = [card(other, its, exact) for other, its in offered[first : first + CARDS]]
+            note = (
+                f"{piece} has a {say_chance(hint.chance)} chance here. Turn from its photo: {say_turn(hint.turn)}."
+                if exact
+                else f"The likeliest {len(offered)}, in no order, as they lie on the table. Space narrows them down."
+            )
+            box = Panel("The box", maps.draw_cell(self.assistant, advice, gap))
+            return View(note, [box, *cards], self._map(advice, gap))
+
+        def words(step: Step) -> tuple[Content, str]:
+            rank = f"{number + 1:>2}. " if step == "exact" else ""
+            return Content.assemble(rank, (piece, "bold")), say_chance(hint.chance) if rank else ""
+
+        return Line(words, draw, [piece], moves={piece: hint}, reveals=True)

@@ -1,0 +1,59 @@
+"""What F1 says on each question's screen, in Textual markup."""
+
+
+def _page(text: str, *keys: tuple[str, str]) -> str:
+    lines = [f"[b $text-accent]{key:<6}[/] {does}" for key, does in (*keys, ("Esc", "Go back to the puzzle"))]
+    return "\n".join([text, "", *lines, "", "A click chooses a line, and a double click is Enter."])
+
+
+VIEW = "v", "Open the photo full size and numbered, in the system's viewer"
+REVEAL = "Space", "Reveal one step more"
+PHOTOS = "p P", "The next or previous photo, where the pieces are in several"
+EXPORT = "x", "Export the marked photos as one picture"
+
+TABLE_HELP = _page(
+    "The piece is lit in its newest photo, where the lines cross. If you have moved the pieces since, photograph them "
+    "again.",
+    ("↑ ↓", "Choose a loose piece"),
+    VIEW,
+    ("Enter", "Go to the piece's hint"),
+)
+GAP_HELP = _page(
+    "The loose pieces for one cell, beside that part of the box. At the exact step they are ranked and upright. "
+    "Before it they are in no order, and each step leaves fewer.",
+    ("↑ ↓", "Choose a piece"),
+    ("← →", "The previous or next gap that touches what is built"),
+    ("Tab", "Go to the map, where the arrows (Shift strides) pick any cell"),
+    REVEAL,
+    VIEW,
+    ("Enter", "Place the piece in the gap"),
+)
+NEXT_HELP = _page(
+    "The surest pieces that touch what is built, or corners and edges to start from. The first line is the region "
+    "where most pieces should go straight in.",
+    ("↑ ↓", "Choose a piece, or the region"),
+    REVEAL,
+    VIEW,
+    PHOTOS,
+    EXPORT,
+    ("Enter", "Take the piece to the board"),
+)
+SORT_HELP = _page(
+    "Trays of the loose pieces, each lit on your table photos. The last tab has handfuls of pieces that probably "
+    "join. Their chance is that of their place: they may well join even when it is low.",
+    ("← →", "Sort by edges, regions or colours, or see what joins"),
+    ("↑ ↓", "Choose a tray or a group"),
+    PHOTOS,
+    VIEW,
+    EXPORT,
+    REVEAL,
+    ("Enter", "Place the whole group, once its cells are shown"),
+)
+MISTAKES_HELP = _page(
+    "✗ is a placed piece that the box or its neighbours contradict. ? is an open cell that no loose piece fits, once "
+    "about all are photographed. Jeeves can be wrong too, so trust the cardboard.",
+    ("↑ ↓", "Choose one"),
+    ("Space", "Reveal more of the better place"),
+    ("t", "Take the piece back"),
+    ("Enter", "Show it on the board"),
+)

@@ -1,0 +1,77 @@
+"""Did I go wrong?"""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from jeeves_tui.assistant import Advice, Cell, Hint
+from jeeves_tui.assistant.nudge import Step, say_place
+from jeeves_tui.assistant.questions import maps
+from jeeves_tui.progress import Progress
+from jeeves_tui.session.events import counted
+from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
+from jeeves_tui.ui.questions.help_pages import MISTAKES_HELP
+from jeeves_tui.ui.questions.question import QuestionScreen
+from jeeves_tui.ui.wording import say_cell
+
+
+class MistakesScreen(QuestionScreen):
+    ASKS = "Did I go wrong?"
+    LISTS = "Worth a second look"
+    HELP = MISTAKES_HELP
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "accept", "Show on the board"),
+        Binding("t", "take_back", "Take it back"),
+    ]
+
+    def find(self, progress: Progress) -> Sequence[Line]:
+        advice, cells = self.advice(progress), {piece: cell for cell, piece in self.state.board.items()}
+        suspects = [self._suspect(advice, piece, cells[piece], better) for piece, better in advice.suspects().items()]
+        return [*suspects, *(self._unfilled(advice, cell) for cell in advice.unfilled())]
+
+    def nothing(self, progress: Progress) -> View:
+        placed = len(self.state.board)
+        verdict = (
+            f"✓ Nothing speaks against your {counted(placed, 'placed piece')}." if placed else "No piece is placed yet."
+        )
+        return View(f"{verdict}\n\nOnce all the pieces are photographed, any cell that none fits is listed here too.")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return (
+            bool(self.line and self.line.pieces) if action == "take_back" else super().check_action(action, parameters)
+        )
+
+    def action_take_back(self) -> None:
+        if self.line:
+            piece = self.line.pieces[0]
+            self.move(lambda: Jump(piece, said=self.assistant.lift(piece)))
+
+    def _suspect(self, advice: Advice, piece: str, cell: Cell, better: Hint | None) -> Line:
+        def draw(step: Step, progress: Progress) -> View:
+            turn = better.turn if better and step == "exact" else self.state.pieces[piece].turn or 0
+            panels = [
+                Panel(piece, self.assistant.cut_out(piece, turn)),
+                Panel("The box there", maps.draw_cell(self.assistant, advice, cell)),
+                Panel("Placed", maps.draw_map(self.assistant, advice, [cell])),
+            ]
+            if better is None:
+                return View(f"{piece} does not fit its neighbours at {say_cell(cell)}.", panels[:2], panels[2])
+            place = say_place(self.state.grid, (better.row, better.col), step)
+            shown = maps.draw_map(self.assistant, advice, maps.shown_cells(self.state, piece, [better], step))
+            return View(
+                f"{piece} looks wrong at {say_cell(cell)}. Better: {place}.", panels[:2], Panel("A better place", shown)
+            )
+
+        words = Content.assemble(("✗ ", "$text-error"), (f"{piece:<4} ", "bold"), say_cell(cell)), ""
+        return Line(lambda _: words, draw, [piece], Jump(piece, cell), reveals=better is not None)
+
+    def _unfilled(self, advice: Advice, cell: Cell) -> Line:
+        def draw(step: Step, progress: Progress) -> View:
+            note = f"No loose piece fits {say_cell(cell)}. Its piece may be lost, misplaced or not photographed."
+            where = Panel("The gap", maps.draw_map(self.assistant, advice, [cell]))
+            return View(note, [Panel("What to look for", maps.draw_cell(self.assistant, advice, cell))], where)
+
+        words = Content.assemble(("? ", "$text-warning"), say_cell(cell)), "no piece"
+        return Line(lambda _: words, draw, jump=Jump(cell=cell))

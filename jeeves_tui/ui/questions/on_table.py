@@ -1,0 +1,65 @@
+"""Questions whose answers are pieces on the table: their photos in turn, in the viewer, and in a file."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from jeeves_tui.assistant.questions import showing
+from jeeves_tui.assistant.questions.table import by_photo
+from jeeves_tui.progress import Progress
+from jeeves_tui.session.ids import letter
+from jeeves_tui.ui.questions.answer import Panel
+from jeeves_tui.ui.questions.export import ExportScreen
+from jeeves_tui.ui.questions.question import QuestionScreen
+
+
+class OnTableScreen(QuestionScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("v", "view", "Full size", tooltip="Open the numbered photo in the system's viewer"),
+        Binding("p", "turn_page(1)", "Next photo", tooltip="These pieces are in several photos"),
+        Binding("P", "turn_page(-1)", "Previous photo", show=False),
+        Binding("x", "export", "Export", tooltip="Save the marked photos as one picture"),
+    ]
+
+    _page = 0  # counts round the photos that hold the line's pieces
+
+    def photo_panel(self, pieces: Sequence[str], progress: Progress) -> Panel:
+        photo, here = self._photo(pieces)
+        share = f": {len(here):,} of the {len(pieces):,} here" if len(here) < len(pieces) else ""
+        return Panel(f"Photo {letter(photo)}{share}", self.table.marked(photo, here, progress))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        pieces = self.line.pieces if self.line else ()
+        if action == "turn_page":
+            return len(by_photo(self.state, pieces)) > 1
+        if action == "export":
+            return bool(self.line and self.line.name)
+        return bool(pieces) if action == "view" else super().check_action(action, parameters)
+
+    def action_turn_page(self, pages: int) -> None:
+        self._page += pages
+        self.draw()
+
+    def action_view(self) -> None:
+        if self.line:
+            photo, here = self._photo(self.line.pieces)
+
+            def view(progress: Progress) -> None:
+                picture = self.table.numbered(photo, here, progress)
+                progress("Opening the viewer", 0.8)
+                showing.view(picture, f"photo-{letter(photo)}")
+
+            self.work("Numbering the pieces", view, lambda _: self.say(f"Opened photo {letter(photo)} in the viewer."))
+
+    def action_export(self) -> None:
+        if self.line:
+            dialog = ExportScreen(
+                f"{self.assistant.name} {self.line.name}", partial(self.table.sheet, self.line.pieces)
+            )
+            self.app.push_screen(dialog, lambda said: self.say(said or self.KEYS))
+
+    def _photo(self, pieces: Sequence[str]) -> tuple[int, list[str]]:
+        photos = list(by_photo(self.state, pieces).items())
+        return photos[self._page % len(photos)]

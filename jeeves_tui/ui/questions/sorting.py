@@ -1,0 +1,112 @@
+"""How should I sort?"""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.color import Color
+from textual.content import Content
+from textual.widgets import Tab, Tabs
+
+from jeeves_tui.assistant import Advice
+from jeeves_tui.assistant.nudge import Step, area_of
+from jeeves_tui.assistant.questions import groups, maps, trays
+from jeeves_tui.progress import Progress
+from jeeves_tui.session.events import counted
+from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
+from jeeves_tui.ui.questions.help_pages import SORT_HELP
+from jeeves_tui.ui.questions.lines import AnswerList
+from jeeves_tui.ui.questions.on_table import OnTableScreen
+from jeeves_tui.ui.wording import say_cell, say_chance
+
+WAYS = {"edges": "Corners and edges", "regions": "Regions", "colours": "Colours", "groups": "Pieces that join"}
+NAMED = 12  # pieces of a tray that its note names: one line of them
+NO_GROUPS = "No loose pieces clearly join yet.\n\nGroups appear as more of the pieces are photographed."
+
+
+class SortScreen(OnTableScreen):
+    ASKS = "How should I sort?"
+    LISTS = "Trays"
+    KEYS = "↑↓ choose  ←→ another way to sort"
+    HELP = SORT_HELP
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Place all")]
+
+    way = "edges"
+
+    def compose_choices(self) -> ComposeResult:
+        tabs = Tabs(*(Tab(title, id=way) for way, title in WAYS.items()))
+        tabs.can_focus = False  # the list's own left and right change them
+        yield tabs
+
+    def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
+        if event.tab.id and event.tab.id != self.way:
+            self.way, self.step = event.tab.id, self.first_step
+            self.query_one(AnswerList).border_title = "Groups" if self.way == "groups" else self.LISTS
+            self.ask()
+
+    def action_sideways(self, way: int) -> None:
+        tabs, ways = self.query_one(Tabs), list(WAYS)
+        tabs.active = ways[(ways.index(tabs.active or self.way) + way) % len(ways)]
+
+    def find(self, progress: Progress) -> Sequence[Line]:
+        way, advice = self.way, self.advice(progress)
+        if way == "groups":
+            return [self._group(advice, group) for group in groups.groups(advice)]
+        if way == "edges":
+            found = trays.edge_trays(advice)
+        elif way == "regions":
+            found = trays.region_trays(advice, self.first_step, progress)
+        else:
+            found = trays.colour_trays(self.assistant, advice, progress)
+        return [self._tray(advice, tray) for tray in found]
+
+    def nothing(self, progress: Progress) -> View:
+        loose = len(self.state.pieces) > len(self.state.board)
+        return View(NO_GROUPS) if loose and self.way == "groups" else super().nothing(progress)
+
+    def action_accept(self) -> None:
+        if not (self.line and self.line.moves):
+            return
+        if self.step != "exact":
+            self.refuse("Its cells have not been shown. Press Space until they are, then Enter.")
+            return
+        places = {piece: ((hint.row, hint.col), hint.turn) for piece, hint in self.line.moves.items()}
+        self.move(lambda: Jump(said=self.assistant.place_group(places)))
+
+    def _tray(self, advice: Advice, tray: trays.Tray) -> Line:
+        def draw(step: Step, progress: Progress) -> View:
+            more = f" and {len(tray.pieces) - NAMED:,} more" if len(tray.pieces) > NAMED else ""
+            sample = tray.pieces[:NAMED]
+            inset = (
+                Panel("On the box", maps.draw_map(self.assistant, advice, tray.area))
+                if tray.area
+                else Panel("In the tray", groups.draw_apart(self.assistant, sample))
+            )
+            return View(f"{tray.name}: {', '.join(sample)}{more}.", [self.photo_panel(tray.pieces, progress)], inset)
+
+        swatch = ("██ ", Color(*tray.swatch).hex) if tray.swatch else ""
+        words = Content.assemble(swatch, tray.name), f"{len(tray.pieces):,}"
+        return Line(lambda _: words, draw, tray.pieces, name=tray.name)
+
+    def _group(self, advice: Advice, group: groups.Group) -> Line:
+        cells = [(hint.row, hint.col) for hint in group.values()]
+        chance = say_chance(fmean(hint.chance for hint in group.values()))
+
+        def draw(step: Step, progress: Progress) -> View:
+            if step == "exact":
+                rows = [" ".join(f"{piece or '·':<4}" for piece in row) for row in groups.layout(group)]
+                corner = min(row for row, _ in cells), min(col for _, col in cells)
+                note = "\n".join([f"From {say_cell(corner)}, with a {chance} chance:", *rows])
+                pieces, shown = Panel("Joined", groups.draw_joined(self.assistant, group)), cells
+            else:
+                area = area_of(self.state.grid, cells[0], step)
+                note = f"{', '.join(group)} probably join. Look around {area.words}."
+                pieces, shown = Panel("As they lie", groups.draw_apart(self.assistant, list(group))), list(area)
+            where = Panel("Where they go", maps.draw_map(self.assistant, advice, shown))
+            return View(note, [pieces, self.photo_panel(list(group), progress)], where)
+
+        first = next(iter(group))
+        words = Content.assemble((f"{first:<4}", "bold"), f" and {counted(len(group) - 1, 'other')}"), chance
+        return Line(lambda _: words, draw, list(group), moves=dict(group), reveals=True, name=f"group {first}")
