@@ -1,15 +1,23 @@
 """What the user is looking at: a piece, and a cell for it. None of this is saved."""
 
 from jeeves_tui.assistant import Advice, Cell, Hint, Piece, Region, State
+from jeeves_tui.assistant.nudge import Area, Nudge, Step, next_step, nudge
 from jeeves_tui.errors import MoveError
 
 
 class Choice:
-    """The cursor follows the chosen piece's first hint, until the user pins it to a cell."""
+    """The widgets draw only what this hands them, and it hands them no more than the piece's step may show.
 
-    def __init__(self, state: State) -> None:
+    At the exact step the cursor follows the first hint, until the user pins it to a cell. At a vaguer step there is no
+    cursor but the one that the user pins.
+    """
+
+    def __init__(self, state: State, start: Step = "exact") -> None:
         self.state = state
+        self.start = start
         self.advice: Advice | None = None
+        self.changed: dict[str, tuple[str, str]] = {}  # by piece, what was said before the last move and after it
+        self._revealed: dict[str, Step] = {}
         self._piece_id: str | None = None
         self._pinned: Cell | None = None
         self.catch_up(state)
@@ -24,8 +32,26 @@ class Choice:
         return self.advice is not None and self.advice.state is self.state
 
     @property
+    def step(self) -> Step:
+        return self.step_for(self._piece_id or "")
+
+    @property
+    def nudge(self) -> Nudge | None:
+        return nudge(self.state, self.piece, self.hints_for(self.piece), self.step) if self.piece else None
+
+    @property
+    def area(self) -> Area | None:
+        return shown.area if (shown := self.nudge) else None
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """The numbered cells: candidates or hints."""
+        return shown.cells if (shown := self.nudge) else ()
+
+    @property
     def hints(self) -> list[Hint]:
-        return self.hints_for(self.piece) if self.piece else []
+        """With their chances and turns, so only at the exact step."""
+        return self.hints_for(self.piece) if self.piece and self.step == "exact" else []
 
     @property
     def region(self) -> Region | None:
@@ -41,15 +67,33 @@ class Choice:
         return next((cell_of(hint) for hint in self.hints), None)
 
     @property
+    def focus(self) -> Cell | None:
+        """The cell that the board keeps in view."""
+        if cursor := self.cursor:
+            return cursor
+        if area := self.area:
+            return area.rows[len(area.rows) // 2], area.cols[len(area.cols) // 2]
+        return next(iter(self.cells), None)
+
+    @property
     def hint(self) -> Hint | None:
         """The hint under the cursor."""
         cursor = self.cursor
         return next((hint for hint in self.hints if cell_of(hint) == cursor), None)
 
     @property
-    def offer(self) -> tuple[str | None, list[Cell]]:
-        """The piece and its hinted cells, to compare with what the user has had the chance to see."""
-        return self._piece_id, [cell_of(hint) for hint in self.hints]
+    def offer(self) -> tuple[str | None, Nudge | None]:
+        """The piece and what is shown of it, to compare with what the user has had the chance to see."""
+        return self._piece_id, self.nudge
+
+    def step_for(self, piece_id: str) -> Step:
+        return self._revealed.get(piece_id, self.start)
+
+    def reveal(self) -> None:
+        self._revealed[self.chosen().id], self._pinned = next_step(self.step), None
+
+    def start_at(self, step: Step) -> None:
+        self.start, self._revealed, self.changed, self._pinned = step, {}, {}, None
 
     def hints_for(self, piece: Piece) -> list[Hint]:
         """A piece's hints, less any that a move has ruled out since they were made."""
@@ -58,6 +102,10 @@ class Choice:
         hints = self.advice.hints.get(piece.id, [])
         closed = self.state.board, self.state.marks, piece.rejected
         return [hint for hint in hints if not any(cell_of(hint) in cells for cells in closed)]
+
+    def turn_at(self, cell: Cell) -> float | None:
+        """The turn to save with a placement. It need not have been shown, since the piece is then in."""
+        return next((hint.turn for hint in self.hints_for(self.chosen()) if cell_of(hint) == cell), None)
 
     def chosen(self) -> Piece:
         if self.piece is None:
@@ -86,13 +134,13 @@ class Choice:
         self._pinned = cell
 
     def pick_hint(self, rank: int) -> None:
-        """Pin the cursor to the hint with this number, from 1, if there is one."""
-        if rank <= len(self.hints):
-            self.pin(cell_of(self.hints[rank - 1]))
+        """Pin the cursor to the cell with this number, from 1, if there is one."""
+        if 1 <= rank <= len(self.cells):
+            self.pin(self.cells[rank - 1])
 
     def step_hint(self, step: int) -> None:
-        if hints := self.hints:
-            self.pin(cell_of(hints[(hints.index(self.hint) + step) % len(hints) if self.hint else 0]))
+        if cells := self.cells:
+            self.pin(cells[(cells.index(self.cursor) + step) % len(cells) if self.cursor in cells else 0])
 
     def step_loose(self, step: int) -> None:
         """Choose the next loose piece, forwards (1) or backwards (-1), if there is one."""
@@ -104,7 +152,7 @@ class Choice:
     def catch_up(self, state: State) -> None:
         """Take in a new state, and choose the first piece that it changed or added."""
         before, self.state = self.state, state
-        if changed := next((one for one in state.pieces.values() if one != before.pieces.get(one.id)), None):
+        if changed := next((one for name, one in state.pieces.items() if one != before.pieces.get(name)), None):
             self.choose(changed.id)
         if self.piece is None and self._piece_id and self._piece_id in before.pieces:
             # It was removed or merged away, and the user keeps their place in the list.
@@ -116,6 +164,7 @@ class Choice:
             self.choose(next(iter(state.pieces)))
         if (state.grid, state.corners) != (before.grid, before.corners):
             self.advice = self._pinned = None
+        self.changed = {}
 
 
 def cell_of(hint: Hint) -> Cell:

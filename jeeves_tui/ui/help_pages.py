@@ -11,30 +11,23 @@ make it.
 [b $text-accent]q[/]          Quit"""
 
 PUZZLE_HELP = """\
-[b]Choose[/]
-[b $text-accent]↑ ↓[/]      A piece; [b $text-accent]n p[/] skip to the next or previous loose one
-[b $text-accent]/[/]        A piece by its id: A7 is photo A's seventh
-[b $text-accent]← → 1-5[/]  One of its hints
-[b $text-accent]Tab[/]      Any cell, with the arrows (Shift strides); [b $text-accent]Esc[/] returns
-[b]Move[/]
-[b $text-accent]Enter[/]    Place the piece in the framed cell
-[b $text-accent]x[/]        It doesn't fit there
-[b $text-accent]t[/]        Take back the piece in the framed cell
-[b $text-accent]u r[/]      Undo, redo
-[b $text-accent]a[/]        Add photos of pieces
-[b $text-accent]b[/]        Add a photo of the puzzle so far, to mark what is built
-[b $text-accent]c[/]        Mark cells as built, lost or open
-[b $text-accent]g[/]        Enter the tabs and blanks of the framed gap
-[b]Put right[/]
-[b $text-accent]Delete[/]   It is not a piece
-[b $text-accent]m M[/]      Merge it with the same piece in another photo; part them
-[b]Other[/]
-[b $text-accent]Esc s[/]    Stop solving, solve again
-[b $text-accent]w[/]        Read the warnings about the photos
-[b $text-accent]h q[/]      Home, quit: every move is already saved
+[b]Get about[/]
+[b $text-accent]↑ ↓[/]      Choose a piece: A7 is photo A's seventh
+[b $text-accent]← → 1-5[/]  Choose one of its numbered cells
+[b $text-accent]Tab[/]      Choose any cell with the arrows; Shift strides, Esc returns
+[b $text-accent]Ctrl+P[/]   Search all that you can do here
 
-Open cells are dim and dotted, and numbers mark the hints. A turn is from how the piece lies in its photo: right \
-is clockwise."""
+{keys}
+
+[b]Everywhere[/]
+[b $text-accent]Ctrl+T[/]   Switch between the light and dark themes
+[b $text-accent]Ctrl+Q[/]   Quit: every move is already saved
+
+[b]Reading the board[/]
+Open cells are faint and dotted, filled ones are clear, and lost ones have an x. Numbers mark the hints. A turn is \
+from how the piece lies in its photo: right is clockwise.
+
+Ctrl and an arrow pans, as does dragging. The wheel zooms. Drag with the right button to mark a rectangle."""
 
 PHOTOS_HELP = """\
 [b]Photos of pieces[/]

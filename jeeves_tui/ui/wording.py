@@ -1,8 +1,15 @@
 """How the app says things. People count rows and columns from 1."""
 
 from jeeves_tui.assistant import Cell, State
+from jeeves_tui.assistant.nudge import Step
 
 STRAIGHT_ENOUGH = 5  # degrees: a turn smaller than this is not worth mentioning
+STEP_NAMES: dict[Step, str] = {
+    "part": "Part of the picture",
+    "neighbourhood": "Neighbourhood",
+    "candidates": "A few cells",
+    "exact": "Exact cell",
+}
 
 
 def say_cell(cell: Cell) -> str:

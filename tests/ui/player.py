@@ -41,7 +41,7 @@ class Player:
     def _unsettled(self):
         screen = self.app.screen
         if isinstance(screen, PuzzleScreen) and (
-            screen._seen != screen.choice.offer or screen.choice.state is not self.state
+            screen.seen != screen.choice.offer or screen.choice.state is not self.state
         ):
             return True
         return not screen.is_mounted or any(work.busy for work in screen.query(WorkBar))
@@ -61,6 +61,15 @@ class Player:
             if answer:
                 await self.paste(answer)
             await self.press("enter")
+
+    def screenful(self):
+        return self.app.screen._compositor.render_strips()
+
+    def on_board(self, cell):
+        """Where to click for a cell."""
+        board = self.app.screen.board
+        (left, top), (x, line) = board.origin(board.view), board.view.middle(cell)
+        return left + x, top + line
 
     def read(self, selector):
         widget = self.app.screen.query_one(selector)

@@ -42,6 +42,8 @@ async def test_following_the_demos_hints_finishes_it(small_demo, warm_cache, mon
     monkeypatch.setattr(demo, "make_demo", partial(demo.make_demo, rows=3, cols=4))
     async with playing(demo=True) as player:
         await player.press(*["enter"] * 12)
+        assert "All 12 pieces are in" in player.read("#cheer")
+        await player.press("enter")
         assert "12 of 12 placed" in player.read("#tally")
         assert "·" not in player.read("Board")
         assistant = player.app.screen.assistant

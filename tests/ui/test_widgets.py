@@ -6,6 +6,7 @@ from jeeves_tui.assistant import Grid, Piece, State
 from jeeves_tui.session.ids import Sighting
 from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.widgets.board import Board
+from jeeves_tui.ui.widgets.board_art import BoardArt
 from jeeves_tui.ui.widgets.board_view import fit_view
 from jeeves_tui.ui.widgets.piece_list import PieceList
 from jeeves_tui.ui.wording import say_chance, say_turn
@@ -19,7 +20,7 @@ async def test_marks_tell_cells_apart_without_colour_at_any_size(meadow):
         for size in [(30, 8), (80, 24), (160, 48)]:
             await player.pilot.resize_terminal(*size)
             await player.settle()
-        left, top = board._origin(board.view)
+        left, top = board.origin(board.view)
         middles = {cell: board.view.middle(cell) for cell in np.ndindex(3, 4)}
         marks = {cell: board.render_line(top + line).text[left + x] for cell, (x, line) in middles.items()}
         assert {cell for cell, mark in marks.items() if mark not in "·12345"} == set(player.state.board) != set()
@@ -32,9 +33,7 @@ async def test_clicks_choose_a_piece_a_hint_and_a_cell(meadow):
         assert player.choice.piece.id == "A3"
         await player.pilot.click("HintList", (3, 2))
         assert player.choice.hint == player.choice.hints[1]
-        board = player.app.screen.query_one(Board)
-        x, y = np.add(board._origin(board.view), board.view.middle((2, 1))).tolist()
-        await player.pilot.click("Board", (x + 1, y + 1))
+        await player.pilot.click("Board", player.on_board((2, 1)))
         assert player.choice.cursor == (2, 1)
 
 
@@ -55,15 +54,28 @@ async def test_a_long_list_draws_only_the_lines_in_view(monkeypatch):
 
 @pytest.mark.parametrize("cursor", [(0, 0), (31, 40), (59, 83)])
 def test_a_board_too_large_for_the_window_keeps_the_cursor_in_view(cursor):
-    view = fit_view((60, 84), 1, 45, 36, cursor, None)
+    view = fit_view((60, 84), 1, 45, 36, zoom=2).following(cursor, (60, 84))
     assert cursor in view
     assert view.width <= 45 and view.height <= 36
     assert view.cell_at(*view.middle(cursor)) == cursor
 
 
+@pytest.mark.parametrize("grid", [(60, 84), (1, 900), (900, 1)])
+@pytest.mark.parametrize("heat", [False, True])
+def test_all_of_a_huge_puzzle_fits_a_small_window(grid, heat):
+    corner = grid[0] - 1, grid[1] - 1
+    choice = Choice(State("box.jpg", Grid(*grid), (), marks={corner: "lost"}))
+    choice.pin((0, 0))
+    view = fit_view(grid, 1, 43, 32)
+    lines = BoardArt(np.zeros((*grid, 3), np.uint8)).draw(choice, view, (0, 0, 0), heat, None)
+    assert (0, 0) in view and corner in view
+    assert len(lines) <= 16 and lines[0].cell_length <= 43
+    assert lines[-1].text[-1] == "x"
+
+
 @pytest.mark.parametrize("height", range(2, 9))
 def test_each_row_has_a_line_of_its_own(height):
-    view = fit_view((5, 5), 1, 5 * height, 5 * height, (0, 0), None)
+    view = fit_view((5, 5), 1, 5 * height, 5 * height)
     assert [view.cell_at(*view.middle((row, 3))) for row in range(5)] == [(row, 3) for row in range(5)]
 
 

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Label
 
 from jeeves_tui.errors import JeevesError
+from jeeves_tui.ui.widgets.lines import key_links
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 Result = TypeVar("Result")
@@ -33,6 +35,11 @@ class DialogScreen(ModalScreen[Result | None]):
         Binding("f1", "app.help", "Help"),
         Binding("ctrl+q", "app.quit", "Quit", priority=True),
     ]
+
+    def on_mount(self) -> None:
+        for dialog in self.query(".dialog"):
+            if dialog.border_subtitle:
+                dialog.border_subtitle = key_links(Content.from_markup(dialog.border_subtitle).plain)
 
     def complain(self, message: str) -> None:
         self.query_one(Problem).show(message)

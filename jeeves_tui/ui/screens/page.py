@@ -9,6 +9,8 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from jeeves_tui.ui.widgets.lines import key_links
+
 
 class PageScreen(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f1,question_mark,q,enter", "dismiss", "Close")]
@@ -19,5 +21,5 @@ class PageScreen(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = self._heading, "Esc closes"
+            dialog.border_title, dialog.border_subtitle = self._heading, key_links("Esc closes")
             yield Static(self._text)

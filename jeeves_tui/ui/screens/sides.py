@@ -3,6 +3,7 @@
 from functools import partial
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
@@ -35,6 +36,13 @@ class SidesScreen(MoveScreen):
             yield Label(self._drawing(), id="gap", classes="row")
             yield Label("A tab sticks out, and a blank takes a tab in.", classes="aside")
             yield Problem()
+
+    def on_click(self, event: events.Click) -> None:
+        """A click on the drawing changes the side that it is nearest to."""
+        gap = self.query_one("#gap", Label)
+        if (at := event.get_content_offset(gap)) is not None:
+            middle = gap.size.height // 2
+            self.action_change(0 if at.y < middle else 2 if at.y > middle else 1 if 2 * at.x > gap.size.width else 3)
 
     def action_change(self, side: int) -> None:
         self._shapes[side] = NEXT_SHAPE[self._shapes[side]]

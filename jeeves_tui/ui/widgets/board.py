@@ -1,24 +1,27 @@
-"""The board: the box's picture as a grid of cells, with rulers and a cursor."""
+"""The board: the box's picture as a grid of cells, with rulers and a cursor. It pans and zooms."""
 
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.geometry import Offset, Region
+from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from jeeves_tui.assistant import Cell, say_region
+from jeeves_tui.assistant import Cell
 from jeeves_tui.ui.choice import Choice
-from jeeves_tui.ui.widgets.board_art import draw_cells
-from jeeves_tui.ui.widgets.board_view import BoardView, fit_view
-from jeeves_tui.ui.widgets.half_blocks import resized
+from jeeves_tui.ui.widgets.board_art import BoardArt
+from jeeves_tui.ui.widgets.board_view import ZOOMS, BoardView, fit_view
 from jeeves_tui.ui.widgets.messages import ChoiceChanged
 from jeeves_tui.ui.widgets.rulers import column_ruler, row_ruler
-from jeeves_tui.ui.wording import say_cell, say_content
 
 STRIDE = 5  # cells that Shift and an arrow move
-ART_SIDE = 900  # pixels: more than a terminal shows, and quick to shrink at every key
+PAN = 3  # a key pans by one part in this many of the view, so that most of it stays in sight
+ARROWS = [("up", -1, 0), ("down", 1, 0), ("left", 0, -1), ("right", 0, 1)]
+RIGHT_BUTTON = 3
 
 
 class Board(Widget, can_focus=True):
@@ -26,81 +29,161 @@ class Board(Widget, can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"board--ruler", "board--ruler-cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(f"{shift}{key}", f"step({down * cells}, {across * cells})", show=False)
-        for key, down, across in [("up", -1, 0), ("down", 1, 0), ("left", 0, -1), ("right", 0, 1)]
+        for key, down, across in ARROWS
         for shift, cells in [("", 1), ("shift+", STRIDE)]
     ]
 
-    view: BoardView | None = None
-    _art: np.ndarray | None = None
-    _lines: list[Strip] | None = None
+    @dataclass
+    class Swept(Message):
+        """The user has dragged out a rectangle."""
+
+        first: Cell
+        last: Cell
+
+    class Redrawn(Message):
+        """What the frame says of the board may be out of date."""
 
     def __init__(self, choice: Choice) -> None:
         super().__init__()
+        self.view: BoardView | None = None
+        self.zoom: int | None = None  # pixels down a cell, or None for the whole board
+        self.heat = False
         self._choice = choice
+        self._art: BoardArt | None = None
+        self._lines: list[Strip] = []
+        self._followed: Cell | None = None
+        self._grip: tuple[Offset, BoardView, bool] | None = None  # where a drag began, the view then, and if it sweeps
+        self._sweep: tuple[Cell, Cell] | None = None
 
     def set_art(self, art: np.ndarray) -> None:
-        scale = min(1, ART_SIDE / max(art.shape))
-        self._art = resized(art, *(max(1, round(side * scale)) for side in art.shape[1::-1]))
+        self._art = BoardArt(art)
 
     def redraw(self) -> None:
-        state, cursor = self._choice.state, self._choice.cursor
-        if self._art is None:
+        if self._art is None or not self.size.area:
             return
-        shape = (self._art.shape[1] / state.grid.cols) / (self._art.shape[0] / state.grid.rows)
-        width, height = self.size.width - self._gutter, 2 * (self.size.height - 1)
-        self.view = fit_view(state.grid, shape, width, height, cursor or (0, 0), self.view)
-        whole = (len(self.view.rows), len(self.view.cols)) == state.grid
-        self.border_title = f"Board {state.grid}" if whole else f"Board {state.grid} · part"
-        if region := self._choice.region:
-            self.border_title = say_region(region).capitalize()
-        self.border_subtitle = f"{say_cell(cursor)}: {say_content(state, cursor)}" if cursor else ""
-        self._lines = None
-        self.refresh()
+        grid, focus, before = self._choice.state.grid, self._choice.focus, self.view
+        view = self._fit(self._art, self.zoom)
+        if before and (len(view.rows), len(view.cols)) == (len(before.rows), len(before.cols)):
+            view = view.moved_to((before.rows.start, before.cols.start), grid)
+            if focus and focus != self._followed:  # and not otherwise, so that a pan holds
+                view = view.following(focus, grid)
+        elif before and not (focus and focus in before):
+            view = view.centred((before.rows[len(before.rows) // 2], before.cols[len(before.cols) // 2]), grid)
+        else:
+            view = view.centred(focus or (0, 0), grid)
+        self.view, self._followed = view, focus
+        old, self._lines = self._lines, self._draw(self._art, view)
+        if len(old) != len(self._lines):
+            self.refresh()
+        for y, (was, line) in enumerate(zip(old, self._lines, strict=False)):
+            if was != line:
+                self.refresh(Region(0, y, self.size.width, 1))
+        self.post_message(self.Redrawn())
+
+    def zoom_by(self, way: int) -> None:
+        """In (1), out (-1), or to the whole board (0)."""
+        if self._art is None or self.view is None:
+            return
+        art, now = self._art, self.view.cell_height
+        sizes = {zoom: self._fit(art, zoom).cell_height for zoom in ZOOMS}
+        if way > 0:
+            self.zoom = next((zoom for zoom in ZOOMS if sizes[zoom] > now), self.zoom)
+        else:
+            whole = self._fit(art, None).cell_height
+            self.zoom = next((zoom for zoom in ZOOMS[::-1] if way and whole < sizes[zoom] < now), None)
+        self.redraw()
+
+    def pan(self, down: int, across: int) -> None:
+        if view := self.view:
+            self._shift(view, down * max(1, len(view.rows) // PAN), across * max(1, len(view.cols) // PAN))
 
     def action_step(self, down: int, across: int) -> None:
-        (row, col), (rows, cols) = self._choice.cursor or (0, 0), self._choice.state.grid
-        self._point((min(max(row + down, 0), rows - 1), min(max(col + across, 0), cols - 1)))
+        (row, col), cursor = self._choice.focus or (0, 0), self._choice.cursor
+        self._point(self._on_board((row + down, col + across) if cursor else (row, col)))
 
-    def on_click(self, event: events.Click) -> None:
-        if self.view and (at := event.get_content_offset(self)) is not None:
-            left, top = self._origin(self.view)
-            if (cell := self.view.cell_at(at.x - left, at.y - top)) in self.view:
-                self._point(cell)
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if self.view:
+            self._grip = event.offset, self.view, event.button == RIGHT_BUTTON or event.ctrl
+            self.capture_mouse()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._grip:
+            start, view, sweeps = self._grip
+            (row, col), (to_row, to_col) = self._cell_at(view, start), self._cell_at(view, event.offset)
+            if sweeps:
+                first, last = (min(row, to_row), min(col, to_col)), (max(row, to_row), max(col, to_col))
+                self._sweep = self._on_board(first), self._on_board(last)
+                self.redraw()
+            else:
+                self._shift(view, row - to_row, col - to_col)
+
+    def on_mouse_up(self, event: events.MouseUp) -> None:
+        grip, sweep, self._grip, self._sweep = self._grip, self._sweep, None, None
+        self.release_mouse()
+        if sweep:
+            self.post_message(self.Swept(*sweep))
+            self.redraw()
+        elif grip and grip[1] == self.view and (cell := self._cell_at(grip[1], event.offset)) in grip[1]:
+            self._followed = cell  # the board must not slide from under the pointer
+            self._point(cell)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.zoom_by(1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.zoom_by(-1)
 
     def on_resize(self) -> None:
         self.redraw()
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._lines = None
+        if self.view:
+            self.call_later(self.redraw)
 
     def render_line(self, y: int) -> Strip:
-        if self._lines is None:
-            self._lines = [] if self._art is None or self.view is None else self._draw(self._art, self.view)
         line = self._lines[y] if y < len(self._lines) else Strip([])
         return line.adjust_cell_length(self.size.width, self.rich_style)
+
+    def origin(self, view: BoardView) -> tuple[int, int]:
+        """The column and line at which the picture starts, centred but clear of its rulers."""
+        spare_columns, spare_lines = self.size.width - view.width, self.size.height - (view.height + 1) // 2
+        return max(self._gutter, spare_columns // 2), max(1, (spare_lines + 1) // 2)
 
     def _point(self, cell: Cell) -> None:
         self._choice.pin(cell)
         self.post_message(ChoiceChanged())
 
+    def _shift(self, view: BoardView, down: int, across: int) -> None:
+        self.view = view.moved_to((view.rows.start + down, view.cols.start + across), self._choice.state.grid)
+        self.redraw()
+
+    def _on_board(self, cell: Cell) -> Cell:
+        rows, cols = self._choice.state.grid
+        return min(max(cell[0], 0), rows - 1), min(max(cell[1], 0), cols - 1)
+
+    def _cell_at(self, view: BoardView, at: Offset) -> Cell:
+        left, top = self.origin(view)
+        return view.cell_at(at.x - left, at.y - top)
+
     @property
     def _gutter(self) -> int:
         return len(str(self._choice.state.grid.rows)) + 1
 
-    def _origin(self, view: BoardView) -> tuple[int, int]:
-        """The column and line at which the picture starts, centred but clear of its rulers."""
-        spare_columns, spare_lines = self.size.width - view.width, self.size.height - (view.height + 1) // 2
-        return max(self._gutter, spare_columns // 2), max(1, (spare_lines + 1) // 2)
+    def _fit(self, art: BoardArt, zoom: int | None) -> BoardView:
+        grid = self._choice.state.grid
+        shape = (art.art.shape[1] / grid.cols) / (art.art.shape[0] / grid.rows)
+        return fit_view(grid, shape, self.size.width - self._gutter, 2 * (self.size.height - 1), zoom)
 
-    def _draw(self, art: np.ndarray, view: BoardView) -> list[Strip]:
-        cursor = self._choice.cursor
-        left, top = self._origin(view)
+    def _draw(self, art: BoardArt, view: BoardView) -> list[Strip]:
+        cursor, area, (left, top) = self._choice.cursor, self._choice.area, self.origin(view)
+        frame = self._sweep or (((area.rows[0], area.cols[0]), (area.rows[-1], area.cols[-1])) if area else None)
+        notable = [cursor] if cursor and not self._sweep else list(frame or ())
         plain, marked = (self.get_component_rich_style(name) for name in ("board--ruler", "board--ruler-cursor"))
-        cells = draw_cells(art, self._choice, view, self.background_colors[1].rgb)
-        labels = row_ruler(view, cursor, left, plain, marked)
+        cells = art.draw(self._choice, view, self.background_colors[1].rgb, self.heat, frame)
+        labels = row_ruler(view, notable, left, plain, marked)
         return [
             *[Strip([])] * (top - 1),
-            Strip(column_ruler(view, cursor, left, plain, marked)),
-            *(Strip([label]) + line for label, line in zip(labels, cells, strict=True)),
+            Strip(column_ruler(view, notable, left, plain, marked)).simplify(),
+            *(Strip([label, *line], left + view.width) for label, line in zip(labels, cells, strict=True)),
         ]

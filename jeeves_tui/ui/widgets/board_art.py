@@ -1,72 +1,149 @@
-"""Draw the board's cells. Open ones are dim and dotted, filled ones bright and clear, and hinted ones numbered."""
+"""Draw the board's cells. Open ones are faint and dotted, filled ones bright and clear, and hinted ones numbered."""
 
 from collections import defaultdict
-from itertools import product
+from functools import lru_cache
 
 import cv2
 import numpy as np
 from rich.segment import Segment
 from textual.strip import Strip
 
-from jeeves_tui.ui.choice import Choice, cell_of
+from jeeves_tui.assistant import Cell, State
+from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.widgets.board_view import BoardView
 from jeeves_tui.ui.widgets.half_blocks import Rgb, half_blocks, ink, resized
+from jeeves_tui.ui.widgets.heat import glow, heat_of
 
-OPEN_LIGHT = (0.68, 0.61)  # shares of full light, in a chequer so that open cells can be counted
+OPEN_LIGHT = (0.62, 0.56)  # shares of full strength, in a chequer so that open cells can be counted
 SEAMS_FROM = 8  # pixels a cell: a larger open cell can spare a line of them for a seam
-SEAM_LIGHT = 0.42  # share of full light
-DOT_LIGHT = 100  # of 255: how much lighter an open cell's dot is than the cell
+SEAM_LIGHT = 0.35  # share of full strength
+HEAT_COVER = 0.85  # share of an open cell that the heat map takes, leaving enough picture to steer by
+DOT_CONTRAST = 90  # of 255: how far an open cell's dot stands out from the cell
 WORTH_MARKING = 0.005  # chance: lesser hints would only crowd the likely ones
+SMALL_ART = 500  # pixels along the longer side: more than a terminal shows, and quick to shrink at every key
+LINES_KEPT = 400  # several boards' worth, since most keys change few lines
 GOLD, WHITE, BLACK = (255, 205, 70), (255, 255, 255), (16, 16, 20)
+OPEN, FILLED, LOST = range(3)
+
+Mark = tuple[int, str, Rgb, Rgb]  # a character on the picture: its column, itself, its colour and its paper
 
 
-def draw_cells(art: np.ndarray, choice: Choice, view: BoardView, paper: Rgb) -> list[Strip]:
-    """The lines of the cells in view. `paper` fills the last half line."""
-    pixels = np.full((view.height + view.height % 2, view.width, 3), paper, np.uint8)
-    pixels[: view.height] = _lit(art, choice, view)
-    frame = np.zeros(pixels.shape[:2], np.uint8)
-    if choice.cursor:
-        # Just outside the cell, so that it hides none of it. At the board's edge it moves inside.
-        left, top, right, bottom = view.bounds(choice.cursor)
-        far = min(right, view.width - 1), min(bottom, view.height - 1)
-        cv2.rectangle(frame, (max(left - 1, 0), max(top - 1, 0)), far, 1)
-        pixels[frame > 0] = GOLD if choice.hint else WHITE
-    lines = pixels.reshape(-1, 2, view.width, 3)
-    marks = _marks(lines, frame[::2] | frame[1::2], choice, view)
-    return [half_blocks(line, marks[number]) for number, line in enumerate(lines)]
+class BoardArt:
+    """Draws views of one picture, and keeps what the next key is likely to need again."""
+
+    def __init__(self, art: np.ndarray) -> None:
+        scale = min(1, SMALL_ART / max(art.shape))
+        self.art = art
+        self._small = resized(art, *(max(1, round(side * scale)) for side in art.shape[1::-1]))
+        self._part = lru_cache(1)(self._cut)
+        self._kinds: tuple[State, np.ndarray] | None = None
+
+    def draw(
+        self, choice: Choice, view: BoardView, paper: Rgb, heat: bool, frame: tuple[Cell, Cell] | None
+    ) -> list[Strip]:
+        """The lines of the cells in view, with a frame round the rectangle between two cells."""
+        kinds = self._kinds_in(choice.state)
+        pixels = np.full((view.height + view.height % 2, view.width, 3), paper, np.uint8)
+        pixels[: view.height] = self._lit(choice, kinds, view, paper, heat)
+        framed = np.zeros(pixels.shape[:2], np.uint8)
+        if frame:
+            pixels[_outline(framed, view, *frame)] = GOLD
+        if choice.cursor and choice.cursor in view:
+            pixels[_outline(framed, view, choice.cursor, choice.cursor)] = (
+                GOLD if choice.cursor in choice.cells else WHITE
+            )
+        lines = pixels.reshape(-1, 2, view.width, 3)
+        dots = _dots(kinds, view) & ~(framed[::2] | framed[1::2]).astype(bool)
+        marks, dark = _marks(choice, kinds, view), sum(paper) < sum(WHITE) / 2
+        return [_line(line.tobytes(), dots[y].tobytes(), tuple(marks[y]), dark) for y, line in enumerate(lines)]
+
+    def _kinds_in(self, state: State) -> np.ndarray:
+        if self._kinds is None or self._kinds[0] is not state:
+            kinds = np.full(state.grid, OPEN)
+            for cell in [*state.board, *state.marks]:
+                kinds[cell] = LOST if state.marks.get(cell) == "lost" else FILLED
+            self._kinds = state, kinds
+        return self._kinds[1]
+
+    def _cut(self, view: BoardView, grid: Cell) -> np.ndarray:
+        art = self._small if view.cell_width * grid[1] <= self._small.shape[1] / 2 else self.art
+        height, width = np.divide(art.shape[:2], grid)
+        part = art[
+            int(view.rows.start * height) : int(np.ceil(view.rows.stop * height)),
+            int(view.cols.start * width) : int(np.ceil(view.cols.stop * width)),
+        ]
+        return resized(part, view.width, view.height)
+
+    def _lit(self, choice: Choice, kinds: np.ndarray, view: BoardView, paper: Rgb, heat: bool) -> np.ndarray:
+        part = self._part(view, choice.state.grid)
+        rows, cols = _under(view.rows, view.height), _under(view.cols, view.width)
+        under = np.ix_(rows, cols)
+        light = np.take(OPEN_LIGHT, np.add.outer(rows, cols) % 2 * view.legible)
+        if min(view.cell_width, view.cell_height) >= SEAMS_FROM:
+            light[np.diff(rows, prepend=-1) > 0] = light[:, np.diff(cols, prepend=-1) > 0] = SEAM_LIGHT
+        bright = kinds == FILLED
+        if choice.cursor and not heat:
+            bright[choice.cursor] = True
+        light[bright[under]] = 1
+        light[kinds[under] == LOST] = 0
+        lit = part * light[..., None] + (1 - light[..., None]) * paper
+        if heat:
+            # Where cells share a pixel the hottest one shows.
+            reach = np.ones((int(np.ceil(1 / view.cell_height)), int(np.ceil(1 / view.cell_width))), np.uint8)
+            warm = HEAT_COVER * glow(cv2.dilate(heat_of(choice), reach)[under]) + (1 - HEAT_COVER) * part
+            lit = np.where((kinds[under] == OPEN)[..., None], warm, lit)
+        return lit
 
 
-def _lit(art: np.ndarray, choice: Choice, view: BoardView) -> np.ndarray:
-    state = choice.state
-    bright = np.zeros(state.grid, bool)
-    for cell in [*state.board, *state.marks, *([choice.cursor] if choice.cursor else [])]:
-        bright[cell] = True
-    rows, cols = np.repeat(view.rows, view.cell_height), np.repeat(view.cols, view.cell_width)
-    light = np.take(OPEN_LIGHT, np.add.outer(rows, cols) % 2)
-    if min(view.cell_width, view.cell_height) >= SEAMS_FROM:
-        light[:: view.cell_height] = light[:, :: view.cell_width] = SEAM_LIGHT
-    light[bright[np.ix_(rows, cols)]] = 1
-    height, width = np.divide(art.shape[:2], state.grid)
-    part = art[
-        int(view.rows.start * height) : int(np.ceil(view.rows.stop * height)),
-        int(view.cols.start * width) : int(np.ceil(view.cols.stop * width)),
-    ]
-    return resized(part, view.width, view.height) * light[..., None]
+def _under(run: range, pixels: int) -> np.ndarray:
+    """The row or column under each pixel."""
+    return run.start + (2 * np.arange(pixels) + 1) * len(run) // (2 * pixels)
 
 
-def _marks(lines: np.ndarray, framed: np.ndarray, choice: Choice, view: BoardView) -> dict[int, dict[int, Segment]]:
-    """The characters that stand on the picture, by line and column."""
-    marks: dict[int, dict[int, Segment]] = defaultdict(dict)
-    papers = lines.mean(1).astype(int)
-    dots = np.minimum(papers + DOT_LIGHT, 255)
-    for cell in product(view.rows, view.cols):
-        x, line = view.middle(cell)
-        if choice.state.marks.get(cell) == "lost":
-            marks[line][x] = Segment("x", ink(WHITE, BLACK))
-        elif not (cell in choice.state.board or cell in choice.state.marks or framed[line, x]):
-            marks[line][x] = Segment("·", ink(tuple(dots[line, x].tolist()), tuple(papers[line, x].tolist())))
-    for rank, hint in enumerate(choice.hints, 1):
-        if cell_of(hint) in view and (rank == 1 or hint == choice.hint or hint.chance >= WORTH_MARKING):
-            x, line = view.middle(cell_of(hint))
-            marks[line][x] = Segment(str(rank), ink(BLACK, GOLD) if hint == choice.hint else ink(GOLD, BLACK))
+def _outline(framed: np.ndarray, view: BoardView, first: Cell, last: Cell) -> np.ndarray:
+    """Add a frame just outside some cells, so that it hides none of them. At the view's edge it moves inside."""
+    own = np.zeros_like(framed)
+    (left, top, _, _), (_, _, right, bottom) = view.bounds(first), view.bounds(last)
+    far = right - (right == view.width), bottom - (bottom == view.height)
+    cv2.rectangle(own, (left - (left != 0), top - (top != 0)), far, 1)
+    own[view.height :] = 0
+    framed |= own
+    return own > 0
+
+
+def _dots(kinds: np.ndarray, view: BoardView) -> np.ndarray:
+    """Which characters are dots: one for each open cell, or every other one where cells are too small for that."""
+    dots = np.zeros(((view.height + 1) // 2, view.width), bool)
+    if view.legible:
+        lines = [view.middle((row, view.cols.start))[1] for row in view.rows]
+        columns = [view.middle((view.rows.start, col))[0] for col in view.cols]
+        dots[np.ix_(lines, columns)] = kinds[np.ix_(view.rows, view.cols)] == OPEN
+    else:
+        dots[:, ::2] = kinds[np.ix_(_under(view.rows, view.height)[::2], _under(view.cols, view.width)[::2])] == OPEN
+    return dots
+
+
+def _marks(choice: Choice, kinds: np.ndarray, view: BoardView) -> dict[int, list[Mark]]:
+    """Crosses and numbers, by line. Where two share a character the later one shows."""
+    cursor, hints = choice.cursor, choice.hints
+    signs = [((row, col), "x", WHITE, BLACK) for row, col in np.argwhere(kinds == LOST).tolist()]
+    for rank, cell in reversed(list(enumerate(choice.cells, 1))):
+        if cell != cursor and (rank == 1 or not hints or hints[rank - 1].chance >= WORTH_MARKING):
+            signs.append((cell, str(rank), GOLD, BLACK))
+    if cursor in choice.cells:
+        signs.append((cursor, str(choice.cells.index(cursor) + 1), BLACK, GOLD))
+    marks: dict[int, list[Mark]] = defaultdict(list)
+    for cell, sign, colour, paper in signs:
+        if cell in view:
+            x, line = view.middle(cell)
+            marks[line].append((x, sign, colour, paper))
     return marks
+
+
+@lru_cache(LINES_KEPT)
+def _line(pixels: bytes, dots: bytes, marks: tuple[Mark, ...], dark: bool) -> Strip:
+    line = np.frombuffer(pixels, np.uint8).reshape(2, -1, 3)
+    papers = line.mean(0).astype(int)
+    colours = (papers + (DOT_CONTRAST if dark else -DOT_CONTRAST)).clip(0, 255).tolist()
+    signs = {x: Segment("·", ink(tuple(colours[x]), tuple(papers[x].tolist()))) for x, dot in enumerate(dots) if dot}
+    return half_blocks(line, signs | {x: Segment(sign, ink(colour, paper)) for x, sign, colour, paper in marks})

@@ -1,35 +1,44 @@
 """Which cells the board shows, and where. Places are in pixels: one a column of text, and two a line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from jeeves_tui.assistant import Cell
 
-SMALLEST_CELL = 2  # pixels: a cell needs a line of text of its own to carry a mark
+LEGIBLE_CELL = 2  # pixels: a cell needs a line of text of its own to carry a mark
+ZOOMS = (2, 4, 6, 10, 16, 32, 64, 128)  # pixels down a cell: even, so that every row has as many lines
 LOOK_AHEAD = 2  # cells kept in view beyond the cursor
 
 
 @dataclass(frozen=True)
 class BoardView:
+    """With all of a large puzzle in view, a cell may be smaller than a pixel."""
+
     rows: range
     cols: range
-    cell_width: int
-    cell_height: int
+    width: int
+    height: int
 
     @property
-    def width(self) -> int:
-        return len(self.cols) * self.cell_width
+    def cell_width(self) -> float:
+        return self.width / len(self.cols)
 
     @property
-    def height(self) -> int:
-        return len(self.rows) * self.cell_height
+    def cell_height(self) -> float:
+        return self.height / len(self.rows)
+
+    @property
+    def legible(self) -> bool:
+        return min(self.cell_width, self.cell_height) >= LEGIBLE_CELL
 
     def __contains__(self, cell: Cell) -> bool:
         return cell[0] in self.rows and cell[1] in self.cols
 
     def bounds(self, cell: Cell) -> tuple[int, int, int, int]:
-        """A cell's left, top, right and bottom."""
-        left, top = (cell[1] - self.cols.start) * self.cell_width, (cell[0] - self.rows.start) * self.cell_height
-        return left, top, left + self.cell_width, top + self.cell_height
+        """A cell's left, top, right and bottom, at least a pixel apart."""
+        row, col = cell[0] - self.rows.start, cell[1] - self.cols.start
+        left, right = (side * self.width // len(self.cols) for side in (col, col + 1))
+        top, bottom = (side * self.height // len(self.rows) for side in (row, row + 1))
+        return left, top, max(right, left + 1), max(bottom, top + 1)
 
     def middle(self, cell: Cell) -> tuple[int, int]:
         """The column and line of text at a cell's middle."""
@@ -37,27 +46,46 @@ class BoardView:
         return (left + right) // 2, (top + bottom - 1) // 4
 
     def cell_at(self, x: int, line: int) -> Cell:
-        return self.rows.start + (2 * line + 1) // self.cell_height, self.cols.start + x // self.cell_width
+        row, col = (2 * line + 1) // self.cell_height, (x + 0.5) // self.cell_width
+        return self.rows.start + int(row), self.cols.start + int(col)
+
+    def moved_to(self, corner: Cell, grid: Cell) -> "BoardView":
+        """The view with this cell at its top left, or as near as the grid allows."""
+        return replace(
+            self, rows=_run(corner[0], len(self.rows), grid[0]), cols=_run(corner[1], len(self.cols), grid[1])
+        )
+
+    def centred(self, cell: Cell, grid: Cell) -> "BoardView":
+        return self.moved_to((cell[0] - len(self.rows) // 2, cell[1] - len(self.cols) // 2), grid)
+
+    def following(self, cell: Cell, grid: Cell) -> "BoardView":
+        """The view moved no further than it takes to show a cell and a little beyond."""
+        if cell not in self:
+            return self.centred(cell, grid)
+        return self.moved_to((_follow(self.rows, cell[0]), _follow(self.cols, cell[1])), grid)
 
 
-def fit_view(grid: Cell, shape: float, width: int, height: int, cursor: Cell, before: BoardView | None) -> BoardView:
-    """The whole board if it fits, or else the part around the cursor. `shape` is a cell's width over its height."""
-    rows, cols = grid
-    cell_height = max(SMALLEST_CELL, min(height // rows, round(width // cols / shape)))
-    cell_width = max(SMALLEST_CELL, min(width // cols, round(cell_height * shape)))
-    return BoardView(
-        _window(rows, height // cell_height, cursor[0], before.rows.start if before else 0),
-        _window(cols, width // cell_width, cursor[1], before.cols.start if before else 0),
-        cell_width,
-        cell_height,
-    )
+def fit_view(grid: Cell, shape: float, width: int, height: int, zoom: int | None = None) -> BoardView:
+    """The whole board, or its top left at `zoom` pixels down a cell. `shape` is a cell's width over its height."""
+    (rows, cols), width, height = grid, max(width, 1), max(height, 1)
+    if zoom:
+        tall = max(1, min(zoom, height, int(width / shape)))
+        wide = min(width, max(LEGIBLE_CELL, round(tall * shape)))
+        rows, cols = min(rows, height // tall), min(cols, width // wide)
+        return BoardView(range(rows), range(cols), cols * wide, rows * tall)
+    tall = min(height // rows, round(width // cols / shape))
+    wide = min(width // cols, round(tall * shape))
+    if min(tall, wide) >= LEGIBLE_CELL:  # whole pixels, so that all cells are alike
+        return BoardView(range(rows), range(cols), cols * wide, rows * tall)
+    scale = min(height / rows, width / cols / shape)
+    return BoardView(range(rows), range(cols), max(1, round(cols * scale * shape)), max(1, round(rows * scale)))
 
 
-def _window(total: int, room: int, cursor: int, start: int) -> range:
-    room = max(1, min(total, room))
-    if not start <= cursor < start + room:
-        start = cursor - room // 2
-    ahead = min(LOOK_AHEAD, (room - 1) // 2)
-    start = min(max(start, cursor + ahead + 1 - room), cursor - ahead)
-    start = min(max(start, 0), total - room)
-    return range(start, start + room)
+def _run(start: int, length: int, total: int) -> range:
+    start = min(max(start, 0), total - length)
+    return range(start, start + length)
+
+
+def _follow(run: range, number: int) -> int:
+    ahead = min(LOOK_AHEAD, (len(run) - 1) // 2)
+    return min(max(run.start, number + ahead + 1 - len(run)), number - ahead)

@@ -8,6 +8,7 @@ from textual.containers import Horizontal
 from jeeves_tui.assistant import Assistant, Cell, Grid
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.choice import Choice
+from jeeves_tui.ui.widgets.half_blocks import laid_on
 from jeeves_tui.ui.widgets.picture import Picture
 
 SURROUNDINGS = 0.3  # cells of the box shown on each side: about as far as a tab reaches
@@ -20,6 +21,10 @@ class CloseUp(Horizontal):
     def __init__(self, assistant: Assistant, choice: Choice) -> None:
         super().__init__()
         self._assistant, self._choice = assistant, choice
+        # What is on show, since true graphics flicker when they are sent again.
+        self._piece_shown: object = ()
+        self._part_shown: object = ()
+        self._art: np.ndarray | None = None
 
     def compose(self) -> ComposeResult:
         yield Picture(id="piece")
@@ -31,46 +36,52 @@ class CloseUp(Horizontal):
 
     def redraw(self, art: np.ndarray) -> None:
         self._show_piece(self.query_one("#piece", Picture))
-        box_part, cursor = self.query_one("#box-part", Picture), self._choice.cursor
-        box_part.border_title = "Box"
-        box_part.show(_around(art, self._choice.state.grid, cursor) if cursor else None)
+        self._show_part(self.query_one("#box-part", Picture), art)
 
     def _show_piece(self, picture: Picture) -> None:
-        piece, hints = self._choice.piece, self._choice.hints
-        picture.show(None)
-        picture.border_title = piece.id if piece else "Piece"
-        picture.border_subtitle = f"now {piece.newest.id}" if piece and len(piece.sightings) > 1 else ""
-        if piece is None:
+        piece, hint = self._choice.piece, self._choice.hint or next(iter(self._choice.hints), None)
+        turn = hint.turn if hint else piece.turn if piece else None
+        if (piece, turn) == self._piece_shown:
             return
-        hint = self._choice.hint or (hints[0] if hints else None)
-        turn = hint.turn if hint else piece.turn
+        self._piece_shown = piece, turn
+        picture.border_title = "Piece" if piece is None else f"{piece.id} {'as it lies' if turn is None else 'upright'}"
+        picture.border_subtitle = f"now {piece.newest.id}" if piece and len(piece.sightings) > 1 else ""
         try:
-            picture.show(_on_mat(self._assistant.cut_out(piece, turn or 0)))
+            picture.show(_on_mat(self._assistant.cut_out(piece, turn or 0)) if piece else None)
         except JeevesError as error:
+            picture.show(None)
             self.notify(str(error), severity="error", markup=False)
+
+    def _show_part(self, picture: Picture, art: np.ndarray) -> None:
+        choice = self._choice
+        cells = [choice.cursor] if choice.cursor else list(choice.area or choice.cells)
+        if art is self._art and (cells, choice.state.grid) == self._part_shown:
+            return
+        self._art, self._part_shown = art, (cells, choice.state.grid)
+        picture.border_title = "On the box"
+        picture.show(_around(art, choice.state.grid, cells) if cells else None)
 
 
 def _on_mat(cut_out: np.ndarray) -> np.ndarray:
     """The piece on a square mat with little margin, since a terminal has few pixels to spare."""
     left, top, width, height = cv2.boundingRect(cut_out[..., 3].copy())
-    cover = cut_out[..., 3:] / 255
-    lightness = (cut_out[..., :3] * cover).mean() / max(cover.mean(), 1e-6)
-    mat = PALE_MAT if lightness < DARK_PIECE else DARK_MAT
-    laid = (cut_out[..., :3] * cover + (1 - cover) * mat).astype(np.uint8)
+    colours, cover = cv2.cvtColor(cut_out, cv2.COLOR_RGBA2RGB), cut_out[..., 3].copy()
+    mat = PALE_MAT if np.mean(cv2.mean(colours, cover)[:3]) < DARK_PIECE else DARK_MAT
+    laid = laid_on(cut_out, mat)
     side = round(max(width, height) * 1.06) + 1
     return cv2.getRectSubPix(laid, (side, side), (left + width / 2, top + height / 2))
 
 
-def _around(art: np.ndarray, grid: Grid, cell: Cell) -> np.ndarray:
-    """A cell amid its dimmed surroundings, as RGBA that is clear beyond the art's edge."""
-    size = np.divide(art.shape[:2], grid)
-    top, left = np.floor((np.array(cell) - SURROUNDINGS) * size).astype(int)
-    height, width = np.ceil(size * (1 + 2 * SURROUNDINGS)).astype(int)
+def _around(art: np.ndarray, grid: Grid, cells: list[Cell]) -> np.ndarray:
+    """The rectangle that holds some cells, amid its dimmed surroundings, as RGBA that is clear beyond the art."""
+    size, first = np.divide(art.shape[:2], grid), np.min(cells, 0)
+    top, left = np.floor((first - SURROUNDINGS) * size).astype(int)
+    height, width = np.ceil(size * (np.ptp(cells, 0) + 1 + 2 * SURROUNDINGS)).astype(int)
     seen = art[max(top, 0) : top + height, max(left, 0) : left + width]
     part = np.zeros((height, width, 4), np.uint8)
     part[max(-top, 0) :, max(-left, 0) :][: seen.shape[0], : seen.shape[1]] = cv2.cvtColor(seen, cv2.COLOR_RGB2RGBA)
-    light = np.full((height, width, 1), SURROUNDINGS_LIGHT)
     down, across = (size * SURROUNDINGS).round().astype(int)
-    light[down : height - down, across : width - across] = 1
-    part[..., :3] = part[..., :3] * light
-    return part
+    inside = np.s_[down : height - down, across : width - across]
+    dimmed = cv2.multiply(part, (*[SURROUNDINGS_LIGHT] * 3, 1))
+    dimmed[inside] = part[inside]
+    return dimmed

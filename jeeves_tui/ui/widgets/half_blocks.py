@@ -30,3 +30,12 @@ def half_blocks(pixels: np.ndarray, marks: Mapping[int, Segment] | None = None) 
 
 def resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:
     return cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def laid_on(picture: np.ndarray, paper: Rgb) -> np.ndarray:
+    """RGB from RGB or RGBA, with the paper showing through where it is clear."""
+    if picture.shape[2] == 3:
+        return picture
+    cover = picture[..., 3].astype(np.float32) / 255
+    sheet = cv2.merge([np.full(cover.shape, level, np.uint8) for level in paper])
+    return cv2.blendLinear(cv2.cvtColor(picture.astype(np.uint8), cv2.COLOR_RGBA2RGB), sheet, cover, 1 - cover)

@@ -1,14 +1,15 @@
-"""The chosen piece's hints, the assigned cell first."""
+"""Where the chosen piece goes, as closely as its step allows."""
 
 from textual import events
 from textual.content import Content
 from textual.widget import Widget
 
-from jeeves_tui.assistant import Hint
-from jeeves_tui.ui.choice import Choice, cell_of
-from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns
+from jeeves_tui.assistant import Cell, say_region
+from jeeves_tui.assistant.nudge import STEPS, Area
+from jeeves_tui.ui.choice import Choice
+from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns, key_link
 from jeeves_tui.ui.widgets.messages import ChoiceChanged
-from jeeves_tui.ui.wording import say_cell, say_turn
+from jeeves_tui.ui.wording import STEP_NAMES, say_cell, say_chance, say_turn
 
 
 class HintList(Widget):
@@ -21,11 +22,16 @@ class HintList(Widget):
 
     def redraw(self, solving: bool) -> None:
         choice, self._solving = self._choice, solving
+        reached = STEPS.index(choice.step) + 1
+        title = f"{'●' * reached}{'○' * (len(STEPS) - reached)} {STEP_NAMES[choice.step]}"
         ruled_out = len(choice.piece.rejected) if choice.piece else 0
-        self.border_title = f"Hints · {ruled_out} ruled out" if ruled_out else "Hints"
-        self.border_subtitle = f"Turn: {say_turn(choice.hint.turn)}" if choice.hint else ""
+        self.border_title = f"{title} · {ruled_out} ruled out" if ruled_out else title
         if not (choice.fresh or solving):
             self.border_subtitle = "out of date: s solves"
+        elif choice.nudge and choice.step != "exact":
+            self.border_subtitle = key_link("Space", "shows more")
+        else:
+            self.border_subtitle = f"Turn: {say_turn(choice.hint.turn)}" if choice.hint else ""
         self.set_class(not choice.fresh, "-stale")
         self.refresh()
 
@@ -35,19 +41,44 @@ class HintList(Widget):
             self.post_message(ChoiceChanged())
 
     def render(self) -> Content:
-        lines = [self._line(rank, hint) for rank, hint in enumerate(self._choice.hints, 1)]
-        return Content("\n").join(lines[self._first :]) if lines else Content(self._why_none())
+        choice = self._choice
+        if area := choice.area:
+            return self._describe(area)
+        lines = [self._line(rank, cell) for rank, cell in enumerate(choice.cells, 1)][self._first :]
+        if not lines:
+            return Content(self._why_none())
+        if region := choice.region:
+            # It outranks the last hints, which are long shots whenever there is a region.
+            words = Content.styled(say_region(region).capitalize(), "$text-muted")
+            room = self.size.height - len(words.wrap(max(1, self.size.width)))
+            if choice.cursor not in choice.cells[room:]:
+                lines = [*lines[:room], words]
+        return Content("\n").join(lines)
 
     @property
     def _first(self) -> int:
         """How many hints are scrolled past, in a short window, to keep the chosen one in view."""
-        hint = self._choice.hint
-        return max(0, self._choice.hints.index(hint) + 1 - self.size.height) if hint else 0
+        cells, cursor = self._choice.cells, self._choice.cursor
+        return max(0, cells.index(cursor) + 1 - self.size.height) if cursor in cells else 0
 
-    def _line(self, rank: int, hint: Hint) -> Content:
-        chosen = hint == self._choice.hint
-        line = Content(f"{'▸' if chosen else ' '}{rank}  {say_cell(cell_of(hint)):<{CELL_WIDTH}}")
-        line += chance_columns(hint.chance, self.size.width - len(line))
+    def _describe(self, area: Area) -> Content:
+        choice = self._choice
+        gaps = sum(cell not in choice.state.board and cell not in choice.state.marks for cell in area)
+        heat = choice.advice.heat(choice.chosen().id) if choice.advice else None
+        chance = (
+            heat[area.rows.start : area.rows.stop, area.cols.start : area.cols.stop].sum() if heat is not None else 0
+        )
+        return Content.assemble(
+            (f" {area.words.capitalize()}\n", "bold $text-accent"),
+            f" {say_chance(chance)} likely\n",
+            (f" {gaps:,} open {'cell' if gaps == 1 else 'cells'} there", "$text-muted"),
+        )
+
+    def _line(self, rank: int, cell: Cell) -> Content:
+        chosen, hints = cell == self._choice.cursor, self._choice.hints
+        line = Content(f"{'▸' if chosen else ' '}{rank}  {say_cell(cell):<{CELL_WIDTH}}")
+        if hints:
+            line += chance_columns(hints[rank - 1].chance, self.size.width - len(line))
         return line.stylize_before("bold $text-accent") if chosen else line
 
     def _why_none(self) -> str:

@@ -1,12 +1,14 @@
-"""Columns that the lists of pieces and of hints share."""
+"""Bits of lines that several widgets share: bars, chances, and keys to click."""
 
 from textual.content import Content
+from textual.style import Style
 
 from jeeves_tui.ui.wording import say_chance
 
 CELL_WIDTH = len("row 27, col 38 ")
 METER_WIDTHS = range(5, 31)  # characters: a shorter bar says nothing, and a longer one no more
 SURE, LIKELY = 0.9, 0.5  # chances from which a bar is green, or blue
+KEYS = {"Enter": "enter", "Esc": "escape", "Space": "space", "Ctrl+O": "ctrl+o", "+": "plus", "-": "minus"}
 
 
 def meter(share: float, width: int, colour: str = "$success") -> Content:
@@ -20,3 +22,17 @@ def chance_columns(chance: float, room: int) -> Content:
     width = min(room - len(number) - 3, METER_WIDTHS[-1])
     colour = "$success" if chance >= SURE else "$primary" if chance >= LIKELY else "$warning"
     return number + "  " + meter(chance, width, colour) if width in METER_WIDTHS else number
+
+
+def key_link(key: str, does: str) -> Content:
+    """A key and what it does. A click presses it."""
+    line = Content.assemble((key, "bold $text-accent"), f" {does}")
+    return line.stylize(Style.from_meta({"@click": f"app.simulate_key({KEYS.get(key, key)!r})"}))
+
+
+def key_links(text: str) -> Content:
+    """A line such as `Enter saves · Esc cancels`, with its keys made to click."""
+    phrases = [phrase.partition(" ") for phrase in text.split(" · ")]
+    return Content(" · ").join(
+        key_link(key, does) if key in KEYS else Content(key + gap + does) for key, gap, does in phrases
+    )

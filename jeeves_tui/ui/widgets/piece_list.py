@@ -1,5 +1,6 @@
 """Every piece, with its best hint. Only the lines in view are drawn, so length costs nothing."""
 
+from functools import lru_cache
 from typing import ClassVar
 
 from textual import events
@@ -9,11 +10,15 @@ from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from jeeves_tui.assistant import Piece
+from jeeves_tui.assistant import Piece, State
+from jeeves_tui.assistant.nudge import say_place
 from jeeves_tui.ui.choice import Choice, cell_of
 from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns
 from jeeves_tui.ui.widgets.messages import ChoiceChanged
 from jeeves_tui.ui.wording import say_cell
+
+PLACED, CHANGED = "✓", "*"
+LINES_KEPT = 200  # a few windows' worth
 
 
 class PieceList(ScrollView, can_focus=True):
@@ -33,20 +38,28 @@ class PieceList(ScrollView, can_focus=True):
     def __init__(self, choice: Choice) -> None:
         super().__init__()
         self._choice = choice
+        self._listed: State | None = None
         self._ids: list[str] = []
         self._index = 0
         self._id_width = 0
+        self._line = lru_cache(LINES_KEPT)(self._draw)
 
     def redraw(self) -> None:
         state, piece = self._choice.state, self._choice.piece
-        self._ids = list(state.pieces)
-        self._id_width = max(map(len, self._ids), default=0)
+        if state is not self._listed:
+            self._listed, self._ids = state, list(state.pieces)
+            self._id_width = max(map(len, self._ids), default=0)
+            self.virtual_size = Size(0, len(self._ids))
+            self.border_title = "Pieces"
+            self.border_subtitle = f"{len(state.pieces) - len(state.board):,} loose"
+            self.call_after_refresh(self._bring_into_view)
         self._index = self._ids.index(piece.id) if piece else 0
-        self.virtual_size = Size(0, len(self._ids))
-        self.border_title = "Pieces"
-        self.border_subtitle = f"{len(state.pieces) - len(state.board):,} loose"
-        self.call_after_refresh(self._bring_into_view)
+        self._bring_into_view()
         self.refresh()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._line.cache_clear()
 
     def on_resize(self) -> None:
         self._bring_into_view()
@@ -73,19 +86,32 @@ class PieceList(ScrollView, can_focus=True):
         piece = self._choice.state.pieces.get(self._ids[index]) if index < len(self._ids) else None
         if piece is None:
             return Strip.blank(width, self.rich_style)
-        chosen = index == self._index
-        style = self.get_visual_style("piece-list--chosen") if chosen else self.visual_style
-        line = self._describe(piece, chosen, width).truncate(width, pad=True)
-        return Strip(line.render_segments(style), width)
+        return self._line(piece.id, self._id_width, *self._describe(piece), index == self._index, width)
 
-    def _describe(self, piece: Piece, chosen: bool, width: int) -> Content:
-        name = Content.assemble("▸" if chosen else " ", (f"{piece.id:<{self._id_width}} ", "bold"))
+    def _describe(self, piece: Piece) -> tuple[str, float | None, str]:
+        """A piece's place as closely as its step allows, the chance if that may be shown, and a sign."""
+        choice = self._choice
         if piece.placed:
-            return name + Content.assemble((f"{say_cell(piece.placed):<{CELL_WIDTH}}", "dim"), ("   ✓", "bold"))
-        if hints := self._choice.hints_for(piece):
-            place = f"{say_cell(cell_of(hints[0])):<{CELL_WIDTH}}"
-            return name + place + chance_columns(hints[0].chance, width - len(name) - len(place))
-        return name + Content.styled("no hint" if self._choice.fresh else "…", "dim")
+            return say_cell(piece.placed), None, PLACED
+        if hints := choice.hints_for(piece):
+            step = choice.step_for(piece.id)
+            place = say_place(choice.state.grid, cell_of(hints[0]), step)
+            return place, hints[0].chance if step == "exact" else None, CHANGED if piece.id in choice.changed else " "
+        return "no hint" if choice.fresh else "…", None, " "
+
+    def _draw(
+        self, name: str, name_width: int, place: str, chance: float | None, sign: str, chosen: bool, width: int
+    ) -> Strip:
+        line = Content.assemble(
+            "▸" if chosen else " ",
+            (f"{name:<{name_width}}", "bold"),
+            (sign, "$text-success" if sign == PLACED else "bold $text-accent"),
+            (f" {place:<{CELL_WIDTH}}", "dim" if sign == PLACED else ""),
+        )
+        if chance is not None:
+            line += chance_columns(chance, width - len(line))
+        style = self.get_visual_style("piece-list--chosen") if chosen else self.visual_style
+        return Strip(line.truncate(width, pad=True).render_segments(style), width)
 
     def _bring_into_view(self) -> None:
         self.scroll_to_region(Region(0, self._index - 1, 1, 3), animate=False, immediate=True, x_axis=False)

@@ -1,4 +1,4 @@
-"""The line that says what the last move did, or why it was refused."""
+"""The line that says what the last move did, or why it was refused, or asks for a cell."""
 
 from textual.widgets import Label
 
@@ -6,16 +6,28 @@ from textual.widgets import Label
 class StatusLine(Label):
     def __init__(self, sentence: str) -> None:
         super().__init__(sentence, markup=False)
+        self._sentence = ""
 
     def say(self, sentence: str) -> None:
-        self.update(sentence)
-        self.remove_class("-refusal")
+        self._show(sentence, "")
+        self._sentence = sentence
+
+    def add(self, sentence: str) -> None:
+        """Follow up what was last said, unless something more pressing has taken its place."""
+        if not self.classes:
+            self.update(f"{self._sentence} {sentence}".strip())
+
+    def ask(self, question: str) -> None:
+        self._show(question, "-question")
 
     def refuse(self, reason: str) -> None:
-        self.update(f"✗ {reason}")
-        self.add_class("-refusal")
+        self._show(f"✗ {reason}", "-refusal")
 
     def forgive(self) -> None:
-        """Drop a refusal, once the user has moved on."""
-        if self.has_class("-refusal"):
+        """Drop a refusal or a question, once the user has moved on."""
+        if self.classes:
             self.say("")
+
+    def _show(self, text: str, kind: str) -> None:
+        self.update(text)
+        self.set_classes(kind)

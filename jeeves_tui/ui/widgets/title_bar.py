@@ -6,18 +6,27 @@ from textual.content import Content
 from textual.widgets import Label
 
 from jeeves_tui.assistant import State
+from jeeves_tui.ui.play.tally import Tally
 from jeeves_tui.ui.widgets.lines import meter
 
-METER_WIDTH = 16  # characters
+METER_WIDTH = 14  # characters
 
 
 class TitleBar(HorizontalGroup):
+    _shown: State | None = None
+
     def compose(self) -> ComposeResult:
         yield Label(id="title")
         yield Label(id="tally")
 
     def show(self, name: str, state: State) -> None:
-        placed, cells = len(state.board) + sum(mark == "built" for mark in state.marks.values()), state.grid.cells
+        if state is self._shown:
+            return
+        self._shown, tally = state, Tally.of(state)
         self.query_one("#title", Label).update(Content.assemble(("Jeeves  ", "bold $text-accent"), (name, "bold")))
-        tally = Content.assemble(f"{placed:,} of {cells:,} placed  ", meter(placed / cells, METER_WIDTH))
-        self.query_one("#tally", Label).update(tally)
+        lost = f", {tally.lost:,} lost" if tally.lost else ""
+        end = Content.styled("★ Finished", "bold $text-success") if tally.finished else f"{tally.percent}%"
+        bar = meter(tally.placed / tally.cells, METER_WIDTH)
+        self.query_one("#tally", Label).update(
+            Content.assemble(f"{tally.placed:,} of {tally.cells:,} placed{lost}  ", bar, " ", end)
+        )

@@ -1,0 +1,70 @@
+"""The puzzle screen's trips to other screens: the questions, new photos and corrections."""
+
+from jeeves_tui.assistant import Offer
+from jeeves_tui.errors import JeevesError, MoveError
+from jeeves_tui.ui.play.moves import Moves
+from jeeves_tui.ui.questions import QUESTIONS, Jump
+from jeeves_tui.ui.screens.built_photo import BuiltPhotoScreen, OfferScreen
+from jeeves_tui.ui.setup import Added, AddPhotosScreen, CorrectScreen, FolderWatch, WatchScreen
+
+
+class Errands(Moves):
+    def action_question(self, number: int) -> None:
+        choice = self.choice
+        try:
+            if choice.advice is None or not choice.fresh:
+                raise MoveError("The hints are not up to date yet. Wait for them, or press s if you stopped them.")
+            piece = choice.piece.id if choice.piece else None
+            # The starting step, since what was revealed of one piece must not spoil the others.
+            screen = QUESTIONS[number].screen(self.assistant, choice.advice, piece, choice.cursor, choice.start)
+            self.app.push_screen(screen, self._jump)
+        except JeevesError as error:
+            self.refuse(str(error))
+
+    def action_add_photos(self) -> None:
+        self.app.push_screen(AddPhotosScreen(self.assistant), self._added)
+
+    def action_built_photo(self) -> None:
+        def read(offer: Offer | None) -> None:
+            if offer:
+                self.open_dialog(lambda: OfferScreen(self.assistant, offer, self.art))
+            self.catch_up()
+
+        self.app.push_screen(BuiltPhotoScreen(self.assistant), read)
+
+    def action_correct(self) -> None:
+        self.open_dialog(lambda: CorrectScreen(self.assistant))
+
+    def action_watch(self) -> None:
+        def chosen(sentence: str | None) -> None:
+            if sentence:
+                self.say(sentence)
+                self.query_one(FolderWatch).restart()
+            self.catch_up()
+
+        self.app.push_screen(WatchScreen(self.assistant), chosen)
+
+    def on_folder_watch_arrived(self, arrived: FolderWatch.Arrived) -> None:
+        self._added(arrived.added)
+
+    def on_folder_watch_failed(self, failed: FolderWatch.Failed) -> None:
+        self.tell(failed.message)
+
+    def _added(self, added: Added | None) -> None:
+        self.catch_up()
+        if added:
+            self.choose(added.piece)
+            self.say(added.sentences[0])
+            self.tell(*added.sentences[1:])
+
+    def _jump(self, jump: Jump | None) -> None:
+        self.catch_up()
+        if jump is None:
+            return
+        if jump.piece:
+            self.choice.choose(jump.piece)
+        if jump.cell:
+            self.choice.pin(jump.cell)
+        self.redraw()
+        if jump.said:
+            self.say(jump.said)

@@ -1,0 +1,146 @@
+"""The puzzle screen's layout, and the work of keeping it in step with the session."""
+
+import numpy as np
+from textual.app import ComposeResult
+from textual.containers import Horizontal, HorizontalGroup, Vertical
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Footer, Label
+
+from jeeves_tui.assistant import Advice, Assistant
+from jeeves_tui.progress import Progress
+from jeeves_tui.ui.choice import Choice
+from jeeves_tui.ui.play.changes import changed_hints, say_changes
+from jeeves_tui.ui.play.tally import Tally
+from jeeves_tui.ui.screens.finish import FinishScreen
+from jeeves_tui.ui.setup import FolderWatch
+from jeeves_tui.ui.widgets.board import Board
+from jeeves_tui.ui.widgets.board_frame import BoardFrame
+from jeeves_tui.ui.widgets.caption import Caption
+from jeeves_tui.ui.widgets.close_up import CloseUp
+from jeeves_tui.ui.widgets.hint_list import HintList
+from jeeves_tui.ui.widgets.lines import key_link
+from jeeves_tui.ui.widgets.piece_list import PieceList
+from jeeves_tui.ui.widgets.status_line import StatusLine
+from jeeves_tui.ui.widgets.title_bar import TitleBar
+from jeeves_tui.ui.widgets.work_bar import WorkBar
+
+WELCOME = "↑↓ choose a piece, ←→ a hint, Tab any cell. For gentler hints, press v."
+WELCOME_VAGUE = "↑↓ choose a piece, Space shows more, and v sets how much a hint tells."
+ASKS = {"l": "On my table", "f": "Fill a gap", "d": "What next", "o": "Sort", "e": "Mistakes", "a": "Add photos"}
+NOTE_SECONDS = 8  # long enough to read two sentences of advice
+
+
+class PuzzleView(Screen[None]):
+    def __init__(self, assistant: Assistant) -> None:
+        super().__init__()
+        self.assistant = assistant
+        self.choice = Choice(assistant.state, assistant.hint_step)
+        self.art = assistant.box_picture()
+        self.seen: object = None  # the choice's offer as the terminal last showed it
+        self.warnings: list[str] = []
+        self._finish_due = False
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar()
+        yield Label(id="alarm", markup=False)
+        with Horizontal():
+            yield BoardFrame(self.choice)
+            with Vertical(id="beside"):
+                yield CloseUp(self.assistant, self.choice)
+                yield HintList(self.choice)
+                yield PieceList(self.choice)
+        with HorizontalGroup(id="status"):
+            yield StatusLine(WELCOME if self.choice.start == "exact" else WELCOME_VAGUE)
+            yield WorkBar(id="solving")
+        yield Caption(Content("  ").join(key_link(*ask) for ask in ASKS.items()), id="asks")
+        yield FolderWatch(self.assistant)
+        yield Footer(show_command_palette=False)
+
+    @property
+    def board(self) -> Board:
+        return self.query_one(Board)
+
+    @property
+    def solver(self) -> WorkBar:
+        return self.query_one("#solving", WorkBar)
+
+    def on_mount(self) -> None:
+        self.board.set_art(self.art)
+        self.tell(*self.assistant.notes)
+        self.action_solve()
+
+    def on_screen_resume(self) -> None:
+        self._mark_finish()
+
+    def on_choice_changed(self) -> None:
+        self.redraw()
+
+    def action_solve(self) -> None:
+        state, drawn = self.choice.state, self.choice.advice
+
+        def solve(progress: Progress) -> tuple[Advice, np.ndarray | None]:
+            advice = self.assistant.hints(state, progress=progress)
+            same = drawn and drawn.corners == advice.corners
+            return advice, None if same else self.assistant.box_picture(corners=advice.corners)
+
+        self.solver.start("Solving", solve, lambda solved: self._advised(*solved), self.refuse)
+        self.redraw()
+
+    def catch_up(self) -> None:
+        """Take in whatever has changed in the session, and solve again."""
+        before, state = self.choice.state, self.assistant.state
+        if state is not before:
+            self.choice.catch_up(state)
+            self.action_solve()
+            self._finish_due = Tally.of(state).finished and not Tally.of(before).finished
+            self.call_later(self._mark_finish)
+
+    def choose(self, piece_id: str | None) -> None:
+        if piece_id:
+            self.choice.choose(piece_id)
+            self.redraw()
+
+    def say(self, sentence: str) -> None:
+        self.query_one(StatusLine).say(sentence)
+
+    def refuse(self, message: str) -> None:
+        self.redraw()
+        self.query_one(StatusLine).refuse(message)
+
+    def tell(self, *notes: str) -> None:
+        """Pass on warnings about the photos, once each."""
+        if new := [note for note in notes if note not in self.warnings]:
+            self.warnings += new
+            more = f"\nPress w for {len(new) - 1} more." if len(new) > 1 else ""
+            self.notify(new[0] + more, severity="warning", timeout=NOTE_SECONDS, markup=False)
+
+    def redraw(self) -> None:
+        offer = self.choice.offer
+        if offer != self.seen:
+            self.query_one(StatusLine).forgive()
+        self.query_one(TitleBar).show(self.assistant.name, self.choice.state)
+        self.board.redraw()
+        self.query_one(CloseUp).redraw(self.art)
+        self.query_one(HintList).redraw(solving=self.solver.busy)
+        self.query_one(PieceList).redraw()
+        self.call_after_refresh(setattr, self, "seen", offer)
+
+    def _advised(self, advice: Advice, art: np.ndarray | None) -> None:
+        if art is not None:
+            self.art = art
+            self.board.set_art(art)
+        before, self.choice.advice = self.choice.advice, advice
+        if before and before.state is not advice.state and any(advice.hints.values()):
+            self.choice.changed = changed_hints(before, advice, self.choice)
+            self.query_one(StatusLine).add(say_changes(len(self.choice.changed)))
+        # These cast doubt on every hint, so they stay in view for as long as they hold.
+        alarm = self.query_one("#alarm", Label)
+        alarm.update("\n".join(f"! {note}" for note in advice.notes))
+        alarm.display = bool(advice.notes)
+        self.redraw()
+
+    def _mark_finish(self) -> None:
+        if self._finish_due and self.is_active:
+            self._finish_due = False
+            self.app.push_screen(FinishScreen(self.assistant.name, Tally.of(self.choice.state), self.art))

@@ -1,0 +1,65 @@
+import pytest
+
+from jeeves_tui.assistant import Advice, Assistant, Hint
+from tests.ui.fixed import fix_advice
+from tests.ui.player import playing
+
+
+@pytest.mark.parametrize("step", ["part", "neighbourhood"])
+async def test_not_a_pixel_depends_on_the_cell_or_the_turn(meadow, monkeypatch, step):
+    Assistant.open(meadow).set_hint_step(step)
+    async with playing(meadow) as player:
+        await player.press("H")
+        screens = []
+        for row, turn in [(1, 0), (1, 0), (2, 90)]:
+            hints = {piece: [Hint(row, 0, turn, 0.9)] for piece in player.state.pieces}
+            monkeypatch.setattr(Assistant, "hints", lambda _, state, progress, hints=hints: Advice(state, hints))
+            await player.press("s")
+            screens.append([list(line) for line in player.screenful()])
+        assert screens[1] == screens[2]
+
+
+async def test_a_hint_is_revealed_in_steps_for_one_piece_and_the_start_is_saved(meadow, monkeypatch):
+    fix_advice(monkeypatch)
+    async with playing(meadow) as player:
+        await player.press("v", "home", "enter")
+        assert "Left half" in player.read("HintList")
+        assert "col" not in player.read("PieceList")
+        await player.press("space", "space")
+        assert "row 1, col 1" in player.read("HintList")
+        assert "%" not in player.read("HintList") + player.read("PieceList")
+        assert "as it lies" in player.read("#piece")
+        await player.press("space")
+        assert "90° right" in player.read("HintList")
+        assert "upright" in player.read("#piece")
+        await player.press("down")
+        assert player.choice.step == "part"
+    assert Assistant.open(meadow).hint_step == "part"
+
+
+async def test_at_a_vague_step_a_move_asks_for_its_cell(meadow, monkeypatch):
+    fix_advice(monkeypatch)
+    Assistant.open(meadow).set_hint_step("part")
+    async with playing(meadow) as player:
+        before = player.state
+        await player.press("x")
+        assert "Where did you try A1?" in player.status
+        await player.press("enter", "enter")
+        assert "Where did A1 go?" in player.status
+        assert player.state is before
+        await player.press("down", "down", "enter")
+        assert player.state.board == {(2, 1): "A1"}
+
+
+async def test_changed_hints_are_reported_only_as_far_as_the_step_goes(meadow, monkeypatch):
+    fix_advice(monkeypatch)
+    async with playing(meadow) as player:
+        await player.press("x")
+        assert "1 hint changed" in player.status
+        assert "A1*" in player.read("PieceList")
+        await player.press("down", "k")
+        assert "row 1, col 1 → row 1, col 2" in player.read("OptionList")
+        await player.press("enter")
+        assert player.choice.piece.id == "A1"
+        await player.press("v", "home", "enter", "u")
+        assert "No hint changed" in player.status
