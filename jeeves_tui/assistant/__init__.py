@@ -8,7 +8,16 @@ from jeeves_tui.assistant.sheet import say_region
 from jeeves_tui.hints.hint import Hint, Region
 from jeeves_tui.session.events import SIDES, Shape
 from jeeves_tui.session.grid import Cell, Grid, parse_cells, parse_corners, parse_grid
-from jeeves_tui.session.shelf import Summary, check_new_name, free_name, last_session, list_sessions
+from jeeves_tui.session.shelf import (
+    Summary,
+    check_new_name,
+    delete_session,
+    free_name,
+    last_session,
+    list_sessions,
+    rename_session,
+    summarise,
+)
 from jeeves_tui.session.state import Piece, State
 
 __all__ = [
@@ -26,11 +35,14 @@ __all__ = [
     "State",
     "Summary",
     "check_new_name",
+    "delete_session",
     "free_name",
     "last_session",
     "list_sessions",
     "parse_cells",
     "parse_corners",
     "parse_grid",
+    "rename_session",
     "say_region",
+    "summarise",
 ]

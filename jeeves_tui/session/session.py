@@ -93,6 +93,10 @@ class Session:
             settings = Settings.model_validate(record.settings.model_dump() | changes)
             self._save(record.model_copy(update={"settings": settings}), self.state)
 
+    def rename(self, name: str) -> None:
+        with self._latest() as record:
+            self._save(record.model_copy(update={"name": name}), self.state)
+
     @contextmanager
     def _latest(self) -> Iterator[Record]:
         """Hold the lock, having caught up with what other processes saved."""

@@ -1,4 +1,4 @@
-"""The saved sessions: making, finding and listing them."""
+"""The saved sessions: making, finding, listing, renaming and deleting them."""
 
 import os
 import re
@@ -31,13 +31,18 @@ class Summary:
     placed: int = 0
     saved: datetime | None = None
     problem: str | None = None
+    built: int = 0  # cells marked so, without their pieces named
 
 
 def folder_for(name: str) -> Path:
     """The folder of the session with this name. The hash tells apart names that a file system would not."""
     name = name.strip()
-    words = "-".join(re.findall("[a-z0-9]+", name.lower()))[:40] or "puzzle"
-    return _shelf() / f"{words}-{storage.digest(name.encode(errors='replace'))[:8]}"
+    return _shelf() / f"{plain_words(name)}-{storage.digest(name.encode(errors='replace'))[:8]}"
+
+
+def plain_words(name: str) -> str:
+    """As much of a name as suits any file system."""
+    return "-".join(re.findall("[a-z0-9]+", name.lower()))[:40] or "puzzle"
 
 
 def check_new_name(name: str) -> str:
@@ -73,7 +78,7 @@ def create(record: Record, files: Files) -> Session:
 
 def open_session(name: str) -> Session:
     """The session with this name, or in the folder with this path."""
-    session = Session(_find(name))
+    session = Session(find(name))
     return _copy_of(session) if session.record.example else session
 
 
@@ -81,6 +86,36 @@ def list_sessions() -> list[Summary]:
     """The sessions in the data folder, the latest played first."""
     summaries = [_summary(folder) for folder in sorted(_shelf().glob("[!.]*/"))]
     return sorted(summaries, key=lambda one: -one.saved.timestamp() if one.saved else 0)
+
+
+def summarise(name: str) -> Summary:
+    return _summary(find(name))
+
+
+def rename_session(name: str, new_name: str) -> str:
+    session = Session(find(name))
+    old, folder = session.record.name, session.folder
+    if new_name.strip() == old:
+        return f"It is still '{old}'."
+    new_name, was_last = check_new_name(new_name), last_session() == str(folder)
+    # The record first: if the folder then keeps its old name, the session is still found by the new one.
+    session.rename(new_name)
+    if _is_shelved(folder):
+        with storage.trying_to("rename", folder):
+            storage.rename(folder, folder_for(new_name))
+        if was_last:
+            remember(Session(folder_for(new_name)))
+    return f"Renamed '{old}' to '{new_name}'."
+
+
+def delete_session(folder: Path) -> str:
+    """Delete a listed session, even a damaged one. It leaves the list at once, so no half of it is ever seen."""
+    if not _is_shelved(folder):
+        raise SessionError(f"{folder} is not in Jeeves's own folder, so Jeeves will not delete it.")
+    name = _summary(folder).name
+    with storage.trying_to("delete", folder), tempfile.TemporaryDirectory(prefix=".old-", dir=_shelf()) as aside:
+        storage.rename(folder, Path(aside, "session"))
+    return f"Deleted '{name}'."
 
 
 def remember(session: Session) -> None:
@@ -103,12 +138,17 @@ def _shelf() -> Path:
     return storage.data_folder() / "sessions"
 
 
+def _is_shelved(folder: Path) -> bool:
+    return folder.parent.resolve() == _shelf().resolve()
+
+
 def _is_taken(folder: Path) -> bool:
     with storage.trying_to("read", folder):
         return folder.exists()
 
 
-def _find(name: str) -> Path:
+def find(name: str) -> Path:
+    """The folder of the session with this name or path."""
     if _is_taken(folder_for(name)):
         return folder_for(name)
     with suppress(OSError):  # a name need not be a possible path
@@ -140,5 +180,6 @@ def _summary(folder: Path) -> Summary:
         session = Session(folder)
     except JeevesError as error:
         return Summary(one_line(folder.name), folder, problem=one_line(str(error)))
-    state = session.state
-    return Summary(session.record.name, folder, state.grid, len(state.pieces), len(state.board), session.record.saved)
+    state, record = session.state, session.record
+    built = sum(mark == "built" for mark in state.marks.values())
+    return Summary(record.name, folder, state.grid, len(state.pieces), len(state.board), record.saved, built=built)

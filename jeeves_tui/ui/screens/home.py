@@ -1,36 +1,48 @@
-"""The home screen: resume a puzzle, start a new one, or try the demo."""
+"""The home screen: resume a puzzle, start a new one, or look after the saved ones."""
 
 from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Footer, Label, OptionList
-from textual.widgets.option_list import Option
 
-from jeeves_tui.assistant import Assistant, Summary, list_sessions
+from jeeves_tui.assistant import Assistant, delete_session, list_sessions
 from jeeves_tui.demo import paint_countryside
-from jeeves_tui.ui.help_pages import HOME_HELP
+from jeeves_tui.errors import one_line
 from jeeves_tui.ui.opening import Opener, with_pictures
 from jeeves_tui.ui.screens.dialog import Problem
 from jeeves_tui.ui.screens.puzzle import PuzzleScreen
+from jeeves_tui.ui.setup import help_pages
+from jeeves_tui.ui.setup.ask import AskScreen
+from jeeves_tui.ui.setup.home_menu import Entry, HomeMenu
 from jeeves_tui.ui.setup.new_puzzle import NewPuzzleScreen
-from jeeves_tui.ui.widgets.lines import meter
+from jeeves_tui.ui.setup.parts import STYLESHEET
+from jeeves_tui.ui.setup.shelf_dialogs import ExportScreen, ImportScreen, RenameScreen
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 COVER_SIZE = (420, 300)  # pixels: enough for the largest terminals, and painted in a blink
-METER_WIDTH = 10  # characters
+
+# Each needs only an `action_` method here and a line in the help.
+ENTRIES = [
+    Entry("n", "new", "New puzzle", "from your photos", in_footer=True),
+    Entry("d", "demo", "Try the demo", "no camera needed"),
+    Entry("i", "import", "Import", "an exported puzzle"),
+]
 
 
 class HomeScreen(Screen[None]):
-    HELP = HOME_HELP
+    HELP = help_pages.HOME
+    CSS_PATH = STYLESHEET.with_name("home.tcss")
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("n", "new", "New puzzle"),
-        Binding("d", "demo", "Demo"),
+        *(Binding(entry.key, entry.action, entry.title, show=entry.in_footer) for entry in ENTRIES),
+        Binding("r", "rename", "Rename"),
+        Binding("e", "export", "Export"),
+        Binding("delete,backspace", "delete", "Delete"),
         Binding("q", "app.quit", "Quit", show=False),
         Binding("escape", "stop", show=False),
     ]
@@ -38,14 +50,16 @@ class HomeScreen(Screen[None]):
     def __init__(self, session: str | None = None, demo: bool = False) -> None:
         super().__init__()
         self._session, self._demo = session, demo
+        self._menu = HomeMenu()
 
     def compose(self) -> ComposeResult:
-        with Horizontal(id="home"):
-            yield Picture(id="cover")
-            with Vertical(id="menu"):
-                yield Label("J E E V E S", id="wordmark")
-                yield Label("A companion for your jigsaw puzzle", classes="aside")
-                yield OptionList()
+        with Horizontal(id="hall"):
+            yield Picture()
+            with Vertical(id="shelf"):
+                yield Label("J E E V E S", id="masthead")
+                yield Label("A companion for your jigsaw puzzle", id="motto")
+                yield self._menu
+                yield Label(id="news", markup=False)
                 yield Problem()
         yield WorkBar()
         yield Footer(show_command_palette=False)
@@ -58,14 +72,21 @@ class HomeScreen(Screen[None]):
         elif self._session is not None:
             self._resume(self._session)
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        match event.option_id:
-            case "new":
-                self.action_new()
-            case "demo":
-                self.action_demo()
-            case str(folder):
-                self._resume(folder)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        puzzle = self._menu.puzzle
+        if action in ("rename", "export"):
+            return puzzle is not None and puzzle.problem is None
+        return action != "delete" or puzzle is not None
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._menu.border_subtitle = "Enter or double-click opens" if self._menu.puzzle else None
+        self.refresh_bindings()
+
+    async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if event.option_id:
+            await self.run_action(event.option_id)
+        elif puzzle := self._menu.puzzle:
+            self._resume(str(puzzle.folder))
 
     def action_new(self) -> None:
         self.action_stop()
@@ -74,18 +95,53 @@ class HomeScreen(Screen[None]):
     def action_demo(self) -> None:
         self._open(Assistant.demo)
 
+    def action_import(self) -> None:
+        self._ask(ImportScreen())
+
+    def action_rename(self) -> None:
+        if puzzle := self._menu.puzzle:
+            self._ask(RenameScreen(puzzle))
+
+    def action_export(self) -> None:
+        if puzzle := self._menu.puzzle:
+            self._ask(ExportScreen(puzzle))
+
+    def action_delete(self) -> None:
+        def delete(folder: Path, agreed: bool | None) -> None:
+            if agreed:
+                work, problem = self.query_one(WorkBar), self.query_one(Problem)
+                work.start("Deleting", lambda _: delete_session(folder), self._tell, problem.show)
+
+        if puzzle := self._menu.puzzle:
+            self.action_stop()
+            cost = "Its moves and Jeeves's copies of its photos go for good. Your own photos are not touched."
+            self.app.push_screen(AskScreen(f"Delete '{puzzle.name}'?", cost, "Delete"), partial(delete, puzzle.folder))
+
     def action_stop(self) -> None:
         self.query_one(WorkBar).stop()
         self.query_one(Problem).show("")
+        self.query_one("#news", Label).update("")
+
+    def _ask(self, dialog: Screen[str | None]) -> None:
+        self.action_stop()
+        self.app.push_screen(dialog, self._tell)
+
+    def _tell(self, said: str | None) -> None:
+        """List the puzzles again, and choose one that is new to the list."""
+        before, chosen = {puzzle.folder for puzzle in self._menu.puzzles}, self._menu.puzzle
+        puzzles = list_sessions()
+        new = [puzzle.folder for puzzle in puzzles if puzzle.folder not in before]
+        self._menu.show(puzzles, ENTRIES, new[0] if new else chosen.folder if chosen else None)
+        self.query_one("#news", Label).update(one_line(f"✓ {said}") if said else "")
 
     def _resume(self, session: str) -> None:
         self._open(lambda _: Assistant.open(session))
 
     def _open(self, opener: Opener) -> None:
-        work, problem = self.query_one(WorkBar), self.query_one(Problem)
+        work = self.query_one(WorkBar)
         if not work.busy:
-            problem.show("")
-            work.start("Opening", partial(with_pictures, opener), self._play, problem.show)
+            self.action_stop()
+            work.start("Opening", partial(with_pictures, opener), self._play, self.query_one(Problem).show)
 
     def _play(self, assistant: Assistant | None) -> None:
         if assistant:
@@ -94,21 +150,4 @@ class HomeScreen(Screen[None]):
             self._list()
 
     def _list(self) -> None:
-        saved = [Option(_describe(summary), id=str(summary.folder)) for summary in list_sessions()]
-        new = Option(_entry("New puzzle", "From photos of the box and pieces"), id="new")
-        demo = Option(_entry("Try the demo", "150 pieces, no camera needed"), id="demo")
-        menu = self.query_one(OptionList)
-        menu.set_options([*saved, None, new, demo] if saved else [demo, new])
-        menu.highlighted = 0
-
-
-def _entry(title: str, *details: str | Content) -> Content:
-    return Content("\n").join([Content.styled(title, "bold"), *details])
-
-
-def _describe(summary: Summary) -> Content:
-    if summary.grid is None or summary.saved is None:
-        return _entry(summary.name, f"✗ {summary.problem}")
-    cells, saved = summary.grid.cells, summary.saved.astimezone()
-    progress = meter(summary.placed / cells, METER_WIDTH) + f" {summary.placed:,} of {cells:,} placed"
-    return _entry(summary.name, progress, Content.styled(f"{saved.day} {saved:%b %Y, %H:%M}", "dim"))
+        self._menu.show(list_sessions(), ENTRIES)

@@ -11,6 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input
 
 from jeeves_tui.assistant.intake import is_photo
+from jeeves_tui.assistant.sharing import SUFFIX
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.paths import photos_in, read_paths, write_paths
 from jeeves_tui.ui.screens.photo_picker import FilePicker, FolderPicker
@@ -45,7 +46,7 @@ class FileField(HorizontalGroup):
         yield browse
 
     def picker(self, folder: Path) -> ModalScreen[Path | None]:
-        return FilePicker(folder, "Puzzles", lambda path: path.suffix.lower() == ".jeeves")
+        return FilePicker(folder, "Puzzles", lambda path: path.suffix.lower() == SUFFIX)
 
     @on(Button.Pressed)
     def action_browse(self) -> None:

@@ -1,0 +1,44 @@
+"""Export a session as one file, and import such a file."""
+
+import io
+from pathlib import Path
+
+from PIL import Image, PngImagePlugin
+
+from jeeves_tui import storage
+from jeeves_tui.errors import InputError
+from jeeves_tui.progress import Progress, unwatched
+from jeeves_tui.session import archive, shelf
+from jeeves_tui.session.session import Session
+from jeeves_tui.vision.photo import read_photo
+
+SUFFIX = ".jeeves"
+PNG_EFFORT = 1  # zlib's level: more takes several times as long, and saves little on a photo
+
+
+def export_name(name: str) -> str:
+    """A file name for a session, whatever is in its own."""
+    return shelf.plain_words(name) + SUFFIX
+
+
+def export_session(name: str, out: Path, progress: Progress = unwatched) -> str:
+    """`out` is a new file, or a folder to put one in."""
+    session = Session(shelf.find(name))
+    with storage.trying_to("write", out):
+        out = out / export_name(session.record.name) if out.is_dir() else out
+        if out.exists():
+            raise InputError(f"{out} is there already. Give another name, or delete it first.")
+    archive.pack(session, out, _only_pixels, progress)
+    return f"Exported '{session.record.name}' to {out}"
+
+
+def import_session(path: Path, progress: Progress = unwatched) -> str:
+    return f"Imported '{archive.unpack(path, progress).record.name}'."
+
+
+def _only_pixels(photo: Path) -> bytes:
+    """The very pixels that hints are made from, and so none of the tags, wherever a camera hid them."""
+    label, content = PngImagePlugin.PngInfo(), io.BytesIO()
+    label.add_text("Source", photo.name)  # a hash: photos that differed only in their tags must stay two files
+    Image.fromarray(read_photo(photo)).save(content, "PNG", compress_level=PNG_EFFORT, pnginfo=label)
+    return content.getvalue()

@@ -1,0 +1,102 @@
+"""A session as one ZIP file, for another machine or another person."""
+
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from jeeves_tui import storage
+from jeeves_tui.errors import SessionError
+from jeeves_tui.progress import Progress
+from jeeves_tui.session import shelf
+from jeeves_tui.session.album import name_for
+from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Event
+from jeeves_tui.session.record import RECORD, Record, decode
+from jeeves_tui.session.session import Session
+
+MOST_TEXT = 50_000_000  # bytes of one JSON file: ten times the moves of the largest puzzle
+MOST_PHOTO = 400_000_000  # bytes: the largest photo that Jeeves reads, as a PNG that did not compress
+MOST_IN_ALL = 30_000_000_000  # bytes: the most photos that a session holds, from a phone, as PNG
+
+
+def pack(session: Session, out: Path, clean: Callable[[Path], bytes], progress: Progress) -> None:
+    """Write the archive, whole or not at all, with each photo replaced by the PNG that `clean` makes of it."""
+    record, album = _portable(session.record), session.album
+    files, names = sorted(record.files()), {}
+    with storage.replacing(out) as file, zipfile.ZipFile(file, "w") as archive:
+        for done, name in enumerate(files):
+            progress("Packing the photos", done / len(files))
+            if name.endswith(".json"):
+                archive.writestr(f"photos/{name}", album.read(name), zipfile.ZIP_DEFLATED)
+            else:
+                content = clean(album.path(name))
+                names[name] = name_for(content, ".png")
+                archive.writestr(f"photos/{names[name]}", content)
+
+        def renamed(event: Event) -> Event:
+            if isinstance(event, AddPhoto | AddBuiltPhoto):
+                return event.model_copy(update={"file": names[event.file]})
+            return event
+
+        changes = {
+            "box": names[record.box],
+            "opening": tuple(map(renamed, record.opening)),
+            "steps": tuple(tuple(map(renamed, step)) for step in record.steps),
+        }
+        archive.writestr(RECORD, record.model_copy(update=changes).encode(), zipfile.ZIP_DEFLATED)
+        progress("Packing the photos", 1)
+
+
+def unpack(path: Path, progress: Progress) -> Session:
+    """Save the archive as a new session, numbered if its name is taken.
+
+    Nothing is extracted by the archive's own names. Only the files that the record names are read, and those names
+    are content hashes.
+    """
+    with _reading(path):
+        archive = zipfile.ZipFile(path)
+    with archive:
+        record, _ = decode(_read(archive, path, RECORD), path)
+        files = sorted(record.files())
+        with _reading(path):
+            if sum(archive.getinfo(f"photos/{name}").file_size for name in files) > MOST_IN_ALL:
+                raise SessionError(f"{path} is too large: the limit is {MOST_IN_ALL // 10**9} GB when unpacked.")
+
+        def fetch(done: int, name: str) -> bytes:
+            progress("Unpacking the photos", done / len(files))
+            content = _read(archive, path, f"photos/{name}")
+            if not name.startswith(storage.digest(content)):
+                raise SessionError(f"{path} is damaged: {name} has changed since it was exported.")
+            return content
+
+        record = _portable(record).model_copy(update={"name": shelf.free_name(record.name.strip() or "Puzzle")})
+        return shelf.create(record, {name: partial(fetch, done, name) for done, name in enumerate(files)})
+
+
+def _portable(record: Record) -> Record:
+    """Without the watched folder, which tells of one machine and must not be read on another."""
+    settings = record.settings.model_copy(update={"watched_folder": None})
+    return record.model_copy(update={"settings": settings, "example": False})
+
+
+def _read(archive: zipfile.ZipFile, path: Path, name: str) -> bytes:
+    most = MOST_TEXT if name.endswith(".json") else MOST_PHOTO
+    with _reading(path):
+        member = archive.getinfo(name)
+        if member.file_size > most:
+            raise SessionError(f"{path} is too large: the limit for {name} is {most // 10**6} MB.")
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise zipfile.BadZipFile  # the other methods unpack without bound, whatever size is asked for
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    with storage.trying_to("read", path):
+        try:
+            yield
+        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError):
+            raise SessionError(f"{path} is not a puzzle that Jeeves exported, or it is damaged.") from None
