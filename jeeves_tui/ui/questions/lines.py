@@ -72,7 +72,9 @@ class AnswerList(ScrollView, can_focus=True):
         if index >= self._count:
             return Strip.blank(width, self.rich_style)
         chosen, (left, right) = index == self.index, self._words(index)
-        start = Content.assemble("▸" if chosen else " ", left).truncate(max(width - len(right) - 1, 1), True, True)
+        start = Content.assemble("▸" if chosen else " ", left).truncate(
+            max(width - len(right) - 1, 1), ellipsis=True, pad=True
+        )
         style = self.get_visual_style("answer-list--chosen") if chosen else self.visual_style
         return Strip(Content.assemble(start, right, " ").render_segments(style)).adjust_cell_length(width)
 

@@ -37,7 +37,8 @@ class NextScreen(OnTableScreen):
     def _region(self, advice: Advice, promise: Promise) -> Line:
         def draw(step: Step, progress: Progress) -> View:
             foothold = ", and it touches what is built" if promise.touches else ""
-            note = f"The most promising region is {promise.area.words}: it has {counted(len(promise.pieces), 'loose piece')}"
+            loose = counted(len(promise.pieces), "loose piece")
+            note = f"The most promising region is {promise.area.words}: it has {loose}"
             where = Panel("The region", maps.draw_map(self.assistant, advice, promise.area))
             return View(f"{note}{foothold}.", [self.photo_panel(promise.pieces, progress)], where)
 

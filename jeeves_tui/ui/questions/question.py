@@ -20,6 +20,7 @@ from jeeves_tui.ui.questions.lines import AnswerList
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.status_line import StatusLine
 from jeeves_tui.ui.widgets.work_bar import WorkBar
+from jeeves_tui.ui.wording import STEP_NAMES
 
 PANELS = 6  # pictures at most: three by two is as small as a piece can be told at 80x24
 NO_PIECES = "There are no pieces yet.\n\nGo back with Esc, and press a to add photos of some."
@@ -129,7 +130,7 @@ class QuestionScreen(Screen[Jump | None]):
         self._list.refresh()
         self._list.border_subtitle = f"{self._list.index + 1:,} of {len(self.lines):,}" if line else ""
         dots = "●" * (STEPS.index(step) + 1) + "○" * (len(STEPS) - STEPS.index(step) - 1)
-        self.query_one("#shows", Label).update(f"hint: {step} {dots}" if line and line.reveals else "")
+        self.query_one("#shows", Label).update(f"{dots} {STEP_NAMES[step]}" if line and line.reveals else "")
         self.refresh_bindings()
         job = (lambda progress: line.draw(step, progress)) if line else self.nothing
         self.query_one("#drawing", WorkBar).start("Drawing", job, drawn, self.refuse)
