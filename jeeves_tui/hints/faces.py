@@ -22,6 +22,7 @@ EDGE = 1.3  # pixels left out, since the edge's shadow and gleam are alike on an
 GAPS = 0.012, 0.028, 0.05, 0.12
 PROOFS, PROOFS_IF_CLIPPED = (0.3, 0.7, 0.86, 0.92), (0.3, 0.68, 0.73, 0.88)
 # Among many sightings the die repeats and some print agrees by luck, so the least proof rises.
+HOPELESS = 0.1  # agreement from which no better alignment reaches the proof that unlike outlines need
 FEW, PROOF_FOR_CROWD = 100, 0.09  # sightings; more agreement for each factor of e beyond
 USUAL_TINT, PRINT_FOR_TINT = 0.25, 0.4  # log ratio of colour channels that light explains; more for each unit beyond
 
@@ -131,10 +132,10 @@ def _outline_gap(mine: np.ndarray, theirs: np.ndarray) -> float:
 def compare(mine: Face, theirs: Face) -> Likeness:
     """Lined up by outline, which holds on faint print, and then by print, which holds on a mis-traced piece."""
     by_outline = _fitted(mine.depth, theirs.depth, np.eye(2, 3, dtype=np.float32), np.abs(theirs.depth) < 3)
+    gap, tint = _outline_gap(mine.depth, _warped(theirs.depth, by_outline)), float(np.ptp(mine.tone() - theirs.tone()))
+    first = _print_agreement(mine, theirs, by_outline)
+    if gap > GAPS[1] and first < HOPELESS:
+        return Likeness(first, gap, tint)
     inside = np.minimum(theirs.depth, _warped(mine.depth, cv2.invertAffineTransform(by_outline))) > 0
     by_print = _fitted(mine.pattern(), theirs.pattern(), by_outline, inside)
-    return Likeness(
-        max(_print_agreement(mine, theirs, warp) for warp in (by_outline, by_print)),
-        _outline_gap(mine.depth, _warped(theirs.depth, by_outline)),
-        float(np.ptp(mine.tone() - theirs.tone())),
-    )
+    return Likeness(max(first, _print_agreement(mine, theirs, by_print)), gap, tint)

@@ -1,12 +1,12 @@
 """Match pieces to the lid's picture: sweep, look closer at the likeliest places, and learn from the clear ones."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
-from scipy.special import logsumexp
 
 from jeeves_tui.hints.anchors import Anchors
-from jeeves_tui.hints.closer import Inspection, inspect, inspect_thoroughly
+from jeeves_tui.hints.closer import Inspection, Print
 from jeeves_tui.hints.colour import Colours, colour_odds
 from jeeves_tui.hints.frame import frame_odds
 from jeeves_tui.hints.lid import Lid
@@ -15,6 +15,7 @@ from jeeves_tui.hints.sweep import body_colours, sweep
 
 UNLIKE_LID = 0.03  # chance that a piece's cell is under a logo or glare, where the lid says nothing of it
 CLEAR = 0.9  # chance from which a piece is an anchor
+PRINTS_AT_HAND = 1100  # at about 70 kB each
 THOROUGH_FROM = 24  # places in the last round, from which the pieces are few enough for a thorough look too
 SETTLED = 0.995  # chance from which a piece gets no further look
 
@@ -36,6 +37,8 @@ class Matching:
         self.inspections: dict[int, Inspection] = {}
         self.anchors = Anchors(*4 * [np.zeros(0, int)])
         self.chances = np.zeros(len(looks))
+        self._clear: dict[int, tuple[int, int, int, complex]] = {}  # by piece, as the fields of Anchors
+        self._print = lru_cache(PRINTS_AT_HAND)(lambda piece: Print(looks.patches[piece], looks.misfits[piece]))
 
     def run(self, reach: int, rounds: list[int], tick: Callable[[float], None]) -> "Matching":
         """Each round looks closer at that many more places for each piece still in doubt."""
@@ -48,13 +51,20 @@ class Matching:
                 self._look_closer(piece, count)
                 if number + 1 == len(rounds) and count >= THOROUGH_FROM and piece in self.inspections:
                     self._look_thoroughly(piece, count // 8)
-            self.learn_from(self._clear_ones())
+                self._judge(piece)
+            self.learn_from(
+                Anchors(*map(np.array, zip(*self._clear.values(), strict=True))) if self._clear else self.anchors
+            )
+        self._print.cache_clear()
         return self
 
     def odds(self, piece: int) -> np.ndarray:
         """(cells, turns) log odds against a cell and turn taken at random."""
-        picture = self.fits[piece] + self.by_colour[piece][:, None]
-        return np.log(np.exp(np.minimum(picture, 70)) + np.float32(UNLIKE_LID)) + self.by_frame[piece]
+        return np.log(self._plain_odds(piece) + np.float32(1e-35))
+
+    def _plain_odds(self, piece: int) -> np.ndarray:
+        picture = np.exp(np.clip(self.fits[piece] + self.by_colour[piece][:, None], -30, 60))
+        return (picture + np.float32(UNLIKE_LID)) * np.exp(self.by_frame[piece])
 
     def learn_from(self, anchors: Anchors) -> None:
         self.anchors, grid = anchors, (self.lid.rows, self.lid.cols)
@@ -77,7 +87,7 @@ class Matching:
         if not len(fresh):
             return
         starts = self.centres[fresh // 4] + self.sweep.offsets[self.sweep.shifts[piece].ravel()[fresh]]
-        seen = inspect(self.lid, self.looks.patches[piece], self.looks.misfits[piece], starts, fresh % 4)
+        seen = self._print(piece).inspect(self.lid, starts, fresh % 4)
         if earlier := self.inspections.get(piece):
             places, measures = np.append(earlier.places, seen.places), np.vstack([earlier.measures, seen.measures])
             seen = Inspection(places, measures, seen.detail)
@@ -87,8 +97,7 @@ class Matching:
     def _look_thoroughly(self, piece: int, count: int) -> None:
         seen, tried = self.inspections[piece], self.tried[piece]
         best = np.union1d(_best(seen.fits, count), _best(self.sweep.fits[piece].ravel()[tried], count // 2))
-        patch, misfit = self.looks.patches[piece], self.looks.misfits[piece]
-        again = inspect_thoroughly(self.lid, patch, misfit, seen.places[best], tried[best] % 4)
+        again = self._print(piece).inspect_thoroughly(self.lid, seen.places[best], tried[best] % 4)
         better = again.fits > seen.fits[best]
         seen.places[best[better]], seen.measures[best[better]] = again.places[better], again.measures[better]
         self._score(piece)
@@ -108,14 +117,14 @@ class Matching:
         np.maximum.at(fits, ((row * self.lid.cols + col) * 4 + tried[:, None] % 4)[inside], spread[inside])
         self.fits[piece] = fits.reshape(-1, 4)
 
-    def _clear_ones(self) -> Anchors:
-        found = []
-        for piece, seen in self.inspections.items():
-            odds = self.odds(piece).ravel()
-            best = int(odds.argmax())
-            near = (np.abs(self.centres - self.centres[best // 4]) < 1.5).nonzero()[0] * 4 + best % 4
-            self.chances[piece] = np.exp(logsumexp(odds[near]) - logsumexp(odds))
-            fits = np.where(np.isin(self.tried[piece], near), seen.fits, -np.inf)
+    def _judge(self, piece: int) -> None:
+        """Find how sure the piece is of its best place, give or take a cell, and whether that makes it an anchor."""
+        self._clear.pop(piece, None)
+        if seen := self.inspections.get(piece):
+            odds, tried = self._plain_odds(piece), self.tried[piece]
+            cell, turn = divmod(int(odds.argmax()), 4)
+            near = np.abs(self.centres - self.centres[cell]) < 1.5
+            self.chances[piece] = odds[near, turn].sum() / odds.sum()
+            fits = np.where(near[tried // 4] & (tried % 4 == turn), seen.fits, -np.inf)
             if self.chances[piece] > CLEAR and fits.max() > 0:
-                found.append((piece, best // 4, best % 4, seen.places[fits.argmax()]))
-        return Anchors(*map(np.array, zip(*found, strict=True))) if found else self.anchors
+                self._clear[piece] = piece, cell, turn, seen.places[fits.argmax()]

@@ -13,6 +13,7 @@ from jeeves_tui.progress import Progress, unwatched
 SHORTLIST = 4  # earlier sightings that get the close comparison; a twin is nearly always the first
 AT_HAND = 2000  # sightings kept ready for comparing, at about 60 kB each
 LEAST_GLANCE = 0.45  # correlation of thumbnails, below which aligning is a waste of time
+LEAST_GLANCE_IF_CLASHING = 0.8  # where one has a tab for the other's blank, which only a mis-tracing explains
 SAME_SIDE = 0.05  # added to that correlation for each side of the same kind
 PLAIN_BULGE = 0.2  # of a side: a tab or blank this large is beyond doubt
 CLEAR_LEAD = 0.05  # of likeness over a rival, without which the print repeats and neither is trusted
@@ -24,6 +25,7 @@ class _Gallery:
     def __init__(self, looks: Looks) -> None:
         self._face = lru_cache(AT_HAND)(lambda sighting: Face.of(looks.patches[sighting]))
         self._thumbnails = np.array([self._face(sighting).thumbnail() for sighting in range(len(looks))])
+        self.clipped = looks.clipped
         self._bulges = np.clip(looks.bulges / PLAIN_BULGE, -1, 1)
 
     def likenesses(self, sighting: int, earlier: np.ndarray) -> dict[int, Likeness]:
@@ -36,7 +38,8 @@ class _Gallery:
         found = {}
         for row in np.argsort(-promise.max(1), kind="stable")[:SHORTLIST]:
             turn, other = int(promise[row].argmax()), int(earlier[row])
-            if glances[row, turn] > LEAST_GLANCE:
+            clashing = (self._bulges[other] * bulges[turn]).min() < -0.5
+            if glances[row, turn] > (LEAST_GLANCE_IF_CLASHING if clashing else LEAST_GLANCE):
                 found[other] = compare(self._face(other), self._face(sighting).turned(turn))
         return found
 
@@ -85,7 +88,7 @@ def find_repeats(
         for sighting in sightings if owners else ():
             progress("Looking for pieces seen before", (sighting - first) / (starts[-1] - first))
             for other, likeness in gallery.likenesses(sighting, earlier).items():
-                if likeness.proves(len(earlier)):
+                if likeness.proves(len(earlier), gallery.clipped[sighting] or gallery.clipped[other]):
                     claim = owners[other], sighting
                     claims[claim] = max(likeness.print, claims.get(claim, 0))
         found = _unrivalled(claims, photos)

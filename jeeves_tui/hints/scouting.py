@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from jeeves_tui.hints.anchors import upright
+from jeeves_tui.hints.closer import SLIDE
 from jeeves_tui.hints.flat_box import FlatBox
 from jeeves_tui.hints.frame import flatness
 from jeeves_tui.hints.looks import Looks
@@ -72,6 +73,6 @@ def match(box: FlatBox, looks: Looks, photos: np.ndarray, progress: Progress) ->
         matching = run(everyone, grid, reach_for(grid), partial(stretch(progress, start, end), "Matching the pieces"))
         better = _refitted(matching, grid)
         moved = np.abs(better(matching.centres) - grid(matching.centres))
-        if not better.bends.any() or np.percentile(moved, 97) < reach_for(grid) / STEPS:
+        if not better.bends.any() or np.percentile(moved, 95) < reach_for(grid) / STEPS + SLIDE:
             break
     return matching, grid

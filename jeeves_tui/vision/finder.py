@@ -94,7 +94,7 @@ def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[str]]:
     """The blobs that are whole pieces, and notes on the others."""
     likely = [blob for blob in blobs if _likeness(blob) > PLAINLY_A_PIECE[np.count_nonzero(blob.shape.kinds)]]
     tabbed = sum(blob.shape.kinds.any() for blob in likely) >= len(likely) / 2
-    # With nothing in view that is plainly a piece, the rest is a picture or clutter. A lone rectangle is a card or the box.
+    # With nothing that is plainly a piece, the rest is a picture or clutter. A lone rectangle is a card or the box.
     if len(likely) < (1 if tabbed else 2):
         return [], []
     areas = _usual_areas(blobs, likely)

@@ -1,7 +1,7 @@
 """Read an outline as a jigsaw piece: four corners, and between them a flat side, a tab or a blank."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, product
 
 import numpy as np
@@ -38,7 +38,7 @@ class Shape:
         """(4, points) complex positions along each side."""
         return _between(as_complex(self.outline), self.at, np.roll(self.at, -1), points)
 
-    @property
+    @cached_property
     def bulges(self) -> np.ndarray:
         """How far each side's middle stands out (a tab) or in (a blank), as a share of its length."""
         out = -_on_chord(self.sides(SIDE_POINTS)).imag[:, 5:-5]
