@@ -5,16 +5,17 @@ from math import isqrt, log
 from jeeves_tui.errors import InputError
 from jeeves_tui.session.grid import MOST_CELLS, Grid
 
-# The dies that large makers use, shorter side first.
-COMMON_CUTS = {
-    *[(10, 10), (10, 15), (15, 20), (14, 22), (18, 28), (19, 27), (20, 25), (20, 26), (25, 40), (26, 38), (26, 39)],
-    *[(27, 37), (27, 38), (28, 36), (30, 50), (32, 47), (40, 50), (37, 54), (48, 63), (50, 60), (60, 84)],
-}
+# The dies that large makers use, shorter side first, with the squared spreads of oddness that each is forgiven.
+COMMON_CUTS = (
+    dict.fromkeys([(19, 27), (27, 38)], 5.0)
+    | dict.fromkeys([(20, 25), (25, 40), (28, 36)], 3.0)
+    | dict.fromkeys([(10, 15), (15, 20), (18, 28), (26, 39), (27, 37), (30, 50), (40, 50), (37, 54), (60, 84)], 1.5)
+)
 FEWEST, MOST = 0.98, 1.08  # pieces, as a share of the count on the box: "500" runs to 540
 MOST_OBLONG = 1.45  # a piece's longer side over its shorter
 USUAL_OBLONG = 0.15  # log of that ratio: the spread among real puzzles
 USUAL_ROUNDING = 0.03  # share of the count: the spread among real boxes
-COMMON_BONUS = 3.0  # squared spreads that a common cut, or the very count, is forgiven
+EXACT_BONUS = 1.0  # squared spreads that the very count on the box is forgiven
 OFFERED = 5  # grids: the list fits a small window
 
 
@@ -24,9 +25,9 @@ def likely_grids(count: int, shape: float) -> list[Grid]:
         raise InputError(f"A puzzle may have from 1 to {MOST_CELLS:,} pieces.")
 
     def oddness(grid: Grid) -> float:
-        known = ((min(grid), max(grid)) in COMMON_CUTS) + (grid.cells == count) / 2
+        known = COMMON_CUTS.get((min(grid), max(grid)), 0) + EXACT_BONUS * (grid.cells == count)
         rounding = (grid.cells / count - 1) / USUAL_ROUNDING
-        return (_oblong(grid, shape) / USUAL_OBLONG) ** 2 + rounding**2 - COMMON_BONUS * known
+        return (_oblong(grid, shape) / USUAL_OBLONG) ** 2 + rounding**2 - known
 
     most = min(int(count * MOST), MOST_CELLS)
     grids = {

@@ -61,7 +61,9 @@ class FlowScreen(SetupScreen[Result]):
             trail.append(Content.styled(label, "bold reverse" if number == at else "$text-muted"))
         self.query_one("#trail", Label).update(Content("  ").join(trail))
         word = self._last_word if self.step is self._steps[-1] else "Next"
-        self.query_one(".actions .-primary", Button).label = f"{word} [dim]Enter[/]"
+        forward = self.query_one(".actions .-primary", Button)
+        forward.label = f"{word} [dim]Enter[/]"
+        forward.refresh(layout=True)
         self.complain("")
         if self.framing:
             self.step.enter(self.framing)

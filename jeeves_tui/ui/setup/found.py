@@ -26,7 +26,7 @@ from jeeves_tui.ui.widgets.work_bar import WorkBar
 SIDE = 1000  # pixels on the longer side: as large as a terminal shows a photo
 TABLE_LIGHT = 0.45  # of its brightness: found pieces stand out, and missed ones can still be seen
 OUTLINE = (255, 205, 70)
-OUTLINE_WIDTH = 4  # pixels: about the least that survives half blocks
+OUTLINE_WIDTH = 9  # pixels: half of one half block at 80x24, the least that still shows
 
 
 class FoundScreen(SetupScreen[None]):
@@ -73,7 +73,7 @@ class FoundScreen(SetupScreen[None]):
         lines += [Content.styled(f"✗ Not added: {note}", "$text-error") for note in self._left_out]
         self.query_one("#left-out", Label).update(Content("\n\n").join(lines))
         picture.border_title = Content(f"{letter(number)} · {photo.name}")
-        picture.border_subtitle = "found pieces are bright and outlined"
+        picture.border_subtitle = "found pieces are outlined"
         picture.show(None)
         self.query_one(WorkBar).start("Drawing", partial(self._draw, number), picture.show, self.complain)
 

@@ -1,0 +1,50 @@
+import pytest
+
+from jeeves_tui.assistant import Assistant
+from jeeves_tui.errors import StorageError
+
+
+@pytest.fixture
+def folder(small_session, tmp_path):
+    (tmp_path / "old.jpg").write_bytes(b"old")
+    small_session.watch(tmp_path)
+    return tmp_path
+
+
+def after_two_looks(inbox):
+    inbox.ready()
+    return inbox.ready()
+
+
+def test_a_photo_is_ready_once_it_stops_growing(small_session, folder):
+    inbox, photo = small_session.inbox(), folder / "NEW.JPG"
+    for other in (".hidden.jpg", "notes.txt"):
+        (folder / other).write_bytes(b"other")
+    for content in (b"", b"", b"half", b"half and the rest"):
+        photo.write_bytes(content)
+        assert inbox.ready() == []
+    assert inbox.ready() == [photo]
+
+
+def test_what_was_dealt_with_comes_again_only_if_it_changes(small_session, folder):
+    inbox, photo = small_session.inbox(), folder / "new.jpg"
+    photo.write_bytes(b"stalled")
+    inbox.pass_over(*after_two_looks(inbox))
+    assert inbox.ready() == after_two_looks(Assistant.open("Small").inbox()) == []
+    photo.write_bytes(b"stalled, then finished")
+    assert after_two_looks(inbox) == [photo]
+
+
+def test_a_photo_that_came_while_closed_is_picked_up(folder):
+    (folder / "new.jpg").write_bytes(b"new")
+    resumed = Assistant.open("Small")
+    resumed.watch(folder)  # choosing the same folder again forgets nothing
+    assert after_two_looks(resumed.inbox()) == [folder / "new.jpg"]
+
+
+def test_a_missing_folder_is_refused_and_the_old_one_stays(small_session, folder):
+    with pytest.raises(StorageError, match="Cannot watch"):
+        small_session.watch(folder / "nowhere")
+    assert small_session.inbox().folder == folder
+    small_session.watch(None)
+    assert Assistant.open("Small").inbox() is None

@@ -1,0 +1,115 @@
+import asyncio
+import shutil
+
+import numpy as np
+import pytest
+
+from jeeves_tui.assistant import Assistant, list_sessions
+from jeeves_tui.demo import save_photo
+from jeeves_tui.session.ids import parse_id
+from jeeves_tui.ui.paths import write_paths
+from jeeves_tui.ui.setup import folder_watch
+from tests.ui.player import FRAME, playing
+
+
+@pytest.fixture
+def close_up(meadow, tmp_path):
+    """A photo of A7 alone."""
+    assistant = Assistant.open(meadow)
+    outline = assistant.outline(parse_id("A7"))
+    (left, top), (right, bottom) = np.int32(outline.min(0) - 25).clip(0), np.int32(outline.max(0) + 25)
+    return save_photo(tmp_path / "close.jpg", assistant.photo(0)[top:bottom, left:right])
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(FRAME)
+
+
+async def test_a_new_puzzle_from_its_piece_count(small_demo, empty_photo, warm_cache):
+    async with playing() as player:
+        await player.press("n")
+        assert "not supported" in player.read("#welcome .tip:last-child")
+        await player.fill("no such box.jpg")
+        assert "Cannot read no such box.jpg" in player.read("Problem")
+        await player.press("ctrl+u")
+        await player.fill(small_demo.box, "", "[/b]")
+        assert "'[/b]' is not a grid" in player.read("Problem")
+        await player.press("ctrl+u")
+        await player.paste("100x90")
+        assert "too small" in player.read("GridStep #doubts")
+        await player.press("ctrl+u")
+        await player.paste("4x3")
+        assert "did you mean 3x4" in " ".join(player.read("GridStep #doubts").split())
+        await player.press("ctrl+u")
+        await player.fill("12")
+        assert list_sessions() == []
+        await player.fill(write_paths([empty_photo, small_demo.photos[0]]), "Mine")
+        assert "Found 12 pieces in 1 photo" in player.read("#trail")
+        assert "Not added: Found no pieces" in player.read("#left-out")
+        await player.press("enter")
+        assert (player.state.grid, len(player.state.pieces)) == ((3, 4), 12)
+        assert np.abs(np.subtract(player.state.corners, small_demo.corners)).max() < 10
+
+
+async def test_corners_move_by_keys_and_mouse_and_stay_where_they_were_put(small_demo):
+    async with playing() as player:
+        await player.press("n")
+        await player.fill(small_demo.box)
+        framing = player.app.screen.framing
+        found = framing.corners
+        await player.press("2", "shift+left", "down")
+        assert np.sign(np.subtract(framing.corners, found).round()).tolist() == [[0, 0], [-1, 1], [0, 0], [0, 0]]
+        await player.pilot.mouse_down("#photo", offset=(12, 5))
+        await player.pilot.hover("#photo", offset=(16, 7))
+        await player.pilot.mouse_up("#photo", offset=(16, 7))
+        assert "[1]" in player.read("#photo").splitlines()[7][15:18]
+        dragged = framing.corners
+        await player.pilot.click("#close-up", offset=(3, 4))
+        assert framing.corners[0][0] < dragged[0][0]
+        a, b, c, d = framing.corners
+        await player.pilot.click("#tools Button")
+        await player.settle()
+        await player.fill("", "4x3", "", "")
+        assert (player.state.corners, player.state.grid) == ((b, c, d, a), (4, 3))
+
+
+async def test_turning_keeps_placements_and_a_new_grid_lifts_them_after_asking(meadow):
+    Assistant.open(meadow).place("A1", (0, 0))
+    async with playing(meadow) as player:
+        await player.press("G", "r", "enter", "enter")
+        assert (player.state.grid, player.state.board) == ((4, 3), {(0, 2): "A1"})
+        await player.press("G", "enter", "ctrl+u")
+        await player.fill("5x4")
+        assert "1 placed piece" in player.read(".tip")
+        await player.press("n")
+        assert Assistant.open(meadow).state.grid == (4, 3)
+        await player.press("enter", "y")
+        assert (player.state.grid, player.state.board) == ((5, 4), {})
+        await player.press("u")
+        assert player.state.board == {(0, 2): "A1"}
+
+
+async def test_a_close_up_jumps_to_its_hint(meadow, close_up):
+    async with playing(meadow) as player:
+        await player.press("a")
+        await player.fill(close_up)
+        assert player.choice.piece.id == "A7"
+
+
+async def test_a_watched_folder_adds_only_whole_new_photos(meadow, close_up, small_demo, tmp_path, monkeypatch):
+    monkeypatch.setattr(folder_watch, "LOOK_EVERY", FRAME)
+    phone = tmp_path / "phone"
+    phone.mkdir()
+    async with playing(meadow) as player:
+        await player.press("W")
+        await player.fill(phone)
+        ledger = player.app.screen.assistant.folder / "watched.json"
+        shutil.copy(small_demo.box, phone)
+        (phone / "new.jpg").write_bytes(close_up.read_bytes()[: close_up.stat().st_size // 2])
+        await until(lambda: ledger.read_text().count("[") == 2)
+        assert len(player.state.photos) == 1
+        shutil.copy(close_up, phone / "new.jpg")
+        await until(lambda: player.choice.piece.id == "A7")
+        assert [photo.name for photo in player.state.photos[1:]] == ["new.jpg"]
