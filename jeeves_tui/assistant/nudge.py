@@ -6,9 +6,9 @@ two steps taken together say more than the later step does.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import product
 from typing import Literal, get_args
-from zlib import crc32
 
 from jeeves_tui.hints.hint import Hint
 from jeeves_tui.session.grid import Cell, Grid
@@ -115,9 +115,9 @@ def candidates(state: State, piece: Piece, hints: Sequence[Hint]) -> tuple[Cell,
     def flat_sides(cell: Cell) -> int:
         return (cell[0] in (0, grid.rows - 1)) + (cell[1] in (0, grid.cols - 1))
 
-    def unlikeness(cell: Cell) -> tuple[int, int]:
-        """An inner cell is no decoy for an edge piece. The checksum shuffles alike on every run."""
-        return abs(flat_sides(cell) - flat_sides(best)), crc32(f"{piece.id}{cell}".encode())
+    def unlikeness(cell: Cell) -> tuple[int, bytes]:
+        """An inner cell is no decoy for an edge piece. The hash shuffles alike on every run."""
+        return abs(flat_sides(cell) - flat_sides(best)), sha256(f"{piece.id}{cell}".encode()).digest()
 
     decoys = [cell for cell in neighbourhood_of(grid, best) if cell not in state.board and cell not in state.marks]
     few = list(dict.fromkeys([*likely, *sorted(decoys, key=unlikeness)]))[:CANDIDATES]

@@ -23,6 +23,7 @@ class JeevesApp(App[None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1,question_mark", "help", "Help", key_display="f1"),
+        Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True, tooltip="All that you can do here"),
         Binding("ctrl+t", "switch_theme", "Theme", show=False, priority=True),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True),
     ]

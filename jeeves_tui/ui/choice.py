@@ -100,6 +100,8 @@ class Choice:
         if self.advice is None or piece.placed:
             return []
         hints = self.advice.hints.get(piece.id, [])
+        if self.fresh:
+            return hints
         closed = self.state.board, self.state.marks, piece.rejected
         return [hint for hint in hints if not any(cell_of(hint) in cells for cells in closed)]
 

@@ -56,7 +56,7 @@ async def test_changed_hints_are_reported_only_as_far_as_the_step_goes(meadow, m
     async with playing(meadow) as player:
         await player.press("x")
         assert "1 hint changed" in player.status
-        assert "A1*" in player.read("PieceList")
+        assert "A1 *" in player.read("PieceList")
         await player.press("down", "k")
         assert "row 1, col 1 → row 1, col 2" in player.read("OptionList")
         await player.press("enter")

@@ -63,8 +63,8 @@ async def test_the_palette_follows_the_state_and_runs_a_command(meadow):
         assert "undo" not in [command.action for command in offered(screen)]
         await player.press("ctrl+p")
         await player.paste("whole border")
-        while not player.app.screen.query_one("CommandList").option_count == 1:
-            await player.pilot.pause(0.02)
+        await player.pilot.pause(0.3)  # the palette waits for the typing to end
+        await player.app.workers.wait_for_complete()
         await player.press("enter")
         assert len(player.state.marks) == 10
         assert "undo" in [command.action for command in offered(screen)]

@@ -104,7 +104,6 @@ def bindings() -> list[BindingType]:
             for group in COMMANDS.values()
             for one in group
         ),
-        Binding("ctrl+p", "app.command_palette", "Commands", tooltip="Everything that you can do here"),
         Binding("q", "app.quit", "Quit", show=False),
         Binding("escape", "back_out", show=False),
         *(Binding(str(rank), f"pick_hint({rank})", show=False) for rank in range(1, 10)),

@@ -55,7 +55,7 @@ class PuzzleView(Screen[None]):
             yield WorkBar(id="solving")
         yield Caption(Content("  ").join(key_link(*ask) for ask in ASKS.items()), id="asks")
         yield FolderWatch(self.assistant)
-        yield Footer(show_command_palette=False)
+        yield Footer()
 
     @property
     def board(self) -> Board:

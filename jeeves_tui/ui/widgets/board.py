@@ -9,12 +9,12 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Offset, Region
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
 from jeeves_tui.assistant import Cell
 from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.widgets.board_art import BoardArt
 from jeeves_tui.ui.widgets.board_view import ZOOMS, BoardView, fit_view
+from jeeves_tui.ui.widgets.half_blocks import Canvas
 from jeeves_tui.ui.widgets.messages import ChoiceChanged
 from jeeves_tui.ui.widgets.rulers import column_ruler, row_ruler
 
@@ -24,8 +24,7 @@ ARROWS = [("up", -1, 0), ("down", 1, 0), ("left", 0, -1), ("right", 0, 1)]
 RIGHT_BUTTON = 3
 
 
-class Board(Widget, can_focus=True):
-    ALLOW_SELECT = False
+class Board(Canvas, can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"board--ruler", "board--ruler-cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(f"{shift}{key}", f"step({down * cells}, {across * cells})", show=False)

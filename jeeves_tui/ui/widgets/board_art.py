@@ -10,14 +10,14 @@ from textual.strip import Strip
 
 from jeeves_tui.assistant import Cell, State
 from jeeves_tui.ui.choice import Choice
-from jeeves_tui.ui.widgets.board_view import BoardView
+from jeeves_tui.ui.widgets.board_view import BoardView, under
 from jeeves_tui.ui.widgets.half_blocks import Rgb, half_blocks, ink, resized
 from jeeves_tui.ui.widgets.heat import glow, heat_of
 
 OPEN_LIGHT = (0.62, 0.56)  # shares of full strength, in a chequer so that open cells can be counted
 SEAMS_FROM = 8  # pixels a cell: a larger open cell can spare a line of them for a seam
 SEAM_LIGHT = 0.35  # share of full strength
-HEAT_COVER = 0.85  # share of an open cell that the heat map takes, leaving enough picture to steer by
+HEAT_COVER = 0.72  # share of an open cell that the heat map takes, leaving enough picture to steer by
 DOT_CONTRAST = 90  # of 255: how far an open cell's dot stands out from the cell
 WORTH_MARKING = 0.005  # chance: lesser hints would only crowd the likely ones
 SMALL_ART = 500  # pixels along the longer side: more than a terminal shows, and quick to shrink at every key
@@ -77,27 +77,27 @@ class BoardArt:
     def _lit(self, choice: Choice, kinds: np.ndarray, view: BoardView, paper: Rgb, heat: bool) -> np.ndarray:
         part = self._part(view, choice.state.grid)
         rows, cols = _under(view.rows, view.height), _under(view.cols, view.width)
-        under = np.ix_(rows, cols)
+        cells = np.ix_(rows, cols)
         light = np.take(OPEN_LIGHT, np.add.outer(rows, cols) % 2 * view.legible)
         if min(view.cell_width, view.cell_height) >= SEAMS_FROM:
             light[np.diff(rows, prepend=-1) > 0] = light[:, np.diff(cols, prepend=-1) > 0] = SEAM_LIGHT
         bright = kinds == FILLED
         if choice.cursor and not heat:
             bright[choice.cursor] = True
-        light[bright[under]] = 1
-        light[kinds[under] == LOST] = 0
+        light[bright[cells]] = 1
+        light[kinds[cells] == LOST] = 0
         lit = part * light[..., None] + (1 - light[..., None]) * paper
         if heat:
             # Where cells share a pixel the hottest one shows.
             reach = np.ones((int(np.ceil(1 / view.cell_height)), int(np.ceil(1 / view.cell_width))), np.uint8)
-            warm = HEAT_COVER * glow(cv2.dilate(heat_of(choice), reach)[under]) + (1 - HEAT_COVER) * part
-            lit = np.where((kinds[under] == OPEN)[..., None], warm, lit)
+            warm = HEAT_COVER * glow(cv2.dilate(heat_of(choice), reach)[cells]) + (1 - HEAT_COVER) * part
+            lit = np.where((kinds[cells] == OPEN)[..., None], warm, lit)
         return lit
 
 
 def _under(run: range, pixels: int) -> np.ndarray:
     """The row or column under each pixel."""
-    return run.start + (2 * np.arange(pixels) + 1) * len(run) // (2 * pixels)
+    return np.array([under(run, pixels, pixel) for pixel in range(pixels)])
 
 
 def _outline(framed: np.ndarray, view: BoardView, first: Cell, last: Cell) -> np.ndarray:

@@ -6,6 +6,7 @@ from jeeves_tui.assistant import Cell
 
 LEGIBLE_CELL = 2  # pixels: a cell needs a line of text of its own to carry a mark
 ZOOMS = (2, 4, 6, 10, 16, 32, 64, 128)  # pixels down a cell: even, so that every row has as many lines
+EVEN_FROM = 0.85  # share of the room: cells are whole pixels, and so all alike, if that uses this much of it
 LOOK_AHEAD = 2  # cells kept in view beyond the cursor
 
 
@@ -46,8 +47,7 @@ class BoardView:
         return (left + right) // 2, (top + bottom - 1) // 4
 
     def cell_at(self, x: int, line: int) -> Cell:
-        row, col = (2 * line + 1) // self.cell_height, (x + 0.5) // self.cell_width
-        return self.rows.start + int(row), self.cols.start + int(col)
+        return under(self.rows, self.height, 2 * line + 1), under(self.cols, self.width, x)
 
     def moved_to(self, corner: Cell, grid: Cell) -> "BoardView":
         """The view with this cell at its top left, or as near as the grid allows."""
@@ -75,10 +75,15 @@ def fit_view(grid: Cell, shape: float, width: int, height: int, zoom: int | None
         return BoardView(range(rows), range(cols), cols * wide, rows * tall)
     tall = min(height // rows, round(width // cols / shape))
     wide = min(width // cols, round(tall * shape))
-    if min(tall, wide) >= LEGIBLE_CELL:  # whole pixels, so that all cells are alike
-        return BoardView(range(rows), range(cols), cols * wide, rows * tall)
     scale = min(height / rows, width / cols / shape)
+    if min(tall, wide) >= LEGIBLE_CELL and tall >= EVEN_FROM * scale:
+        return BoardView(range(rows), range(cols), cols * wide, rows * tall)
     return BoardView(range(rows), range(cols), max(1, round(cols * scale * shape)), max(1, round(rows * scale)))
+
+
+def under(run: range, pixels: int, pixel: int) -> int:
+    """The row or column at a pixel, where a run of them takes so many pixels."""
+    return run.start + ((pixel + 1) * len(run) - 1) // pixels
 
 
 def _run(start: int, length: int, total: int) -> range:

@@ -9,6 +9,9 @@ class Caption(Static):
 
     ALLOW_SELECT = False
 
+    def on_mount(self) -> None:
+        self.auto_links = False  # a key that can be clicked keeps its own colours
+
     def show(self, text: str | Content) -> None:
         content = Content(text) if isinstance(text, str) else text
         if not (isinstance(self.content, Content) and content.is_same(self.content)):

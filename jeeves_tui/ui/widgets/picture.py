@@ -1,27 +1,30 @@
 """A picture, as large as fits."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PIL import Image
 from textual.app import ComposeResult
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from jeeves_tui.ui.widgets.half_blocks import half_blocks, laid_on, resized
+from jeeves_tui.ui.widgets.half_blocks import Canvas, half_blocks, laid_on, resized
 
 SENT_SIDE = 1200  # pixels along the longer side at most: more would only slow the terminal down
 
 
-class Picture(Widget):
+class Picture(Canvas):
     """Shows RGB or RGBA pixels in its middle: as true graphics if the app has them, or else as half blocks."""
 
-    ALLOW_SELECT = False
     DEFAULT_CSS = """
     Picture { align: center middle; }
     Picture > .true-image { width: auto; height: auto; }
     """
 
     picture: np.ndarray | None = None
-    _drawn: tuple[object, np.ndarray] | None = None  # the size and paper that the pixels were made for
+    _drawn: object = None  # the size and paper that the lines were made for
+    _lines: Sequence[Strip] = ()
     _true_image: Widget | None = None
 
     def compose(self) -> ComposeResult:
@@ -35,13 +38,17 @@ class Picture(Widget):
         self._send()
         self.refresh()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        size = self.size
+        if self.picture is None or self._true_image or not size.area:
+            self._drawn, self._lines = None, []
+        elif self._drawn != (setting := (size, self.background_colors[1])):
+            pixels = self._draw(self.picture)
+            self._drawn, self._lines = setting, [half_blocks(line) for line in pixels.reshape(-1, 2, size.width, 3)]
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        if self.picture is None or self._true_image or not self.size.area:
-            return Strip.blank(self.size.width, self.rich_style)
-        setting = self.size, self.background_colors[1]
-        if self._drawn is None or self._drawn[0] != setting:
-            self._drawn = setting, self._draw(self.picture)
-        return half_blocks(self._drawn[1][2 * y : 2 * y + 2])
+        return self._lines[y] if y < len(self._lines) else Strip.blank(self.size.width, self.rich_style)
 
     def _send(self) -> None:
         if self._true_image is not None:

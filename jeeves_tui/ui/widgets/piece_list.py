@@ -40,6 +40,7 @@ class PieceList(ScrollView, can_focus=True):
         self._choice = choice
         self._listed: State | None = None
         self._ids: list[str] = []
+        self._shown: list[Strip] = []
         self._index = 0
         self._id_width = 0
         self._line = lru_cache(LINES_KEPT)(self._draw)
@@ -55,13 +56,22 @@ class PieceList(ScrollView, can_focus=True):
             self.call_after_refresh(self._bring_into_view)
         self._index = self._ids.index(piece.id) if piece else 0
         self._bring_into_view()
-        self.refresh()
+        width, top = self.scrollable_content_region.width, self.scroll_offset.y
+        old, self._shown = self._shown, [self._line_for(top + y, width) for y in range(self.size.height)]
+        for y, line in enumerate(self._shown):
+            if y >= len(old) or line is not old[y]:
+                self.refresh(Region(0, y, self.size.width, 1))
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._line.cache_clear()
 
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self._shown = []
+
     def on_resize(self) -> None:
+        self._shown = []
         self._bring_into_view()
 
     def on_click(self, event: events.Click) -> None:
@@ -82,7 +92,9 @@ class PieceList(ScrollView, can_focus=True):
         self.action_step(pages * self.size.height)
 
     def render_line(self, y: int) -> Strip:
-        index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        return self._line_for(y + self.scroll_offset.y, self.scrollable_content_region.width)
+
+    def _line_for(self, index: int, width: int) -> Strip:
         piece = self._choice.state.pieces.get(self._ids[index]) if index < len(self._ids) else None
         if piece is None:
             return Strip.blank(width, self.rich_style)
