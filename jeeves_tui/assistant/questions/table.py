@@ -21,7 +21,7 @@ SHEET_SIDE = 8000  # pixels along an exported sheet at most: what viewers and ph
 PHOTOS_KEPT = 8  # about 9 MB each
 REACH = 1.3  # piece widths that the magnified view shows each way: enough to know it by its neighbours
 SIGHT_LINE = 1 / 70  # of the photo's longer side: one half block in a small terminal
-UNLIT, UNLIT_NUMBERED = 0.35, 0.6  # brightness left to the other pieces; more where their numbers are to be read
+UNLIT, UNLIT_NUMBERED = 0.45, 0.6  # brightness left to the other pieces; more where their numbers are to be read
 
 THIRDS = [["top left", "top", "top right"], ["left", "middle", "right"], ["bottom left", "bottom", "bottom right"]]
 

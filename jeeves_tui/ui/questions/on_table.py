@@ -39,8 +39,11 @@ class OnTableScreen(QuestionScreen):
         return bool(pieces) if action == "view" else super().check_action(action, parameters)
 
     def action_turn_page(self, pages: int) -> None:
-        self._page += pages
-        self.draw()
+        if self.line:
+            self._page += pages
+            self.draw()
+            photo, here = self._photo(self.line.pieces)
+            self.say(f"Photo {letter(photo)} has {len(here):,} of them. Press v to see it full size.")
 
     def action_view(self) -> None:
         if self.line:

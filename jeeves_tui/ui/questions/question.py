@@ -193,7 +193,7 @@ class QuestionScreen(Screen[Jump | None]):
 
         self.query_one("#note", Label).update(view.note)
         self.set_class(not view.panels, "-wordy")
-        self.set_class(not self.lines and not view.inset, "-empty")
+        self.set_class(bool(view.note) and not self.lines and not view.inset, "-empty")
         self.query_one("#panels").set_classes({1: "-one", 2: "-two"}.get(len(view.panels), "-many"))
         hang(self.query_one("#inset", Picture), view.inset)
         for number in range(PANELS):
