@@ -9,7 +9,7 @@ import numpy as np
 
 from jeeves_tui import storage
 from jeeves_tui.assistant.adviser import TOP, Advice, Adviser
-from jeeves_tui.assistant.arrivals import Added, Original, welcome
+from jeeves_tui.assistant.arrivals import Added, Arrivals, Original, welcome
 from jeeves_tui.assistant.box_photo import too_small, turned_to_fit
 from jeeves_tui.assistant.corrections import correction
 from jeeves_tui.assistant.inbox import Inbox
@@ -40,11 +40,12 @@ class Assistant:
     `progress` is slow, and may run in another thread meanwhile. A refusal is a JeevesError, and changes nothing.
     """
 
-    def __init__(self, session: Session, left_out: Sequence[str] = (), doubts: Sequence[str] = ()) -> None:
+    def __init__(self, session: Session, arrivals: Arrivals | None = None, doubts: Sequence[str] = ()) -> None:
         self._session = session
         self._adviser = Adviser(session.album)
         self._pictures = Pictures(session.album)
-        self.left_out = tuple(left_out)  # a sentence on each photo that `create` did not add
+        self.left_out = tuple(arrivals.left_out if arrivals else ())  # the photos that `create` did not add
+        self.notes = tuple(arrivals.notes if arrivals else ())  # those, and what it left out of the others
         self.doubts = tuple(doubts)  # what `create` has to say of the box photo
         shelf.remember(session)
 
@@ -67,7 +68,7 @@ class Assistant:
         arrivals = welcome(photos, (), stretch(progress, 0.1, 0.9), forgiving)
         opening: events.Step = (*arrivals.photos, *find_merges([], [], arrivals.looks, stretch(progress, 0.9, 1)))
         record = Record(name=name, saved=now(), box=lid.file, grid=grid, corners=corners, opening=opening)
-        return cls(shelf.create(record, {lid.file: lid.fetch} | arrivals.files), arrivals.left_out, doubts)
+        return cls(shelf.create(record, {lid.file: lid.fetch} | arrivals.files), arrivals, doubts)
 
     @classmethod
     def open(cls, name: str) -> Self:
@@ -107,11 +108,6 @@ class Assistant:
     def can_redo(self) -> bool:
         record = self._session.record
         return record.position < len(record.steps)
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """The photos that `create` left out, and what was left out of the others."""
-        return *self.left_out, *self.state.notes
 
     @property
     def hint_step(self) -> Step:
