@@ -4,7 +4,7 @@ PUZZLE_HELP = """\
 [b]Get about[/]
 [b $text-accent]↑ ↓[/]      Choose a piece: A7 is photo A's seventh
 [b $text-accent]← → 1-5[/]  Choose one of its numbered cells
-[b $text-accent]Tab[/]      Choose any cell with the arrows; Shift strides, Esc returns
+[b $text-accent]Tab[/]      Any cell, by the arrows; Shift strides, Esc returns
 [b $text-accent]Ctrl+P[/]   Search all that you can do here
 
 {keys}

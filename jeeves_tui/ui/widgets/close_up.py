@@ -44,9 +44,9 @@ class CloseUp(Horizontal):
         if (piece, turn) == self._piece_shown:
             return
         self._piece_shown = piece, turn
-        now = f"now {piece.newest.id} · " if piece and len(piece.sightings) > 1 else ""
+        now = f"now {piece.newest.id}" if piece and len(piece.sightings) > 1 else ""
         picture.border_title = piece.id if piece else "Piece"
-        picture.border_subtitle = now + ("as it lies" if turn is None else "upright") if piece else ""
+        picture.border_subtitle = now or ("" if piece is None else "as it lies" if turn is None else "upright")
         try:
             picture.show(_on_mat(self._assistant.cut_out(piece, turn or 0)) if piece else None)
         except JeevesError as error:
