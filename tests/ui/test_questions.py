@@ -104,7 +104,7 @@ async def test_sort_into_trays_and_export_one(meadow, tmp_path, monkeypatch):
 
         await player.pilot.click("Tab#colours")
         await player.settle()
-        assert "Green" in player.read("AnswerList")
+        assert "green" in player.read("AnswerList").lower()
     assert (tmp_path / "meadow-corners.jpg").read_text() == "mine"
     with Image.open(tmp_path / "[b]corners.png") as picture:
         assert picture.format == "PNG"

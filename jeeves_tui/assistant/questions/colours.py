@@ -14,14 +14,17 @@ FAMILIES: dict[str, Rgb] = {  # each with a swatch
     "Purple": (145, 100, 190),
     "Pink": (235, 150, 180),
     "Brown": (135, 95, 60),
+    "Dark green": (40, 90, 45),
+    "Dark blue": (35, 60, 115),
     "White and cream": (240, 236, 222),
     "Grey": (140, 140, 140),
-    "Dark": (45, 45, 50),
+    "Near black": (45, 45, 50),
 }
 NAMES = list(FAMILIES)
 
 HUE_ENDS = (14, 42, 68, 172, 255, 300, 345)  # degrees at which red, orange and so on to pink end; then red again
 DARK = 0.22  # brightness, from 0 to 1, under which no hue shows on a table
+DEEP = 0.5  # brightness that parts blues and greens in two: sky, water and leaves are most of most puzzles
 DULL = 0.62  # brightness under which orange reads as brown, and yellow as brown or olive
 LIGHT = 0.76  # brightness from which a colourless print is white
 OLIVE = 52  # degrees of hue from which a dull yellow is green
@@ -35,11 +38,14 @@ def families(pixels: np.ndarray) -> np.ndarray:
     by_hue = np.searchsorted(HUE_ENDS, hue) % len(HUE_ENDS)
     warm = np.isin(by_hue, (NAMES.index("Orange"), NAMES.index("Yellow")))
     pale, dull = (saturation < PALE) & (brightness >= LIGHT), brightness < DULL
+    green = (by_hue == NAMES.index("Green")) | (warm & dull & (hue >= OLIVE))
     exceptions = {
-        "Dark": brightness < DARK,
+        "Near black": brightness < DARK,
         "White and cream": pale & (warm | (saturation < COLOURLESS)),
         "Grey": saturation < COLOURLESS,
-        "Green": warm & dull & (hue >= OLIVE),
+        "Dark blue": (by_hue == NAMES.index("Blue")) & (brightness < DEEP),
+        "Dark green": green & (brightness < DEEP),
+        "Green": green,
         "Brown": warm & dull,
         "Pink": pale & (by_hue == NAMES.index("Red")),
     }

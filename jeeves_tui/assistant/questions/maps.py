@@ -16,7 +16,7 @@ from jeeves_tui.session.state import State
 
 MAP_SIDE = 900  # pixels along the longer side: as large as a terminal shows it
 RING = 1 / 45  # of that side: still a half block wide in a small terminal
-OPEN, BUILT = 0.35, 0.8  # brightness of the cells that are not picked out
+OPEN, BUILT = 0.45, 0.9  # brightness of the cells that are not picked out
 AROUND = 0.5  # cells shown round a gap: its tabs reach that far
 
 

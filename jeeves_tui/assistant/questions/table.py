@@ -53,10 +53,10 @@ class Table:
         kept, scale = self._photo(photo, progress)
         pixels = shrunk(kept, SCREEN_SIDE)
         outlines = [self._outline(piece) * scale * pixels.shape[1] / kept.shape[1] for piece in pieces]
-        picture = _picked_out(pixels, outlines, UNLIT)
+        thick = max(1, round(SIGHT_LINE * max(pixels.shape)))
+        picture = _picked_out(pixels, outlines, UNLIT, thick)
         if len(outlines) == 1:
             (x, y), radius = cv2.minEnclosingCircle(outlines[0].astype(np.float32))
-            thick = max(1, round(SIGHT_LINE * max(pixels.shape)))
             for way in np.array([(1, 0), (-1, 0), (0, 1), (0, -1)]):
                 start, end = (((x, y) + way * far).astype(int).tolist() for far in (radius + 2 * thick, SCREEN_SIDE))
                 cv2.line(picture, start, end, MARKER, thick)
@@ -124,11 +124,11 @@ class Table:
         return kept, kept.shape[1] / full.shape[1]
 
 
-def _picked_out(pixels: np.ndarray, outlines: Sequence[np.ndarray], unlit: float) -> np.ndarray:
+def _picked_out(pixels: np.ndarray, outlines: Sequence[np.ndarray], unlit: float, thinnest: int = 2) -> np.ndarray:
     """These outlines ringed and lit, and the rest in shade."""
     picture, lit = faded(pixels, unlit), np.zeros(pixels.shape[:2], np.uint8)
     for outline in outlines:
         ring = [np.rint(outline).astype(np.int32)]
-        cv2.polylines(picture, ring, True, MARKER, max(2, round(np.ptp(outline, axis=0).max() / 9)), cv2.LINE_AA)
+        cv2.polylines(picture, ring, True, MARKER, max(thinnest, round(np.ptp(outline, axis=0).max() / 9)), cv2.LINE_AA)
         cv2.fillPoly(lit, ring, 255)
     return cv2.copyTo(pixels, lit, picture)

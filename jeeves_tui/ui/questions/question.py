@@ -102,6 +102,10 @@ class QuestionScreen(Screen[Jump | None]):
         yield Footer(show_command_palette=False)
 
     def on_mount(self) -> None:
+        self.ask_afresh()
+
+    def ask_afresh(self) -> None:
+        """Take down the pictures first, which would be of another answer altogether."""
         self._show(View(""))
         self.ask()
 

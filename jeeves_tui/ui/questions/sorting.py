@@ -44,7 +44,7 @@ class SortScreen(OnTableScreen):
         if event.tab.id and event.tab.id != self.way:
             self.way, self.step = event.tab.id, self.first_step
             self.query_one(AnswerList).border_title = "Groups" if self.way == "groups" else self.LISTS
-            self.ask()
+            self.ask_afresh()
 
     def action_sideways(self, way: int) -> None:
         tabs, ways = self.query_one(Tabs), list(WAYS)
