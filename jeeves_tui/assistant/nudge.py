@@ -97,7 +97,7 @@ def neighbourhood_of(grid: Grid, cell: Cell) -> Area:
     part = part_of(grid, cell)
     height, width = len(part.rows), len(part.cols)
 
-    def misfit(cuts: tuple[int, int]) -> float:
+    def misfit(cuts: tuple[int, ...]) -> float:
         tall, wide = height / cuts[0], width / cuts[1]
         return max(tall * wide / NEIGHBOURHOOD, NEIGHBOURHOOD / (tall * wide)) ** 3 * max(tall / wide, wide / tall)
 

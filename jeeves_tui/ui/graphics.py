@@ -26,4 +26,5 @@ def find_graphics() -> type[Widget] | None:
         return None
     if way == "auto":
         way = {renderable.SixelImage: "sixel", renderable.TGPImage: "kitty"}.get(renderable.Image, "blocks")
-    return {"sixel": widget.SixelImage, "kitty": widget.TGPImage}.get(way)
+    widgets: dict[str, type[Widget]] = {"sixel": widget.SixelImage, "kitty": widget.TGPImage}
+    return widgets.get(way)

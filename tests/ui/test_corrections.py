@@ -11,6 +11,7 @@ async def test_a_wrong_merge_is_parted_and_merged_again_and_a_false_piece_remove
         assert "only once" in player.status
         await player.press("a")
         await player.fill(retake(small_demo.photos[0], tmp_path))
+        await player.press("enter")
         assert "seen before" in player.status
         piece = player.choice.piece
         assert f"now {piece.newest.id}" in player.read("#piece")

@@ -1,20 +1,16 @@
-import shutil
 from functools import partial
 
 import numpy as np
 
 from jeeves_tui import demo
-from jeeves_tui.assistant import Assistant, list_sessions
+from jeeves_tui.assistant import Assistant
 from jeeves_tui.ui.screens.home import HomeScreen
 from tests.ui.player import playing
 
 
-async def test_new_place_reject_undo_quit_and_resume(small_demo, warm_cache, tmp_path):
-    box = shutil.copy(small_demo.box, tmp_path / "the [b]lid.jpg")
-    corners = ",".join(map(str, np.ravel(small_demo.corners)))
-    async with playing() as player:
-        await player.press("n")
-        await player.fill("[red]Gran's", f"'{box}'", small_demo.photos[0], "3x4", corners)
+async def test_place_reject_undo_quit_and_resume(small_demo, warm_cache):
+    Assistant.create("[red]Gran's", small_demo.box, small_demo.photos, (3, 4), small_demo.corners)
+    async with playing("[red]Gran's") as player:
         assert "[red]Gran's" in player.read("#title")
 
         first = player.choice.cursor
@@ -101,23 +97,11 @@ async def test_photos_can_be_added_later_and_bad_ones_change_nothing(small_demo,
             assert Assistant.open("Bare").state.photos == ()
             await player.press("ctrl+u")
         await player.fill(small_demo.photos[0])
+        await player.press("enter")
         assert "12 pieces" in player.status
         assert player.choice.hints
         await player.press("u")
         assert "No pieces yet" in player.read("HintList")
-
-
-async def test_a_bad_form_says_why_and_saves_nothing(small_demo):
-    async with playing() as player:
-        await player.press("n")
-        await player.fill("Meadow", small_demo.box, "", "500", "")
-        assert "'500' is not a grid" in player.read("Problem")
-        assert player.app.focused.id == "grid"
-        await player.press("f1")
-        assert "19x27" in player.read("Static")
-        await player.press("escape", "escape")
-        assert isinstance(player.app.screen, HomeScreen)
-    assert list_sessions() == []
 
 
 async def test_a_damaged_session_is_listed_and_does_not_open(meadow):

@@ -7,9 +7,10 @@ from queue import Queue
 
 import pytest
 
-from jeeves_tui.assistant import Assistant
+from jeeves_tui.assistant import Added, Assistant
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Stopped
+from jeeves_tui.ui.screens.page import PageScreen
 from tests.ui.player import playing
 
 PATIENCE = 30  # seconds before a test that has gone wrong gives up
@@ -92,15 +93,15 @@ async def test_the_solver_is_stopped(meadow, monkeypatch, key):
 
 
 async def test_reading_photos_may_end_while_help_is_open(meadow, monkeypatch):
-    gate = threading.Event()
-    monkeypatch.setattr(Assistant, "add_photos", lambda *_: gate.wait(PATIENCE) and ["Added."])
+    gate, added = threading.Event(), Added(["Added."], piece="A2", photos=range(1), left_out=[])
+    monkeypatch.setattr(Assistant, "take_in", lambda *_: gate.wait(PATIENCE) and added)
     async with playing(meadow) as player:
         await player.pilot.press("a", "enter", "f1")
-        assert "Photos of pieces" in player.read("Static")
+        assert isinstance(player.app.screen, PageScreen)
         gate.set()
         await player.app.workers.wait_for_complete()
         await player.settle()
-        assert player.status == "Added."
+        assert (player.status, player.choice.piece.id) == ("Added.", "A2")
 
 
 async def test_warnings_stay_in_view_and_can_be_read_again(meadow, monkeypatch):

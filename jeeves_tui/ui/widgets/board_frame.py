@@ -13,6 +13,8 @@ from jeeves_tui.ui.widgets.caption import Caption
 from jeeves_tui.ui.widgets.lines import key_link
 from jeeves_tui.ui.wording import say_cell, say_content
 
+LENS_WIDTH = 20  # characters, as in the stylesheet: the buttons give way to a caption that needs their room
+
 
 class BoardFrame(Vertical):
     def __init__(self, choice: Choice) -> None:
@@ -38,4 +40,6 @@ class BoardFrame(Vertical):
             )
         if title != self.border_title:
             self.border_title = title
-        self.query_one("#cell", Caption).show(f"{say_cell(cursor)}: {say_content(state, cursor)}" if cursor else "")
+        caption = f"{say_cell(cursor)}: {say_content(state, cursor)}" if cursor else ""
+        self.query_one("#cell", Caption).show(caption)
+        self.query_one("#lens").display = len(caption) < self.size.width - LENS_WIDTH

@@ -7,6 +7,7 @@ from textual.widget import Widget
 from jeeves_tui.assistant import Cell, say_region
 from jeeves_tui.assistant.nudge import STEPS, Area
 from jeeves_tui.ui.choice import Choice
+from jeeves_tui.ui.play.tally import Tally
 from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns, key_link
 from jeeves_tui.ui.widgets.messages import ChoiceChanged
 from jeeves_tui.ui.wording import STEP_NAMES, say_cell, say_chance, say_turn
@@ -25,7 +26,7 @@ class HintList(Widget):
         reached = STEPS.index(choice.step) + 1
         title = f"{'●' * reached}{'○' * (len(STEPS) - reached)} {STEP_NAMES[choice.step]}"
         ruled_out = len(choice.piece.rejected) if choice.piece else 0
-        self.border_title = f"{title} · {ruled_out} ruled out" if ruled_out else title
+        self.border_title = f"{title} · {ruled_out} tried" if ruled_out else title
         if not (choice.fresh or solving):
             self.border_subtitle = "out of date: s solves"
         elif choice.nudge and choice.step != "exact":
@@ -85,6 +86,8 @@ class HintList(Widget):
         piece = self._choice.piece
         if piece is None:
             return "No pieces yet. Press a to add photos of some."
+        if Tally.of(self._choice.state).finished and not piece.placed:
+            return "The puzzle is finished."
         if piece.placed:
             return f"✓ Placed at {say_cell(piece.placed)}.\nPress t to take it back."
         if self._choice.fresh:
