@@ -120,3 +120,12 @@ def test_the_solver_is_told_every_fact():
     table = table_for(record(steps=(step,), position=1).replay())
     assert [piece.sightings for piece in table.pieces] == [(1, 6), (2,), (3,), (4,), (5,), (7,)]
     assert (table.closed, table.sides) == ({(0, 0)}, {((1, 1), 3): -1})
+
+
+def test_a_group_is_placed_as_one_move_and_the_hint_step_is_no_move(small_session):
+    small_session.place_group({"A1": ((0, 0), 90), "a2": ((0, 1), None)})
+    small_session.set_hint_step("part")
+    resumed = Assistant.open("Small")
+    assert resumed.state.board == {(0, 0): "A1", (0, 1): "A2"}
+    resumed.undo()
+    assert (resumed.state.board, resumed.hint_step) == ({}, "part")

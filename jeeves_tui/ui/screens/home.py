@@ -31,7 +31,7 @@ COVER_SIZE = (420, 300)  # pixels: enough for the largest terminals, and painted
 ENTRIES = [
     Entry("n", "new", "New puzzle", "from your photos", in_footer=True),
     Entry("d", "demo", "Try the demo", "no camera needed"),
-    Entry("i", "import", "Import", "an exported puzzle"),
+    Entry("i", "import", "Import", "an exported puzzle", in_footer=True),
 ]
 
 
@@ -60,8 +60,8 @@ class HomeScreen(Screen[None]):
                 yield Label("J E E V E S", id="masthead")
                 yield Label("A companion for your jigsaw puzzle", id="motto")
                 yield self._menu
-                yield Label(id="news", markup=False)
-                yield Problem()
+        yield Label(id="news", markup=False)
+        yield Problem()
         yield WorkBar()
         yield Footer(show_command_palette=False)
 

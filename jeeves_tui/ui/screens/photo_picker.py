@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual_fspicker import FileOpen, Filters, SelectDirectory
 from textual_fspicker.parts import CurrentDirectory
 
-_HELP = "The arrows and Enter, or the mouse, open a folder or choose a file. Backspace goes up, and Esc goes back."
+_HELP = "The arrows and Enter, or the mouse, choose. Backspace goes up a folder, Tab reaches the buttons, Esc leaves."
 _KEYS = [Binding("f1", "app.help", "Help"), Binding("ctrl+q", "app.quit", "Quit", priority=True)]
 
 

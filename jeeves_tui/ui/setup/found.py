@@ -25,8 +25,9 @@ from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 SIDE = 1000  # pixels on the longer side: as large as a terminal shows a photo
 TABLE_LIGHT = 0.45  # of its brightness: found pieces stand out, and missed ones can still be seen
+WIDEST_OUTLINE = 12  # pixels, for a close-up
 OUTLINE = (255, 205, 70)
-OUTLINE_WIDTH = 9  # pixels: half of one half block at 80x24, the least that still shows
+OUTLINE_WIDTH = 0.1  # of a piece's side: shows in half blocks, without running into the next piece
 
 
 class FoundScreen(SetupScreen[None]):
@@ -69,7 +70,7 @@ class FoundScreen(SetupScreen[None]):
         number = self._photos[event.option_index]
         photo, picture = self._state.photos[number], self.query_one(Picture)
         lines = [Content.styled(f"! {note}", "$text-warning") for note in photo.notes]
-        lines = lines or [Content.styled("✓ Nothing in this photo was set aside.", "$text-muted")]
+        lines = lines or [Content.styled("✓ Nothing was left out of it.", "$text-muted")]
         lines += [Content.styled(f"✗ Not added: {note}", "$text-error") for note in self._left_out]
         self.query_one("#left-out", Label).update(Content("\n\n").join(lines))
         picture.border_title = Content(f"{letter(number)} · {photo.name}")
@@ -84,7 +85,8 @@ class FoundScreen(SetupScreen[None]):
         small = cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         outlines = [np.rint(self._assistant.outline(seen) * scale).astype(np.int32) for seen in self._seen(number)]
         inside = cv2.fillPoly(np.zeros(small.shape[:2], np.uint8), outlines, 1)
-        table = cv2.polylines((small * TABLE_LIGHT).astype(np.uint8), outlines, True, OUTLINE, 2 * OUTLINE_WIDTH)
+        width = int(np.clip(OUTLINE_WIDTH * np.sqrt(inside.sum() / len(outlines)), 1, WIDEST_OUTLINE))
+        table = cv2.polylines((small * TABLE_LIGHT).astype(np.uint8), outlines, True, OUTLINE, 2 * width)
         return np.where(inside[..., None], small, table)
 
     def _entry(self, number: int) -> Content:

@@ -29,7 +29,7 @@ class WatchScreen(SetupScreen[str]):
             dialog.border_title, dialog.border_subtitle = "Watch a folder", "Ctrl+O browses · F1 help"
             yield Label("Where do photos from your phone arrive?", classes="ask")
             yield FolderField(write_paths([inbox.folder]) if inbox else "")
-            yield Label("New photos there are added by themselves. Those there now are left alone.", classes="tip")
+            yield Label("New photos are added by themselves. Those there now are left alone.", classes="tip")
             yield Problem()
             with HorizontalGroup(classes="actions"):
                 if inbox:
