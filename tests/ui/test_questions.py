@@ -133,6 +133,7 @@ async def test_a_wrong_piece_is_flagged_and_taken_back(meadow, assistant, homes)
     async with playing(meadow) as player:
         await player.press("e")
         assert note(player) == f"{at[0, 0]} looks wrong at row 3, col 4. Better: left half."
+        assert "row 1, col 1" not in player.read("AnswerList")
         await player.press("t")
         assert not player.state.board
         await player.press("e")

@@ -9,6 +9,7 @@ from textual.content import Content
 from jeeves_tui.assistant import Advice, Cell, Hint
 from jeeves_tui.assistant.nudge import Step, say_place
 from jeeves_tui.assistant.questions import maps
+from jeeves_tui.assistant.questions.mistakes import mistakes
 from jeeves_tui.progress import Progress
 from jeeves_tui.session.events import counted
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
@@ -28,8 +29,9 @@ class MistakesScreen(QuestionScreen):
 
     def find(self, progress: Progress) -> Sequence[Line]:
         advice, cells = self.advice(progress), {piece: cell for cell, piece in self.state.board.items()}
-        suspects = [self._suspect(advice, piece, cells[piece], better) for piece, better in advice.suspects().items()]
-        return [*suspects, *(self._unfilled(advice, cell) for cell in advice.unfilled())]
+        suspects, unfilled = mistakes(advice)
+        doubted = [self._suspect(advice, piece, cells[piece], better) for piece, better in suspects.items()]
+        return [*doubted, *(self._unfilled(advice, cell) for cell in unfilled)]
 
     def nothing(self, progress: Progress) -> View:
         placed = len(self.state.board)

@@ -18,7 +18,7 @@ from jeeves_tui.ui.questions.question import QuestionScreen
 class OnTableScreen(QuestionScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("v", "view", "Full size", tooltip="Open the numbered photo in the system's viewer"),
-        Binding("p", "turn_page(1)", "Next photo", tooltip="These pieces are in several photos"),
+        Binding("p", "turn_page(1)", "Photos", tooltip="The next photo that has some of these pieces"),
         Binding("P", "turn_page(-1)", "Previous photo", show=False),
         Binding("x", "export", "Export", tooltip="Save the marked photos as one picture"),
     ]

@@ -39,7 +39,7 @@ class QuestionScreen(Screen[Jump | None]):
     AUTO_FOCUS = "AnswerList"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back_out", "Back"),
-        Binding("space", "reveal", "Reveal more"),
+        Binding("space", "reveal", "More", tooltip="Reveal one step more"),
     ]
 
     def __init__(
