@@ -84,7 +84,7 @@ class QuestionScreen(Screen[Jump | None]):
 
     def compose(self) -> ComposeResult:
         with HorizontalGroup(id="asking"):
-            yield Label(Content.assemble(("Jeeves  ", "bold $text-accent"), (self.ASKS, "bold")), id="asks")
+            yield Label(Content.assemble(("Jeeves  ", "bold $text-accent"), (self.ASKS, "bold")), id="asked")
             yield Label(id="shows")
         yield from self.compose_choices()
         with Horizontal(id="answer"):
