@@ -16,7 +16,7 @@ class Die:
         self.head = self.neck + rng.uniform(0.015, 0.075)
         self.height = rng.uniform(0.2, 0.36)
         self.dip = rng.uniform(-0.02, 0.11)
-        self.plain = rng.choice([0, 0.4, 1], p=[0.84, 0.05, 0.11])
+        self.plain = rng.choice([0, 0.4, 1], p=[0.95, 0.04, 0.01])
 
     def line(self, start: np.ndarray, end: np.ndarray, flat: bool) -> np.ndarray:
         rng = self.rng

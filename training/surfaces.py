@@ -123,5 +123,5 @@ def cluttered_table(rng: Generator, size: int) -> np.ndarray:
         scribble(rng, drawn, np.full(3, 255.0), np.exp(rng.uniform(1, 4.8)), int(rng.integers(5)), False)
         thing = drawn[..., None] / np.float32(255)
         image *= 1 - rng.uniform(0, 0.4) * cv2.blur(np.roll(thing, 4, (0, 1)), (7, 7))[..., None]
-        image += thing * (colour(rng) - image)
+        image += thing * ((colour(rng) if rng.random() < 0.85 else artwork(rng, size)) - image)
     return image.astype(np.float32)

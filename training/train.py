@@ -87,10 +87,8 @@ def train(work: Path, out: Path, steps: int, start: Path | None) -> None:
     if start:
         finder.load_state_dict(torch.load(start))
     optimiser = torch.optim.AdamW(finder.parameters(), weight_decay=0.02, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 1.2e-3 if start else 4e-3, total_steps=steps, pct_start=0.04
-    )
-    bundles = [_bundle(work, seed) for seed in range(max(3, len(list(work.glob("scenes-*")))))]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.04)
+    bundles = [_bundle(work, seed) for seed in range(3)]
     recent = 0.0
     for step in range(1, steps + 1):
         pixels, truth = _batch(rng, bundles)

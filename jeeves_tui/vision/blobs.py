@@ -14,6 +14,7 @@ from jeeves_tui.vision.shape import Shape, read_shape
 FINER = 3  # outlines are traced on maps enlarged this many times, for a precision finer than a pixel
 CLEAN = 9.0  # misfit under which a blob is a whole piece and needs no second look
 CRUMB = 0.25  # of a piece's area: a smaller core is a tab that lost its neck, or dirt
+FAR = 0.12  # of a piece's area: the least for one that lies alone, at the far side of a slanted photo
 CLUMP = 1.45  # of a piece's area: a larger blob may be two
 
 
@@ -57,7 +58,7 @@ def _parted(
     _, cores, stats, _ = cv2.connectedComponentsWithStats((own & (core > level)).view(np.uint8), connectivity=4)
     kept = np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > CRUMB * area) + 1
     if len(kept) < 2:
-        return [_trace(face, core, own, origin)] if len(kept) else []
+        return [_trace(face, core, own, origin)] if stats[1:, cv2.CC_STAT_AREA].sum() > FAR * area else []
     owners = _grown(np.where(np.isin(cores, kept), cores, 0), own)
     return [_trace(face, core, owners == number, origin) for number in kept]
 
@@ -108,7 +109,7 @@ def _patches(maps: Maps, least: float) -> Iterator[tuple[np.ndarray, np.ndarray,
 def find_blobs(maps: Maps, side: float) -> list[Blob]:
     """Everything in the maps that is about the size of a piece whose side is `side` pixels, or larger."""
     found: list[Blob] = []
-    for face, core, own, origin in _patches(maps, CRUMB * side**2):
+    for face, core, own, origin in _patches(maps, FAR * side**2):
         blobs = _parted(face, core, own, origin, side**2, 0.5)
         # Two pieces can close round a hole, so a piece torn in two by its own picture is put together again.
         if len(blobs) > 1 and own.sum() < CLUMP * side**2:

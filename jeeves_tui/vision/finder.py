@@ -9,6 +9,8 @@ from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.vision.blobs import CLEAN, Blob, find_blobs, sample_blobs
 from jeeves_tui.vision.maps import Maps, look_again, read_maps, resized
 from jeeves_tui.vision.outline import reading_order
+from jeeves_tui.vision.rectangles import find_rectangles
+from jeeves_tui.vision.shape import read_shape
 
 GLANCES = (128, 288, 648, 1458, 2900)  # pixels along the photo: one of these shows any piece at a readable size
 ALWAYS_TO = 648  # a coarser glance alone may take a mat or a lamp for one large piece
@@ -21,7 +23,7 @@ CLUMPED = 1.6  # of the usual piece's area, above which a misshapen blob is a he
 FAINTEST = 0.03  # likeness under which a blob has no vote on the pieces' size
 DOUBTFUL = 0.28  # likeness under which a blob gets a second look
 SECOND_LOOKS = 40  # in one photo, to bound the time
-PLAINLY_A_PIECE = (0.08, 0.42, 0.22, 0.14, 0.1)  # likeness, by the number of tabs and blanks; more need less besides
+PLAINLY_A_PIECE = (1, 0.42, 0.22, 0.14, 0.1)  # likeness, by the number of tabs and blanks; more need less besides
 DECIDED = 0.2  # votes, after which finer and slower glances are not needed
 TINY = 30  # pixels a side in the photo, under which the print cannot be read
 
@@ -32,16 +34,21 @@ class Finds:
     notes: list[str]
 
 
+def _tabs(blob: Blob) -> int:
+    """How many tabs and blanks it has."""
+    return int(np.count_nonzero(blob.shape.kinds))
+
+
 def _likeness(blob: Blob) -> float:
-    """From 0 to 1, how surely this is a piece. Plain rectangles are as often cards, labels or the mat."""
-    return np.exp(-blob.shape.misfit / CLEAN) * blob.belief**2 * (1 if blob.shape.kinds.any() else 0.25)
+    """From 0 to 1, how surely this is a piece."""
+    return np.exp(-blob.shape.misfit / CLEAN) * blob.belief**2 * (_tabs(blob) > 0)
 
 
 def _usual_side(photo: np.ndarray, progress: Progress) -> float | None:
     """The side of this photo's pieces in pixels, by a vote among glances at rising sizes."""
     sides: list[float] = []
     votes: list[float] = []
-    tabbed: list[bool] = []
+    tabs: list[int] = []
     usual = None
     photo_length = max(photo.shape[:2])
     halfway = resized(photo, 1 / max(photo_length // (2 * ALWAYS_TO), 1))
@@ -55,15 +62,16 @@ def _usual_side(photo: np.ndarray, progress: Progress) -> float | None:
             if READABLE[0] < blob.shape.size < READABLE[1] and _likeness(blob) > FAINTEST:
                 sides.append(blob.shape.size * photo_length / length)
                 votes.append((_likeness(blob) - FAINTEST) * count / len(blobs))
-                tabbed.append(int(np.count_nonzero(blob.shape.kinds)) > 1)
+                tabs.append(_tabs(blob))
         if not sides:
             continue
         # A larger thing's vote counts for more, or the details printed on one piece would outvote it.
         alike = np.abs(np.log(np.divide.outer(sides, sides))) < 0.25
         chosen = alike[np.argmax(alike @ np.multiply(votes, sides))] * np.array(votes)
         usual = float(np.exp(np.average(np.log(sides), weights=chosen)))
-        # A mat or a frame passes for a plain rectangle, so only tabs make a finer glance needless.
-        if length >= ALWAYS_TO and chosen @ tabbed > DECIDED:
+        # A mat or a frame can pass for a piece with few tabs, so only tabs or numbers make a finer glance needless.
+        tabbed = np.array(tabs) >= (3 if length == ALWAYS_TO else 2)
+        if length >= ALWAYS_TO and (chosen @ tabbed > DECIDED or chosen.sum() > 5 * DECIDED):
             break
     return usual
 
@@ -92,10 +100,8 @@ def _usual_areas(blobs: list[Blob], likely: list[Blob]) -> np.ndarray:
 
 def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[str]]:
     """The blobs that are whole pieces, and notes on the others."""
-    likely = [blob for blob in blobs if _likeness(blob) > PLAINLY_A_PIECE[np.count_nonzero(blob.shape.kinds)]]
-    tabbed = sum(blob.shape.kinds.any() for blob in likely) >= len(likely) / 2
-    # With nothing that is plainly a piece, the rest is a picture or clutter. A lone rectangle is a card or the box.
-    if len(likely) < (1 if tabbed else 2):
+    likely = [blob for blob in blobs if _likeness(blob) > PLAINLY_A_PIECE[_tabs(blob)]]
+    if not likely:  # then the rest is a picture or clutter
         return [], []
     areas = _usual_areas(blobs, likely)
     pieces, cut, clumps, others = [], 0, 0, 0
@@ -109,7 +115,7 @@ def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[str]]:
             SIZES[0] < share < SIZES[1]
             and misfit < WORST_MISFIT * (1.6 if blob.belief > 0.9 and 0.7 < share < 1.4 else 1)
             and blob.belief > 0.5
-            and (blob.shape.kinds.any() or not tabbed)
+            and _tabs(blob) > (edge > 0.1)
         ):
             pieces.append(blob)
         else:
@@ -129,8 +135,7 @@ def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[str]]:
     return pieces, notes
 
 
-def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
-    """The outlines of the whole, loose pieces in an RGB photo."""
+def _interlocking(photo: np.ndarray, progress: Progress) -> Finds:
     side = _usual_side(photo, progress)
     if side is None:
         return Finds([], [])
@@ -149,5 +154,17 @@ def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
     if pieces and side < TINY:
         notes.append("The pieces are very small in this photo. Move closer, with fewer pieces in each photo.")
     stretch = np.divide(photo.shape[1::-1], maps.face.shape[::-1])
-    outlines = [(piece.shape.outline + 0.5) * stretch - 0.5 for piece in pieces]
-    return Finds([outlines[index] for index in reading_order(outlines)], notes)
+    return Finds([(piece.shape.outline + 0.5) * stretch - 0.5 for piece in pieces], notes)
+
+
+def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
+    """The outlines of the whole, loose pieces in an RGB photo."""
+    finds = _interlocking(photo, progress)
+    # The network finds a blank in the print of the odd rectangle, but never many tabs.
+    if (
+        sum(np.count_nonzero(read_shape(outline).kinds) > 1 for outline in finds.outlines[:8])
+        <= len(finds.outlines[:8]) / 2
+    ):
+        rectangles = find_rectangles(photo)
+        finds = Finds(rectangles, []) if len(rectangles) > len(finds.outlines) else finds
+    return Finds([finds.outlines[index] for index in reading_order(finds.outlines)], finds.notes)

@@ -82,3 +82,10 @@ def test_reading_order_follows_rows_that_lean():
     outlines = [square + np.array([60 * col, 60 * row - 9 * col]) for row in range(3) for col in range(10)]
     shuffled = np.random.default_rng(0).permutation(30)
     assert shuffled[reading_order([outlines[index] for index in shuffled])].tolist() == list(range(30))
+
+
+def test_plain_rectangles_are_pieces_too():
+    table, rectangle = bare_table(540, 360, colour="d8d0c0"), np.array([(0, 0), (80, 0), (80, 66), (0, 66)], float)
+    for number, (x, y) in enumerate(SPOTS):
+        lay_piece(table, painted().picture, rectangle + np.array([80 * number, 250]), x, y, 37 * number)
+    assert middles(table) == pytest.approx(np.array(SPOTS), abs=3)
