@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from jeeves_tui.errors import JeevesError
-from jeeves_tui.ui.paths import read_paths, write_paths
+from jeeves_tui.ui.paths import photos_in, read_paths, write_paths
 from tests.ui.player import playing
 
 NAMES = ["a b.jpg", "gran's [1].jpg", "c#.png"]
@@ -38,14 +38,22 @@ def test_home_and_file_addresses(photos, monkeypatch):
     assert read_paths(f"{photos[0].as_uri()} ~/c#.png") == [photos[0], photos[2]]
 
 
+def test_a_folder_stands_for_its_photos(photos, tmp_path):
+    (photos[0].parent / "._a.jpg").touch()
+    assert photos_in([photos[0].parent]) == sorted(photos)
+    (tmp_path / "bare").mkdir()
+    with pytest.raises(JeevesError, match="no photos in"):
+        photos_in([tmp_path / "bare"])
+
+
 def test_an_open_quote_is_explained():
     with pytest.raises(JeevesError, match="close every quote"):
         read_paths("'a.jpg")
 
 
-async def test_files_dropped_one_by_one_and_browsed_for_are_all_kept(photos):
-    async with playing() as player:
-        await player.press("n", "tab", "tab")
+async def test_files_dropped_one_by_one_and_browsed_for_are_all_kept(photos, meadow):
+    async with playing(meadow) as player:
+        await player.press("a")
         await player.paste(f"'{photos[0]}'")
         await player.paste(f'"{photos[1]}"')
         await player.press("ctrl+o")
