@@ -1,5 +1,7 @@
 """Find pieces that are plain rectangles, which the network mostly takes for cards and other clutter."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 from scipy import ndimage
@@ -12,7 +14,7 @@ SMALLEST = 20  # pixels a side at that length
 DIFFERENT = 3.5  # times the table's own unevenness, from which a pixel is not table
 SHADOW = 0.35  # what being darker than the table counts for, as a shadow is too
 EDGE_SLOPES = 20, 50  # Canny's thresholds: above the grain of felt and paper
-FULL = 0.93  # share of the smallest rectangle round it that a plain rectangle fills
+FULL = 0.9  # share of the smallest rectangle round it that a plain rectangle fills
 
 
 def _unlike_table(image: np.ndarray) -> np.ndarray:
@@ -31,23 +33,29 @@ def _unlike_table(image: np.ndarray) -> np.ndarray:
     return np.linalg.norm(gaps, axis=2) / (np.median(misses) + 0.5)
 
 
+def _quads(mask: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
+    """The area and corners of each rectangle that lies wholly within the mask's frame."""
+    solid = cv2.morphologyEx(ndimage.binary_fill_holes(mask).astype(np.uint8), cv2.MORPH_OPEN, None, iterations=2)
+    for contour in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        box, area = cv2.minAreaRect(contour), cv2.contourArea(contour)
+        corners = cv2.boxPoints(box)
+        whole = corners.min() > 0 and (corners < np.array(mask.shape[::-1]) - 1).all()
+        if whole and min(box[1]) > SMALLEST and area > FULL * box[1][0] * box[1][1]:
+            yield area, corners
+
+
 def find_rectangles(photo: np.ndarray) -> list[np.ndarray]:
     """The outlines of two or more rectangles of about one size on a plain table, or none."""
     scale = min(LENGTH / max(photo.shape[:2]), 1)
     image = resized(photo, scale)
+    unlike = _unlike_table(image)
     # Where the print is the table's colour, the piece's edge still closes round it.
-    edges = cv2.Canny(cv2.GaussianBlur(image, (0, 0), 1), *EDGE_SLOPES)
-    mask = cv2.morphologyEx(
-        np.uint8(_unlike_table(image) > DIFFERENT) | edges >> 7, cv2.MORPH_CLOSE, None, iterations=2
-    )
-    mask = cv2.morphologyEx(np.uint8(ndimage.binary_fill_holes(mask)), cv2.MORPH_OPEN, None, iterations=2)
-    quads = []
-    for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        box, area = cv2.minAreaRect(contour), cv2.contourArea(contour)
-        corners = cv2.boxPoints(box)
-        whole = corners.min() > 0 and (corners < np.array(image.shape[1::-1]) - 1).all()
-        if whole and min(box[1]) > SMALLEST and area > FULL * box[1][0] * box[1][1]:
-            quads.append((area, corners))
+    edges = cv2.dilate(cv2.Canny(cv2.GaussianBlur(image, (0, 0), 1), *EDGE_SLOPES), np.ones((2, 2), np.uint8)) > 0
+    quads: list[tuple[float, np.ndarray]] = []
+    for mask in (unlike > DIFFERENT, unlike > 2 * DIFFERENT, (unlike > 2 * DIFFERENT) | edges):
+        for area, corners in _quads(mask):
+            if all(np.linalg.norm(corners.mean(0) - other.mean(0)) > area**0.5 / 2 for _, other in quads):
+                quads.append((area, corners))
     usual = np.median([area for area, _ in quads] or [0])
     alike = [evenly((corners + 0.5) / scale - 0.5) for area, corners in quads if 0.7 < area / usual < 1.4]
     return alike if len(alike) > 1 else []
