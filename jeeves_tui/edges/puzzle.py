@@ -1,0 +1,82 @@
+"""What a puzzle is: a frame, its pieces and two rules."""
+
+from dataclasses import dataclass, field
+
+from jeeves_tui.errors import InputError
+
+Sides = tuple[int, int, int, int]  # the colours on top, right, bottom and left
+Laid = tuple[int, int]  # an index into the pieces, and clockwise quarter turns
+Board = tuple[Laid | None, ...]  # the cells in reading order
+
+TOP, RIGHT, BOTTOM, LEFT = range(4)
+FRAME = 0  # the colour of the border under the frame rule
+LONGEST_SIDE = 16  # cells: Eternity II, the largest that anybody works on
+MOST_COLOURS = 64  # numbered from 0: Eternity II has 23, and each needs a symbol of its own
+
+
+def turned(sides: Sides, turns: int) -> Sides:
+    """The colours after clockwise quarter turns."""
+    return sides[(TOP - turns) % 4], sides[(RIGHT - turns) % 4], sides[(BOTTOM - turns) % 4], sides[(LEFT - turns) % 4]
+
+
+def check_size(rows: int, cols: int) -> None:
+    if not (1 <= rows <= LONGEST_SIDE and 1 <= cols <= LONGEST_SIDE):
+        raise InputError(f"A board has 1 to {LONGEST_SIDE} rows and columns, not {rows}x{cols}.")
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    rows: int
+    cols: int
+    pieces: tuple[Sides, ...]  # in tray order
+    turns: bool  # pieces may be turned
+    frame: bool  # colour 0 is on the whole border and nowhere inside
+    labels: tuple[int, ...] = field(default=(), compare=False)  # the pieces' numbers, if not 1, 2, 3...
+
+    def __post_init__(self) -> None:
+        check_size(self.rows, self.cols)
+        if len(self.pieces) != self.cells:
+            raise InputError(f"A {self.rows}x{self.cols} board takes {self.cells} pieces, not {len(self.pieces)}.")
+        if not all(len(piece) == 4 and all(0 <= colour < MOST_COLOURS for colour in piece) for piece in self.pieces):
+            raise InputError(f"A piece has four colours, each from 0 to {MOST_COLOURS - 1}.")
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.cols
+
+    @property
+    def empty(self) -> Board:
+        return (None,) * self.cells
+
+    def sides(self, laid: Laid) -> Sides:
+        """The colours of a piece as it lies."""
+        piece, turns = laid
+        return turned(self.pieces[piece], turns)
+
+    def label(self, piece: int) -> int:
+        """The number that people know a piece by."""
+        return self.labels[piece] if self.labels else piece + 1
+
+    def __str__(self) -> str:
+        turning, frame = "turning" if self.turns else "no turning", "frame" if self.frame else "no frame"
+        return f"{self.rows}x{self.cols}, {turning}, {frame}"
+
+
+FIRST = Puzzle(
+    rows=3,
+    cols=3,
+    pieces=(
+        (2, 2, 3, 0),
+        (0, 0, 3, 2),
+        (3, 0, 1, 1),
+        (3, 3, 0, 0),
+        (1, 0, 0, 2),
+        (2, 2, 0, 3),
+        (0, 2, 1, 1),
+        (0, 1, 2, 0),
+        (1, 1, 2, 2),
+    ),
+    turns=False,
+    frame=False,
+    labels=(4, 3, 6, 7, 9, 8, 2, 1, 5),
+)
