@@ -1,0 +1,137 @@
+"""An order of the cells and of the faces, as the tables that the compiled loop reads."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from jeeves_tui.edges.puzzle import Board
+from jeeves_tui.edges.search.faces import BOTTOM, LEFT, RIGHT, TOP, Faces
+
+WORD = 64  # bits; each face has one bit, its slot
+
+
+class Tables(NamedTuple):
+    """A step is a cell's place in the order. "Top" and "left" are the sides that face earlier steps."""
+
+    above: np.ndarray  # by step: the step above, or one past the last for the border
+    before: np.ndarray  # by step: the same, to the left
+    allowed: np.ndarray  # by step and word
+    by_top: np.ndarray  # by colour and word
+    by_left: np.ndarray  # by colour and word
+    words: np.ndarray  # by top colour: its first and last word
+    shows: np.ndarray  # by slot: bottom colour, right colour, kind. The last slot is the border.
+    slots: np.ndarray  # by kind: its four faces, made up with a spare slot
+    stock: np.ndarray  # by kind: how many pieces
+    kept: np.ndarray  # by step
+    spun_from: np.ndarray  # by turn of the whole board, and step: the step whose piece lands there
+    looks: np.ndarray  # by turn of the whole board (none first), and slot: a number for how the face then looks
+
+
+class Route:
+    """Line by line from one corner, so that each piece meets two laid ones as early as possible."""
+
+    def __init__(self, faces: Faces, random: np.random.Generator) -> None:
+        self.faces = faces
+        grid, top, left = _scan(faces, random)
+        self.cells = grid.ravel()
+        steps = len(self.cells)
+        self.face_at, words = _slots(faces.sides[:, top], faces.colours, random)
+        real = self.face_at >= 0
+        sides, kinds = faces.sides[self.face_at], faces.kinds[self.face_at]
+
+        def bits(chosen: np.ndarray) -> np.ndarray:
+            return np.packbits(np.ascontiguousarray(chosen & real), axis=1, bitorder="little").view("<u8")
+
+        def by_colour(side: int) -> np.ndarray:
+            chosen = np.arange(faces.colours + 1)[:, None] == sides[:, side]
+            chosen[-1] = True  # an extra colour that matches all, for a border without a frame
+            return bits(chosen)
+
+        shows = np.column_stack([sides[:, (top + 2) % 4], sides[:, (left + 2) % 4], kinds])
+        shows[-1] = 0 if faces.puzzle.frame else faces.colours
+        slots: list[list[int]] = [[] for _ in faces.pieces]
+        for slot in np.flatnonzero(real).tolist():
+            slots[kinds[slot]].append(slot)
+        around = np.full((grid.shape[0] + 1, grid.shape[1] + 1), steps)
+        around[1:, 1:] = np.arange(steps).reshape(grid.shape)
+        spun_from, looks = _spins(faces, self.cells)
+        self.tables = Tables(
+            above=_small(around[:-1, 1:].ravel()),
+            before=_small(around[1:, :-1].ravel()),
+            allowed=bits(_pinned(faces, self.cells)[:, self.face_at]),
+            by_top=by_colour(top),
+            by_left=by_colour(left),
+            words=_small(words),
+            shows=_small(shows),
+            slots=_small([(own + [len(real) - 1] * 3)[:4] for own in slots]),
+            stock=_small([len(pieces) for pieces in faces.pieces]),
+            kept=faces.kept[self.cells],
+            spun_from=_small(spun_from),
+            looks=_small(looks[:, self.face_at]),
+        )
+
+    def board(self, path: np.ndarray) -> Board:
+        """The board with these slots on the first steps."""
+        return self.faces.board(zip(self.cells.tolist(), self.face_at[path].tolist(), strict=False))
+
+
+def _small(numbers: np.ndarray | list) -> np.ndarray:
+    # Unsigned, so that the compiled loop need not check for negative indices.
+    return np.ascontiguousarray(numbers, np.uint32)
+
+
+def _scan(faces: Faces, random: np.random.Generator) -> tuple[np.ndarray, int, int]:
+    """The cells in lines, and the two sides that face earlier cells."""
+    cells = np.arange(len(faces.kept)).reshape(faces.puzzle.rows, faces.puzzle.cols)
+    scans = []
+    for down, top in (1, TOP), (-1, BOTTOM):
+        for across, left in (1, LEFT), (-1, RIGHT):
+            scans += [(cells[::down, ::across], top, left), (cells[::down, ::across].T, left, top)]
+    # Short lines, and kept pieces early, both bring dead ends to light sooner.
+    return min(
+        (scans[at] for at in random.permutation(len(scans))),
+        key=lambda scan: (scan[0].shape[1], np.flatnonzero(faces.kept[scan[0].ravel()]).sum()),
+    )
+
+
+def _slots(tops: np.ndarray, colours: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """The face in each slot, or -1, and each colour's words. Faces of one top colour share a word if they can."""
+    groups: list[list[int]] = [[] for _ in range(colours)]
+    for face in random.permutation(len(tops)).tolist():
+        groups[tops[face]].append(face)
+    face_at: list[int] = []
+    words = np.zeros((colours + 1, 2), int)
+    for colour in random.permutation(colours):
+        if len(groups[colour]) > (room := -len(face_at) % WORD):
+            face_at += [-1] * room
+        if groups[colour]:
+            words[colour] = len(face_at) // WORD, (len(face_at) + len(groups[colour]) - 1) // WORD
+            face_at += groups[colour]
+    words[-1, 1] = (len(face_at) - 1) // WORD
+    return np.array(face_at + [-1] * (WORD - len(face_at) % WORD)), words
+
+
+def _pinned(faces: Faces, cells: np.ndarray) -> np.ndarray:
+    """The faces allowed at each step, less those that only give a turn of another layout."""
+    allowed = faces.allowed[cells]
+    if faces.pin is not None:
+        own = np.flatnonzero(faces.kinds == faces.pin)  # in order of turn
+        own = np.roll(own, -allowed[0, own].argmax())
+        if faces.worth == 4:
+            allowed[:, own[1:]] = False
+        else:
+            allowed[:, own[2:]] = False
+        # Say so if that leaves it one cell, or other pieces would be tried there in vain.
+        homes = np.flatnonzero(allowed[:, own].any(axis=1))
+        if len(homes) == 1:
+            allowed[homes[0]] &= faces.kinds == faces.pin
+    return allowed
+
+
+def _spins(faces: Faces, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """What is needed to compare a layout with its turns, where no pinned piece rules them out."""
+    spins = [0, *faces.spins] if faces.pin is None else [0]
+    step_of = np.argsort(cells).reshape(faces.puzzle.rows, faces.puzzle.cols)
+    numbers: dict[tuple[int, ...], int] = {}
+    looks = [[numbers.setdefault(look[-by:] + look[:-by], len(numbers)) for look in faces.looks] for by in spins]
+    return np.array([np.rot90(step_of, -by).ravel()[cells] for by in spins]), np.array(looks)
