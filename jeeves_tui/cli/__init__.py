@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import typer
 
-from jeeves_tui.cli import app, board, corrections, moves, sessionless, sessions, shelf
+from jeeves_tui.cli import app, board, corrections, edges, moves, sessionless, sessions, shelf
 from jeeves_tui.cli.terminal import warn
 from jeeves_tui.errors import JeevesError
 
@@ -19,6 +19,7 @@ jeeves = typer.Typer(
 jeeves.callback(invoke_without_command=True)(app.resume)
 for group in (app, sessions, shelf, moves, board, corrections, sessionless):
     jeeves.add_typer(group.commands)
+jeeves.add_typer(edges.commands, name="edges")
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

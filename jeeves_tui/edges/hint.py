@@ -55,7 +55,7 @@ def hint(
     if report.outcome != "solved":
         if len(kept) == len(filled):
             return Hint("unknown", f"No solution was found in {seconds:g} seconds, though there may be one.")
-        return _take_back(puzzle, [cell for cell in filled if cell not in kept], "Take back at least")
+        return _take_back(puzzle, [cell for cell in filled if cell not in kept], "Try taking back")
     if len(kept) == len(filled):
         return _place(puzzle, board, report.board)
 

@@ -1,5 +1,6 @@
 """What a puzzle is: a frame, its pieces and two rules."""
 
+import re
 from dataclasses import dataclass, field
 
 from jeeves_tui.errors import InputError
@@ -22,6 +23,16 @@ def turned(sides: Sides, turns: int) -> Sides:
 def check_size(rows: int, cols: int) -> None:
     if not (1 <= rows <= LONGEST_SIDE and 1 <= cols <= LONGEST_SIDE):
         raise InputError(f"A board has 1 to {LONGEST_SIDE} rows and columns, not {rows}x{cols}.")
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """Rows and columns as people type them: `4x6`, or `5` for a square."""
+    match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[x\N{MULTIPLICATION SIGN}*]\s*(\d{1,9})\s*)?", text, re.IGNORECASE)
+    if not match:
+        raise InputError(f"'{text}' is not a size: give rows x columns, such as 4x6.")
+    rows, cols = int(match[1]), int(match[2] or match[1])
+    check_size(rows, cols)
+    return rows, cols
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,11 @@ class Puzzle:
     @property
     def empty(self) -> Board:
         return (None,) * self.cells
+
+    @property
+    def board_turns(self) -> int:
+        """How many layouts are one solution, with the whole board turned."""
+        return 1 if not self.turns else 4 if self.rows == self.cols else 2
 
     def sides(self, laid: Laid) -> Sides:
         """The colours of a piece as it lies."""

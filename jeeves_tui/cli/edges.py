@@ -1,0 +1,118 @@
+"""The commands of the edge-matching puzzle."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from jeeves_tui.cli import edges_answers
+from jeeves_tui.cli.options import Json
+from jeeves_tui.cli.terminal import say, say_json, warn, watching
+from jeeves_tui.errors import InputError
+
+if TYPE_CHECKING:
+    from jeeves_tui.edges.puzzle import Puzzle
+
+INTERRUPTED = 130  # the exit status that shells expect after Ctrl+C
+
+commands = typer.Typer(help="Play, make and solve edge-matching puzzles.")
+
+SidesOrder = Annotated[
+    str | None, Option("--sides", metavar="nesw", help="The order of the file's four numbers, as compass letters.")
+]
+Turns = Annotated[bool | None, Option("--turns/--no-turns", help="Pieces may turn. On unless the file says not.")]
+Frame = Annotated[
+    bool | None, Option("--frame/--no-frame", help="Colour 0 is the border. On unless the file says not.")
+]
+
+
+@commands.command()
+def play(
+    file: Annotated[Path | None, Argument(metavar="FILE", help="A puzzle to play in place of the saved game.")] = None,
+    sides: SidesOrder = None,
+    turns: Turns = None,
+    frame: Frame = None,
+) -> None:
+    """Open the app on the saved game, or on a file's puzzle."""
+    if file is None and (sides, turns, frame) != (None, None, None):
+        raise InputError("--sides, --turns and --frame go with a FILE.")
+    puzzle = _read(file, sides, turns, frame) if file else None  # first, so that a mistake is one line and not a screen
+    from jeeves_tui import ui
+
+    ui.run(edges=puzzle or True)
+
+
+@commands.command()
+def solve(
+    file: Annotated[Path, Argument(metavar="FILE", help="An optional size, then one piece a line.")],
+    sides: SidesOrder = None,
+    turns: Turns = None,
+    frame: Frame = None,
+    count: Annotated[bool, Option("--count", help="Count every solution.")] = False,
+    seconds: Annotated[
+        float | None, Option("--time-limit", metavar="SECONDS", help="Then stop, with the best board so far.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Solve a puzzle, or prove that nothing fits. Ctrl+C stops with the best board so far."""
+    from jeeves_tui.edges.search import Report, search
+
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise InputError(f"The time limit is a number of seconds above 0, not {seconds:g}.")
+    puzzle = _read(file, sides, turns, frame)
+    latest = Report("running", puzzle.empty, 0, 0.0, 0, 0)
+    with watching() as progress:
+
+        def watch(report: Report) -> None:
+            nonlocal latest
+            latest = report
+            placed = edges_answers.placed(report)
+            progress(f"of the board laid, {report.attempts:,} attempts", placed / puzzle.cells)
+
+        try:
+            latest, stopped = search(puzzle, count=count, seconds=seconds, watch=watch), False
+        except KeyboardInterrupt:
+            stopped = True
+    if json:
+        say_json(edges_answers.document(puzzle, latest, count))
+    else:
+        say(edges_answers.lines(puzzle, latest, count))
+    if stopped:
+        raise typer.Exit(INTERRUPTED)
+
+
+@commands.command()
+def generate(
+    out: Annotated[Path | None, Argument(metavar="FILE", help="A new file. Without it the puzzle is printed.")] = None,
+    size: Annotated[str, Option("--size", "--grid", metavar="RxC", help="Rows and columns.")] = "4x4",
+    colours: Annotated[
+        int | None,
+        Option("--colours", "--colors", metavar="N", help="Besides the frame's. Chosen by size if not given."),
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same puzzle.")] = 0,
+    turns: Annotated[bool, Option("--turns/--no-turns", help="Pieces may turn.")] = True,
+    frame: Annotated[bool, Option("--frame/--no-frame", help="Colour 0 is the border.")] = True,
+    unique: Annotated[bool, Option("--unique", help="With one solution only.")] = False,
+) -> None:
+    """Make a solvable puzzle."""
+    from jeeves_tui.edges import files, generator
+    from jeeves_tui.edges.puzzle import parse_size
+
+    rows, cols = parse_size(size)
+    with watching() as progress:
+        puzzle = generator.generate(
+            rows, cols, colours, seed, turns=turns, frame=frame, unique=unique, progress=progress
+        )
+    if out:
+        files.write(puzzle, out)
+        say([f"Wrote {out}: {puzzle}."])
+    else:
+        say(files.as_text(puzzle).splitlines())
+
+
+def _read(file: Path, sides: str | None, turns: bool | None, frame: bool | None) -> "Puzzle":
+    from jeeves_tui.edges import files
+
+    return files.read(file, sides, turns, frame, note=lambda line: warn([line]))
