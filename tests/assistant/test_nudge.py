@@ -36,7 +36,7 @@ def test_the_answer_may_be_any_of_the_candidates_and_a_tried_one_drops_out():
         piece, hints = Piece((Sighting(0, col),)), [Hint(0, col, 0, 0.99)]
         cells = candidates(state, piece, hints)
         ranks.add(cells.index((0, col)))
-        assert [row for row, _ in cells] == [0] * 4
+        assert [(row == 0) != (col in (0, 26)) for row, col in cells] == [True] * 4  # edges, as the piece is
         decoy = next(cell for cell in cells if cell != (0, col))
         assert set(candidates(state, replace(piece, rejected=frozenset([decoy])), hints)) == set(cells) - {decoy}
     assert ranks == {0, 1, 2, 3}
