@@ -62,7 +62,7 @@ def generate(
                 f"No {rows}x{cols} puzzle was proved to have one solution in {seconds:g} seconds. "
                 "Try more colours or a smaller board."
             )
-    raise InputError(f"All {MOST_DRAWS} {rows}x{cols} puzzles tried have several solutions. Try more colours.")
+    raise InputError(f"All {MOST_DRAWS} puzzles tried have several solutions or identical pieces. Try more colours.")
 
 
 def _draw(rows: int, cols: int, colours: int, turns: bool, frame: bool, dice: random.Random) -> Puzzle:

@@ -10,7 +10,7 @@ from jeeves_tui.edges.generator import generate
 from jeeves_tui.edges.puzzle import Puzzle
 from jeeves_tui.progress import Progress, unwatched
 
-SIZES = (2, 3, 4, 5)  # cells a side: the next takes minutes
+SIZES = (2, 3, 4, 5, 6)  # cells a side: these take about a second, and each further one ten times as long
 SAMPLES = 5  # puzzles of each size: an odd number, so that the median is one of them
 STEPS_BETWEEN_REPORTS = 500  # a few milliseconds
 
