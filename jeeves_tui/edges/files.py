@@ -81,7 +81,8 @@ def write(puzzle: Puzzle, path: Path) -> None:
 
 
 def _scan(text: str) -> tuple[list[Line], dict[str, str]]:
-    lines, rules = [], {}
+    lines: list[Line] = []
+    rules: dict[str, str] = {}
     for place, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         content, *comment = re.split(r"#|//", line, maxsplit=1)
         try:
@@ -163,13 +164,16 @@ def _implied_size(pieces: Sequence[Sequence[int]], last: int) -> tuple[int, int]
 
 
 def _implied_order(pieces: Sequence[Sequence[int]], rows: int, cols: int, one_number: bool, note: Note) -> str:
-    """Clockwise, unless only the other public order gives the frame its corners."""
-    if _makes_frame(_clockwise(pieces, OPPOSITES), rows, cols):
-        if not _makes_frame(_clockwise(pieces, CLOCKWISE), rows, cols):
-            note(f"The sides are read as {OPPOSITES}, since {CLOCKWISE} gives the frame no corners.")
-            return OPPOSITES
-        if one_number:
-            note(f"The sides are read as {CLOCKWISE}, though files with this header often use {OPPOSITES}.")
+    """Clockwise, unless only the other public order lets the frame be built."""
+    usual, other = (
+        _makes_frame(read, rows, cols) and _frame_joins(read)
+        for read in (_clockwise(pieces, CLOCKWISE), _clockwise(pieces, OPPOSITES))
+    )
+    if other and not usual:
+        note(f"The sides are read as {OPPOSITES}, since the frame cannot be built from {CLOCKWISE}.")
+        return OPPOSITES
+    if other and one_number:
+        note(f"The sides are read as {CLOCKWISE}, though files with this header often use {OPPOSITES}.")
     return CLOCKWISE
 
 
@@ -186,3 +190,9 @@ def _makes_frame(pieces: Sequence[Sides], rows: int, cols: int) -> bool:
 
     cells = [(row == 0, col == cols - 1, row == rows - 1, col == 0) for row in range(rows) for col in range(cols)]
     return Counter(map(kind, cells)) == Counter(kind([colour == FRAME for colour in piece]) for piece in pieces)
+
+
+def _frame_joins(pieces: Sequence[Sides]) -> bool:
+    """Whether the colours that point clockwise along the frame are those that point back."""
+    outer = [(piece, side) for piece in pieces for side in range(4) if piece[side] == FRAME]
+    return Counter(piece[(side + 1) % 4] for piece, side in outer) == Counter(piece[side - 1] for piece, side in outer)

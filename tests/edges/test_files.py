@@ -53,6 +53,10 @@ def test_the_order_of_sides_is_given_or_else_noted():
     assert files.parse(text, "nesw", note=notes.append).pieces != puzzle.pieces and "frame" in notes.pop()
 
 
+def test_the_frames_colours_tell_the_order_when_its_corners_do_not():
+    assert files.parse("4\n" + body(SQUARE, (0, 2, 3, 1))) == SQUARE
+
+
 def test_a_file_that_makes_a_frame_in_either_order_gets_a_note():
     notes = []
     assert files.parse("2\n" + "0 1 1 0\n" * 4, note=notes.append).pieces[0] == (0, 1, 1, 0)
