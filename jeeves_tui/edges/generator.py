@@ -12,9 +12,10 @@ MOST_DRAWS = 300  # puzzles: if none of these has one solution, the colours are 
 MOST_SHUFFLES = 20  # of the tray: with very few colours, every order of it is a solution
 
 
-def usual_colours(rows: int, cols: int) -> int:
+def usual_colours(rows: int, cols: int, unique: bool = False) -> int:
     """Enough colours for few solutions, and not so many that each piece has only one neighbour."""
-    return max(rows, cols) + 2
+    few = max(rows, cols) + 2
+    return min(3 * few, MOST_COLOURS - 1) if unique else few  # with turning and no frame, one solution needs many
 
 
 def generate(
@@ -31,7 +32,7 @@ def generate(
 ) -> Puzzle:
     """The same arguments give the same puzzle. The frame's colour is not one of the `colours`."""
     check_size(rows, cols)
-    colours = usual_colours(rows, cols) if colours is None else colours
+    colours = usual_colours(rows, cols, unique) if colours is None else colours
     if not 1 <= colours < MOST_COLOURS:
         raise InputError(f"A puzzle has 1 to {MOST_COLOURS - 1} colours, not {colours}.")
     dice = random.Random(seed)
