@@ -8,6 +8,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widget import Widget
 
+from jeeves_tui.edges.puzzle import Puzzle
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.palette import Palette
 from jeeves_tui.ui.screens.home import HomeScreen
@@ -28,16 +29,22 @@ class JeevesApp(App[None]):
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True),
     ]
 
-    def __init__(self, session: str | None = None, demo: bool = False, graphics: type[Widget] | None = None) -> None:
+    def __init__(
+        self,
+        session: str | None = None,
+        demo: bool = False,
+        graphics: type[Widget] | None = None,
+        edges: Puzzle | bool = False,
+    ) -> None:
         super().__init__()
-        self._session, self._demo = session, demo
+        self._session, self._demo, self._edges = session, demo, edges
         self.graphics = graphics  # the widget for true images, if the terminal has them
         self.register_theme(EVENING)
         self.register_theme(MORNING)
         self.theme = recall_theme()
 
     def get_default_screen(self) -> Screen:
-        return HomeScreen(self._session, self._demo)
+        return HomeScreen(self._session, self._demo, self._edges)
 
     def action_help(self) -> None:
         if not isinstance(self.screen, PageScreen):

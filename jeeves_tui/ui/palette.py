@@ -34,7 +34,7 @@ class Palette(Provider):
             own = {one.binding.action: one.binding for one in screen.active_bindings.values() if one.node is screen}
             for action, binding in own.items():
                 if binding.description and not action.startswith(("app.", "screen.")):
-                    yield binding.description, self.app.get_key_display(binding), action
+                    yield binding.tooltip or binding.description, self.app.get_key_display(binding), action
         yield f"Switch to the {'light' if self.app.current_theme.dark else 'dark'} theme", "Ctrl+T", "app.switch_theme"
         yield "Help", "F1", "app.help"
         yield "Quit", "Ctrl+Q", "app.quit"

@@ -12,7 +12,10 @@ from textual.widgets import Footer, Label, OptionList
 
 from jeeves_tui.assistant import Assistant, delete_session, list_sessions
 from jeeves_tui.demo import paint_countryside
-from jeeves_tui.errors import one_line
+from jeeves_tui.edges.game import Game
+from jeeves_tui.edges.puzzle import Puzzle
+from jeeves_tui.errors import JeevesError, one_line
+from jeeves_tui.ui.edges.play import PlayScreen
 from jeeves_tui.ui.opening import Opener, with_pictures
 from jeeves_tui.ui.screens.dialog import Problem
 from jeeves_tui.ui.screens.puzzle import PuzzleScreen
@@ -32,6 +35,7 @@ ENTRIES = [
     Entry("n", "new", "New puzzle", "from your photos", in_footer=True),
     Entry("d", "demo", "Try the demo", "no camera needed"),
     Entry("i", "import", "Import", "an exported puzzle", in_footer=True),
+    Entry("m", "edges", "Edge matching", "a game of colours"),
 ]
 
 
@@ -48,9 +52,9 @@ class HomeScreen(Screen[None]):
         Binding("escape", "stop", show=False),
     ]
 
-    def __init__(self, session: str | None = None, demo: bool = False) -> None:
+    def __init__(self, session: str | None = None, demo: bool = False, edges: Puzzle | bool = False) -> None:
         super().__init__()
-        self._session, self._demo = session, demo
+        self._session, self._demo, self._edges = session, demo, edges
         self._menu = HomeMenu()
 
     def compose(self) -> ComposeResult:
@@ -70,6 +74,8 @@ class HomeScreen(Screen[None]):
         self._list()
         if self._demo:
             self.action_demo()
+        elif self._edges:
+            self.action_edges(None if self._edges is True else self._edges)
         elif self._session is not None:
             self._resume(self._session)
 
@@ -95,6 +101,13 @@ class HomeScreen(Screen[None]):
 
     def action_demo(self) -> None:
         self._open(Assistant.demo)
+
+    def action_edges(self, puzzle: Puzzle | None = None) -> None:
+        self.action_stop()
+        try:
+            self.app.push_screen(PlayScreen(Game.start(puzzle) if puzzle else Game.resume()))
+        except JeevesError as error:
+            self.query_one(Problem).show(one_line(str(error)))
 
     def action_import(self) -> None:
         self._ask(ImportScreen())

@@ -81,6 +81,7 @@ make it.
         ("↑ ↓ Enter", "Resume a puzzle; or click it twice"),
         ("n", "Start a new puzzle"),
         ("d", "Try the demo"),
+        ("m", "Play edge matching, the puzzle without a picture"),
         ("r", "Rename the chosen puzzle"),
         ("Delete", "Delete it, after asking"),
         ("e", "Export it as one file, without the photos' GPS tags"),

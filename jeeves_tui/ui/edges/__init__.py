@@ -1,0 +1,1 @@
+"""The edge-matching board: the game, and the solvers at work."""

@@ -1,0 +1,181 @@
+"""Ask for a new puzzle, a file to open, or a file to save."""
+
+import random
+import re
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, VerticalGroup
+from textual.screen import ModalScreen
+from textual.widgets import Button, Checkbox, Input, Label, Select
+
+from jeeves_tui.edges import files
+from jeeves_tui.edges.generator import generate
+from jeeves_tui.edges.puzzle import LONGEST_SIDE, Puzzle
+from jeeves_tui.errors import InputError, JeevesError, one_line
+from jeeves_tui.progress import Progress
+from jeeves_tui.ui.edges.search_bar import SearchBar
+from jeeves_tui.ui.paths import read_path
+from jeeves_tui.ui.screens.dialog import DialogScreen, Problem, Result
+from jeeves_tui.ui.screens.photo_picker import FilePicker
+from jeeves_tui.ui.widgets.photo_field import FileField
+
+SEEDS = 100_000  # to draw from: short enough to tell a friend
+LONGEST_NUMBER = 18  # digits
+
+
+class Tick(Checkbox):
+    """Textual's own shows a cross whether it is on or off, and tells them apart only by colour."""
+
+    def __init__(self, label: str, value: bool, id: str) -> None:
+        super().__init__(label, value, id=id, compact=True)
+
+    @property
+    def BUTTON_INNER(self) -> str:  # type: ignore[override]
+        return "✓" if self.value else " "
+
+
+class EdgesDialog(DialogScreen[Result]):
+    HEADING = VERB = ""
+
+    def fields(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with VerticalGroup(classes="dialog") as dialog:
+            dialog.border_title, dialog.border_subtitle = self.HEADING, "Tab moves on · Enter accepts · Esc cancels"
+            yield from self.fields()
+            yield Problem()
+            with HorizontalGroup(id="buttons"):
+                yield Button("Cancel", compact=True, action="screen.back_out")
+                yield Button(self.VERB, "primary", id="accept", compact=True)
+            yield SearchBar()
+
+    @on(Input.Submitted)
+    @on(Button.Pressed, "#accept")
+    def action_accept(self) -> None:
+        self.complain("")
+        try:
+            self.accept()
+        except JeevesError as error:
+            self.complain(one_line(str(error)))
+
+    def _path(self) -> Path:
+        if path := read_path(self.query_one(Input).value):
+            return path.absolute()
+        raise InputError("Give the file's name.")
+
+
+class NewScreen(EdgesDialog[Puzzle]):
+    HEADING, VERB = "New puzzle", "Play"
+    HELP = """\
+Every new puzzle has a solution, and the same settings and seed always give the same puzzle. Space ticks a box.
+
+Few colours give many solutions, and many colours leave each piece few neighbours. The hardest puzzles lie between."""
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "enter", priority=True)]
+
+    def __init__(self, last: Puzzle) -> None:
+        super().__init__()
+        self._last = last
+
+    def fields(self) -> ComposeResult:
+        for name, value, blank, aside in (
+            ("Size", f"{self._last.rows}x{self._last.cols}", "", f"rows x columns, up to {LONGEST_SIDE}"),
+            ("Colours", "", "to suit", "leave empty to suit the size"),
+            ("Seed", str(random.randrange(SEEDS)), "0", "the same seed, the same puzzle"),
+        ):
+            with HorizontalGroup(classes="row"):
+                yield Label(name, classes="label")
+                yield Input(value, blank, id=name.lower(), classes="short", compact=True, max_length=LONGEST_NUMBER)
+                yield Label(aside, classes="aside")
+        yield Tick("Pieces may turn", self._last.turns, "turns")
+        yield Tick("Frame rule: grey 0 all round the outside", self._last.frame, "frame-rule")
+        yield Tick("One solution only", False, "unique")
+
+    def action_enter(self) -> None:
+        """Enter accepts from a tick box too, where Space ticks."""
+        if isinstance(self.focused, Button):
+            self.focused.press()
+        else:
+            self.action_accept()
+
+    def accept(self) -> None:
+        size = re.fullmatch(r"\s*(\d+)\s*(?:[xX\u00d7 ]\s*(\d+)\s*)?", self.query_one("#size", Input).value)
+        if not size:
+            raise InputError("Write the size as rows x columns, such as 4x5.")
+        rows, cols, colours, seed = int(size[1]), int(size[2] or size[1]), self._number("colours"), self._number("seed")
+        turns, frame, unique = (tick.value for tick in self.query(Tick))
+
+        def make(progress: Progress) -> Puzzle:
+            return generate(rows, cols, colours, seed or 0, turns=turns, frame=frame, unique=unique, progress=progress)
+
+        self.query_one(SearchBar).start("Making the puzzle", make, self.finish, self.complain)
+
+    def _number(self, name: str) -> int | None:
+        typed = self.query_one(f"#{name}", Input).value.strip()
+        if typed and not typed.isdecimal():
+            raise InputError(f"Give a whole number for the {name}, or leave it empty.")
+        return int(typed) if typed else None
+
+
+class PuzzleField(FileField):
+    def picker(self, folder: Path) -> ModalScreen[Path | None]:
+        return FilePicker(folder, "Text files", lambda path: path.suffix.lower() == ".txt")
+
+
+class OpenScreen(EdgesDialog[tuple[Puzzle, str]]):
+    """Answers with the puzzle, and any doubts about how it was read."""
+
+    HEADING, VERB = "Open a puzzle file", "Open"
+    HELP = """\
+A puzzle file has its size on the first line, if anywhere, and then one piece a line as four numbers. Ctrl+O browses.
+
+Files that Jeeves saved state their rules. For others, pieces may turn and the frame rule is on, unless you choose \
+otherwise here."""
+
+    def fields(self) -> ComposeResult:
+        with HorizontalGroup(classes="row"):
+            yield Label("File", classes="label")
+            yield PuzzleField()
+        orders = [("Top, right, bottom, left", files.CLOCKWISE), ("Top, bottom, left, right", files.OPPOSITES)]
+        rule = [("On", True), ("Off", False)]
+        for name, options in (("Sides", orders), ("Turning", rule), ("Frame", rule)):
+            with HorizontalGroup():
+                yield Label(name, classes="label")
+                yield Select[Any](options, prompt="As the file implies", compact=True)
+
+    def accept(self) -> None:
+        path = self._path()
+        sides, turns, frame = (one.selection for one in self.query(Select))
+
+        def read(progress: Progress) -> tuple[Puzzle, str]:
+            notes: list[str] = []
+            return files.read(path, sides, turns, frame, notes.append), " ".join(notes)
+
+        self.query_one(SearchBar).start("Reading", read, self.finish, lambda why: self.complain(one_line(why)))
+
+
+class SaveScreen(EdgesDialog[str]):
+    HEADING, VERB = "Save the puzzle to a file", "Save"
+    HELP = "A name without a folder goes where Jeeves was started, and ~ is your home. No file is ever written over."
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        super().__init__()
+        self._puzzle = puzzle
+
+    def fields(self) -> ComposeResult:
+        with HorizontalGroup(classes="row"):
+            yield Label("Save as", classes="label")
+            yield Input(f"edges-{self._puzzle.rows}x{self._puzzle.cols}.txt", compact=True)
+        yield Label("The file holds the pieces and the rules. Your moves are saved anyway.", classes="aside")
+
+    def accept(self) -> None:
+        path = self._path()
+        files.write(self._puzzle, path)
+        self.dismiss(f"Saved {path}")

@@ -1,0 +1,168 @@
+import asyncio
+import threading
+from contextlib import asynccontextmanager
+
+import pytest
+from textual.geometry import Size
+
+from jeeves_tui.edges import files
+from jeeves_tui.edges.game import Game
+from jeeves_tui.edges.generator import generate
+from jeeves_tui.edges.puzzle import FIRST, MOST_COLOURS
+from jeeves_tui.ui.app import JeevesApp
+from jeeves_tui.ui.edges.colours import paint, symbol
+from jeeves_tui.ui.edges.fitting import fit_alone
+from jeeves_tui.ui.edges.piece_art import SCALES
+from tests.ui.player import FRAME, Player
+
+SOLUTION = [FIRST.labels.index(label) for label in (4, 5, 6, 7, 8, 9, 3, 1, 2)]
+HOPELESS = generate(16, 16, 17, turns=True, frame=True)
+PATIENCE = 120  # seconds: it only keeps a broken test from hanging
+
+
+@asynccontextmanager
+async def at_board(edges=True, size=(80, 24)):
+    async with JeevesApp(edges=edges).run_test(size=size) as pilot:
+        player = Player(pilot)
+        await player.settle()
+        yield player
+
+
+async def until(true):
+    async with asyncio.timeout(PATIENCE):
+        while not true():
+            await asyncio.sleep(FRAME)
+
+
+def middle(player, grid, slot):
+    x, y = player.app.screen.query_one(grid).spot(slot).center
+    return int(x), int(y)
+
+
+async def click(player, grid, slot, button=1):
+    await player.pilot.click(grid, offset=middle(player, grid, slot), button=button)
+
+
+async def test_a_game_is_played_to_its_end_by_keyboard_and_resumes():
+    async with at_board(edges=False) as player:
+        await player.press("m")
+        table = player.app.screen.table
+        for piece in SOLUTION:
+            (row, col), (to_row, to_col) = divmod(table.cursor.slot, 3), divmod(piece, 3)
+            down = ["down" if to_row > row else "up"] * abs(to_row - row)
+            across = ["right" if to_col > col else "left"] * abs(to_col - col)
+            await player.pilot.press(*down, *across, "enter", "enter")
+        assert "Solved" in player.status
+        await player.press("u")
+        assert "8 of 9" in player.read("#tally")
+    async with at_board() as player:
+        await player.press("r")
+        assert player.app.screen.game.solved
+
+
+async def test_the_mouse_drops_drags_swaps_turns_and_takes_back():
+    async with at_board(generate(2, 2, turns=True)) as player:
+        game = player.app.screen.game
+        await click(player, "#tray", 2)
+        await click(player, "#frame", 0)
+        await player.pilot.mouse_down("#tray", offset=middle(player, "#tray", 1))
+        await player.pilot.mouse_up("#frame", offset=middle(player, "#frame", 3))
+        await click(player, "#frame", 3, button=3)
+        assert game.board == ((2, 0), None, None, (1, 1))
+        await click(player, "#frame", 0)
+        await click(player, "#frame", 3)
+        await click(player, "#frame", 0)
+        await click(player, "#tray", 0)
+        assert game.board == (None, None, None, (2, 0))
+
+
+async def test_a_clash_is_marked_and_hints_mend_it():
+    async with at_board() as player:
+        await player.press("enter", "enter", "down", "enter", "enter", "c")
+        assert "1 clash" in player.status
+        assert "✗" in player.read("#frame")
+        await player.press("h")
+        assert "Take back" in player.status
+        await player.press("h", "h", "h")
+        assert "✗" not in player.read("#frame")
+        assert "2 of 9" in player.read("#tally")
+
+
+async def test_every_size_up_to_eight_fits_and_larger_ones_scroll():
+    async with at_board() as player:
+        table = player.app.screen.table
+        for size in (*range(2, 9), 16):
+            table.lay_out(Game(generate(size, size)))
+            await player.settle()
+            for grid in (table.frame, table.tray):
+                assert table.region.contains_region(grid.region)
+                assert bool(grid.max_scroll_x or grid.max_scroll_y) == (size > 8)
+        table.cross()
+        table.move(15, 15)
+        assert table.frame.window_region.contains_region(table.frame.spot(255))
+
+
+def test_a_large_window_gets_large_pieces():
+    assert fit_alone(FIRST, Size(80, 44)) == SCALES[0]
+
+
+@pytest.mark.parametrize("look", [symbol, paint])
+def test_every_colour_has_its_own_look(look):
+    assert len({look(colour) for colour in range(MOST_COLOURS)}) == MOST_COLOURS
+
+
+async def test_a_puzzle_is_made_saved_and_opened(tmp_path):
+    (tmp_path / "[b]bad.txt").write_text("2\n0 1 1\n")
+    async with at_board() as player:
+        screen = player.app.screen
+        await player.press("enter", "enter", "n", "x", "enter")
+        assert "rows x columns" in player.read("Problem")
+        await player.pilot.press("ctrl+u", *"2x3", "tab", "4", "tab", "7", "tab", "space")
+        await player.press("enter", "y")
+        assert screen.game.puzzle == generate(2, 3, 4, 7, turns=True)
+        await player.press("s")
+        await player.fill(tmp_path / "mine.txt")
+        await player.press("1", "o")
+        await player.fill(tmp_path / "[b]bad.txt")
+        assert "a piece has 4 colours" in " ".join(player.read("Problem").split())
+        await player.press("ctrl+u")
+        await player.fill(tmp_path / "mine.txt")
+        assert screen.game.puzzle == files.read(tmp_path / "mine.txt") != FIRST
+
+
+async def test_both_solvers_give_the_first_puzzles_figures():
+    async with at_board() as player:
+        await player.press("a", "s")
+        screen = player.app.screen
+        assert "Paused" in player.read("PlainPane .figures")
+        await player.press(*["plus"] * 4, "c")
+        await until(lambda: screen.plain.ended)
+        assert "111 attempts" in player.read("PlainPane .figures")
+        assert "35 solutions" in player.read("FastPane .figures")
+        assert "6,144" in player.read("GrowthChart Label")
+        await player.press("t")
+        assert player.app.screen.game.solved
+
+
+async def test_kept_pieces_that_clash_are_proved_hopeless():
+    async with at_board() as player:
+        await player.press("enter", "enter", "down", "enter", "enter", "a", "k", "f")
+        assert "no solution with your pieces" in player.read("FastPane .figures")
+
+
+async def test_a_hopeless_search_stops_and_never_outlives_the_app():
+    def searching():
+        return any(thread.name.startswith("search") for thread in threading.enumerate())
+
+    async with at_board(HOPELESS) as player:
+        await player.press("a", "space")
+        fast = player.app.screen.fast
+        await player.pilot.press("f")
+        await until(lambda: fast.report)
+        await player.press("escape")
+        assert "Stopped · best" in player.read("FastPane .figures")
+        assert any(fast.board)
+        await until(lambda: not searching())
+        await player.pilot.press("f")
+        await until(searching)
+    await until(lambda: not searching())
