@@ -37,7 +37,7 @@ def search(
     With no solution the outcome is "impossible", also when counting. `seconds` leaves out compilation.
     `watch` is called from the calling thread, at least once, and stops the search by raising Stopped.
     """
-    keep = keep or (None,) * (puzzle.rows * puzzle.cols)
+    keep = keep or puzzle.empty
     watch = watch or (lambda report: None)
     while not wait([_compilation()], WATCH_EVERY).done:
         watch(Report("running", keep, compiling=True))
@@ -48,7 +48,7 @@ def search(
     deadline = math.inf if seconds is None else start + seconds
     cores = cores or _cores()
     random = np.random.default_rng(abs(seed))
-    crew = Crew(Faces(puzzle, keep), count, most, cores, random)
+    crew = Crew(Faces(puzzle, keep, count), count, most, cores, random)
     crew.slice()  # most small puzzles end here, without threads and with the same answer every time
     if not crew.over.is_set():
         with ThreadPoolExecutor(cores, "search") as pool:

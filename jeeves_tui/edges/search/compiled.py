@@ -7,10 +7,12 @@ import numba
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-SIGNATURE = (
-    "UniTuple(i8, 5)(u4[::1], u4[::1], u8[:, ::1], u8[:, ::1], u8[:, ::1], u4[:, ::1], u4[:, ::1], u4[:, ::1], u4[::1],"
-    " b1[::1], u4[:, ::1], u4[:, ::1], u4[::1], u4[::1], u8[::1], u8[::1], u4[::1], u4[::1], u8[::1], i8, i8, i8, i8, i8)"
-)
+from jeeves_tui.edges.search.route import BLOCK
+
+TABLES = "u4[::1], u4[::1], u8[:, ::1], u8[:, ::1], u8[:, ::1], u4[:, ::1], u4[:, ::1], u8[:, ::1]"
+SPINS = "b1[::1], u4[:, ::1], u4[:, ::1]"
+WALK = "u4[::1], u4[::1], u8[::1], u8[::1], u8[:, ::1], u4[::1], u4[::1], i8, i8, i8"
+SIGNATURE = f"UniTuple(i8, 5)({TABLES}, {SPINS}, {WALK}, i8, i8)"
 ONE = np.uint64(1)
 
 
@@ -30,8 +32,7 @@ def advance(
     by_left: np.ndarray,
     words: np.ndarray,
     shows: np.ndarray,
-    slots: np.ndarray,
-    stock: np.ndarray,
+    toggles: np.ndarray,
     kept: np.ndarray,
     spun_from: np.ndarray,
     looks: np.ndarray,
@@ -39,9 +40,9 @@ def advance(
     word_at: np.ndarray,
     untried: np.ndarray,
     favoured: np.ndarray,
-    best: np.ndarray,
-    left_over: np.ndarray,
     free: np.ndarray,
+    best: np.ndarray,
+    pending: np.ndarray,
     floor: int,
     step: int,
     deepest: int,
@@ -54,42 +55,42 @@ def advance(
     It is one function with plain loops because that compiles soonest.
     """
     steps = len(above)
-    for word in range(len(free)):
-        free[word] = ~np.uint64(0)
-    for kind in range(len(stock)):
-        left_over[kind] = stock[kind]
-    for earlier in range(step):
-        kind = shows[path[earlier], 2]
-        left_over[kind] -= 1
-        if left_over[kind] == 0:
-            for turn in range(4):
-                free[slots[kind, turn] >> 6] ^= ONE << np.uint64(slots[kind, turn] & 63)
-
     placements = solutions = distinct = 0
-    here = np.uint32(step)
-    word, fits = word_at[here], untried[here]
-    while True:
+    # The steps with something left to try. Moving the top of this stack by sums, where a branch would be guessed
+    # wrong half the time, is what makes the loop fast.
+    height = step - floor + 1
+    for at in range(height):
+        pending[at] = floor + at
+    while height > 0 and placements < budget:
+        height -= 1
+        here = pending[np.uint64(height)]
+        word, fits = word_at[here], untried[here]
+        more = word < words[shows[path[above[here]], 0], 1]
         if fits:
-            choice = fits & favoured[here] or fits
+            choice = fits & favoured[here]
+            choice |= fits * np.uint64(choice == 0)
             slot = np.uint32(word * 64 + np.uint32(trailing_zeros(choice)))
             fits ^= choice & ~(choice - ONE)
-            path[here], word_at[here], untried[here] = slot, word, fits
+            path[here], untried[here] = slot, fits
+            height += (fits != 0) | more
             placements += 1
             if here >= deepest:
                 deepest = here + 1
                 for earlier in range(deepest):
                     best[earlier] = path[earlier]
             if here + 1 < steps:
-                kind = shows[slot, 2]
-                left_over[kind] -= 1
-                if left_over[kind] == 0:
-                    for turn in range(4):
-                        free[slots[kind, turn] >> 6] ^= ONE << np.uint64(slots[kind, turn] & 63)
-                here = np.uint32(here + 1)
-                top = shows[path[above[here]], 0]
-                word = words[top, 0]
-                fits = by_top[top, word] & by_left[shows[path[before[here]], 1], word]
-                fits &= allowed[here, word] & free[word]
+                ahead = np.uint32(here + 1)
+                top = shows[path[above[ahead]], 0]
+                first = words[top, 0]
+                follow = by_top[top, first] & by_left[shows[path[before[ahead]], 1], first]
+                follow &= allowed[ahead, first] & (free[here, first] ^ toggles[slot, first])
+                for block in range(free.shape[1] // BLOCK):
+                    for within in range(BLOCK):
+                        each = np.uint64(block * BLOCK + within)
+                        free[ahead, each] = free[here, each] ^ toggles[slot, each]
+                word_at[ahead], untried[ahead] = first, follow
+                pending[np.uint64(height)] = ahead
+                height += (follow != 0) | (first < words[top, 1])
             else:
                 # Of the turns of this layout that leave the kept pieces as they are, only the least is distinct.
                 least = 1
@@ -108,21 +109,9 @@ def advance(
                 distinct += least
                 if solutions >= most:
                     break
-            if placements >= budget:
-                break
-        elif word < words[shows[path[above[here]], 0], 1]:
+        elif more:
             word = np.uint32(word + 1)
             fits = by_top[shows[path[above[here]], 0], word] & by_left[shows[path[before[here]], 1], word]
-            fits &= allowed[here, word] & free[word]
-        elif here == floor:
-            return floor - 1, deepest, placements, solutions, distinct
-        else:
-            here = np.uint32(here - 1)
-            kind = shows[path[here], 2]
-            if left_over[kind] == 0:
-                for turn in range(4):
-                    free[slots[kind, turn] >> 6] ^= ONE << np.uint64(slots[kind, turn] & 63)
-            left_over[kind] += 1
-            word, fits = word_at[here], untried[here]
-    word_at[here], untried[here] = word, fits
-    return np.int64(here), deepest, placements, solutions, distinct
+            word_at[here], untried[here] = word, fits & allowed[here, word] & free[here, word]
+            height += 1
+    return np.int64(pending[height - 1]) if height else floor - 1, deepest, placements, solutions, distinct

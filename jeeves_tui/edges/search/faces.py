@@ -5,38 +5,28 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from jeeves_tui.edges.puzzle import Board, Laid, Puzzle, Sides
-
-TOP, RIGHT, BOTTOM, LEFT = range(4)
+from jeeves_tui.edges.puzzle import BOTTOM, LEFT, RIGHT, TOP, Board, Laid, Puzzle, Sides
 
 
 class Faces:
-    """A face is one look of one kind of piece. Identical pieces are one kind, so no layout is met twice.
+    """A face is one look of one piece. A kept piece has one face, and one cell.
 
-    A kept piece is a kind of its own, with one face and one cell.
+    Identical pieces queue, each free only once the one before it is laid, so that no layout is met twice.
     """
 
-    def __init__(self, puzzle: Puzzle, keep: Board) -> None:
+    def __init__(self, puzzle: Puzzle, keep: Board, count: bool) -> None:
         self.puzzle, self.keep = puzzle, keep
-        self.pieces: list[list[int]] = []  # of each kind
-        self.looks: list[Sides] = []  # of each face
-        kinds: list[int] = []
-
-        def add(pieces: list[int], looks: Iterable[Sides]) -> None:
-            for look in looks:
-                self.looks.append(look)
-                kinds.append(len(self.pieces))
-            self.pieces.append(pieces)
-
-        for laid in filter(None, keep):
-            add([laid[0]], [puzzle.sides(laid)])
         self.kept = np.array([laid is not None for laid in keep])
+        self.laid = [laid for laid in keep if laid]  # by face
+        self.queues = [[piece] for piece, _ in self.laid]
         alike: dict[Sides, list[int]] = {}
-        for piece in sorted(set(range(len(puzzle.pieces))) - {laid[0] for laid in keep if laid}):
-            alike.setdefault(min(self._turned(piece)), []).append(piece)
-        for pieces in alike.values():
-            add(pieces, dict.fromkeys(self._turned(pieces[0])))
-        self.kinds = np.array(kinds)
+        for piece in sorted(set(range(puzzle.cells)) - {piece for piece, _ in self.laid}):
+            turns = {puzzle.sides((piece, turn)): turn for turn in ((3, 2, 1, 0) if puzzle.turns else (0,))}
+            self.laid += [(piece, turn) for turn in sorted(turns.values())]
+            alike.setdefault(min(turns), []).append(piece)
+        self.queues += alike.values()
+        self.looks = [puzzle.sides(laid) for laid in self.laid]
+        self.owners = np.array([piece for piece, _ in self.laid])
 
         # Colours are numbered afresh, so that their size does not matter. 0 stays 0.
         numbers = {colour: at for at, colour in enumerate(dict.fromkeys([0, *(c for p in puzzle.pieces for c in p)]))}
@@ -46,11 +36,9 @@ class Faces:
 
         # The quarter turns of the whole board that give a board of the same shape.
         self.spins = [] if not puzzle.turns else [1, 2, 3] if puzzle.rows == puzzle.cols else [2]
-        self.pin = self._pin()
+        # Without a frame a pin loses more solutions than it saves placements, so it only serves a count.
+        self.pin = self._pin() if count or puzzle.frame else None
         self.worth = 1 if self.pin is None else len(self.spins) + 1  # layouts for each one met
-
-    def _turned(self, piece: int) -> list[Sides]:
-        return [self.puzzle.sides((piece, turn)) for turn in range(4 if self.puzzle.turns else 1)]
 
     def _allowed(self) -> np.ndarray:
         rows, cols = self.puzzle.rows, self.puzzle.cols
@@ -74,15 +62,16 @@ class Faces:
         """A piece like no other, with four looks: fixing its turn leaves one of each set of turned boards."""
         if not self.spins or self.kept.any():
             return None
-        unique = [kind for kind, looks in enumerate(np.bincount(self.kinds)) if looks == 4 * len(self.pieces[kind])]
+        looks = np.bincount(self.owners)
+        unique = [piece for piece, *twins in self.queues if looks[piece] == 4 and not twins]
         # A corner piece is best, since its turn fixes its cell too.
-        return max(unique, key=lambda kind: self.puzzle.pieces[self.pieces[kind][0]].count(0), default=None)
+        return max(unique, key=lambda piece: self.puzzle.pieces[piece].count(0), default=None)
 
     def hopeless(self) -> bool:
         """Whether counting alone shows that nothing fits, which a search could take for ever to find."""
         if not self.allowed.any(axis=1).all():
             return True
-        if len(np.unique(self.kinds[self.allowed.any(axis=0)])) < len(self.pieces):
+        if len(np.unique(self.owners[self.allowed.any(axis=0)])) < self.puzzle.cells:
             return True
         puzzle = self.puzzle
         # Every inner border takes two sides of one colour. The sides left over must face outwards.
@@ -99,9 +88,6 @@ class Faces:
     def board(self, laid: Iterable[tuple[int, int]]) -> Board:
         """The board with the kept pieces and these (cell, face) pairs."""
         board: list[Laid | None] = list(self.keep)
-        unused = [iter(pieces) for pieces in self.pieces]
         for cell, face in laid:
-            if board[cell] is None:
-                piece = next(unused[self.kinds[face]])
-                board[cell] = piece, self._turned(piece).index(self.looks[face])
+            board[cell] = self.laid[face]
         return tuple(board)

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jeeves_tui.edges.puzzle import Board
-from jeeves_tui.edges.search.faces import BOTTOM, LEFT, RIGHT, TOP, Faces
+from jeeves_tui.edges.puzzle import BOTTOM, LEFT, RIGHT, TOP, Board
+from jeeves_tui.edges.search.faces import Faces
 
 WORD = 64  # bits; each face has one bit, its slot
+BLOCK = 4  # words copied at a time, since a loop of fixed length is unrolled
+WHIM = 0.2  # spread of the noise on a colour's rarity, in natural logs: enough that routes differ in what they use up
 
 
 class Tables(NamedTuple):
@@ -19,9 +21,8 @@ class Tables(NamedTuple):
     by_top: np.ndarray  # by colour and word
     by_left: np.ndarray  # by colour and word
     words: np.ndarray  # by top colour: its first and last word
-    shows: np.ndarray  # by slot: bottom colour, right colour, kind. The last slot is the border.
-    slots: np.ndarray  # by kind: its four faces, made up with a spare slot
-    stock: np.ndarray  # by kind: how many pieces
+    shows: np.ndarray  # by slot: bottom colour, right colour. The last slot is the border.
+    toggles: np.ndarray  # by slot and word: the faces that laying it takes away, and those of its twin that it frees
     kept: np.ndarray  # by step
     spun_from: np.ndarray  # by turn of the whole board, and step: the step whose piece lands there
     looks: np.ndarray  # by turn of the whole board (none first), and slot: a number for how the face then looks
@@ -35,9 +36,9 @@ class Route:
         grid, top, left = _scan(faces, random)
         self.cells = grid.ravel()
         steps = len(self.cells)
-        self.face_at, words = _slots(faces.sides[:, top], faces.colours, random)
+        self.face_at, words = _slots(faces.sides[:, top], _rarest_first(faces, random), faces.colours, random)
         real = self.face_at >= 0
-        sides, kinds = faces.sides[self.face_at], faces.kinds[self.face_at]
+        sides, owners = faces.sides[self.face_at], faces.owners[self.face_at]
 
         def bits(chosen: np.ndarray) -> np.ndarray:
             return np.packbits(np.ascontiguousarray(chosen & real), axis=1, bitorder="little").view("<u8")
@@ -47,11 +48,13 @@ class Route:
             chosen[-1] = True  # an extra colour that matches all, for a border without a frame
             return bits(chosen)
 
-        shows = np.column_stack([sides[:, (top + 2) % 4], sides[:, (left + 2) % 4], kinds])
+        shows = np.column_stack([sides[:, (top + 2) % 4], sides[:, (left + 2) % 4]])
         shows[-1] = 0 if faces.puzzle.frame else faces.colours
-        slots: list[list[int]] = [[] for _ in faces.pieces]
-        for slot in np.flatnonzero(real).tolist():
-            slots[kinds[slot]].append(slot)
+        own = bits(np.arange(steps)[:, None] == owners)
+        toggles = own.copy()
+        for queue in faces.queues:
+            toggles[queue[:-1]] |= own[queue[1:]]
+        self.free = np.bitwise_or.reduce(own[[queue[0] for queue in faces.queues]])  # on the empty board
         around = np.full((grid.shape[0] + 1, grid.shape[1] + 1), steps)
         around[1:, 1:] = np.arange(steps).reshape(grid.shape)
         spun_from, looks = _spins(faces, self.cells)
@@ -63,8 +66,7 @@ class Route:
             by_left=by_colour(left),
             words=_small(words),
             shows=_small(shows),
-            slots=_small([(own + [len(real) - 1] * 3)[:4] for own in slots]),
-            stock=_small([len(pieces) for pieces in faces.pieces]),
+            toggles=toggles[owners],
             kept=faces.kept[self.cells],
             spun_from=_small(spun_from),
             looks=_small(looks[:, self.face_at]),
@@ -94,10 +96,18 @@ def _scan(faces: Faces, random: np.random.Generator) -> tuple[np.ndarray, int, i
     )
 
 
-def _slots(tops: np.ndarray, colours: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def _rarest_first(faces: Faces, random: np.random.Generator) -> list[int]:
+    """The faces in the order to try. Using up rare colours early leaves pieces that fit each other more often."""
+    common = np.log1p(np.bincount(faces.sides.ravel())) + random.normal(0, WHIM, faces.colours)
+    return np.argsort(common[faces.sides].sum(axis=1) + random.normal(0, WHIM / 10, len(faces.sides))).tolist()
+
+
+def _slots(
+    tops: np.ndarray, order: list[int], colours: int, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
     """The face in each slot, or -1, and each colour's words. Faces of one top colour share a word if they can."""
     groups: list[list[int]] = [[] for _ in range(colours)]
-    for face in random.permutation(len(tops)).tolist():
+    for face in order:
         groups[tops[face]].append(face)
     face_at: list[int] = []
     words = np.zeros((colours + 1, 2), int)
@@ -108,23 +118,25 @@ def _slots(tops: np.ndarray, colours: int, random: np.random.Generator) -> tuple
             words[colour] = len(face_at) // WORD, (len(face_at) + len(groups[colour]) - 1) // WORD
             face_at += groups[colour]
     words[-1, 1] = (len(face_at) - 1) // WORD
-    return np.array(face_at + [-1] * (WORD - len(face_at) % WORD)), words
+    return np.array(face_at + [-1] * (BLOCK * WORD - len(face_at) % (BLOCK * WORD))), words
 
 
 def _pinned(faces: Faces, cells: np.ndarray) -> np.ndarray:
     """The faces allowed at each step, less those that only give a turn of another layout."""
     allowed = faces.allowed[cells]
     if faces.pin is not None:
-        own = np.flatnonzero(faces.kinds == faces.pin)  # in order of turn
-        own = np.roll(own, -allowed[0, own].argmax())
+        own = np.flatnonzero(faces.owners == faces.pin)  # in order of turn
+        # Of the turns that would do, take those that let it be laid soonest.
+        soonest = [allowed[:, face].argmax() for face in own]
         if faces.worth == 4:
-            allowed[:, own[1:]] = False
+            spared = [own[np.argmin(soonest)]]
         else:
-            allowed[:, own[2:]] = False
+            spared = [own[turn + 2 * (soonest[turn + 2] < soonest[turn])] for turn in (0, 1)]
+        allowed[:, np.setdiff1d(own, spared)] = False
         # Say so if that leaves it one cell, or other pieces would be tried there in vain.
         homes = np.flatnonzero(allowed[:, own].any(axis=1))
         if len(homes) == 1:
-            allowed[homes[0]] &= faces.kinds == faces.pin
+            allowed[homes[0]] &= faces.owners == faces.pin
     return allowed
 
 

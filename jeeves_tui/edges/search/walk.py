@@ -7,6 +7,8 @@ import numpy as np
 
 from jeeves_tui.edges.search.route import Route
 
+PUT_OFF = 3  # a walk puts off one face in 2 to this power: fresh starts differ, yet mostly follow the route's order
+
 
 class Stretch(NamedTuple):
     """What a walk met between two pauses."""
@@ -26,9 +28,10 @@ class Walk:
         self.path = np.full(steps + 1, len(tables.shows) - 1, np.uint32)  # the slot laid at each step, then the border
         self.word_at = np.zeros(steps, np.uint32)
         self.untried = np.zeros(steps, np.uint64)  # the faces of that word that fit and are still to try
-        self.favoured = random.bit_generator.random_raw(steps)  # the faces to try first
+        self.favoured = np.bitwise_or.reduce(random.bit_generator.random_raw((PUT_OFF, steps)))  # faces to try first
+        self.free = np.tile(route.free, (steps, 1))  # the faces not yet used, as each step found them
         word = self.word_at[0] = tables.words[tables.shows[-1, 0], 0]
-        self.untried[0] = tables.allowed[0, word]
+        self.untried[0] = tables.allowed[0, word] & route.free[word]
 
     @property
     def ended(self) -> bool:
@@ -38,11 +41,9 @@ class Walk:
         """Go on for so many placements, or until `most` solutions are met."""
         from jeeves_tui.edges.search.compiled import advance
 
-        tables = self.route.tables
-        state = self.path, self.word_at, self.untried, self.favoured, self.best
-        scratch = np.empty_like(tables.stock), np.empty_like(tables.allowed[0])
+        state = self.path, self.word_at, self.untried, self.favoured, self.free, self.best, np.empty_like(self.path)
         self.step, self.deepest, *met = advance(
-            *tables, *state, *scratch, self.floor, self.step, self.deepest, placements, most
+            *self.route.tables, *state, self.floor, self.step, self.deepest, placements, most
         )
         return Stretch(*met)
 
