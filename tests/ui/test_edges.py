@@ -1,6 +1,7 @@
 import asyncio
 import threading
 from contextlib import asynccontextmanager
+from functools import partial
 
 import pytest
 from textual.geometry import Size
@@ -8,6 +9,7 @@ from textual.geometry import Size
 from jeeves_tui.edges import files
 from jeeves_tui.edges.game import Game
 from jeeves_tui.edges.generator import generate
+from jeeves_tui.edges.growth import measure
 from jeeves_tui.edges.puzzle import FIRST, MOST_COLOURS
 from jeeves_tui.ui.app import JeevesApp
 from jeeves_tui.ui.edges.colours import paint, symbol
@@ -18,6 +20,11 @@ from tests.ui.player import FRAME, Player
 SOLUTION = [FIRST.labels.index(label) for label in (4, 5, 6, 7, 8, 9, 3, 1, 2)]
 HOPELESS = generate(16, 16, 17, turns=True, frame=True)
 PATIENCE = 120  # seconds: it only keeps a broken test from hanging
+
+
+@pytest.fixture(autouse=True)
+def _short_chart(monkeypatch):
+    monkeypatch.setattr("jeeves_tui.ui.edges.growth.measure", partial(measure, sizes=(2, 3)))
 
 
 @asynccontextmanager
@@ -78,7 +85,7 @@ async def test_the_mouse_drops_drags_swaps_turns_and_takes_back():
 
 async def test_a_clash_is_marked_and_hints_mend_it():
     async with at_board() as player:
-        await player.press("enter", "enter", "down", "enter", "enter", "c")
+        await player.press("enter", "enter", "right", "enter", "enter", "c")
         assert "1 clash" in player.status
         assert "✗" in player.read("#frame")
         await player.press("h")
@@ -117,7 +124,9 @@ async def test_a_puzzle_is_made_saved_and_opened(tmp_path):
         screen = player.app.screen
         await player.press("enter", "enter", "n", "x", "enter")
         assert "rows x columns" in player.read("Problem")
-        await player.pilot.press("ctrl+u", *"2x3", "tab", "4", "tab", "7", "tab", "space")
+        for field, typed in zip(player.app.screen.query("Input"), ("2x3", "4", "7"), strict=True):
+            field.value = typed
+        await player.pilot.click("#turns")
         await player.press("enter", "y")
         assert screen.game.puzzle == generate(2, 3, 4, 7, turns=True)
         await player.press("s")
@@ -146,7 +155,7 @@ async def test_both_solvers_give_the_first_puzzles_figures():
 
 async def test_kept_pieces_that_clash_are_proved_hopeless():
     async with at_board() as player:
-        await player.press("enter", "enter", "down", "enter", "enter", "a", "k", "f")
+        await player.press("enter", "enter", "right", "enter", "enter", "a", "k", "f")
         assert "no solution with your pieces" in player.read("FastPane .figures")
 
 

@@ -7,8 +7,8 @@ from string import ascii_letters, digits
 from textual.color import Color
 
 # Grey first, for the frame. The early ones differ most, since most puzzles use only those. Clashes keep pure red.
-PAINTS = """#8b909a #f2c744 #3f7fe0 #4fb562 #f08a3c #a06ad8 #5fd4d6 #f29ac4 #f0ead6 #8a5a36 #b5dc55 #1f7f78
-#b0397f #a9c4f5 #77801f #4b449c #f5c9a0 #a8e8bd #2c6331 #d6b8f0 #b08f2a #2a5573 #70314a""".split()  # noqa: SIM905
+PAINTS = """#8b909a #f2c744 #3f7fe0 #4fb562 #f08a3c #a06ad8 #5fd4d6 #f29ac4 #b0397f #8a5a36 #b5dc55 #1f7f78
+#c9b48a #a9c4f5 #77801f #4b449c #f5c9a0 #a8e8bd #2c6331 #d6b8f0 #b08f2a #2a5573 #70314a""".split()  # noqa: SIM905
 SYMBOLS = digits + "".join(letter for letter in ascii_letters if letter not in "loxIOX")  # none like 0, 1 or a clash
 SPARE_SYMBOLS = 0x100  # the code point of the accented letters, each one column wide
 GOLDEN_TURN = 0.381966  # of the colour wheel: each further hue falls far from the ones before

@@ -15,7 +15,7 @@ from jeeves_tui.ui.screens.dialog import DialogScreen
 BAR_WIDTH = 24  # characters, for the largest number: with both columns the chart fits a dialog
 LEFT_WIDTH = 22  # characters for the attempts' bar and number
 ABOUT = f"""\
-Bars are on a log scale. Attempts are measured here and now: the median to a first solution over {SAMPLES} generated \
+Attempts are measured here and now: the median to a first solution over {SAMPLES} generated \
 puzzles of each size, with turning and the frame rule. n! x 4^n counts every way to lay n pieces.
 
 Backtracking skips nearly all of those, and still each size costs many times the one before."""

@@ -44,7 +44,7 @@ SOLVE = [
     Key("plus,equals_sign,up", "speed(1)", "Faster"),
     Key("minus,down", "speed(-1)", "Slower"),
     Key("r", "restart", "Start plain backtracking again"),
-    Key("f,enter", "search(False)", "Fast search: solve, or prove that nothing fits", "Fast search"),
+    Key("f,enter", "search(False)", "Fast search: solve, or prove that nothing fits", "Search"),
     Key("c", "search(True)", "Fast search: count the solutions", "Count"),
     Key("k", "keep", "Keep the placed pieces, or stop keeping them"),
     Key("t", "take", "Take the solver's board into the game"),
@@ -56,7 +56,14 @@ SOLVE = [
 def bindings(keys: Sequence[Key]) -> list[BindingType]:
     return [
         *(
-            Binding(one.keys, one.action, one.footer or one.title, show=bool(one.footer), tooltip=one.title)
+            Binding(
+                one.keys,
+                one.action,
+                one.footer or one.title,
+                show=bool(one.footer),
+                tooltip=one.title,
+                key_display=one.name,
+            )
             for one in keys
         ),
         Binding("q", "app.quit", "Quit", show=False),

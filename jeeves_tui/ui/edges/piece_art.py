@@ -7,13 +7,11 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.color import Color
 
-from jeeves_tui.edges.puzzle import Sides
+from jeeves_tui.edges.puzzle import BOTTOM, LEFT, RIGHT, TOP, Sides
 from jeeves_tui.ui.edges.colours import DARK_INK, LIGHT_INK, ink, paint, symbol
 
-TOP, RIGHT, BOTTOM, LEFT = range(4)
 CLASH = Style(color=LIGHT_INK.rich_color, bgcolor="#e01030", bold=True)
 FADED = 0.55  # share of the background in a piece that has been lifted from its place
-SEAM = 0.25  # share of black in the diagonals, which part two sides of one colour
 
 Art = tuple[tuple[Segment, ...], ...]
 
@@ -59,8 +57,7 @@ def draw_piece(sides: Sides, scale: Scale, clashing: frozenset[int], back: Color
     def dot(x: int, y: int) -> Color:
         if not gap and x in (0, width - 1) and (y == 2 * height - 1 or (y == 0 and height > 2)):
             return back  # clipped corners show where one piece ends and the next begins
-        near = [paint(sides[side]) for side in _nearest(x, y, scale)]
-        return shown(near[0] if len(near) == 1 else near[0].blend(near[1], 0.5).blend(DARK_INK, SEAM))
+        return shown(paint(sides[_nearest(x, y, scale)]))
 
     art = [[Segment("▀", ink_on(dot(x, 2 * y), dot(x, 2 * y + 1))) for x in range(width)] for y in range(height)]
     art = [[Segment(" ", one.style) if _plain(one) else one for one in line] for line in art]
@@ -88,16 +85,17 @@ def _underlined(segment: Segment, rule: Style) -> Segment:
     return Segment(segment.text, style + (rule if segment.text == " " else Style(underline=True)))
 
 
-def _nearest(x: int, y: int, scale: Scale) -> list[int]:
-    """The side that a dot belongs to, or both on a diagonal. A character holds two dots, one above the other."""
+def _nearest(x: int, y: int, scale: Scale) -> int:
+    """The side that a dot belongs to. A character holds two dots, one above the other."""
     width, height = scale.width, 2 * scale.height
     if not scale.gap:  # too small for triangles: a strip for each side
         if scale.height == 3 and y // 2 == 1:
-            return [LEFT] if x < width // 2 else [RIGHT] if x > width // 2 else [TOP if y == 2 else BOTTOM]
-        return [LEFT] if x == 0 else [RIGHT] if x == width - 1 else [TOP if y < height // 2 else BOTTOM]
+            return LEFT if x < width // 2 else RIGHT if x > width // 2 else TOP if y == 2 else BOTTOM
+        return LEFT if x == 0 else RIGHT if x == width - 1 else TOP if y < height // 2 else BOTTOM
     top, left = (2 * y + 1) * width, (2 * x + 1) * height
     distances = top, 2 * width * height - left, 2 * width * height - top, left
-    return [side for side, distance in enumerate(distances) if distance == min(distances)]
+    # Each side gets one of its two diagonals, so that the four triangles are alike.
+    return min(range(4), key=lambda side: (distances[side], distances[(side + 1) % 4]))
 
 
 def _symbol_spots(scale: Scale) -> list[tuple[int, int]]:

@@ -13,8 +13,8 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from jeeves_tui.edges.puzzle import Board, Puzzle, Sides
-from jeeves_tui.ui.edges.piece_art import BOTTOM, CLASH, LEFT, RIGHT, SCALES, TOP, Scale, draw_piece, ink_on
+from jeeves_tui.edges.puzzle import BOTTOM, LEFT, RIGHT, TOP, Board, Puzzle, Sides
+from jeeves_tui.ui.edges.piece_art import CLASH, SCALES, Scale, draw_piece, ink_on
 
 RIGHT_BUTTON = 3
 

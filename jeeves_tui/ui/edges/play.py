@@ -29,6 +29,7 @@ from jeeves_tui.ui.widgets.status_line import StatusLine
 
 METER_WIDTH = 9  # characters
 WELCOME = "Fill the frame on the left so that touching sides match. Drag, or use Enter."
+WELCOME_FRAMED = "Match touching sides, with grey 0 all round the outside. Drag, or use Enter."
 SOLVED = "★ Solved: every border matches. Press n for a new puzzle."
 
 
@@ -174,10 +175,12 @@ class PlayScreen(Screen[None]):
 
     def _use(self) -> None:
         game, (in_tray, slot), piece = self.game, self.table.cursor, self.table.piece
-        held = game.held
+        held, hinted = game.held, self.hint.laid if self.hint else None
         if held is None or (in_tray and game.cell_of(held) is None and piece not in (None, held)):
             with self._moving("" if piece is None else "Choose its place, then Enter or click. Esc lets go."):
                 game.pick(piece)
+                if hinted and hinted[0] == piece and (quarters := hinted[1] - game.lying(hinted[0])[1]):
+                    game.turn(hinted[0], quarters)  # the hint showed it turned
         elif in_tray:
             self.action_lift()
         else:
@@ -241,7 +244,7 @@ class PlayScreen(Screen[None]):
     def _welcome(self) -> None:
         self.query_one("#title", Label).update(wording.title("Edge matching", self.game.puzzle))
         self.refresh_bindings()
-        with self._moving("" if any(self.game.board) else WELCOME):
+        with self._moving("" if any(self.game.board) else WELCOME_FRAMED if self.game.puzzle.frame else WELCOME):
             self.game.pick(None)
         if self.game.notice:
             self._status.ask(one_line(self.game.notice))

@@ -101,8 +101,7 @@ class Table(Horizontal):
                 if cell is not None:
                     judged[cell] = None
         if not game.solved or game.held is not None:
-            colour = "accent" if game.held is None else "primary"
-            rings[in_tray][slot] = rings[in_tray].pop(slot, colour)
+            rings[in_tray][slot] = rings[in_tray].pop(slot, "accent")
         puzzle = game.puzzle
         self.frame.show(Scene(faces(puzzle, tuple(board)), clashes(puzzle, tuple(judged)), rings[False], lifted[False]))
         self.tray.show(Scene(faces(puzzle, tuple(tray)), frozenset(), rings[True], lifted[True]))

@@ -7,7 +7,7 @@ from jeeves_tui.edges.puzzle import BOTTOM, LEFT, RIGHT, TOP, Puzzle
 
 
 def title(screen: str, puzzle: Puzzle) -> Content:
-    turning, frame = "turning" if puzzle.turns else "no turning", " · grey 0 outside" if puzzle.frame else ""
+    turning, frame = "turning" if puzzle.turns else "no turning", " · frame rule" if puzzle.frame else ""
     rules = f"  {puzzle.rows}x{puzzle.cols} · {turning}{frame}"
     return Content.assemble(("Jeeves  ", "bold $text-accent"), (screen, "bold"), rules)
 
