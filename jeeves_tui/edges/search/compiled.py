@@ -69,7 +69,7 @@ def advance(
         if fits:
             choice = fits & favoured[here]
             choice |= fits * np.uint64(choice == 0)
-            slot = np.uint32(word * 64 + np.uint32(trailing_zeros(choice)))
+            slot = np.uint32(word * 64 + np.uint32(trailing_zeros(choice)))  # type: ignore[call-arg]
             fits ^= choice & ~(choice - ONE)
             path[here], untried[here] = slot, fits
             height += (fits != 0) | more
@@ -114,4 +114,7 @@ def advance(
             fits = by_top[shows[path[above[here]], 0], word] & by_left[shows[path[before[here]], 1], word]
             word_at[here], untried[here] = word, fits & allowed[here, word] & free[here, word]
             height += 1
-    return np.int64(pending[height - 1]) if height else floor - 1, deepest, placements, solutions, distinct
+    step = floor - 1
+    if height:
+        step = pending[height - 1]
+    return step, deepest, placements, solutions, distinct

@@ -8,7 +8,7 @@ from jeeves_tui.edges.puzzle import BOTTOM, LEFT, RIGHT, TOP, Board
 from jeeves_tui.edges.search.faces import Faces
 
 WORD = 64  # bits; each face has one bit, its slot
-BLOCK = 4  # words copied at a time, since a loop of fixed length is unrolled
+BLOCK = 4  # words copied at a time, in an unrolled loop. After a change, clear numba's cache.
 WHIM = 0.2  # spread of the noise on a colour's rarity, in natural logs: enough that routes differ in what they use up
 
 
