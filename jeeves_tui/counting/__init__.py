@@ -1,0 +1,1 @@
+"""Counting the orders in which a puzzle can be assembled."""
