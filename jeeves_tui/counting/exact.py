@@ -50,3 +50,7 @@ def ordering_polynomial(counts: Sequence[int]) -> list[Fraction]:
     """The coefficients of P, lowest power first: P(x) is the sum of A_k (x + 1)^k / n!."""
     orders = sum(counts)
     return [Fraction(sum(comb(k, j) * a for k, a in enumerate(counts)), orders) for j in range(len(counts))]
+
+
+def from_each_cell(board: Board, progress: Progress = unwatched, *, cached: bool = True) -> dict[Cell, int]:
+    return {cell: from_seeds(board, [cell], progress, cached=cached) for cell in board.cells}
