@@ -1,0 +1,83 @@
+"""One run of population annealing, whose result is an unbiased estimate of a count of connected orders.
+
+Before each piece of an order let f pieces touch the built part and u not yet. Weigh the order by the product of
+1 / (f + L u). At level L = 0 that is its chance under growth at a random place on the frontier, so the weights add up
+to 1. At L = 1 all orders weigh the same, so the weights add up to the count over (n - s)!. A few orders, the particles,
+are carried slowly from 0 to 1, and the change in their weights is the estimate.
+
+Importing this imports numba, and the first run compiles the moves or loads them from numba's cache.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse import coo_array, csgraph
+from scipy.special import logsumexp
+
+from jeeves_tui.counting.annealing_moves import DRAWS, NEVER, advance
+from jeeves_tui.counting.board import Board, Cell
+
+PARTICLES = 4  # few and slow beats many and fast; fewer than DRAWS, since each needs its own row of noise
+EASING = 4  # the level is the share done to this power, since the orders change most just above 0
+SLICE = 30_000  # pieces times steps between looks at the stop signal: about 10 ms
+MARGIN = 2  # empty cells round the board: a move looks at its neighbours' neighbours
+PULL = 3.0  # log odds of being first for each step nearer the other pieces: 2 is exact on a row, and squares show 4
+LANDMARKS = 300  # pieces from which distances are measured: enough to find the middle
+
+
+class Annealing:
+    """The runs for one board and one set of seeds, or for any first piece if there are none."""
+
+    def __init__(self, board: Board, seeds: tuple[Cell, ...] | None) -> None:
+        self.width = board.cols + MARGIN
+        self.size = (board.rows + 2 * MARGIN + 1) * self.width
+        self.cells = np.array([self._flat(cell) for cell in board.cells], dtype=np.int64)
+        place = {cell: at for at, cell in enumerate(board.cells)}
+        self.seeds = [place[seed] for seed in seeds or ()]
+        self.links = np.array([(place[cell], place[near]) for cell in place for near in board.neighbours(cell)]).T
+        self.degrees = np.zeros(self.size)
+        self.degrees[self.cells] = np.bincount(self.links[0])
+        self.leanings = np.zeros(0) if seeds else self._leanings()
+        # Moves made one after another on cells far apart do not wait for each other's results.
+        self.sweep = self.cells[np.argsort([(col + 2 * row) % 5 for row, col in board.cells], kind="stable")]
+
+    def run(self, steps: int, random: np.random.Generator, look: Callable[[float], None]) -> float:
+        """The log10 of one estimate. `look` is told the share done, and may raise to stop the run."""
+        pieces, seeds = len(self.cells), len(self.seeds) or 1
+        times = np.full((PARTICLES, self.size), NEVER)
+        times[:, self.cells] = [self._grown(random) for _ in range(PARTICLES)]
+        caps = np.where((times > 0) & (times < NEVER), NEVER, 0.0)
+        weights = np.zeros(PARTICLES)
+        stride = SLICE // pieces
+        for done in range(0, steps, stride):
+            look(done / steps)
+            levels = (np.arange(done, min(done + stride, steps) + 1) / steps) ** EASING
+            noise = random.standard_exponential((len(levels) - 1, DRAWS, pieces + 1))
+            advance(times, caps, weights, self.sweep, self.width, self.leanings, self.degrees, levels, noise)
+        orders = math.lgamma(pieces - seeds + 1) + math.lgamma(seeds + 1)
+        return float(logsumexp(weights) - math.log(PARTICLES) + orders) / math.log(10)
+
+    def _flat(self, cell: Cell) -> int:
+        return (cell[0] + MARGIN) * self.width + cell[1] + MARGIN
+
+    def _grown(self, random: np.random.Generator) -> np.ndarray:
+        """The pieces' times at level 0, where each follows its first neighbour after an exponential wait."""
+        seeds = self.seeds or [random.choice(len(self.cells), p=np.exp(self.leanings[self.cells]))]
+        waits = random.standard_exponential(len(self.cells))
+        return csgraph.dijkstra(self._graph(waits[self.links[1]]), indices=seeds, min_only=True)
+
+    def _leanings(self) -> np.ndarray:
+        """Each cell's log chance of being first at level 0, which the weights undo by level 1.
+
+        Nearly all connected orders start near the middle, and a first piece would be slow to wander there.
+        """
+        landmarks = np.linspace(0, len(self.cells) - 1, min(LANDMARKS, len(self.cells))).astype(int)
+        distances = csgraph.dijkstra(self._graph(np.ones(self.links.shape[1])), indices=landmarks)
+        pulls = -PULL * distances.mean(axis=0)
+        leanings = np.zeros(self.size)
+        leanings[self.cells] = pulls - logsumexp(pulls)
+        return leanings
+
+    def _graph(self, lengths: np.ndarray) -> coo_array:
+        return coo_array((lengths, tuple(self.links.astype(np.int32)))).tocsr()

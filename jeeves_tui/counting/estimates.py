@@ -1,0 +1,175 @@
+"""Estimates of sigma and tau that sharpen as time goes on, for boards too large to count."""
+
+import math
+import os
+import queue
+import statistics
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from jeeves_tui.counting import run_cache
+from jeeves_tui.counting.board import Board, Cell
+from jeeves_tui.counting.error_bars import FINEST, Estimate, Run, pooled
+from jeeves_tui.progress import Progress, Stopped, unwatched
+
+if TYPE_CHECKING:
+    from jeeves_tui.counting.annealing import Annealing
+
+__all__ = ["Estimate", "Start", "sharpen", "sharpen_all"]
+
+Start = Iterable[Cell] | None  # the seeds, or None for any first piece
+
+FIRST_STEPS = 30  # in the first run, which takes a twentieth of a second on the largest board
+GROWTH = 2 ** (1 / 8)  # from each run to the next, so that about 16 are pooled
+HASTE = 2 ** (1 / 2)  # the growth while runs are far too short to give a bar
+HOPELESS = 1.5  # decades between the latest runs that show them to be far too short
+SHARP = 0.005  # decades, about 1%: nothing shown would change with more work
+MOST_CORES = 4  # more runs at once would only be more short ones
+LOOK = 0.05  # seconds between reports of progress
+
+
+def sharpen(
+    board: Board,
+    seeds: Start,
+    progress: Progress = unwatched,
+    *,
+    seconds: float = math.inf,
+    enough: float = SHARP,
+    cached: bool = True,
+    random: np.random.Generator | None = None,
+) -> Iterator[Estimate]:
+    """Ever better estimates of tau, with the seeds' own s! orders, or of sigma if `seeds` is None."""
+    for (estimate,) in sharpen_all(
+        board, [seeds], progress, seconds=seconds, enough=enough, cached=cached, random=random
+    ):
+        yield estimate
+
+
+def sharpen_all(
+    board: Board,
+    starts: Sequence[Start],
+    progress: Progress = unwatched,
+    *,
+    seconds: float = math.inf,
+    enough: float = SHARP,
+    cached: bool = True,
+    random: np.random.Generator | None = None,
+) -> Iterator[list[Estimate]]:
+    """Ever better estimates, one for each start, beginning with what the cache holds.
+
+    It ends when every bar is within `enough` decades, or after `seconds`, though not before each start has a figure.
+    The work stops when `progress` raises or the iterator is closed, and finished runs stay in the cache.
+    """
+    began = time.monotonic()
+    chosen = [None if seeds is None else board.checked(seeds) for seeds in starts]
+    figures = {seeds: _Figure(board, seeds, cached) for seeds in chosen}
+    random = random or np.random.default_rng()
+    cores = min(os.cpu_count() or 1, MOST_CORES)
+    finished: queue.SimpleQueue[tuple[_Figure, Run | Exception]] = queue.SimpleQueue()
+    over = threading.Event()
+    running, fresh = 0, True
+    try:
+        while True:
+            known = [estimate for seeds in chosen if (estimate := figures[seeds].estimate)]
+            if fresh and len(known) == len(chosen):
+                yield known
+            spent = time.monotonic() - began
+            blunt = [figure for figure in figures.values() if figure.bar > enough]
+            if not blunt or (spent >= seconds and len(known) == len(chosen)):
+                return
+            while running < cores and (ready := [one for one in blunt if one.next_seconds <= max(0, seconds - spent)]):
+                min(ready, key=lambda figure: figure.claim).start(random.spawn(1)[0], finished, over)
+                running += 1
+            if not running:
+                return
+            progress("Estimating", min(spent / seconds, 1) if seconds else 1)
+            fresh = False
+            with suppress(queue.Empty):
+                figure, run = finished.get(timeout=LOOK)
+                if isinstance(run, Exception):
+                    raise run
+                figure.add(run)
+                running, fresh = running - 1, True
+    finally:
+        over.set()
+
+
+def seconds_spent(board: Board, starts: Sequence[Start]) -> float:
+    """The work that the cache holds for these starts, in seconds on one core."""
+    chosen = {None if seeds is None else board.checked(seeds) for seeds in starts}
+    return sum(run.seconds for seeds in chosen for run in run_cache.load(board, seeds))
+
+
+class _Figure:
+    """One count, and its runs so far."""
+
+    def __init__(self, board: Board, seeds: tuple[Cell, ...] | None, cached: bool) -> None:
+        self.board, self.seeds, self.cached = board, seeds, cached
+        self.runs = run_cache.load(board, seeds) if cached else []
+        self.estimate = pooled(self.runs) if self.runs else None
+        if len(board.cells) == (placed := len(seeds) if seeds else 1):  # nothing is left to anneal
+            self.estimate = Estimate(math.lgamma(placed + 1) / math.log(10), FINEST)
+        self._longest = max((run.steps for run in self.runs), default=0)  # runs under way included
+        self._annealing: Annealing | None = None
+        self._preparing = threading.Lock()
+
+    @property
+    def bar(self) -> float:
+        return self.estimate and self.estimate.plus_minus or math.inf
+
+    @property
+    def claim(self) -> float:
+        """Lowest for the figure that should run next: wide bars get more of the time, but never all of it."""
+        return self._longest / min(self.bar, 1)
+
+    @property
+    def next_steps(self) -> int:
+        latest = [run.log10 for run in self.runs[-4:]]
+        hopeless = len(latest) > 1 and statistics.stdev(latest) > HOPELESS
+        return max(FIRST_STEPS, math.ceil(self._longest * (HASTE if hopeless else GROWTH)))
+
+    @property
+    def next_seconds(self) -> float:
+        """How long the next run should take, going by the quickest so far, since the first include compiling."""
+        return self.next_steps * min((run.seconds / run.steps for run in self.runs), default=0)
+
+    def start(
+        self,
+        random: np.random.Generator,
+        finished: "queue.SimpleQueue[tuple[_Figure, Run | Exception]]",
+        over: threading.Event,
+    ) -> None:
+        """Begin a run in a thread that quitting does not wait for, since compiling cannot be interrupted."""
+        steps = self._longest = self.next_steps
+
+        def look(done: float) -> None:
+            if over.is_set():
+                raise Stopped
+
+        def work() -> None:
+            try:
+                annealing = self._prepared()
+                began = time.thread_time()
+                finished.put((self, Run(steps, annealing.run(steps, random, look), time.thread_time() - began)))
+            except Exception as error:
+                finished.put((self, error))
+
+        threading.Thread(target=work, name="annealing", daemon=True).start()
+
+    def add(self, run: Run) -> None:
+        self.runs.append(run)
+        self.estimate = pooled(self.runs)
+        if self.cached:
+            run_cache.save(self.board, self.seeds, self.runs)
+
+    def _prepared(self) -> "Annealing":
+        from jeeves_tui.counting.annealing import Annealing
+
+        with self._preparing:
+            self._annealing = self._annealing or Annealing(self.board, self.seeds)
+            return self._annealing
