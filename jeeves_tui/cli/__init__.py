@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import typer
 
-from jeeves_tui.cli import app, board, corrections, edges, moves, sessionless, sessions, shelf
+from jeeves_tui.cli import app, board, corrections, count, edges, moves, sessionless, sessions, shelf
 from jeeves_tui.cli.terminal import warn
 from jeeves_tui.errors import JeevesError
 
@@ -17,7 +17,7 @@ jeeves = typer.Typer(
     add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
 )
 jeeves.callback(invoke_without_command=True)(app.resume)
-for group in (app, sessions, shelf, moves, board, corrections, sessionless):
+for group in (app, sessions, shelf, moves, board, corrections, sessionless, count):
     jeeves.add_typer(group.commands)
 jeeves.add_typer(edges.commands, name="edges")
 

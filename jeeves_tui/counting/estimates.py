@@ -6,7 +6,7 @@ import queue
 import statistics
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -42,7 +42,7 @@ def sharpen(
     enough: float = SHARP,
     cached: bool = True,
     random: np.random.Generator | None = None,
-) -> Iterator[Estimate]:
+) -> Generator[Estimate, None, None]:
     """Ever better estimates of tau, with the seeds' own s! orders, or of sigma if `seeds` is None."""
     for (estimate,) in sharpen_all(
         board, [seeds], progress, seconds=seconds, enough=enough, cached=cached, random=random
@@ -59,7 +59,7 @@ def sharpen_all(
     enough: float = SHARP,
     cached: bool = True,
     random: np.random.Generator | None = None,
-) -> Iterator[list[Estimate]]:
+) -> Generator[list[Estimate], None, None]:
     """Ever better estimates, one for each start, beginning with what the cache holds.
 
     It ends when every bar is within `enough` decades, or after `seconds`, though not before each start has a figure.

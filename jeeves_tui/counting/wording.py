@@ -20,6 +20,13 @@ def log10(count: Count) -> float:
     return count.log10 if isinstance(count, Estimate) else math.log10(count) if count else -math.inf
 
 
+def unordered(count: Count, seeds: int) -> Count:
+    """A count from seeds without the seeds' own orders."""
+    if isinstance(count, int):
+        return count // math.factorial(seeds)
+    return count._replace(log10=count.log10 - math.log10(math.factorial(seeds)))
+
+
 def number(count: Count, every_digit: bool = False) -> str:
     """`208`, `1.76 x 10^19` or `about 3.3 x 10^951`. An estimate gets only the figures that its bar supports."""
     if isinstance(count, int):

@@ -1,0 +1,113 @@
+"""What `jeeves count` prints for people to read."""
+
+import math
+from collections.abc import Iterator
+
+from jeeves_tui.counting import islands, wording
+from jeeves_tui.counting.estimates import Estimate
+from jeeves_tui.counting.survey import Survey
+from jeeves_tui.counting.wording import Count
+
+NAMES = {"corner": "one corner", "four_corners": "four corners", "centre": "the centre", "own": "your seeds"}
+LABEL = 33  # characters: the longest label and a gap
+CHART = 30  # characters in the longest bar
+BANDS = 12  # rows in the chart of a sample, at most
+TAIL = 0.001  # the share of a sample below which its ends are left out of the chart
+
+
+def lines(survey: Survey, every_digit: bool) -> Iterator[str]:
+    board = survey.board
+    pieces = len(board.cells)
+
+    def row(label: str, count: Count) -> str:
+        bar = "" if isinstance(count, int) else f", {wording.error_bar(count)}"
+        return f"{label:{LABEL}}{wording.number(count, every_digit)}{bar}"
+
+    holes = f" with {_several(len(board.holes), 'hole')}" if board.holes else ""
+    kind = "Every count is exact." if survey.exact else "Figures with 'about' or 'roughly' are estimates."
+    yield f"{board.rows}x{board.cols}{holes}, {_several(pieces, 'piece')}. {kind}"
+    yield ""
+    yield row("All orders", math.factorial(pieces))
+    yield row("Connected, from any first piece", survey.connected)
+    for name, count in survey.from_seeds.items():
+        yield row(f"From {NAMES[name]}", count)
+        if (seeds := len(survey.seeds[name])) > 1:
+            yield row("  without the seeds' own orders", wording.unordered(count, seeds))
+    yield ""
+    yield _verdict(survey.from_seeds["centre"], survey.from_seeds["four_corners"])
+    yield _connected_share(survey)
+    if len(board.four_corners) < 4:
+        yield f"This board has only {_several(len(board.four_corners), 'corner piece')}."
+    for name, cells in survey.seeds.items():
+        if board.touching(cells):
+            yield f"Some of {'your seeds' if name == 'own' else 'the corners'} touch. They are counted all the same."
+    yield from doubts(survey)
+    yield ""
+    mean, variance = islands.moments(board)
+    yield f"Extra islands in a random order: mean {float(mean):,.2f}, variance {float(variance):,.2f}."
+    if survey.by_extra_islands:
+        for extra, (orders, share) in enumerate(zip(survey.by_extra_islands, survey.shares, strict=True)):
+            yield f"{extra:9} {share:6.1%}  {wording.number(orders, every_digit)}"
+    else:
+        yield f"Of {islands.SAMPLES:,} sampled orders:"
+        yield from _chart(survey.shares)
+    yield ""
+    yield "More orders does not mean an easier puzzle."
+
+
+def doubts(survey: Survey) -> Iterator[str]:
+    if None in _bars(survey):
+        yield "There was too little time for every error bar, and figures without one are probably low."
+        yield "A longer --time-limit sharpens them."
+
+
+def so_far(survey: Survey) -> str:
+    """The line of progress while estimates sharpen."""
+    bars = _bars(survey)
+    widest = None if None in bars else max(filter(None, bars), default=None)
+    return f"Estimating: {wording.error_bar(Estimate(0, widest))}"
+
+
+def _bars(survey: Survey) -> list[float | None]:
+    return [_bar(count) for count in (survey.connected, *survey.from_seeds.values())]
+
+
+def _bar(count: Count) -> float | None:
+    return 0 if isinstance(count, int) else count.plus_minus
+
+
+def _verdict(centre: Count, corners: Count) -> str:
+    if centre == corners:
+        return "The centre and four corners leave as many ways as each other."
+    lead = wording.log10(centre) - wording.log10(corners)
+    one, other = _bar(centre), _bar(corners)
+    if one is None or other is None or abs(lead) < math.hypot(one, other):
+        return "The estimates cannot yet tell whether the centre or four corners leave more ways."
+    times = _figure(abs(lead), math.hypot(one, other))
+    if lead > 0:
+        return f"The centre leaves {times} times as many ways as four corners."
+    return f"Four corners leave {times} times as many ways as the centre."
+
+
+def _connected_share(survey: Survey) -> str:
+    rarity = math.log10(math.factorial(len(survey.board.cells))) - wording.log10(survey.connected)
+    if rarity <= 0:
+        return "Every order stays connected."
+    return f"One order in {_figure(rarity, _bar(survey.connected))} stays connected."
+
+
+def _figure(log10: float, bar: float | None) -> str:
+    return wording.power(log10) if bar == 0 else wording.number(Estimate(log10, bar))
+
+
+def _chart(shares: list[float]) -> Iterator[str]:
+    common = [extra for extra, share in enumerate(shares) if share >= TAIL]
+    step = math.ceil((common[-1] - common[0] + 1) / BANDS)
+    bands = {low: sum(shares[low : low + step]) for low in range(common[0], common[-1] + 1, step)}
+    for low, share in bands.items():
+        label = f"{low}-{low + step - 1}" if step > 1 else str(low)
+        yield f"{label:>9} {share:6.1%}  {'#' * round(CHART * share / max(bands.values()))}".rstrip()
+
+
+def _several(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"

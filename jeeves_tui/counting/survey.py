@@ -1,0 +1,98 @@
+"""A board's figures under all three strategies: counted where they can be, and estimated where not."""
+
+import math
+import time
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+from jeeves_tui.counting import estimates, exact, islands
+from jeeves_tui.counting.board import Board, Cell
+from jeeves_tui.counting.wording import Count
+from jeeves_tui.progress import Progress, stretch, unwatched
+
+Seeds = tuple[Cell, ...]
+
+GLANCE = 4  # seconds that estimates always get, which bring a small board's to a few per cent
+PATIENCE = 40  # seconds after which estimates are given as they stand: under a minute, with compiling
+USEFUL = 0.3  # decades, a factor of two: a bar that is not worth waiting to narrow
+
+
+@dataclass(frozen=True)
+class Survey:
+    board: Board
+    connected: Count
+    seeds: Mapping[str, Seeds]
+    from_seeds: Mapping[str, Count]  # by the names in `seeds`, with the seeds' own orders
+    by_extra_islands: list[int] | None  # None where they cannot be counted
+    shares: list[float]  # of all orders, by extra islands: sampled where they cannot be counted
+
+    @property
+    def exact(self) -> bool:
+        return all(isinstance(count, int) for count in (self.connected, *self.from_seeds.values()))
+
+
+def usual_seeds(board: Board) -> dict[str, Seeds]:
+    return {"corner": board.corner, "four_corners": board.four_corners, "centre": board.centre}
+
+
+def survey(
+    board: Board,
+    seeds: Mapping[str, Seeds],
+    progress: Progress = unwatched,
+    *,
+    seconds: float | None = None,
+    estimate: bool = False,
+    cached: bool = True,
+) -> Iterator[Survey]:
+    """One survey if all can be counted, or else ever better ones. With `estimate`, nothing is counted.
+
+    Given `seconds`, counting gets up to half of them and estimating the rest.
+    """
+    began = time.monotonic()
+    seeds = {name: board.checked(cells) for name, cells in seeds.items()}
+    starts: list[Seeds | None] = [*dict.fromkeys(seeds.values()), None]
+
+    def in_time(doing: str, done: float) -> None:
+        progress(doing, done)
+        if seconds is not None and time.monotonic() > began + seconds / 2:
+            raise TimeoutError
+
+    counts: dict[Seeds | None, Count] = {}
+    by_islands = None
+    with suppress(TimeoutError):
+        for at, start in enumerate([] if estimate else starts):
+            part = stretch(in_time, at / len(starts), (at + 1) / len(starts))
+            if start and exact.can_count_from(board, start):
+                counts[start] = exact.from_seeds(board, start, part, cached=cached)
+            elif not start and exact.can_count(board):
+                by_islands = exact.by_extra_islands(board, part, cached=cached)
+                counts[None] = by_islands[0]
+    total = math.factorial(len(board.cells))
+    shares = [orders / total for orders in by_islands] if by_islands else islands.sampled(board, progress)
+
+    left = None if seconds is None else max(0, began + seconds - time.monotonic())
+    missing = [start for start in starts if start not in counts]
+    with closing(_estimated(board, missing, progress, left, cached)) as better:
+        for found in better:
+            counts.update(zip(missing, found, strict=True))
+            from_seeds = {name: counts[cells] for name, cells in seeds.items()}
+            yield Survey(board, counts[None], seeds, from_seeds, by_islands, shares)
+
+
+def _estimated(
+    board: Board, starts: list[Seeds | None], progress: Progress, seconds: float | None, cached: bool
+) -> Generator[list[estimates.Estimate], None, None]:
+    """Estimates for as long as was asked, or else until they are useful. A wait is not made twice."""
+    if seconds is not None:
+        yield from estimates.sharpen_all(board, starts, progress, seconds=seconds, cached=cached)
+        return
+    began = time.monotonic()
+    earlier = estimates.seconds_spent(board, starts) if cached else 0
+    patience = 0 if earlier > PATIENCE / 2 else PATIENCE
+    with closing(estimates.sharpen_all(board, starts, progress, seconds=patience, cached=cached)) as better:
+        for found in better:
+            yield found
+            useful = all((one.plus_minus or math.inf) <= USEFUL for one in found)
+            if useful and (earlier > GLANCE / 4 or time.monotonic() - began > GLANCE):
+                return
