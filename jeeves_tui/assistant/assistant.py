@@ -18,6 +18,7 @@ from jeeves_tui.assistant.merges import find_merges
 from jeeves_tui.assistant.nudge import Step
 from jeeves_tui.assistant.offer import Offer, make_offer, read_standing
 from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
+from jeeves_tui.assistant.placing import filled_by_move
 from jeeves_tui.assistant.sheet import Entry, Sheet
 from jeeves_tui.assistant.studies import recall_looks
 from jeeves_tui.errors import InputError, MoveError, PhotoError, one_line
@@ -99,6 +100,11 @@ class Assistant:
     def state(self) -> State:
         """The facts now. A move makes a new state and leaves this one as it is."""
         return self._session.state
+
+    def placing_order(self) -> list[list[Cell]]:
+        """The filled cells, grouped by the move that filled them, oldest first."""
+        record = self._session.record
+        return filled_by_move(self.state, record.steps[: record.position])
 
     @property
     def can_undo(self) -> bool:

@@ -55,8 +55,11 @@ COMMANDS = {
         Command("slash", "find", "Find a piece by its id", lambda view: view.choice.piece),
     ],
     "Ask": [
-        Command(question.key, f"question({number})", question.title, lambda view: view.choice.fresh)
-        for number, question in enumerate(QUESTIONS)
+        *(
+            Command(question.key, f"question({number})", question.title, lambda view: view.choice.fresh)
+            for number, question in enumerate(QUESTIONS)
+        ),
+        Command("C", "count", "Assembly counter: corners or centre?"),
     ],
     "Keep up with the table": [
         Command("u,ctrl+z", "undo", "Undo", lambda view: view.assistant.can_undo, "Undo"),

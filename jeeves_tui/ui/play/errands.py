@@ -2,6 +2,8 @@
 
 from jeeves_tui.assistant import Offer
 from jeeves_tui.errors import JeevesError, MoveError
+from jeeves_tui.ui.counting.counter import CounterScreen
+from jeeves_tui.ui.counting.puzzle import OpenPuzzle
 from jeeves_tui.ui.play.moves import Moves
 from jeeves_tui.ui.questions import QUESTIONS, Jump
 from jeeves_tui.ui.screens.built_photo import BuiltPhotoScreen, OfferScreen
@@ -18,6 +20,12 @@ class Errands(Moves):
             # The starting step, since what was revealed of one piece must not spoil the others.
             screen = QUESTIONS[number].screen(self.assistant, choice.advice, piece, choice.cursor, choice.start)
             self.app.push_screen(screen, self._jump)
+        except JeevesError as error:
+            self.refuse(str(error))
+
+    def action_count(self) -> None:
+        try:
+            self.app.push_screen(CounterScreen(lambda: self.assistant, OpenPuzzle.of(self.assistant)))
         except JeevesError as error:
             self.refuse(str(error))
 

@@ -15,6 +15,7 @@ from jeeves_tui.demo import paint_countryside
 from jeeves_tui.edges.game import Game
 from jeeves_tui.edges.puzzle import Puzzle
 from jeeves_tui.errors import JeevesError, one_line
+from jeeves_tui.ui.counting.counter import CounterScreen
 from jeeves_tui.ui.edges.play import PlayScreen
 from jeeves_tui.ui.opening import Opener, with_pictures
 from jeeves_tui.ui.screens.dialog import Problem
@@ -36,6 +37,7 @@ ENTRIES = [
     Entry("d", "demo", "Try the demo", "no camera needed"),
     Entry("i", "import", "Import", "an exported puzzle", in_footer=True),
     Entry("m", "edges", "Edge matching", "a game of colours"),
+    Entry("c", "count", "Assembly counter", "ways to build"),
 ]
 
 
@@ -108,6 +110,12 @@ class HomeScreen(Screen[None]):
             self.app.push_screen(PlayScreen(Game.start(puzzle) if puzzle else Game.resume()))
         except JeevesError as error:
             self.query_one(Problem).show(one_line(str(error)))
+
+    def action_count(self) -> None:
+        """The counter can take the grid of the chosen puzzle, or else of the latest."""
+        self.action_stop()
+        puzzle = next((one for one in (self._menu.puzzle, *self._menu.puzzles) if one and not one.problem), None)
+        self.app.push_screen(CounterScreen(partial(Assistant.open, str(puzzle.folder)) if puzzle else None))
 
     def action_import(self) -> None:
         self._ask(ImportScreen())

@@ -82,6 +82,7 @@ make it.
         ("n", "Start a new puzzle"),
         ("d", "Try the demo"),
         ("m", "Play edge matching, the puzzle without a picture"),
+        ("c", "Count the orders in which a puzzle can be assembled"),
         ("r", "Rename the chosen puzzle"),
         ("Delete", "Delete it, after asking"),
         ("e", "Export it as one file, without the photos' GPS tags"),

@@ -1,0 +1,1 @@
+"""The assembly counter's screen."""

@@ -1,0 +1,203 @@
+"""The assembly counter: how many orders a board can be assembled in, from corners, centre or seeds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from jeeves_tui.counting.board import Board
+from jeeves_tui.errors import InputError, JeevesError, one_line
+from jeeves_tui.ui.counting import keys, wording, work
+from jeeves_tui.ui.counting.board_map import BoardMap
+from jeeves_tui.ui.counting.dialogs import CountsExportScreen, GridScreen
+from jeeves_tui.ui.counting.digits import every_digit
+from jeeves_tui.ui.counting.export import export
+from jeeves_tui.ui.counting.findings import Findings
+from jeeves_tui.ui.counting.puzzle import OpenPuzzle, PuzzleSource
+from jeeves_tui.ui.counting.view import CounterView
+from jeeves_tui.ui.edges.keys import bindings
+from jeeves_tui.ui.screens.page import PageScreen
+from jeeves_tui.ui.widgets.board import ARROWS
+
+FIRST = Board(5, 5)  # the paper's own example
+STRIDE = 5  # cells, as on the puzzle's board
+QUICK_HEAT = 36  # pieces: up to here the heat map takes a moment, and is drawn unasked
+
+
+class CounterScreen(CounterView):
+    """Opens on `puzzle` if there is one. `source` gives the puzzle that the user may take later."""
+
+    CSS_PATH = Path(__file__).with_name("counting.tcss")
+    HELP = keys.HELP
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *bindings(keys.KEYS),
+        *(Binding(key, f"move({down}, {across})", show=False) for key, down, across in ARROWS),
+        *(Binding(f"shift+{key}", f"move({STRIDE * y}, {STRIDE * x})", show=False) for key, y, x in ARROWS),
+        Binding("tab", "turn_page(1)", show=False),
+        Binding("shift+tab", "turn_page(-1)", show=False),
+        Binding("pagedown", "read_on(1)", show=False),
+        Binding("pageup", "read_on(-1)", show=False),
+    ]
+
+    def __init__(self, source: PuzzleSource | None = None, puzzle: OpenPuzzle | None = None) -> None:
+        super().__init__(puzzle.board if puzzle else FIRST, source, puzzle)
+        self._heat_due = False
+
+    def on_mount(self) -> None:
+        self._take(self.board)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "puzzle" or self.source is not None
+
+    def on_job_bar_advanced(self) -> None:
+        if self._heat_due and self.board_job.finished:
+            self._count_heat()
+        self.redraw()
+
+    def on_board_map_pressed(self, event: BoardMap.Pressed) -> None:
+        self.cursor = event.cell
+        if event.right:
+            self.action_hole()
+        else:
+            self.action_seed()
+
+    def action_move(self, down: int, across: int) -> None:
+        if self.query_one("#plan").display:
+            row, col = self.cursor[0] + down, self.cursor[1] + across
+            self.cursor = max(0, min(row, self.board.rows - 1)), max(0, min(col, self.board.cols - 1))
+            self.status.forgive()
+            self.redraw()
+        elif across:
+            self.action_turn_page(1 if across > 0 else -1)
+        else:
+            self.panels[self.page].scroll_relative(y=down, animate=False)
+
+    def action_seed(self) -> None:
+        with self._editing() as in_view:
+            if not in_view:
+                return
+            if self.cursor in self.board.holes:
+                raise InputError("A hole cannot be a seed. Press x to fill it.")
+            if self.cursor not in self.seeds and not self.seeds.isdisjoint(self.board.neighbours(self.cursor)):
+                raise InputError("Seeds must not touch each other.")
+            self.seeds ^= {self.cursor}
+            self._count_seeds()
+
+    def action_hole(self) -> None:
+        with self._editing() as in_view:
+            if in_view:
+                self._take(Board(self.board.rows, self.board.cols, self.board.holes ^ {self.cursor}))
+
+    def action_clear_seeds(self) -> None:
+        with self._editing():
+            self.seeds = frozenset()
+            self._count_seeds()
+
+    def action_fill_holes(self) -> None:
+        with self._editing():
+            if self.board.holes:
+                self._take(Board(self.board.rows, self.board.cols))
+
+    def action_grid(self) -> None:
+        self.app.push_screen(GridScreen(self.board), lambda board: self._take_grid(board) if board else None)
+
+    def action_puzzle(self) -> None:
+        try:
+            if self.source:
+                self.puzzle = OpenPuzzle.of(self.source())
+                self._take_grid(self.puzzle.board)
+        except JeevesError as error:
+            self._refuse(str(error))
+
+    def action_page(self, page: str) -> None:
+        self.page = page
+        self.status.forgive()
+        if page == "heat" and not (self.heat_job.busy or self.heat_job.finished):
+            self._count_heat()
+        self.redraw()
+
+    def action_turn_page(self, step: int) -> None:
+        pages = list(self.PAGES)
+        self.action_page(pages[(pages.index(self.page) + step) % len(pages)])
+
+    def action_read_on(self, step: int) -> None:
+        panel = self.panels[self.page]
+        panel.scroll_relative(y=step * panel.size.height, animate=False)
+
+    def action_seed_orders(self) -> None:
+        self.seed_orders = not self.seed_orders
+        self.action_page("starts")
+
+    def action_digits(self) -> None:
+        self.app.push_screen(
+            PageScreen(f"Every digit: {wording.describe(self.board)}", every_digit(self.found, self.seeds))
+        )
+
+    def action_export(self) -> None:
+        finished = self.board_job.finished and not self.busy
+        dialog = CountsExportScreen(self.board, partial(export, self.found, self.seeds), finished)
+        self.app.push_screen(dialog, lambda said: self.status.say(one_line(said or "")))
+
+    def action_resume(self) -> None:
+        self.status.say("")
+        self._count_all()
+        self.redraw()
+
+    def action_back_out(self) -> None:
+        if not self.busy:
+            self.dismiss()
+            return
+        self._heat_due = False
+        for job in self.jobs:
+            job.stop()
+        self.status.say("Stopped. Press r to go on, or Esc to leave.")
+        self.redraw()
+
+    @contextmanager
+    def _editing(self) -> Iterator[bool]:
+        """Gives whether the board was in view. If not, it is brought back, so that nothing changes unseen."""
+        in_view = self.query_one("#plan").display
+        self.page = self.page if in_view else "starts"
+        self.status.say("")
+        try:
+            yield in_view
+        except JeevesError as error:
+            self._refuse(str(error))
+        finally:
+            self.redraw()
+
+    def _take_grid(self, board: Board) -> None:
+        self.seeds, self.cursor = frozenset(), (0, 0)
+        self.status.say("")
+        self._take(board)
+
+    def _take(self, board: Board) -> None:
+        self.found, self.seeds = Findings(board), self.seeds - board.holes
+        self.heat_job.stop()
+        self.heat_job.finished = False
+        self._count_all()
+        self.redraw()
+
+    def _count_all(self) -> None:
+        moves = puzzle.moves if (puzzle := self.own_puzzle) else []
+        self.board_job.begin(partial(work.survey_board, self.found, moves), self._refuse)
+        self._count_seeds()
+        self._heat_due = len(self.board.cells) <= QUICK_HEAT
+        if self.page == "heat":
+            self._count_heat()
+
+    def _count_seeds(self) -> None:
+        self.seeds_job.stop()
+        if self.seeds:
+            self.seeds_job.begin(partial(work.survey_seeds, self.found, tuple(sorted(self.seeds))), self._refuse)
+
+    def _count_heat(self) -> None:
+        self._heat_due = False
+        self.heat_job.begin(partial(work.survey_heat, self.found), self._refuse)
+
+    def _refuse(self, reason: str) -> None:
+        self.status.refuse(one_line(reason))
+        self.redraw()

@@ -1,0 +1,76 @@
+"""What is known of one board so far. Workers fill it in, and the panels read it."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from jeeves_tui.counting.board import Board, Cell
+from jeeves_tui.counting.estimates import Estimate
+from jeeves_tui.counting.islands import SAMPLES
+from jeeves_tui.counting.survey import Seeds
+from jeeves_tui.counting.wording import Count, unordered
+
+ENOUGH_SAMPLES = 100  # orders seen with some k, from which their share is good to a third
+BAR_ERRORS = 3  # standard errors in a sampled count's bar
+
+
+class Start(NamedTuple):
+    key: str  # as in an export
+    name: str
+    phrase: str  # as in a sentence
+    seeds: Seeds
+
+
+class Placing(NamedTuple):
+    """Where the user's order falls among random ones of the same length."""
+
+    placed: int
+    extra_islands: int
+    random_mean: float
+    random_shares: Sequence[float]
+
+
+@dataclass
+class Findings:
+    board: Board
+    counts: dict[Seeds | None, Count] = field(default_factory=dict)  # tau by its seeds, and sigma under None
+    by_islands: Sequence[int] = ()  # A_k, where it can be counted
+    shares: Sequence[float] = ()  # of all orders by k: sampled, until `by_islands` is known
+    moments: tuple[Fraction, Fraction] | None = None  # the mean and variance of k
+    heat: Mapping[Cell, Count] = field(default_factory=dict)
+    filled_in: Mapping[Cell, float] = field(default_factory=dict)  # log10 for the cells between estimated ones
+    placing: Placing | None = None
+
+    def starts(self, own: Iterable[Cell] = ()) -> list[Start]:
+        board, seeds = self.board, tuple(sorted(own))
+        corners = "four corners" if len(board.four_corners) > 2 else "both ends"
+        mine = "your seed" if len(seeds) == 1 else f"your {len(seeds)} seeds"
+        return [
+            Start("corner", "One corner", "one corner", board.corner),
+            Start("four_corners", corners.capitalize(), corners, board.four_corners),
+            Start("centre", "Centre", "the centre", board.centre),
+            *([Start("own", mine.capitalize(), mine, seeds)] if seeds else []),
+        ]
+
+    def count(self, seeds: Seeds | None, seed_orders: bool = True) -> Count | None:
+        """With the seeds' own s! orders, or without."""
+        count = self.counts.get(seeds)
+        return count if count is None or seeds is None or seed_orders else unordered(count, len(seeds))
+
+    @property
+    def log_total(self) -> float:
+        """log10 of n!"""
+        return math.lgamma(len(self.board.cells) + 1) / math.log(10)
+
+    def with_islands(self, extra: int) -> Count | None:
+        """A_k, or None if it is too rare for sampling to tell."""
+        if self.by_islands:
+            return self.by_islands[extra] if extra < len(self.by_islands) else 0
+        if extra == 0:
+            return self.counts.get(None)
+        seen = self.shares[extra] * SAMPLES if extra < len(self.shares) else 0
+        if seen < ENOUGH_SAMPLES:
+            return None
+        return Estimate(self.log_total + math.log10(self.shares[extra]), -math.log10(1 - BAR_ERRORS / math.sqrt(seen)))
