@@ -1,49 +1,57 @@
-"""Exact counts for boards."""
+"""Exact counts for boards: which can be counted, by which method, and the cache of answers."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cache
 from math import comb, factorial
 
+from jeeves_tui.counting import exact_cache
 from jeeves_tui.counting.board import Board, Cell
+from jeeves_tui.counting.methods import components, covering, network, strips
 from jeeves_tui.errors import InputError
-from jeeves_tui.progress import Progress, unwatched
+from jeeves_tui.progress import Progress, stretch, unwatched
+
+MOST_PIECES = 49  # on a board that is no strip: 7x8 would need several GB
+MOST_WORK = 6e10  # of a strip's whole distribution: 3x30, in a minute or two
+MOST_SEEDED_WORK = 4e9  # of a strip's count from seeds: seconds, as a heat map needs one for each cell
+
+TOO_LARGE = (
+    f"This board is too large to count exactly. The limit is {MOST_PIECES} pieces, or more in a strip up to 3x30."
+)
 
 
 def can_count(board: Board) -> bool:
-    return len(board.cells) <= 30
+    """Whether `by_extra_islands` will take this board."""
+    return _within_limits(board, ())
 
 
 def can_count_from(board: Board, seeds: Iterable[Cell]) -> bool:
-    return can_count(board)
-
-
-def _covered(board: Board, seeds: tuple[Cell, ...], y: int, progress: Progress) -> int:
-    if not can_count(board):
-        raise InputError("This board is too large to count exactly.")
-    cells = [cell for cell in board.cells if cell not in seeds]
-    bit = {cell: 1 << i for i, cell in enumerate(cells)}
-    free = [cell for cell in cells if not set(board.neighbours(cell)) & set(seeds)]
-    covers = [(bit[cell], bit[cell] + sum(bit[near] for near in board.neighbours(cell))) for cell in free]
-
-    @cache
-    def total(left: int) -> int:
-        progress("Counting", 0.5)
-        rests = [left & ~cover for own, cover in covers if left & own]
-        return factorial(len(cells)) + y * sum(total(rest) // (len(cells) - rest.bit_count()) for rest in rests)
-
-    return total((1 << len(cells)) - 1)
+    """Whether `from_seeds` will take this board and these seeds."""
+    return _within_limits(board, board.checked(seeds))
 
 
 def by_extra_islands(board: Board, progress: Progress = unwatched, *, cached: bool = True) -> list[int]:
-    bits = factorial(len(board.cells)).bit_length()
-    total = _covered(board, (), (1 << bits) - 1, progress)
-    return [total >> shift & ((1 << bits) - 1) for shift in range(bits, total.bit_length(), bits)]
+    """A_k, the orders that start k extra islands, from k = 0 to the most possible. A_0 is sigma."""
+    return _counts(board, (), progress, cached)[1:]
 
 
 def from_seeds(board: Board, seeds: Iterable[Cell], progress: Progress = unwatched, *, cached: bool = True) -> int:
+    """Tau: the orders that place the seeds first, in any order, and then start no island."""
     chosen = board.checked(seeds)
-    return factorial(len(chosen)) * _covered(board, chosen, -1, progress)
+    return factorial(len(chosen)) * _counts(board, chosen, progress, cached)[0]
+
+
+def from_each_cell(board: Board, progress: Progress = unwatched, *, cached: bool = True) -> dict[Cell, int]:
+    """The connected orders that begin with each piece. They sum to sigma."""
+    if not can_count_from(board, board.corner):
+        raise InputError(TOO_LARGE)
+    # A cell and its mirror images leave the same count, so the first of them stands for all.
+    firsts = [board.cells[min(images)] for images in zip(*network.symmetries(board.cells), strict=True)]
+    distinct = sorted(set(firsts))
+    counts = {
+        cell: from_seeds(board, [cell], stretch(progress, at / len(distinct), (at + 1) / len(distinct)), cached=cached)
+        for at, cell in enumerate(distinct)
+    }
+    return {cell: counts[first] for cell, first in zip(board.cells, firsts, strict=True)}
 
 
 def ordering_polynomial(counts: Sequence[int]) -> list[Fraction]:
@@ -52,5 +60,44 @@ def ordering_polynomial(counts: Sequence[int]) -> list[Fraction]:
     return [Fraction(sum(comb(k, j) * a for k, a in enumerate(counts)), orders) for j in range(len(counts))]
 
 
-def from_each_cell(board: Board, progress: Progress = unwatched, *, cached: bool = True) -> dict[Cell, int]:
-    return {cell: from_seeds(board, [cell], progress, cached=cached) for cell in board.cells}
+def _within_limits(board: Board, seeds: tuple[Cell, ...]) -> bool:
+    return len(board.cells) <= MOST_PIECES or _strip(board, seeds) is not None
+
+
+def _strip(board: Board, seeds: tuple[Cell, ...]) -> strips.Strip | None:
+    """The board as a strip, if it is narrow and short enough for the rank method."""
+    if min(max(along) - min(along) for along in zip(*board.cells, strict=True)) >= strips.WIDEST:
+        return None
+    strip = strips.Strip(board, seeds)
+    return strip if strip.work <= (MOST_SEEDED_WORK if seeds else MOST_WORK) else None
+
+
+def _counts(board: Board, seeds: tuple[Cell, ...], progress: Progress, cached: bool) -> list[int]:
+    """Orders of the unplaced pieces by islands started: without seeds for every number, with them only for none."""
+    if not _within_limits(board, seeds):
+        raise InputError(TOO_LARGE)
+    question = _question(board, seeds)
+    counts = exact_cache.load(question) if cached else None
+    if counts is None:
+        counts = _worked_out(board, seeds, progress)
+        if cached:
+            exact_cache.save(question, counts)
+    return counts
+
+
+def _worked_out(board: Board, seeds: tuple[Cell, ...], progress: Progress) -> list[int]:
+    small = len(board.cells) <= covering.MOST_PIECES
+    if small and (counts := covering.counts(network.of_board(board, seeds), progress)):
+        return counts
+    if strip := _strip(board, seeds):
+        return strip.counts(progress)
+    if counts := components.counts(network.of_board(board, seeds), progress):
+        return counts
+    raise InputError("This board breaks into too many parts to count exactly in 1 GB of memory.")
+
+
+def _question(board: Board, seeds: tuple[Cell, ...]) -> str:
+    """The same words for a board and its seeds, however they are turned or mirrored."""
+    chosen = set(seeds)
+    seeded = [cell in chosen for cell in board.cells]
+    return repr(min(sorted(zip(image, seeded, strict=True)) for image in network.turned(board.cells)))
