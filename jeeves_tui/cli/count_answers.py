@@ -11,8 +11,9 @@ from jeeves_tui.counting.wording import Count
 NAMES = {"corner": "one corner", "four_corners": "four corners", "centre": "the centre", "own": "your seeds"}
 LABEL = 33  # characters: the longest label and a gap
 CHART = 30  # characters in the longest bar
-BANDS = 12  # rows in the chart of a sample, at most
-TAIL = 0.001  # the share of a sample below which its ends are left out of the chart
+LISTED = 30  # exact counts by islands: more than this, as a long strip has, are charted unless --digits is given
+BANDS = 12  # rows in the chart, at most
+TAIL = 0.001  # the share of orders below which the ends are left out of the chart
 
 
 def lines(survey: Survey, every_digit: bool) -> Iterator[str]:
@@ -45,11 +46,12 @@ def lines(survey: Survey, every_digit: bool) -> Iterator[str]:
     yield ""
     mean, variance = islands.moments(board)
     yield f"Extra islands in a random order: mean {float(mean):,.2f}, variance {float(variance):,.2f}."
-    if survey.by_extra_islands:
+    if survey.by_extra_islands and (every_digit or len(survey.by_extra_islands) <= LISTED):
         for extra, (orders, share) in enumerate(zip(survey.by_extra_islands, survey.shares, strict=True)):
             yield f"{extra:9} {share:6.1%}  {wording.number(orders, every_digit)}"
     else:
-        yield f"Of {islands.SAMPLES:,} sampled orders:"
+        sample = f"Of {islands.SAMPLES:,} sampled orders:"
+        yield "Of all orders (--digits lists every count):" if survey.by_extra_islands else sample
         yield from _chart(survey.shares)
     yield ""
     yield "More orders does not mean an easier puzzle."
@@ -57,8 +59,8 @@ def lines(survey: Survey, every_digit: bool) -> Iterator[str]:
 
 def doubts(survey: Survey) -> Iterator[str]:
     if None in _bars(survey):
-        yield "There was too little time for every error bar, and figures without one are probably low."
-        yield "A longer --time-limit sharpens them."
+        yield "There was too little time for every error bar. A figure without one is probably"
+        yield "low, perhaps by many powers of ten. A longer --time-limit sharpens it."
 
 
 def so_far(survey: Survey) -> str:

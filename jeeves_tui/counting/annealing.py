@@ -5,21 +5,21 @@ Before each piece of an order let f pieces touch the built part and u not yet. W
 to 1. At L = 1 all orders weigh the same, so the weights add up to the count over (n - s)!. A few orders, the particles,
 are carried slowly from 0 to 1, and the change in their weights is the estimate.
 
-Importing this imports numba, and the first run compiles the moves or loads them from numba's cache.
+Importing this compiles the moves, or loads them from numba's cache.
 """
 
 import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.sparse import coo_array, csgraph
+from scipy.sparse import csgraph, csr_array
 from scipy.special import logsumexp
 
 from jeeves_tui.counting.annealing_moves import DRAWS, NEVER, advance
 from jeeves_tui.counting.board import Board, Cell
 
 PARTICLES = 4  # few and slow beats many and fast; fewer than DRAWS, since each needs its own row of noise
-EASING = 4  # the level is the share done to this power, since the orders change most just above 0
+EASING = 3  # the level is the share done to this power, as orders change most near 0; 2 and 4 scatter the runs more
 SLICE = 30_000  # pieces times steps between looks at the stop signal: about 10 ms
 MARGIN = 2  # empty cells round the board: a move looks at its neighbours' neighbours
 PULL = 3.0  # log odds of being first for each step nearer the other pieces: 2 is exact on a row, and squares show 4
@@ -79,5 +79,5 @@ class Annealing:
         leanings[self.cells] = pulls - logsumexp(pulls)
         return leanings
 
-    def _graph(self, lengths: np.ndarray) -> coo_array:
-        return coo_array((lengths, tuple(self.links.astype(np.int32)))).tocsr()
+    def _graph(self, lengths: np.ndarray) -> csr_array:
+        return csr_array((lengths, tuple(self.links.astype(np.int32))))

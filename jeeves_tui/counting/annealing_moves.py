@@ -1,4 +1,4 @@
-"""The compiled loops of population annealing, which `annealing` explains.
+"""The compiled loops of population annealing, which `annealing` explains. Importing this compiles them.
 
 A particle is a row of `times` and a row of `caps` over the board, flattened with a margin of two empty cells.
 A seed's time is 0 and an empty cell's is NEVER. The cap is NEVER for a piece that needs an earlier neighbour and 0 for
@@ -6,37 +6,41 @@ any other cell, so that taking a minimum with it does the work of a branch.
 """
 
 import math
+from typing import Any
 
 import numba
 import numpy as np
+
+from jeeves_tui.counting.methods.compiler import compiled
 
 NEVER = 1e300
 NARROW = 1.5  # mean waits: a piece with less room than this is reflected, since a fresh time would seldom fit
 EVEN = 0.7  # the effective share of particles below which they are resampled
 DRAWS = 7  # random numbers for each piece in a step: one for its wait, and three in each of two sweeps
 
-compiled = numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
-inlined = numba.njit(inline="always")
+# Only `advance` is called from Python, and leaving out the others' wrappers shortens the compiling.
+OPTIONS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+loop = numba.njit(fastmath=True, error_model="numpy", **OPTIONS)
 
 
-@inlined
+@loop
 def _at(row: np.ndarray, cell: int) -> float:
     return row[np.uint64(cell)]  # unsigned, which spares the check for an index from the end
 
 
-@inlined
+@loop
 def _reached(times: np.ndarray, caps: np.ndarray, cell: int, ahead: int, aside: int) -> float:
     """When the neighbour at `cell + ahead` is first touched by a piece other than `cell`."""
     near = cell + ahead
     return min(min(_at(caps, near), _at(times, near + ahead)), min(_at(times, near - aside), _at(times, near + aside)))
 
 
-@inlined
+@loop
 def _touched(times: np.ndarray, cell: int, width: int) -> float:
     return min(min(_at(times, cell - 1), _at(times, cell + 1)), min(_at(times, cell - width), _at(times, cell + width)))
 
 
-@compiled
+@loop
 def _shift(
     times: np.ndarray, caps: np.ndarray, cells: np.ndarray, width: int, ease: float, waits: np.ndarray, luck: np.ndarray
 ) -> None:
@@ -59,7 +63,7 @@ def _shift(
         times[np.uint64(cell)] = new if taken else old
 
 
-@compiled
+@loop
 def _swap(
     times: np.ndarray, caps: np.ndarray, cells: np.ndarray, width: int, ease: float, side: int, luck: np.ndarray
 ) -> None:
@@ -81,7 +85,7 @@ def _swap(
         times[np.uint64(other)] = old if taken else new
 
 
-@compiled
+@loop
 def _sort(times: np.ndarray, cells: np.ndarray, order: np.ndarray, ends: np.ndarray) -> None:
     """Put the cells in order of time: into buckets, which leaves little for an insertion sort to do."""
     last = 0.0
@@ -108,7 +112,7 @@ def _sort(times: np.ndarray, cells: np.ndarray, order: np.ndarray, ends: np.ndar
         order[np.uint64(to)] = cell
 
 
-@compiled
+@loop
 def _retime(
     times: np.ndarray,
     caps: np.ndarray,
@@ -140,7 +144,7 @@ def _retime(
     return banked + math.log(change)
 
 
-@compiled
+@loop
 def _resample(times: np.ndarray, caps: np.ndarray, weights: np.ndarray, offset: float) -> None:
     """If the weights have grown uneven, copy heavy particles over light ones and give all the mean weight."""
     particles = len(weights)
@@ -166,7 +170,7 @@ def _resample(times: np.ndarray, caps: np.ndarray, weights: np.ndarray, offset: 
                     times[light, cell], caps[light, cell] = times[heavy, cell], caps[heavy, cell]
 
 
-@compiled
+@compiled("void(f8[:, ::1], f8[:, ::1], f8[::1], i8[::1], i8, f8[::1], f8[::1], f8[::1], f8[:, :, ::1])")
 def advance(
     times: np.ndarray,
     caps: np.ndarray,

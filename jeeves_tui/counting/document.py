@@ -27,7 +27,7 @@ def document(survey: Survey) -> dict[str, Any]:
         "exact": survey.exact,
         "total": written(math.factorial(len(board.cells))),
         "connected": written(survey.connected),
-        "by_extra_islands": [written(count) for count in counts or [survey.connected]],
+        "by_extra_islands": [written(count) for count in (survey.connected, *(counts or [])[1:])],
         "seeds": {name: written(count) for name, count in survey.from_seeds.items()},
         "seeds_unordered": {
             name: written(wording.unordered(count, len(survey.seeds[name])))

@@ -40,12 +40,13 @@ def pooled(runs: Sequence[Run]) -> Estimate:
     if spread > WIDEST_SPREAD:
         return Estimate(mean, None)
     without_each = [_mean(np.delete(logs, run), np.delete(steps, run)) for run in range(count)]
-    # The jackknife is too hopeful when no lucky run has come up, so the plain error of the logs is its floor.
-    error = max(math.sqrt((count - 1) * np.var(without_each)), spread * np.linalg.norm(steps) / steps.sum())
+    jackknife = math.sqrt((count - 1) * np.var(without_each))
+    # The jackknife is too hopeful until a lucky run comes up. Cox's error for a log-normal mean expects such runs.
+    cox = spread * math.sqrt(steps @ steps / steps.sum() ** 2 + (spread * math.log(10)) ** 2 / (2 * (count - 1)))
     # What doubling the length gained is about what is still missing.
     half = count // 2
     climb = max(0, _mean(logs[half:], steps[half:]) - _mean(logs[:half], steps[:half]))
-    return Estimate(mean, max(math.hypot(STANDARD_ERRORS * error, climb), FINEST))
+    return Estimate(mean, max(math.hypot(STANDARD_ERRORS * max(jackknife, cox), climb), FINEST))
 
 
 def _mean(logs: np.ndarray, weights: np.ndarray) -> float:

@@ -1,7 +1,6 @@
 """Estimates of sigma and tau that sharpen as time goes on, for boards too large to count."""
 
 import math
-import os
 import queue
 import statistics
 import threading
@@ -15,6 +14,7 @@ import numpy as np
 from jeeves_tui.counting import run_cache
 from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.error_bars import FINEST, Estimate, Run, pooled
+from jeeves_tui.counting.methods.cores import available
 from jeeves_tui.progress import Progress, Stopped, unwatched
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def sharpen_all(
     chosen = [None if seeds is None else board.checked(seeds) for seeds in starts]
     figures = {seeds: _Figure(board, seeds, cached) for seeds in chosen}
     random = random or np.random.default_rng()
-    cores = min(os.cpu_count() or 1, MOST_CORES)
+    cores = min(available(), MOST_CORES)
     finished: queue.SimpleQueue[tuple[_Figure, Run | Exception]] = queue.SimpleQueue()
     over = threading.Event()
     running, fresh = 0, True
@@ -78,6 +78,8 @@ def sharpen_all(
             known = [estimate for seeds in chosen if (estimate := figures[seeds].estimate)]
             if fresh and len(known) == len(chosen):
                 yield known
+            if not any(figure.annealing for figure in figures.values()):  # compiling does not use up the time
+                began = time.monotonic()
             spent = time.monotonic() - began
             blunt = [figure for figure in figures.values() if figure.bar > enough]
             if not blunt or (spent >= seconds and len(known) == len(chosen)):
@@ -115,12 +117,12 @@ class _Figure:
         if len(board.cells) == (placed := len(seeds) if seeds else 1):  # nothing is left to anneal
             self.estimate = Estimate(math.lgamma(placed + 1) / math.log(10), FINEST)
         self._longest = max((run.steps for run in self.runs), default=0)  # runs under way included
-        self._annealing: Annealing | None = None
+        self.annealing: Annealing | None = None
         self._preparing = threading.Lock()
 
     @property
     def bar(self) -> float:
-        return self.estimate and self.estimate.plus_minus or math.inf
+        return (self.estimate and self.estimate.plus_minus) or math.inf
 
     @property
     def claim(self) -> float:
@@ -135,8 +137,8 @@ class _Figure:
 
     @property
     def next_seconds(self) -> float:
-        """How long the next run should take, going by the quickest so far, since the first include compiling."""
-        return self.next_steps * min((run.seconds / run.steps for run in self.runs), default=0)
+        """How long the next run should take. One that cannot end in time is not worth starting."""
+        return self.next_steps * self.runs[-1].seconds / self.runs[-1].steps if self.runs else 0
 
     def start(
         self,
@@ -171,5 +173,5 @@ class _Figure:
         from jeeves_tui.counting.annealing import Annealing
 
         with self._preparing:
-            self._annealing = self._annealing or Annealing(self.board, self.seeds)
-            return self._annealing
+            self.annealing = self.annealing or Annealing(self.board, self.seeds)
+            return self.annealing

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from jeeves_tui.counting import estimates, exact, islands
 from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.wording import Count
+from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress, stretch, unwatched
 
 Seeds = tuple[Cell, ...]
@@ -51,7 +52,8 @@ def survey(
     """
     began = time.monotonic()
     seeds = {name: board.checked(cells) for name, cells in seeds.items()}
-    starts: list[Seeds | None] = [*dict.fromkeys(seeds.values()), None]
+    # More seeds are quicker to count from, so they go first in case the time runs out.
+    starts: list[Seeds | None] = [*sorted(dict.fromkeys(seeds.values()), key=len, reverse=True), None]
 
     def in_time(doing: str, done: float) -> None:
         progress(doing, done)
@@ -60,12 +62,12 @@ def survey(
 
     counts: dict[Seeds | None, Count] = {}
     by_islands = None
-    with suppress(TimeoutError):
-        for at, start in enumerate([] if estimate else starts):
-            part = stretch(in_time, at / len(starts), (at + 1) / len(starts))
-            if start and exact.can_count_from(board, start):
+    for at, start in enumerate([] if estimate else starts):
+        part = stretch(in_time, at / len(starts), (at + 1) / len(starts))
+        with suppress(TimeoutError, InputError):  # past the time, or past the limits of counting
+            if start:
                 counts[start] = exact.from_seeds(board, start, part, cached=cached)
-            elif not start and exact.can_count(board):
+            else:
                 by_islands = exact.by_extra_islands(board, part, cached=cached)
                 counts[None] = by_islands[0]
     total = math.factorial(len(board.cells))
