@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from math import comb, factorial
 
 from jeeves_tui.counting import exact_cache
@@ -10,12 +11,15 @@ from jeeves_tui.counting.methods import components, covering, network, strips
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress, stretch, unwatched
 
-MOST_PIECES = 49  # on a board that is no strip: 7x8 would need several GB
+MOST_PIECES = 50  # 5x10: each piece more takes half as much again of time and memory
+MOST_WITH_HOLES = 45  # pieces: holes spoil the symmetry, and some boards of 49 need six times the memory of 7x7
+SIDE = 7  # cells: a board no longer than this can have any holes
 MOST_WORK = 6e10  # of a strip's whole distribution: 3x30, in a minute or two
 MOST_SEEDED_WORK = 4e9  # of a strip's count from seeds: seconds, as a heat map needs one for each cell
 
 TOO_LARGE = (
-    f"This board is too large to count exactly. The limit is {MOST_PIECES} pieces, or more in a strip up to 3x30."
+    f"This board is too large to count exactly. The limit is {MOST_PIECES} pieces, or {MOST_WITH_HOLES} with holes "
+    f"in a board longer than {SIDE}. Strips up to {strips.WIDEST} wide can be longer, such as 3x30."
 )
 
 
@@ -61,7 +65,8 @@ def ordering_polynomial(counts: Sequence[int]) -> list[Fraction]:
 
 
 def _within_limits(board: Board, seeds: tuple[Cell, ...]) -> bool:
-    return len(board.cells) <= MOST_PIECES or _strip(board, seeds) is not None
+    awkward = board.holes and max(board.rows, board.cols) > SIDE
+    return len(board.cells) <= (MOST_WITH_HOLES if awkward else MOST_PIECES) or _strip(board, seeds) is not None
 
 
 def _strip(board: Board, seeds: tuple[Cell, ...]) -> strips.Strip | None:
@@ -76,13 +81,8 @@ def _counts(board: Board, seeds: tuple[Cell, ...], progress: Progress, cached: b
     """Orders of the unplaced pieces by islands started: without seeds for every number, with them only for none."""
     if not _within_limits(board, seeds):
         raise InputError(TOO_LARGE)
-    question = _question(board, seeds)
-    counts = exact_cache.load(question) if cached else None
-    if counts is None:
-        counts = _worked_out(board, seeds, progress)
-        if cached:
-            exact_cache.save(question, counts)
-    return counts
+    count = partial(_worked_out, board, seeds, progress)
+    return exact_cache.remembered(_question(board, seeds), count) if cached else count()
 
 
 def _worked_out(board: Board, seeds: tuple[Cell, ...], progress: Progress) -> list[int]:
@@ -93,7 +93,7 @@ def _worked_out(board: Board, seeds: tuple[Cell, ...], progress: Progress) -> li
         return strip.counts(progress)
     if counts := components.counts(network.of_board(board, seeds), progress):
         return counts
-    raise InputError("This board breaks into too many parts to count exactly in 1 GB of memory.")
+    raise InputError("This board breaks into too many parts to count exactly in the memory allowed.")
 
 
 def _question(board: Board, seeds: tuple[Cell, ...]) -> str:

@@ -1,6 +1,6 @@
 """Exact counts on disk. A cache that is damaged or cannot be written costs only time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +10,16 @@ from jeeves_tui.errors import StorageError
 VERSION = 1  # raise it when a question or an answer changes its meaning
 
 
-def load(question: str) -> list[int] | None:
+def remembered(question: str, count: Callable[[], list[int]]) -> list[int]:
+    """The answer kept for this question, or else a fresh count, which is then kept."""
+    counts = _load(question)
+    if counts is None:
+        counts = count()
+        _save(question, counts)
+    return counts
+
+
+def _load(question: str) -> list[int] | None:
     """The counts kept, or None if the file is missing or damaged."""
     try:
         check, _, content = _path(question).read_bytes().partition(b"\n")
@@ -19,7 +28,7 @@ def load(question: str) -> list[int] | None:
     return [int(count, 16) for count in content.split()] if check == _check(question, content) else None
 
 
-def save(question: str, counts: Sequence[int]) -> None:
+def _save(question: str, counts: Sequence[int]) -> None:
     # Python refuses to write very long integers in decimal.
     path, content = _path(question), " ".join(map(hex, counts)).encode()
     with suppress(OSError, StorageError):

@@ -31,8 +31,7 @@ def reduced(value: int, modulus: int, reciprocal: float) -> int:
     return value - modulus * np.int64(np.rint(value * reciprocal))  # type: ignore[return-value]
 
 
-@intrinsic
-def add_products(typing: Any, sums: Any, at: Any, table: Any, first: Any, second: Any) -> Any:
+def _add_products(typing: Any, sums: Any, at: Any, table: Any, first: Any, second: Any) -> Any:
     """sums[at + lane] += table[first + lane] * table[second + lane] in every lane, for int64 sums and an int32 table.
 
     It is written as one vector operation because numba leaves so short a loop unvectorised.
@@ -50,3 +49,6 @@ def add_products(typing: Any, sums: Any, at: Any, table: Any, first: Any, second
         builder.store(builder.add(builder.load(target, align=8), builder.mul(*factors)), target, align=8)
 
     return numba.void(sums, at, table, first, second), generate
+
+
+add_products: Kernel = intrinsic(_add_products)

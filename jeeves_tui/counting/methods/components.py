@@ -16,7 +16,7 @@ from jeeves_tui.counting.methods.network import WORD, Network, bits, most_island
 from jeeves_tui.progress import Progress, stretch
 
 MODULI_BELOW = 134_000_000  # just under 2^27, so that 2^11 products of residues can be summed in 64 bits
-MOST_TERMS = 18_000_000  # in all parts' polynomials: enough for any 7x7 board, and with the recipes just under 1 GB
+MOST_TERMS = 24_000_000  # in all parts' polynomials: about 1.3 GB, and a third more than any 7x7 board tried
 MOST_PARTS = 1_500_000  # reached before MOST_TERMS only when parts are tiny
 SLICE = 2_000  # parts between looks at the stop signal: about 10 ms
 LEAST_SHARE = 200  # parts: fewer are done before another core would wake

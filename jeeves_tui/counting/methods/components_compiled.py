@@ -47,7 +47,7 @@ def discover(
                 while waiting:
                     piece = waiting & -waiting
                     # Two pieces that both touch seeds do not depend on each other.
-                    fresh = near[trailing_zeros(piece)] & rest & ~part  # type: ignore[call-arg]
+                    fresh = near[trailing_zeros(piece)] & rest & ~part
                     fresh &= -1 if piece & starters else starters
                     part |= fresh
                     waiting ^= piece | fresh
@@ -60,9 +60,9 @@ def discover(
                         seen |= views[view, byte, part >> 8 * byte & 255]
                         starters_seen |= views[view, byte, (part & starters) >> 8 * byte & 255]
                     if slides:
-                        shift = np.uint64(trailing_zeros(seen))  # type: ignore[call-arg]
-                        seen = np.int64(np.uint64(seen) >> shift)  # type: ignore[assignment]
-                        starters_seen = np.int64(np.uint64(starters_seen) >> shift)  # type: ignore[assignment]
+                        shift = np.uint64(trailing_zeros(seen))
+                        seen = np.int64(np.uint64(seen) >> shift)
+                        starters_seen = np.int64(np.uint64(starters_seen) >> shift)
                     if view == 0 or seen < key or (seen == key and starters_seen < starter_key):
                         key, starter_key = seen, starters_seen
                 mixed = key * MIX + starter_key

@@ -54,7 +54,8 @@ def share(
     def work() -> None:
         job = worker()
         for task in waiting:
-            for done[task] in job(task):
+            for reached in job(task):
+                done[task] = reached
                 if over.is_set():
                     return
 

@@ -32,7 +32,7 @@ def combine(residues: Sequence[int], moduli: Sequence[int]) -> list[int]:
 
 def coefficients(values: Sequence[int], modulus: int) -> list[int]:
     """The polynomial with these values at 0, 1, 2..., lowest power first and without trailing zeros."""
-    differences = []
+    differences: list[int] = []
     while values:
         differences.append(values[0] * pow(factorial(len(differences)), -1, modulus) % modulus)
         values = [after - before for before, after in pairwise(values)]

@@ -1,0 +1,59 @@
+"""The independent-set formula of Agrawal, Erturk and Louis (2026), as the reference for the fast methods.
+
+It shares no code with them. Its work grows with the number of independent sets: 5.6 million on a 6x6 board.
+"""
+
+from collections import defaultdict
+from fractions import Fraction
+from math import comb, factorial
+
+import networkx as nx
+
+from jeeves_tui.errors import InputError
+
+MOST_PIECES = 36  # the paper's largest board
+MOST_SETS = 2_000_000  # independent sets of one size: half as many again as on a 6x6 board
+
+
+def ordering_polynomial(graph: nx.Graph) -> list[Fraction]:
+    """P(x), lowest power first: the sum over independent sets I of x^|I| a(I) b(I) / n.
+
+    N[I] is I with its neighbours, a(I) = n - |N[I]|, b(empty) = 1, and b(I) is the sum of b(I - v) / |N[I]|.
+    """
+    n = len(graph)
+    if not 1 <= n <= MOST_PIECES:
+        raise InputError(f"The reference formula takes from 1 to {MOST_PIECES} pieces, not {n:,}.")
+    bit = {piece: 1 << at for at, piece in enumerate(graph)}
+    around = {bit[piece]: sum(bit[near] for near in {piece, *graph[piece]}) for piece in graph}
+
+    terms = []
+    sets = {0: (0, factorial(n))}  # those of one size, each with N[I] and with n! b(I), which is a whole number
+    while sets:
+        terms.append(Fraction(sum((n - covered.bit_count()) * b for covered, b in sets.values()), n * factorial(n)))
+        sets = _one_larger(sets, around)
+    return terms[:-1]  # the largest sets cover every piece, so their a(I) is 0
+
+
+def by_extra_islands(graph: nx.Graph) -> list[int]:
+    """A_k = n! P^(k)(-1) / k!, from k = 0."""
+    terms = ordering_polynomial(graph)
+    return [
+        int(factorial(len(graph)) * sum(comb(j, k) * (-1) ** (j - k) * terms[j] for j in range(k, len(terms))))
+        for k in range(len(terms))
+    ]
+
+
+def _one_larger(sets: dict[int, tuple[int, int]], around: dict[int, int]) -> dict[int, tuple[int, int]]:
+    covers: dict[int, int] = {}
+    sums: dict[int, int] = defaultdict(int)
+    everything = sum(around)
+    for chosen, (covered, b) in sets.items():
+        free = everything & ~covered
+        while free:
+            piece = free & -free
+            free ^= piece
+            covers[chosen | piece] = covered | around[piece]
+            sums[chosen | piece] += b
+        if len(sums) > MOST_SETS:
+            raise InputError("This graph has too many independent sets for the reference formula.")
+    return {chosen: (covered, sums[chosen] // covered.bit_count()) for chosen, covered in covers.items()}
