@@ -84,7 +84,7 @@ def _verdict(centre: Count, corners: Count) -> str:
     lead = wording.log10(centre) - wording.log10(corners)
     one, other = _bar(centre), _bar(corners)
     if one is None or other is None or abs(lead) < math.hypot(one, other):
-        return "The estimates cannot yet tell whether the centre or four corners leave more ways."
+        return "The estimates cannot yet tell if the centre or four corners leave more ways."
     times = _figure(abs(lead), math.hypot(one, other))
     if lead > 0:
         return f"The centre leaves {times} times as many ways as four corners."

@@ -3,7 +3,7 @@
     python -m tests.benchmarks.counting_estimates EXACT.json [--only PART...]
 
 EXACT.json holds exact counts by grid. The output is the tables of docs/counting-estimates.md, in about five minutes.
-The part first_bars takes far longer, and runs only when named.
+The part first_bars takes as long again, and runs only when named.
 """
 
 import argparse
@@ -138,18 +138,12 @@ def real_sizes(known):
 
 
 def first_bars(known):
-    """The work before the centre's estimate has a bar, and how far the rough figure after 10 s of CPU was from it."""
-    yield None, "| grid | CPU seconds to a bar | estimate | rough figure |"
-    for size in (20, 25), (27, 38), (40, 50), (60, 100):
-        board, clock, rough = Board(*size), Clock(), None
-        for found in sharpen(board, board.centre, cached=False):
-            if found.plus_minus:
-                break
-            if clock.read()[1] < 10:
-                rough = found.log10
-        cpu = clock.read()[1]
-        gap = f"{rough - found.log10:+.1f}" if cpu > 10 else ""
-        yield None, f"| {board.rows}x{board.cols} | {cpu:.0f} | {found.log10:.2f} ± {found.plus_minus:.2f} | {gap} |"
+    """The work before the centre's estimate has a bar."""
+    yield None, "| grid | CPU seconds to a bar | log10 of tau from the centre |"
+    for size in (20, 25), (27, 38), (40, 50):
+        board, clock = Board(*size), Clock()
+        log, bar = next(found for found in sharpen(board, board.centre, cached=False) if found.plus_minus)
+        yield None, f"| {board.rows}x{board.cols} | {clock.read()[1]:.0f} | {log:.2f} ± {bar:.2f} |"
 
 
 def stopping(known):
