@@ -103,8 +103,7 @@ class Assistant:
 
     def placing_order(self) -> list[list[Cell]]:
         """The filled cells, grouped by the move that filled them, oldest first."""
-        record = self._session.record
-        return filled_by_move(self.state, record.steps[: record.position])
+        return filled_by_move(self._session.record, self.state)
 
     @property
     def can_undo(self) -> bool:

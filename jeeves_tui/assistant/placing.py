@@ -1,35 +1,33 @@
 """The order in which the user filled the board."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 from jeeves_tui.session import events
 from jeeves_tui.session.grid import Cell
+from jeeves_tui.session.record import Record
 from jeeves_tui.session.state import State
 
-UNKNOWN = -1  # the move of a cell that cannot be traced, which counts as there from the start
 
-
-def filled_by_move(state: State, steps: Sequence[events.Step]) -> list[list[Cell]]:
-    """The cells now placed or built, grouped by the move that filled them, oldest first."""
-    placed: dict[str, int] = {}  # by piece, since a corrected grid moves the cells
-    marked: dict[Cell, int] = {}
-    for move, step in enumerate(steps):
+def filled_by_move(record: Record, state: State) -> list[list[Cell]]:
+    """The cells now placed or built, grouped by the move that last filled them, oldest first."""
+    rows, cols = record.grid
+    filled: dict[tuple[str, Cell], int] = {}  # the two ways apart, as a built rectangle passes over placed pieces
+    for move, step in enumerate((record.opening, *record.steps[: record.position])):
         for event in step:
             if isinstance(event, events.Place):
-                placed[state.aliases.get(event.piece, event.piece)] = move
+                filled["placed", event.cell] = move
             elif isinstance(event, events.MarkCells):
-                for cell in event.cells:
-                    if event.mark == "built":
-                        marked.setdefault(cell, move)
-                    else:
-                        marked.pop(cell, None)
-            elif isinstance(event, events.SetGrid | events.TurnBox):
-                marked.clear()
+                filled.update({(event.mark, cell): move for cell in event.cells})
+            elif isinstance(event, events.SetGrid):
+                rows, cols = event.grid
+            elif isinstance(event, events.TurnBox):
+                for _ in range(event.quarters):
+                    filled = {(how, (col, rows - 1 - row)): when for (how, (row, col)), when in filled.items()}
+                    rows, cols = cols, rows
     moves = defaultdict(list)
-    for cell, piece in state.board.items():
-        moves[placed.get(piece, UNKNOWN)].append(cell)
+    for cell in state.board:
+        moves[filled["placed", cell]].append(cell)
     for cell, mark in state.marks.items():
         if mark == "built":
-            moves[marked.get(cell, UNKNOWN)].append(cell)
+            moves[filled[mark, cell]].append(cell)
     return [sorted(moves[move]) for move in sorted(moves)]

@@ -9,7 +9,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.color import Color, Gradient
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -20,6 +20,7 @@ SEED, HOLE = "●", "✗"
 NAMES = {SEED: "seed", HOLE: "hole"}
 TILES = ((12, 6), (10, 5), (8, 4), (6, 3), (4, 2), (2, 1))  # characters across and down, which look square
 WARMTH = Gradient.from_colors("#2b1e5c", "#31688e", "#2aa784", "#d5f2c0")  # ever lighter, so it reads without colour
+THIN = 4  # pieces: a side this short gets two dots for each, so that a strip stays in sight
 RIGHT_BUTTON = 3
 
 
@@ -48,50 +49,70 @@ class BoardMap(Widget):
             self.refresh()
 
     @property
-    def tile(self) -> Size:
-        """A piece's size. Where the smallest is too large, a character stands for one piece or several."""
+    def tile(self) -> Size | None:
+        """A piece's size, or None where the board is so large that it is drawn in dots, two to a character."""
         board, (width, height) = self.scene.board, self.size
-        fitting = (tile for tile in TILES if tile[0] * board.cols <= width and tile[1] * board.rows <= height)
-        return Size(*next(fitting, (1, 1)))
+        fitting = (Size(*tile) for tile in TILES if tile[0] * board.cols <= width and tile[1] * board.rows <= height)
+        return next(fitting, None)
 
     @property
-    def drawn(self) -> Size:
-        """The whole board's size."""
-        board, tile = self.scene.board, self.tile
-        if tile.width > 1:
-            return Size(tile.width * board.cols, tile.height * board.rows)
-        lines = min(self.size.height, board.rows, max(1, round(self.size.width * board.rows / board.cols)))
-        return Size(min(self.size.width, max(1, round(2 * lines * board.cols / board.rows))), lines)
+    def dots(self) -> Size:
+        """The board's size in dots, each of which stands for one piece or several."""
+        board, (width, height) = self.scene.board, self.size
+        scale = min(1, width / board.cols, 2 * height / board.rows)
+        across, down = (
+            2 * side if side <= THIN else max(THIN, round(side * scale)) for side in (board.cols, board.rows)
+        )
+        return Size(across, down)
+
+    @property
+    def drawn(self) -> Region:
+        """Where the board lies in the widget."""
+        board, (across, down) = self.scene.board, self.dots
+        width, height = across, (down + 1) // 2
+        if tile := self.tile:
+            width, height = tile.width * board.cols - (tile.height > 1), tile.height * board.rows
+        return Region((self.size.width - width) // 2, (self.size.height - height) // 2, width, height)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        (width, height), board = self.drawn, self.scene.board
-        x, y = event.x - (self.size.width - width) // 2, event.y - (self.size.height - height) // 2
-        if 0 <= x < width and 0 <= y < height:
-            cells = list(product(_under(y, height, board.rows), _under(x, width, board.cols)))
-            self.post_message(self.Pressed(self._foremost(cells), event.button == RIGHT_BUTTON))
+        if (drawn := self.drawn).contains(event.x, event.y):
+            x, y = event.x - drawn.x, event.y - drawn.y
+            if tile := self.tile:
+                cell = y // tile.height, x // tile.width
+            else:
+                cell = self._foremost([*self._under_dot(x, 2 * y), *self._under_dot(x, 2 * y + 1)])
+            self.post_message(self.Pressed(cell, event.button == RIGHT_BUTTON))
 
     def render_line(self, y: int) -> Strip:
-        (width, height), board, tile = self.drawn, self.scene.board, self.tile
-        back = self.background_colors[1]
+        drawn, back = self.drawn, self.background_colors[1]
         blank = _ink(back, back)
-        y -= (self.size.height - height) // 2
-        if not 0 <= y < height:
+        y -= drawn.y
+        if not 0 <= y < drawn.height:
             return Strip.blank(self.size.width, blank)
-        parts = [Segment(" " * ((self.size.width - width + (tile.height > 1)) // 2), blank)]
-        if tile.width > 1:
+        parts = [Segment(" " * drawn.x, blank)]
+        if tile := self.tile:
             row, line = divmod(y, tile.height)
-            for col in range(board.cols):
+            for col in range(self.scene.board.cols):
                 parts += self._piece((row, col), line, tile, back)
         else:
-            rows = _under(y, height, board.rows)
-            for x in range(width):
-                cell = self._foremost(list(product(rows, _under(x, width, board.cols))))
-                mark = self._mark(cell) or ("+" if cell == self.scene.cursor else " ")
-                parts.append(Segment(mark, _lettering(self._paint(cell, back, odd=False))))
+            parts += (self._two_dots(x, y, back) for x in range(drawn.width))
         return Strip(parts).crop_extend(0, self.size.width, blank)
 
+    def _under_dot(self, x: int, y: int) -> list[Cell]:
+        board, (across, down) = self.scene.board, self.dots
+        return list(product(_under(y, down, board.rows), _under(x, across, board.cols))) if y < down else []
+
+    def _two_dots(self, x: int, line: int, back: Color) -> Segment:
+        shown = {y: self._foremost(cells) for y in (2 * line, 2 * line + 1) if (cells := self._under_dot(x, y))}
+        first, board = self._foremost(list(shown.values())), self.scene.board
+        if first in self.scene.seeds:
+            return Segment(SEED, _lettering(self._paint(first, back, odd=False)))
+        wide, tall = (1 + (side <= THIN) for side in (board.cols, board.rows))
+        upper, *lower = (self._paint(cell, back, (x // wide + y // tall) % 2 == 1) for y, cell in shown.items())
+        return Segment("▄", _ink(lower[0] if lower else back, upper))
+
     def _foremost(self, cells: list[Cell]) -> Cell:
-        """The one to show of the cells that share a character."""
+        """The one to show of the cells that share a dot or a character."""
         scene = self.scene
         return max(cells, key=lambda cell: (cell == scene.cursor, cell in scene.seeds, cell in scene.board.holes))
 
@@ -126,11 +147,11 @@ class BoardMap(Widget):
             return WARMTH.get_color(scene.heat[cell])
         if cell in scene.seeds:
             return Color.parse(theme["primary"])
-        return back.blend(Color.parse(theme["primary"]), 0.3 if odd else 0.2)
+        return back.blend(Color.parse(theme["primary"]), 0.35 if odd else 0.25)
 
 
 def _under(place: int, places: int, cells: int) -> range:
-    """The rows, or the columns, that one of so many characters stands for."""
+    """The rows, or the columns, that one of so many dots stands for."""
     first = place * cells // places
     return range(first, max(first + 1, (place + 1) * cells // places))
 

@@ -7,13 +7,14 @@ from textual.content import Content
 
 MUTED = "$foreground 70%"
 EIGHTHS = " ▁▂▃▄▅▆▇█"
-WIDEST_COLUMN = 7  # characters: room for a share such as 12.5% and a gap
+WIDEST_COLUMN = 6  # characters: a share such as 32% in the middle, and a gap
 VISIBLE = 0.002  # of the tallest column: the tails beyond it are left out when room is short
 
 
 def bar(share: float, width: int, colour: str, doubt: float = 0) -> Content:
-    """A bar, which ends in dashes for as far as its length is in doubt."""
-    sure, reach = (max(1, min(width, round(part * width))) for part in (share - doubt, share + doubt))
+    """A bar, which ends in dashes for as far as its length is in doubt: all of it, without an error bar."""
+    ends = (0, share) if math.isinf(doubt) else (share - doubt, share + doubt)
+    sure, reach = (max(1, min(width, round(part * width))) for part in ends)
     return Content.assemble(("━" * sure + "╍" * (reach - sure), colour), ("─" * (width - reach), "$foreground 15%"))
 
 
@@ -21,6 +22,10 @@ def decades(logs: Sequence[float]) -> tuple[int, int]:
     """The powers of ten at the ends of a log scale that shows these apart."""
     low, high = min(logs), max(logs)
     return max(0, math.floor(low - max(0.5, (high - low) / 8))), max(1, math.ceil(high))
+
+
+def percent(share: float) -> str:
+    return "<1%" if share < 0.005 else f"{share:.0%}"
 
 
 def spread(left: str, middle: str, right: str, width: int) -> Content:
@@ -46,7 +51,7 @@ def histogram(shares: Mapping[int, float], marks: Mapping[str, float], width: in
 
     def piece(top: int, share: float, level: int) -> Content:
         if labelled and share > 0 and level == math.ceil(top / 8):
-            return Content.styled(f"{'<1%' if share < 0.005 else f'{share:.0%}':^{thick}}".ljust(pitch), MUTED)
+            return Content.styled(f"{percent(share):^{thick}}".ljust(pitch), MUTED)
         return Content.styled((EIGHTHS[max(0, min(8, top - 8 * level))] * thick).ljust(pitch), "$primary")
 
     lines = [

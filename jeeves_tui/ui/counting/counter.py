@@ -24,7 +24,7 @@ from jeeves_tui.ui.widgets.board import ARROWS
 
 FIRST = Board(5, 5)  # the paper's own example
 STRIDE = 5  # cells, as on the puzzle's board
-QUICK_HEAT = 36  # pieces: up to here the heat map takes a moment, and is drawn unasked
+QUICK_HEAT = 36  # pieces: up to here the heat map takes a moment, and is counted even out of view
 
 
 class CounterScreen(CounterView):
@@ -48,13 +48,16 @@ class CounterScreen(CounterView):
 
     def on_mount(self) -> None:
         self._take(self.board)
+        self.keep_up()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "puzzle" or self.source is not None
 
-    def on_job_bar_advanced(self) -> None:
+    def on_job_bar_finished(self) -> None:
         if self._heat_due and self.board_job.finished:
             self._count_heat()
+        if not self.busy and self.board_job.finished and self.found.estimated:
+            self.status.add("Press r to sharpen the estimates further.")
         self.redraw()
 
     def on_board_map_pressed(self, event: BoardMap.Pressed) -> None:
@@ -142,6 +145,8 @@ class CounterScreen(CounterView):
         self.app.push_screen(dialog, lambda said: self.status.say(one_line(said or "")))
 
     def action_resume(self) -> None:
+        if self.board_job.finished:  # longer runs are what narrows the bars, and they need longer spells
+            self.found.seconds *= 2
         self.status.say("")
         self._count_all()
         self.redraw()
@@ -171,7 +176,7 @@ class CounterScreen(CounterView):
 
     def _take_grid(self, board: Board) -> None:
         self.seeds, self.cursor = frozenset(), (0, 0)
-        self.status.say("")
+        self.status.say(wording.HINT)
         self._take(board)
 
     def _take(self, board: Board) -> None:
@@ -185,18 +190,21 @@ class CounterScreen(CounterView):
         moves = puzzle.moves if (puzzle := self.own_puzzle) else []
         self.board_job.begin(partial(work.survey_board, self.found, moves), self._refuse)
         self._count_seeds()
-        self._heat_due = len(self.board.cells) <= QUICK_HEAT
+        self._heat_due = len(self.board.cells) <= QUICK_HEAT or self.roomy
         if self.page == "heat":
             self._count_heat()
 
     def _count_seeds(self) -> None:
         self.seeds_job.stop()
-        if self.seeds:
-            self.seeds_job.begin(partial(work.survey_seeds, self.found, tuple(sorted(self.seeds))), self._refuse)
+        seeds = tuple(sorted(self.seeds))
+        if seeds and not (self.board_job.busy and any(start.seeds == seeds for start in self.found.starts())):
+            self.seeds_job.begin(partial(work.survey_seeds, self.found, seeds), self._refuse)
 
     def _count_heat(self) -> None:
         self._heat_due = False
-        self.heat_job.begin(partial(work.survey_heat, self.found), self._refuse)
+        usual = (*self.board.centre, *self.board.corner)
+        lent = [cell for cell in usual if self.board_job.busy or (cell,) in self.found.counts]
+        self.heat_job.begin(partial(work.survey_heat, self.found, lent), self._refuse)
 
     def _refuse(self, reason: str) -> None:
         self.status.refuse(one_line(reason))

@@ -12,6 +12,7 @@ from jeeves_tui.counting.islands import SAMPLES
 from jeeves_tui.counting.survey import Seeds
 from jeeves_tui.counting.wording import Count, unordered
 
+FIRST_SECONDS = 60  # enough for error bars on a 500-piece puzzle
 ENOUGH_SAMPLES = 100  # orders seen with some k, from which their share is good to a third
 BAR_ERRORS = 3  # standard errors in a sampled count's bar
 
@@ -35,6 +36,8 @@ class Placing(NamedTuple):
 @dataclass
 class Findings:
     board: Board
+    countable: bool | None = None  # whether every A_k can be counted; None until a worker has looked
+    seconds: float = FIRST_SECONDS  # of sharpening at a time: then the app falls idle, and the user can ask for more
     counts: dict[Seeds | None, Count] = field(default_factory=dict)  # tau by its seeds, and sigma under None
     by_islands: Sequence[int] = ()  # A_k, where it can be counted
     shares: Sequence[float] = ()  # of all orders by k: sampled, until `by_islands` is known
@@ -45,7 +48,8 @@ class Findings:
 
     def starts(self, own: Iterable[Cell] = ()) -> list[Start]:
         board, seeds = self.board, tuple(sorted(own))
-        corners = "four corners" if len(board.four_corners) > 2 else "both ends"
+        pair = "both ends" if 1 in (board.rows, board.cols) else "two corners"
+        corners = ("every corner", pair, "three corners", "four corners")[len(board.four_corners) - 1]
         mine = "your seed" if len(seeds) == 1 else f"your {len(seeds)} seeds"
         return [
             Start("corner", "One corner", "one corner", board.corner),
@@ -58,6 +62,12 @@ class Findings:
         """With the seeds' own s! orders, or without."""
         count = self.counts.get(seeds)
         return count if count is None or seeds is None or seed_orders else unordered(count, len(seeds))
+
+    @property
+    def estimated(self) -> bool:
+        """Whether anything shown is an estimate, or will be."""
+        counts = [*self.counts.values(), *self.heat.values()]
+        return self.countable is False or any(isinstance(count, Estimate) for count in counts)
 
     @property
     def log_total(self) -> float:

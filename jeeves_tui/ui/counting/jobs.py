@@ -8,13 +8,13 @@ from textual.message import Message
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.edges.search_bar import SearchBar
 
-BETWEEN_REPORTS = 0.1  # seconds: more would flood the app, and fewer would make stopping slow
+BETWEEN_REPORTS = 0.2  # seconds: more would flood the app, and fewer would make stopping slow
 
 
 class JobBar(SearchBar):
-    """Runs a job that fills in findings as it goes, and says when there may be more to show."""
+    """Runs a job that fills in findings as it goes, and says when it has finished."""
 
-    class Advanced(Message):
+    class Finished(Message):
         pass
 
     finished = False
@@ -25,7 +25,7 @@ class JobBar(SearchBar):
 
             def report(doing: str, done: float) -> None:
                 nonlocal due
-                if time.monotonic() >= due or done >= 1:
+                if time.monotonic() >= due:
                     due = time.monotonic() + BETWEEN_REPORTS
                     progress(doing, done)
 
@@ -33,11 +33,7 @@ class JobBar(SearchBar):
 
         def end(_: None) -> None:
             self.finished = True
-            self.post_message(self.Advanced())
+            self.post_message(self.Finished())
 
         self.finished = False
         self.start("Counting", paced, end, failed)
-
-    def _say(self, doing: str, done: float) -> None:
-        super()._say(doing, done)
-        self.post_message(self.Advanced())

@@ -37,7 +37,8 @@ A click makes a seed (●), and the right button a hole (✗).
 [b]Free[/] (A_k): any order at all. A piece that touches nothing starts an island, and k counts those after the first.
 
 [b]Exact or estimated[/]
-Small boards and narrow strips are counted exactly. Others are estimated, and sharpen for a minute at a time. An \
-estimate says "about" and gives its error bar, or says "roughly" if it has none yet, and may then be far too low.
+Small boards and narrow strips are counted exactly. Others are estimated, and sharpen for a minute; r gives them \
+twice as long again. An estimate says "about" and gives its error bar: "within 3x" is up to three times more or fewer. \
+Without a bar it says "roughly", and may be far too low.
 
 After Agrawal, Erturk and Louis (2026)."""

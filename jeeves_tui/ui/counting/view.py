@@ -11,26 +11,27 @@ from textual.widgets import Footer, Label
 
 from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.wording import number
-from jeeves_tui.ui.counting import panels, wording
+from jeeves_tui.ui.counting import heat_panel, island_panels, starts_panel, wording
 from jeeves_tui.ui.counting.board_map import HOLE, SEED, BoardMap, Scene
 from jeeves_tui.ui.counting.charts import MUTED
 from jeeves_tui.ui.counting.findings import Findings
 from jeeves_tui.ui.counting.jobs import JobBar
-from jeeves_tui.ui.counting.panels import Outlook, Panel
+from jeeves_tui.ui.counting.panel import Outlook, Panel, rewrite
 from jeeves_tui.ui.counting.puzzle import OpenPuzzle, PuzzleSource
 from jeeves_tui.ui.widgets.lines import key_link
 from jeeves_tui.ui.widgets.status_line import StatusLine
 from jeeves_tui.ui.wording import say_cell
 
+BETWEEN_LOOKS = 0.25  # seconds between redrawings while the counting goes on
 ROOMY = 150, 44  # characters across and down from which every panel is in view at once
 
 
 class CounterView(Screen[None]):
     PAGES: ClassVar = {
-        "starts": ("Starts", panels.starts),
-        "heat": ("Heat map", panels.heat),
-        "islands": ("Islands", panels.islands),
-        "yours": ("Your order", panels.yours),
+        "starts": ("Starts", starts_panel.starts),
+        "heat": ("Heat map", heat_panel.heat),
+        "islands": ("Islands", island_panels.islands),
+        "yours": ("Your order", island_panels.yours),
     }
 
     def __init__(self, board: Board, source: PuzzleSource | None, puzzle: OpenPuzzle | None) -> None:
@@ -40,7 +41,7 @@ class CounterView(Screen[None]):
         self.seeds: frozenset[Cell] = frozenset()
         self.cursor: Cell = (0, 0)
         self.page, self.seed_orders = "starts", True
-        self.status = StatusLine("Space or a click makes a seed of your own.")
+        self.status = StatusLine(wording.HINT)
         self.jobs = self.seeds_job, self.heat_job, self.board_job = JobBar(), JobBar(), JobBar()
         self.panels = {page: Panel(page, title, lay_out) for page, (title, lay_out) in self.PAGES.items()}
 
@@ -51,6 +52,10 @@ class CounterView(Screen[None]):
     @property
     def busy(self) -> bool:
         return any(job.busy for job in self.jobs)
+
+    @property
+    def roomy(self) -> bool:
+        return self.app.size.width >= ROOMY[0] and self.app.size.height >= ROOMY[1]
 
     @property
     def own_puzzle(self) -> OpenPuzzle | None:
@@ -74,23 +79,32 @@ class CounterView(Screen[None]):
         yield Footer()
 
     def on_resize(self) -> None:
-        self.set_class(self.size.width >= ROOMY[0] and self.size.height >= ROOMY[1], "-roomy")
+        self.set_class(self.roomy, "-roomy")
+        self.redraw()
+
+    def keep_up(self) -> None:
+        """Show the findings as they come in. Each look sets the next, so a slow machine gets no backlog."""
+        if self.busy and self.is_active:
+            self.redraw()
+        self.set_timer(BETWEEN_LOOKS, self.keep_up)
+
+    def on_screen_resume(self) -> None:
         self.redraw()
 
     def redraw(self) -> None:
-        roomy, puzzle = self.has_class("-roomy"), self.own_puzzle
-        name = puzzle.name if puzzle else None
-        title = Content.assemble(("Jeeves  ", "bold $text-accent"), ("Assembly counter", "bold"), f"  {name or ''}")
+        roomy, puzzle = self.roomy, self.own_puzzle
+        name = puzzle.name if puzzle else ""
+        title = Content.assemble(("Jeeves  ", "bold $text-accent"), ("Assembly counter", "bold"), f"  {name}")
         self._label("#title", title)
-        self._label(
-            "#tally", Content.assemble(f"{wording.describe(self.board)} · ", (wording.kind(self.board), "bold"))
-        )
+        self._label("#tally", Content.assemble(wording.describe(self.board), (wording.kind(self.found), "bold")))
         self._label("#views", Content(" ").join(map(self._tab, range(1, len(self.PAGES) + 1), self.PAGES)))
         first = next((job for job in self.jobs if job.busy), None)
         for job in self.jobs:
             job.set_class(job is not first, "-behind")
-        moved = bool(puzzle and puzzle.moves)
-        outlook = Outlook(self.found, self.seeds, self.seed_orders, self.busy, name, self.source is not None, moved)
+        counting = self.board_job.busy or self.seeds_job.busy
+        outlook = Outlook(
+            self.found, self.seeds, self.seed_orders, counting, self.heat_job.busy, puzzle, self.source is not None
+        )
         for page, panel in self.panels.items():
             panel.display = roomy or page == self.page
             panel.show(outlook)
@@ -101,7 +115,7 @@ class CounterView(Screen[None]):
 
     def _draw_board(self, hot: bool) -> None:
         found, cursor = self.found, self.cursor
-        heat, labels = panels.warmth(found) if hot else ({}, {})
+        heat, labels = heat_panel.warmth(found) if hot else ({}, {})
         self.query_one(BoardMap).show(Scene(self.board, cursor, self.seeds, heat, labels))
         plan = self.query_one("#plan")
         plan.border_title = "Ways from each cell" if heat else "Board"
@@ -121,4 +135,4 @@ class CounterView(Screen[None]):
         return tab.stylize(Style.from_meta({"@click": f"screen.page({page!r})"}))
 
     def _label(self, selector: str, text: Content) -> None:
-        self.query_one(selector, Label).update(text)
+        rewrite(self.query_one(selector, Label), text)

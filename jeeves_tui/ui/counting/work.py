@@ -1,61 +1,71 @@
-"""The jobs that fill in the findings. They run off the app's thread, and call `progress` after each result."""
+"""The jobs that fill in the findings. They run off the app's thread, and end when `progress` raises."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 
 from jeeves_tui.counting import estimates, exact, islands
 from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.wording import Count, log10
+from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.ui.counting.findings import Findings, Placing, Seeds
 
 Moves = Sequence[Sequence[Cell]]  # the cells that each move filled
 
-SECONDS = 60  # of sharpening at a time: then the app falls idle, and the user can ask for more
 INSTANT = 30  # pieces: up to here the exact distribution comes too soon for a sampled one to be worth showing
 ANCHORS = 12  # cells estimated for a heat map, mirror images aside: more would leave each too little time
 
 
 def survey_board(found: Findings, moves: Moves, progress: Progress) -> None:
     board = found.board
-    countable = exact.can_count(board)
+    if found.countable is None:
+        found.countable = exact.can_count(board)
     found.moments = islands.moments(board)
     if moves and not found.placing:
         found.placing = _placing(board, moves, progress)
-    if not found.shares and (len(board.cells) > INSTANT or not countable):
+    if not found.shares and len(board.cells) > INSTANT:
         found.shares = islands.sampled(board, progress)
     left = _count_exactly(found, [board.four_corners, board.centre, board.corner], progress)
-    if countable and not found.by_islands:
-        counts = exact.by_extra_islands(board, _named("Counting every order", progress))
-        total = sum(counts)
-        found.by_islands, found.shares, found.counts[None] = counts, [count / total for count in counts], counts[0]
-    _estimate(found, [*left, *([] if countable else [None])], progress)
+    if found.countable and not found.by_islands:
+        try:
+            counts = exact.by_extra_islands(board, _named("Counting every order", progress))
+        except InputError:  # holes can make a small board too intricate to count
+            found.countable = False
+            found.shares = found.shares or islands.sampled(board, progress)
+        else:
+            total = sum(counts)
+            found.shares = [count / total for count in counts]
+            found.by_islands, found.counts[None] = counts, counts[0]
+    _estimate(found, [*left, *([] if found.countable else [None])], progress)
 
 
 def survey_seeds(found: Findings, seeds: Seeds, progress: Progress) -> None:
     _estimate(found, _count_exactly(found, [seeds], progress), progress)
 
 
-def survey_heat(found: Findings, progress: Progress) -> None:
-    """Every cell if they can be counted, or else estimates for a few and a smooth surface between them."""
+def survey_heat(found: Findings, lent: Collection[Cell], progress: Progress) -> None:
+    """Every cell if they can be counted, or else estimates for a few and a smooth surface between them.
+
+    The figures of the `lent` cells are another job's, so that no cell is estimated twice over.
+    """
     board = found.board
-    if all(exact.can_count_from(board, seeds) for seeds in (board.corner, board.centre)):
-        for cell in board.cells:
-            if cell not in found.heat and exact.can_count_from(board, [cell]):
+    with suppress(InputError):  # past counting
+        for cell in (*board.centre, *board.corner, *board.cells):
+            if not isinstance(found.heat.get(cell), int):
                 done, images = len(found.heat) / len(board.cells), _images(board, cell)
-                part = stretch(_named("Heat map", progress), done, done + len(images) / len(board.cells))
+                part = stretch(_named("Counting the heat map", progress), done, done + len(images) / len(board.cells))
                 found.heat = {**found.heat, **dict.fromkeys(images, exact.from_seeds(board, [cell], part))}
-                part("", 1)
-        if len(found.heat) == len(board.cells):
-            return
-    anchors = {cell: _images(board, cell) for cell in _anchors(board)}
+        return
+    taken = {image for cell in lent for image in _images(board, cell)}
+    anchors = [cell for cell in _anchors(board) if cell not in taken]
     watch = _named("Estimating the heat map", progress)
-    for figures in estimates.sharpen_all(board, [[cell] for cell in anchors], watch, seconds=SECONDS):
-        heat: dict[Cell, Count] = {
-            cell: figure for images, figure in zip(anchors.values(), figures, strict=True) for cell in images
-        }
-        found.filled_in = _between(board, heat)
-        found.heat = heat | {cell: count for cell, count in found.heat.items() if isinstance(count, int)}
+    for figures in estimates.sharpen_all(board, [[cell] for cell in anchors], watch, seconds=found.seconds):
+        known: dict[Cell, Count] = dict(zip(anchors, figures, strict=True))
+        known |= {cell: found.counts[(cell,)] for cell in lent if (cell,) in found.counts}
+        heat = {image: count for cell, count in known.items() for image in _images(board, cell)}
+        heat |= {cell: count for cell, count in found.heat.items() if isinstance(count, int)}
+        found.filled_in, found.heat = _between(board, heat), heat
 
 
 def _named(doing: str, progress: Progress) -> Progress:
@@ -64,19 +74,18 @@ def _named(doing: str, progress: Progress) -> Progress:
 
 def _count_exactly(found: Findings, starts: Sequence[Seeds], progress: Progress) -> list[Seeds]:
     """Returns the starts that are past counting."""
-    countable = [seeds for seeds in starts if exact.can_count_from(found.board, seeds)]
-    for at, seeds in enumerate(countable):
-        part = stretch(_named("Counting from the seeds", progress), at / len(countable), (at + 1) / len(countable))
+    for at, seeds in enumerate(starts):
+        part = stretch(_named("Counting from the seeds", progress), at / len(starts), (at + 1) / len(starts))
         if seeds not in found.counts:
-            found.counts[seeds] = exact.from_seeds(found.board, seeds, part)
-            part("", 1)
-    return [seeds for seeds in starts if seeds not in countable]
+            with suppress(InputError):
+                found.counts[seeds] = exact.from_seeds(found.board, seeds, part)
+    return [seeds for seeds in starts if not isinstance(found.counts.get(seeds), int)]
 
 
 def _estimate(found: Findings, starts: Sequence[Seeds | None], progress: Progress) -> None:
     if starts:
         watch = _named("Sharpening the estimates", progress)
-        for figures in estimates.sharpen_all(found.board, starts, watch, seconds=SECONDS):
+        for figures in estimates.sharpen_all(found.board, starts, watch, seconds=found.seconds):
             found.counts.update(zip(starts, figures, strict=True))
 
 
