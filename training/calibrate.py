@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from jeeves_tui.hints.closer import BY_CHANCE, WEIGHTS
+from jeeves_tui.hints.closer import BY_CHANCE, WEIGHTS, Inspection
 from jeeves_tui.hints.flat_box import FlatBox
-from jeeves_tui.hints.looks import joined, look_at
+from jeeves_tui.hints.looks import joined, look_at, photo_numbers
 from jeeves_tui.hints.matching import UNLIKE_LID, Matching
 from jeeves_tui.hints.scouting import match
 from jeeves_tui.progress import unwatched
@@ -34,14 +34,18 @@ class Choice:
 def choices_of(matching: Matching, labels: list[dict | None]) -> list[Choice]:
     choices = []
     for piece, label in enumerate(labels):
-        if label is None or piece not in matching.inspections:
+        looked, one = matching.tried[piece] >= 0, np.array([piece])
+        if label is None or not looked.any():
             continue
-        seen, (cells, turns) = matching.inspections[piece], np.divmod(matching.tried[piece], 4)
+        seen = Inspection(
+            matching.seen.places[piece, looked], matching.seen.measures[piece, looked], matching.seen.detail[piece]
+        )
+        turns, cells = np.divmod(matching.tried[piece, looked], len(matching.centres))
         twins = (np.abs(seen.places[:, None] - seen.places) < 0.15) & (turns[:, None] == turns)
         kept = np.append(~np.triu(twins, 1).any(0), True)
         turned = (matching.looks.tilts[piece] + 90 * turns - label.get("turn", np.nan) + 180) % 360 - 180
         right = (np.abs(seen.places - complex(label["col"] - 0.5, label["row"] - 0.5)) < 0.6) & ~(np.abs(turned) > 45)
-        offsets = matching.by_colour[piece, cells] + matching.by_frame[piece, cells, turns]
+        offsets = matching.by_colour.of(one)[0, cells] + matching.by_frame.of(one)[0, turns, cells]
         offsets = offsets + matching.off_centre(seen.places - matching.centres[cells])
         terms = np.block([[seen.measures, np.zeros((len(cells), len(BY_CHANCE)))], [0 * WEIGHTS, seen.detail]])
         none = np.log(UNLIKE_LID * 4 * len(matching.centres))
@@ -63,8 +67,7 @@ def _read_set(folder: Path) -> list[Choice]:
             for (left, top), (right, bottom) in (np.percentile(outline, [15, 85], 0) for outline in outlines):
                 held = [one for one in photo["pieces"] if left < one["x"] < right and top < one["y"] < bottom]
                 labels.append(held[0] if held else None)
-        photos = np.repeat(np.arange(len(looks)), [len(one) for one in looks])
-        choices += choices_of(match(box, joined(looks), photos, unwatched)[0], labels)
+        choices += choices_of(match(box, joined(looks), photo_numbers(looks), unwatched)[0], labels)
     return choices
 
 

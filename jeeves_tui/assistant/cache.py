@@ -2,10 +2,11 @@
 
 import time
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from jeeves_tui.hints import evidence
 LONGEST_UNUSED = 60 * 24 * 3600  # seconds: a puzzle left for two months can wait a minute for its hints
 MOST_BYTES = 2_000_000_000  # room for a few of the largest puzzles
 
-Guess = TypeVar("Guess")  # a flat dataclass of numpy arrays
+Guess = TypeVar("Guess")  # a dataclass of numpy arrays, and of other such dataclasses
 
 
 def recall(kind: type[Guess], inputs: object, make: Callable[[], Guess]) -> Guess:
@@ -24,8 +25,8 @@ def recall(kind: type[Guess], inputs: object, make: Callable[[], Guess]) -> Gues
     path = _path(kind, inputs)
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-            guess = kind(**arrays)
-    except (OSError, ValueError, TypeError, EOFError, RuntimeError, zipfile.BadZipFile):
+            guess = _assembled(kind, arrays)
+    except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
         guess = make()
         keep(guess, inputs)
     with suppress(OSError):
@@ -39,8 +40,22 @@ def keep(guess: object, inputs: object) -> None:
     with suppress(OSError, StorageError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with storage.replacing(path) as file:
-            np.savez(file, **vars(guess))
+            np.savez(file, **_arrays(guess))
         _prune(path.parent)
+
+
+def _arrays(guess: Any, within: str = "") -> dict[str, Any]:
+    """Each by its dotted name."""
+    if not is_dataclass(guess):
+        return {within: guess}
+    parts = (_arrays(getattr(guess, field.name), f"{within}.{field.name}") for field in fields(guess))
+    return {name: array for part in parts for name, array in part.items()}
+
+
+def _assembled(kind: Any, arrays: Mapping[str, np.ndarray], within: str = "") -> Any:
+    if not isinstance(kind, type) or not is_dataclass(kind):
+        return arrays[within]
+    return kind(*(_assembled(field.type, arrays, f"{within}.{field.name}") for field in fields(kind)))
 
 
 def _path(kind: type, inputs: object) -> Path:

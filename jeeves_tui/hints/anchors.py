@@ -12,8 +12,15 @@ class Anchors:
     turns: np.ndarray  # clockwise quarters
     places: np.ndarray  # complex, in cells: where the piece's middle lies on the lid
 
+    @classmethod
+    def none(cls) -> "Anchors":
+        return cls(*4 * [np.zeros(0, int)])
+
     def __len__(self) -> int:
         return len(self.pieces)
+
+    def __add__(self, more: "Anchors") -> "Anchors":
+        return Anchors(*map(np.append, vars(self).values(), vars(more).values()))
 
 
 def upright(per_side: np.ndarray, turns: np.ndarray) -> np.ndarray:

@@ -1,12 +1,15 @@
-"""The second, sharp look: ease one piece onto some candidate places, and judge how well each agrees."""
+"""The second, sharp look: ease each piece onto some candidate places, and judge how well each agrees.
+
+Arrays run over pieces, then candidates, then the points of a piece's print.
+"""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from jeeves_tui.hints.lid import Lid, bands_of, sample
-from jeeves_tui.hints.looks import CELL, PATCH
+from jeeves_tui.hints.lid import BROAD, KNOWN, SHARP, SOFT, A, B, Lid, in_pixels, layers_of
+from jeeves_tui.hints.patch import CELL, CLEAN, PATCH
 from jeeves_tui.vision.outline import as_points
 
 QUARTERS = np.array([1, 1j, -1, -1j], np.complex64)  # multiplying by these turns a place clockwise on screen
@@ -15,6 +18,8 @@ SLIDE = 0.12  # cells that a piece is expected to slide from where the sweep lef
 NUDGES = (0.1, 0.1, 0.08, 0.08, 0.07, 0.07)  # for each of the six motions, about as far as alignment reaches
 LEAP = 0.25  # cells: stripes can agree in more than one place within a cell
 INDEPENDENT = 40  # how many independent pixels a piece is worth while it is eased into place
+POINTS = 448  # of a print that are compared: every other pixel of a usual piece
+GAP = 10  # pixels between patches that are blurred as one picture: three times the widest blur
 
 # Log odds for each measure, from training/calibrate.py. The measures are, for the four bands in turn:
 # agreement, its excess near 1, more contrast on the piece, more on the box; then the strain, then the part unseen.
@@ -22,126 +27,131 @@ WEIGHTS = np.array([4.7, 3.8, 0, 6, 1.4, 3.7, 0.1, 1.6, 0, 0, -0.2, -0.4, 0, -0.
 # The log odds that a chance likeness reaches: a constant, and a weight for how much detail each band has.
 BY_CHANCE = np.array([-2.9, 1.7, 1.1, 0, 2.1])
 
+_ROWS, _COLS = np.indices((PATCH, PATCH)).reshape(2, -1)
+_SPARSE, _DENSE = (_ROWS % 2 == 0) & (_COLS % 2 == 0), (_ROWS + _COLS) % 2 == 0
+# The six motions, each as what it adds to a place's constant, x and y: a slide, a swell, a twist and two squeezes.
+_MOTIONS = np.array([(1, 0, 0), (1j, 0, 0), (0, 1, 1j), (0, 1j, -1), (0, 1, -1j), (0, 1j, 1)], np.complex64)
+_AT_REST = _MOTIONS[2]
+_RING = np.pad(as_points(LEAP * np.exp(2j * np.pi * np.arange(8) / 8)), ((0, 0), (0, 4)))
+POSES = np.vstack([np.zeros(6), np.diag(NUDGES), -np.diag(NUDGES), _RING]).astype(np.float32)
+
 
 @dataclass(frozen=True)
 class Inspection:
     places: np.ndarray  # complex: where the piece's middle came to rest, in cells
-    measures: np.ndarray  # (candidates, len(WEIGHTS))
-    detail: np.ndarray  # (len(BY_CHANCE),)
+    measures: np.ndarray  # (pieces, candidates, len(WEIGHTS))
+    detail: np.ndarray  # (pieces, len(BY_CHANCE))
 
     @property
     def fits(self) -> np.ndarray:
         """Log of how much likelier the piece's print is at each place than at a place taken at random."""
-        return self.measures @ WEIGHTS - self.detail @ BY_CHANCE
+        return self.measures @ WEIGHTS - (self.detail @ BY_CHANCE)[:, None]
 
 
-def _points(clean: np.ndarray, pattern: np.ndarray) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
-    """The clean pixels of a pattern, and their places in cells from the piece's middle."""
-    pixels = np.nonzero(clean & pattern if (clean & pattern).sum() > 12 else pattern)
-    return pixels, ((pixels[1] + 1j * pixels[0] - (PATCH - 1) / 2 * (1 + 1j)) / CELL).astype(np.complex64)
+def _pixels(clean: np.ndarray, pattern: np.ndarray, count: int) -> np.ndarray:
+    """(pieces, count) of each piece's clean pixels in a pattern, evenly chosen."""
+    usable = clean & pattern
+    usable[usable.sum(1) <= 12] = pattern
+    counts = usable.sum(1)[:, None]
+    return usable.nonzero()[1][counts.cumsum(0) - counts + (2 * np.arange(count) + 1) * counts // (2 * count)]
 
 
-_ROWS, _COLS = np.indices((PATCH, PATCH))
-_SPARSE, _DENSE = (_ROWS % 2 == 0) & (_COLS % 2 == 0), (_ROWS + _COLS) % 2 == 0
+def _bands(layers: list[np.ndarray]) -> list[np.ndarray]:
+    return [layers[SHARP] - layers[SOFT], layers[SOFT] - layers[BROAD], layers[BROAD], layers[A], layers[B]]
 
 
-def _motions(points: np.ndarray) -> np.ndarray:
-    """(6, points): how each point moves under a slide, a swell, a twist and two kinds of squeeze."""
-    one = np.ones_like(points)
-    return np.array([one, 1j * one, points, 1j * points, points.conj(), 1j * points.conj()])
+def _by_band(values: list[np.ndarray]) -> np.ndarray:
+    return np.stack([*values[:3], values[3] + values[4]], -1)
 
 
-def _bands(levels: np.ndarray, chroma: np.ndarray) -> np.ndarray:
-    fine, middle, broad = levels[..., 0], levels[..., 1], levels[..., 2]
-    return np.array([fine - middle, middle - broad, broad, chroma[..., 0], chroma[..., 1]])
+def _dot(some: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.einsum("...p,...p->...", some, others)
 
 
-def _by_band(values: np.ndarray) -> np.ndarray:
-    return np.column_stack([*values[:3], values[3] + values[4]])
-
-
-@dataclass(frozen=True)
 class _Stage:
-    """One level of Lucas-Kanade alignment, with all that depends on the piece alone worked out."""
+    """One level of Lucas-Kanade alignment, with all that depends on the pieces alone worked out."""
 
-    points: np.ndarray
-    motions: np.ndarray
-    own: np.ndarray
-    power: float
-    pulls: np.ndarray
-    stiffness: np.ndarray
-    easing: np.ndarray
+    def __init__(self, layer: int, mosaic: np.ndarray, pixels: np.ndarray, give: np.ndarray) -> None:
+        self.layer, count = layer, pixels.shape[1]
+        self.at = pixels + (PATCH + GAP) * PATCH * np.arange(len(pixels))[:, None]
+        x, y = (np.float32(axis[pixels] - (PATCH - 1) / 2) / CELL for axis in (_COLS, _ROWS))
+        self.points = np.stack([np.ones_like(x), x, y], 1)
+        own = mosaic[layer].take(self.at)
+        own -= own.mean(1, keepdims=True)
+        slopes = (cv2.Sobel(mosaic[layer], -1, *way, ksize=1, scale=CELL / 2) for way in ((1, 0), (0, 1)))
+        across, down = (slope.take(self.at)[:, None] * self.points for slope in slopes)
+        pulls = _MOTIONS.real @ across + _MOTIONS.imag @ down
+        pulls -= pulls.mean(2, keepdims=True)
+        self.pulls, self.own_pull = pulls.transpose(0, 2, 1), _dot(pulls, own[:, None])[:, None]
+        self.power = _dot(own, own)[:, None] / count
+        self.stiffness = ((0.2 * self.power + 1) * count / INDEPENDENT / give**2)[:, None]
+        self.easing = np.linalg.inv(pulls @ self.pulls + self.stiffness * np.eye(6)).astype(np.float32)
 
-    @classmethod
-    def of(cls, level: np.ndarray, pixels: tuple[np.ndarray, ...], points: np.ndarray, give: np.ndarray) -> "_Stage":
-        motions, own = _motions(points), level[pixels] - level[pixels].mean()
-        across, down = (cv2.Sobel(level, -1, *way, ksize=1, scale=CELL / 2)[pixels] for way in ((1, 0), (0, 1)))
-        pulls = motions.real * across + motions.imag * down
-        pulls -= pulls.mean(1, keepdims=True)
-        power = float(own @ own) / len(own)
-        stiffness = (0.2 * power + 1) * len(own) / INDEPENDENT / give**2
-        easing = np.linalg.inv(pulls @ pulls.T + np.diag(stiffness)).astype(np.float32)
-        return cls(points, motions, own, power, pulls, stiffness, easing)
-
-    def places(self, moves: np.ndarray) -> np.ndarray:
-        return self.points + (moves @ self.motions.view(np.float32)).view(np.complex64)
+    def on_lid(self, starts: np.ndarray, quarters: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The lid's pixels, across and down, under each point."""
+        poses = (_AT_REST + moves @ _MOTIONS) * (quarters * np.float32(CELL))[..., None]
+        poses[..., 0] += in_pixels(starts)
+        return poses.real.copy() @ self.points, poses.imag.copy() @ self.points
 
     def step(self, seen: np.ndarray, moves: np.ndarray) -> np.ndarray:
-        seen -= seen.mean(1, keepdims=True)
-        gains = np.sqrt((self.power + 0.5) / (np.einsum("cp,cp->c", seen, seen) / len(self.own) + 0.5))
-        return moves - ((seen * gains[:, None] - self.own) @ self.pulls.T + moves * self.stiffness) @ self.easing
+        seen -= seen.mean(2, keepdims=True)
+        gains = np.sqrt((self.power + 0.5) / (_dot(seen, seen) / seen.shape[2] + 0.5))
+        return moves - (seen @ self.pulls * gains[..., None] - self.own_pull + moves * self.stiffness) @ self.easing
 
 
-class Print:
-    """One piece's print, ready to be laid on the lid."""
+class Prints:
+    """The prints of a few pieces, ready to be laid on the lid."""
 
-    def __init__(self, patch: np.ndarray, misfit: float) -> None:
-        clean = patch[..., 3] > 200
-        levels, chroma = bands_of(patch[..., :3], clean)
+    def __init__(self, patches: np.ndarray, misfits: np.ndarray) -> None:
+        stacked = np.pad(patches, ((0, 0), (0, GAP), (0, 0), (0, 0))).reshape(-1, PATCH, 4)
+        mosaic = layers_of(stacked[..., :3], stacked[..., 3] > CLEAN)
+        clean = patches[..., 3].reshape(len(patches), -1) > CLEAN
         # The odder the cut, the further its corners are from the cell's, and the more the patch must be let to give.
-        self.give = np.array([SLIDE, SLIDE, *4 * [0.035 + 0.003 * min(misfit, 20)]], np.float32)
-        pixels, points = _points(clean, _DENSE)
-        self.soft = _Stage.of(levels[..., 1].copy(), *_points(clean, _SPARSE), self.give)
-        self.sharp = _Stage.of(levels[..., 0].copy(), pixels, points, self.give)
-        self.bands = _bands(levels[pixels], chroma[pixels])
-        self.bands -= self.bands.mean(1, keepdims=True)
-        self.detail = np.append(1, 1 - GRAINS / (_by_band(self.bands.var(1, keepdims=True))[0] + GRAINS))
+        self.give = np.full((len(patches), 6), SLIDE, np.float32)
+        self.give[:, 2:] = 0.035 + 0.003 * np.minimum(misfits, 20)[:, None]
+        self.soft = _Stage(SOFT, mosaic, _pixels(clean, _SPARSE, POINTS // 2), self.give)
+        self.sharp = _Stage(SHARP, mosaic, _pixels(clean, _DENSE, POINTS), self.give)
+        bands = _bands([layer.take(self.sharp.at) for layer in mosaic[:KNOWN]])
+        self.bands = np.stack([band - band.mean(1, keepdims=True) for band in bands], 2)
+        detail = 1 - GRAINS / (_by_band([band.var(1) for band in bands]) + GRAINS)
+        self.detail = np.c_[np.ones(len(patches)), detail]
 
-    def inspect(self, lid: Lid, starts: np.ndarray, turns: np.ndarray, nudges: np.ndarray | None = None) -> Inspection:
-        """Align the print from each start at its turn, then correlate it with the lid band by band."""
-        moves = np.zeros((len(starts), 6), np.float32) if nudges is None else nudges
-        starts, quarters = starts.astype(np.complex64)[:, None], QUARTERS[turns][:, None]
-        for stage, layer in 3 * [(self.soft, lid.soft)] + 2 * [(self.sharp, lid.sharp)]:
-            moves = stage.step(sample(layer, starts + quarters * stage.places(moves)), moves)
-        measures = self._measures(lid, starts + quarters * self.sharp.places(moves), moves)
-        return Inspection((starts + quarters * (moves[:, :1] + 1j * moves[:, 1:2]))[:, 0], measures, self.detail)
+    def inspect(self, lid: Lid, starts: np.ndarray, turns: np.ndarray, poses: np.ndarray | None = None) -> Inspection:
+        """Align each print from each of its starts at its turn, then correlate it with the lid band by band."""
+        moves = np.zeros((*starts.shape, 6), np.float32) if poses is None else poses
+        quarters = QUARTERS[turns]
+        for stage in 3 * [self.soft] + 2 * [self.sharp]:
+            moves = stage.step(lid.sample(stage.layer, *stage.on_lid(starts, quarters, moves)), moves)
+        where = self.sharp.on_lid(starts, quarters, moves)
+        measures = self._measures([lid.sample(layer, *where) for layer in range(KNOWN + 1)], moves)
+        return Inspection(starts + quarters * (moves[..., 0] + 1j * moves[..., 1]), measures, self.detail)
 
     def inspect_thoroughly(self, lid: Lid, starts: np.ndarray, turns: np.ndarray) -> Inspection:
         """As `inspect`, with the best of many first poses: on a fine pattern, alignment finds only what is near."""
-        ring = np.pad(as_points(LEAP * np.exp(2j * np.pi * np.arange(8) / 8)), ((0, 0), (0, 4)))
-        nudges = np.vstack([np.zeros(6), np.diag(NUDGES), -np.diag(NUDGES), ring]).astype(np.float32)
-        each = len(nudges)
-        seen = self.inspect(lid, starts.repeat(each), turns.repeat(each), np.tile(nudges, (len(starts), 1)))
-        best = seen.fits.reshape(-1, each).argmax(1) + each * np.arange(len(starts))
+        each, (pieces, count) = len(POSES), starts.shape
+        seen = self.inspect(lid, starts.repeat(each, 1), turns.repeat(each, 1), np.tile(POSES, (pieces, count, 1)))
+        best = np.arange(pieces)[:, None], seen.fits.reshape(pieces, count, each).argmax(2) + each * np.arange(count)
         return Inspection(seen.places[best], seen.measures[best], seen.detail)
 
-    def _measures(self, lid: Lid, places: np.ndarray, moves: np.ndarray) -> np.ndarray:
-        seen = sample(lid.levels, places)
-        theirs, mine = _bands(seen, sample(lid.chroma, places)), self.bands
-        shown = seen[..., 3].mean(1)
-        weights = seen[..., 3] / (shown[:, None] * places.shape[1])
-        theirs -= np.einsum("bcp,cp->bc", theirs, weights)[..., None]
-        weighted = theirs * weights
-        own_power = _by_band(mine**2 @ weights.T - (mine @ weights.T) ** 2) + GRAINS
-        box_power = _by_band(np.einsum("bcp,bcp->bc", weighted, theirs)) + GRAINS
-        alike = np.clip(_by_band(np.einsum("bcp,bp->bc", weighted, mine)) / np.sqrt(own_power * box_power), -1, 0.995)
+    def _measures(self, seen: list[np.ndarray], moves: np.ndarray) -> np.ndarray:
+        shown = seen[KNOWN].mean(2, keepdims=True)
+        weights = seen[KNOWN] / (shown * POINTS)
+        box_powers, shared = [], []
+        for number, theirs in enumerate(_bands(seen)):
+            theirs -= _dot(theirs, weights)[..., None]
+            weighted = theirs * weights
+            box_powers.append(_dot(weighted, theirs))
+            shared.append(_dot(weighted, self.bands[:, None, :, number].copy()))
+        own_powers = weights @ self.bands**2 - (weights @ self.bands) ** 2
+        own_power, box_power = _by_band(list(np.moveaxis(own_powers, 2, 0))) + GRAINS, _by_band(box_powers) + GRAINS
+        alike = np.clip(_by_band(shared) / np.sqrt(own_power * box_power), -1, 0.995)
         contrast = np.log(own_power / box_power) / 2
         measures = [
             alike,
             -np.log1p(-(np.maximum(alike, 0) ** 2)) / 2,
             np.log1p((np.maximum(contrast, 0) / 0.5) ** 2),
             np.log1p((np.minimum(contrast, 0) / 0.5) ** 2),
-            np.log1p(((moves / self.give)[:, 2:] ** 2).sum(1) / 4),
+            np.log1p(((moves / self.give[:, None])[..., 2:] ** 2).sum(2) / 4),
         ]
         # Where the lid does not show the place, it speaks neither for the piece nor against it.
-        return np.column_stack([np.column_stack(measures) * shown[:, None], (1 - shown) * self.detail.mean()])
+        return np.dstack([np.dstack(measures) * shown, (1 - shown) * self.detail.mean(1)[:, None, None]])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from jeeves_tui.hints.looks import CELL, PATCH
+from jeeves_tui.hints.patch import CELL, PATCH
 
 SOFTNESS = 1.0  # patch pixels of blur, which hides grain and most of the gap between a close-up and a far view
 LEAST_SHARED = 0.15  # cells of clean print in both sightings

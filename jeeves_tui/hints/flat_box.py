@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.hints.lid import MARGIN, Lid
-from jeeves_tui.hints.looks import CELL
+from jeeves_tui.hints.patch import CELL
 from jeeves_tui.hints.refit import Refit
 from jeeves_tui.vision.box import flatten
 from jeeves_tui.vision.outline import as_complex, as_points
@@ -41,4 +41,4 @@ class FlatBox:
 
         where = enlarged(as_points(places) * CELL + self.margin - 0.5)
         flat = cv2.remap(self.flat, where, None, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
-        return Lid.of(flat, (enlarged(np.min(depths[:2], (0, 3))) > 0) & (enlarged(np.min(depths[2:], (0, 3))) > 0))
+        return Lid(flat, (enlarged(np.min(depths[:2], (0, 3))) > 0) & (enlarged(np.min(depths[2:], (0, 3))) > 0))

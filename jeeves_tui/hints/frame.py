@@ -10,6 +10,9 @@ from jeeves_tui.vision.shape import FLAT_WITHIN
 MISREAD = 0.002  # chance that a clean outline's side is read wrongly
 OBLONG_SPREAD = 0.1  # log of width over height, among one puzzle's pieces, until anchors tell better
 
+_SIDE_BITS = 1 << np.arange(4)
+_BORDERINGS = (np.arange(16)[:, None] & _SIDE_BITS > 0).astype(np.float32)  # the ways a cell's sides can be border
+
 
 def flatness(looks: Looks) -> np.ndarray:
     """(pieces, 4) chance that each side is flat. A half for tiles."""
@@ -17,6 +20,7 @@ def flatness(looks: Looks) -> np.ndarray:
 
 
 def _border_odds(looks: Looks, rows: int, cols: int, anchors: Anchors) -> np.ndarray:
+    """(pieces, turns, 16) for each of _BORDERINGS."""
     flat, on_border = flatness(looks), borders(rows, cols)
     inner = upright(flat[anchors.pieces], anchors.turns)[~on_border[anchors.cells]]
     misread = np.minimum(MISREAD * np.exp(np.maximum(looks.misfits - 8, 0) / 3), 0.15)[:, None]
@@ -26,7 +30,7 @@ def _border_odds(looks: Looks, rows: int, cols: int, anchors: Anchors) -> np.nda
     if_border = flat * (1 - misread) + (1 - flat) * misread
     if_inside = flat * flat_inside + (1 - flat) * (1 - flat_inside)
     gain = np.log(if_border / if_inside).astype(np.float32)
-    return np.stack([np.roll(gain, turn, 1) @ on_border.T.astype(np.float32) for turn in range(4)], 2)
+    return np.stack([np.roll(gain, turn, 1) @ _BORDERINGS.T for turn in range(4)], 1)
 
 
 def usual_oblong(looks: Looks, cell_oblong: float, anchors: Anchors) -> float:
@@ -45,8 +49,16 @@ def _oblong_odds(looks: Looks, cell_oblong: float, anchors: Anchors) -> np.ndarr
     return -3 * np.log1p(((np.outer(looks.oblongs, [1, -1, 1, -1]) - usual) / spread) ** 2 / 5).astype(np.float32)
 
 
-def frame_odds(looks: Looks, rows: int, cols: int, cell_oblong: float, anchors: Anchors) -> np.ndarray:
-    """(pieces, cells, turns) log odds, against a cell and turn taken at random."""
-    odds = np.exp(_border_odds(looks, rows, cols, anchors) + _oblong_odds(looks, cell_oblong, anchors)[:, None])
-    odds[np.isnan(looks.bulges[:, 0]), :, 1:] = 1e-30
-    return np.log(odds / odds.mean((1, 2), keepdims=True) + np.float32(1e-30))
+class FrameOdds:
+    """What the anchors teach of the shapes. Cells that have the same sides on the border share their odds."""
+
+    def __init__(self, looks: Looks, grid: tuple[int, int], cell_oblong: float, anchors: Anchors) -> None:
+        odds = np.exp(_border_odds(looks, *grid, anchors) + _oblong_odds(looks, cell_oblong, anchors)[..., None])
+        odds[np.isnan(looks.bulges[:, 0]), 1:] = 1e-30
+        self._borderings = borders(*grid) @ _SIDE_BITS
+        usual = odds.mean(1) @ np.bincount(self._borderings, minlength=16) / len(self._borderings)
+        self._odds = np.log(odds / usual[:, None, None] + 1e-30).astype(np.float32)
+
+    def of(self, pieces: np.ndarray) -> np.ndarray:
+        """(pieces, turns, cells) log odds, against a cell and turn taken at random."""
+        return self._odds[pieces].take(self._borderings, 2)

@@ -37,6 +37,12 @@ class Settled:
     def none(cls, count: int) -> "Settled":
         return cls(np.full(count, -1), np.zeros(count), np.zeros(count, bool))
 
+    def __getitem__(self, pieces: np.ndarray) -> "Settled":
+        return Settled(self.ways[pieces], self.chances[pieces], self.grown[pieces])
+
+    def __add__(self, more: "Settled") -> "Settled":
+        return Settled(*map(np.append, vars(self).values(), vars(more).values()))
+
 
 @dataclass(frozen=True)
 class Doubts:

@@ -8,7 +8,7 @@ Cell = tuple[int, int]
 SURE = 0.9  # chance from which a hint is called sure
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Hint:
     """One place where a piece may go."""
 

@@ -1,53 +1,78 @@
 """The box's picture laid out on the grid, and split into the bands of detail that pieces are compared in."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from jeeves_tui.hints.looks import CELL, to_lab
+from jeeves_tui.hints.patch import CELL, body, to_lab
 
 MARGIN = 2  # cells kept around the grid, for tabs and for pieces that lie off a trimmed lid
 BLURS = (0.6, 1.4, 3.2)  # pixels; the bands are what lies between these, and what is left
+SHARP, SOFT, BROAD, A, B, KNOWN = range(6)  # the layers: lightness at each of BLURS, colour, and what shows print
 
 
-def bands_of(rgb: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Lightness at each of BLURS with `known` as a fourth layer, and a and b. Unknown pixels lend no colour."""
-    weight = known.astype(np.float32) + np.float32(1e-5)
-    lab = to_lab(rgb) * weight[..., None]
-    lightness = np.ascontiguousarray(lab[..., 0])
-    cover = [cv2.GaussianBlur(weight, (0, 0), blur) for blur in BLURS]
-    levels = [cv2.GaussianBlur(lightness, (0, 0), blur) / share for blur, share in zip(BLURS, cover, strict=True)]
-    chroma = cv2.GaussianBlur(np.ascontiguousarray(lab[..., 1:]), (0, 0), BLURS[1]) / cover[1][..., None]
-    return np.dstack([*levels, weight]), chroma
+def layers_of(rgb: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """(6, height, width). Unknown pixels lend no colour."""
+    layers = np.empty((6, *known.shape), np.float32)
+    weight = np.add(known, np.float32(1e-5), out=layers[KNOWN])
+    lightness, a, b = (channel * weight for channel in cv2.split(to_lab(rgb)))
+    for blur, blurred in zip(
+        BLURS, ({SHARP: lightness}, {SOFT: lightness, A: a, B: b}, {BROAD: lightness}), strict=True
+    ):
+        cover = cv2.GaussianBlur(weight, (0, 0), blur)
+        for layer, channel in blurred.items():
+            np.divide(cv2.GaussianBlur(channel, (0, 0), blur), cover, out=layers[layer])
+    return layers
 
 
 @dataclass(frozen=True)
 class Lid:
     """CELL pixels to a cell, with MARGIN cells all round."""
 
-    rows: int
-    cols: int
-    levels: np.ndarray
-    chroma: np.ndarray
-    sharp: np.ndarray  # levels[..., 0], kept whole in memory for quick sampling
-    soft: np.ndarray  # levels[..., 1]
-
-    @classmethod
-    def of(cls, flat: np.ndarray, art: np.ndarray) -> "Lid":
-        """From the flattened box and a mask of the pixels that show the art."""
-        levels, chroma = bands_of(flat, art)
-        rows, cols = (size // CELL - 2 * MARGIN for size in art.shape)
-        return cls(rows, cols, levels, chroma, levels[..., 0].copy(), levels[..., 1].copy())
+    flat: np.ndarray  # RGB
+    art: np.ndarray  # the pixels that show the art
 
     @property
+    def grid(self) -> tuple[int, int]:
+        return self.art.shape[0] // CELL - 2 * MARGIN, self.art.shape[1] // CELL - 2 * MARGIN
+
+    @cached_property
     def centres(self) -> np.ndarray:
         """Each cell's middle in reading order, as column + row * 1j from the grid's top left."""
-        return (np.arange(self.cols) + 1j * np.arange(self.rows)[:, None] + 0.5 + 0.5j).ravel()
+        rows, cols = self.grid
+        return (np.arange(cols) + 1j * np.arange(rows)[:, None] + 0.5 + 0.5j).ravel()
+
+    @cached_property
+    def layers(self) -> np.ndarray:
+        return layers_of(self.flat, self.art)
+
+    @cached_property
+    def halved(self) -> np.ndarray:
+        """The layers at half the size."""
+        return np.array(
+            [cv2.resize(layer, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for layer in self.layers]
+        )
+
+    def body_colours(self) -> tuple[np.ndarray, np.ndarray]:
+        """The mean Lab of each cell's body, and how much it varies there."""
+        side, rim = CELL // 2, MARGIN * CELL // 2
+        cells = sliding_window_view(self.halved[:, rim:-rim, rim:-rim], (side, side), (1, 2))[:, ::side, ::side]
+        *seen, known = cells[[SHARP, A, B, KNOWN]].reshape(4, len(self.centres), -1)
+        cover = known * cv2.resize(body(CELL, CELL), (side, side), interpolation=cv2.INTER_AREA).ravel()
+        cover /= cover.sum(1, keepdims=True)
+        means = np.einsum("lcp,cp->cl", seen, cover)
+        return means, np.sqrt(np.einsum("lcp,cp->cl", (seen - means.T[..., None]) ** 2, cover))
+
+    def sample(self, layer: int, across: np.ndarray, down: np.ndarray) -> np.ndarray:
+        """A layer at some pixels, which may be fractional."""
+        where = (axis.reshape(-1, axis.shape[-1]) for axis in (across, down))
+        seen = cv2.remap(self.layers[layer], *where, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        return seen.reshape(across.shape)
 
 
-def sample(image: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """A layer of the lid at a 2-D array of complex places, given in cells."""
-    pixels = (places * np.float32(CELL) + np.complex64((MARGIN * CELL - 0.5) * (1 + 1j))).astype(np.complex64)
-    where = pixels.view(np.float32).reshape(*pixels.shape, 2)
-    return cv2.remap(image, where, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+def in_pixels(places: np.ndarray) -> np.ndarray:
+    """Complex places on the grid, as complex pixels of a lid."""
+    return places * CELL + (MARGIN * CELL - 0.5) * (1 + 1j)

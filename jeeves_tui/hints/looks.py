@@ -3,19 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
-import cv2
 import numpy as np
 
-from jeeves_tui.vision.outline import as_complex, as_points, evenly, filled
+from jeeves_tui.hints.faces import Face
+from jeeves_tui.hints.patch import body_colours, squared
+from jeeves_tui.vision.outline import as_complex, as_points, evenly
 from jeeves_tui.vision.shape import Shape, read_shape
 
-CELL = 32  # pixels to a side of a squared piece; boxes are rarely photographed sharper
-PATCH = 52  # pixels, so that the tabs fit too
 SIDE_POINTS = 36
-SEAM_POINTS = 12
 RIM = 0.035  # of a side: the die rounds and darkens this much of the print
-
-SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
 
 @dataclass(frozen=True)
@@ -23,6 +19,9 @@ class Looks:
     """One row for each sighting. Side 0 is at the top of the patch, and the others follow clockwise."""
 
     patches: np.ndarray  # (n, PATCH, PATCH, 4) bytes: RGB, and how much of the pixel is clean print
+    tones: np.ndarray  # (n, 3) mean Lab of the body
+    spreads: np.ndarray  # (n, 3) how much it varies there
+    thumbnails: np.ndarray  # (n, 8, 8, 3) as Face.thumbnail
     tilts: np.ndarray  # (n,) clockwise degrees from the photo to the patch
     bulges: np.ndarray  # (n, 4) as Shape.bulges; NaN for tiles, whose sides say nothing
     sides: np.ndarray  # (n, 4, SIDE_POINTS) complex, in sides of the usual piece, level and centred
@@ -36,7 +35,7 @@ class Looks:
     def __len__(self) -> int:
         return len(self.tilts)
 
-    def __getitem__(self, which: np.ndarray) -> "Looks":
+    def __getitem__(self, which: np.ndarray | slice) -> "Looks":
         return Looks(*(getattr(self, field.name)[which] for field in fields(Looks)))
 
     @property
@@ -48,42 +47,9 @@ def joined(looks: Sequence[Looks]) -> Looks:
     return Looks(*(np.concatenate([getattr(one, field.name) for one in looks]) for field in fields(Looks)))
 
 
-def to_lab(rgb: np.ndarray) -> np.ndarray:
-    """Bytes of any shape (..., 3) as CIE Lab, with L from 0 to 100."""
-    return cv2.cvtColor(rgb.reshape(1, -1, 3).astype(np.float32) / 255, cv2.COLOR_RGB2Lab).reshape(rgb.shape)
-
-
-def _squared(photo: np.ndarray, shape: Shape, rim: float) -> tuple[np.ndarray, np.ndarray, float]:
-    """A piece's patch, the colours along its seams, and the brightness of the table around it."""
-    fine = int(np.clip(round(shape.size / CELL), 2, 4))
-    size, middle = PATCH * fine, shape.corners.mean(0)
-    to_patch = np.linalg.inv((shape.corners - middle).T @ SQUARE / (CELL * fine))
-
-    low = np.maximum(middle - 1.5 * shape.size, 0).astype(int)
-    crop = photo[low[1] : int(middle[1] + 1.5 * shape.size) + 1, low[0] : int(middle[0] + 1.5 * shape.size) + 1]
-    shrink = max(int(shape.size / (CELL * fine)), 1)
-    if shrink > 1:
-        crop = cv2.resize(crop, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-    shift = (size - 1) / 2 + to_patch @ (low + (shrink - 1) / 2 - middle)
-    image = cv2.warpAffine(crop, np.c_[to_patch * shrink, shift], (size, size), borderMode=cv2.BORDER_REPLICATE)
-
-    def in_patch(points: np.ndarray) -> np.ndarray:
-        return (points - middle) @ to_patch.T + (size - 1) / 2
-
-    inside = filled(in_patch(shape.outline), size, size)
-    clean = np.uint8(cv2.distanceTransform(inside, cv2.DIST_L2, 3) > rim * CELL * fine + 0.5) * np.uint8(255)
-    patch = cv2.resize(np.dstack([image, clean]), (PATCH, PATCH), interpolation=cv2.INTER_AREA)
-
-    weight = (patch[..., 3:] / np.float32(255)) ** 4 + np.float32(1e-6)
-    spread = cv2.GaussianBlur(np.dstack([patch[..., :3] * weight, weight]), (0, 0), 1.2)
-    along = (in_patch(as_points(shape.sides(SEAM_POINTS))) + 0.5) / fine - 0.5
-    seam = cv2.remap(spread, along.astype(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    table = image[::fine, ::fine, 1][inside[::fine, ::fine] == 0]
-    return (
-        patch,
-        to_lab(seam[..., :3] / seam[..., 3:]),
-        float(np.log(np.percentile(table, 65) + 8)) if table.size else 0,
-    )
+def photo_numbers(looks: Sequence[Looks]) -> np.ndarray:
+    """For each sighting of these photos, which of them it is in."""
+    return np.repeat(np.arange(len(looks)), [len(one) for one in looks])
 
 
 def _usual_sizes(shapes: list[Shape], spots: np.ndarray) -> np.ndarray:
@@ -122,14 +88,18 @@ def _tile(corners: np.ndarray) -> Shape:
 def look_at(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bool = False) -> Looks:
     """Describe one photo's pieces. Tiles are given by their corners, from the top left, and are never turned."""
     shapes = [_tile(np.asarray(outline, float)) if tiles else read_shape(outline) for outline in outlines]
-    patches, seams, tables = zip(*(_squared(photo, shape, 0 if tiles else RIM) for shape in shapes), strict=True)
+    patches, seams, tables = zip(*(squared(photo, shape, 0 if tiles else RIM) for shape in shapes), strict=True)
     corners = as_complex(np.array([shape.corners for shape in shapes]))
     across = corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3]
     down = corners[:, 3] - corners[:, 0] + corners[:, 2] - corners[:, 1]
     spots = 2 * as_points(corners.mean(1)) / photo.shape[1::-1] - 1
     sides = np.array([levelled(_sides(shape)) for shape in shapes]) / _usual_sizes(shapes, spots)[:, None, None]
+    tones, spreads = body_colours(np.array(patches))
     return Looks(
         patches=np.array(patches),
+        tones=tones,
+        spreads=spreads,
+        thumbnails=np.array([Face.of(patch).thumbnail() for patch in patches]),
         tilts=-np.degrees(np.angle(across / abs(across) - 1j * down / abs(down))) % 360,
         bulges=np.array([np.full(4, np.nan) if tiles else shape.bulges for shape in shapes]),
         sides=sides.astype(np.complex64),

@@ -1,130 +1,189 @@
-"""Match pieces to the lid's picture: sweep, look closer at the likeliest places, and learn from the clear ones."""
+"""Match pieces to the lid's picture: sweep, look closer at the likeliest places, and learn from the clear ones.
 
-from collections.abc import Callable
-from functools import lru_cache
+A way to lay a piece is numbered turn * cells + cell. Odds for every way exist for only a few pieces at a time.
+"""
 
 import numpy as np
 
 from jeeves_tui.hints.anchors import Anchors
-from jeeves_tui.hints.closer import Inspection, Print
-from jeeves_tui.hints.colour import Colours, colour_odds
-from jeeves_tui.hints.frame import frame_odds
+from jeeves_tui.hints.batches import Tick, in_batches
+from jeeves_tui.hints.closer import BY_CHANCE, POSES, WEIGHTS, Inspection, Prints
+from jeeves_tui.hints.colour import ColourOdds, Colours
+from jeeves_tui.hints.frame import FrameOdds
 from jeeves_tui.hints.lid import Lid
 from jeeves_tui.hints.looks import Looks
-from jeeves_tui.hints.sweep import body_colours, sweep
+from jeeves_tui.hints.odds import packed
+from jeeves_tui.hints.sweep import UNIT, sweep
 
 UNLIKE_LID = 0.03  # chance that a piece's cell is under a logo or glare, where the lid says nothing of it
 CLEAR = 0.9  # chance from which a piece is an anchor
-PRINTS_AT_HAND = 1100  # at about 70 kB each
 THOROUGH_FROM = 24  # places in the last round, from which the pieces are few enough for a thorough look too
 SETTLED = 0.995  # chance from which a piece gets no further look
+LOOKS_AT_ONCE, WAYS_AT_ONCE = 300, 250_000  # in a batch: large enough to hide Python, small enough for the cache
 
 _NEIGHBOURS = (np.arange(-1, 2) + 1j * np.arange(-1, 2)[:, None]).ravel()
 
 
 def _best(values: np.ndarray, count: int) -> np.ndarray:
-    return np.argpartition(-values, min(count, len(values)) - 1)[:count]
+    """The columns of each row's highest values."""
+    return np.argpartition(values, -min(count, values.shape[1]), 1)[:, -count:]
+
+
+def _rows(pieces: np.ndarray) -> np.ndarray:
+    return np.arange(len(pieces))[:, None]
 
 
 class Matching:
-    """Log odds for every piece, cell and turn, which sharpen with each round of closer looks."""
+    """Log odds for every piece, cell and turn, which sharpen with each round of closer looks.
 
-    def __init__(self, lid: Lid, looks: Looks, photos: np.ndarray, cell_oblong: float, slip: float) -> None:
+    The first sightings may have been matched before, with the anchors given as `known`. Then only those from `first`
+    on are matched, and `pieces` count from there. Anchors always count from the start.
+    """
+
+    def __init__(
+        self,
+        lid: Lid,
+        looks: Looks,
+        photos: np.ndarray,
+        cell_oblong: float,
+        slip: float,
+        first: int = 0,
+        known: Anchors | None = None,
+    ) -> None:
         self.lid, self.looks, self.photos, self.cell_oblong, self.slip = lid, looks, photos, cell_oblong, slip
-        self.colours = Colours(*body_colours(lid, looks.patches))
-        self.centres = lid.centres
-        self.tried = [np.zeros(0, int) for _ in range(len(looks))]  # as cell * 4 + turn
-        self.inspections: dict[int, Inspection] = {}
-        self.anchors = Anchors(*4 * [np.zeros(0, int)])
-        self.chances = np.zeros(len(looks))
-        self._clear: dict[int, tuple[int, int, int, complex]] = {}  # by piece, as the fields of Anchors
-        self._print = lru_cache(PRINTS_AT_HAND)(lambda piece: Print(looks.patches[piece], looks.misfits[piece]))
+        self.first, self.known, self.centres = first, known or Anchors.none(), lid.centres
+        self.colours = Colours(looks, photos, lid, slip)
+        self.chances = np.zeros(len(looks) - first)
+        self._clear = np.full(len(self.chances), -1)  # an anchor's way
+        self._clear_places = np.zeros(len(self.chances), complex)
 
-    def run(self, reach: int, rounds: list[int], tick: Callable[[float], None]) -> "Matching":
+    def run(self, reach: int, rounds: list[int], tick: Tick, hasty: bool = False) -> "Matching":
         """Each round looks closer at that many more places for each piece still in doubt."""
-        self.sweep = sweep(self.lid, self.looks.patches, reach, lambda done: tick(done / 2))
-        self.fits = self.sweep.fits.copy()
-        self.learn_from(self.anchors)
-        for number, count in enumerate(rounds):
-            for piece in np.flatnonzero(self.chances < SETTLED).tolist():
-                tick(0.5 + (number + piece / len(self.looks)) / len(rounds) / 2)
-                self._look_closer(piece, count)
-                if number + 1 == len(rounds) and count >= THOROUGH_FROM and piece in self.inspections:
-                    self._look_thoroughly(piece, count // 8)
-                self._judge(piece)
-            self.learn_from(
-                Anchors(*map(np.array, zip(*self._clear.values(), strict=True))) if self._clear else self.anchors
-            )
-        self._print.cache_clear()
+        self.reach = reach
+        self.sweep = sweep(self.lid, self.looks.patches[self.first :], reach, lambda done: tick(done / 2), hasty)
+        self.tried = np.full((len(self.chances), sum(rounds)), -1)  # the ways that got a closer look
+        self.seen = Inspection(
+            np.zeros(self.tried.shape, complex),
+            np.zeros((*self.tried.shape, len(WEIGHTS)), np.float32),
+            np.zeros((len(self.chances), len(BY_CHANCE))),
+        )
+        self.close = np.full(self.tried.shape, -np.inf)  # as seen.fits
+        self.learn_from(self.known)
+        for number in range(len(rounds)):
+            self._round(rounds, number, tick)
         return self
 
-    def odds(self, piece: int) -> np.ndarray:
-        """(cells, turns) log odds against a cell and turn taken at random."""
-        return np.log(self._plain_odds(piece) + np.float32(1e-35))
-
-    def _plain_odds(self, piece: int) -> np.ndarray:
-        picture = np.exp(np.clip(self.fits[piece] + self.by_colour[piece][:, None], -30, 60))
-        return (picture + np.float32(UNLIKE_LID)) * np.exp(self.by_frame[piece])
-
     def learn_from(self, anchors: Anchors) -> None:
-        self.anchors, grid = anchors, (self.lid.rows, self.lid.cols)
-        self.by_frame = frame_odds(self.looks, *grid, self.cell_oblong, self.anchors)
-        self.by_colour = colour_odds(self.looks, self.photos, self.colours, grid, self.anchors, self.slip)
+        self.anchors = anchors
+        self.by_frame = FrameOdds(self.looks, self.lid.grid, self.cell_oblong, anchors)
+        self.by_colour = ColourOdds(self.colours, anchors)
+
+    def odds(self) -> np.ndarray:
+        """(pieces, cells, turns) packed log odds against a cell and turn taken at random."""
+        odds = np.empty((len(self.chances), len(self.centres), 4), np.int8)
+
+        def pack(pieces: np.ndarray) -> None:
+            plain = self._plain_odds(pieces, *self._priors(pieces))
+            for turn, layer in enumerate(packed(np.log(plain + np.float32(1e-35))).transpose(1, 0, 2)):
+                odds[pieces[0] : pieces[-1] + 1, :, turn] = layer
+
+        in_batches(pack, np.arange(len(odds)), WAYS_AT_ONCE // odds[0].size)
+        return odds
 
     def off_centre(self, misses: np.ndarray) -> np.ndarray:
         """Log odds of a piece's middle lying this far from its cell's."""
-        return -3 * np.log1p(np.abs(misses) ** 2 / (4 * (self.slip**2 + 0.05**2)))
+        return -3 * np.log1p((misses.real**2 + misses.imag**2) / (4 * (self.slip**2 + 0.05**2)))
 
-    def _look_closer(self, piece: int, count: int) -> None:
-        rough = self.sweep.fits[piece].ravel()
-        promise = rough + (self.by_colour[piece][:, None] + self.by_frame[piece]).ravel()
-        promise[self.tried[piece]] = -np.inf
+    def _round(self, rounds: list[int], number: int, tick: Tick) -> None:
+        count, start = rounds[number], sum(rounds[:number])
+        thorough = count // 8 if number + 1 == len(rounds) and count >= THOROUGH_FROM else 0
+
+        def look(pieces: np.ndarray) -> None:
+            prints = Prints(self.looks.patches[self.first + pieces], self.looks.misfits[self.first + pieces])
+            colour, frame = self._priors(pieces)
+            self._look_closer(pieces, prints, (colour + frame).reshape(len(pieces), -1), start, count)
+            if thorough:
+                self._look_thoroughly(pieces, prints, thorough)
+            self._judge(pieces, self._plain_odds(pieces, colour, frame))
+
+        size = min(LOOKS_AT_ONCE // max(count, thorough * len(POSES)), WAYS_AT_ONCE // (4 * len(self.centres)))
+        in_batches(
+            look,
+            np.flatnonzero(self.chances < SETTLED),
+            size,
+            lambda done: tick(0.5 + (number + done) / len(rounds) / 2),
+        )
+        if len(clear := np.flatnonzero(self._clear >= 0)):
+            turns, cells = np.divmod(self._clear[clear], len(self.centres))
+            self.learn_from(self.known + Anchors(self.first + clear, cells, turns, self._clear_places[clear]))
+
+    def _priors(self, pieces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self.by_colour.of(self.first + pieces)[:, None], self.by_frame.of(self.first + pieces)
+
+    def _plain_odds(self, pieces: np.ndarray, colour: np.ndarray, frame: np.ndarray) -> np.ndarray:
+        picture = self._fits(pieces).reshape(frame.shape) + colour
+        np.exp(np.clip(picture, -30, 60, out=picture), out=picture)
+        picture += np.float32(UNLIKE_LID)
+        return np.multiply(picture, np.exp(frame), out=picture)
+
+    def _look_closer(self, pieces: np.ndarray, prints: Prints, priors: np.ndarray, start: int, count: int) -> None:
+        rough, rows, tried = self.sweep.fits(pieces), _rows(pieces), self.tried[pieces]
+        promise = rough + priors
+        promise[(tried >= 0).nonzero()[0], tried[tried >= 0]] = -np.inf
         # Colour can mislead, so some places go on the list for their pattern alone.
-        by_pattern = _best(np.where(promise > -20, rough, -np.inf), count // 3 + 1)
-        promise[by_pattern] += 100
+        promise[rows, _best(rough - np.float32(1000) * (promise <= -20), count // 3 + 1)] += 100
         fresh = _best(promise, count)
-        fresh = fresh[promise[fresh] > -50]
-        if not len(fresh):
-            return
-        starts = self.centres[fresh // 4] + self.sweep.offsets[self.sweep.shifts[piece].ravel()[fresh]]
-        seen = self._print(piece).inspect(self.lid, starts, fresh % 4)
-        if earlier := self.inspections.get(piece):
-            places, measures = np.append(earlier.places, seen.places), np.vstack([earlier.measures, seen.measures])
-            seen = Inspection(places, measures, seen.detail)
-        self.inspections[piece], self.tried[piece] = seen, np.append(self.tried[piece], fresh)
-        self._score(piece)
+        turns, cells = np.divmod(fresh, len(self.centres))
+        starts = self.centres[cells] + self.sweep.offsets[self.sweep.shifts[pieces[:, None], fresh]]
+        seen, possible = prints.inspect(self.lid, starts, turns), promise[rows, fresh] > -50
+        slots = pieces[:, None], start + np.arange(fresh.shape[1])
+        self.tried[slots], self.close[slots] = np.where(possible, fresh, -1), np.where(possible, seen.fits, -np.inf)
+        self.seen.places[slots], self.seen.measures[slots] = seen.places, seen.measures
+        self.seen.detail[pieces] = seen.detail
 
-    def _look_thoroughly(self, piece: int, count: int) -> None:
-        seen, tried = self.inspections[piece], self.tried[piece]
-        best = np.union1d(_best(seen.fits, count), _best(self.sweep.fits[piece].ravel()[tried], count // 2))
-        again = self._print(piece).inspect_thoroughly(self.lid, seen.places[best], tried[best] % 4)
-        better = again.fits > seen.fits[best]
-        seen.places[best[better]], seen.measures[best[better]] = again.places[better], again.measures[better]
-        self._score(piece)
+    def _look_thoroughly(self, pieces: np.ndarray, prints: Prints, count: int) -> None:
+        tried, close = self.tried[pieces], self.close[pieces]
+        # The best of the closer looks, and the best of the sweep in case alignment lost those.
+        by_sweep = _best(np.where(tried >= 0, self.sweep.rough[pieces[:, None], tried], -np.inf), count // 2)
+        close[_rows(pieces), by_sweep] += 1000
+        slots = pieces[:, None], _best(close, count + count // 3)
+        again = prints.inspect_thoroughly(self.lid, self.seen.places[slots], self.tried[slots] // len(self.centres))
+        better = (again.fits > self.close[slots]) & (self.tried[slots] >= 0)
+        slots = pieces[better.nonzero()[0]], slots[1][better]
+        self.seen.places[slots], self.seen.measures[slots] = again.places[better], again.measures[better]
+        self.close[slots] = again.fits[better]
 
-    def _score(self, piece: int) -> None:
-        seen, tried, rough = self.inspections[piece], self.tried[piece], self.sweep.fits[piece].ravel()
+    def _fits(self, pieces: np.ndarray) -> np.ndarray:
+        """(pieces, ways) log odds from the print alone."""
+        (rows, cols), tried = self.lid.grid, self.tried[pieces]
+        looked, (turns, cells) = tried >= 0, np.divmod(tried, len(self.centres))
+        places, close = self.seen.places[pieces], self.close[pieces]
         # Places that got no closer look are taken to fare as the ordinary ones among those that did.
-        close = seen.fits
-        gains = close + self.off_centre(seen.places - self.centres[tried // 4]) - rough[tried]
-        fits = rough + np.float32(np.sort(gains)[(len(gains) - 1) // 2])
-        fits[tried] = -50
+        gains = close + self.off_centre(places - self.centres[cells]) - self.sweep.rough[pieces[:, None], tried] * UNIT
+        usual = np.sort(gains, 1)[_rows(pieces), -(looked.sum(1, keepdims=True) // 2) - 1]
+        fits = self.sweep.fits(pieces)
+        fits += np.nan_to_num(usual, neginf=0).astype(np.float32)
+        piece, turns, cells = looked.nonzero()[0], turns[looked], cells[looked]
+        fits[piece, tried[looked]] = -50
         # Where the grid may be off, a likeness also speaks for the cells next to it.
-        middles = self.centres[tried // 4, None] + _NEIGHBOURS
-        row, col = middles.imag.astype(int), middles.real.astype(int)
-        inside = (middles.real > 0) & (middles.imag > 0) & (row < self.lid.rows) & (col < self.lid.cols)
-        spread = close[:, None] + self.off_centre(seen.places[:, None] - middles)
-        np.maximum.at(fits, ((row * self.lid.cols + col) * 4 + tried[:, None] % 4)[inside], spread[inside])
-        self.fits[piece] = fits.reshape(-1, 4)
+        middles = self.centres[cells, None] + _NEIGHBOURS
+        inside = (middles.real > 0) & (middles.imag > 0) & (middles.imag < rows) & (middles.real < cols)
+        spread = close[looked, None] + self.off_centre(places[looked, None] - middles)
+        ways = ((4 * piece + turns)[:, None] * rows + middles.imag.astype(int)) * cols + middles.real.astype(int)
+        np.maximum.at(fits.ravel(), ways[inside], spread[inside].astype(np.float32))
+        return fits
 
-    def _judge(self, piece: int) -> None:
-        """Find how sure the piece is of its best place, give or take a cell, and whether that makes it an anchor."""
-        self._clear.pop(piece, None)
-        if seen := self.inspections.get(piece):
-            odds, tried = self._plain_odds(piece), self.tried[piece]
-            cell, turn = divmod(int(odds.argmax()), 4)
-            near = np.abs(self.centres - self.centres[cell]) < 1.5
-            self.chances[piece] = odds[near, turn].sum() / odds.sum()
-            fits = np.where(near[tried // 4] & (tried % 4 == turn), seen.fits, -np.inf)
-            if self.chances[piece] > CLEAR and fits.max() > 0:
-                self._clear[piece] = piece, cell, turn, seen.places[fits.argmax()]
+    def _judge(self, pieces: np.ndarray, odds: np.ndarray) -> None:
+        """Find how sure each piece is of its best place, give or take a cell, and whether that makes it an anchor."""
+        ways = odds.reshape(len(pieces), -1).argmax(1)
+        turns, cells = np.divmod(ways, len(self.centres))
+        row, col = np.divmod(cells, self.lid.grid[1])
+        down, across = (
+            np.abs(np.arange(size) - at[:, None]) < 2 for size, at in zip(self.lid.grid, (row, col), strict=True)
+        )
+        near = (down[:, :, None] & across[:, None]).reshape(len(pieces), -1)
+        self.chances[pieces] = (odds[np.arange(len(pieces)), turns] * near).sum(1) / odds.sum((1, 2))
+        tried_turns, tried_cells = np.divmod(self.tried[pieces], len(self.centres))
+        fits = np.where(near[_rows(pieces), tried_cells] & (tried_turns == turns[:, None]), self.close[pieces], -np.inf)
+        self._clear[pieces] = np.where((self.chances[pieces] > CLEAR) & (fits.max(1) > 0), ways, -1)
+        self._clear_places[pieces] = self.seen.places[pieces, fits.argmax(1)]

@@ -28,8 +28,7 @@ Grid = tuple[int, int]
 
 
 def _best_fits(matching: Matching) -> np.ndarray:
-    seen = matching.inspections
-    return np.array([seen[piece].fits.max() if piece in seen else 0 for piece in range(len(matching.looks))])
+    return np.nan_to_num(matching.close.max(1), neginf=0)
 
 
 def _lines(shares: np.ndarray, given: int, within: float) -> int:
@@ -52,7 +51,7 @@ def _counted(places: np.ndarray, rows: int, cols: int, within: float) -> Grid:
 def _borders_misplaced(matching: Matching) -> bool:
     anchors = matching.anchors
     flat = upright(flatness(matching.looks)[anchors.pieces], anchors.turns) > 0.9
-    on_border = borders(matching.lid.rows, matching.lid.cols)[anchors.cells]
+    on_border = borders(*matching.lid.grid)[anchors.cells]
     return bool(((flat != on_border).sum(0) >= np.maximum(2, 0.6 * (flat | on_border).sum(0))).any())
 
 
@@ -75,9 +74,15 @@ def _another_grid(box: FlatBox, looks: Looks, progress: Progress) -> Grid | None
     return best if fits and fits[best] > max(RECOGNISED, fits.get((rows, cols), 0) + 3) else None
 
 
-def _strange_photos(photos: np.ndarray, detailed: np.ndarray, recognised: np.ndarray) -> list[int]:
-    counts, known = np.bincount(photos, detailed), np.bincount(photos, detailed & recognised)
-    return np.flatnonzero((counts >= FEWEST) & (known <= 0.2 * counts)).tolist()
+def strange_photos(matching: Matching) -> list[str]:
+    """A sentence on each photo whose detailed pieces are not on the lid."""
+    matched = np.s_[matching.first :]
+    photos, detailed = matching.photos[matched], details(matching.looks[matched]) > DETAILED
+    counts, known = np.bincount(photos, detailed), np.bincount(photos, detailed & (_best_fits(matching) > RECOGNISED))
+    return [
+        f"Few pieces in photo {photo + 1} match the box. They may be from another puzzle."
+        for photo in np.flatnonzero((counts >= FEWEST) & (known <= 0.2 * counts))
+    ]
 
 
 def misgivings(box: FlatBox, matching: Matching, grid: Refit, progress: Progress) -> list[str]:
@@ -99,10 +104,7 @@ def misgivings(box: FlatBox, matching: Matching, grid: Refit, progress: Progress
     if share < 0.2:
         return ["Few pieces match the box. They may be from another puzzle, or the grid or corners may be wrong."]
 
-    notes = [
-        f"Few pieces in photo {photo + 1} match the box. They may be from another puzzle."
-        for photo in _strange_photos(matching.photos, detailed, recognised)
-    ]
+    notes = strange_photos(matching)
     counted = _counted(grid(matching.anchors.places), rows, cols, within=0.22)
     # A lid may well be a line short of the puzzle, so a count near the user's needs other signs too.
     amiss = grid.agreed < 0.7 or _borders_misplaced(matching)

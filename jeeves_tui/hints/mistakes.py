@@ -15,20 +15,20 @@ UNCLAIMED = 0.25  # chance, of all the pieces together, under which no piece fit
 
 def suspects(solution: Solution) -> dict[int, Hint | None]:
     """The placed pieces that the evidence contradicts, each with a better place if there is one."""
-    puzzle, evidence = solution.puzzle, solution.puzzle.evidence
+    puzzle, guesses = solution.puzzle, solution.puzzle.roster.guesses
     # Only the pieces on the board can clash with each other.
     board = puzzle.growth()
     board.settled.ways[~puzzle.placed] = -1
     seams, found = board.seam_worths().prod(1), dict[int, Hint | None]()
     for piece in np.flatnonzero(puzzle.placed).tolist():
-        cell, lead = board.settled.ways[piece] // 4, puzzle.leads[piece]
-        guess, odds = int(evidence.ways[lead]), STEP * puzzle.packed[piece].astype(np.float32)
-        odds[puzzle.rejected[piece]] = -np.inf
+        cell, guess = board.settled.ways[piece] // 4, int(guesses.ways[piece])
         if guess // 4 == cell:
             continue
+        odds = STEP * puzzle.packed[piece].astype(np.float32)
+        odds[puzzle.rejected[piece]] = -np.inf
         if guess >= 0 and not puzzle.rejected[piece, guess // 4]:
-            if seams[piece] < SNUG or not evidence.grown[lead]:
-                found[piece] = solution.hint(piece, guess // 4, guess % 4, evidence.chances[lead])
+            if seams[piece] < SNUG or not guesses.grown[piece]:
+                found[piece] = solution.hint(piece, guess // 4, guess % 4, guesses.chances[piece])
         elif odds.max() - odds[cell].max() > FAR_BETTER + np.log(max(seams[piece], 1)):
             shares = np.exp(odds - odds.max()).ravel()
             best = int(shares.argmax())

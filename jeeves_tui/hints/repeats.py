@@ -24,7 +24,7 @@ class _Gallery:
 
     def __init__(self, looks: Looks) -> None:
         self._face = lru_cache(AT_HAND)(lambda sighting: Face.of(looks.patches[sighting]))
-        self._thumbnails = np.array([self._face(sighting).thumbnail() for sighting in range(len(looks))])
+        self._thumbnails = looks.thumbnails
         self.clipped = looks.clipped
         self._bulges = np.clip(looks.bulges / PLAIN_BULGE, -1, 1)
 

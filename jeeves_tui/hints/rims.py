@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from jeeves_tui.hints.beliefs import beside
-from jeeves_tui.hints.looks import SEAM_POINTS, SIDE_POINTS, levelled
+from jeeves_tui.hints.looks import SIDE_POINTS, levelled
+from jeeves_tui.hints.patch import SEAM_POINTS
 from jeeves_tui.vision.built import Built
 
 

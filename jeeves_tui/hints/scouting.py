@@ -16,7 +16,7 @@ from jeeves_tui.hints.sweep import EVERYWHERE, STEPS
 from jeeves_tui.progress import Progress, stretch
 
 SCOUTS = 60  # pieces sought over the whole lid, to find the grid
-CLOSER_LOOKS = 12_000  # places in all that get the sharp look, about a second's work
+CLOSER_LOOKS = 12_000  # places in all that get the sharp look, about half a second's work
 
 
 def details(looks: Looks) -> np.ndarray:
@@ -39,7 +39,7 @@ def scouts(looks: Looks, count: int) -> np.ndarray:
     return np.sort(chosen)
 
 
-def _rounds(pieces: int) -> list[int]:
+def rounds_for(pieces: int) -> list[int]:
     each = int(np.clip(CLOSER_LOOKS // pieces, 18, 240))
     return [each // 3, each // 3, each - 2 * (each // 3)]
 
@@ -52,13 +52,14 @@ def _refitted(matching: Matching, grid: Refit) -> Refit:
 
 def match(box: FlatBox, looks: Looks, photos: np.ndarray, progress: Progress) -> tuple[Matching, Refit]:
     """All the sightings, each with its photo's number, matched on the grid that is returned with them."""
+    plenty = len(looks) >= 4 * SCOUTS  # then the scouts have print to spare
 
     def run(which: np.ndarray, grid: Refit, reach: int, tick: Callable[[float], None]) -> Matching:
         matching = Matching(box.lid(grid), looks[which], photos[which], box.cell_oblong, grid.slip)
-        return matching.run(reach, _rounds(len(which)), tick)
+        return matching.run(reach, rounds_for(len(which)), tick, hasty=plenty and len(which) == SCOUTS)
 
     def reach_for(grid: Refit) -> int:
-        return int(np.clip(np.ceil(2.2 * grid.slip * STEPS), 2, EVERYWHERE if len(looks) < 4 * SCOUTS else 5))
+        return int(np.clip(np.ceil(2.2 * grid.slip * STEPS), 2, 5 if plenty else EVERYWHERE))
 
     everyone, grid = np.arange(len(looks)), as_given(box.rows, box.cols)
     if looks.are_tiles:

@@ -5,10 +5,12 @@ each puzzle, from the anchors that lie next to each other.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from jeeves_tui.hints.anchors import Anchors, upright
+from jeeves_tui.hints.batches import in_batches
 from jeeves_tui.hints.cut import Cuts, describe_cuts
 from jeeves_tui.hints.looks import Looks
 from jeeves_tui.hints.loops import loops
@@ -23,6 +25,9 @@ USUAL_WORTH = np.array([-3.5, 2.0, -1.0])
 WORTH_DOUBT = np.array([3.0, 2.0, 1.0, 1.0])
 USUAL_STEP = 9.0  # in Lab: the miss in colour at which a seam speaks neither way
 WELL_TAUGHT = 150  # pairs of sides known to meet; with fewer, more are sought by their outlines alone
+ENOUGH = 2000  # pairs of sides known to meet; more would only take longer to teach four numbers
+SAMPLED = 24  # strangers whose mean worth stands for all the unlisted sides
+SIDES_AT_ONCE = 128
 MISJUDGED = 0.03  # share of true mates that do not look it
 
 
@@ -34,6 +39,8 @@ class Seams:
     mates: np.ndarray  # (sides, MATES)
     worths: np.ndarray  # (sides, MATES) how much likelier the two are as neighbours than as strangers
     others: np.ndarray  # (sides,) the same, on average, for the unlisted sides of the right kind
+    meetings: np.ndarray  # (n, 2) the sides known to meet, which taught the noise in outlines
+    worth: np.ndarray  # the constant and the weights that were learnt
 
 
 class _Judge:
@@ -57,7 +64,8 @@ class _Judge:
 
 
 def _nearest(points: np.ndarray, among: np.ndarray, count: int) -> np.ndarray:
-    apart = (among**2).sum(1) - 2 * points @ among.T
+    apart = -2 * points @ among.T
+    apart += np.einsum("ap,ap->a", among, among)
     return np.argpartition(apart, min(count, len(among)) - 1, 1)[:, :count]
 
 
@@ -89,6 +97,7 @@ def _learn_worth(judge: _Judge, kinds: np.ndarray, tabs: np.ndarray, blanks: np.
     usual = np.append(-np.log(np.exp(at_random[..., 1:] @ USUAL_WORTH).mean()), USUAL_WORTH)
     if not len(tabs):
         return usual
+    tabs, blanks = (sides[:: -(-len(sides) // ENOUGH)] for sides in (tabs, blanks))
     strangers = every_blank[_nearest(judge.tones[blanks], judge.tones[every_blank], min(len(every_blank) // 4 + 2, 80))]
     others = np.c_[blanks, strangers]
     truth = np.broadcast_to(np.arange(others.shape[1]) == 0, others.shape)
@@ -120,31 +129,64 @@ def fit_seams(looks: Looks, anchors: Anchors, rims: Rims) -> Seams:
 
 def _fit(looks: Looks, rims: Rims, meetings: np.ndarray, typical: np.ndarray) -> Seams:
     """The noise in outlines is learnt from `meetings`, and the worth of a fit from the `typical` ones."""
-    kinds = np.append(kinds_of(np.nan_to_num(looks.bulges)), rims.kinds)
-    mates = np.zeros((len(kinds), MATES), np.int32)
-    worths, others = np.zeros(mates.shape, np.float32), np.ones(len(kinds), np.float32)
+    kinds = _kinds(looks, rims)
+    judge = _judge(looks, rims, kinds, meetings)
+    worth = _learn_worth(judge, kinds, *_tab_first(typical, kinds)) if judge else np.zeros(4)
+    return Seams(kinds, *_mates(judge, kinds, worth, np.arange(len(kinds))), meetings, worth)
+
+
+def with_newcomers(seams: Seams, looks: Looks, rims: Rims) -> Seams:
+    """The seams of all these sightings, from those of the first ones. Only the others' sides are searched for."""
+    first, kinds = len(seams.kinds) - len(rims.kinds), _kinds(looks, rims)
+    new = np.arange(first, 4 * len(looks))
+    meetings, mates = (sides + len(new) * (sides >= first).astype(np.int32) for sides in (seams.meetings, seams.mates))
+    found = _mates(_judge(looks, rims, kinds, meetings) if seams.worth.any() else None, kinds, seams.worth, new)
+    mates, worths, others = (
+        np.concatenate([old[:first], more, old[first:]])
+        for old, more in zip((mates, seams.worths, seams.others), found, strict=True)
+    )
+    return Seams(kinds, mates, worths, others, meetings, seams.worth)
+
+
+def _kinds(looks: Looks, rims: Rims) -> np.ndarray:
+    return np.append(kinds_of(np.nan_to_num(looks.bulges)), rims.kinds)
+
+
+def _judge(looks: Looks, rims: Rims, kinds: np.ndarray, meetings: np.ndarray) -> _Judge | None:
     if TAB not in kinds or BLANK not in kinds:
-        return Seams(kinds, mates, worths, others)
-    cuts = describe_cuts(np.vstack([*looks.sides, rims.curves]), kinds, *_tab_first(meetings, kinds))
-    judge = _Judge(np.vstack([*looks.seams, rims.colours]), cuts)
-    worth = _learn_worth(judge, kinds, *_tab_first(typical, kinds)).astype(np.float32)
-    rng = np.random.default_rng(0)
+        return None
+    cuts = describe_cuts(np.vstack([np.concatenate(looks.sides), rims.curves]), kinds, *_tab_first(meetings, kinds))
+    return _Judge(np.vstack([np.concatenate(looks.seams), rims.colours]), cuts)
+
+
+def _mates(
+    judge: _Judge | None, kinds: np.ndarray, worth: np.ndarray, wanted: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The mates, worths and others of Seams, for the wanted sides."""
+    mates = np.zeros((len(wanted), MATES), np.int32)
+    worths, others = np.zeros(mates.shape, np.float32), np.ones(len(wanted), np.float32)
+    if judge is None:
+        return mates, worths, others
+    # Colour joins the search at about the weight it has in the worth.
+    blend = np.float32(0.5 * np.clip(worth[3] / worth[1], 0, 1) ** 0.5 / USUAL_STEP)
 
     def worth_of(sides: np.ndarray, against: np.ndarray) -> np.ndarray:
-        return np.exp(np.minimum(judge.misses(sides, against) @ worth, 9)) + MISJUDGED
+        return np.exp(np.minimum(judge.misses(sides, against) @ worth.astype(np.float32), 9)) + MISJUDGED
+
+    def search(fitting: np.ndarray, theirs: np.ndarray, rows: np.ndarray) -> None:
+        sides = wanted[rows]
+        near = fitting[_nearest(np.hstack([judge.traits[sides], blend * judge.colours[sides]]), theirs, COMPARED)]
+        values = np.where(near // 4 == sides[:, None] // 4, 0, worth_of(sides, near))
+        best = np.argsort(-values, 1, kind="stable")[:, :MATES]
+        mates[rows, : best.shape[1]] = np.take_along_axis(near, best, 1)
+        worths[rows, : best.shape[1]] = np.take_along_axis(values, best, 1)
+        # The unlisted are judged by a sample of those of a like colour.
+        sample = np.random.default_rng(sides[0]).choice(fitting, 4 * SAMPLED)
+        unlisted = worth_of(sides, sample[_nearest(judge.tones[sides], judge.tones[sample], SAMPLED)])
+        others[rows] = np.minimum(unlisted, worths[rows, -1:] + MISJUDGED).mean(1)
 
     for kind in (TAB, BLANK):
-        own, fitting = np.flatnonzero(kinds == kind), np.flatnonzero(kinds == -kind)
-        # Colour joins the search at about the weight it has in the worth.
-        blend = 0.5 * np.clip(worth[3] / worth[1], 0, 1) ** 0.5 / USUAL_STEP
-        theirs = np.hstack([judge.traits, blend * judge.facing])[fitting]
-        for sides in np.array_split(own, len(own) // 256 + 1):
-            near = fitting[_nearest(np.hstack([judge.traits[sides], blend * judge.colours[sides]]), theirs, COMPARED)]
-            values = np.where(near // 4 == sides[:, None] // 4, 0, worth_of(sides, near))
-            best = np.argsort(-values, 1, kind="stable")[:, :MATES]
-            mates[sides, : best.shape[1]] = np.take_along_axis(near, best, 1)
-            worths[sides, : best.shape[1]] = np.take_along_axis(values, best, 1)
-            alike = fitting[_nearest(judge.tones[sides], judge.tones[fitting], len(fitting) // 4 + 1)]
-            unlisted = worth_of(sides, alike[:, rng.integers(alike.shape[1], size=24)])
-            others[sides] = np.minimum(unlisted, worths[sides, -1:] + MISJUDGED).mean(1)
-    return Seams(kinds, mates, worths, others)
+        fitting = np.flatnonzero(kinds == -kind)
+        theirs = np.hstack([judge.traits[fitting], blend * judge.facing[fitting]])
+        in_batches(partial(search, fitting, theirs), np.flatnonzero(kinds[wanted] == kind), SIDES_AT_ONCE)
+    return mates, worths, others

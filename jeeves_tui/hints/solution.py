@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from jeeves_tui.hints.evidence import Evidence
 from jeeves_tui.hints.hint import Cell, Hint, Table
 from jeeves_tui.hints.odds import STEP
+from jeeves_tui.hints.roster import Roster
 from jeeves_tui.hints.standing import Standing
 from jeeves_tui.progress import Progress, unwatched
 
@@ -16,8 +16,8 @@ MOST_SURE = 0.999  # a hint is never a certainty
 class Solution:
     """Pieces are numbered as in the table, which must have some."""
 
-    def __init__(self, evidence: Evidence, table: Table, progress: Progress = unwatched) -> None:
-        self.puzzle = Standing(evidence, table)
+    def __init__(self, roster: Roster, table: Table, progress: Progress = unwatched) -> None:
+        self.puzzle = Standing(roster, table)
         self.growth = self.puzzle.growth()
         doubts = self.growth.grow(self.puzzle.placed, list(self.puzzle.gaps), partial(progress, "Solving"))
         self.doubts, self.settled = self.growth.with_hope(doubts), self.growth.settled

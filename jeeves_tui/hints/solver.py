@@ -1,11 +1,15 @@
 """From the evidence and the state of play to ranked hints, with one piece at most assigned to each cell."""
 
+from itertools import islice
+
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from jeeves_tui.hints.evidence import Evidence
 from jeeves_tui.hints.hint import SURE, Answer, Hint, Region, Table
+from jeeves_tui.hints.odds import at_best
 from jeeves_tui.hints.region import regions
+from jeeves_tui.hints.roster import Roster
 from jeeves_tui.hints.solution import MOST_SURE, Solution
 from jeeves_tui.progress import Progress, unwatched
 
@@ -40,26 +44,33 @@ def _doubtful_hints(solution: Solution, top: int) -> dict[int, list[Hint]]:
     }
 
 
-def _runners_up(solution: Solution, pieces: np.ndarray, top: int) -> dict[int, list[Hint]]:
+def _most_alike(solution: Solution, pieces: np.ndarray, cells: np.ndarray, top: int) -> np.ndarray:
+    """(pieces, top) of each piece's row of cells, those allowed that look most like it. -1 where they run out."""
+    puzzle, own = solution.puzzle, solution.settled.ways[pieces, None] // 4
+    allowed = solution.free[cells] & ~puzzle.rejected[pieces[:, None], cells] & (cells != own)
+    likeness = np.where(allowed, at_best(puzzle.packed[pieces[:, None], cells]), -999).astype(np.int16)
+    best = np.arange(len(pieces))[:, None], np.argsort(-likeness, 1, kind="stable")[:, :top]
+    found = np.where(allowed[best], np.broadcast_to(cells, allowed.shape)[best], -1)
+    return np.pad(found, ((0, 0), (0, top - found.shape[1])), constant_values=-1)
+
+
+def _runners_up(solution: Solution, pieces: np.ndarray, top: int) -> list[list[Hint]]:
     """A piece's settled cell if it has one, then the open cells that look most like it, with what chance is left."""
-    puzzle, settled = solution.puzzle, solution.settled
-    packed = puzzle.packed[pieces]
-    likeness = np.maximum(np.maximum(packed[..., 0], packed[..., 1]), np.maximum(packed[..., 2], packed[..., 3]))
-    allowed = solution.free & ~puzzle.rejected[pieces]
-    ranked = _ranked(np.where(allowed, likeness.astype(np.int16) - 128, -999), settled.ways[pieces] // 4, top)
-    hints = {}
-    for row, (piece, cells) in enumerate(zip(pieces.tolist(), ranked, strict=True)):
-        own, turn = divmod(int(settled.ways[piece]), 4)
-        sure = min(settled.chances[piece], MOST_SURE)
-        left = 1 - sure if own >= 0 else 1 - MOST_SURE
-        hints[piece] = [
-            solution.hint(piece, cell, turn, sure)
-            if cell == own
-            else solution.hint(piece, cell, packed[row, cell].argmax(), left / 2 ** (rank + 1))
-            for rank, cell in enumerate(cells)
-            if allowed[row, cell]
-        ]
-    return hints
+    puzzle, ways = solution.puzzle, solution.settled.ways[pieces]
+    top, own = min(top, len(solution.free)), ways >= 0
+    cells = _most_alike(solution, pieces, puzzle.roster.likeliest[pieces], top)
+    short = (cells >= 0).sum(1) + own < top
+    cells[short] = _most_alike(solution, pieces[short], np.flatnonzero(solution.free)[None], top)
+    cells[own] = np.c_[ways[own] // 4, cells[own, :-1]]
+    turns, sure = (
+        puzzle.packed[pieces[:, None], cells].argmax(2),
+        np.minimum(solution.settled.chances[pieces], MOST_SURE),
+    )
+    chances = np.outer(np.where(own, 1 - sure, 1 - MOST_SURE), 0.5 ** np.arange(1, top + 1))
+    turns[own, 0], chances[own, 0] = ways[own] % 4, sure[own]
+    fields = *np.divmod(cells, puzzle.grid[1]), (puzzle.tilts[pieces, None] + 90 * turns) % 360, chances
+    hints = map(Hint, *(field[cells >= 0].tolist() for field in fields))
+    return [list(islice(hints, count)) for count in (cells >= 0).sum(1).tolist()]
 
 
 def _regions(solution: Solution) -> dict[int, Region | None]:
@@ -72,7 +83,7 @@ def _regions(solution: Solution) -> dict[int, Region | None]:
 
 
 def solve(evidence: Evidence, table: Table, top: int, progress: Progress = unwatched) -> list[Answer]:
-    return answers(Solution(evidence, table, progress), top) if table.pieces else []
+    return answers(Solution(Roster(evidence, table.pieces), table, progress), top) if table.pieces else []
 
 
 def answers(solution: Solution, top: int) -> list[Answer]:
@@ -80,7 +91,8 @@ def answers(solution: Solution, top: int) -> list[Answer]:
     doubtful, likely = _doubtful_hints(solution, top), _regions(solution)
     hints = [doubtful.get(piece, []) for piece in range(len(solution.settled.ways))]
     short = np.flatnonzero((np.array([len(own) for own in hints]) < top) & ~solution.puzzle.placed)
-    for piece, more in _runners_up(solution, short, top).items():
-        named = {(hint.row, hint.col) for hint in hints[piece]}
-        hints[piece] = [*hints[piece], *(hint for hint in more if (hint.row, hint.col) not in named)][:top]
+    for piece, more in zip(short.tolist(), _runners_up(solution, short, top), strict=True):
+        if named := {(hint.row, hint.col) for hint in hints[piece]}:
+            more = [*hints[piece], *(hint for hint in more if (hint.row, hint.col) not in named)][:top]
+        hints[piece] = more
     return [Answer(own, likely.get(piece) if own and own[0].chance < SURE else None) for piece, own in enumerate(hints)]

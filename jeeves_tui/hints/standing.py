@@ -3,38 +3,22 @@
 import numpy as np
 from scipy import ndimage
 
-from jeeves_tui.hints.beliefs import WRONG_KIND, Fits, beside
-from jeeves_tui.hints.evidence import Evidence
+from jeeves_tui.hints.beliefs import WRONG_KIND, beside
 from jeeves_tui.hints.growth import Growth, Settled
 from jeeves_tui.hints.hint import Table
 from jeeves_tui.hints.odds import against_stray
+from jeeves_tui.hints.roster import Roster
 
-
-def _quarters_between(evidence: Evidence, sighting: int, lead: int) -> int:
-    """How many quarter turns more than `lead` another sighting of the same piece needs."""
-    mine, theirs = (evidence.odds[one].astype(np.int16) for one in (lead, sighting))
-    return int(np.argmax([(mine + np.roll(theirs, -turn, -1)).max() for turn in range(4)]))
+NEAREST, SHAKIEST = 60, 40  # pieces taken up from the patches that moves contradict; more would make a move slow
 
 
 class Standing:
-    """The evidence by piece, each seen as in its clearest sighting, less what the user has ruled out."""
+    """The roster, less what the user has ruled out."""
 
-    def __init__(self, evidence: Evidence, table: Table) -> None:
-        self.evidence, self.table = evidence, table
-        self.grid: tuple[int, int] = evidence.odds.shape[1:3]
-        self.leads = np.array([min(piece.sightings, key=evidence.misfits.__getitem__) for piece in table.pieces])
-        self.tilts = evidence.tilts[self.leads]
-        self.packed = evidence.odds[self.leads].reshape(len(self.leads), -1, 4)
-        for number, piece in enumerate(table.pieces):
-            if len(piece.sightings) > 1:
-                turns = {one: _quarters_between(evidence, one, self.leads[number]) for one in piece.sightings}
-                views = [np.roll(evidence.odds[one], -turn, -1) for one, turn in turns.items()]
-                self.packed[number] = np.mean(views, 0).round().reshape(-1, 4)
-                self.tilts[number] = evidence.tilts[piece.sightings[-1]] + 90 * turns[piece.sightings[-1]]
-        sides = np.append(
-            4 * self.leads[:, None] + np.arange(4), np.arange(4 * len(evidence.tilts), len(evidence.kinds))
-        )
-        self.fits = Fits.among(evidence.kinds, evidence.mates, evidence.worths, evidence.others, sides)
+    def __init__(self, roster: Roster, table: Table) -> None:
+        self.roster, self.table = roster, table
+        self.grid: tuple[int, int] = roster.evidence.lessons.lid.grid
+        self.tilts, self.packed, self.fits = roster.tilts, roster.packed, roster.fits
         self.placed = np.array([piece.placed is not None for piece in table.pieces])
         self.rejected = np.zeros(self.packed.shape[:2], bool)
         for number, piece in enumerate(table.pieces):
@@ -49,7 +33,7 @@ class Standing:
 
     def _gaps(self) -> dict[int, np.ndarray]:
         """For each open cell with a known side, the (pieces, turns) worth of laying each piece there."""
-        kinds, gaps = self.fits.kinds[: 4 * len(self.leads)].reshape(-1, 4), dict[int, np.ndarray]()
+        kinds, gaps = self.fits.kinds[: 4 * len(self.tilts)].reshape(-1, 4), dict[int, np.ndarray]()
         for (cell, side), kind in self.table.sides.items():
             worths = np.where(kinds == kind, 2, WRONG_KIND / 10)[:, (side - np.arange(4)) % 4]
             gaps[self.number(cell)] = gaps.get(self.number(cell), 1) * worths
@@ -72,8 +56,7 @@ class Standing:
 
     def settled(self) -> Settled:
         """What the photos alone settled, less all that the user's moves call into doubt, plus the placed pieces."""
-        evidence = self.evidence
-        settled = Settled(evidence.ways[self.leads], evidence.chances[self.leads], evidence.grown[self.leads])
+        settled = self.roster.guesses[np.arange(len(self.tilts))]
         guesses, cells, laid = settled.ways.copy(), settled.ways // 4, np.flatnonzero(self.placed)
         settled.ways[laid] = [self._laid(number, guesses[number]) for number in laid.tolist()]
         denied = (
@@ -82,20 +65,34 @@ class Standing:
         for number in np.flatnonzero(np.isin(cells, list(self.gaps))):
             denied[number] |= self.gaps[cells[number]][number, guesses[number] % 4] < 1
         denied = (guesses >= 0) & np.where(self.placed, settled.ways // 4 != cells, denied)
-        # What grew from a wrong piece, or grew into it, is as doubtful.
-        suspect = np.zeros(len(self.open), bool)
-        suspect[cells[denied | ((guesses >= 0) & settled.grown & ~self.placed)]] = True
-        patches = ndimage.label(suspect.reshape(self.grid))[0].ravel()
-        settled.ways[np.isin(patches[cells], patches[cells[denied]]) & ~self.placed] = -1
+        settled.ways[self._in_doubt(denied) & ~self.placed] = -1
         return settled
+
+    def _in_doubt(self, denied: np.ndarray) -> np.ndarray:
+        """The denied pieces, and those that may have grown from them or into them."""
+        guesses = self.roster.guesses
+        if not denied.any():
+            return denied
+        cells, grown = guesses.ways // 4, (guesses.ways >= 0) & guesses.grown
+        suspect, wrong = np.zeros((2, *self.grid), bool)
+        suspect.flat[cells[denied | grown]] = wrong.flat[cells[denied]] = True
+        patches = np.where(denied | grown, ndimage.label(suspect)[0].flat[cells], 0)
+        against, in_favour = (np.bincount(patches, some)[patches] for some in (denied, grown & self.placed & ~denied))
+        touched = np.flatnonzero((against > 0) & ~denied & ~self.placed)
+        apart = ndimage.distance_transform_edt(~wrong).flat[cells[touched]]
+        # A patch that the moves mostly contradict has probably slid as a whole.
+        doubtful = denied | (against > in_favour + 1)
+        doubtful[touched[np.argsort(apart, kind="stable")[:NEAREST]]] = True
+        doubtful[touched[np.argsort(guesses.chances[touched], kind="stable")[:SHAKIEST]]] = True
+        return doubtful
 
     def growth(self) -> Growth:
         return Growth(self.odds, self.fits, self.open.reshape(self.grid), self.settled(), self._rims())
 
     def _rims(self) -> np.ndarray:
-        """The rims that still face a gap, numbered as in `fits`. A side entered by hand overrules the photo."""
-        standing = (self.evidence.rims >= 0) & ~np.append(self.open, True)[beside(*self.grid)]
+        """The rims that still face a gap. A side entered by hand overrules the photo."""
+        standing = (self.roster.rims >= 0) & ~np.append(self.open, True)[beside(*self.grid)]
         for (cell, side), kind in self.table.sides.items():
-            rim = self.evidence.rims[side, self.number(cell)]
-            standing[side, self.number(cell)] &= self.evidence.kinds[rim] == -kind
-        return np.where(standing, self.evidence.rims - 4 * (len(self.evidence.tilts) - len(self.leads)), -1)
+            rim = self.roster.rims[side, self.number(cell)]
+            standing[side, self.number(cell)] &= self.fits.kinds[rim] == -kind
+        return np.where(standing, self.roster.rims, -1)

@@ -43,7 +43,7 @@ def test_featureless_sky_is_solved_by_its_seams():
     puzzle = painted(plain_rows=4)
     shot = puzzle.photograph()
     evidence = puzzle.evidence(shot)
-    by_picture = [divmod(int(odds.max(2).argmax()), puzzle.cols) for odds in evidence.odds]
+    by_picture = [divmod(int(odds.max(1).argmax()), puzzle.cols) for odds in evidence.odds]
     assert np.mean([cell == cell_of(true) for cell, true in zip(by_picture, shot[2], strict=True)]) < 0.8
     assert share_right(first_hints(evidence), shot[2]) > 0.95
 

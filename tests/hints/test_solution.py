@@ -6,6 +6,7 @@ import pytest
 from jeeves_tui.hints.groups import groups
 from jeeves_tui.hints.hint import Table
 from jeeves_tui.hints.mistakes import suspects, unfilled
+from jeeves_tui.hints.roster import Roster
 from jeeves_tui.hints.solution import Solution
 from tests.puzzles import cell_of, loose, painted
 
@@ -16,13 +17,17 @@ def whole():
     return painted().evidence(shot), [cell_of(true) for true in shot[2]]
 
 
+def solved(evidence, table):
+    return Solution(Roster(evidence, table.pieces), table)
+
+
 def placing(cells):
     return Table([replace(piece, placed=cells.get(number)) for number, piece in enumerate(loose(48))])
 
 
 def test_a_gap_and_a_heat_map_name_the_same_piece(whole):
     evidence, homes = whole
-    solution = Solution(evidence, placing({0: homes[0]}))
+    solution = solved(evidence, placing({0: homes[0]}))
     ranked = solution.fillers(homes[20], 4)
     assert ranked[0][0] == 20
     assert [hint.chance > 0.9 for _, hint in ranked] == [True, False, False, False]
@@ -33,20 +38,20 @@ def test_a_gap_and_a_heat_map_name_the_same_piece(whole):
 def test_only_swapped_pieces_are_suspected(whole):
     evidence, homes = whole
     right = dict(enumerate(homes[:40]))
-    assert suspects(Solution(evidence, placing(right))) == {}
-    found = suspects(Solution(evidence, placing(right | {19: homes[28], 28: homes[19]})))
+    assert suspects(solved(evidence, placing(right))) == {}
+    found = suspects(solved(evidence, placing(right | {19: homes[28], 28: homes[19]})))
     assert {piece: cell_of(hint) for piece, hint in found.items()} == {19: homes[19], 28: homes[28]}
 
 
 def test_a_missing_piece_shows_once_the_rest_are_in(whole):
     evidence, homes = whole
-    assert unfilled(Solution(evidence, Table(loose(47)))) == [homes[47]]
-    assert unfilled(Solution(evidence, Table(loose(30)))) == []
+    assert unfilled(solved(evidence, Table(loose(47)))) == [homes[47]]
+    assert unfilled(solved(evidence, Table(loose(30)))) == []
 
 
 def test_settled_pieces_come_in_handfuls(whole):
     evidence, homes = whole
-    found = groups(Solution(evidence, Table(loose(48))))
+    found = groups(solved(evidence, Table(loose(48))))
     assert [len(group) for group in found] == [12] * 4
     assert all(cell_of(hint) == homes[piece] for group in found for piece, hint in group.items())
 
@@ -54,7 +59,7 @@ def test_settled_pieces_come_in_handfuls(whole):
 def test_sky_pieces_are_joined_though_their_place_is_unknown():
     puzzle = painted(rows=9, cols=10, plain_rows=8)
     shot = puzzle.photograph([(row, col) for row in range(2, 7) for col in range(2, 8)])
-    found = groups(Solution(puzzle.evidence(shot), Table(loose(30))))
+    found = groups(solved(puzzle.evidence(shot), Table(loose(30))))
     assert sum(map(len, found)) >= 10
     for group in found:
         laid = np.array([complex(hint.col, hint.row) for hint in group.values()])

@@ -37,7 +37,7 @@ def test_placed_pieces_sharpen_the_hints_around_them(sky):
 def test_a_noted_side_favours_pieces_that_have_it(sky):
     evidence, answers = sky
     closed = frozenset(np.ndindex(7, 9)) - {(3, 3)}
-    four_alike = [kinds.tolist() for kinds in evidence.kinds.reshape(-1, 4)]
+    four_alike = [kinds.tolist() for kinds in evidence.seams.kinds.reshape(-1, 4)]
     wanted = min(four_alike, key=lambda kinds: sum(sorted(kinds) == sorted(other) for other in four_alike))
     hints = solve(evidence, Table(loose(len(answers)), closed, {((3, 3), side): wanted[side] for side in range(4)}), 1)
     best = max(range(len(hints)), key=lambda number: hints[number][0].chance)

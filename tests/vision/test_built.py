@@ -5,7 +5,7 @@ import pytest
 
 from jeeves_tui.demo import bare_table
 from jeeves_tui.errors import PhotoError
-from jeeves_tui.hints.looks import to_lab
+from jeeves_tui.hints.patch import to_lab
 from jeeves_tui.progress import Stopped
 from jeeves_tui.vision.built import line_up, read_built
 from jeeves_tui.vision.built.view import carried, grid_corners

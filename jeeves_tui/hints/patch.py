@@ -1,0 +1,66 @@
+"""A piece cut out of its photo and squared up to a cell."""
+
+import cv2
+import numpy as np
+
+from jeeves_tui.vision.outline import as_points, filled
+from jeeves_tui.vision.shape import Shape
+
+CELL = 32  # pixels to a side of a squared piece; boxes are rarely photographed sharper
+PATCH = 52  # pixels, so that the tabs fit too
+SEAM_POINTS = 12
+CLEAN = 200  # of a patch's fourth layer, above which a pixel is all print
+
+SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
+
+
+def to_lab(rgb: np.ndarray) -> np.ndarray:
+    """Bytes of any shape (..., 3) as CIE Lab, with L from 0 to 100."""
+    return cv2.cvtColor(rgb.reshape(1, -1, 3).astype(np.float32) / 255, cv2.COLOR_RGB2Lab).reshape(rgb.shape)
+
+
+def squared(photo: np.ndarray, shape: Shape, rim: float) -> tuple[np.ndarray, np.ndarray, float]:
+    """A piece's patch, the colours along its seams, and the brightness of the table around it."""
+    fine = int(np.clip(round(shape.size / CELL), 2, 4))
+    size, middle = PATCH * fine, shape.corners.mean(0)
+    to_patch = np.linalg.inv((shape.corners - middle).T @ SQUARE / (CELL * fine))
+
+    low = np.maximum(middle - 1.5 * shape.size, 0).astype(int)
+    crop = photo[low[1] : int(middle[1] + 1.5 * shape.size) + 1, low[0] : int(middle[0] + 1.5 * shape.size) + 1]
+    shrink = max(int(shape.size / (CELL * fine)), 1)
+    if shrink > 1:
+        crop = cv2.resize(crop, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+    shift = (size - 1) / 2 + to_patch @ (low + (shrink - 1) / 2 - middle)
+    image = cv2.warpAffine(crop, np.c_[to_patch * shrink, shift], (size, size), borderMode=cv2.BORDER_REPLICATE)
+
+    def in_patch(points: np.ndarray) -> np.ndarray:
+        return (points - middle) @ to_patch.T + (size - 1) / 2
+
+    inside = filled(in_patch(shape.outline), size, size)
+    clean = np.uint8(cv2.distanceTransform(inside, cv2.DIST_L2, 3) > rim * CELL * fine + 0.5) * np.uint8(255)
+    patch = cv2.resize(np.dstack([image, clean]), (PATCH, PATCH), interpolation=cv2.INTER_AREA)
+
+    weight = (patch[..., 3:] / np.float32(255)) ** 4 + np.float32(1e-6)
+    spread = cv2.GaussianBlur(np.dstack([patch[..., :3] * weight, weight]), (0, 0), 1.2)
+    along = (in_patch(as_points(shape.sides(SEAM_POINTS))) + 0.5) / fine - 0.5
+    seam = cv2.remap(spread, along.astype(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    table = np.sort(image[::fine, ::fine, 1][inside[::fine, ::fine] == 0], kind="stable")
+    brightness = float(np.log(table[int(0.65 * len(table))] + 8.0)) if table.size else 0
+    return patch, to_lab(seam[..., :3] / seam[..., 3:]), brightness
+
+
+def body(size: int, cell: int) -> np.ndarray:
+    """Weights over a square image of a piece, for its corners and middle: its own, whatever its tabs and blanks."""
+    along = np.abs(np.arange(size) - (size - 1) / 2) / cell
+    return np.outer(*2 * [np.clip((0.46 - along) * 12, 0, 1)]).astype(np.float32)
+
+
+def body_colours(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean Lab of each piece's body, and how much it varies there."""
+    rim = (PATCH - CELL) // 2
+    middles = patches[:, rim:-rim, rim:-rim].reshape(len(patches), -1, 4)
+    weights = ((middles[..., 3] > CLEAN) + np.float32(1e-6))[:, None] * body(CELL, CELL).ravel()
+    weights /= weights.sum(2, keepdims=True)
+    lab = to_lab(middles[..., :3])
+    means = weights @ lab
+    return means[:, 0], np.sqrt(weights @ (lab - means) ** 2)[:, 0]
