@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.errors import InputError, PhotoError
+from jeeves_tui.hints.batches import share_cores
 from jeeves_tui.progress import Progress, Stopped
 from jeeves_tui.session.grid import Corners, Grid, check_corners
 from jeeves_tui.storage import trying_to
@@ -96,6 +97,7 @@ def whole(picture: np.ndarray) -> Corners:
 
 def each_photo(photos: Sequence[Photo], work: Callable[[Photo, Progress], Result], progress: Progress) -> list[Result]:
     """The work's results in order. `progress` is only ever called from the calling thread."""
+    share_cores()
     shares = [0.0] * len(photos)
     giving_up = Event()
 

@@ -42,7 +42,11 @@ def crop_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> Crops:
         left, top, side = _square(outline)
         square = cv2.getRectSubPix(photo, (side, side), (left + (side - 1) / 2, top + (side - 1) / 2))
         small = _resized(square, min(side, CROP_SIDE), min(side, CROP_SIDE))
-        files.append(cv2.imencode(".jpg", small[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, CROP_QUALITY])[1].ravel())
+        files.append(
+            cv2.imencode(".jpg", cv2.cvtColor(small, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, CROP_QUALITY])[
+                1
+            ].ravel()
+        )
     return Crops(np.concatenate(files), np.cumsum([0, *map(len, files)]))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from jeeves_tui.hints.patch import CELL, PATCH
+from jeeves_tui.hints.patch import CELL, PATCH, weighted
 
 SOFTNESS = 1.0  # patch pixels of blur, which hides grain and most of the gap between a close-up and a far view
 LEAST_SHARED = 0.15  # cells of clean print in both sightings
@@ -37,14 +37,13 @@ class Face:
     @classmethod
     def of(cls, patch: np.ndarray) -> "Face":
         clean = patch[..., 3].astype(np.float32) / 255
-        weight = clean[..., None] ** 4
-        weighted = np.concatenate([patch[..., :3] * weight, weight], 2)
-        spread = cv2.GaussianBlur(weighted, (0, 0), SOFTNESS) + 1e-3 * cv2.blur(weighted, (13, 13))
-        spread += 1e-6 * np.array(cv2.mean(weighted), np.float32)
+        layers = weighted(patch, np.square(np.square(clean)))
+        spread = cv2.GaussianBlur(layers, (0, 0), SOFTNESS) + 1e-3 * cv2.blur(layers, (13, 13))
+        *colours, weight = cv2.split(cv2.add(spread, tuple(1e-6 * mean + 1e-12 for mean in cv2.mean(layers))))
         inside = (clean > 0.5).astype(np.uint8)
         inward, outward = (cv2.distanceTransform(side, cv2.DIST_L2, 3) for side in (inside, 1 - inside))
         depth = np.clip(inward - outward + clean - 2 * inside + 0.5, -PATCH, PATCH).astype(np.float32)
-        return cls(spread[..., :3] / (spread[..., 3:] + 1e-12), depth)
+        return cls(cv2.merge([channel / weight for channel in colours]), depth)
 
     def turned(self, quarters: int) -> "Face":
         return Face(*(np.ascontiguousarray(np.rot90(one, quarters)) for one in (self.colours, self.depth)))

@@ -19,6 +19,11 @@ def to_lab(rgb: np.ndarray) -> np.ndarray:
     return cv2.cvtColor(rgb.reshape(1, -1, 3).astype(np.float32) / 255, cv2.COLOR_RGB2Lab).reshape(rgb.shape)
 
 
+def weighted(patch: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """A patch's colours times a weight, with the weight as a fourth layer."""
+    return cv2.merge([*(channel * weight for channel in cv2.split(patch)[:3]), weight])
+
+
 def squared(photo: np.ndarray, shape: Shape, rim: float) -> tuple[np.ndarray, np.ndarray, float]:
     """A piece's patch, the colours along its seams, and the brightness of the table around it."""
     fine = int(np.clip(round(shape.size / CELL), 2, 4))
@@ -38,10 +43,10 @@ def squared(photo: np.ndarray, shape: Shape, rim: float) -> tuple[np.ndarray, np
 
     inside = filled(in_patch(shape.outline), size, size)
     clean = np.uint8(cv2.distanceTransform(inside, cv2.DIST_L2, 3) > rim * CELL * fine + 0.5) * np.uint8(255)
-    patch = cv2.resize(np.dstack([image, clean]), (PATCH, PATCH), interpolation=cv2.INTER_AREA)
+    patch = cv2.resize(cv2.merge([image, clean]), (PATCH, PATCH), interpolation=cv2.INTER_AREA)
 
-    weight = (patch[..., 3:] / np.float32(255)) ** 4 + np.float32(1e-6)
-    spread = cv2.GaussianBlur(np.dstack([patch[..., :3] * weight, weight]), (0, 0), 1.2)
+    weight = np.square(np.square(patch[..., 3] / np.float32(255))) + np.float32(1e-6)
+    spread = cv2.GaussianBlur(weighted(patch, weight), (0, 0), 1.2)
     along = (in_patch(as_points(shape.sides(SEAM_POINTS))) + 0.5) / fine - 0.5
     seam = cv2.remap(spread, along.astype(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     table = np.sort(image[::fine, ::fine, 1][inside[::fine, ::fine] == 0], kind="stable")

@@ -2,18 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain
 
 import numpy as np
 
-from jeeves_tui.hints.faces import Face, Likeness, compare
+from jeeves_tui.hints.batches import in_batches
+from jeeves_tui.hints.faces import FEW, Face, compare
 from jeeves_tui.hints.looks import Looks, joined
-from jeeves_tui.progress import Progress, unwatched
+from jeeves_tui.progress import Progress, stretch, unwatched
 
+DOING = "Looking for pieces seen before"
+AT_ONCE = 24  # sightings
 SHORTLIST = 4  # earlier sightings that get the close comparison; a twin is nearly always the first
 AT_HAND = 2000  # sightings kept ready for comparing, at about 60 kB each
-LEAST_GLANCE = 0.45  # correlation of thumbnails, below which aligning is a waste of time
-LEAST_GLANCE_IF_CLASHING = 0.8  # where one has a tab for the other's blank, which only a mis-tracing explains
+# The correlation of thumbnails below which aligning is a waste of time. It rises with the gap, in sides, between the
+# second most alike of the four sides; a mis-tracing spoils the other two at most.
+SIDE_GAPS, LEAST_GLANCES = (0.015, 0.035), (0.45, 0.8)
+GLANCE_FOR_CROWD = 0.07  # more for each factor of e beyond FEW sightings, as the proof that is needed rises too
 SAME_SIDE = 0.05  # added to that correlation for each side of the same kind
 PLAIN_BULGE = 0.2  # of a side: a tab or blank this large is beyond doubt
 CLEAR_LEAD = 0.05  # of likeness over a rival, without which the print repeats and neither is trusted
@@ -24,24 +30,35 @@ class _Gallery:
 
     def __init__(self, looks: Looks) -> None:
         self._face = lru_cache(AT_HAND)(lambda sighting: Face.of(looks.patches[sighting]))
-        self._thumbnails = looks.thumbnails
-        self.clipped = looks.clipped
-        self._bulges = np.clip(looks.bulges / PLAIN_BULGE, -1, 1)
+        self._looks, self._bulges = looks, np.clip(looks.bulges / PLAIN_BULGE, -1, 1).astype(np.float32)
 
-    def likenesses(self, sighting: int, earlier: np.ndarray) -> dict[int, Likeness]:
-        """The close comparison with those of the earlier sightings that look most like this one at a glance."""
-        turns = np.array([np.rot90(self._thumbnails[sighting], turn).ravel() for turn in range(4)])
-        bulges = np.array([np.roll(self._bulges[sighting], -turn) for turn in range(4)])
-        before = earlier[-1] + 1
-        glances = (self._thumbnails[:before].reshape(before, -1) @ turns.T)[earlier]
-        promise = glances + SAME_SIDE * (self._bulges[earlier] @ bulges.T)
-        found = {}
-        for row in np.argsort(-promise.max(1), kind="stable")[:SHORTLIST]:
-            turn, other = int(promise[row].argmax()), int(earlier[row])
-            clashing = (self._bulges[other] * bulges[turn]).min() < -0.5
-            if glances[row, turn] > (LEAST_GLANCE_IF_CLASHING if clashing else LEAST_GLANCE):
-                found[other] = compare(self._face(other), self._face(sighting).turned(turn))
+    def twins(self, earlier: np.ndarray, sightings: np.ndarray) -> list[tuple[int, int, float]]:
+        """Each earlier sighting that one of these is proved to repeat, that one, and how well their prints agree."""
+        found = []
+        for other, sighting, turn in self._lookalikes(earlier, sightings):
+            likeness = compare(self._face(other), self._face(sighting).turned(turn))
+            if likeness.proves(len(earlier), self._looks.clipped[sighting] or self._looks.clipped[other]):
+                found.append((other, sighting, likeness.print))
         return found
+
+    def _lookalikes(self, earlier: np.ndarray, sightings: np.ndarray) -> list[list[int]]:
+        """The earlier sightings that look most like these at a glance, each with the later one and its turn."""
+        thumbnails, before = self._looks.thumbnails, earlier[-1] + 1
+        turned = np.array([np.rot90(thumbnails[sightings], turn, (1, 2)) for turn in range(4)])
+        glances = (turned.reshape(4, len(sightings), -1) @ thumbnails[:before].reshape(before, -1).T)[..., earlier]
+        bulges = np.array([np.roll(self._bulges[sightings], -turn, 1) for turn in range(4)])
+        promise = glances + SAME_SIDE * bulges @ self._bulges[earlier].T
+        columns = np.argpartition(-promise.max(0), min(SHORTLIST, len(earlier)) - 1, 1)[:, :SHORTLIST]
+        rows, columns = np.repeat(np.arange(len(sightings)), columns.shape[1]), columns.ravel()
+        turns, others = promise[:, rows, columns].argmax(0), earlier[columns]
+
+        mine = self._looks.sides[sightings[rows, None], (np.arange(4) + turns[:, None]) % 4]
+        mine, theirs = (sides / np.abs(sides[..., -1:] - sides[..., :1]) for sides in (mine, self._looks.sides[others]))
+        least = np.interp(np.sort(np.sqrt((np.abs(mine - theirs) ** 2).mean(2)))[:, 1], SIDE_GAPS, LEAST_GLANCES)
+        least = np.maximum(least, LEAST_GLANCES[0] + GLANCE_FOR_CROWD * np.log(len(earlier) / FEW))
+        # A tab for the other's blank, which only a mis-tracing explains.
+        least[(self._bulges[others] * bulges[turns, rows]).min(1) < -0.5] = LEAST_GLANCES[1]
+        return np.c_[others, sightings[rows], turns][glances[turns, rows, columns] > least].tolist()
 
 
 def _unrivalled(claims: dict[tuple[int, int], float], photos: dict[int, set[int]]) -> list[tuple[int, int]]:
@@ -74,7 +91,7 @@ def find_repeats(
     looks = [*known, *new]
     if not new or len(looks) < 2:
         return []
-    progress("Looking for pieces seen before", 0)
+    progress(DOING, 0)
     gallery, starts = _Gallery(joined(looks)), np.cumsum([0, *map(len, looks)]).tolist()
     owners: dict[int, int] = {}  # each sighting's piece
     photos: dict[int, set[int]] = defaultdict(set)  # that each piece is in
@@ -84,13 +101,12 @@ def find_repeats(
     repeats, first = [], starts[len(known)]
     for photo in range(len(known), len(looks)):
         earlier, sightings = np.array(sorted(owners)), range(starts[photo], starts[photo + 1])
+        part = stretch(progress, *((start - first) / (starts[-1] - first) for start in starts[photo : photo + 2]))
         claims: dict[tuple[int, int], float] = {}
-        for sighting in sightings if owners else ():
-            progress("Looking for pieces seen before", (sighting - first) / (starts[-1] - first))
-            for other, likeness in gallery.likenesses(sighting, earlier).items():
-                if likeness.proves(len(earlier), gallery.clipped[sighting] or gallery.clipped[other]):
-                    claim = owners[other], sighting
-                    claims[claim] = max(likeness.print, claims.get(claim, 0))
+        sought = np.array(sightings if owners else ())
+        twins = in_batches(partial(gallery.twins, earlier), sought, AT_ONCE, partial(part, DOING))
+        for other, sighting, likeness in chain(*twins):
+            claims[owners[other], sighting] = max(likeness, claims.get((owners[other], sighting), 0))
         found = _unrivalled(claims, photos)
         owners |= {sighting: sighting for sighting in sightings} | {sighting: piece for piece, sighting in found}
         for sighting in sightings:

@@ -35,12 +35,12 @@ def _trace(face: np.ndarray, core: np.ndarray, own: np.ndarray, origin: np.ndarr
     x, y, width, height = cv2.boundingRect(own.view(np.uint8))
     window = np.s_[max(y - 2, 0) : y + height + 2, max(x - 2, 0) : x + width + 2]
     face, core, own = face[window], core[window], own[window]
-    level = np.pad(np.where(own | (face < 0.5), face, 0), 1)
+    level = cv2.copyMakeBorder(face * (own | (face < 0.5)), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     fine = cv2.resize(level, None, fx=FINER, fy=FINER, interpolation=cv2.INTER_LINEAR) > 0.42
     contour = max(cv2.findContours(fine.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
     smooth = ndimage.gaussian_filter1d(contour.reshape(-1, 2).astype(float), 1.5, axis=0, mode="wrap")
     outline = (smooth + 0.5) / FINER - 1.5 + origin + (window[1].start, window[0].start)
-    return Blob(read_shape(outline), float(np.percentile(core[own], 50)))
+    return Blob(read_shape(outline), float(np.sort(core[own])[np.count_nonzero(own) // 2]))
 
 
 def _grown(seeds: np.ndarray, within: np.ndarray) -> np.ndarray:

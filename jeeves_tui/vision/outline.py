@@ -13,16 +13,16 @@ def signed_area(outline: np.ndarray) -> float:
 
 def resample(curve: np.ndarray, count: int) -> np.ndarray:
     """`count` points evenly along a curve, both ends among them."""
-    reach = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(curve, axis=0).T))])
-    at = np.linspace(0, reach[-1], count)
-    return np.column_stack([np.interp(at, reach, curve[:, 0]), np.interp(at, reach, curve[:, 1])])
+    points = as_complex(curve)
+    reach = np.concatenate([[0], np.abs(points[1:] - points[:-1]).cumsum()])
+    return np.interp(np.arange(count) * (reach[-1] / (count - 1)), reach, points).view(float).reshape(-1, 2)
 
 
 def evenly(outline: np.ndarray) -> np.ndarray:
     """The outline as POINTS evenly spaced points, clockwise."""
     if signed_area(outline) < 0:
         outline = outline[::-1]
-    return resample(np.vstack([outline, outline[:1]]), POINTS + 1)[:-1]
+    return resample(np.concatenate([outline, outline[:1]]), POINTS + 1)[:-1]
 
 
 def as_complex(points: np.ndarray) -> np.ndarray:
@@ -36,8 +36,8 @@ def as_points(numbers: np.ndarray) -> np.ndarray:
 def around(ring: np.ndarray, at: np.ndarray) -> np.ndarray:
     """The points of a complex outline at fractional positions, which may wrap."""
     whole = np.floor(at).astype(int)
-    part = at - whole
-    return ring[whole % len(ring)] * (1 - part) + ring[(whole + 1) % len(ring)] * part
+    steps = np.concatenate([ring[1:], ring[:1]]) - ring
+    return ring.take(whole, mode="wrap") + steps.take(whole, mode="wrap") * (at - whole)
 
 
 def filled(outline: np.ndarray, width: int, height: int) -> np.ndarray:

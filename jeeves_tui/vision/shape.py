@@ -5,11 +5,11 @@ from functools import cache, cached_property
 from itertools import combinations, product
 
 import numpy as np
-from scipy.interpolate import CubicSpline
 
 from jeeves_tui.vision.outline import POINTS, around, as_complex, as_points, evenly, resample
 
 FLAT, TAB, BLANK = 0, 1, -1
+NEXT = np.array([1, 2, 3, 0])  # each corner's clockwise neighbour
 SIDE_POINTS = 24
 MOST_BENDS = 16  # tried as corners; four tabs and four corners make at most about this many
 FLAT_WITHIN = 0.1  # of a side's length: no tab is lower, and no straight side bows further
@@ -29,14 +29,14 @@ class Shape:
     corners: np.ndarray  # (4, 2)
     misfit: float
 
-    @property
+    @cached_property
     def size(self) -> float:
         """The mean length of a side, corner to corner."""
-        return float(np.hypot(*(self.corners - np.roll(self.corners, 1, 0)).T).mean())
+        return float(np.hypot(*(self.corners - self.corners[NEXT]).T).sum() / 4)
 
     def sides(self, points: int) -> np.ndarray:
         """(4, points) complex positions along each side."""
-        return _between(as_complex(self.outline), self.at, np.roll(self.at, -1), points)
+        return _between(as_complex(self.outline), self.at, self.at[NEXT], points)
 
     @cached_property
     def bulges(self) -> np.ndarray:
@@ -44,7 +44,7 @@ class Shape:
         out = -_on_chord(self.sides(SIDE_POINTS)).imag[:, 5:-5]
         return out[np.arange(4), np.abs(out).argmax(1)]
 
-    @property
+    @cached_property
     def kinds(self) -> np.ndarray:
         return kinds_of(self.bulges)
 
@@ -54,7 +54,9 @@ def kinds_of(bulges: np.ndarray) -> np.ndarray:
 
 
 def _between(ring: np.ndarray, starts: np.ndarray, ends: np.ndarray, points: int) -> np.ndarray:
-    return around(ring, starts[..., None] + ((ends - starts) % len(ring))[..., None] * np.linspace(0, 1, points))
+    return around(
+        ring, starts[..., None] + ((ends - starts) % len(ring))[..., None] * (np.arange(points) / (points - 1))
+    )
 
 
 def _on_chord(sides: np.ndarray) -> np.ndarray:
@@ -63,8 +65,10 @@ def _on_chord(sides: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _usual_sides() -> np.ndarray:
-    """A flat side, and tabs and blanks over the range that dies are made in."""
+def _usual_sides() -> tuple[np.ndarray, np.ndarray]:
+    """A flat side, and tabs and blanks over the range that dies are made in, as the terms of a squared distance."""
+    from scipy.interpolate import CubicSpline  # late: slow to import, and a resumed session reads no outline
+
     sides = [np.linspace(0, 1, SIDE_POINTS) + 0j]
     for height, neck, dip, middle in product(
         (0.17, 0.25, 0.33, 0.42), (0.06, 0.1, 0.15), (0, 0.06, 0.13, 0.21), range(-2, 3)
@@ -77,16 +81,23 @@ def _usual_sides() -> np.ndarray:
         reach = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(knots, axis=0).T))])
         tab = as_complex(resample(CubicSpline(reach, knots)(np.linspace(0, reach[-1], 80)), SIDE_POINTS))
         sides += [tab, tab.conj()]
-    return as_points(np.array(sides)).reshape(len(sides), -1).astype(np.float32)
+    points = as_points(np.array(sides)).reshape(len(sides), -1).astype(np.float32)
+    return -2 * points, (points**2).sum(1, keepdims=True)
 
 
 @cache
 def _fours(count: int) -> np.ndarray:
-    return np.array(list(combinations(range(count), 4)))
+    """(4, n): the ways to choose four corners."""
+    return np.array(list(combinations(range(count), 4))).T.copy()
+
+
+def _later(ring: np.ndarray, steps: int) -> np.ndarray:
+    """As np.roll backwards, which takes ten times as long on so few points."""
+    return np.concatenate([ring[steps:], ring[:steps]])
 
 
 def _turning(ring: np.ndarray, reach: int) -> np.ndarray:
-    return np.angle((np.roll(ring, -reach) - ring) * (ring - np.roll(ring, reach)).conj())
+    return np.angle((_later(ring, reach) - ring) * (ring - _later(ring, -reach)).conj())
 
 
 def _sharpened(ring: np.ndarray, at: np.ndarray) -> np.ndarray:
@@ -97,34 +108,29 @@ def _sharpened(ring: np.ndarray, at: np.ndarray) -> np.ndarray:
     return np.where(np.abs(meeting - ring[at]) < np.abs(ahead - back) / 2, meeting, ring[at])
 
 
-def read_shapes(outline: np.ndarray, most: int = 1) -> list[Shape]:
-    """The likeliest readings of an outline, best first."""
+def read_shape(outline: np.ndarray) -> Shape:
+    """The likeliest reading of an outline."""
     outline = evenly(outline)
     ring = as_complex(outline)
     turning = (_turning(ring, 2) + _turning(ring, 4)) / 2
-    peaks = (turning >= np.max([np.roll(turning, step) for step in (-2, -1, 1, 2)], 0)) & (turning > 0.25)
+    peaks = (turning >= np.max([_later(turning, step) for step in (-2, -1, 1, 2)], 0)) & (turning > 0.25)
     bends = np.sort(np.argsort(-turning - 10 * peaks, kind="stable")[: np.clip(peaks.sum(), 4, MOST_BENDS)])
 
-    sides = as_points(_on_chord(_between(ring, bends[:, None], bends[None], SIDE_POINTS))).reshape(len(bends) ** 2, -1)
-    usual = _usual_sides()
-    stray = ((usual**2).sum(1) - 2 * sides.astype(np.float32) @ usual.T).min(1) + (sides**2).sum(1)
-    side_misfit = 3 * np.log1p(np.maximum(stray, 0) / (3 * SIDE_POINTS * SIDE_STRAY**2)).reshape(len(bends), -1)
-
-    fours = _fours(len(bends))
-    following = np.roll(fours, -1, 1)
-    chords = ring[bends[following]] - ring[bends[fours]]
-    skew = np.angle(chords * np.roll(chords, 1, 1).conj() * -1j)
+    sides = _on_chord(_between(ring, bends[:, None], bends[None], SIDE_POINTS))
+    points = sides.astype(np.complex64).view(np.float32).reshape(len(bends) ** 2, -1)
+    products, squares = _usual_sides()
+    stray = (products @ points.T + squares).min(0) + np.einsum("sp,sp->s", points, points)
+    side_misfit = 3 * np.log1p(np.maximum(stray, 0) / (3 * SIDE_POINTS * SIDE_STRAY**2))
     bluntness = np.maximum(np.pi / 2 - turning[bends], 0)
-    oblong = np.log((np.abs(chords[:, ::2]).sum(1) + 1e-9) / (np.abs(chords[:, 1::2]).sum(1) + 1e-9))
-    misfit = (side_misfit[fours, following] + (skew / CORNER_SKEW) ** 2).sum(1)
-    misfit += ((bluntness[fours] / CORNER_BLUNTNESS) ** 2).sum(1) + (oblong / 0.45) ** 4
+    side_misfit = side_misfit + np.repeat((bluntness / CORNER_BLUNTNESS) ** 2, len(bends))
 
-    best = np.argsort(misfit, kind="stable")[:most]
-    return [
-        Shape(outline, at, as_points(_sharpened(ring, at)), float(misfit[index]))
-        for index, at in zip(best, bends[fours[best]], strict=True)
-    ]
+    fours, chords = _fours(len(bends)), (ring[bends] - ring[bends, None]).ravel()
+    pairs = fours * len(bends) + fours[NEXT]
+    headings, lengths = np.angle(chords)[pairs], np.abs(chords)[pairs]
+    skew = headings[NEXT] - headings - np.pi / 2
+    skew -= 2 * np.pi * np.rint(skew / (2 * np.pi))
+    oblong = (np.log((lengths[0] + lengths[2] + 1e-9) / (lengths[1] + lengths[3] + 1e-9)) / 0.45) ** 2
+    misfit = (side_misfit[pairs] + (skew / CORNER_SKEW) ** 2).sum(0) + oblong**2
 
-
-def read_shape(outline: np.ndarray) -> Shape:
-    return read_shapes(outline)[0]
+    at = bends[fours[:, misfit.argmin()]]
+    return Shape(outline, at, as_points(_sharpened(ring, at)), float(misfit.min()))
