@@ -80,7 +80,9 @@ class BoardMap(Widget):
             if tile := self.tile:
                 cell = y // tile.height, x // tile.width
             else:
-                cell = self._foremost([*self._under_dot(x, 2 * y), *self._under_dot(x, 2 * y + 1)])
+                cell = self._foremost(
+                    [*self._under_dot(x, 2 * y, self.dots), *self._under_dot(x, 2 * y + 1, self.dots)]
+                )
             self.post_message(self.Pressed(cell, event.button == RIGHT_BUTTON))
 
     def render_line(self, y: int) -> Strip:
@@ -95,15 +97,16 @@ class BoardMap(Widget):
             for col in range(self.scene.board.cols):
                 parts += self._piece((row, col), line, tile, back)
         else:
-            parts += (self._two_dots(x, y, back) for x in range(drawn.width))
+            dots = self.dots
+            parts += (self._two_dots(x, y, dots, back) for x in range(drawn.width))
         return Strip(parts).crop_extend(0, self.size.width, blank)
 
-    def _under_dot(self, x: int, y: int) -> list[Cell]:
-        board, (across, down) = self.scene.board, self.dots
+    def _under_dot(self, x: int, y: int, dots: Size) -> list[Cell]:
+        board, (across, down) = self.scene.board, dots
         return list(product(_under(y, down, board.rows), _under(x, across, board.cols))) if y < down else []
 
-    def _two_dots(self, x: int, line: int, back: Color) -> Segment:
-        shown = {y: self._foremost(cells) for y in (2 * line, 2 * line + 1) if (cells := self._under_dot(x, y))}
+    def _two_dots(self, x: int, line: int, dots: Size, back: Color) -> Segment:
+        shown = {y: self._foremost(cells) for y in (2 * line, 2 * line + 1) if (cells := self._under_dot(x, y, dots))}
         first, board = self._foremost(list(shown.values())), self.scene.board
         if first in self.scene.seeds:
             return Segment(SEED, _lettering(self._paint(first, back, odd=False)))
@@ -129,7 +132,7 @@ class BoardMap(Widget):
         if line == 0:
             return [Segment("▄" * width, _ink(paint, back)), gap]
         if cell in self.scene.heat and tile.height > 2:  # the cursor keeps only its rim, so the heat shows
-            paint = WARMTH.get_color(self.scene.heat[cell])
+            paint = _warmth(round(self.scene.heat[cell], 2))
         mark = f"{mark} {NAMES[mark]}" if mark and width >= len("[● seed]") else mark
         label, middle = self.scene.labels.get(cell, ""), max(1, (tile.height - 1) // 2)
         label = label if width >= len("100%") else label.rstrip("%")
@@ -144,7 +147,7 @@ class BoardMap(Widget):
         if cell in scene.board.holes:
             return back
         if cell in scene.heat:
-            return WARMTH.get_color(scene.heat[cell])
+            return _warmth(round(scene.heat[cell], 2))
         if cell in scene.seeds:
             return Color.parse(theme["primary"])
         return back.blend(Color.parse(theme["primary"]), 0.35 if odd else 0.25)
@@ -156,7 +159,12 @@ def _under(place: int, places: int, cells: int) -> range:
     return range(first, max(first + 1, (place + 1) * cells // places))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
+def _warmth(heat: float) -> Color:
+    return WARMTH.get_color(heat)
+
+
+@lru_cache(maxsize=4096)
 def _ink(colour: Color, back: Color) -> Style:
     return Style(color=colour.rich_color, bgcolor=back.rich_color)
 

@@ -72,7 +72,7 @@ class CounterScreen(CounterView):
             row, col = self.cursor[0] + down, self.cursor[1] + across
             self.cursor = max(0, min(row, self.board.rows - 1)), max(0, min(col, self.board.cols - 1))
             self.status.forgive()
-            self.redraw()
+            self.draw_board()
         elif across:
             self.action_turn_page(1 if across > 0 else -1)
         else:

@@ -5,11 +5,11 @@ from textual.geometry import Size
 
 from jeeves_tui.counting.board import Cell
 from jeeves_tui.counting.estimates import Estimate
-from jeeves_tui.counting.wording import error_bar, log10, number
+from jeeves_tui.counting.wording import log10, number
 from jeeves_tui.ui.counting import charts, wording
 from jeeves_tui.ui.counting.board_map import WARMTH
 from jeeves_tui.ui.counting.findings import Findings
-from jeeves_tui.ui.counting.panel import Lines, Outlook, ends, muted
+from jeeves_tui.ui.counting.panel import Lines, Outlook, ends, headline, muted
 from jeeves_tui.ui.widgets.lines import key_link
 from jeeves_tui.ui.wording import say_cell
 
@@ -27,12 +27,15 @@ def heat(outlook: Outlook, room: Size) -> Lines:
     best, worst = (pick(sorted(counts), key=lambda cell: log10(counts[cell])) for pick in (max, min))
     whole = len(counts) + len(found.filled_in) >= len(found.board.cells)
     gap = [""] * (room.height >= AIRY)
-    yield Content.styled(wording.best_and_worst(counts[best], counts[worst], whole), "bold")
+    yield headline(wording.best_and_worst(counts[best], counts[worst], whole), room.width)
     yield from gap
     for name, cell in (("Best", best), ("Worst", worst)):
-        yield ends(Content(f"{name:<6}{say_cell(cell)}"), Content(number(count := counts[cell])), room.width)
-        if isinstance(count, Estimate) and gap:
-            yield muted(error_bar(count).rjust(room.width))
+        count = counts[cell]
+        error = wording.short_bar(count) if isinstance(count, Estimate) else ""
+        figure = Content(number(count)) + muted(f", {error}" if error and not gap else "")
+        yield ends(Content(f"{name:<6}{say_cell(cell)}"), figure, room.width)
+        if error and gap:
+            yield muted(error.rjust(room.width))
     yield from gap
     yield Content.assemble(*(("█", WARMTH.get_color(x / (room.width - 1)).hex) for x in range(room.width)))
     yield charts.spread("fewest", "log scale", "most", room.width)
@@ -42,7 +45,7 @@ def heat(outlook: Outlook, room: Size) -> Lines:
     elif any(isinstance(count, Estimate) for count in counts.values()):
         yield muted("Lighter is more. These are estimates.")
     else:
-        yield muted("Lighter is more. A figure on a piece is its count as a percentage of the best.")
+        yield muted("Lighter is more. Where there is room, a piece shows its count as a percentage of the best.")
 
 
 def warmth(found: Findings) -> tuple[dict[Cell, float], dict[Cell, str]]:

@@ -1,6 +1,5 @@
 """Orders by the extra islands that they start: all of them, and the user's own."""
 
-from textual.content import Content
 from textual.geometry import Size
 
 from jeeves_tui.counting.estimates import Estimate
@@ -8,7 +7,7 @@ from jeeves_tui.counting.islands import SAMPLES
 from jeeves_tui.counting.wording import number
 from jeeves_tui.ui.counting import charts, wording
 from jeeves_tui.ui.counting.findings import Findings
-from jeeves_tui.ui.counting.panel import NAME_WIDTH, NUMBER_WIDTH, Lines, Outlook, height_of, muted
+from jeeves_tui.ui.counting.panel import NAME_WIDTH, NUMBER_WIDTH, Lines, Outlook, headline, height_of, muted
 from jeeves_tui.ui.edges.wording import counted
 from jeeves_tui.ui.widgets.lines import key_link
 
@@ -22,7 +21,7 @@ def islands(outlook: Outlook, room: Size) -> Lines:
         return
     mean, variance = map(float, found.moments)
     summary = f"A random order starts {mean:,.2f} extra islands on average (variance {variance:,.2f})."
-    head = [Content.styled(f"{summary} {wording.connected_share(found)}", "bold")]
+    head = [headline(f"{summary} {wording.connected_share(found)}", room.width)]
     table = list(_seeds_beside_islands(outlook))
     if found.shares:
         head.append(muted(_caption(found, room.width)))
@@ -46,10 +45,9 @@ def yours(outlook: Outlook, room: Size) -> Lines:
             yield muted(f"Nothing is placed in {outlook.puzzle.name} yet.")
         return
     started = counted(placing.extra_islands, "extra island")
+    summary = f"In {counted(placing.placed, 'piece')} you started {started}. {wording.standing(placing)}"
     head = [
-        Content.styled(
-            f"In {counted(placing.placed, 'piece')} you started {started}. {wording.standing(placing)}", "b"
-        ),
+        headline(summary, room.width),
         muted(f"{SAMPLES:,} random orders of the same length, by extra islands"),
     ]
     if len(outlook.puzzle.moves) < placing.placed:
@@ -64,7 +62,7 @@ def yours(outlook: Outlook, room: Size) -> Lines:
 
 def _caption(found: Findings, width: int) -> str:
     if not found.by_islands:
-        return f"Orders by extra islands k, estimated from {SAMPLES:,}: each share ± 1 point"
+        return f"Orders by extra islands k, estimated from {SAMPLES:,} samples to ± 1 point"
     listed = f"Orders by extra islands k: A_k = {', '.join(map(number, found.by_islands))}"
     return listed if len(listed) <= width else "Orders by extra islands k, exact; d lists each A_k"
 

@@ -1,5 +1,6 @@
 """A view of a board's findings: text, laid out for the room that it has."""
 
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -64,6 +65,11 @@ def rewrite(widget: Static, text: Content) -> None:
     """Change the text only if it differs, since each change lays the screen out again."""
     if not (isinstance(widget.content, Content) and text.is_same(widget.content)):
         widget.update(text)
+
+
+def headline(sentence: str, width: int) -> Content:
+    """Wrapped here, since Textual would break a number at its no-break spaces."""
+    return Content.styled(textwrap.fill(sentence, width), "bold")
 
 
 def muted(text: str) -> Content:

@@ -8,7 +8,7 @@ from jeeves_tui.counting.survey import Seeds
 from jeeves_tui.counting.wording import error_bar, log10
 from jeeves_tui.ui.counting import charts, wording
 from jeeves_tui.ui.counting.charts import MUTED
-from jeeves_tui.ui.counting.panel import NAME_WIDTH, NUMBER_WIDTH, Lines, Outlook, ends, height_of, muted
+from jeeves_tui.ui.counting.panel import NAME_WIDTH, NUMBER_WIDTH, Lines, Outlook, ends, headline, height_of, muted
 
 ONE_LINE = 84  # characters from which a name, a bar and a number share a line
 ERROR_WIDTH = 13  # characters, for "no error bar"
@@ -17,8 +17,8 @@ ERROR_WIDTH = 13  # characters, for "no error bar"
 def starts(outlook: Outlook, room: Size) -> Lines:
     named = outlook.found.starts(outlook.seeds)
     known = [(start, count) for start in named if (count := outlook.count(start.seeds))]
-    if len(known) == len(named) or (len(known) > 1 and outlook.busy):
-        head = [Content.styled(wording.verdict(known, len(named), outlook.busy), "bold")]
+    if len(known) > 1:
+        head = [headline(wording.verdict(known, len(named), outlook.busy), room.width)]
     else:
         head = [Content("Which start leaves more ways? " + ("Counting…" if outlook.busy else "Press r to go on."))]
     if note := wording.touching(outlook.found.board, named):

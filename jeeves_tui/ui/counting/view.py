@@ -22,7 +22,7 @@ from jeeves_tui.ui.widgets.lines import key_link
 from jeeves_tui.ui.widgets.status_line import StatusLine
 from jeeves_tui.ui.wording import say_cell
 
-BETWEEN_LOOKS = 0.25  # seconds between redrawings while the counting goes on
+BETWEEN_LOOKS = 0.5  # seconds between redrawings while the counting goes on
 ROOMY = 150, 44  # characters across and down from which every panel is in view at once
 
 
@@ -111,10 +111,10 @@ class CounterView(Screen[None]):
         tick = "✓" if self.seed_orders else " "
         self.panels["starts"].border_subtitle = key_link("s", f"[{tick}] with the seeds' s! orders")
         self.query_one("#plan").display = roomy or self.page in ("starts", "heat")
-        self._draw_board(roomy or self.page == "heat")
+        self.draw_board()
 
-    def _draw_board(self, hot: bool) -> None:
-        found, cursor = self.found, self.cursor
+    def draw_board(self) -> None:
+        found, cursor, hot = self.found, self.cursor, self.roomy or self.page == "heat"
         heat, labels = heat_panel.warmth(found) if hot else ({}, {})
         self.query_one(BoardMap).show(Scene(self.board, cursor, self.seeds, heat, labels))
         plan = self.query_one("#plan")
