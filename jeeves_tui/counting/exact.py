@@ -14,8 +14,7 @@ from jeeves_tui.progress import Progress, stretch, unwatched
 MOST_PIECES = 50  # 5x10: each piece more takes half as much again of time and memory
 MOST_WITH_HOLES = 45  # pieces: holes spoil the symmetry, and some boards of 49 need six times the memory of 7x7
 SIDE = 7  # cells: a board no longer than this can have any holes
-MOST_WORK = 6e10  # of a strip's whole distribution: 3x30, in a minute or two
-MOST_SEEDED_WORK = 4e9  # of a strip's count from seeds: seconds, as a heat map needs one for each cell
+MOST_WORK = 6e10  # of a strip's whole distribution: 3x30, about three minutes of one core
 
 TOO_LARGE = (
     f"This board is too large to count exactly. The limit is {MOST_PIECES} pieces, or {MOST_WITH_HOLES} with holes "
@@ -25,12 +24,17 @@ TOO_LARGE = (
 
 def can_count(board: Board) -> bool:
     """Whether `by_extra_islands` will take this board."""
-    return _within_limits(board, ())
+    awkward = board.holes and max(board.rows, board.cols) > SIDE
+    return len(board.cells) <= (MOST_WITH_HOLES if awkward else MOST_PIECES) or _is_strip(board)
 
 
 def can_count_from(board: Board, seeds: Iterable[Cell]) -> bool:
-    """Whether `from_seeds` will take this board and these seeds."""
-    return _within_limits(board, board.checked(seeds))
+    """Whether `from_seeds` will take this board and these seeds.
+
+    One such count is cheaper than the whole distribution, but a heat map of them is not, so the limit is the same.
+    """
+    board.checked(seeds)
+    return can_count(board)
 
 
 def by_extra_islands(board: Board, progress: Progress = unwatched, *, cached: bool = True) -> list[int]:
@@ -46,7 +50,7 @@ def from_seeds(board: Board, seeds: Iterable[Cell], progress: Progress = unwatch
 
 def from_each_cell(board: Board, progress: Progress = unwatched, *, cached: bool = True) -> dict[Cell, int]:
     """The connected orders that begin with each piece. They sum to sigma."""
-    if not can_count_from(board, board.corner):
+    if not can_count(board):
         raise InputError(TOO_LARGE)
     # A cell and its mirror images leave the same count, so the first of them stands for all.
     firsts = [board.cells[min(images)] for images in zip(*network.symmetries(board.cells), strict=True)]
@@ -64,22 +68,15 @@ def ordering_polynomial(counts: Sequence[int]) -> list[Fraction]:
     return [Fraction(sum(comb(k, j) * a for k, a in enumerate(counts)), orders) for j in range(len(counts))]
 
 
-def _within_limits(board: Board, seeds: tuple[Cell, ...]) -> bool:
-    awkward = board.holes and max(board.rows, board.cols) > SIDE
-    return len(board.cells) <= (MOST_WITH_HOLES if awkward else MOST_PIECES) or _strip(board, seeds) is not None
-
-
-def _strip(board: Board, seeds: tuple[Cell, ...]) -> strips.Strip | None:
-    """The board as a strip, if it is narrow and short enough for the rank method."""
-    if min(max(along) - min(along) for along in zip(*board.cells, strict=True)) >= strips.WIDEST:
-        return None
-    strip = strips.Strip(board, seeds)
-    return strip if strip.work <= (MOST_SEEDED_WORK if seeds else MOST_WORK) else None
+def _is_strip(board: Board) -> bool:
+    """Whether the board is narrow and short enough for the rank method."""
+    width = min(max(along) - min(along) + 1 for along in zip(*board.cells, strict=True))
+    return width <= strips.WIDEST and strips.Strip(board).work <= MOST_WORK
 
 
 def _counts(board: Board, seeds: tuple[Cell, ...], progress: Progress, cached: bool) -> list[int]:
     """Orders of the unplaced pieces by islands started: without seeds for every number, with them only for none."""
-    if not _within_limits(board, seeds):
+    if not can_count(board):
         raise InputError(TOO_LARGE)
     count = partial(_worked_out, board, seeds, progress)
     return exact_cache.remembered(_question(board, seeds), count) if cached else count()
@@ -89,8 +86,8 @@ def _worked_out(board: Board, seeds: tuple[Cell, ...], progress: Progress) -> li
     small = len(board.cells) <= covering.MOST_PIECES
     if small and (counts := covering.counts(network.of_board(board, seeds), progress)):
         return counts
-    if strip := _strip(board, seeds):
-        return strip.counts(progress)
+    if _is_strip(board):
+        return strips.Strip(board, seeds).counts(progress)
     if counts := components.counts(network.of_board(board, seeds), progress):
         return counts
     raise InputError("This board breaks into too many parts to count exactly in the memory allowed.")

@@ -3,7 +3,6 @@
 It shares no code with them. Its work grows with the number of independent sets: 5.6 million on a 6x6 board.
 """
 
-from collections import defaultdict
 from fractions import Fraction
 from math import comb, factorial
 
@@ -44,16 +43,16 @@ def by_extra_islands(graph: nx.Graph) -> list[int]:
 
 
 def _one_larger(sets: dict[int, tuple[int, int]], around: dict[int, int]) -> dict[int, tuple[int, int]]:
-    covers: dict[int, int] = {}
-    sums: dict[int, int] = defaultdict(int)
-    everything = sum(around)
-    for chosen, (covered, b) in sets.items():
-        free = everything & ~covered
-        while free:
-            piece = free & -free
-            free ^= piece
-            covers[chosen | piece] = covered | around[piece]
-            sums[chosen | piece] += b
-        if len(sums) > MOST_SETS:
+    larger = {}
+    for smaller, (covered, _) in sets.items():
+        for piece, near in around.items():
+            if piece > smaller and not piece & covered:  # each set is made once, by adding its highest piece
+                chosen = rest = smaller | piece
+                b = 0
+                while rest:
+                    b += sets[chosen ^ (rest & -rest)][1]
+                    rest &= rest - 1
+                larger[chosen] = covered | near, b // (covered | near).bit_count()
+        if len(larger) > MOST_SETS:
             raise InputError("This graph has too many independent sets for the reference formula.")
-    return {chosen: (covered, sums[chosen] // covered.bit_count()) for chosen, covered in covers.items()}
+    return larger

@@ -130,7 +130,7 @@ def agreement(known):
 
 
 def limits(known):
-    for board in Board(5, 10), Board(7, 7, frozenset({(1, 2)})), Board(3, 30), Board(2, 115), Board(1, 700):
+    for board in Board(5, 10), Board(7, 7, frozenset({(1, 2)})), Board(3, 30), Board(2, 115), Board(1, 883):
         wall, cpu, megabytes = apart(measured, board)
         name = f"{board.rows}x{board.cols}{' with a hole' * len(board.holes)}"
         yield None, f"{name}: {wall:.0f} s, {cpu:.0f} s of CPU, {megabytes:.0f} MB"
