@@ -1,15 +1,21 @@
 """A watched folder: which of its photos are new, and have finished arriving."""
 
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+from stat import S_ISREG
 
 from pydantic import TypeAdapter, ValidationError
 
 from jeeves_tui import storage
 from jeeves_tui.assistant.intake import is_photo
-from jeeves_tui.errors import StorageError
+from jeeves_tui.errors import JeevesError, PhotoError, StorageError
 
 LEDGER = "watched.json"
+UNWRITTEN = bytes(512)  # a disk's smallest block
+TAIL = 131_072  # bytes: more than the zeros with which some cameras pad a JPEG
+END_OF_JPEG = b"\xff\xd9"
+PATIENCE = 40  # looks, about a minute, before an unfinished copy is given up as stalled
 
 Stamp = tuple[int, int]  # a file's bytes, and when it last changed in nanoseconds
 _STAMPS = TypeAdapter(dict[str, Stamp])  # by a hash of the path, since a file's name need not be valid text
@@ -23,6 +29,7 @@ class Inbox:
         self._ledger = session / LEDGER
         self._passed: dict[str, Stamp] | None = None
         self._last_look: dict[Path, Stamp] = {}
+        self._waited: Counter[tuple[Path, Stamp]] = Counter()
 
     def begin(self) -> None:
         """Pass over all that is there now."""
@@ -30,11 +37,15 @@ class Inbox:
         storage.write(self._ledger, _STAMPS.dump_json(self._passed))
 
     def ready(self) -> list[Path]:
-        """The new photos that have not changed since the last call, oldest first."""
+        """The new photos that have not changed since the last call, oldest first. One that is unfinished comes late."""
         passed, before = self._recall(), self._last_look
         self._last_look = now = self._look()
         still = [path for path, stamp in now.items() if stamp[0] and before.get(path) == stamp]
-        return sorted((path for path in still if passed.get(_key(path)) != now[path]), key=lambda p: (now[p][1], p))
+        new = [path for path in still if passed.get(_key(path)) != now[path]]
+        waiting = [(path, now[path]) for path in new if not _finished(path)]
+        self._waited = Counter({file: self._waited[file] + 1 for file in waiting})
+        done = [path for path in new if not 0 < self._waited[path, now[path]] <= PATIENCE]
+        return sorted(done, key=lambda path: (now[path][1], path))
 
     def pass_over(self, path: Path, for_good: bool = True) -> None:
         """Offer a ready photo no more: for good, or else until the puzzle is next opened."""
@@ -58,8 +69,26 @@ class Inbox:
             for path in filter(is_photo, self.folder.iterdir()):
                 with suppress(OSError):  # it may be gone already
                     stat = path.stat()
-                    stamps[path] = stat.st_size, stat.st_mtime_ns
+                    if S_ISREG(stat.st_mode):
+                        stamps[path] = stat.st_size, stat.st_mtime_ns
         return stamps
+
+
+def check_finished(path: Path) -> None:
+    """Windows and network shares give a copy its full size at once, and it is locked or ends in zeros until done."""
+    with storage.trying_to("read", path), path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - TAIL))
+        tail = file.read(TAIL)
+    if tail.endswith(UNWRITTEN) and not tail.rstrip(b"\0").endswith(END_OF_JPEG):
+        raise PhotoError(f"{path} seems only partly copied. If it is whole, add it by hand.")
+
+
+def _finished(path: Path) -> bool:
+    try:
+        check_finished(path)
+    except JeevesError:
+        return False
+    return True
 
 
 def _key(path: Path) -> str:

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from textual.worker import Worker, get_current_worker
 
 from jeeves_tui.assistant import Added, Assistant
-from jeeves_tui.assistant.inbox import Inbox
+from jeeves_tui.assistant.inbox import Inbox, check_finished
 from jeeves_tui.errors import JeevesError, MoveError, StorageError, one_line
 from jeeves_tui.progress import Stopped
 
@@ -82,5 +82,6 @@ class FolderWatch(Widget):
 
         progress("", 0)
         if not self._assistant.has_photo(path):
+            check_finished(path)
             self.notify(one_line(f"Reading {path.name}"), title="New photo", timeout=2 * LOOK_EVERY, markup=False)
             self.post_message(self.Arrived(self._assistant.take_in([path], progress)))
