@@ -13,7 +13,7 @@ from textual.widgets import Button, Input
 from jeeves_tui.assistant.intake import is_photo
 from jeeves_tui.assistant.sharing import SUFFIX
 from jeeves_tui.errors import JeevesError
-from jeeves_tui.ui.paths import photos_in, read_paths, write_paths
+from jeeves_tui.ui.paths import add_dropped, photos_in, read_paths, write_paths
 from jeeves_tui.ui.screens.photo_picker import FilePicker, FolderPicker
 
 
@@ -21,9 +21,10 @@ class PathsInput(Input):
     """Keeps apart the paths of files that are dropped one after another."""
 
     def on_paste(self, event: events.Paste) -> None:
-        event.text = " ".join(event.text.splitlines())
-        if self.value.strip() and self.cursor_at_end and event.text.startswith(("/", "'", '"', "file:")):
-            event.text = f" {event.text}"
+        if self.cursor_at_end and self.selection.is_empty:
+            self.value, event.text = "", add_dropped(self.value, event.text)
+        else:
+            event.text = add_dropped("", event.text)
 
 
 class FileField(HorizontalGroup):
