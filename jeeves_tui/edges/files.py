@@ -15,6 +15,7 @@ OPPOSITES = "nswe"  # the other order in public use
 MOST_BYTES = 1_000_000  # the largest board takes 3,000, which leaves room for any comments
 QUOTED = 20  # characters of a bad word that a message repeats
 RULES = {"turns": ("yes", "no"), "frame": ("yes", "no")}
+COMMENT = r"#(?!N/A\b|(?:DIV/0|NULL|NUM|REF|VALUE)!|NAME\?)|//"  # a spreadsheet's error is a bad cell, not a comment
 
 Line = tuple[int, list[int]]  # its place in the file from 1, and its numbers
 Note = Callable[[str], None]
@@ -84,7 +85,9 @@ def _scan(text: str) -> tuple[list[Line], dict[str, str]]:
     lines: list[Line] = []
     rules: dict[str, str] = {}
     for place, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        content, *comment = re.split(r"#|//", line, maxsplit=1)
+        if re.fullmatch(r'"?sep=."?', line):  # a note for Excel
+            continue
+        content, *comment = re.split(COMMENT, line, maxsplit=1)
         try:
             if comment and (stated := re.match(r"\s*jeeves:(.*=.*)", comment[0], re.IGNORECASE)):
                 rules |= dict(_rule(word) for word in _words(stated[1].lower()))
@@ -96,15 +99,15 @@ def _scan(text: str) -> tuple[list[Line], dict[str, str]]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\s,;]+", text)
+    return re.findall(r'[^\s,;"]+', text)
 
 
 def _number(word: str) -> int:
     if "\0" in word or "\N{REPLACEMENT CHARACTER}" in word:
         raise InputError("this is not UTF-8 text. Save the file as UTF-8.")
-    if not re.fullmatch(r"\d{1,9}", word):
+    if not (whole := re.fullmatch(r"(\d{1,9})(?:\.0+)?", word)):
         raise InputError(f"'{word[:QUOTED]}' is not a colour or a size: use whole numbers from 0, and # for comments.")
-    return int(word)
+    return int(whole[1])
 
 
 def _rule(word: str) -> tuple[str, str]:

@@ -31,8 +31,10 @@ def test_a_written_file_keeps_its_rules(tmp_path, turns, frame):
         "# Café\n\n 4 4 # size\n" + body(SQUARE).replace("\n", " // a piece\n\n"),
         "4,4,,\n" + body(SQUARE).replace(" ", ",") + ",,,\n",
         body(SQUARE).replace(" ", "\t"),
+        '"# jeeves: turns=yes"\n"' + body(SQUARE).replace(" ", '","').replace("\n", '"\n"')[:-1],
+        "sep=;\r\n" + body(SQUARE).replace(" ", ".0;"),
     ],
-    ids=["width height", "n", "no header", "Windows", "comments", "spreadsheet", "tabs"],
+    ids=["width height", "n", "no header", "Windows", "comments", "spreadsheet", "tabs", "quoted", "decimals"],
 )
 def test_the_forms_of_a_file(tmp_path, text):
     (tmp_path / "p.txt").write_bytes(text.encode())
@@ -78,8 +80,10 @@ def test_a_file_that_makes_a_frame_in_either_order_gets_a_note():
         ("1 1 1 1\n" * 289, "Line 289: .*16"),
         ("# jeeves: turns=maybe\n0 0 0 0", "Line 1: 'turns=maybe'"),
         ("1\0\n\0", "Line 1: .*UTF-8"),
+        ("#N/A,1,1,1\n1,1,1,1", "Line 1: '#N/A'"),
+        ("1\n0 0 1.5 0", "Line 2: '1.5'"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_malformed_file_gets_its_line_number(text, message):
     with pytest.raises(InputError, match=message):
