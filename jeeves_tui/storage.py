@@ -2,9 +2,12 @@
 
 import hashlib
 import os
+import re
 import secrets
+import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,6 +17,9 @@ import platformdirs
 from jeeves_tui.errors import StorageError
 
 LOCK_WAIT = 20  # seconds: a holder only saves a move or copies photos, so a longer wait means that it is stuck
+LOCK_TAKEN_WITHIN = 5  # seconds: a younger lock file with no draft may have a live maker who is about to take it
+
+_DRAFT = re.compile(r"(\.jeeves-[0-9a-f]{16})\.(?:part|lock)")
 
 
 def data_folder() -> Path:
@@ -43,24 +49,62 @@ def trying_to(verb: str, path: Path) -> Iterator[None]:
 
 
 @contextmanager
+def draft_in(folder: Path) -> Iterator[Path]:
+    """A hidden path for a file or folder in the making. Whatever is still there afterwards is deleted.
+
+    The maker holds a lock beside it, which the system drops if the maker is killed. That tells the next one what to
+    sweep away.
+    """
+    _sweep(folder)
+    draft = folder / f".jeeves-{secrets.token_hex(8)}.part"
+    with _claimed(draft, LOCK_WAIT):
+        yield draft
+
+
+@contextmanager
+def _claimed(draft: Path, wait: float) -> Iterator[None]:
+    lock = draft.with_suffix(".lock")
+    with filelock.FileLock(lock, timeout=wait):
+        try:
+            yield
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+            for path in (draft, lock):
+                with suppress(OSError):  # the next sweep tries again
+                    path.unlink()
+
+
+def _sweep(folder: Path) -> None:
+    for stem in {match[1] for name in os.listdir(folder) if (match := _DRAFT.fullmatch(name))}:  # noqa: PTH208 (speed)
+        draft = folder / f"{stem}.part"
+        with suppress(OSError):  # such as the Timeout that says its maker is alive
+            if draft.exists() or draft.with_suffix(".lock").stat().st_mtime < time.time() - LOCK_TAKEN_WITHIN:
+                with _claimed(draft, 0):
+                    pass
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file to write, which becomes `path` whole or not at all, even if the power fails."""
-    draft = path.parent / f".{secrets.token_hex(8)}.part"
-    with trying_to("write", path):
-        try:
-            with draft.open("xb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            rename(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
+    with trying_to("write", path), draft_in(path.parent) as draft:
+        with draft.open("x+b") as file:
+            yield file
+            _sync(file)
+        rename(draft, path)
 
 
-def write(path: Path, content: bytes) -> None:
-    """Write a whole file atomically."""
+def write(path: Path, content: bytes, spare: Path | None = None) -> None:
+    """Write a whole file atomically. A spare copy goes into place first, and only if there is room for both."""
     with replacing(path) as file:
         file.write(content)
+        if spare:
+            _sync(file)
+            write(spare, content)
+
+
+def _sync(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
 
 
 def rename(source: Path, target: Path) -> None:

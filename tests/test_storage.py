@@ -1,3 +1,5 @@
+import os
+
 import filelock
 import pytest
 
@@ -18,6 +20,18 @@ def test_a_write_that_fails_halfway_leaves_the_old_file_and_no_litter(tmp_path):
         file.write(b"half of the new")
         raise OSError(28, "No space left on device")
     assert contents(tmp_path) == {path: b"old"}
+
+
+def test_a_write_sweeps_away_what_killed_writers_left_and_nothing_else(tmp_path):
+    dead = tmp_path / f".jeeves-{'a' * 16}.part"
+    (dead / "photos").mkdir(parents=True)
+    for name in (f".jeeves-{'a' * 16}.lock", f".jeeves-{'b' * 16}.part", f".jeeves-{'c' * 16}.lock", ".mine.part"):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (0, 0))
+    with storage.replacing(tmp_path / "slow") as file:
+        file.write(b"still at work")
+        storage.write(tmp_path / "quick", b"")
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".mine.part", "quick", "slow"]
 
 
 def test_a_lock_that_is_never_released_gives_a_message(tmp_path, monkeypatch):

@@ -1,12 +1,13 @@
 """Guesses kept on disk, keyed by what they were made from. A missing or damaged entry is made again."""
 
+import os
 import time
-import zipfile
-from collections.abc import Callable, Mapping
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from jeeves_tui.hints import evidence
 
 LONGEST_UNUSED = 60 * 24 * 3600  # seconds: a puzzle left for two months can wait a minute for its hints
 MOST_BYTES = 2_000_000_000  # room for a few of the largest puzzles
+CHECK_BYTES = 4  # an entry is a CRC-32 and then its arrays, so that nothing damaged is ever parsed
+CHUNK = 1 << 20  # bytes checked at a time
 
 Guess = TypeVar("Guess")  # a dataclass of numpy arrays, and of other such dataclasses
 
@@ -24,13 +27,16 @@ def recall(kind: type[Guess], inputs: object, make: Callable[[], Guess]) -> Gues
     """The guess made from these inputs, whose repr must tell their content: from the cache, or else from `make`."""
     path = _path(kind, inputs)
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-            guess = _assembled(kind, arrays)
-    except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
+        with path.open("rb") as file:
+            if file.read(CHECK_BYTES) != _check(file):
+                raise ValueError
+            file.seek(CHECK_BYTES)
+            guess = _read(kind, file)
+    except (OSError, ValueError):
         guess = make()
         keep(guess, inputs)
     with suppress(OSError):
-        path.touch()  # pruning goes by last use
+        os.utime(path)  # pruning goes by last use
     return guess
 
 
@@ -40,31 +46,53 @@ def keep(guess: object, inputs: object) -> None:
     with suppress(OSError, StorageError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with storage.replacing(path) as file:
-            np.savez(file, **_arrays(guess))
+            file.write(bytes(CHECK_BYTES))
+            for array in _arrays(guess):
+                np.save(file, array, allow_pickle=False)
+            file.seek(CHECK_BYTES)
+            check = _check(file)
+            file.seek(0)
+            file.write(check)
         _prune(path.parent)
 
 
-def _arrays(guess: Any, within: str = "") -> dict[str, Any]:
-    """Each by its dotted name."""
+def _check(file: BinaryIO) -> bytes:
+    """Of the rest of the file."""
+    check = 1  # not 0, which a file of zeros could match
+    while chunk := file.read(CHUNK):
+        check = zlib.crc32(chunk, check)
+    return check.to_bytes(CHECK_BYTES)
+
+
+def _parts(kind: Any) -> dict[str, Any]:
+    """The types of a dataclass's fields, by name. An array has none."""
+    return {field.name: field.type for field in fields(kind)} if isinstance(kind, type) and is_dataclass(kind) else {}
+
+
+def _layout(kind: Any) -> object:
+    return [(name, _layout(part)) for name, part in _parts(kind).items()]
+
+
+def _arrays(guess: Any) -> Iterator[np.ndarray]:
     if not is_dataclass(guess):
-        return {within: guess}
-    parts = (_arrays(getattr(guess, field.name), f"{within}.{field.name}") for field in fields(guess))
-    return {name: array for part in parts for name, array in part.items()}
+        yield guess
+    for name in _parts(type(guess)):
+        yield from _arrays(getattr(guess, name))
 
 
-def _assembled(kind: Any, arrays: Mapping[str, np.ndarray], within: str = "") -> Any:
-    if not isinstance(kind, type) or not is_dataclass(kind):
-        return arrays[within]
-    return kind(*(_assembled(field.type, arrays, f"{within}.{field.name}") for field in fields(kind)))
+def _read(kind: Any, file: BinaryIO) -> Any:
+    if parts := _parts(kind):
+        return kind(*(_read(part, file) for part in parts.values()))
+    return np.lib.format.read_array(file, allow_pickle=False)
 
 
 def _path(kind: type, inputs: object) -> Path:
-    key = storage.digest(repr((evidence.EDITION, inputs)).encode())
-    return storage.cache_folder() / "guesses" / f"{kind.__name__.lower()}-{key}.npz"
+    key = storage.digest(repr((evidence.EDITION, _layout(kind), inputs)).encode())
+    return storage.cache_folder() / "guesses" / f"{kind.__name__.lower()}-{key}.arrays"
 
 
 def _prune(folder: Path) -> None:
-    entries = [(path.stat(), path) for path in folder.iterdir()]
+    entries = [(path.stat(), path) for path in folder.glob("[!.]*")]  # not the drafts of other processes
     total = 0
     for stat, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
         total += stat.st_size

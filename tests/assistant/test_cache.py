@@ -4,8 +4,9 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from jeeves_tui.assistant import cache
+from jeeves_tui.assistant import Assistant, cache
 from jeeves_tui.hints import evidence
+from tests.disk import contents
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,35 @@ def test_a_guess_is_made_once_for_its_inputs_and_edition(monkeypatch):
         lambda path: path.write_bytes(b""),
         lambda path: path.write_bytes(path.read_bytes()[:-30]),
         lambda path: path.write_bytes(path.read_bytes().replace(np.int64(1).tobytes() * 9, np.int64(7).tobytes() * 9)),
-        lambda path: np.savez(path, other=np.zeros(1)),
-        lambda path: np.savez(path, number=np.array([{}])),
+        lambda path: path.write_bytes(path.read_bytes().replace(b"(100,)", b"(10,) ")),
+        lambda path: path.write_bytes(bytes(path.stat().st_size)),
+        lambda path: path.write_bytes(bytes(4)),
     ],
 )
 def test_a_damaged_entry_is_made_again(home, damage):
     recall("a", 1)
-    damage(next(home.rglob("*.npz")))
+    damage(next(home.rglob("*.arrays")))
     assert [recall("a", 2), recall("a", 3)] == [2, 2]
+
+
+def test_a_change_to_any_byte_is_noticed(home):
+    recall("a", 0)
+    path = next(home.rglob("*.arrays"))
+    for at in [*range(140), -1]:
+        content = bytearray(path.read_bytes())
+        content[at] ^= 1
+        path.write_bytes(content)
+        assert recall("a", at + 2) == at + 2
+
+
+@pytest.mark.parametrize("damage", [lambda content: content[: len(content) // 2], lambda content: content[::-1]])
+def test_a_ruined_cache_gives_the_same_hints(small_session, home, damage):
+    hints, picture = small_session.hints().hints, small_session.cut_out("A1")
+    for path, content in contents(home / "cache").items():
+        path.write_bytes(damage(content))
+    again = Assistant.open("Small")
+    assert again.hints().hints == hints
+    assert np.array_equal(again.cut_out("A1"), picture)
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(home):
@@ -47,6 +69,6 @@ def test_a_cache_that_cannot_be_written_only_costs_time(home):
 
 def test_entries_long_unused_are_pruned(home):
     recall("old", 1)
-    os.utime(next(home.rglob("*.npz")), (0, 0))
+    os.utime(next(home.rglob("*.arrays")), (0, 0))
     recall("new", 1)
     assert [recall("old", 2), recall("new", 2)] == [2, 1]
