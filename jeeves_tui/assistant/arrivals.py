@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jeeves_tui import storage
 from jeeves_tui.assistant import cache
-from jeeves_tui.assistant.intake import check_file, each_photo, no_pieces, search
+from jeeves_tui.assistant.intake import check_file, check_files, each_photo, no_pieces, search
 from jeeves_tui.assistant.pictures import crop_pieces
 from jeeves_tui.errors import JeevesError, PhotoError, one_line
 from jeeves_tui.hints.looks import Looks, look_at
@@ -70,6 +70,8 @@ def welcome(paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress
     If `forgiving`, a photo that is unreadable or has no pieces is left out, unless that leaves none.
     """
     check_room(len(known) + len(paths))
+    if not forgiving:
+        check_files(paths)
     arrivals = Arrivals()
     numbers = {photo.file.partition(".")[0]: number for number, photo in enumerate(known)}
     fresh: list[Original] = []

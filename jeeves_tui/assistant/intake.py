@@ -18,11 +18,12 @@ from jeeves_tui.session.grid import Corners, Grid, check_corners
 from jeeves_tui.storage import trying_to
 from jeeves_tui.vision.box import find_art
 from jeeves_tui.vision.finder import find_pieces
+from jeeves_tui.vision.photo import check_photo
 
 AT_ONCE = 2  # photos: each takes hundreds of megabytes while it is searched
 HEARTBEAT = 0.1  # seconds between reports of progress, which is also how soon a stop is noticed
 LEAST_ON_PHOTO = 0.25  # share of the art: with less, the corners were measured on some other photo
-MOST_BYTES = 1_000_000_000  # above an uncompressed 16-bit photo of the most pixels that Jeeves reads
+MOST_BYTES = 1_000_000_000  # above an uncompressed photo of the most pixels that Jeeves reads
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".tif", ".tiff"}
 TENTHS = 10  # outlines are saved in tenths of a pixel
 
@@ -56,6 +57,13 @@ def check_file(path: Path) -> None:
         raise PhotoError(f"{path} is not a file.")
     if size > MOST_BYTES:
         raise PhotoError(f"{path} is too large: the limit is {MOST_BYTES // 1_000_000:,} MB.")
+
+
+def check_files(paths: Iterable[Path]) -> None:
+    """The same, and by each file's header too: the last photo's fault should not wait for all those before it."""
+    for path in paths:
+        check_file(path)
+        check_photo(path)
 
 
 def as_found(outlines: Iterable[np.ndarray], notes: Sequence[str] = ()) -> Found:

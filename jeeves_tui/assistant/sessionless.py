@@ -7,8 +7,9 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from jeeves_tui.assistant.arrivals import Original
 from jeeves_tui.assistant.box_photo import too_small, turned_to_fit
-from jeeves_tui.assistant.intake import Found, art_corners, as_found, check_file, each_photo, no_pieces, search, whole
+from jeeves_tui.assistant.intake import Found, art_corners, as_found, check_files, each_photo, no_pieces, search, whole
 from jeeves_tui.assistant.sheet import Entry, Sheet
 from jeeves_tui.assistant.tiles import check_tiles
 from jeeves_tui.hints import classic
@@ -19,7 +20,7 @@ from jeeves_tui.hints.repeats import find_repeats
 from jeeves_tui.hints.solver import solve
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.grid import Corners, Grid
-from jeeves_tui.session.ids import Sighting
+from jeeves_tui.session.ids import Sighting, letter
 from jeeves_tui.session.rules import check_room
 from jeeves_tui.vision.box import flatten
 from jeeves_tui.vision.photo import read_photo
@@ -103,8 +104,8 @@ def ask_classic(question: Question, table_mask: bool, pieces: int | None, progre
 
 
 def _read_box(question: Question) -> tuple[np.ndarray, Corners]:
-    for path in (question.box, *question.photos):
-        check_file(path)
+    check_room(len(question.photos))
+    check_files([question.box, *question.photos])
     box = read_photo(question.box)
     if question.tiles:
         check_tiles(question.box, box, question.grid)
@@ -133,11 +134,15 @@ def _scan(
         return found, [study(photo, found.outlines)] if found.saved else []
 
     check_room(len(paths), len(paths) * tiles.cells if tiles else 0)
-    for path in paths:
-        check_file(path)
+    check_files(paths)
     seen: Scan[Study] = Scan([], [], [])
-    results = each_photo(paths, read, progress)
-    for number, (path, (found, studies)) in enumerate(zip(paths, results, strict=True)):
+    firsts: dict[str, int] = {}
+    for number, path in enumerate(paths):
+        if (first := firsts.setdefault(Original(path).digest, number)) != number:
+            seen.notes.append(f"{path} is the same as photo {letter(first)}, and is left out.")
+    results = each_photo([paths[number] for number in firsts.values()], read, progress)
+    for number, (found, studies) in zip(firsts.values(), results, strict=True):
+        path = paths[number]
         seen.entries.extend(Entry(Sighting(number, n).id, [(number, one)]) for n, one in enumerate(found.outlines))
         seen.studies.extend(studies)
         if found.saved:

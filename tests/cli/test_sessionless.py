@@ -42,6 +42,18 @@ def test_scan_numbers_the_photos_as_given_and_saves_nothing(jeeves, small_demo, 
     assert not list(home.iterdir())
 
 
+def test_the_same_photo_twice_is_read_once(jeeves, small_demo, puzzle):
+    answer = jeeves.json("hint", small_demo.box, small_demo.photos[0], small_demo.photos[0], *puzzle)
+    assert [len(piece["sightings"]) for piece in answer["pieces"]] == [1] * 12
+    assert "same as photo A" in answer["notes"][0]
+
+
+def test_a_last_file_that_is_no_photo_is_refused_before_any_is_searched(jeeves, small_demo, puzzle, monkeypatch):
+    monkeypatch.setattr("jeeves_tui.assistant.intake.find_pieces", lambda *_: pytest.fail("searched"))
+    for command in (["hint"], ["new", "Lake"]):
+        assert "not a picture" in jeeves.refuses(*command, small_demo.box, *small_demo.photos, __file__, *puzzle)
+
+
 def test_scan_says_when_there_are_no_pieces(jeeves, empty_photo):
     assert "no pieces" in jeeves.refuses("scan", empty_photo)
 
