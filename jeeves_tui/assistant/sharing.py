@@ -1,6 +1,7 @@
 """Export a session as one file, and import such a file."""
 
 import io
+import re
 from pathlib import Path
 
 from PIL import Image, PngImagePlugin
@@ -13,12 +14,14 @@ from jeeves_tui.session.session import Session
 from jeeves_tui.vision.photo import read_photo
 
 SUFFIX = ".jeeves"
+DEVICES = r"con|prn|aux|nul|(com|lpt)\d"  # names that Windows keeps for itself, whatever the suffix
 PNG_EFFORT = 1  # zlib's level: more takes several times as long, and saves little on a photo
 
 
 def export_name(name: str) -> str:
     """A file name for a session, whatever is in its own."""
-    return shelf.plain_words(name) + SUFFIX
+    words = shelf.plain_words(name)
+    return f"{words}-puzzle{SUFFIX}" if re.fullmatch(DEVICES, words) else words + SUFFIX
 
 
 def export_session(name: str, out: Path, progress: Progress = unwatched) -> str:

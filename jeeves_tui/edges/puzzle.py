@@ -27,7 +27,7 @@ def check_size(rows: int, cols: int) -> None:
 
 def parse_size(text: str) -> tuple[int, int]:
     """Rows and columns as people type them: `4x6`, or `5` for a square."""
-    match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[x\N{MULTIPLICATION SIGN}*]\s*(\d{1,9})\s*)?", text, re.IGNORECASE)
+    match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[x\N{MULTIPLICATION SIGN}* ]\s*(\d{1,9})\s*)?", text, re.IGNORECASE)
     if not match:
         raise InputError(f"'{text}' is not a size: give rows x columns, such as 4x6.")
     rows, cols = int(match[1]), int(match[2] or match[1])

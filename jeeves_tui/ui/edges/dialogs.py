@@ -1,7 +1,6 @@
 """Ask for a new puzzle, a file to open, or a file to save."""
 
 import random
-import re
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -14,7 +13,7 @@ from textual.widgets import Button, Checkbox, Input, Label, Select
 
 from jeeves_tui.edges import files
 from jeeves_tui.edges.generator import generate
-from jeeves_tui.edges.puzzle import LONGEST_SIDE, Puzzle
+from jeeves_tui.edges.puzzle import LONGEST_SIDE, Puzzle, parse_size
 from jeeves_tui.errors import InputError, JeevesError, one_line
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.edges.search_bar import SearchBar
@@ -106,10 +105,8 @@ Few colours give many solutions, and many colours leave each piece few neighbour
             self.action_accept()
 
     def accept(self) -> None:
-        size = re.fullmatch(r"\s*(\d+)\s*(?:[xX\u00d7 ]\s*(\d+)\s*)?", self.query_one("#size", Input).value)
-        if not size:
-            raise InputError("Write the size as rows x columns, such as 4x5.")
-        rows, cols, colours, seed = int(size[1]), int(size[2] or size[1]), self._number("colours"), self._number("seed")
+        rows, cols = parse_size(self.query_one("#size", Input).value)
+        colours, seed = self._number("colours"), self._number("seed")
         turns, frame, unique = (tick.value for tick in self.query(Tick))
 
         def make(progress: Progress) -> Puzzle:

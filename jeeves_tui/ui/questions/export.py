@@ -1,6 +1,5 @@
 """Ask where to save a picture, and save it."""
 
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +12,7 @@ from textual.widgets import Button, Input, Label
 
 from jeeves_tui.assistant.questions import showing
 from jeeves_tui.progress import Progress
+from jeeves_tui.ui.paths import read_path
 from jeeves_tui.ui.screens.dialog import DialogScreen, Problem
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
@@ -47,7 +47,7 @@ or .png. A name without a folder goes where Jeeves was started, and ~ is your ho
         typed = self.query_one(Input).value.strip()
 
         def save(progress: Progress) -> str:
-            path = Path(os.path.expanduser(typed)).absolute()  # noqa: PTH111 (Path's own raises on an unknown ~user)
+            path = (read_path(typed) or Path()).absolute()
             showing.check_export(path)
             picture = self._draw_sheet(progress)
             progress("Saving", 1)

@@ -44,7 +44,7 @@ ENTRIES = [
 class HomeScreen(Screen[None]):
     HELP = help_pages.HOME
     # Textual does not read the CSS_PATH of an app's first screen.
-    DEFAULT_CSS = STYLESHEET.with_name("home.tcss").read_text()
+    DEFAULT_CSS = STYLESHEET.with_name("home.tcss").read_text(encoding="utf-8")
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(entry.key, entry.action, entry.title, show=entry.in_footer) for entry in ENTRIES),
         Binding("r", "rename", "Rename"),
