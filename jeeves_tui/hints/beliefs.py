@@ -55,12 +55,27 @@ class Fits:
         fitting = self.kinds[sides] == -self.kinds[others]
         return fitting * self.others[sides] * self.others[others] + np.float32(WRONG_KIND)
 
+    def listed(self, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each listed pair with one of these sides: which of them, its mate, and their worth beyond the unlisted.
+
+        Indexing the sparse array gives the same, with checks that would take most of a move's time.
+        """
+        starts = self.mates.indptr[sides]
+        counts = self.mates.indptr[sides + 1] - starts
+        at = np.arange(counts.sum()) + np.repeat(starts - counts.cumsum() + counts, counts)
+        return np.repeat(np.arange(len(sides)), counts), self.mates.indices[at], self.mates.data[at]
+
     def of_pairs(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
         return self._unlisted(sides, others) + (self.mates[sides, others] if len(sides) else 0)
 
     def of_all(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
         """(sides, others) worths."""
-        return self._unlisted(sides[:, None], others) + self.mates[sides][:, others].toarray()
+        worths, columns = self._unlisted(sides[:, None], others), np.full(len(self.kinds), -1)
+        columns[others] = np.arange(len(others))
+        rows, mates, beyond = self.listed(sides)
+        wanted = np.flatnonzero(columns[mates] >= 0)
+        worths[rows[wanted], columns[mates[wanted]]] += beyond[wanted]
+        return worths
 
 
 def beside(rows: int, cols: int) -> np.ndarray:
@@ -69,18 +84,22 @@ def beside(rows: int, cols: int) -> np.ndarray:
     return np.array([numbers[:-2, 1:-1], numbers[1:-1, 2:], numbers[2:, 1:-1], numbers[1:-1, :-2]]).reshape(4, -1)
 
 
-def _links(candidates: Candidates, fits: Fits, way: int, next_cells: np.ndarray) -> sparse.csr_array:
-    """From each candidate to the candidates in the next cell that show it a listed mate."""
-    mine = fits.mates[candidates.facing(way)].tocoo()
-    width = len(next_cells) + 1
-    keys = candidates.facing(way + 2).astype(np.int64) * width + candidates.cells
-    order = np.argsort(keys)
-    wanted = mine.col.astype(np.int64) * width + next_cells[candidates.cells][mine.row]
-    present = np.zeros(len(fits.kinds) * width, bool)
-    present[keys] = True
-    there = present[wanted]
-    theirs = order[np.searchsorted(keys[order], wanted[there])]
-    return sparse.csr_array((mine.data[there], (mine.row[there], theirs)), shape=(len(candidates),) * 2)
+def _links(
+    candidates: Candidates, fits: Fits, way: int, next_cells: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Pairs of a candidate and one in the next cell that shows it a listed mate, and what that is worth."""
+    # Sides and cells are numbered afresh, so that the table of both is only as large as the doubt.
+    sides, cells = np.zeros(len(fits.kinds), int), np.zeros(len(next_cells) + 1, int)
+    sides[candidates.facing(way + 2)] = cells[candidates.cells] = 1
+    sides, cells = sides.cumsum() * sides, cells.cumsum() * cells
+    table = np.zeros((sides.max() + 1, cells.max() + 1), np.int32)
+    table[sides[candidates.facing(way + 2)], cells[candidates.cells]] = np.arange(1, len(candidates) + 1)
+    beyond = cells[next_cells[candidates.cells]]
+    asking = np.flatnonzero(beyond)
+    rows, mates, worths = fits.listed(candidates.facing(way)[asking])
+    theirs = table[sides[mates], beyond[asking][rows]]
+    found = np.flatnonzero(theirs)
+    return asking[rows[found]], theirs[found] - np.intp(1), worths[found]
 
 
 def _rivals(groups: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -97,7 +116,7 @@ def pass_beliefs(candidates: Candidates, fits: Fits, near: np.ndarray, passes: i
         return np.zeros(0)
     cell_count = near.shape[1]
     right, down = _links(candidates, fits, 1, near[1]), _links(candidates, fits, 2, near[2])
-    links = [down.T, right, down, right.T]
+    links = [(down[1], down[0], down[2]), right, down, (right[1], right[0], right[2])]
     pieces, cells = candidates.pieces, candidates.cells
     kinds = [fits.kinds[candidates.facing(way)].astype(int) for way in range(4)]
     others = [fits.others[candidates.facing(way)] for way in range(4)]
@@ -123,7 +142,8 @@ def pass_beliefs(candidates: Candidates, fits: Fits, near: np.ndarray, passes: i
             shares *= unseen[cells]
             by_kind = np.bincount(offered[back], shares * others[back], 3 * cell_count + 3)
             message = (unseen + WRONG_KIND * (1 - unseen))[next_cells[way]]
-            message += by_kind[fitting[way]] * others[way] + links[way] @ shares
+            mine, theirs, worths = links[way]
+            message += by_kind[fitting[way]] * others[way] + np.bincount(mine, worths * shares[theirs], len(cells))
             # Half of the old message is kept, without which beliefs swing.
             fresh = np.sqrt(heard[way] * np.maximum(message, TINY))
             claims *= fresh / heard[way]

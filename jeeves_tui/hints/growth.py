@@ -71,6 +71,7 @@ class Growth:
         self.odds, self.fits, self.settled, self.rims = odds, fits, settled, rims
         self.grid, self.open = open_cells.shape, open_cells.ravel()
         self.beside = beside(*self.grid)
+        self._met, self._worths = np.full(len(fits.kinds), -1), np.zeros(len(fits.kinds))  # by side
 
     def grow(self, vouched: np.ndarray, footholds: list[int], tick: Callable[[float], None]) -> Doubts:
         """`vouched` pieces are never taken up again. Seams also count around the cells in `footholds`."""
@@ -109,21 +110,24 @@ class Growth:
         holders[self.settled.ways[pieces] // 4] = pieces
         return holders
 
-    def _shown(self, cells: np.ndarray, way: int) -> tuple[np.ndarray, np.ndarray]:
-        """Which of the cells have a settled or built neighbour that way, and the side that it shows them."""
-        neighbours = self._holders()[self.beside[way, cells]]
-        sides = np.where(
-            neighbours >= 0, 4 * neighbours + (way + 2 - self.settled.ways[neighbours]) % 4, self.rims[way, cells]
-        )
-        return np.flatnonzero(sides >= 0), sides[sides >= 0]
+    def _shown(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each settled or built neighbour of the cells: which way it is, of which cell, and the side it shows."""
+        neighbours = self._holders()[self.beside[:, cells]]
+        facing = 4 * neighbours + ((np.arange(2, 6)[:, None] - self.settled.ways[neighbours]) & 3)
+        sides = np.where(neighbours >= 0, facing, self.rims[:, cells])
+        ways, which = np.nonzero(sides >= 0)
+        return ways, which, sides[ways, which]
 
     def seam_worths(self) -> np.ndarray:
         """(pieces, ways) worth of each settled piece's seams; 1 where it has no neighbour."""
         worths, pieces = np.ones((len(self.settled.ways), 4)), np.flatnonzero(self.settled.ways >= 0)
-        for way in range(4):
-            which, theirs = self._shown(self.settled.ways[pieces] // 4, way)
-            mine = pieces[which]
-            worths[mine, way] = self.fits.of_pairs(4 * mine + (way - self.settled.ways[mine]) % 4, theirs)
+        ways, which, theirs = self._shown(self.settled.ways[pieces] // 4)
+        mine = pieces[which]
+        sides = 4 * mine + ((ways - self.settled.ways[mine]) & 3)
+        # Few seams are new in each round.
+        new = self._met[sides] != theirs
+        self._met[sides[new]], self._worths[sides[new]] = theirs[new], self.fits.of_pairs(sides[new], theirs[new])
+        worths[mine, ways] = self._worths[sides]
         return worths
 
     def _settle(self, doubts: Doubts, which: np.ndarray, grown: bool) -> None:
@@ -140,11 +144,11 @@ class Growth:
         odds = self.odds(pieces, cells)
         if not odds.size:
             return Doubts(pieces, cells, odds)
-        sides = (4 * pieces[:, None] + np.arange(4)).ravel()
+        ways, which, theirs = self._shown(cells)
         for way in range(4):
-            which, theirs = self._shown(cells, way)
-            worths = self.fits.of_all(theirs, sides).reshape(len(which), len(pieces), 4)
-            odds[:, which] *= worths[..., (way - np.arange(4)) % 4].transpose(1, 0, 2)
+            facing, near = (4 * pieces[:, None] + (way - np.arange(4)) % 4).ravel(), which[ways == way]
+            worths = self.fits.of_all(theirs[ways == way], facing).reshape(len(near), len(pieces), 4)
+            odds[:, near] *= worths.transpose(1, 0, 2)
         # Past this a piece is certain, and single precision would overflow.
         odds /= np.maximum(odds.max((1, 2), keepdims=True) / 1e12, 1)
 

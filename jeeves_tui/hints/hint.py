@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 Cell = tuple[int, int]
 
 SURE = 0.9  # chance from which a hint is called sure
 
 
-@dataclass(frozen=True, slots=True)
-class Hint:
+class Hint(NamedTuple):
     """One place where a piece may go."""
 
     row: int
@@ -30,8 +30,7 @@ class Region:
     chance: float
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     """What Jeeves can say of one piece."""
 
     hints: list[Hint]  # the assigned cell first; none for a placed piece

@@ -42,7 +42,7 @@ class Standing:
     def odds(self, pieces: np.ndarray, cells: np.ndarray) -> np.ndarray:
         odds = against_stray(self.packed, pieces, cells)
         odds[self.rejected[pieces][:, cells]] = 0
-        for column in np.flatnonzero(np.isin(cells, list(self.gaps))):
+        for column in np.flatnonzero(np.isin(cells, list(self.gaps))) if self.gaps else ():
             odds[:, column] *= self.gaps[cells[column]][pieces]
         return odds
 
