@@ -55,7 +55,7 @@ def draft_in(folder: Path) -> Iterator[Path]:
     The maker holds a lock beside it, which the system drops if the maker is killed. That tells the next one what to
     sweep away.
     """
-    _sweep(folder)
+    sweep(folder)
     draft = folder / f".jeeves-{secrets.token_hex(8)}.part"
     with _claimed(draft, LOCK_WAIT):
         yield draft
@@ -74,7 +74,8 @@ def _claimed(draft: Path, wait: float) -> Iterator[None]:
                     path.unlink()
 
 
-def _sweep(folder: Path) -> None:
+def sweep(folder: Path) -> None:
+    """Delete the drafts whose makers are gone."""
     for stem in {match[1] for name in os.listdir(folder) if (match := _DRAFT.fullmatch(name))}:  # noqa: PTH208 (speed)
         draft = folder / f"{stem}.part"
         with suppress(OSError):  # such as the Timeout that says its maker is alive

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self
 
@@ -14,6 +15,7 @@ from jeeves_tui.assistant.box_photo import too_small, turned_to_fit
 from jeeves_tui.assistant.corrections import correction
 from jeeves_tui.assistant.inbox import Inbox
 from jeeves_tui.assistant.intake import art_corners
+from jeeves_tui.assistant.mending import NO_BOX, has_no_box, mend, put_back
 from jeeves_tui.assistant.merges import find_merges
 from jeeves_tui.assistant.nudge import Step
 from jeeves_tui.assistant.offer import Offer, make_offer, read_standing
@@ -26,9 +28,10 @@ from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
 from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_grid, name_cell
 from jeeves_tui.session.ids import Sighting, letter, parse_id
-from jeeves_tui.session.record import Record
-from jeeves_tui.session.session import Session, now
+from jeeves_tui.session.record import Record, now
+from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Piece, State
+from jeeves_tui.session.watching import watched_folder
 from jeeves_tui.vision.photo import read_photo
 
 DEMO = "Demo"
@@ -72,15 +75,15 @@ class Assistant:
         return cls(shelf.create(record, {lid.file: lid.fetch} | arrivals.files), arrivals, doubts)
 
     @classmethod
-    def open(cls, name: str) -> Self:
-        """Resume the session with this name, or in the folder with this path."""
-        return cls(shelf.open_session(name))
+    def open(cls, name: str, progress: Progress = unwatched) -> Self:
+        """Resume the session with this name, or in the folder with this path. `news` tells of any damage."""
+        return cls(mend(shelf.open_session(name), progress))
 
     @classmethod
     def demo(cls, progress: Progress = unwatched) -> Self:
         """The demo puzzle: made like any other the first time, and resumed afterwards."""
         if shelf.folder_for(DEMO).exists():
-            return cls.open(DEMO)
+            return cls.open(DEMO, progress)
         from jeeves_tui.demo import make_demo  # late, since most runs never paint
 
         with storage.trying_to("write in", Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as folder:
@@ -100,6 +103,16 @@ class Assistant:
     def state(self) -> State:
         """The facts now. A move makes a new state and leaves this one as it is."""
         return self._session.state
+
+    def catch_up(self) -> bool:
+        """Take in the moves of any other Jeeves. True if there were any that no call has reported yet."""
+        self._session.catch_up()
+        moved, self._session.moved_elsewhere = self._session.moved_elsewhere, False
+        return moved
+
+    def news(self) -> list[str]:
+        """The damage that was found since the last call, and what was done about it."""
+        return [one_line(self._session.news.pop(0)) for _ in range(len(self._session.news))]
 
     def placing_order(self) -> list[list[Cell]]:
         """The filled cells, grouped by the move that filled them, oldest first."""
@@ -124,8 +137,8 @@ class Assistant:
 
     def inbox(self) -> Inbox | None:
         """The watched folder, if there is one."""
-        folder = self._session.record.settings.watched_folder
-        return None if folder is None else Inbox(Path(folder), self.folder)
+        folder = watched_folder(self._session.record)
+        return None if folder is None else Inbox(folder, self.folder)
 
     def watch(self, folder: Path | None) -> str:
         """Take in the photos that reach this folder from now on, or with None stop doing so."""
@@ -154,6 +167,10 @@ class Assistant:
         """Add photos of pieces as one move. `forgiving` skips bad photos."""
         if not photos:
             raise PhotoError("There are no photos to add.")
+        if back := put_back(self._session, photos, progress):
+            rest, said = [one for one in photos if one not in back], f"Put back {events.counted(len(back), 'photo')}."
+            added = self.take_in(rest, progress, forgiving) if rest else Added([])
+            return replace(added, sentences=[*added.sentences, said])
         state = self._session.catch_up()
         arrivals = welcome(photos, state.photos, stretch(progress, 0, 0.85), forgiving)
         known = recall_looks(self._session.album, state.photos, stretch(progress, 0.85, 0.9))
@@ -246,6 +263,9 @@ class Assistant:
 
     def hints(self, state: State | None = None, top: int = TOP, progress: Progress = unwatched) -> Advice:
         """The hints for a state, by default the present one. `progress` may raise Stopped."""
+        if has_no_box(self._session):
+            state = state or self.state
+            return Advice(state, {piece: [] for piece in state.pieces}, (NO_BOX,))
         return self._adviser.advise(state or self.state, top, progress)
 
     def sheet(self, top: int = TOP, progress: Progress = unwatched) -> Sheet:

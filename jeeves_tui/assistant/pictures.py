@@ -39,7 +39,7 @@ class Crops:
 def crop_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> Crops:
     files = []
     for outline in outlines:
-        left, top, side = _square(outline)
+        left, top, side = square_round(outline)
         square = cv2.getRectSubPix(photo, (side, side), (left + (side - 1) / 2, top + (side - 1) / 2))
         small = _resized(square, min(side, CROP_SIDE), min(side, CROP_SIDE))
         files.append(
@@ -68,7 +68,7 @@ class Pictures:
         square = cv2.imdecode(crops.jpegs[crops.starts[number] : crops.starts[number + 1]], cv2.IMREAD_COLOR)
         # Masked and turned at full size, so that shrinking smooths the edge.
         full = max(size, CROP_SIDE)
-        left, top, side = _square(outline)
+        left, top, side = square_round(outline)
         alpha = np.zeros((full, full), np.uint8)
         cv2.fillPoly(alpha, [np.rint((outline - (left, top) + 0.5) * full / side - 0.5).astype(np.int32)], 255)
         piece = np.dstack([_resized(square, full, full)[..., ::-1], alpha])
@@ -95,7 +95,7 @@ class Pictures:
         return cache.recall(Art, (file, corners), make)
 
 
-def _square(outline: np.ndarray) -> tuple[int, int, int]:
+def square_round(outline: np.ndarray) -> tuple[int, int, int]:
     """The left, top and side of a square that holds the piece at any turn."""
     (x, y), radius = cv2.minEnclosingCircle(outline.astype(np.float32))
     half = int(radius) + 2

@@ -1,12 +1,13 @@
 """Export a session as one file, and import such a file."""
 
-import io
 import re
 from pathlib import Path
 
-from PIL import Image, PngImagePlugin
+from PIL import PngImagePlugin
 
 from jeeves_tui import storage
+from jeeves_tui.assistant.mending import mend
+from jeeves_tui.assistant.repainting import as_png
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.session import archive, shelf
@@ -15,7 +16,6 @@ from jeeves_tui.vision.photo import read_photo
 
 SUFFIX = ".jeeves"
 DEVICES = r"con|prn|aux|nul|(com|lpt)\d"  # names that Windows keeps for itself, whatever the suffix
-PNG_EFFORT = 1  # zlib's level: more takes several times as long, and saves little on a photo
 
 
 def export_name(name: str) -> str:
@@ -31,8 +31,10 @@ def export_session(name: str, out: Path, progress: Progress = unwatched) -> str:
         out = out / export_name(session.record.name) if out.is_dir() else out
         if out.exists():
             raise InputError(f"{out} is there already. Give another name, or delete it first.")
+    if not session.record.example:
+        mend(session)
     archive.pack(session, out, _only_pixels, progress)
-    return f"Exported '{session.record.name}' to {out}"
+    return " ".join([*session.news, f"Exported '{session.record.name}' to {out}"])
 
 
 def import_session(path: Path, progress: Progress = unwatched) -> str:
@@ -41,7 +43,6 @@ def import_session(path: Path, progress: Progress = unwatched) -> str:
 
 def _only_pixels(photo: Path) -> bytes:
     """The very pixels that hints are made from, and so none of the tags, wherever a camera hid them."""
-    label, content = PngImagePlugin.PngInfo(), io.BytesIO()
+    label = PngImagePlugin.PngInfo()
     label.add_text("Source", photo.name)  # a hash: photos that differed only in their tags must stay two files
-    Image.fromarray(read_photo(photo)).save(content, "PNG", compress_level=PNG_EFFORT, pnginfo=label)
-    return content.getvalue()
+    return as_png(read_photo(photo), pnginfo=label)

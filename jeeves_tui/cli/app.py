@@ -3,6 +3,7 @@
 import typer
 
 from jeeves_tui.cli.options import Name
+from jeeves_tui.errors import SessionError
 
 commands = typer.Typer()
 
@@ -30,9 +31,11 @@ def demo() -> None:
 @commands.command("open")
 def open_session(name: Name) -> None:
     """Open the app on a session."""
-    from jeeves_tui.assistant import Assistant
+    from jeeves_tui.assistant import summarise
 
-    folder = Assistant.open(name).folder  # first, so that a mistake is one line and not a screen
+    summary = summarise(name)  # first, so that a mistake is one line and not a screen
+    if summary.saved is None:
+        raise SessionError(summary.problem)
     from jeeves_tui import ui
 
-    ui.run(str(folder))
+    ui.run(str(summary.folder))

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from jeeves_tui.cli.terminal import alarm
+
 if TYPE_CHECKING:
     from jeeves_tui.assistant import Assistant
 
@@ -30,4 +32,6 @@ Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
 def open_named(name: str) -> "Assistant":
     from jeeves_tui.assistant import Assistant
 
-    return Assistant.open(name)
+    assistant = Assistant.open(name)
+    alarm(assistant.news())
+    return assistant

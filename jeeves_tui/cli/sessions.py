@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from jeeves_tui.cli import documents, tables
-from jeeves_tui.cli.options import Box, CornersText, GridText, Json, Name, Photos, Top
+from jeeves_tui.cli.options import Box, CornersText, GridText, Json, Name, Photos, Top, open_named
 from jeeves_tui.cli.terminal import alarm, say, say_json, warn, watching
 
 commands = typer.Typer()
@@ -36,9 +36,7 @@ def new(
 @commands.command()
 def add(name: Name, photos: Photos) -> None:
     """Add photos of pieces to a session."""
-    from jeeves_tui.assistant import Assistant
-
-    assistant = Assistant.open(name)
+    assistant = open_named(name)
     with watching() as progress:
         added, *notes = assistant.add_photos(photos, progress)
         advice = assistant.hints(progress=progress)
@@ -50,10 +48,9 @@ def add(name: Name, photos: Photos) -> None:
 @commands.command()
 def show(name: Name, top: Top = 5, json: Json = False) -> None:
     """Show a session's pieces and their hints."""
-    from jeeves_tui.assistant import Assistant
-
+    assistant = open_named(name)
     with watching() as progress:
-        sheet = Assistant.open(name).sheet(top, progress)
+        sheet = assistant.sheet(top, progress)
     if json:
         say_json(documents.hints(sheet))
     else:

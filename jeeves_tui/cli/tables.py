@@ -59,5 +59,7 @@ def sessions(summaries: Sequence[Summary]) -> Iterator[str]:
     for one in summaries:
         if one.saved:
             yield f"{one.saved.astimezone():%Y-%m-%d %H:%M}  {one.grid!s:7} {one.pieces:6} {one.placed:7}  {one.name}"
+            if one.problem:
+                yield f"{'':42}{one.problem}"
         else:
             yield f"{'does not open':40}  {one.name}: {one.problem}"

@@ -1,5 +1,6 @@
 """A session as one ZIP file, for another machine or another person."""
 
+import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -11,14 +12,15 @@ from jeeves_tui import storage
 from jeeves_tui.errors import SessionError
 from jeeves_tui.progress import Progress
 from jeeves_tui.session import shelf
-from jeeves_tui.session.album import name_for
+from jeeves_tui.session.album import OUTLINES, name_for
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Event
-from jeeves_tui.session.record import RECORD, Record, decode
+from jeeves_tui.session.record import MOST_TEXT, RECORD, Record, decode
 from jeeves_tui.session.session import Session
+from jeeves_tui.session.stand_ins import StandIn
 
-MOST_TEXT = 50_000_000  # bytes of one JSON file: ten times the moves of the largest puzzle
-MOST_PHOTO = 400_000_000  # bytes: the largest photo that Jeeves reads, as a PNG that did not compress
+MOST_PHOTO = 700_000_000  # bytes: the largest photo that Jeeves reads, as a PNG that did not compress
 MOST_IN_ALL = 30_000_000_000  # bytes: the most photos that a session holds, from a phone, as PNG
+PNG = b"\x89PNG\r\n\x1a\n"  # how every exported photo starts
 
 
 def pack(session: Session, out: Path, clean: Callable[[Path], bytes], progress: Progress) -> None:
@@ -28,24 +30,26 @@ def pack(session: Session, out: Path, clean: Callable[[Path], bytes], progress: 
     with storage.replacing(out) as file, zipfile.ZipFile(file, "w") as archive:
         for done, name in enumerate(files):
             progress("Packing the photos", done / len(files))
-            if name.endswith(".json"):
-                archive.writestr(f"photos/{name}", album.read(name), zipfile.ZIP_DEFLATED)
+            content = album.read(name)
+            if name.endswith(OUTLINES):
+                archive.writestr(f"photos/{name}", content, zipfile.ZIP_DEFLATED)
             else:
                 content = clean(album.path(name))
                 names[name] = name_for(content, ".png")
                 archive.writestr(f"photos/{names[name]}", content)
 
-        def renamed(event: Event) -> Event:
-            if isinstance(event, AddPhoto | AddBuiltPhoto):
-                return event.model_copy(update={"file": names[event.file]})
+        def renamed(event: Event | StandIn) -> Event | StandIn:
+            if isinstance(event, AddPhoto | AddBuiltPhoto | StandIn):
+                return event.model_copy(update={"file": names.get(event.file, event.file)})
             return event
 
         changes = {
-            "box": names[record.box],
+            "box": names.get(record.box, record.box),
+            "stand_ins": tuple(map(renamed, record.stand_ins)),
             "opening": tuple(map(renamed, record.opening)),
             "steps": tuple(tuple(map(renamed, step)) for step in record.steps),
         }
-        archive.writestr(RECORD, record.model_copy(update=changes).encode(), zipfile.ZIP_DEFLATED)
+        archive.writestr(RECORD, record.model_copy(update=changes).encode(checked=False), zipfile.ZIP_DEFLATED)
         progress("Packing the photos", 1)
 
 
@@ -58,21 +62,31 @@ def unpack(path: Path, progress: Progress) -> Session:
     with _reading(path):
         archive = zipfile.ZipFile(path)
     with archive:
-        record, _ = decode(_read(archive, path, RECORD), path)
+        record = decode(_read(archive, path, RECORD), path)
         files = sorted(record.files())
         with _reading(path):
-            if sum(archive.getinfo(f"photos/{name}").file_size for name in files) > MOST_IN_ALL:
-                raise SessionError(f"{path} is too large: the limit is {MOST_IN_ALL // 10**9} GB when unpacked.")
+            _check_room(path, sum(archive.getinfo(f"photos/{name}").file_size for name in files))
+        photos = {record.box} | {one.file for one in record.events() if isinstance(one, AddPhoto | AddBuiltPhoto)}
 
         def fetch(done: int, name: str) -> bytes:
             progress("Unpacking the photos", done / len(files))
             content = _read(archive, path, f"photos/{name}")
             if not name.startswith(storage.digest(content)):
                 raise SessionError(f"{path} is damaged: {name} has changed since it was exported.")
+            if (name in photos or not name.endswith(OUTLINES)) and not content.startswith(PNG):
+                raise SessionError(f"{path} is not a puzzle that Jeeves exported: {name} is not a PNG.")
             return content
 
         record = _portable(record).model_copy(update={"name": shelf.free_name(record.name.strip() or "Puzzle")})
         return shelf.create(record, {name: partial(fetch, done, name) for done, name in enumerate(files)})
+
+
+def _check_room(path: Path, size: int) -> None:
+    if size > MOST_IN_ALL:
+        raise SessionError(f"{path} is too large: the limit is {MOST_IN_ALL // 10**9} GB when unpacked.")
+    data = storage.data_folder()
+    if size > shutil.disk_usage(next(one for one in (data, *data.parents) if one.exists())).free:
+        raise SessionError(f"There is no room in {data} for {path}, which takes {size / 10**6:,.1f} MB.")
 
 
 def _portable(record: Record) -> Record:
@@ -82,7 +96,7 @@ def _portable(record: Record) -> Record:
 
 
 def _read(archive: zipfile.ZipFile, path: Path, name: str) -> bytes:
-    most = MOST_TEXT if name.endswith(".json") else MOST_PHOTO
+    most = MOST_TEXT if name.endswith((RECORD, OUTLINES)) else MOST_PHOTO
     with _reading(path):
         member = archive.getinfo(name)
         if member.file_size > most:

@@ -1,6 +1,7 @@
 """Ids that a person can read: A7 is photo A's seventh piece, and after photo Z comes AA."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from jeeves_tui.errors import MoveError
@@ -17,6 +18,7 @@ class Sighting(NamedTuple):
         return f"{letter(self.photo)}{self.outline + 1}"
 
 
+@cache
 def letter(photo: int) -> str:
     """The letter of the photo with this number, from 0."""
     before, last = divmod(photo, 26)

@@ -1,5 +1,10 @@
 """session.json: how the session began, every move since, and how many of them stand."""
 
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
 from typing import Literal
@@ -10,13 +15,24 @@ from jeeves_tui.errors import InputError, MoveError, SessionError
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Event, Fact, KeptFile, Step, Text
 from jeeves_tui.session.grid import Corners, Grid, check_corners, check_grid
 from jeeves_tui.session.rules import play
+from jeeves_tui.session.stand_ins import StandIn
 from jeeves_tui.session.state import State
 from jeeves_tui.storage import trying_to
 
 FORMAT = 1
 RECORD = "session.json"
+SPARE = "spare.json"  # a copy, saved with it
+MOST_TEXT = 50_000_000  # bytes of one JSON file: ten times the moves of the largest puzzle
 
-_STEP: TypeAdapter[Step] = TypeAdapter(Step)
+_STEPS: TypeAdapter[tuple[Step, ...]] = TypeAdapter(tuple[Step, ...])
+
+
+class Damaged(SessionError):
+    """A session file is not as it was saved."""
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
 
 
 class Settings(Fact):
@@ -37,52 +53,114 @@ class Record(Fact):
     box: KeptFile
     grid: Grid
     corners: Corners
+    stand_ins: tuple[StandIn, ...] = ()
     opening: tuple[Event, ...] = ()  # what the session was made with, which undo never takes away
     position: int = Field(default=0, ge=0)  # the steps from here on are undone
     steps: tuple[Step, ...] = ()
+    check: str | None = Field(default=None, exclude=True)  # as read; a file that is edited by hand leaves it out
+
+    def start(self) -> State:
+        """The state before the first move."""
+        return play(State(self.box, check_grid(self.grid), check_corners(self.corners)), self.opening)
 
     def replay(self) -> State:
-        start = State(self.box, check_grid(self.grid), check_corners(self.corners))
-        return play(start, chain(self.opening, *self.steps[: self.position]))
+        return play(self.start(), chain(*self.steps[: self.position]))
 
-    def files(self) -> set[str]:
-        """The kept files that any step needs, undone or not."""
+    def events(self) -> Iterator[Event]:
+        """All of them, undone or not."""
+        return chain(self.opening, *self.steps)
+
+    def named(self) -> set[str]:
+        """The files that any step names, lost or not."""
         names = {self.box}
-        for event in chain(self.opening, *self.steps):
+        for event in self.events():
             if type(event) is AddPhoto:
                 names |= {event.file, event.outlines}
             elif type(event) is AddBuiltPhoto:
                 names.add(event.file)
         return names
 
-    def encode(self) -> bytes:
-        """JSON with one step a line, for people to read and mend."""
-        head = self.model_dump_json(exclude={"steps"}).encode()
-        steps = b",\n".join(_STEP.dump_json(step, exclude_none=True) for step in self.steps)
-        return head[:-1] + b',"steps":[\n' + steps + b"\n]}\n"
+    def files(self) -> set[str]:
+        """The kept files that any step needs."""
+        return self.named() - {one.lost for one in self.stand_ins} | {one.file for one in self.stand_ins}
+
+    def encode(self, checked: bool = True) -> bytes:
+        """JSON with one step a line, and an empty line before the undone ones, for people and for `salvage`."""
+        head = self.model_dump_json(exclude={"steps"} if self.stand_ins else {"steps", "stand_ins"}).encode()
+        standing, undone = _lines(self.steps[: self.position]), _lines(self.steps[self.position :])
+        steps = standing + (b",\n" if standing and undone else b"") + (b"\n" + undone if undone else b"")
+        body = head[:-1] + b',"steps":[\n' + steps + b"\n]"
+        return body + (_ending(body) if checked else b"}\n")
+
+
+def _lines(steps: tuple[Step, ...]) -> bytes:
+    # One call for all, since a call for each is most of the cost of a move. No text can hold these bare quotes.
+    return _STEPS.dump_json(steps, exclude_none=True)[1:-1].replace(b'],[{"do":', b'],\n[{"do":')
+
+
+def _ending(body: bytes) -> bytes:
+    return b',"check":"%08x"}\n' % zlib.crc32(body)
 
 
 class _AnyFormat(BaseModel):
     format: int
 
 
-def read_record(folder: Path) -> bytes:
-    with trying_to("read", folder / RECORD):
-        return (folder / RECORD).read_bytes()
+def read_record(path: Path) -> bytes:
+    """The content of a session file or its spare, which is empty if it is missing."""
+    with trying_to("read", path):
+        path.parent.stat()
+        if path.is_symlink():
+            raise SessionError(f"{path} is a link, and a session uses only the files in its own folder.")
+        if not path.is_file():
+            return b""
+        if path.stat().st_size > MOST_TEXT:
+            raise SessionError(f"{path} is too large: the limit is {MOST_TEXT // 10**6} MB.")
+        return path.read_bytes()
 
 
-def decode(content: bytes, folder: Path) -> tuple[Record, State]:
-    """The record in a session file, and the state that it leads to."""
+def check_format(content: bytes, path: Path) -> None:
+    """Refuse what a newer Jeeves saved, even if only its first bytes are left."""
     try:
-        if _AnyFormat.model_validate_json(content).format > FORMAT:
-            raise SessionError(f"{folder} was saved by a newer Jeeves. Upgrade Jeeves to open it.")
+        number = _AnyFormat.model_validate_json(content).format
+    except ValidationError:
+        number = int(match[1]) if (match := re.match(rb'\{"format":(\d{1,9}),', content)) else FORMAT
+    if number > FORMAT:
+        raise SessionError(f"{path} was saved by a newer Jeeves. Upgrade Jeeves to open it.")
+
+
+def parse(content: bytes, path: Path) -> Record:
+    """The record in a session file. Its moves have yet to be tried against the rules."""
+    try:
         record = Record.model_validate_json(content)
-        if record.position > len(record.steps):
-            raise InputError("its position is past its last step")
-        return record, record.replay()
     except ValidationError as error:
+        check_format(content, path)
+        if not content:
+            raise Damaged(f"{path} is {'damaged: it is empty' if path.exists() else 'missing'}.") from None
         first = error.errors()[0]
-        cause = f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()
+        cause = "it is cut short or garbled" if first["type"] == "json_invalid" else first["msg"]
+        where = ".".join(map(str, first["loc"]))
+        raise Damaged(f"{path} is damaged: {f'{where} {cause}'.strip()}.") from None
+    body = content[: -len(_ending(b""))]
+    if record.check is not None and content != body + _ending(body):
+        raise Damaged(f"{path} is damaged: it has changed since it was saved.")
+    if record.position > len(record.steps):
+        raise Damaged(f"{path} is damaged: its position is past its last step.")
+    return record
+
+
+@contextmanager
+def replaying(path: Path) -> Iterator[None]:
+    """A saved move that the rules refuse is damage."""
+    try:
+        yield
     except (InputError, MoveError) as error:
-        cause = str(error).rstrip(".")
-    raise SessionError(f"{folder / RECORD} is damaged: {cause}.")
+        raise Damaged(f"{path} is damaged: {error}") from None
+
+
+def decode(content: bytes, path: Path) -> Record:
+    """The record in a session file, known to replay."""
+    record = parse(content, path)
+    with replaying(path):
+        record.replay()
+    return record

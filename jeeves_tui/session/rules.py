@@ -36,6 +36,7 @@ class _Draft:
 
     def __init__(self, state: State) -> None:
         self.start(state)
+        self.shuffled = False  # sorting thousands of pieces would be most of the cost of a move
 
     def start(self, state: State) -> None:
         self.pieces, self.aliases, self.board = dict(state.pieces), dict(state.aliases), dict(state.board)
@@ -45,6 +46,8 @@ class _Draft:
         )
 
     def finish(self) -> State:
+        if not self.shuffled:
+            return self.state
         return replace(self.state, pieces=dict(sorted(self.pieces.items(), key=lambda item: item[1].sightings)))
 
     def apply(self, event: events.Event) -> None:
@@ -93,6 +96,7 @@ class _Draft:
             raise MoveError(f"The cell at {name_cell(cell)} is marked as built.")
 
     def take(self, piece: Piece) -> None:
+        self.shuffled = True
         del self.pieces[piece.id]
         for seen in piece.sightings[1:]:
             del self.aliases[seen.id]
@@ -113,20 +117,21 @@ class _Draft:
         for number, other in enumerate(photos):
             if other.file == photo.file:
                 raise MoveError(f"{photo.name} is already in this session, as photo {letter(number)}.")
-        for outline in range(photo.pieces):
-            self.put(Piece((Sighting(len(photos), outline),)))
+        number, name = len(photos), letter(len(photos))
+        self.pieces.update({f"{name}{n + 1}": Piece((Sighting(number, n),)) for n in range(photo.pieces)})
         self.state = replace(self.state, photos=(*photos, photo))
 
     def place(self, piece: Piece, cell: Cell, turn: float | None) -> None:
         self.check_free(cell)
         self.marks.pop(cell, None)  # a lost piece has turned up
-        self.take(piece)
+        if piece.placed:
+            del self.board[piece.placed]
         self.put(Piece(piece.sightings, cell, None if turn is None else turn % 360, piece.rejected - {cell}))
 
     def lift(self, piece: Piece) -> None:
         if not piece.placed:
             raise MoveError(f"{piece.id} is not placed, so it cannot be lifted.")
-        self.take(piece)
+        del self.board[piece.placed]
         self.put(Piece(piece.sightings, rejected=piece.rejected))
 
     def reject(self, piece: Piece, cell: Cell) -> None:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,15 +13,18 @@ from jeeves_tui import storage
 from jeeves_tui.errors import InputError, JeevesError, SessionError, one_line
 from jeeves_tui.session.album import Album, Files
 from jeeves_tui.session.grid import Grid
-from jeeves_tui.session.record import RECORD, Record
-from jeeves_tui.session.session import Session, now
+from jeeves_tui.session.record import RECORD, SPARE, Record, now
+from jeeves_tui.session.session import Session
 
 LONGEST_NAME = 200  # characters
 
 
 @dataclass(frozen=True)
 class Summary:
-    """A session as it is listed. One that does not open has only a name, a folder and its problem."""
+    """A session as it is listed. One that does not open has only a name, a folder and its problem.
+
+    One with a problem and the rest too is damaged, and opening it recovers that much.
+    """
 
     name: str
     folder: Path
@@ -66,11 +68,10 @@ def create(record: Record, files: Files) -> Session:
     folder = folder_for(record.name)
     with storage.trying_to("write in", _shelf()):
         _shelf().mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".new-", dir=_shelf()) as aside:
-            draft = Path(aside, "session")
+        with storage.draft_in(_shelf()) as draft:
             draft.mkdir()
             Album(draft).keep(files)
-            storage.write(draft / RECORD, record.encode())
+            storage.write(draft / RECORD, record.encode(), spare=draft / SPARE)
             check_new_name(record.name)
             storage.rename(draft, folder)  # fails, rather than overwrites, if another process was quicker
     return Session(folder)
@@ -105,7 +106,7 @@ def rename_session(name: str, new_name: str) -> str:
             storage.rename(folder, folder_for(new_name))
         if was_last:
             remember(Session(folder_for(new_name)))
-    return f"Renamed '{old}' to '{new_name}'."
+    return " ".join([f"Renamed '{old}' to '{new_name}'.", *session.news])
 
 
 def delete_session(folder: Path) -> str:
@@ -113,8 +114,8 @@ def delete_session(folder: Path) -> str:
     if not _is_shelved(folder):
         raise SessionError(f"{folder} is not in Jeeves's own folder, so Jeeves will not delete it.")
     name = _summary(folder).name
-    with storage.trying_to("delete", folder), tempfile.TemporaryDirectory(prefix=".old-", dir=_shelf()) as aside:
-        storage.rename(folder, Path(aside, "session"))
+    with storage.trying_to("delete", folder), storage.draft_in(_shelf()) as aside:
+        storage.rename(folder, aside)
     return f"Deleted '{name}'."
 
 
@@ -129,13 +130,17 @@ def last_session() -> str | None:
     """The folder of the session that was last opened, if it is still there."""
     with suppress(OSError):
         folder = os.fsdecode((storage.data_folder() / "last").read_bytes())
-        if Path(folder, RECORD).is_file():
+        if _is_session(Path(folder)):
             return folder
     return None
 
 
 def _shelf() -> Path:
     return storage.data_folder() / "sessions"
+
+
+def _is_session(folder: Path) -> bool:
+    return (folder / RECORD).is_file() or (folder / SPARE).is_file()
 
 
 def _is_shelved(folder: Path) -> bool:
@@ -152,7 +157,7 @@ def find(name: str) -> Path:
     if _is_taken(folder_for(name)):
         return folder_for(name)
     with suppress(OSError):  # a name need not be a possible path
-        if name and Path(name, RECORD).is_file():
+        if name and _is_session(Path(name)):
             return Path(name).resolve()
     # A folder that was copied in by hand may be called anything.
     for summary in list_sessions():
@@ -182,4 +187,5 @@ def _summary(folder: Path) -> Summary:
         return Summary(one_line(folder.name), folder, problem=one_line(str(error)))
     state, record = session.state, session.record
     built = sum(mark == "built" for mark in state.marks.values())
-    return Summary(record.name, folder, state.grid, len(state.pieces), len(state.board), record.saved, built=built)
+    problem = session.problem and one_line(f"{session.problem} Opening it recovers it.")
+    return Summary(record.name, folder, state.grid, len(state.pieces), len(state.board), record.saved, problem, built)

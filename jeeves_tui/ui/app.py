@@ -10,6 +10,7 @@ from textual.widget import Widget
 
 from jeeves_tui.edges.puzzle import Puzzle
 from jeeves_tui.errors import JeevesError
+from jeeves_tui.ui.lookout import Lookout
 from jeeves_tui.ui.palette import Palette
 from jeeves_tui.ui.screens.home import HomeScreen
 from jeeves_tui.ui.screens.page import PageScreen
@@ -45,6 +46,9 @@ class JeevesApp(App[None]):
 
     def get_default_screen(self) -> Screen:
         return HomeScreen(self._session, self._demo, self._edges)
+
+    def on_mount(self) -> None:
+        Lookout(self).start()
 
     def action_help(self) -> None:
         if not isinstance(self.screen, PageScreen):

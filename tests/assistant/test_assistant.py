@@ -50,14 +50,14 @@ def test_resuming_gives_the_same_hints_and_pictures_without_the_cache(small_sess
     assert np.array_equal(resumed.cut_out("A2"), picture)
 
 
-def test_moves_hints_and_cut_outs_need_no_photo(small_session):
-    state = small_session.state
-    for file in state.box, state.photos[0].file:
-        (small_session.folder / "photos" / file).unlink()
+def test_moves_hints_and_cut_outs_decode_no_photo(small_session, monkeypatch):
+    monkeypatch.setattr("jeeves_tui.vision.photo._opened", lambda path: pytest.fail(f"{path} was decoded"))
     resumed = Assistant.open("Small")
     resumed.place("A1", (0, 0))
     assert len(first_cells(resumed.hints())) == 11
     assert resumed.cut_out("A2").any()
+    with pytest.raises(pytest.fail.Exception):
+        resumed.photo(0)
 
 
 def test_a_cut_out_turns_clockwise_and_stays_inside_its_square(small_session):

@@ -1,25 +1,58 @@
 import io
 import json
+import shutil
 import zipfile
 
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, PngImagePlugin
 
-from jeeves_tui.assistant import Assistant, list_sessions
+from jeeves_tui.assistant import Assistant, Grid, list_sessions, tiles
+from jeeves_tui.assistant.questions import showing
 from jeeves_tui.assistant.sharing import export_session, import_session
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.progress import Stopped
 from jeeves_tui.session import archive
+from jeeves_tui.session.album import OUTLINES, name_for
 from jeeves_tui.session.record import RECORD
+
+PLACE = b"Gran's house"
+XMP = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"><exif:GPSLatitude>%s</exif:GPSLatitude></x:xmpmeta>' % PLACE
+
+
+def with_gps(source, path):
+    """A copy that says where it was taken, once in EXIF and once in XMP."""
+    tags, text = Image.Exif(), PngImagePlugin.PngInfo()
+    tags[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSAreaInformation: PLACE}
+    text.add_itxt("XML:com.adobe.xmp", XMP.decode())
+    if path.suffix == ".tiff":
+        tags[ExifTags.Base.XMLPacket] = XMP
+    kind = "JPEG" if path.suffix == ".json" else None
+    Image.open(source).save(path, kind, exif=tags.tobytes(), xmp=XMP, pnginfo=text, quality=95)
+    assert path.read_bytes().count(PLACE) == 2
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".heic", ".png", ".webp", ".tiff", ".json"])
+def test_no_export_says_where_a_photo_was_taken(tmp_path, suffix):
+    Image.linear_gradient("L").convert("RGB").resize((80, 60)).save(tmp_path / "plain.png")
+    box, out = with_gps(tmp_path / "plain.png", tmp_path / f"box{suffix}"), tmp_path / "out"
+    out.mkdir()
+    mine = Assistant.create("Mine", box, [], (3, 4), ((0, 0), (80, 0), (80, 60), (0, 60)))
+    export_session("Mine", tmp_path)
+    with zipfile.ZipFile(tmp_path / "mine.jeeves") as packed:
+        (out / "packed.png").write_bytes(packed.read(packed.namelist()[0]))
+    for kind in (".jpg", ".png"):
+        showing.export(mine.box_picture(), out / f"picture{kind}")
+    for kind in tiles.FORMATS:
+        tiles.scramble(box, out / f"tiles{kind}", Grid(3, 4), 0)
+    for path in out.iterdir():
+        with Image.open(path) as picture:
+            assert ExifTags.IFD.GPSInfo not in picture.getexif() and not picture.info.get("xmp")
+        assert PLACE not in path.read_bytes()
 
 
 def test_an_export_has_no_tags_and_gives_the_same_hints(small_demo, tmp_path):
-    tags = Image.Exif()
-    tags[ExifTags.Base.Orientation] = 6
-    tags[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSAreaInformation: b"Gran's house"}
-    photo, out = tmp_path / "table.jpg", tmp_path / "out.jeeves"
-    Image.open(small_demo.photos[0]).save(photo, exif=tags, quality=95)
-    assert b"Gran's house" in photo.read_bytes()
+    photo, out = with_gps(small_demo.photos[0], tmp_path / "table.jpg"), tmp_path / "out.jeeves"
     mine = Assistant.create("Mine", small_demo.box, [photo], (3, 4), small_demo.corners)
     mine.place("A1", (0, 0))
     mine.watch(tmp_path)
@@ -55,6 +88,9 @@ def repack(tmp_path):
     return repack
 
 
+EPS = b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 40 30\n"
+
+
 def with_record(**changes):
     return lambda files: files | {RECORD: json.dumps(json.loads(files[RECORD]) | changes)}
 
@@ -66,6 +102,8 @@ def with_record(**changes):
         (lambda files: {RECORD: files[RECORD]}, "damaged"),
         (lambda files: dict.fromkeys(files, b"other") | {RECORD: files[RECORD]}, "has changed"),
         (with_record(box="../box.png"), "damaged"),
+        (with_record(box="/box.png"), "damaged"),
+        (lambda files: with_record(box=name_for(EPS, ".png"))(files) | {f"photos/{name_for(EPS, '.png')}": EPS}, "PNG"),
         (with_record(format=99), "newer Jeeves"),
     ],
 )
@@ -88,6 +126,45 @@ def test_an_import_takes_only_its_own_files_and_watches_no_folder(repack, home, 
     other = Assistant.open("../Other")
     assert (other.inbox(), other.folder.parent) == (None, home / "data" / "sessions")
     assert list(home.rglob("stray")) == []
+
+
+def test_a_link_in_an_archive_is_not_followed(repack, tmp_path):
+    def linked(files):
+        link = zipfile.ZipInfo(next(name for name in files if name != RECORD))
+        link.external_attr = 0o120777 << 16
+        (tmp_path / "target").write_bytes(files[link.filename])
+        return {RECORD: files[RECORD], link: bytes(tmp_path / "target")}
+
+    with pytest.raises(JeevesError, match="damaged"):
+        import_session(repack(linked))
+
+
+def test_an_imported_outline_cannot_ask_for_a_vast_picture(repack):
+    vast = b"[[0,0,900000,0,0,900000]]"
+
+    def change(files):
+        box, outlines = json.loads(files[RECORD])["box"], name_for(vast, OUTLINES)
+        photo = {"do": "add_photo", "file": box, "name": "a", "outlines": outlines, "pieces": 1}
+        return with_record(opening=[photo])(files) | {f"photos/{outlines}": vast}
+
+    import_session(repack(change))
+    with pytest.raises(JeevesError, match="damaged"):
+        Assistant.open("Tiny 2").cut_out("A1")
+
+
+def test_a_folder_from_another_machine_opens_alone_and_watches_nothing(small_demo, tmp_path, monkeypatch):
+    originals = shutil.copytree(small_demo.box.parent, tmp_path / "originals")
+    photos = [originals / photo.name for photo in small_demo.photos]
+    mine = Assistant.create("Mine", originals / small_demo.box.name, photos, (3, 4), small_demo.corners)
+    mine.place("A1", (0, 0))
+    mine.watch(tmp_path)
+    hints, moved = mine.hints().hints, shutil.move(mine.folder, tmp_path / "moved")
+    shutil.rmtree(originals)
+    monkeypatch.setenv("JEEVES_HOME", str(tmp_path / "other machine"))
+    theirs = Assistant.open(str(moved))
+    assert (theirs.state, theirs.hints().hints, theirs.inbox(), theirs.news()) == (mine.state, hints, None, [])
+    theirs.watch(tmp_path)
+    assert theirs.inbox().folder == tmp_path
 
 
 def test_a_stopped_export_leaves_no_file(small_session, tmp_path):

@@ -3,8 +3,7 @@
 from jeeves_tui.session import events, shelf
 from jeeves_tui.session.album import encode_outlines, name_for
 from jeeves_tui.session.grid import Grid
-from jeeves_tui.session.record import Record
-from jeeves_tui.session.session import now
+from jeeves_tui.session.record import Record, now
 
 GRID = Grid(3, 4)
 CORNERS = ((0, 0), (400, 0), (400, 300), (0, 300))

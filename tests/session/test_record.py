@@ -24,5 +24,5 @@ def test_every_event_of_format_1_keeps_its_meaning():
 
 def test_saving_loses_nothing_and_gives_each_step_a_line():
     record = Session(FORMAT_1).record
-    assert json.loads(record.encode()) == json.loads((FORMAT_1 / "session.json").read_bytes())
-    assert len(record.encode().splitlines()) == len(record.steps) + 2
+    assert json.loads(record.encode(checked=False)) == json.loads((FORMAT_1 / "session.json").read_bytes())
+    assert len(record.encode().splitlines()) == len(record.steps) + 3

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from jeeves_tui import storage
-from jeeves_tui.errors import MoveError, SessionError, StorageError
+from jeeves_tui.errors import MoveError, SessionError
+from jeeves_tui.session import history
 from jeeves_tui.session.events import Lift, Place, Reject
 from jeeves_tui.session.record import RECORD
 from jeeves_tui.session.session import Session
@@ -61,7 +61,7 @@ def test_an_undone_photo_is_kept_until_it_can_no_longer_be_redone():
     session.undo()
     assert session.album.read(event.file) == b"ccc"
     session.move((PLACE,))
-    assert {path.name for path in contents(session.folder / "photos")} == session.record.files()
+    assert session.album.names() == session.record.files()
     assert not session.album.path(event.file).exists()
     with pytest.raises(MoveError, match="nothing to redo"):
         session.redo()
@@ -96,58 +96,55 @@ def test_a_move_is_judged_by_what_the_other_opener_did():
         session.move((Place(piece="A2", cell=(0, 0)),))
 
 
-def test_a_full_disk_leaves_the_last_good_state(monkeypatch):
-    session, (event, files) = saved(), photo("ccc")
-    start, before, rename = session.state, contents(session.folder), storage.rename
-
-    def no_room_for_the_record(source, target):
-        if target.name == RECORD:
-            raise OSError(28, "No space left on device")
-        rename(source, target)
-
-    monkeypatch.setattr(storage, "rename", no_room_for_the_record)
-    with pytest.raises(StorageError, match="No space"):
-        session.move((event,), files)
-    assert (session.state, contents(session.folder)) == (start, before)
-
-
 def test_a_newer_format_is_refused_untouched():
     session = saved()
     edit(session, format=2, steps="anything")
     before = contents(session.folder)
-    for attempt in (lambda: Session(session.folder), lambda: session.move((PLACE,))):
+    for attempt in (lambda: Session(session.folder), lambda: session.move((PLACE,)), session.catch_up):
         with pytest.raises(SessionError, match="newer Jeeves"):
             attempt()
     assert contents(session.folder) == before
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        {"box": "../../box.jpg"},
-        {"box": f"{BOX}/.."},
-        {"grid": [0, 4]},
-        {"position": 1},
-        {"position": 1, "steps": [[{"do": "lift", "piece": "A1"}]]},
-        {"steps": [[{"do": "dance"}]]},
-        {"format": None},
-    ],
-)
-def test_damage_is_named(damage):
-    session = saved()
-    edit(session, **damage)
-    with pytest.raises(SessionError, match=r"session\.json is damaged"):
-        Session(session.folder)
+def test_undo_and_redo_cross_the_kept_states(monkeypatch):
+    monkeypatch.setattr(history, "STRIDE", 3)
+    monkeypatch.setattr(history, "KEPT", 2)
+    rng, session = random.Random(0), saved()
+    for _ in range(70):
+        with suppress(MoveError):
+            rng.choice([session.undo, session.redo, *[lambda: session.move((any_event(rng),))] * 4])()
+    assert session.record.position > 9
+    while session.record.position:
+        assert list(session.state.pieces.values()) == sorted(session.state.pieces.values(), key=lambda p: p.sightings)
+        assert session.state == session.record.replay()
+        session.undo()
+
+
+def test_the_next_move_sweeps_away_a_photo_whose_move_was_never_saved():
+    session, (event, files) = saved(), photo("ccc")
+    session.album.keep(files)
+    session.move((PLACE,))
+    assert not list(session.folder.rglob(f"{event.outlines[:32]}*"))
+    assert session.album.names() == session.record.files()
 
 
 def test_outlines_that_changed_or_are_links_are_refused(tmp_path):
     session = saved()
     first = session.state.photos[0]
-    path = session.album.path(first.outlines)
-    assert len(session.album.outlines(first)) == 4
-    path.write_bytes(path.read_bytes().replace(b"90", b"91"))
+    path, outlines = session.album.path(first.outlines), session.album.outlines(first)
+    path.write_bytes(b"[]")
+    assert session.album.outlines(first) == outlines
+    path.with_suffix(".spare").write_bytes(b"[]")
     with pytest.raises(SessionError, match="damaged"):
         session.album.outlines(first)
     path.symlink_to(path.rename(tmp_path / "elsewhere"))
     with pytest.raises(SessionError, match="link"):
         session.album.outlines(first)
+
+
+@pytest.mark.parametrize("name", [RECORD, "photos"])
+def test_a_link_out_of_the_session_is_not_followed(tmp_path, name):
+    path = saved().folder / name
+    path.symlink_to(path.rename(tmp_path / "elsewhere"))
+    with pytest.raises(SessionError, match="link"):
+        Session(path.parent).album.read(BOX)

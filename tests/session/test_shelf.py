@@ -5,7 +5,6 @@ import pytest
 from jeeves_tui.errors import InputError, SessionError, StorageError
 from jeeves_tui.session import shelf
 from jeeves_tui.session.events import Place
-from jeeves_tui.session.record import RECORD
 from tests.disk import contents
 from tests.session.facts import BOX, record, saved
 
@@ -59,7 +58,8 @@ def test_a_moved_folder_opens_by_its_path_and_on_the_shelf_by_its_name(tmp_path)
 def test_the_list_has_the_latest_first_and_is_not_stopped_by_damage():
     first, broken, _ = saved("First"), saved("Broken"), saved("Third")
     first.move(PLACE)
-    (broken.folder / RECORD).write_bytes(b"\xff{")
+    for path in broken.folder.glob("*.json"):
+        path.write_bytes(b"\xff{")
     one, two, three = shelf.list_sessions()
     assert (one.name, one.pieces, one.placed, two.name) == ("First", 8, 1, "Third")
     assert "damaged" in three.problem

@@ -104,9 +104,10 @@ async def test_photos_can_be_added_later_and_bad_ones_change_nothing(small_demo,
         assert "No pieces yet" in player.read("HintList")
 
 
-async def test_a_damaged_session_is_listed_and_does_not_open(meadow):
+async def test_a_session_past_recovery_is_listed_and_does_not_open(meadow):
     folder = Assistant.open(meadow).folder
-    next(folder.glob("session.*")).write_text("{")
+    for path in folder.glob("*.json"):
+        path.write_text("{")
     async with playing(str(folder)) as player:
         assert isinstance(player.app.screen, HomeScreen)
         assert "✗" in player.read("Problem")

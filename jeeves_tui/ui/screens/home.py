@@ -88,7 +88,13 @@ class HomeScreen(Screen[None]):
         return action != "delete" or puzzle is not None
 
     def on_option_list_option_highlighted(self) -> None:
-        self._menu.border_subtitle = "Enter or double-click opens" if self._menu.puzzle else None
+        puzzle = self._menu.puzzle
+        how = (
+            "Damaged: Enter recovers it"
+            if puzzle and puzzle.problem and puzzle.saved
+            else "Enter or double-click opens"
+        )
+        self._menu.border_subtitle = how if puzzle else None
         self.refresh_bindings()
 
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -157,7 +163,7 @@ class HomeScreen(Screen[None]):
         self.query_one("#news", Label).update(one_line(f"✓ {said}") if said else "")
 
     def _resume(self, session: str) -> None:
-        self._open(lambda _: Assistant.open(session))
+        self._open(partial(Assistant.open, session))
 
     def _open(self, opener: Opener) -> None:
         work = self.query_one(WorkBar)

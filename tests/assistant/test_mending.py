@@ -1,0 +1,82 @@
+import shutil
+
+import pytest
+
+from jeeves_tui.assistant import Assistant, mending
+from jeeves_tui.assistant.sharing import export_session, import_session
+from tests.disk import contents
+
+
+def firsts(assistant):
+    return {piece: (hints[0].row, hints[0].col) for piece, hints in assistant.hints().hints.items() if hints}
+
+
+@pytest.fixture
+def played(small_session):
+    small_session.box_picture()
+    small_session.place("A1", firsts(small_session)["A1"])
+    return small_session
+
+
+def kept(played, name):
+    return played.folder / "photos" / name
+
+
+def reopened(*words):
+    """The session, which says these words once."""
+    again = Assistant.open("Small")
+    news = " ".join(again.news())
+    assert all(str(word) in news for word in words), news
+    assert Assistant.open("Small").news() == []
+    return again
+
+
+@pytest.mark.parametrize("copies", ["*.outlines.json", "*.outlines.*"])
+def test_outlines_come_back_from_their_spare_or_their_photo(played, copies):
+    before = contents(played.folder / "photos")
+    for path in played.folder.rglob(copies):
+        path.write_bytes(b"[[1,2")
+    assert reopened(played.state.photos[0].outlines, "all recovered").state == played.state
+    assert contents(played.folder / "photos") == before
+
+
+def test_lost_photos_are_repainted_from_the_cache_for_good(played, home, tmp_path):
+    hints, photo = firsts(played), kept(played, played.state.photos[0].file)
+    photo.write_bytes(half := photo.read_bytes()[:5000])
+    kept(played, played.state.box).unlink()
+    reopened(f"{photo} is damaged", f"{played.state.box} is missing", "repainted")
+    assert [path.read_bytes() for path in played.folder.glob("damaged-*")] == [half]
+    shutil.rmtree(home / "cache")
+    assert firsts(Assistant.open("Small")) == hints
+    export_session("Small", tmp_path)
+    import_session(tmp_path / "small.jeeves")
+    theirs = Assistant.open("Small 2")
+    assert (theirs.state.board, theirs.news(), theirs.cut_out("A2").any()) == (played.state.board, [], True)
+
+
+def test_without_the_cache_the_moves_stay_and_the_originals_put_all_back(played, home, small_demo):
+    shutil.rmtree(home / "cache")
+    shutil.rmtree(played.folder / "photos")
+    again = reopened("left out", "no hints")
+    assert (again.state.board, list(again.state.pieces)) == (played.state.board, ["A1"])
+    assert again.sheet().warnings == (mending.NO_BOX,)
+    assert again.add_photos([small_demo.box, *small_demo.photos]) == ["Put back 2 photos."]
+    assert again.state == reopened().state == played.state
+
+
+def test_a_photo_copied_back_by_hand_is_used_again(played, home):
+    shutil.rmtree(home / "cache")
+    photo = kept(played, played.state.photos[0].file)
+    content = photo.read_bytes()
+    photo.unlink()
+    assert firsts(reopened("left out")) == {}
+    photo.write_bytes(content)
+    assert reopened("is back").state == played.state
+    assert len(contents(played.folder / "photos")) == 4
+
+
+def test_a_changed_box_photo_that_still_reads_is_used_with_a_warning(played, home):
+    shutil.rmtree(home / "cache")
+    box = kept(played, played.state.box)
+    box.write_bytes(box.read_bytes() + b"more")
+    assert (reopened("may be wrong").box_picture() == played.box_picture()).all()
