@@ -9,7 +9,7 @@ from jeeves_tui.hints import hint
 from jeeves_tui.hints.evidence import Evidence
 from jeeves_tui.hints.roster import Roster
 from jeeves_tui.hints.solution import Solution
-from jeeves_tui.hints.solver import answers
+from jeeves_tui.hints.solver import HintMaker, answers
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.grid import Corners, check_corners
@@ -24,19 +24,17 @@ class Adviser:
     def __init__(self, album: Album) -> None:
         self._scales = Scales(album)
         self._roster: Roster | None = None
+        self._make = HintMaker()
 
     def advise(self, state: State, top: int, progress: Progress) -> Advice:
         if not state.pieces:
             return Advice(state, {})
-        evidence, table, roster = (
-            self._scales.evidence(state, stretch(progress, 0, 0.8)),
-            table_for(state),
-            self._roster,
-        )
+        evidence = self._scales.evidence(state, stretch(progress, 0, 0.8))
+        table, roster = table_for(state), self._roster
         if roster is None or not roster.suits(evidence, table.pieces):
             self._roster = roster = Roster(evidence, table.pieces)
         solution = Solution(roster, table, stretch(progress, 0.8, 1))
-        by_id = dict(zip(state.pieces, answers(solution, top), strict=True))
+        by_id = dict(zip(state.pieces, answers(solution, top, self._make), strict=True))
         return Advice(
             state,
             hints={piece: answer.hints for piece, answer in by_id.items()},
@@ -59,7 +57,7 @@ def table_for(state: State) -> hint.Table:
     firsts = [0, *accumulate(photo.pieces for photo in state.photos)]
     pieces = [
         hint.Piece(
-            tuple(firsts[photo] + outline for photo, outline in one.sightings), one.placed, one.turn, one.rejected
+            tuple([firsts[photo] + outline for photo, outline in one.sightings]), one.placed, one.turn, one.rejected
         )
         for one in state.pieces.values()
     ]

@@ -37,8 +37,7 @@ class Answer(NamedTuple):
     region: Region | None = None  # given where the first hint is not sure
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     """A piece and what the user has said of it."""
 
     sightings: tuple[int, ...]  # oldest first, counted through all the photos in order

@@ -1,7 +1,5 @@
 """From the evidence and the state of play to ranked hints, with one piece at most assigned to each cell."""
 
-from itertools import islice
-
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
@@ -12,6 +10,23 @@ from jeeves_tui.hints.region import regions
 from jeeves_tui.hints.roster import Roster
 from jeeves_tui.hints.solution import MOST_SURE, Solution
 from jeeves_tui.progress import Progress, unwatched
+
+
+class HintMaker:
+    """Turns rows of numbers into hints. A move changes few rows, and making the rest again would take longest."""
+
+    def __init__(self) -> None:
+        self._made: dict[bytes, tuple[Hint, ...]] = {}
+
+    def __call__(self, numbers: np.ndarray) -> list[list[Hint]]:
+        """`numbers` are (pieces, hints, 4) floats: row, column, turn and chance. A negative row is no hint."""
+        earlier, keys = self._made, [own.tobytes() for own in numbers]
+        self._made = made = {
+            key: earlier.get(key)
+            or tuple(Hint(int(row), int(col), *rest) for row, col, *rest in numbers[piece].tolist() if row >= 0)
+            for piece, key in enumerate(keys)
+        }
+        return [list(made[key]) for key in keys]
 
 
 def _ranked(chances: np.ndarray, first: np.ndarray, top: int) -> list[list[int]]:
@@ -54,8 +69,8 @@ def _most_alike(solution: Solution, pieces: np.ndarray, cells: np.ndarray, top: 
     return np.pad(found, ((0, 0), (0, top - found.shape[1])), constant_values=-1)
 
 
-def _runners_up(solution: Solution, pieces: np.ndarray, top: int) -> list[list[Hint]]:
-    """A piece's settled cell if it has one, then the open cells that look most like it, with what chance is left."""
+def _runners_up(solution: Solution, pieces: np.ndarray, top: int) -> np.ndarray:
+    """For a HintMaker: any settled cell, then the open cells most like the piece, with what chance is left."""
     puzzle, ways = solution.puzzle, solution.settled.ways[pieces]
     top, own = min(top, len(solution.free)), ways >= 0
     cells = _most_alike(solution, pieces, puzzle.roster.likeliest[pieces], top)
@@ -69,8 +84,7 @@ def _runners_up(solution: Solution, pieces: np.ndarray, top: int) -> list[list[H
     chances = np.outer(np.where(own, 1 - sure, 1 - MOST_SURE), 0.5 ** np.arange(1, top + 1))
     turns[own, 0], chances[own, 0] = ways[own] % 4, sure[own]
     fields = *np.divmod(cells, puzzle.grid[1]), (puzzle.tilts[pieces, None] + 90 * turns) % 360, chances
-    hints = map(Hint, *(field[cells >= 0].tolist() for field in fields))
-    return [list(islice(hints, count)) for count in (cells >= 0).sum(1).tolist()]
+    return np.stack(fields, 2)
 
 
 def _regions(solution: Solution) -> dict[int, Region | None]:
@@ -83,16 +97,19 @@ def _regions(solution: Solution) -> dict[int, Region | None]:
 
 
 def solve(evidence: Evidence, table: Table, top: int, progress: Progress = unwatched) -> list[Answer]:
-    return answers(Solution(Roster(evidence, table.pieces), table, progress), top) if table.pieces else []
+    if not table.pieces:
+        return []
+    return answers(Solution(Roster(evidence, table.pieces), table, progress), top, HintMaker())
 
 
-def answers(solution: Solution, top: int) -> list[Answer]:
+def answers(solution: Solution, top: int, make: HintMaker) -> list[Answer]:
     """An answer with up to `top` hints for each of the table's pieces."""
     doubtful, likely = _doubtful_hints(solution, top), _regions(solution)
     hints = [doubtful.get(piece, []) for piece in range(len(solution.settled.ways))]
     short = np.flatnonzero((np.array([len(own) for own in hints]) < top) & ~solution.puzzle.placed)
-    for piece, more in zip(short.tolist(), _runners_up(solution, short, top), strict=True):
-        if named := {(hint.row, hint.col) for hint in hints[piece]}:
+    for piece, more in zip(short.tolist(), make(_runners_up(solution, short, top)), strict=True):
+        if hints[piece]:
+            named = {(hint.row, hint.col) for hint in hints[piece]}
             more = [*hints[piece], *(hint for hint in more if (hint.row, hint.col) not in named)][:top]
         hints[piece] = more
     return [Answer(own, likely.get(piece) if own and own[0].chance < SURE else None) for piece, own in enumerate(hints)]

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -22,7 +20,7 @@ def solved(evidence, table):
 
 
 def placing(cells):
-    return Table([replace(piece, placed=cells.get(number)) for number, piece in enumerate(loose(48))])
+    return Table([piece._replace(placed=cells.get(number)) for number, piece in enumerate(loose(48))])
 
 
 def test_a_gap_and_a_heat_map_name_the_same_piece(whole):

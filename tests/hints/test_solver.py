@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -30,7 +28,7 @@ def test_placed_pieces_sharpen_the_hints_around_them(sky):
 
     before = chance_of_the_second_row()
     for number, true in enumerate(answers[:4]):
-        pieces[number] = replace(pieces[number], placed=cell_of(true), turn=true.turn)
+        pieces[number] = pieces[number]._replace(placed=cell_of(true), turn=true.turn)
     assert chance_of_the_second_row() > 2 * before
 
 
@@ -52,7 +50,7 @@ def test_hints_obey_any_moves(sky, seed):
     pieces, placed = loose(len(answers)), int(rng.integers(len(answers) + 1))
     for number, piece in enumerate(pieces):
         rejected = frozenset(cells[index] for index in rng.choice(63, 3))
-        pieces[number] = replace(piece, placed=cells[number]) if number < placed else replace(piece, rejected=rejected)
+        pieces[number] = piece._replace(placed=cells[number]) if number < placed else piece._replace(rejected=rejected)
     table = Table(pieces, frozenset(cells[placed : placed + int(rng.integers(40))]))
     hints = solve(evidence, table, 5)
     assert hints == solve(evidence, table, 5)
