@@ -72,7 +72,7 @@ class Likeness:
     outline: float  # root mean square gap, in sides
     tint: float
 
-    def proves(self, crowd: int, clipped: bool = False) -> bool:
+    def proves(self, crowd: float, clipped: bool = False) -> bool:
         """Whether they are one piece, when one of them was picked from this many."""
         least = PROOFS[0] + PROOF_FOR_CROWD * np.log(max(crowd / FEW, 1))
         needed = max(

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from jeeves_tui.hints.batches import in_batches
-from jeeves_tui.hints.faces import FEW, Face, compare
+from jeeves_tui.hints.faces import FEW, Face, Likeness, compare
 from jeeves_tui.hints.looks import Looks, joined
 from jeeves_tui.progress import Progress, stretch, unwatched
 
@@ -22,7 +23,18 @@ SIDE_GAPS, LEAST_GLANCES = (0.015, 0.035), (0.45, 0.8)
 GLANCE_FOR_CROWD = 0.07  # more for each factor of e beyond FEW sightings, as the proof that is needed rises too
 SAME_SIDE = 0.05  # added to that correlation for each side of the same kind
 PLAIN_BULGE = 0.2  # of a side: a tab or blank this large is beyond doubt
+LONELY = 20  # sightings for each repeat in a photo, beyond which it is of new pieces and a repeat needs more proof
 CLEAR_LEAD = 0.05  # of likeness over a rival, without which the print repeats and neither is trusted
+
+
+class _Twin(NamedTuple):
+    earlier: int
+    sighting: int
+    likeness: Likeness
+    clipped: bool
+
+    def proved(self, crowd: float) -> bool:
+        return self.likeness.proves(crowd, self.clipped)
 
 
 class _Gallery:
@@ -32,14 +44,13 @@ class _Gallery:
         self._face = lru_cache(AT_HAND)(lambda sighting: Face.of(looks.patches[sighting]))
         self._looks, self._bulges = looks, np.clip(looks.bulges / PLAIN_BULGE, -1, 1).astype(np.float32)
 
-    def twins(self, earlier: np.ndarray, sightings: np.ndarray) -> list[tuple[int, int, float]]:
-        """Each earlier sighting that one of these is proved to repeat, that one, and how well their prints agree."""
+    def twins(self, earlier: np.ndarray, sightings: np.ndarray) -> list[_Twin]:
+        """The earlier sightings that these are proved to repeat."""
         found = []
         for other, sighting, turn in self._lookalikes(earlier, sightings):
             likeness = compare(self._face(other), self._face(sighting).turned(turn))
-            if likeness.proves(len(earlier), self._looks.clipped[sighting] or self._looks.clipped[other]):
-                found.append((other, sighting, likeness.print))
-        return found
+            found.append(_Twin(other, sighting, likeness, self._looks.clipped[[sighting, other]].any()))
+        return [twin for twin in found if twin.proved(len(earlier))]
 
     def _lookalikes(self, earlier: np.ndarray, sightings: np.ndarray) -> list[list[int]]:
         """The earlier sightings that look most like these at a glance, each with the later one and its turn."""
@@ -104,9 +115,11 @@ def find_repeats(
         part = stretch(progress, *((start - first) / (starts[-1] - first) for start in starts[photo : photo + 2]))
         claims: dict[tuple[int, int], float] = {}
         sought = np.array(sightings if owners else ())
-        twins = in_batches(partial(gallery.twins, earlier), sought, AT_ONCE, partial(part, DOING))
-        for other, sighting, likeness in chain(*twins):
-            claims[owners[other], sighting] = max(likeness, claims.get((owners[other], sighting), 0))
+        twins = list(chain(*in_batches(partial(gallery.twins, earlier), sought, AT_ONCE, partial(part, DOING))))
+        for twin in twins:
+            if twin.proved(len(earlier) * max(len(sightings) / len(twins) / LONELY, 1)):
+                claim = owners[twin.earlier], twin.sighting
+                claims[claim] = max(twin.likeness.print, claims.get(claim, 0))
         found = _unrivalled(claims, photos)
         owners |= {sighting: sighting for sighting in sightings} | {sighting: piece for piece, sighting in found}
         for sighting in sightings:

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 from jeeves_tui.demo import bare_table, lay_piece, middle_of
+from jeeves_tui.hints import faces, repeats
 from jeeves_tui.hints.looks import look_at
 from jeeves_tui.hints.repeats import find_repeats
 from tests.puzzles import CELL, painted
@@ -34,8 +37,8 @@ def cut(cells):
 
 @pytest.mark.parametrize("view", [{"degrees": 130}, {"light": (0.8, 0.7, 0.55)}, {"degrees": 250, "blur": 1.8}])
 def test_pieces_are_known_again_and_strangers_are_not(view):
-    repeats = find_repeats([], [], [shoot(cut(CELLS[:6])), shoot(cut(CELLS[3:9]), seed=1, **view)])
-    assert repeats == [(3, 6), (4, 7), (5, 8)]
+    found = find_repeats([], [], [shoot(cut(CELLS[:6])), shoot(cut(CELLS[3:9]), seed=1, **view)])
+    assert found == [(3, 6), (4, 7), (5, 8)]
 
 
 def test_a_piece_with_a_tab_cut_off_is_known_by_its_print():
@@ -68,3 +71,12 @@ def test_known_pieces_are_never_joined_and_removed_ones_claim_nothing():
     assert find_repeats([first, second], [[0], [1]], [third]) in ([(0, 2)], [(1, 2)])
     assert find_repeats([first, second], [[0, 1]], [third]) == [(0, 2)]
     assert find_repeats([first], [], [third]) == []
+
+
+def test_a_lone_faint_likeness_in_a_photo_of_new_pieces_is_no_repeat(monkeypatch):
+    first, second = shoot(cut(CELLS[:6])), shoot(cut(CELLS[5:]), seed=1)
+    monkeypatch.setattr(faces, "FEW", 6)
+    monkeypatch.setattr(repeats, "compare", lambda *pair: replace(faces.compare(*pair), print=0.4))
+    assert find_repeats([], [], [first, second]) == [(5, 6)]
+    monkeypatch.setattr(repeats, "LONELY", 1)
+    assert find_repeats([], [], [first, second]) == []
