@@ -32,16 +32,17 @@ def mend(session: Session, progress: Progress = unwatched) -> Session:
         if name in stand_ins and stand_ins[name] not in unsound and not path.exists():
             continue
         problem = f"{path} is {'damaged' if path.exists() else 'missing'}."
+        aside, share = None, stretch(progress, done / len(names), (done + 1) / len(names))
         try:
-            if name not in unsound:
-                _use_again(session, name, {}, progress)
-                session.news.append(f"{path} is back, and is used again.")
-                continue
-            aside = album.set_aside(name)
-            outcome = _replace(session, name, aside, stretch(progress, done / len(names), (done + 1) / len(names)))
-            session.news.append(f"{problem} {outcome}" + (f" The damaged file is kept as {aside}." if aside else ""))
+            if name in unsound:
+                aside = album.set_aside(name)
+                outcome = _replace(session, name, aside, share)
+            else:
+                problem, outcome = f"{path} is back.", "It is used again."
+                _use_again(session, name, {}, share)
         except StorageError as error:
-            session.news.append(f"{problem} It cannot be mended for now. {error}")
+            outcome = f"It cannot be mended for now. {error}"
+        session.news.append(f"{problem} {outcome}" + (f" The damaged file is kept as {aside}." if aside else ""))
     return session
 
 

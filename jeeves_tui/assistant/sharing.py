@@ -32,7 +32,7 @@ def export_session(name: str, out: Path, progress: Progress = unwatched) -> str:
         if out.exists():
             raise InputError(f"{out} is there already. Give another name, or delete it first.")
     if not session.record.example:
-        mend(session)
+        mend(session, progress)
     archive.pack(session, out, _only_pixels, progress)
     return " ".join([*session.news, f"Exported '{session.record.name}' to {out}"])
 

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import chain
@@ -84,18 +84,22 @@ class Record(Fact):
         """The kept files that any step needs."""
         return self.named() - {one.lost for one in self.stand_ins} | {one.file for one in self.stand_ins}
 
-    def encode(self, checked: bool = True) -> bytes:
-        """JSON with one step a line, and an empty line before the undone ones, for people and for `salvage`."""
+    def encode(self, checked: bool = True, lines: Sequence[bytes] = ()) -> bytes:
+        """JSON with one step a line, and an empty line before the undone ones, for people and for `salvage`.
+
+        `lines` are those of its steps, if they are at hand.
+        """
+        lines = lines or lines_of(self.steps)
         head = self.model_dump_json(exclude={"steps"} if self.stand_ins else {"steps", "stand_ins"}).encode()
-        standing, undone = _lines(self.steps[: self.position]), _lines(self.steps[self.position :])
+        standing, undone = b",\n".join(lines[: self.position]), b",\n".join(lines[self.position :])
         steps = standing + (b",\n" if standing and undone else b"") + (b"\n" + undone if undone else b"")
         body = head[:-1] + b',"steps":[\n' + steps + b"\n]"
         return body + (_ending(body) if checked else b"}\n")
 
 
-def _lines(steps: tuple[Step, ...]) -> bytes:
-    # One call for all, since a call for each is most of the cost of a move. No text can hold these bare quotes.
-    return _STEPS.dump_json(steps, exclude_none=True)[1:-1].replace(b'],[{"do":', b'],\n[{"do":')
+def lines_of(steps: tuple[Step, ...]) -> list[bytes]:
+    # One call for all, which is quicker than a call for each. No text can hold these bare quotes.
+    return _STEPS.dump_json(steps, exclude_none=True)[1:-1].replace(b'],[{"do":', b']\n[{"do":').splitlines()
 
 
 def _ending(body: bytes) -> bytes:

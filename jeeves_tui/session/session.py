@@ -1,6 +1,6 @@
 """An open session: moves, undo and redo, each saved before it counts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
@@ -19,6 +19,7 @@ from jeeves_tui.session.record import (
     Damaged,
     Record,
     Settings,
+    lines_of,
     now,
     parse,
     read_record,
@@ -35,6 +36,7 @@ class _Saved(NamedTuple):
     history: History
     state: State
     recovery: Recovery | None = None  # while the file on disk is damaged
+    lines: Sequence[bytes] = ()  # of the steps, once saved here: encoding them all again is most of a move's cost
 
 
 class Session:
@@ -163,7 +165,9 @@ class Session:
         before, named = self._saved, record.named()
         stand_ins = tuple(one for one in record.stand_ins if one.lost in named)
         record = record.model_copy(update={"saved": now(), "stand_ins": stand_ins})
-        history, content = before.history.up_to(record), record.encode()
+        kept = before.lines if record.steps is before.record.steps else before.lines[: before.record.position]
+        lines = [*kept, *lines_of(record.steps[len(kept) :])]
+        history, content = before.history.up_to(record), record.encode(lines=lines)
         if len(content) > MOST_TEXT:
             raise MoveError(f"That would take this session's moves past the limit of {MOST_TEXT // 10**6} MB.")
         same = history.state is before.history.state and stand_ins == before.record.stand_ins
@@ -173,7 +177,7 @@ class Session:
             self.album.keep(files or {})
             with self._changing:
                 storage.write(self.folder / RECORD, content, spare=self.folder / SPARE)
-                self._saved = _Saved(content, record, history, state)
+                self._saved = _Saved(content, record, history, state, lines=lines)
         except JeevesError:
             # The failure may have come after a copy of the new record was in place, and then its files must stay.
             if files and all(read_record(self.folder / name) != content for name in (RECORD, SPARE)):
