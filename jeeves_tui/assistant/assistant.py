@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self
 
@@ -10,20 +9,22 @@ import numpy as np
 
 from jeeves_tui import storage
 from jeeves_tui.assistant.adviser import TOP, Advice, Adviser
-from jeeves_tui.assistant.arrivals import Added, Arrivals, Original, welcome
+from jeeves_tui.assistant.arrivals import SAVING, Added, Arrivals, Original, welcome
 from jeeves_tui.assistant.box_photo import too_small, turned_to_fit
 from jeeves_tui.assistant.corrections import correction
 from jeeves_tui.assistant.inbox import Inbox
 from jeeves_tui.assistant.intake import art_corners
-from jeeves_tui.assistant.mending import NO_BOX, has_no_box, mend, put_back
+from jeeves_tui.assistant.interim import Interim
+from jeeves_tui.assistant.joining import take_in
+from jeeves_tui.assistant.mending import NO_BOX, has_no_box, mend
 from jeeves_tui.assistant.merges import find_merges
 from jeeves_tui.assistant.nudge import Step
 from jeeves_tui.assistant.offer import Offer, make_offer, read_standing
 from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
 from jeeves_tui.assistant.placing import filled_by_move
 from jeeves_tui.assistant.sheet import Entry, Sheet
-from jeeves_tui.assistant.studies import recall_looks
-from jeeves_tui.errors import InputError, MoveError, PhotoError, one_line
+from jeeves_tui.assistant.unread import Unread
+from jeeves_tui.errors import InputError, MoveError, one_line
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
 from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_grid, name_cell
@@ -51,6 +52,9 @@ class Assistant:
         self.left_out = tuple(arrivals.left_out if arrivals else ())  # the photos that `create` did not add
         self.notes = tuple(arrivals.notes if arrivals else ())  # those, and what it left out of the others
         self.doubts = tuple(doubts)  # what `create` has to say of the box photo
+        self.unread = Unread(session)
+        if arrivals:
+            self.unread.keep(arrivals.later)
         shelf.remember(session)
 
     @classmethod
@@ -63,14 +67,19 @@ class Assistant:
         corners: Corners | None = None,
         progress: Progress = unwatched,
         forgiving: bool = False,
+        first_only: bool = False,
     ) -> Self:
-        """Make and save a session. Without corners, the art is found on the box. `forgiving` skips bad photos."""
+        """Make and save a session. Without corners, the art is found on the box.
+
+        `forgiving` skips bad photos. `first_only` reads one, and leaves the others in `unread`.
+        """
         name, grid, lid = shelf.check_new_name(name), check_grid(Grid(*grid)), Original(box)
         progress("Reading the box", 0)
         given, corners = corners, art_corners(read_photo(box), grid, corners)
         doubts = ([] if given else turned_to_fit(corners, grid)) + too_small(corners, grid)
-        arrivals = welcome(photos, (), stretch(progress, 0.1, 0.9), forgiving)
+        arrivals = welcome(photos, (), stretch(progress, 0.1, 0.9), forgiving, first_only)
         opening: events.Step = (*arrivals.photos, *find_merges([], [], arrivals.looks, stretch(progress, 0.9, 1)))
+        progress(SAVING, 1)
         record = Record(name=name, saved=now(), box=lid.file, grid=grid, corners=corners, opening=opening)
         return cls(shelf.create(record, {lid.file: lid.fetch} | arrivals.files), arrivals, doubts)
 
@@ -161,28 +170,11 @@ class Assistant:
 
     def add_photos(self, photos: Sequence[Path], progress: Progress = unwatched) -> list[str]:
         """Add all of the photos or none. Returns a sentence on the move, then any on what was left out."""
-        return self.take_in(photos, progress, forgiving=False).sentences
+        return take_in(self._session, photos, progress, forgiving=False, first_only=False).sentences
 
-    def take_in(self, photos: Sequence[Path], progress: Progress = unwatched, forgiving: bool = True) -> Added:
-        """Add photos of pieces as one move. `forgiving` skips bad photos."""
-        if not photos:
-            raise PhotoError("There are no photos to add.")
-        if back := put_back(self._session, photos, progress):
-            rest, said = [one for one in photos if one not in back], f"Put back {events.counted(len(back), 'photo')}."
-            added = self.take_in(rest, progress, forgiving) if rest else Added([])
-            return replace(added, sentences=[*added.sentences, said])
-        state = self._session.catch_up()
-        arrivals = welcome(photos, state.photos, stretch(progress, 0, 0.85), forgiving)
-        known = recall_looks(self._session.album, state.photos, stretch(progress, 0.85, 0.9))
-        merges = find_merges(known, state.pieces.values(), arrivals.looks, stretch(progress, 0.9, 1))
-        # The merges name the new photos by letter, so no other photo may come first.
-        self._session.move((*arrivals.photos, *merges), arrivals.files, lambda latest: latest.photos == state.photos)
-        pieces, first = sum(photo.pieces for photo in arrivals.photos), len(state.photos)
-        again = f", {len(merges):,} of them seen before" if merges else ""
-        said = f"Added {events.counted(len(arrivals.photos), 'photo')} with {events.counted(pieces, 'piece')}{again}."
-        close_up = (merges[0].piece if merges else Sighting(first, 0).id) if pieces == 1 else None
-        numbers = range(first, first + len(arrivals.photos))
-        return Added([said, *arrivals.notes], close_up, numbers, tuple(arrivals.left_out))
+    def take_in(self, photos: Sequence[Path], progress: Progress = unwatched, first_only: bool = False) -> Added:
+        """Add the photos that will do, or only the first of those, as one move. Other moves may be made meanwhile."""
+        return take_in(self._session, photos, progress, forgiving=True, first_only=first_only)
 
     def correct(self, grid: Grid, corners: Corners, quarters: int = 0) -> str:
         """Turn the box clockwise, then set the corners and grid, as one move. A new grid size clears the board."""
@@ -267,6 +259,10 @@ class Assistant:
             state = state or self.state
             return Advice(state, {piece: [] for piece in state.pieces}, (NO_BOX,))
         return self._adviser.advise(state or self.state, top, progress)
+
+    def interim(self, weighed: State) -> Interim | None:
+        """What gives hints to go on with, while photos that came after this state are weighed."""
+        return None if has_no_box(self._session) else Interim(self._session.album, weighed, bool(self.unread.paths))
 
     def sheet(self, top: int = TOP, progress: Progress = unwatched) -> Sheet:
         """Every piece with its outlines and hints."""

@@ -1,6 +1,7 @@
 """What the user is looking at: a piece, and a cell for it. None of this is saved."""
 
 from jeeves_tui.assistant import Advice, Cell, Hint, Piece, Region, State
+from jeeves_tui.assistant.interim import InterimAdvice
 from jeeves_tui.assistant.nudge import Area, Nudge, Step, next_step, nudge
 from jeeves_tui.errors import MoveError
 
@@ -30,6 +31,11 @@ class Choice:
     def fresh(self) -> bool:
         """Whether the hints know of the latest move."""
         return self.advice is not None and self.advice.state is self.state
+
+    @property
+    def interim(self) -> bool:
+        """Whether the hints leave out pieces that are still being matched."""
+        return isinstance(self.advice, InterimAdvice)
 
     @property
     def step(self) -> Step:
@@ -88,6 +94,10 @@ class Choice:
 
     def step_for(self, piece_id: str) -> Step:
         return self._revealed.get(piece_id, self.start)
+
+    def solved(self, piece: Piece) -> bool:
+        """Whether the piece has all the hints that it will get."""
+        return self.advice is not None and self.fresh and (not self.interim or piece.id in self.advice.hints)
 
     def reveal(self) -> None:
         self._revealed[self.chosen().id], self._pinned = next_step(self.step), None
@@ -151,10 +161,12 @@ class Choice:
         if loose := next((piece for piece in pieces[after:] + pieces[:after] if not piece.placed), None):
             self.choose(loose.id)
 
-    def catch_up(self, state: State) -> None:
-        """Take in a new state, and choose the first piece that it changed or added."""
+    def catch_up(self, state: State, follow: bool = True) -> None:
+        """Take in a new state, and if `follow`, choose the first piece that it changed or added."""
         before, self.state = self.state, state
-        if changed := next((one for name, one in state.pieces.items() if one != before.pieces.get(name)), None):
+        olds = before.pieces
+        changes = (one for name, one in state.pieces.items() if one is not olds.get(name) and one != olds.get(name))
+        if follow and (changed := next(changes, None)):
             self.choose(changed.id)
         if self.piece is None and self._piece_id and self._piece_id in before.pieces:
             # It was removed or merged away, and the user keeps their place in the list.

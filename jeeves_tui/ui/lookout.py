@@ -6,6 +6,7 @@ from textual.app import App
 from textual.content import Content
 
 from jeeves_tui.errors import JeevesError
+from jeeves_tui.ui.screens.home import HomeScreen
 from jeeves_tui.ui.screens.page import PageScreen
 from jeeves_tui.ui.screens.puzzle import PuzzleScreen
 
@@ -24,8 +25,16 @@ class Lookout:
 
     def _tick(self) -> None:
         screen = self._app.screen_stack[-1] if self._app.screen_stack else None
-        if isinstance(screen, PuzzleScreen) and (self._looking is None or self._looking.done()):
-            self._looking = asyncio.create_task(self._look(screen))  # the app must not wait for it
+        if isinstance(screen, HomeScreen):
+            self._tell(screen.news())
+        elif isinstance(screen, PuzzleScreen):
+            self._tell(screen.assistant.news())
+            if self._looking is None or self._looking.done():
+                self._looking = asyncio.create_task(self._look(screen))  # the app must not wait for it
+
+    def _tell(self, news: list[str]) -> None:
+        if news:
+            self._app.push_screen(PageScreen("Damaged files", Content("\n\n".join(news))))
 
     async def _look(self, screen: PuzzleScreen) -> None:
         trouble = ""
@@ -33,7 +42,8 @@ class Lookout:
             moved = await asyncio.to_thread(screen.assistant.catch_up)
         except JeevesError as error:
             moved, trouble = False, str(error)
-        screen.call_later(self._show, screen, moved, trouble)
+        if moved or trouble != self._trouble:
+            screen.call_later(self._show, screen, moved, trouble)
 
     def _show(self, screen: PuzzleScreen, moved: bool, trouble: str) -> None:
         if trouble and trouble != self._trouble:
@@ -42,5 +52,3 @@ class Lookout:
         if moved:
             screen.say(ELSEWHERE)
             screen.catch_up()
-        if screen.is_active and (news := screen.assistant.news()):
-            self._app.push_screen(PageScreen("Damaged files", Content("\n\n".join(news))))

@@ -7,6 +7,7 @@ from textual import events
 from textual.geometry import Region
 
 from jeeves_tui.ui.app import JeevesApp
+from jeeves_tui.ui.play.backlog import Backlog
 from jeeves_tui.ui.screens.puzzle import PuzzleScreen
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
@@ -14,8 +15,10 @@ FRAME = 0.02  # seconds between looks at the app
 
 
 class Player:
-    def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
+    """One who is not `patient` plays on while new photos are read and matched."""
+
+    def __init__(self, pilot, patient=True):
+        self.pilot, self.app, self.patient = pilot, pilot.app, patient
 
     @property
     def choice(self):
@@ -44,7 +47,8 @@ class Player:
             screen.seen != screen.choice.offer or screen.choice.state is not self.state
         ):
             return True
-        return not screen.is_mounted or any(work.busy for work in screen.query(WorkBar))
+        awaited = [work for work in screen.query(WorkBar) if self.patient or not isinstance(work, Backlog)]
+        return not screen.is_mounted or any(work.busy for work in awaited)
 
     async def press(self, *keys):
         for key in keys:
@@ -76,10 +80,16 @@ class Player:
         return "\n".join(line.text for line in widget.render_lines(Region(0, 0, *widget.outer_size)))
 
 
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(FRAME)
+
+
 @asynccontextmanager
-async def playing(session=None, demo=False, size=(80, 24), settled=True):
+async def playing(session=None, demo=False, size=(80, 24), settled=True, patient=True):
     async with JeevesApp(session, demo).run_test(size=size, notifications=True) as pilot:
-        player = Player(pilot)
+        player = Player(pilot, patient)
         if settled:
             await player.settle()
         yield player

@@ -1,4 +1,3 @@
-import asyncio
 import shutil
 
 import numpy as np
@@ -9,7 +8,7 @@ from jeeves_tui.demo import save_photo
 from jeeves_tui.session.ids import parse_id
 from jeeves_tui.ui.paths import write_paths
 from jeeves_tui.ui.setup import folder_watch
-from tests.ui.player import FRAME, playing
+from tests.ui.player import FRAME, playing, until
 
 
 @pytest.fixture
@@ -19,12 +18,6 @@ def close_up(meadow, tmp_path):
     outline = assistant.outline(parse_id("A7"))
     (left, top), (right, bottom) = np.int32(outline.min(0) - 25).clip(0), np.int32(outline.max(0) + 25)
     return save_photo(tmp_path / "close.jpg", assistant.photo(0)[top:bottom, left:right])
-
-
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(FRAME)
 
 
 async def test_a_new_puzzle_from_its_piece_count(small_demo, empty_photo, warm_cache):

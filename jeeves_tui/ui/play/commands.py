@@ -32,6 +32,14 @@ def _loose(view: PuzzleView) -> bool:
     return view.choice.piece is not None and not view.choice.piece.placed
 
 
+def _answerable(view: PuzzleView) -> bool:
+    return view.choice.fresh and not view.choice.interim
+
+
+def _stalled(view: PuzzleView) -> bool:
+    return not (_answerable(view) or view.solver.busy or view.backlog.busy)
+
+
 def _at_gap(view: PuzzleView) -> bool:
     cursor, state = view.choice.cursor, view.choice.state
     return cursor is not None and cursor not in state.board and state.marks.get(cursor) != "built"
@@ -56,7 +64,7 @@ COMMANDS = {
     ],
     "Ask": [
         *(
-            Command(question.key, f"question({number})", question.title, lambda view: view.choice.fresh)
+            Command(question.key, f"question({number})", question.title, _answerable)
             for number, question in enumerate(QUESTIONS)
         ),
         Command("C", "count", "Assembly counter: corners or centre?"),
@@ -75,6 +83,8 @@ COMMANDS = {
         Command("L", "lost", "The framed cell's piece is lost, or found", _at_gap),
         Command("g", "sides", "Enter the framed gap's tabs and blanks", _at_gap),
         Command("a", "add_photos", "Add photos of pieces"),
+        Command("S", "call_off", "Stop reading or matching new photos", lambda view: view.backlog.busy),
+        Command("F", "found", "See the pieces found in each photo", lambda view: view.choice.state.photos),
         Command("W", "watch", "Watch a folder for new photos"),
         Command("b", "built_photo", "Update the board from a photo of it"),
     ],
@@ -89,7 +99,7 @@ COMMANDS = {
         Command("delete", "remove_piece", "Remove it: it is not a piece", lambda view: view.choice.piece),
         Command("m", "merge", "Merge it with itself in another photo", lambda view: len(view.choice.state.photos) > 1),
         Command("M", "part", "Part a wrong merge", lambda view: view.choice.piece and view.choice.piece.sightings[1:]),
-        Command("s", "solve", "Solve again", lambda view: not (view.choice.fresh or view.solver.busy)),
+        Command("s", "solve", "Solve again", _stalled),
         Command("w", "warnings", "Read the warnings about the photos"),
         Command("h", "dismiss", "Go to the home screen"),
     ],

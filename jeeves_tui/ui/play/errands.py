@@ -4,10 +4,12 @@ from jeeves_tui.assistant import Offer
 from jeeves_tui.errors import JeevesError, MoveError
 from jeeves_tui.ui.counting.counter import CounterScreen
 from jeeves_tui.ui.counting.puzzle import OpenPuzzle
+from jeeves_tui.ui.play.backlog import Backlog
 from jeeves_tui.ui.play.moves import Moves
 from jeeves_tui.ui.questions import QUESTIONS, Jump
 from jeeves_tui.ui.screens.built_photo import BuiltPhotoScreen, OfferScreen
 from jeeves_tui.ui.setup import Added, AddPhotosScreen, CorrectScreen, FolderWatch, WatchScreen
+from jeeves_tui.ui.setup.found import FoundScreen
 
 
 class Errands(Moves):
@@ -16,6 +18,8 @@ class Errands(Moves):
         try:
             if choice.advice is None or not choice.fresh:
                 raise MoveError("The hints are not up to date yet. Wait for them, or press s if you stopped them.")
+            if choice.interim:
+                raise MoveError("The new pieces are not matched yet. Wait for that, or press s if you stopped it.")
             piece = choice.piece.id if choice.piece else None
             # The starting step, since what was revealed of one piece must not spoil the others.
             screen = QUESTIONS[number].screen(self.assistant, choice.advice, piece, choice.cursor, choice.start)
@@ -30,7 +34,21 @@ class Errands(Moves):
             self.refuse(str(error))
 
     def action_add_photos(self) -> None:
-        self.app.push_screen(AddPhotosScreen(self.assistant), self._added)
+        offered, self.backlog.dropped = self.backlog.dropped, []
+        self.app.push_screen(AddPhotosScreen(self.assistant, offered), self._added)
+
+    def action_found(self) -> None:
+        self.catch_up()
+        if photos := range(len(self.choice.state.photos)):
+            self.app.push_screen(FoundScreen(self.assistant, photos, ()))
+        else:
+            self.refuse("There are no photos of pieces yet. Press a to add some.")
+
+    def action_call_off(self) -> None:
+        if self.backlog.busy:
+            self.call_off()
+        else:
+            self.refuse("No photos are being read or matched.")
 
     def action_built_photo(self) -> None:
         def read(offer: Offer | None) -> None:
@@ -58,7 +76,20 @@ class Errands(Moves):
     def on_folder_watch_failed(self, failed: FolderWatch.Failed) -> None:
         self.tell(failed.message)
 
+    def on_backlog_read(self, read: Backlog.Read) -> None:
+        """The user is busy with a piece, so the choice stays where it is."""
+        self.catch_up(follow=False)
+        said, *notes = read.added.sentences
+        self.say(f"{said} F shows them." if read.added.photos else said)
+        self.tell(*notes)
+        self.action_solve()  # even with nothing new, since the matching waited for these
+
+    def on_backlog_failed(self, failed: Backlog.Failed) -> None:
+        self.refuse(failed.message)
+        self.tell(failed.message)
+
     def _added(self, added: Added | None) -> None:
+        self.backlog.read(added.later if added else ())
         self.catch_up()
         if added:
             self.choose(added.piece)

@@ -45,7 +45,10 @@ class Moves(PuzzleView):
         self.move(lift)
 
     def action_undo(self) -> None:
+        photos = len(self.assistant.state.photos)
         self.move(self.assistant.undo)
+        if len(self.assistant.state.photos) < photos:  # they may have come in just after the move that was meant
+            self.notify("That took photos out. Press r to put them back before you make another move.")
 
     def action_redo(self) -> None:
         self.move(self.assistant.redo)

@@ -8,8 +8,10 @@ from textual.screen import Screen
 from textual.widgets import Footer, Label
 
 from jeeves_tui.assistant import Advice, Assistant
+from jeeves_tui.assistant.interim import Interim, outgrown
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.choice import Choice
+from jeeves_tui.ui.play.backlog import Backlog
 from jeeves_tui.ui.play.changes import changed_hints, say_changes
 from jeeves_tui.ui.play.tally import Tally
 from jeeves_tui.ui.screens.finish import FinishScreen
@@ -39,6 +41,9 @@ class PuzzleView(Screen[None]):
         self.art = assistant.box_picture()
         self.seen: object = None  # the choice's offer as the terminal last showed it
         self.warnings: list[str] = []
+        self.backlog = Backlog(assistant)
+        self._weighed = self.choice.state  # the latest state whose hints need no long wait for new photos
+        self._interim: Interim | None = None
         self._finish_due = False
 
     def compose(self) -> ComposeResult:
@@ -53,6 +58,7 @@ class PuzzleView(Screen[None]):
         with HorizontalGroup(id="status"):
             yield StatusLine(WELCOME if self.choice.start == "exact" else WELCOME_VAGUE)
             yield WorkBar(id="solving")
+        yield self.backlog
         yield Caption(Content("  ").join(key_link(*ask) for ask in ASKS.items()), id="asks")
         yield FolderWatch(self.assistant)
         yield Footer()
@@ -69,6 +75,7 @@ class PuzzleView(Screen[None]):
         self.board.set_art(self.art)
         self.tell(*self.assistant.notes)
         self.action_solve()
+        self.backlog.read()
 
     def on_screen_resume(self) -> None:
         self._mark_finish()
@@ -76,25 +83,42 @@ class PuzzleView(Screen[None]):
     def on_choice_changed(self) -> None:
         self.redraw()
 
+    def on_backlog_weighed(self, weighed: Backlog.Weighed) -> None:
+        self._weighed, self._interim = weighed.state, None
+        self.action_solve()
+
     def action_solve(self) -> None:
         state, drawn = self.choice.state, self.choice.advice
+        if outgrown(self._weighed, state):
+            self._interim = self._interim or self.assistant.interim(self._weighed)
+        else:
+            self._weighed, self._interim = state, None
+        interim = self._interim
+        self.backlog.weigh(state if interim else None)
 
         def solve(progress: Progress) -> tuple[Advice, np.ndarray | None]:
-            advice = self.assistant.hints(state, progress=progress)
+            advice = interim.advise(state, progress) if interim else self.assistant.hints(state, progress=progress)
             same = drawn and drawn.corners == advice.corners
             return advice, None if same else self.assistant.box_picture(corners=advice.corners)
 
         self.solver.start("Solving", solve, lambda solved: self._advised(*solved), self.refuse)
         self.redraw()
 
-    def catch_up(self) -> None:
+    def catch_up(self, follow: bool = True) -> None:
         """Take in whatever has changed in the session, and solve again."""
         before, state = self.choice.state, self.assistant.state
         if state is not before:
-            self.choice.catch_up(state)
+            self.choice.catch_up(state, follow)
+            if len(state.photos) < len(before.photos) and self.assistant.unread.paths:
+                self.call_off()  # or the other photos would take the place of the one that can be redone
             self.action_solve()
             self._finish_due = Tally.of(state).finished and not Tally.of(before).finished
             self.call_later(self._mark_finish)
+
+    def call_off(self) -> None:
+        if said := self.backlog.call_off():
+            self.say(said)
+            self.tell(said)
 
     def choose(self, piece_id: str | None) -> None:
         if piece_id:
@@ -130,10 +154,12 @@ class PuzzleView(Screen[None]):
         if art is not None:
             self.art = art
             self.board.set_art(art)
-        before, self.choice.advice = self.choice.advice, advice
-        if before and before.state is not advice.state and any(advice.hints.values()):
+        was_interim, before, self.choice.advice = self.choice.interim, self.choice.advice, advice
+        complete = was_interim and not self.choice.interim
+        if before and (complete or before.state is not advice.state) and any(advice.hints.values()):
             self.choice.changed = changed_hints(before, advice, self.choice)
-            self.query_one(StatusLine).add(say_changes(len(self.choice.changed)))
+            changes = say_changes(len(self.choice.changed))
+            self.query_one(StatusLine).add(f"All are matched. {changes}" if complete else changes)
         # These cast doubt on every hint, so they stay in view for as long as they hold.
         alarm = self.query_one("#alarm", Label)
         alarm.update("\n".join(f"! {note}" for note in advice.notes))

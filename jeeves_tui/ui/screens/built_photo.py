@@ -1,19 +1,21 @@
 """Read a photo of the puzzle as it stands, and offer to mark what it shows."""
 
 from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
-from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
-from textual.widgets import Input, Label
+from textual.widgets import Label
 
 from jeeves_tui.assistant import Assistant, Offer
-from jeeves_tui.errors import JeevesError
+from jeeves_tui.errors import InputError
+from jeeves_tui.progress import Progress
 from jeeves_tui.ui.help_pages import BUILT_HELP
-from jeeves_tui.ui.screens.dialog import DialogScreen, MoveScreen, Problem
+from jeeves_tui.ui.screens.dialog import MoveScreen, Problem
+from jeeves_tui.ui.screens.photo_dialog import PhotoDialog
 from jeeves_tui.ui.widgets.half_blocks import resized
 from jeeves_tui.ui.widgets.photo_field import PhotoField
 from jeeves_tui.ui.widgets.picture import Picture
@@ -23,7 +25,7 @@ PLAN_CELL = 8  # pixels: enough that shrinking to the dialog keeps the cells' ed
 GAP, NOT_SEEN = (8, 9, 12), (110, 110, 110)
 
 
-class BuiltPhotoScreen(DialogScreen[Offer]):
+class BuiltPhotoScreen(PhotoDialog[Offer]):
     HELP = BUILT_HELP
 
     def __init__(self, assistant: Assistant) -> None:
@@ -39,19 +41,10 @@ class BuiltPhotoScreen(DialogScreen[Offer]):
             yield Problem()
             yield WorkBar()
 
-    @on(Input.Submitted)
-    def _read(self) -> None:
-        work = self.query_one(WorkBar)
-        if work.busy:
-            return
-        try:
-            photos = self.query_one(PhotoField).paths()
-        except JeevesError as error:
-            self.complain(str(error))
-            return
-        self.complain("" if len(photos) == 1 else "Give one photo.")
-        if len(photos) == 1:
-            work.start("Reading", partial(self._assistant.offer_built, photos[0]), self.finish, self.complain)
+    def read(self, photos: list[Path], progress: Progress) -> Offer:
+        if len(photos) != 1:
+            raise InputError("Give one photo.")
+        return self._assistant.offer_built(photos[0], progress)
 
 
 class OfferScreen(MoveScreen):

@@ -54,7 +54,7 @@ class DialogScreen(ModalScreen[Result | None]):
         """Stop the work in hand and keep what was typed, or else leave."""
         for work in self.query(WorkBar):
             if work.busy:
-                work.stop()
+                work.give_up()
                 return
         self.dismiss(None)
 

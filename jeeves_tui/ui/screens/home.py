@@ -15,6 +15,7 @@ from jeeves_tui.demo import paint_countryside
 from jeeves_tui.edges.game import Game
 from jeeves_tui.edges.puzzle import Puzzle
 from jeeves_tui.errors import JeevesError, one_line
+from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.ui.counting.counter import CounterScreen
 from jeeves_tui.ui.edges.play import PlayScreen
 from jeeves_tui.ui.opening import Opener, with_pictures
@@ -58,6 +59,7 @@ class HomeScreen(Screen[None]):
         super().__init__()
         self._session, self._demo, self._edges = session, demo, edges
         self._menu = HomeMenu()
+        self._unplayed: Assistant | None = None  # opened, and so mended, with no screen yet to say so
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="hall"):
@@ -121,7 +123,7 @@ class HomeScreen(Screen[None]):
         """The counter can take the grid of the chosen puzzle, or else of the latest."""
         self.action_stop()
         puzzle = next((one for one in (self._menu.puzzle, *self._menu.puzzles) if one and not one.problem), None)
-        self.app.push_screen(CounterScreen(partial(Assistant.open, str(puzzle.folder)) if puzzle else None))
+        self.app.push_screen(CounterScreen(partial(self._load, str(puzzle.folder)) if puzzle else None))
 
     def action_import(self) -> None:
         self._ask(ImportScreen())
@@ -150,6 +152,13 @@ class HomeScreen(Screen[None]):
         self.query_one(Problem).show("")
         self.query_one("#news", Label).update("")
 
+    def news(self) -> list[str]:
+        """The damage in a puzzle that was opened only for the counter, or whose opening was stopped."""
+        if self._unplayed is None or self.query_one(WorkBar).busy:
+            return []
+        assistant, self._unplayed = self._unplayed, None
+        return assistant.news()
+
     def _ask(self, dialog: Screen[str | None]) -> None:
         self.action_stop()
         self.app.push_screen(dialog, self._tell)
@@ -163,7 +172,11 @@ class HomeScreen(Screen[None]):
         self.query_one("#news", Label).update(one_line(f"✓ {said}") if said else "")
 
     def _resume(self, session: str) -> None:
-        self._open(partial(Assistant.open, session))
+        self._open(partial(self._load, session))
+
+    def _load(self, session: str, progress: Progress = unwatched) -> Assistant:
+        self._unplayed = assistant = Assistant.open(session, progress)
+        return assistant
 
     def _open(self, opener: Opener) -> None:
         work = self.query_one(WorkBar)
@@ -172,6 +185,7 @@ class HomeScreen(Screen[None]):
             work.start("Opening", partial(with_pictures, opener), self._play, self.query_one(Problem).show)
 
     def _play(self, assistant: Assistant | None) -> None:
+        self._unplayed = None
         if assistant:
             self.app.push_screen(PuzzleScreen(assistant), lambda _: self._list())
         else:

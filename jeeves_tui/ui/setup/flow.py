@@ -81,6 +81,6 @@ class FlowScreen(SetupScreen[Result]):
         if self.step is self._steps[0]:
             super().action_back_out()
         elif work.busy:
-            work.stop()
+            work.give_up()
         else:
             self.go(-1)

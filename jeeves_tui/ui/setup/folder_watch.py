@@ -10,7 +10,7 @@ from textual.worker import Worker, get_current_worker
 
 from jeeves_tui.assistant import Added, Assistant
 from jeeves_tui.assistant.inbox import Inbox, check_finished
-from jeeves_tui.errors import JeevesError, MoveError, StorageError, one_line
+from jeeves_tui.errors import JeevesError, StorageError, one_line
 from jeeves_tui.progress import Stopped
 
 LOOK_EVERY = 1.5  # seconds: a copy in progress grows within this, and a look costs next to nothing
@@ -64,7 +64,7 @@ class FolderWatch(Widget):
         for path in ready:
             try:
                 self._take(path)
-            except (Stopped, MoveError):  # the latter when another photo got in first: the next look tries again
+            except Stopped:
                 return
             except JeevesError as error:
                 # A full disk is not the photo's fault.

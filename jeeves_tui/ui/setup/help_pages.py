@@ -51,7 +51,8 @@ the grid later."""
 PHOTOS = f"""\
 [b]Photos of pieces[/]
 Lay the pieces face up and apart, on a plain surface of a colour that the puzzle lacks. Shoot from above, in soft \
-light. A close-up of one piece goes straight to its hint.
+light. A close-up of one piece goes straight to its hint. Of several photos, the first is read at once, and the others \
+while you play.
 
 {FILES} A folder, or a pattern such as ~/photos/*.jpg, takes many at once."""
 

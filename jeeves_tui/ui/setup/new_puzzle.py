@@ -143,11 +143,13 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
             self.complain(message)
             self.query_one("#photos Input").focus()
 
-        create = partial(Assistant.create, name, framing.box.path, photos, grid, framing.corners, forgiving=True)
+        box, corners = framing.box.path, framing.corners
+        create = partial(Assistant.create, name, box, photos, grid, corners, forgiving=True, first_only=True)
         self.query_one(WorkBar).start("Reading", partial(with_pictures, create), self._show_finds, refused)
 
     def _show_finds(self, assistant: Assistant) -> None:
-        if photos := range(len(assistant.state.photos)):
+        photos = range(len(assistant.state.photos))
+        if photos and not assistant.unread.paths:
             self.app.push_screen(FoundScreen(assistant, photos, assistant.left_out), lambda _: self.finish(assistant))
         else:
             self.finish(assistant)

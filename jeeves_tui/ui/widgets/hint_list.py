@@ -90,6 +90,8 @@ class HintList(Widget):
             return "The puzzle is finished."
         if piece.placed:
             return f"✓ Placed at {say_cell(piece.placed)}.\nPress t to take it back."
-        if self._choice.fresh:
+        if self._choice.solved(piece):
             return "No open cell suits it. Press Tab to pick one."
+        if self._choice.interim:
+            return "Its hints come once the new pieces are matched."
         return "Thinking…" if self._solving else ""

@@ -39,7 +39,9 @@ class FileField(HorizontalGroup):
 
     def compose(self) -> ComposeResult:
         if self.several:
-            yield PathsInput(placeholder="Drag photos or a folder here", compact=True, select_on_focus=False)
+            yield PathsInput(
+                self._value, placeholder="Drag photos or a folder here", compact=True, select_on_focus=False
+            )
         else:
             yield Input(self._value, placeholder=self.PLACEHOLDER, compact=True)
         browse = Button("Browse", compact=True)
@@ -68,8 +70,8 @@ class FileField(HorizontalGroup):
 
 
 class PhotoField(FileField):
-    def __init__(self, *, several: bool, id: str) -> None:
-        super().__init__(id=id)
+    def __init__(self, *, several: bool, id: str, value: str = "") -> None:
+        super().__init__(value, id)
         self.several = several
 
     def paths(self) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Every piece, with its best hint. Only the lines in view are drawn, so length costs nothing."""
+"""Every piece, with its best hint."""
 
 from functools import lru_cache
 from typing import ClassVar
@@ -6,14 +6,14 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.geometry import Region, Size
-from textual.scroll_view import ScrollView
+from textual.geometry import Region
 from textual.strip import Strip
 
 from jeeves_tui.assistant import Piece, State
 from jeeves_tui.assistant.nudge import say_place
 from jeeves_tui.ui.choice import Choice, cell_of
 from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns
+from jeeves_tui.ui.widgets.long_list import LongList
 from jeeves_tui.ui.widgets.messages import ChoiceChanged
 from jeeves_tui.ui.wording import say_cell
 
@@ -21,16 +21,10 @@ PLACED, CHANGED = "✓", "*"
 LINES_KEPT = 200  # a few windows' worth
 
 
-class PieceList(ScrollView, can_focus=True):
-    ALLOW_SELECT = False
+class PieceList(LongList):
+    MARGIN = 1
     COMPONENT_CLASSES: ClassVar[set[str]] = {"piece-list--chosen"}
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "step(-1)", show=False),
-        Binding("down", "step(1)", show=False),
-        Binding("pageup", "page(-1)", show=False),
-        Binding("pagedown", "page(1)", show=False),
-        Binding("home", "go(0)", show=False),
-        Binding("end", "go(-1)", show=False),
         Binding("left", "screen.step_hint(-1)", show=False),
         Binding("right", "screen.step_hint(1)", show=False),
     ]
@@ -41,7 +35,6 @@ class PieceList(ScrollView, can_focus=True):
         self._listed: State | None = None
         self._ids: list[str] = []
         self._shown: list[Strip] = []
-        self._index = 0
         self._id_width = 0
         self._line = lru_cache(LINES_KEPT)(self._draw)
 
@@ -50,12 +43,11 @@ class PieceList(ScrollView, can_focus=True):
         if state is not self._listed:
             self._listed, self._ids = state, list(state.pieces)
             self._id_width = max(map(len, self._ids), default=0)
-            self.virtual_size = Size(0, len(self._ids))
+            self.set_count(len(self._ids))
             self.border_title = "Pieces"
             self.border_subtitle = f"{len(state.pieces) - len(state.board):,} loose"
-            self.call_after_refresh(self._bring_into_view)
-        self._index = self._ids.index(piece.id) if piece else 0
-        self._bring_into_view()
+        self.index = self._ids.index(piece.id) if piece else 0
+        self.bring_into_view()
         width, top = self.scrollable_content_region.width, self.scroll_offset.y
         old, self._shown = self._shown, [self._line_for(top + y, width) for y in range(self.size.height)]
         for y, line in enumerate(self._shown):
@@ -72,24 +64,15 @@ class PieceList(ScrollView, can_focus=True):
 
     def on_resize(self) -> None:
         self._shown = []
-        self._bring_into_view()
 
     def on_click(self, event: events.Click) -> None:
-        at = event.get_content_offset(self)
-        if at is not None and (index := at.y + self.scroll_offset.y) < len(self._ids):
-            self.action_go(index)
+        if (index := self.line_under(event)) is not None:
+            self.choose(index)
 
-    def action_go(self, index: int) -> None:
-        if self._ids:
-            self._index = index % len(self._ids)
-            self._choice.choose(self._ids[index])
-            self.post_message(ChoiceChanged())
-
-    def action_step(self, lines: int) -> None:
-        self.action_go(min(max(self._index + lines, 0), len(self._ids) - 1))
-
-    def action_page(self, pages: int) -> None:
-        self.action_step(pages * self.size.height)
+    def choose(self, index: int) -> None:
+        self.index = index
+        self._choice.choose(self._ids[index])
+        self.post_message(ChoiceChanged())
 
     def render_line(self, y: int) -> Strip:
         return self._line_for(y + self.scroll_offset.y, self.scrollable_content_region.width)
@@ -98,7 +81,7 @@ class PieceList(ScrollView, can_focus=True):
         piece = self._choice.state.pieces.get(self._ids[index]) if index < len(self._ids) else None
         if piece is None:
             return Strip.blank(width, self.rich_style)
-        return self._line(piece.id, self._id_width, *self._describe(piece), index == self._index, width)
+        return self._line(piece.id, self._id_width, *self._describe(piece), index == self.index, width)
 
     def _describe(self, piece: Piece) -> tuple[str, float | None, str]:
         """A piece's place as closely as its step allows, the chance if that may be shown, and a sign."""
@@ -109,7 +92,7 @@ class PieceList(ScrollView, can_focus=True):
             step = choice.step_for(piece.id)
             place = say_place(choice.state.grid, cell_of(hints[0]), step)
             return place, hints[0].chance if step == "exact" else None, CHANGED if piece.id in choice.changed else " "
-        return "no hint" if choice.fresh else "…", None, " "
+        return "no hint" if choice.solved(piece) else "…", None, " "
 
     def _draw(
         self, name: str, name_width: int, place: str, chance: float | None, sign: str, chosen: bool, width: int
@@ -124,6 +107,3 @@ class PieceList(ScrollView, can_focus=True):
             line += chance_columns(chance, width - len(line))
         style = self.get_visual_style("piece-list--chosen") if chosen else self.visual_style
         return Strip(line.truncate(width, pad=True).render_segments(style), width)
-
-    def _bring_into_view(self) -> None:
-        self.scroll_to_region(Region(0, self._index - 1, 1, 3), animate=False, immediate=True, x_axis=False)

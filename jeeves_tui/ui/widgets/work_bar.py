@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any, TypeVar
 
 from textual.app import ComposeResult
@@ -10,12 +11,14 @@ from textual.message import Message
 from textual.widgets import Label, ProgressBar
 from textual.worker import get_current_worker
 
+from jeeves_tui.assistant.arrivals import SAVING
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.progress import Progress, Stopped
 
 Result = TypeVar("Result")
 
 SMALLEST_STEP = 0.01  # of the bar: finer news would flood the app and show nothing
+_DECIDING = Lock()  # between a job that begins to save and a user who gives it up: one of them is first
 
 
 class WorkBar(HorizontalGroup):
@@ -28,13 +31,16 @@ class WorkBar(HorizontalGroup):
         request: int
         act: Callable[[], object]
 
+    HOW_TO_STOP = "Esc stops"
+
     busy = False
     _request = 0
+    _saving = -1  # the request that has begun to save a change, and so can no longer be given up
 
     def compose(self) -> ComposeResult:
         yield Label(id="doing", markup=False)
         yield ProgressBar(total=1, show_eta=False, show_percentage=False)
-        yield Label("Esc stops", id="how-to-stop")
+        yield Label(self.HOW_TO_STOP, id="how-to-stop")
 
     def start(
         self, doing: str, job: Callable[[Progress], Result], done: Callable[[Result], Any], failed: Callable[[str], Any]
@@ -67,6 +73,14 @@ class WorkBar(HorizontalGroup):
         self.workers.cancel_node(self)
         self._set_busy(False)
 
+    def give_up(self) -> bool:
+        """Stop, so that nothing has changed. False if the job is saving already: then it goes on, and is heard."""
+        with _DECIDING:
+            if self._saving == self._request:
+                return False
+            self.stop()
+            return True
+
     def on_work_bar_news(self, news: News) -> None:
         if news.request == self._request:
             news.act()
@@ -77,8 +91,11 @@ class WorkBar(HorizontalGroup):
 
         def progress(doing: str, done: float) -> None:
             nonlocal said
-            if worker.is_cancelled:
-                raise Stopped
+            with _DECIDING:
+                if worker.is_cancelled:
+                    raise Stopped
+                if doing == SAVING:
+                    self._saving = request
             if doing != said[0] or abs(done - said[1]) >= SMALLEST_STEP:
                 said = doing, done
                 self.post_message(self.News(request, lambda: self._say(doing, done)))
