@@ -1,6 +1,5 @@
 """Real kills, real disks and real second processes, met through the shell and the app."""
 
-import asyncio
 import random
 import shutil
 import subprocess
@@ -11,12 +10,14 @@ import pytest
 from jeeves_tui.assistant import Assistant
 from jeeves_tui.assistant.sharing import export_session
 from jeeves_tui.cli import run
-from jeeves_tui.errors import StorageError
+from jeeves_tui.errors import SessionError, StorageError
 from jeeves_tui.ui import lookout
 from jeeves_tui.ui.screens.page import PageScreen
 from tests.disk import contents, full, no_file_over, read_only, small_disk
 from tests.kills import ROOT, kill_once
-from tests.ui.player import playing
+from tests.ui.player import playing, until
+
+each_refusal = pytest.mark.parametrize(("trouble", "cause"), [(full, "No space left"), (read_only, "Read-only")])
 
 
 @pytest.fixture
@@ -40,12 +41,6 @@ def _quick_looks(monkeypatch):
     monkeypatch.setattr(lookout, "LOOK_EVERY", 0.02)
 
 
-async def until(holds):
-    async with asyncio.timeout(20):
-        while not holds():
-            await asyncio.sleep(0.02)
-
-
 def test_kills_lose_no_acknowledged_move(small_session, photo):
     rng = random.Random(0)
     assert sum(kill_once("Small", rng, within=0.3)[0] for _ in range(2)) > 0
@@ -66,7 +61,7 @@ def test_two_shells_never_overwrite_each_other(small_session):
     assert [len(Assistant.open("Small").state.piece(piece).rejected) for piece in ("A1", "A2")] == [12, 12]
 
 
-@pytest.mark.parametrize(("trouble", "cause"), [(full, "No space left"), (read_only, "Read-only")])
+@each_refusal
 def test_a_disk_that_refuses_gives_a_message_and_keeps_the_state(disk, photo, small_demo, capsys, trouble, cause):
     export_session("Small", photo.parent)
     before = contents(disk / "home" / "data" / "sessions")
@@ -114,11 +109,24 @@ def test_damage_on_a_read_only_disk_is_read_around(disk, capsys):
         assert Assistant.open("Small").state.piece("A1").rejected
 
 
-async def test_the_app_says_that_the_disk_is_full_and_goes_on(disk):
+def test_a_newer_session_is_refused_untouched_by_every_command(small_session, photo, capsys):
+    record = small_session.folder / "session.json"
+    record.write_text(record.read_text().replace('"format":1', '"format":2'))
+    before = contents(small_session.folder)
+    for verb, *rest in (["open"], ["show"], ["undo"], ["add", photo], ["rename", "Other"], ["export", photo.parent]):
+        assert run([verb, "Small", *map(str, rest)]) == 2
+        assert "newer Jeeves" in capsys.readouterr().err
+    with pytest.raises(SessionError, match="newer Jeeves"):
+        small_session.place("A1", (0, 0))  # a window that was open already
+    assert contents(small_session.folder) == before
+
+
+@each_refusal
+async def test_the_app_says_that_the_disk_refuses_and_goes_on(disk, trouble, cause):
     async with playing("Small") as player:
-        with full(disk):
+        with trouble(disk):
             await player.press("enter")
-            assert "No space left" in player.status and not player.state.board
+            assert cause in player.status and not player.state.board
         await player.press("enter")
     assert len(Assistant.open("Small").state.board) == 1
 
@@ -138,3 +146,12 @@ async def test_the_app_tells_of_damage_and_shows_the_moves_of_a_shell(small_sess
         run(["place", "[red]../x", "A5", "2", "2"])
         await until(lambda: player.choice.state.board)
         assert lookout.ELSEWHERE in player.status
+
+
+async def test_damage_that_the_counter_meets_is_told_too(small_session):
+    (small_session.folder / "photos" / small_session.state.photos[0].outlines).unlink()
+    async with playing() as player:
+        await player.press("c", "p", "escape")
+        await until(lambda: isinstance(player.app.screen, PageScreen))
+        await player.settle()
+        assert "is missing" in player.read("Static")

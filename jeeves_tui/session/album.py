@@ -81,7 +81,7 @@ class Album:
         return {name for name in self._listed() if not name.endswith(SPARE_OUTLINES)}
 
     def unsound(self, names: Collection[str]) -> set[str]:
-        """Those that are missing or damaged. The cache remembers the others, so that opening reads no photo twice."""
+        """Those that do not read back as saved. The cache remembers the others, so opening reads no photo twice."""
         ledger = storage.cache_folder() / "checked" / storage.digest(bytes(self._folder))
         known: set[bytes] = set()
         with suppress(OSError):
@@ -89,7 +89,7 @@ class Album:
         sound: dict[str, bytes] = {}
         for name in names:
             path = self.path(name)
-            with suppress(SessionError):
+            with suppress(JeevesError):
                 stamp = self._stamp(path)
                 if stamp not in known:
                     self.read(name)
@@ -119,10 +119,11 @@ class Album:
     def set_aside(self, name: str) -> Path | None:
         """Move a file, if it is there, to where nothing reads or deletes it."""
         path = self.path(name)
-        with storage.trying_to("move", path):
+        with storage.trying_to("read", path):
             if not path.is_file():
                 return None
             aside = self._folder.parent / f"damaged-{storage.digest(path.read_bytes())[:8]}{path.suffix}"
+        with storage.trying_to("move", path):
             storage.rename(path, aside)
         return aside
 

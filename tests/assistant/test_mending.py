@@ -1,4 +1,6 @@
+import errno
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -73,6 +75,23 @@ def test_a_photo_copied_back_by_hand_is_used_again(played, home):
     photo.write_bytes(content)
     assert reopened("is back").state == played.state
     assert len(contents(played.folder / "photos")) == 4
+
+
+def test_a_photo_that_the_disk_cannot_read_is_named_and_left_alone(played, monkeypatch):
+    photo, read, before = kept(played, played.state.photos[0].file), Path.read_bytes, contents(played.folder)
+
+    def failing(path):
+        if path == photo:
+            raise OSError(errno.EIO, "Input/output error")
+        return read(path)
+
+    photo.chmod(0o600)  # so that it is checked again
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "read_bytes", failing)
+        again = Assistant.open("Small")
+        assert f"Cannot read {photo}: Input/output error." in again.news()[0]
+        assert firsts(again) == firsts(played)
+    assert contents(played.folder) == before
 
 
 def test_a_changed_box_photo_that_still_reads_is_used_with_a_warning(played, home):
