@@ -12,6 +12,7 @@ from jeeves_tui.errors import JeevesError
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddPhoto
 from jeeves_tui.session.grid import Corners
+from jeeves_tui.vision.photo import MOST_PIXELS
 
 GREY = 128
 SIDE = 64  # pixels, of a blank picture and of a made-up piece
@@ -50,6 +51,8 @@ def table(album: Album, photo: AddPhoto, outlines: str) -> tuple[bytes, bool]:
     pictures, photo = Pictures(album), photo.model_copy(update={"outlines": outlines})
     squares = [square_round(outline) for outline in pictures.outlines(photo)]
     width, height = np.max([(left + side, top + side) for left, top, side in squares], axis=0).tolist()
+    if min(width, height) < 1 or width * height > MOST_PIXELS:  # outlines from elsewhere, which fit no photo
+        return blank(), True
     canvas = Image.new("RGB", (width, height), (GREY,) * 3)
     try:
         pieces = [Image.fromarray(pictures.cut_out(photo, n, 0, side)) for n, (*_, side) in enumerate(squares)]

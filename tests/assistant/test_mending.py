@@ -6,7 +6,10 @@ import pytest
 
 from jeeves_tui.assistant import Assistant, mending
 from jeeves_tui.assistant.sharing import export_session, import_session
+from jeeves_tui.session import shelf
+from jeeves_tui.session.album import OUTLINES, encode_outlines, name_for
 from tests.disk import contents
+from tests.session import facts
 
 
 def firsts(assistant):
@@ -92,6 +95,15 @@ def test_a_photo_that_the_disk_cannot_read_is_named_and_left_alone(played, monke
         assert f"Cannot read {photo}: Input/output error." in again.news()[0]
         assert firsts(again) == firsts(played)
     assert contents(played.folder) == before
+
+
+@pytest.mark.parametrize("at", [-9_000, 900_000])
+def test_outlines_that_fit_no_photo_are_not_repainted(at):
+    content = encode_outlines([[at, at, at + 90, at, at, at + 90]])
+    photo = facts.photo("a", 1)[0].model_copy(update={"outlines": name_for(content, OUTLINES)})
+    files = {facts.BOX: lambda: b"box", photo.outlines: lambda: content}
+    shelf.create(facts.record("Small").model_copy(update={"opening": (photo,)}), files)
+    assert reopened("left out").state.pieces == {}
 
 
 def test_a_changed_box_photo_that_still_reads_is_used_with_a_warning(played, home):
