@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from jeeves_tui.errors import InputError
 
@@ -64,6 +65,16 @@ class Board:
     def centre(self) -> tuple[Cell, ...]:
         """The middle piece; on an even side, the first of the middle two."""
         return (self._nearest(((self.rows - 1) // 2, (self.cols - 1) // 2)),)
+
+    def images(self, cell: Cell) -> set[Cell]:
+        """The cell and its mirror images, which all leave the same count."""
+
+        def mirrored(one: Cell) -> list[Cell]:
+            flips = list(product((one[0], self.rows - 1 - one[0]), (one[1], self.cols - 1 - one[1])))
+            return flips + [(col, row) for row, col in flips if self.rows == self.cols]
+
+        holes = [mirrored(hole) for hole in self.holes]
+        return {image for way, image in enumerate(mirrored(cell)) if all(hole[way] in self.holes for hole in holes)}
 
     def touching(self, seeds: Iterable[Cell]) -> bool:
         """Whether any two of the seeds share a side."""

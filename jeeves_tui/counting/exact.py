@@ -9,7 +9,7 @@ from jeeves_tui.counting import exact_cache
 from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.methods import components, covering, network, strips
 from jeeves_tui.errors import InputError
-from jeeves_tui.progress import Progress, stretch, unwatched
+from jeeves_tui.progress import Progress, unwatched
 
 MOST_PIECES = 50  # 5x10: each piece more takes half as much again of time and memory
 MOST_WITH_HOLES = 45  # pieces: holes spoil the symmetry, and some boards of 49 need six times the memory of 7x7
@@ -46,20 +46,6 @@ def from_seeds(board: Board, seeds: Iterable[Cell], progress: Progress = unwatch
     """Tau: the orders that place the seeds first, in any order, and then start no island."""
     chosen = board.checked(seeds)
     return factorial(len(chosen)) * _counts(board, chosen, progress, cached)[0]
-
-
-def from_each_cell(board: Board, progress: Progress = unwatched, *, cached: bool = True) -> dict[Cell, int]:
-    """The connected orders that begin with each piece. They sum to sigma."""
-    if not can_count(board):
-        raise InputError(TOO_LARGE)
-    # A cell and its mirror images leave the same count, so the first of them stands for all.
-    firsts = [board.cells[min(images)] for images in zip(*network.symmetries(board.cells), strict=True)]
-    distinct = sorted(set(firsts))
-    counts = {
-        cell: from_seeds(board, [cell], stretch(progress, at / len(distinct), (at + 1) / len(distinct)), cached=cached)
-        for at, cell in enumerate(distinct)
-    }
-    return {cell: counts[first] for cell, first in zip(board.cells, firsts, strict=True)}
 
 
 def ordering_polynomial(counts: Sequence[int]) -> list[Fraction]:

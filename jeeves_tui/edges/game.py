@@ -78,9 +78,6 @@ class Game:
         """Take a piece in hand, from the tray or the board. None lets go."""
         self.held = piece
 
-    def pick_up(self, cell: int) -> None:
-        self.held = self._piece_in(cell)
-
     def drop(self, cell: int) -> None:
         """Lay the held piece."""
         if self.held is None:
@@ -97,9 +94,6 @@ class Game:
             angles[piece] = turns
         self._move(Position(tuple(cells), tuple(angles)))
         self.held = None
-
-    def swap(self, cell: int, other: int) -> None:
-        self.place(self._piece_in(cell), other)
 
     def lift(self, *cells: int) -> None:
         """Send these cells' pieces back to the tray, as one move."""

@@ -49,7 +49,7 @@ class _Gallery:
         found = []
         for other, sighting, turn in self._lookalikes(earlier, sightings):
             likeness = compare(self._face(other), self._face(sighting).turned(turn))
-            found.append(_Twin(other, sighting, likeness, self._looks.clipped[[sighting, other]].any()))
+            found.append(_Twin(other, sighting, likeness, bool(self._looks.clipped[[sighting, other]].any())))
         return [twin for twin in found if twin.proved(len(earlier))]
 
     def _lookalikes(self, earlier: np.ndarray, sightings: np.ndarray) -> list[list[int]]:

@@ -31,7 +31,7 @@ def test_the_published_5x5():
 def test_a_5x5_does_not_wait_for_numba():
     script = (
         "import sys; from jeeves_tui.counting import exact; from jeeves_tui.counting.board import Board;"
-        "exact.by_extra_islands(Board(5, 5)); exact.from_each_cell(Board(5, 5)); print('numba' in sys.modules)"
+        "exact.by_extra_islands(Board(5, 5)); exact.from_seeds(Board(5, 5), [(2, 2)]); print('numba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True, env=os.environ).strip() == "False"
 
@@ -47,7 +47,7 @@ def test_larger_boards_agree_with_what_is_known_of_them(board):
     variance = sum((k - mean) ** 2 * count for k, count in enumerate(counts)) / orders
     assert sum(counts) == orders
     assert (mean, variance) == islands.moments(board)
-    assert sum(exact.from_each_cell(board).values()) == counts[0]
+    assert sum(exact.from_seeds(board, [cell]) for cell in board.cells) == counts[0]
 
 
 @pytest.mark.parametrize("board", [trees.comb(3, 17), trees.comb(6, 11), Board(1, 100)])
@@ -61,10 +61,11 @@ def test_a_long_row_from_a_seed():
 
 
 @pytest.mark.parametrize("holes", [(), [(0, 0)], [(0, 1)], [(0, 0), (0, 1), (0, 2)]])
-def test_each_cell_has_its_own_count(holes):
+def test_each_cell_has_the_count_of_its_mirror_images(holes):
     board = Board(3, 3, frozenset(holes))
     graph = brute_force.graph_of(board)
-    assert exact.from_each_cell(board) == {cell: brute_force.from_seeds(graph, [cell]) for cell in board.cells}
+    for cell in board.cells:
+        assert {brute_force.from_seeds(graph, [one]) for one in board.images(cell)} == {exact.from_seeds(board, [cell])}
 
 
 def test_seeds_may_touch_or_fill_the_board():
@@ -90,7 +91,7 @@ def test_boards_past_the_limits_are_refused_before_any_work(board):
 
     assert not exact.can_count(board)
     assert not exact.can_count_from(board, board.corner)
-    for count in exact.by_extra_islands, exact.from_each_cell, lambda b, p: exact.from_seeds(b, b.corner, p):
+    for count in exact.by_extra_islands, lambda b, p: exact.from_seeds(b, b.corner, p):
         with pytest.raises(InputError, match="too large to count exactly"):
             count(board, progress)
 

@@ -21,7 +21,7 @@ def test_a_dropped_piece_changes_places_with_the_one_there():
         game.pick(piece)
         game.drop(cell)
     assert game.board[:2] == ((0, 0), (2, 0)) and game.tray[:3] == (None, (1, 0), None)
-    game.pick_up(0)
+    game.pick(game.board[0][0])
     game.drop(1)
     assert game.board[:2] == ((2, 0), (0, 0)) and game.held is None
 

@@ -53,17 +53,17 @@ def survey_heat(found: Findings, lent: Collection[Cell], progress: Progress) -> 
     with suppress(InputError):  # past counting
         for cell in (*board.centre, *board.corner, *board.cells):
             if not isinstance(found.heat.get(cell), int):
-                done, images = len(found.heat) / len(board.cells), _images(board, cell)
+                done, images = len(found.heat) / len(board.cells), board.images(cell)
                 part = stretch(_named("Counting the heat map", progress), done, done + len(images) / len(board.cells))
                 found.heat = {**found.heat, **dict.fromkeys(images, exact.from_seeds(board, [cell], part))}
         return
-    taken = {image for cell in lent for image in _images(board, cell)}
+    taken = {image for cell in lent for image in board.images(cell)}
     anchors = [cell for cell in _anchors(board) if cell not in taken]
     watch = _named("Estimating the heat map", progress)
     for figures in estimates.sharpen_all(board, [[cell] for cell in anchors], watch, seconds=found.seconds):
         known: dict[Cell, Count] = dict(zip(anchors, figures, strict=True))
         known |= {cell: found.counts[(cell,)] for cell in lent if (cell,) in found.counts}
-        heat = {image: count for cell, count in known.items() for image in _images(board, cell)}
+        heat = {image: count for cell, count in known.items() for image in board.images(cell)}
         heat |= {cell: count for cell, count in found.heat.items() if isinstance(count, int)}
         found.filled_in, found.heat = _between(board, heat), heat
 
@@ -110,24 +110,13 @@ def _in_order(board: Board, moves: Moves) -> Iterator[Cell]:
                 yield cell
 
 
-def _images(board: Board, cell: Cell) -> set[Cell]:
-    """The cell and its mirror images, which all leave the same count."""
-
-    def mirrored(one: Cell) -> list[Cell]:
-        flips = [(row, col) for row in (one[0], board.rows - 1 - one[0]) for col in (one[1], board.cols - 1 - one[1])]
-        return flips + [(col, row) for row, col in flips if board.rows == board.cols]
-
-    holes = [mirrored(hole) for hole in board.holes]
-    return {image for way, image in enumerate(mirrored(cell)) if all(hole[way] in board.holes for hole in holes)}
-
-
 def _anchors(board: Board) -> Iterator[Cell]:
     """The centre, and then each time the cell farthest from those chosen."""
     away = dict.fromkeys(board.cells, math.inf)
     (cell,) = board.centre
     for _ in range(ANCHORS):
         yield cell
-        images = _images(board, cell)
+        images = board.images(cell)
         away = {one: min(gap, *(math.dist(one, image) for image in images)) for one, gap in away.items()}
         cell = max(away, key=away.__getitem__)
         if not away[cell]:
