@@ -85,13 +85,14 @@ def kill_once(name, rng, photo=None, copying=False, within=0.1):
     for file in record.files():
         again._session.album.read(file)
     again.set_hint_step("exact")  # any save sweeps
-    assert not [path for path in leftovers(folder) if path.suffix != ".lock"]
+    assert not leftovers(folder)
     return len(done), bool(litter)
 
 
 def leftovers(folder):
-    needed = {name[:32] for name in Session(folder).record.files()} | {RECORD, SPARE, ".lock", "photos"}
-    return [path for path in folder.rglob("*") if path.name[:32] not in needed]
+    """Apart from locks, which may outlast an earlier kill by some seconds."""
+    needed = {name[:32] for name in Session(folder).record.files()} | {RECORD, SPARE, "photos"}
+    return [path for path in folder.rglob("*") if path.name[:32] not in needed and not path.name.endswith(".lock")]
 
 
 if __name__ == "__main__":
