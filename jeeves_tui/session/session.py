@@ -7,7 +7,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from jeeves_tui import storage
-from jeeves_tui.errors import JeevesError, MoveError, StorageError
+from jeeves_tui.errors import JeevesError, MoveError, SessionError, StorageError
 from jeeves_tui.session import watching
 from jeeves_tui.session.album import Album, Files
 from jeeves_tui.session.events import Step
@@ -141,8 +141,14 @@ class Session:
             record, history = recovery.record, History().up_to(recovery.record)
         return _Saved(content, record, history, as_shown(history.state, record.stand_ins), recovery)
 
+    def _check_there(self) -> None:
+        with storage.trying_to("read", self.folder):
+            if not self.folder.exists():
+                raise SessionError(f"'{self.record.name}' was renamed, moved or deleted since it was opened here.")
+
     def _read(self, afresh: bool = False) -> bool:
         """Whether the file had changed. It is only ever replaced whole, so this needs no lock on the folder."""
+        self._check_there()
         with self._changing:
             content = read_record(self.folder / RECORD)
             changed = content != self._saved.content
@@ -157,6 +163,7 @@ class Session:
     @contextmanager
     def _latest(self) -> Iterator[Record]:
         """Hold the lock, having caught up with what other processes saved."""
+        self._check_there()
         with storage.locked(self.folder):
             self._read(afresh=bool(self.problem))  # the spare may have changed, though the damaged file has not
             yield self.record

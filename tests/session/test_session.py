@@ -157,3 +157,12 @@ def test_a_link_out_of_the_session_is_not_followed(tmp_path, name):
     path.symlink_to(path.rename(tmp_path / "elsewhere"))
     with pytest.raises(SessionError, match="link"):
         Session(path.parent).album.read(BOX)
+
+
+def test_a_session_whose_folder_has_gone_says_so_and_does_not_bring_it_back(tmp_path):
+    session = saved()
+    session.folder.rename(tmp_path / "elsewhere")
+    for act in session.catch_up, partial(session.move, (PLACE,)):
+        with pytest.raises(SessionError, match="was renamed, moved or deleted"):
+            act()
+    assert not session.folder.exists()

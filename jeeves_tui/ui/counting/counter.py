@@ -108,12 +108,13 @@ class CounterScreen(CounterView):
         self.app.push_screen(GridScreen(self.board), lambda board: self._take_grid(board) if board else None)
 
     def action_puzzle(self) -> None:
-        try:
-            if self.source:
-                self.puzzle = OpenPuzzle.of(self.source())
-                self._take_grid(self.puzzle.board)
-        except JeevesError as error:
-            self._refuse(str(error))
+        def take(puzzle: OpenPuzzle) -> None:
+            self.puzzle = puzzle
+            self._take_grid(puzzle.board)
+
+        if source := self.source:
+            self.opening_job.start("Opening", lambda progress: OpenPuzzle.of(source(progress)), take, self._refuse)
+            self.redraw()
 
     def action_page(self, page: str) -> None:
         self.page = page

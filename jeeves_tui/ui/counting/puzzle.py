@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from jeeves_tui.assistant import Assistant
 from jeeves_tui.counting.board import Board, Cell
+from jeeves_tui.progress import Progress
 
-PuzzleSource = Callable[[], Assistant]
+PuzzleSource = Callable[[Progress], Assistant]
 
 
 class OpenPuzzle(NamedTuple):

@@ -42,7 +42,7 @@ class CounterView(Screen[None]):
         self.cursor: Cell = (0, 0)
         self.page, self.seed_orders = "starts", True
         self.status = StatusLine(wording.HINT)
-        self.jobs = self.seeds_job, self.heat_job, self.board_job = JobBar(), JobBar(), JobBar()
+        self.jobs = self.opening_job, self.seeds_job, self.heat_job, self.board_job = [JobBar() for _ in range(4)]
         self.panels = {page: Panel(page, title, lay_out) for page, (title, lay_out) in self.PAGES.items()}
 
     @property

@@ -29,7 +29,7 @@ class Errands(Moves):
 
     def action_count(self) -> None:
         try:
-            self.app.push_screen(CounterScreen(lambda: self.assistant, OpenPuzzle.of(self.assistant)))
+            self.app.push_screen(CounterScreen(lambda _: self.assistant, OpenPuzzle.of(self.assistant)))
         except JeevesError as error:
             self.refuse(str(error))
 
