@@ -74,9 +74,9 @@ def _loss(logits: Tensor, truth: Tensor) -> Tensor:
 
 
 def export(finder: Finder, out: Path) -> None:
-    any_size = {name: {2: "height", 3: "width"} for name in ("pixels", "maps")}
+    # OpenCV runs the network at any size, but version 4 cannot load a file that leaves the size open.
     example = (torch.zeros(1, 3, CROP, CROP),)
-    names = {"input_names": ["pixels"], "output_names": ["maps"], "dynamic_axes": any_size}
+    names = {"input_names": ["pixels"], "output_names": ["maps"]}
     torch.onnx.export(finder.eval(), example, out, opset_version=13, dynamo=False, **names)
 
 

@@ -64,7 +64,7 @@ def test_a_cut_out_turns_clockwise_and_stays_inside_its_square(small_session):
     flat, turned = (small_session.cut_out("A1", turn, 48) for turn in (0, 90))
     assert (flat.shape, flat[24, 24, 3]) == ((48, 48, 4), 255)
     assert np.abs(np.rot90(flat, -1).astype(int) - turned).mean() < 1
-    assert small_session.cut_out("A1", 45, 48)[..., 3].sum() == pytest.approx(flat[..., 3].sum(), rel=0.02)
+    assert small_session.cut_out("A1", 45, 48)[..., 3].mean() == pytest.approx(flat[..., 3].mean(), rel=0.02)
 
 
 def test_the_box_picture_is_the_art_alone(small_session):
