@@ -18,7 +18,7 @@ from jeeves_tui.vision.photo import read_photo
 ART_SIDE = 2000  # pixels along the longer side at most: over 20 a cell on a 5,000-piece puzzle
 CROP_SIDE = 256  # pixels: as large as a terminal shows a piece
 CROP_QUALITY = 92  # JPEG: no visible loss, and about 15 kB a piece
-PHOTOS_AT_HAND = 32  # photos whose crops and outlines stay in memory
+PHOTOS_AT_HAND = 64  # photos whose crops and outlines stay in memory: all those of a 5,000-piece puzzle
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,15 @@ class Crops:
 
     jpegs: np.ndarray
     starts: np.ndarray  # of each file, and lastly the end
+    rims: np.ndarray  # the outlines end to end, as x, y shares of their squares: far quicker to read than their file
+    rim_starts: np.ndarray
 
 
 def crop_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> Crops:
-    files = []
+    files, rims = [], []
     for outline in outlines:
         left, top, side = square_round(outline)
+        rims.append((outline - (left, top) + 0.5) / side)
         square = cv2.getRectSubPix(photo, (side, side), (left + (side - 1) / 2, top + (side - 1) / 2))
         small = _resized(square, min(side, CROP_SIDE), min(side, CROP_SIDE))
         files.append(
@@ -47,7 +50,8 @@ def crop_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> Crops:
                 1
             ].ravel()
         )
-    return Crops(np.concatenate(files), np.cumsum([0, *map(len, files)]))
+    starts, rim_starts = (np.cumsum([0, *map(len, parts)]) for parts in (files, rims))
+    return Crops(np.concatenate(files), starts, np.concatenate(rims), rim_starts)
 
 
 class Pictures:
@@ -64,14 +68,15 @@ class Pictures:
         return _resized(art, *size) if size else art.copy()
 
     def cut_out(self, photo: AddPhoto, number: int, turn: float, size: int) -> np.ndarray:
-        crops, outline = self._crops(photo), self.outlines(photo)[number]
+        crops = self._crops(photo)
+        rim = crops.rims[crops.rim_starts[number] : crops.rim_starts[number + 1]]
         square = cv2.imdecode(crops.jpegs[crops.starts[number] : crops.starts[number + 1]], cv2.IMREAD_COLOR)
         # Masked and turned at full size, so that shrinking smooths the edge.
         full = max(size, CROP_SIDE)
-        left, top, side = square_round(outline)
         alpha = np.zeros((full, full), np.uint8)
-        cv2.fillPoly(alpha, [np.rint((outline - (left, top) + 0.5) * full / side - 0.5).astype(np.int32)], 255)
-        piece = np.dstack([_resized(square, full, full)[..., ::-1], alpha])
+        cv2.fillPoly(alpha, [np.rint(rim * full - 0.5).astype(np.int32)], 255)
+        piece = cv2.cvtColor(_resized(square, full, full), cv2.COLOR_BGR2RGBA)
+        piece[..., 3] = alpha
         spin = cv2.getRotationMatrix2D(((full - 1) / 2, (full - 1) / 2), -turn, 1)
         return _resized(cv2.warpAffine(piece, spin, (full, full)), size, size)
 

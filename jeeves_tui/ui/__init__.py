@@ -1,12 +1,14 @@
 """The Textual app."""
 
 import gc
+import sys
 
 from jeeves_tui.edges.puzzle import Puzzle
-from jeeves_tui.ui.app import JeevesApp
-from jeeves_tui.ui.graphics import find_graphics
 
-COLLECT_AFTER = 50_000  # new objects: a redraw makes thousands, and a collection at the usual 700 stalls it
+# A collection takes as long as its objects are many, and a redraw makes thousands. So the young are collected after
+# few enough for no pause to show, and the survivors, mostly cached lines, only after many such collections.
+COLLECT_AFTER = 4_000, 200
+TAKE_TURNS = 0.001  # seconds that a worker may keep the interpreter from the screen, which asks many times in a redraw
 
 
 def run(session: str | None = None, demo: bool = False, edges: Puzzle | bool = False) -> None:
@@ -14,9 +16,15 @@ def run(session: str | None = None, demo: bool = False, edges: Puzzle | bool = F
 
     `edges` opens the edge-matching board: on this puzzle, or with True on the saved game.
     """
+    gc.disable()  # the imports make a great many objects and no garbage
+    from jeeves_tui.ui.app import JeevesApp
+    from jeeves_tui.ui.graphics import find_graphics
+
     app = JeevesApp(session, demo, find_graphics(), edges)
     gc.freeze()
-    gc.set_threshold(COLLECT_AFTER)
+    gc.set_threshold(*COLLECT_AFTER)
+    gc.enable()
+    sys.setswitchinterval(TAKE_TURNS)
     app.run()
     if app.return_code:
         raise SystemExit(app.return_code)

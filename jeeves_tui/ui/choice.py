@@ -157,7 +157,7 @@ class Choice:
     def step_loose(self, step: int) -> None:
         """Choose the next loose piece, forwards (1) or backwards (-1), if there is one."""
         pieces = list(self.state.pieces.values())[::step]
-        after = pieces.index(self.piece) + 1 if self.piece else 0
+        after = list(self.state.pieces)[::step].index(self.piece.id) + 1 if self.piece else 0
         if loose := next((piece for piece in pieces[after:] + pieces[:after] if not piece.placed), None):
             self.choose(loose.id)
 

@@ -121,7 +121,7 @@ async def test_stopping_names_the_photos_and_offers_them_again(files, reading):
         await player.press("S")
         assert "1 photo was not added: [b]3.jpg." in player.status
         assert Assistant.open("Mine").unread.paths == []
-        await until(lambda: not player.app.workers)
+        await until(lambda: not player.choice.interim)
         reading.open.set()
         await player.press("a", "enter", "enter")
         await until(lambda: not player.choice.interim)

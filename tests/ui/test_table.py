@@ -101,7 +101,7 @@ async def test_true_images_can_be_asked_for(monkeypatch, way, widget):
         picture.styles.width, picture.styles.height = 20, 10
         picture.show(np.full((40, 40, 4), 200, np.uint8))
         await pilot.pause()
-        assert ("▀" in picture.render_line(5).text) == (widget is None)
+        assert ("▀" in picture.render_lines(picture.size.region)[5].text) == (widget is None)
         assert [child.size for child in picture.children] == ([(20, 10)] if widget else [])
 
 

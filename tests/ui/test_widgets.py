@@ -1,6 +1,11 @@
 import numpy as np
 import pytest
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
 from textual.app import App
+from textual.strip import Strip
 
 from jeeves_tui.assistant import Grid, Piece, State
 from jeeves_tui.session.ids import Sighting
@@ -8,6 +13,7 @@ from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.widgets.board import Board
 from jeeves_tui.ui.widgets.board_art import BoardArt
 from jeeves_tui.ui.widgets.board_view import fit_view
+from jeeves_tui.ui.widgets.half_blocks import PixelLine
 from jeeves_tui.ui.widgets.piece_list import PieceList
 from jeeves_tui.ui.wording import say_chance, say_turn
 from tests.ui.player import playing
@@ -22,9 +28,18 @@ async def test_marks_tell_cells_apart_without_colour_at_any_size(meadow):
             await player.settle()
         left, top = board.origin(board.view)
         middles = {cell: board.view.middle(cell) for cell in np.ndindex(3, 4)}
-        marks = {cell: board.render_line(top + line).text[left + x] for cell, (x, line) in middles.items()}
+        lines = player.read("Board").splitlines()
+        marks = {cell: lines[top + line][left + x] for cell, (x, line) in middles.items()}
         assert {cell for cell, mark in marks.items() if mark not in "·12345"} == set(player.state.board) != set()
         assert marks[player.choice.cursor] == "1"
+
+
+@pytest.mark.parametrize("colours", ["truecolor", "256"])
+def test_a_line_of_pixels_reaches_the_terminal_as_its_segments_would(colours):
+    console, side = Console(force_terminal=True, color_system=colours), Strip([Segment("│", Style(bold=True))])
+    line = PixelLine("▀·1▀", np.random.default_rng(len(colours)).integers(0, 256, (2, 4, 3), np.uint8), side, side)
+    sent, plainly = (Text.from_ansi(strip.render(console)) for strip in (line, Strip(line)))
+    assert (sent.plain, sent.spans, line.cell_length) == ("│▀·1▀│", plainly.spans, 6)
 
 
 async def test_clicks_choose_a_piece_a_hint_and_a_cell(meadow):
@@ -67,7 +82,9 @@ def test_all_of_a_huge_puzzle_fits_a_small_window(grid, heat):
     choice = Choice(State("box.jpg", Grid(*grid), (), marks={corner: "lost"}))
     choice.pin((0, 0))
     view = fit_view(grid, 1, 43, 32)
-    lines = BoardArt(np.zeros((*grid, 3), np.uint8)).draw(choice, view, (0, 0, 0), heat, None)
+    lines = BoardArt(np.zeros((*grid, 3), np.uint8)).draw(
+        choice, view, (0, 0, 0), heat, None, [(Segment(""), Segment(""))] * view.height
+    )
     assert (0, 0) in view and corner in view
     assert len(lines) <= 16 and lines[0].cell_length <= 43
     assert lines[-1].text[-1] == "x"

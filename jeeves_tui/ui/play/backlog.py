@@ -1,6 +1,7 @@
 """The slow work that new photos bring, done while play goes on: reading them, then matching all the pieces again."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from textual.message import Message
 
 from jeeves_tui.assistant import Added, Assistant, State
 from jeeves_tui.assistant.arrivals import NoneAdded
+from jeeves_tui.assistant.intake import HEARTBEAT
 from jeeves_tui.assistant.interim import weighing
 from jeeves_tui.assistant.unread import say_unread
 from jeeves_tui.progress import Progress
@@ -32,11 +34,13 @@ class Backlog(WorkBar):
     class Failed(Message):
         message: str
 
-    def __init__(self, assistant: Assistant) -> None:
+    def __init__(self, assistant: Assistant, solving: Callable[[], bool]) -> None:
         super().__init__()
+        self._solving = solving
         self._assistant, self._unread = assistant, assistant.unread
         self._reading = 0  # how many of the unread photos are in hand
         self._weighing: object = None
+        self._to_weigh: State | None = None
         self.dropped: list[Path] = []  # the photos that were last given up
 
     def read(self, more: Sequence[Path] = ()) -> None:
@@ -49,7 +53,7 @@ class Backlog(WorkBar):
 
     def weigh(self, state: State | None) -> None:
         """Have the slow evidence for this state made, unless that is under way. None calls it off."""
-        wanted = weighing(state) if state else None
+        self._to_weigh, wanted = state, weighing(state) if state else None
         if self._unread.paths or wanted == self._weighing:
             return
         self.stop()
@@ -65,6 +69,9 @@ class Backlog(WorkBar):
         return self._drop() or "Stopped matching the new pieces. Press s, or make a move, to start again."
 
     def _take_in(self, photos: list[Path], progress: Progress) -> Added:
+        while self._solving():  # the user is waiting for the first hints, which need every core
+            progress("Reading photos", 0)
+            time.sleep(HEARTBEAT)
         try:
             return self._assistant.take_in(photos, progress)
         except NoneAdded as error:
@@ -88,4 +95,5 @@ class Backlog(WorkBar):
             return ""
         self.dropped = photos
         self._unread.keep([])
+        self.weigh(self._to_weigh)  # the photos that are in waited for these
         return f"{say_unread(photos)} Press a to try again."

@@ -34,6 +34,7 @@ class Errands(Moves):
             self.refuse(str(error))
 
     def action_add_photos(self) -> None:
+        self.app.clear_notifications()  # they would cover the dialog, and w still has them
         offered, self.backlog.dropped = self.backlog.dropped, []
         self.app.push_screen(AddPhotosScreen(self.assistant, offered), self._added)
 

@@ -20,11 +20,11 @@ class Moves(PuzzleView):
     def action_place(self) -> None:
         def place() -> str:
             piece, cell = self._target()
-            return self.assistant.place(piece.id, cell, self.choice.turn_at(cell))
+            said = self.assistant.place(piece.id, cell, self.choice.turn_at(cell))
+            self.choice.step_loose(1)  # now, so that the screen is drawn once
+            return said
 
-        if not self._ask_cell("Where did {} go?", "Enter") and self.move(place):
-            self.choice.step_loose(1)
-            self.redraw()
+        if not self._ask_cell("Where did {} go?", "Enter") and self.move(place, follow=False):
             self.query_one(PieceList).focus()
 
     def action_reject(self) -> None:
@@ -88,7 +88,7 @@ class Moves(PuzzleView):
 
         self.open_dialog(dialog)
 
-    def move(self, move: Callable[[], str]) -> bool:
+    def move(self, move: Callable[[], str], follow: bool = True) -> bool:
         """Make a move, and say what it did or why it was refused."""
         try:
             self.say(move())
@@ -96,7 +96,7 @@ class Moves(PuzzleView):
             self.refuse(str(error))
             return False
         finally:
-            self.catch_up()  # even a refusal can bring in the moves of another Jeeves
+            self.catch_up(follow)  # even a refusal can bring in the moves of another Jeeves
         return True
 
     def open_dialog(self, dialog: Callable[[], Screen[str | None]]) -> None:

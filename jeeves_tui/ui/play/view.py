@@ -1,5 +1,7 @@
 """The puzzle screen's layout, and the work of keeping it in step with the session."""
 
+from threading import Event
+
 import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Horizontal, HorizontalGroup, Vertical
@@ -13,6 +15,7 @@ from jeeves_tui.progress import Progress
 from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.play.backlog import Backlog
 from jeeves_tui.ui.play.changes import changed_hints, say_changes
+from jeeves_tui.ui.play.solver_bar import SolverBar
 from jeeves_tui.ui.play.tally import Tally
 from jeeves_tui.ui.screens.finish import FinishScreen
 from jeeves_tui.ui.setup import FolderWatch
@@ -25,11 +28,11 @@ from jeeves_tui.ui.widgets.lines import key_link
 from jeeves_tui.ui.widgets.piece_list import PieceList
 from jeeves_tui.ui.widgets.status_line import StatusLine
 from jeeves_tui.ui.widgets.title_bar import TitleBar
-from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 WELCOME = "↑↓ choose a piece, ←→ a hint, Tab any cell. For gentler hints, press v."
 WELCOME_VAGUE = "↑↓ choose a piece, Space shows more, and v sets how much a hint tells."
 ASKS = {"l": "On my table", "f": "Fill a gap", "d": "What next", "o": "Sort", "e": "Mistakes", "a": "Add photos"}
+HEAD_START = 0.05  # seconds at most that the solver leaves the interpreter to the drawing of a move
 NOTE_SECONDS = 8  # long enough to read two sentences of advice
 
 
@@ -41,9 +44,11 @@ class PuzzleView(Screen[None]):
         self.art = assistant.box_picture()
         self.seen: object = None  # the choice's offer as the terminal last showed it
         self.warnings: list[str] = []
-        self.backlog = Backlog(assistant)
+        self.solver = SolverBar()
+        self.backlog = Backlog(assistant, lambda: self.solver.busy)
         self._weighed = self.choice.state  # the latest state whose hints need no long wait for new photos
         self._interim: Interim | None = None
+        self._alarms: tuple[str, ...] = ()
         self._finish_due = False
 
     def compose(self) -> ComposeResult:
@@ -57,7 +62,7 @@ class PuzzleView(Screen[None]):
                 yield PieceList(self.choice)
         with HorizontalGroup(id="status"):
             yield StatusLine(WELCOME if self.choice.start == "exact" else WELCOME_VAGUE)
-            yield WorkBar(id="solving")
+            yield self.solver
         yield self.backlog
         yield Caption(Content("  ").join(key_link(*ask) for ask in ASKS.items()), id="asks")
         yield FolderWatch(self.assistant)
@@ -66,10 +71,6 @@ class PuzzleView(Screen[None]):
     @property
     def board(self) -> Board:
         return self.query_one(Board)
-
-    @property
-    def solver(self) -> WorkBar:
-        return self.query_one("#solving", WorkBar)
 
     def on_mount(self) -> None:
         self.board.set_art(self.art)
@@ -93,16 +94,18 @@ class PuzzleView(Screen[None]):
             self._interim = self._interim or self.assistant.interim(self._weighed)
         else:
             self._weighed, self._interim = state, None
-        interim = self._interim
+        interim, shown = self._interim, Event()
         self.backlog.weigh(state if interim else None)
 
         def solve(progress: Progress) -> tuple[Advice, np.ndarray | None]:
+            shown.wait(HEAD_START)
             advice = interim.advise(state, progress) if interim else self.assistant.hints(state, progress=progress)
             same = drawn and drawn.corners == advice.corners
             return advice, None if same else self.assistant.box_picture(corners=advice.corners)
 
         self.solver.start("Solving", solve, lambda solved: self._advised(*solved), self.refuse)
         self.redraw()
+        self.call_after_refresh(shown.set)
 
     def catch_up(self, follow: bool = True) -> None:
         """Take in whatever has changed in the session, and solve again."""
@@ -161,9 +164,10 @@ class PuzzleView(Screen[None]):
             changes = say_changes(len(self.choice.changed))
             self.query_one(StatusLine).add(f"All are matched. {changes}" if complete else changes)
         # These cast doubt on every hint, so they stay in view for as long as they hold.
-        alarm = self.query_one("#alarm", Label)
-        alarm.update("\n".join(f"! {note}" for note in advice.notes))
-        alarm.display = bool(advice.notes)
+        if advice.notes != self._alarms:
+            self._alarms, alarm = advice.notes, self.query_one("#alarm", Label)
+            alarm.update("\n".join(f"! {note}" for note in advice.notes))
+            alarm.display = bool(advice.notes)
         self.redraw()
 
     def _mark_finish(self) -> None:

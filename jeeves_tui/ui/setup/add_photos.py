@@ -19,7 +19,7 @@ from jeeves_tui.ui.widgets.photo_field import PhotoField
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 
-class AddPhotosScreen(PhotoDialog[Added], SetupScreen[Added]):
+class AddPhotosScreen(SetupScreen[Added], PhotoDialog[Added]):  # in this order, since styles follow the first base
     """Adds the first photo, and shows what was found, unless it is a close-up of one piece or more are to be read."""
 
     HELP = help_pages.PHOTOS

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from rich.segment import Segment
 from textual import events
 from textual.message import Message
 from textual.strip import Strip
@@ -12,7 +11,7 @@ from textual.widget import Widget
 
 from jeeves_tui.session.grid import Point
 from jeeves_tui.ui.setup.framing import OVERHANG, Framing
-from jeeves_tui.ui.widgets.half_blocks import half_blocks, ink, resized
+from jeeves_tui.ui.widgets.half_blocks import half_blocks, resized
 
 CLOSE_UP_SIDE = 400  # pixels that the whole photo would take in the close-up: one is a tenth of a piece among 1,000
 OUTSIDE_LIGHT = 0.55  # of its brightness, for what the frame leaves out
@@ -55,7 +54,7 @@ class CornerView(Widget):
                 chosen = number == self._chosen
                 for x, letter in enumerate(f"[{number + 1}]" if chosen else f" {number + 1} ", across - 1):
                     if down // 2 == y and 0 <= x < self.size.width:
-                        marks[x] = Segment(letter, ink(BLACK, FRAME if chosen else WHITE))
+                        marks[x] = letter, BLACK, FRAME if chosen else WHITE
         return half_blocks(self._drawn[1][2 * y : 2 * y + 2], marks)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:

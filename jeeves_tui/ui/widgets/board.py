@@ -1,12 +1,16 @@
 """The board: the box's picture as a grid of cells, with rulers and a cursor. It pans and zooms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
+from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Offset, Region
+from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
@@ -39,17 +43,16 @@ class Board(Canvas, can_focus=True):
         first: Cell
         last: Cell
 
-    class Redrawn(Message):
-        """What the frame says of the board may be out of date."""
-
-    def __init__(self, choice: Choice) -> None:
+    def __init__(self, choice: Choice, redrawn: Callable[[], None]) -> None:
         super().__init__()
+        self._redrawn = redrawn  # not a message, which would come too late for the same frame
         self.view: BoardView | None = None
         self.zoom: int | None = None  # pixels down a cell, or None for the whole board
         self.heat = False
         self._choice = choice
         self._art: BoardArt | None = None
         self._lines: list[Strip] = []
+        self._room = Size()  # that the lines fill
         self._followed: Cell | None = None
         self._grip: tuple[Offset, BoardView, bool] | None = None  # where a drag began, the view then, and if it sweeps
         self._sweep: tuple[Cell, Cell] | None = None
@@ -72,12 +75,12 @@ class Board(Canvas, can_focus=True):
             view = view.centred(focus or (0, 0), grid)
         self.view, self._followed = view, focus
         old, self._lines = self._lines, self._draw(self._art, view)
-        if len(old) != len(self._lines):
+        room, self._room = self._room, self.size
+        if room != self._room:
             self.refresh()
-        for y, (was, line) in enumerate(zip(old, self._lines, strict=False)):
-            if was != line:
-                self.refresh(Region(0, y, self.size.width, 1))
-        self.post_message(self.Redrawn())
+        elif changed := [y for y, line in enumerate(self._lines) if line is not old[y]]:
+            self.refresh(*(Region(0, y, room.width, 1) for y in changed))
+        self._redrawn()
 
     def zoom_by(self, way: int) -> None:
         """In (1), out (-1), or to the whole board (0)."""
@@ -140,9 +143,12 @@ class Board(Canvas, can_focus=True):
         if self.view:
             self.call_later(self.redraw)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return self.as_they_are(self._lines, crop) if self._room == self.size else super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        line = self._lines[y] if y < len(self._lines) else Strip([])
-        return line.adjust_cell_length(self.size.width, self.rich_style)
+        """For the moment between a new size and its drawing."""
+        return Strip.blank(self.size.width, self.rich_style)
 
     def origin(self, view: BoardView) -> tuple[int, int]:
         """The column and line at which the picture starts, centred but clear of its rulers."""
@@ -179,10 +185,16 @@ class Board(Canvas, can_focus=True):
         frame = self._sweep or (((area.rows[0], area.cols[0]), (area.rows[-1], area.cols[-1])) if area else None)
         notable = [cursor] if cursor and not self._sweep else list(frame or ())
         plain, marked = (self.get_component_rich_style(name) for name in ("board--ruler", "board--ruler-cursor"))
-        cells = art.draw(self._choice, view, self.background_colors[1].rgb, self.heat, frame)
-        labels = row_ruler(view, notable, left, plain, marked)
-        return [
-            *[Strip([])] * (top - 1),
-            Strip(column_ruler(view, notable, left, plain, marked)).simplify(),
-            *(Strip([label, *line], left + view.width) for label, line in zip(labels, cells, strict=True)),
-        ]
+        (width, height), paper = self.size, self.rich_style
+        margin = Segment(" " * (width - left - view.width), paper)
+        margins = [(label, margin) for label in row_ruler(view, notable, left, plain, marked)]
+        cells = art.draw(self._choice, view, self.background_colors[1].rgb, self.heat, frame, margins)
+        ruler = _ruler(tuple(column_ruler(view, notable, left, plain, marked)), width, paper)
+        blank = _ruler((), width, paper)
+        return [*[blank] * (top - 1), ruler, *cells, *[blank] * height][:height]
+
+
+@lru_cache(8)
+def _ruler(segments: tuple[Segment, ...], width: int, paper: Style) -> Strip:
+    """The same object while it is unchanged, as the other lines are."""
+    return Strip(segments).simplify().adjust_cell_length(width, paper)

@@ -1,6 +1,7 @@
 """Draw the board's cells. Open ones are faint and dotted, filled ones bright and clear, and hinted ones numbered."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
 import cv2
@@ -11,7 +12,7 @@ from textual.strip import Strip
 from jeeves_tui.assistant import Cell, State
 from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.widgets.board_view import BoardView, under
-from jeeves_tui.ui.widgets.half_blocks import Rgb, half_blocks, ink, resized
+from jeeves_tui.ui.widgets.half_blocks import HALF, PixelLine, Rgb, resized
 from jeeves_tui.ui.widgets.heat import glow, heat_of
 
 OPEN_LIGHT = (0.62, 0.56)  # shares of full strength, in a chequer so that open cells can be counted
@@ -26,6 +27,7 @@ GOLD, WHITE, BLACK = (255, 205, 70), (255, 255, 255), (16, 16, 20)
 OPEN, FILLED, LOST = range(3)
 
 Mark = tuple[int, str, Rgb, Rgb]  # a character on the picture: its column, itself, its colour and its paper
+Margins = tuple[Segment, Segment]  # to the left and right of a line
 
 
 class BoardArt:
@@ -39,9 +41,15 @@ class BoardArt:
         self._kinds: tuple[State, np.ndarray] | None = None
 
     def draw(
-        self, choice: Choice, view: BoardView, paper: Rgb, heat: bool, frame: tuple[Cell, Cell] | None
+        self,
+        choice: Choice,
+        view: BoardView,
+        paper: Rgb,
+        heat: bool,
+        frame: tuple[Cell, Cell] | None,
+        margins: Sequence[Margins],
     ) -> list[Strip]:
-        """The lines of the cells in view, with a frame round the rectangle between two cells."""
+        """The cells in view, with a frame round those between two. A line that is unchanged is the same object."""
         kinds = self._kinds_in(choice.state)
         pixels = np.full((view.height + view.height % 2, view.width, 3), paper, np.uint8)
         pixels[: view.height] = self._lit(choice, kinds, view, paper, heat)
@@ -55,7 +63,9 @@ class BoardArt:
         lines = pixels.reshape(-1, 2, view.width, 3)
         dots = _dots(kinds, view) & ~(framed[::2] | framed[1::2]).astype(bool)
         marks, dark = _marks(choice, kinds, view), sum(paper) < sum(WHITE) / 2
-        return [_line(line.tobytes(), dots[y].tobytes(), tuple(marks[y]), dark) for y, line in enumerate(lines)]
+        return [
+            _line(line.tobytes(), dots[y].tobytes(), tuple(marks[y]), dark, margins[y]) for y, line in enumerate(lines)
+        ]
 
     def _kinds_in(self, state: State) -> np.ndarray:
         if self._kinds is None or self._kinds[0] is not state:
@@ -95,6 +105,7 @@ class BoardArt:
         return lit
 
 
+@lru_cache(8)
 def _under(run: range, pixels: int) -> np.ndarray:
     """The row or column under each pixel."""
     return np.array([under(run, pixels, pixel) for pixel in range(pixels)])
@@ -141,9 +152,16 @@ def _marks(choice: Choice, kinds: np.ndarray, view: BoardView) -> dict[int, list
 
 
 @lru_cache(LINES_KEPT)
-def _line(pixels: bytes, dots: bytes, marks: tuple[Mark, ...], dark: bool) -> Strip:
-    line = np.frombuffer(pixels, np.uint8).reshape(2, -1, 3)
-    papers = line.mean(0).astype(int)
-    colours = (papers + (DOT_CONTRAST if dark else -DOT_CONTRAST)).clip(0, 255).tolist()
-    signs = {x: Segment("·", ink(tuple(colours[x]), tuple(papers[x].tolist()))) for x, dot in enumerate(dots) if dot}
-    return half_blocks(line, signs | {x: Segment(sign, ink(colour, paper)) for x, sign, colour, paper in marks})
+def _line(pixels: bytes, dots: bytes, marks: tuple[Mark, ...], dark: bool, margins: Margins) -> Strip:
+    line, dotted = np.frombuffer(pixels, np.uint8).reshape(2, -1, 3).astype(int), np.frombuffer(dots, bool)
+    papers = (line[0] + line[1]) // 2
+    colours = np.minimum(papers + DOT_CONTRAST, 255) if dark else np.maximum(papers - DOT_CONTRAST, 0)
+    signs, line = [(HALF, "·")[dot] for dot in dots], np.where(dotted[:, None], [colours, papers], line)
+    for x, sign, colour, paper in marks:
+        signs[x], line[:, x] = sign, (colour, paper)
+    return PixelLine("".join(signs), line, *map(_margin, margins))
+
+
+@lru_cache(LINES_KEPT)
+def _margin(segment: Segment) -> Strip:
+    return Strip([segment] if segment.text else [])

@@ -22,14 +22,14 @@ class BoardFrame(Vertical):
         self._choice = choice
 
     def compose(self) -> ComposeResult:
-        yield Board(self._choice)
+        yield Board(self._choice, self._caption)
         with HorizontalGroup():
             yield Caption(id="cell")
             yield Caption(
                 Content("  ").join([key_link("+", "in"), key_link("-", "out"), key_link("H", "heat")]), id="lens"
             )
 
-    def on_board_redrawn(self) -> None:
+    def _caption(self) -> None:
         board, state, cursor = self.query_one(Board), self._choice.state, self._choice.cursor
         title = f"Board {state.grid}"
         if (view := board.view) and (len(view.rows), len(view.cols)) != state.grid:

@@ -10,15 +10,53 @@ from rich.color_triplet import ColorTriplet
 from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
-from textual import constants
 from textual.filter import ANSIToTruecolor, LineFilter
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
 Rgb = tuple[int, int, int]
+Mark = tuple[str, Rgb, Rgb]  # a character on a picture, its colour and its paper
 
 STYLES_KEPT = 30_000  # about two full screens of a large terminal
-TRUE_COLOUR = constants.COLOR_SYSTEM == "auto" and Console(force_terminal=True).color_system == "truecolor"
+HALF = "▀"
+COLOURS, PLAIN = "\x1b[38;2;%d;%d;%d;48;2;%d;%d;%dm", "\x1b[0m"
+NOTHING = Strip([], 0)
+
+
+class PixelLine(Strip):
+    """Signs in the colours of (2, width, 3) pixels, the top one on the bottom one, between two ordinary strips.
+
+    A key can bring thousands of new colours, and a style for each would take longer than all else that the key does.
+    So the line goes to a true-colour terminal straight from its pixels, and has segments only if they are asked for.
+    """
+
+    def __init__(self, signs: str, pixels: np.ndarray, before: Strip = NOTHING, after: Strip = NOTHING) -> None:
+        super().__init__((), before.cell_length + len(signs) + after.cell_length)
+        self._parts = signs, pixels, before, after
+        self._made: list[Segment] | None = None
+        self._sent = ""
+
+    @property
+    def _segments(self) -> list[Segment]:
+        if self._made is None:
+            signs, pixels, before, after = self._parts
+            styles = [_ink(tuple(top), tuple(bottom)) for top, bottom in zip(*pixels.tolist(), strict=True)]
+            self._made = [*before, *map(Segment, signs, styles), *after]
+        return self._made
+
+    @_segments.setter
+    def _segments(self, segments: list[Segment]) -> None:
+        self._made = segments
+
+    def render(self, console: Console) -> str:
+        if console.color_system != "truecolor":
+            return super().render(console)
+        if not self._sent:
+            signs, pixels, before, after = self._parts
+            middle = COLOURS.join(["", *signs]) % tuple(np.hstack([*pixels]).ravel().tolist())
+            self._sent = before.render(console) + middle + PLAIN + after.render(console)
+        return self._sent
 
 
 class Canvas(Widget):
@@ -30,14 +68,17 @@ class Canvas(Widget):
         """Its colours are all RGB already, and to check each one would take a fifth of a redraw."""
         return [one for one in super().get_line_filters() if not isinstance(one, ANSIToTruecolor)]
 
+    def as_they_are(self, lines: Sequence[Strip], crop: Region) -> list[Strip]:
+        """For `render_lines`, from lines that fill the widget. Textual's own would take each apart into segments."""
+        shown = [line.crop(crop.x, crop.right) for line in lines[crop.y : crop.bottom]]
+        for one in self.get_line_filters():
+            shown = [line.apply_filter(one, self.background_colors[1]) for line in shown]
+        return shown
+
 
 @lru_cache(STYLES_KEPT)
-def ink(colour: Rgb, paper: Rgb) -> Style:
-    style = Style.from_color(_colour(colour), _colour(paper))
-    if TRUE_COLOUR:
-        # Rich would fill this in itself, several times slower, and a key can bring a thousand new styles.
-        style._ansi = "38;2;{};{};{};48;2;{};{};{}".format(*colour, *paper)
-    return style
+def _ink(colour: Rgb, paper: Rgb) -> Style:
+    return Style.from_color(_colour(colour), _colour(paper))
 
 
 @lru_cache(STYLES_KEPT)
@@ -45,12 +86,12 @@ def _colour(rgb: Rgb) -> Color:
     return Color("#" + bytes(rgb).hex(), ColorType.TRUECOLOR, None, ColorTriplet(*rgb))
 
 
-def half_blocks(pixels: np.ndarray, marks: Mapping[int, Segment] | None = None) -> Strip:
+def half_blocks(pixels: np.ndarray, marks: Mapping[int, Mark]) -> PixelLine:
     """One line of text from (2, width, 3) pixels, with `marks` in place of some columns."""
-    segments = [Segment("▀", ink(tuple(top), tuple(bottom))) for top, bottom in zip(*pixels.tolist(), strict=True)]
-    for x, mark in (marks or {}).items():
-        segments[x] = mark
-    return Strip(segments, len(segments))
+    signs, pixels = [HALF] * pixels.shape[1], pixels.copy()
+    for x, (sign, colour, paper) in marks.items():
+        signs[x], pixels[:, x] = sign, (colour, paper)
+    return PixelLine("".join(signs), pixels)
 
 
 def resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:

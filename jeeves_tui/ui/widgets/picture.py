@@ -9,7 +9,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from jeeves_tui.ui.widgets.half_blocks import Canvas, half_blocks, laid_on, resized
+from jeeves_tui.ui.widgets.half_blocks import HALF, Canvas, PixelLine, laid_on, resized
 
 SENT_SIDE = 1200  # pixels along the longer side at most: more would only slow the terminal down
 
@@ -23,7 +23,7 @@ class Picture(Canvas):
     """
 
     picture: np.ndarray | None = None
-    _drawn: object = None  # the size and paper that the lines were made for
+    _drawn: object = None  # the size, paper and sides that the lines were made for
     _lines: Sequence[Strip] = ()
     _true_image: Widget | None = None
 
@@ -41,14 +41,20 @@ class Picture(Canvas):
     def render_lines(self, crop: Region) -> list[Strip]:
         size = self.size
         if self.picture is None or self._true_image or not size.area:
-            self._drawn, self._lines = None, []
-        elif self._drawn != (setting := (size, self.background_colors[1])):
-            pixels = self._draw(self.picture)
-            self._drawn, self._lines = setting, [half_blocks(line) for line in pixels.reshape(-1, 2, size.width, 3)]
-        return super().render_lines(crop)
+            return super().render_lines(crop)
+        # Textual draws the frame, and one blank line within it from which to take its sides.
+        (top, right, bottom, left), framed = self.gutter, super().render_lines
+        width = left + size.width + right
+        *above, blank = framed(Region(0, 0, width, top + 1))
+        below = framed(Region(0, top + size.height, width, bottom))
+        sides = blank.crop(0, left), blank.crop(width - right, width)
+        if self._drawn != (setting := (size, self.background_colors[1], sides)):
+            lines = self._draw(self.picture).reshape(-1, 2, size.width, 3)
+            self._drawn, self._lines = setting, [PixelLine(HALF * size.width, line, *sides) for line in lines]
+        return self.as_they_are([*above, *self._lines, *below], crop)
 
     def render_line(self, y: int) -> Strip:
-        return self._lines[y] if y < len(self._lines) else Strip.blank(self.size.width, self.rich_style)
+        return Strip.blank(self.size.width, self.rich_style)
 
     def _send(self) -> None:
         if self._true_image is not None:

@@ -48,11 +48,10 @@ class PieceList(LongList):
             self.border_subtitle = f"{len(state.pieces) - len(state.board):,} loose"
         self.index = self._ids.index(piece.id) if piece else 0
         self.bring_into_view()
-        width, top = self.scrollable_content_region.width, self.scroll_offset.y
-        old, self._shown = self._shown, [self._line_for(top + y, width) for y in range(self.size.height)]
-        for y, line in enumerate(self._shown):
-            if y >= len(old) or line is not old[y]:
-                self.refresh(Region(0, y, self.size.width, 1))
+        (outer, height), width, top = self.size, self.scrollable_content_region.width, self.scroll_offset.y
+        old, self._shown = self._shown, [self._line_for(top + y, width) for y in range(height)]
+        if changed := [y for y, line in enumerate(self._shown) if y >= len(old) or line is not old[y]]:
+            self.refresh(*(Region(0, y, outer, 1) for y in changed))
 
     def notify_style_update(self) -> None:
         super().notify_style_update()

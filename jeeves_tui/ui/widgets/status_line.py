@@ -15,7 +15,7 @@ class StatusLine(Label):
     def add(self, sentence: str) -> None:
         """Follow up what was last said, unless something more pressing has taken its place."""
         if not self.classes:
-            self.update(f"{self._sentence} {sentence}".strip())
+            self._show(f"{self._sentence} {sentence}".strip(), "")
 
     def ask(self, question: str) -> None:
         self._show(question, "-question")
@@ -29,5 +29,7 @@ class StatusLine(Label):
             self.say("")
 
     def _show(self, text: str, kind: str) -> None:
-        self.update(text)
-        self.set_classes(kind)
+        plain = not (kind or self.classes)  # one line, before and after, so the screen needs no new layout
+        self.update(text, layout=not plain)
+        if not plain:
+            self.set_classes(kind)

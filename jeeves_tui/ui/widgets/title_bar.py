@@ -23,10 +23,11 @@ class TitleBar(HorizontalGroup):
         if state is self._shown:
             return
         self._shown, tally = state, Tally.of(state)
-        self.query_one("#title", Label).update(Content.assemble(("Jeeves  ", "bold $text-accent"), (name, "bold")))
+        title = Content.assemble(("Jeeves  ", "bold $text-accent"), (name, "bold"))
+        self.query_one("#title", Label).update(title, layout=False)
         lost = f", {tally.lost:,} lost" if tally.lost else ""
         end = Content.styled("★ Finished", "bold $text-success") if tally.finished else f"{tally.percent}%"
         bar = meter(tally.placed / tally.cells, METER_WIDTH)
-        self.query_one("#tally", Label).update(
-            Content.assemble(f"{tally.placed:,} of {tally.cells:,} placed{lost}  ", bar, " ", end)
-        )
+        line = Content.assemble(f"{tally.placed:,} of {tally.cells:,} placed{lost}  ", bar, " ", end)
+        label = self.query_one("#tally", Label)
+        label.update(line, layout=len(line) != label.size.width)

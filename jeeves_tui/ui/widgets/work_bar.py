@@ -103,7 +103,7 @@ class WorkBar(HorizontalGroup):
         return progress
 
     def _say(self, doing: str, done: float) -> None:
-        self.query_one("#doing", Label).update(doing)
+        self.query_one("#doing", Label).update(doing, layout=False)
         self.query_one(ProgressBar).update(progress=done)
 
     def _set_busy(self, busy: bool) -> None:
