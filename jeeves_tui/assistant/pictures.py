@@ -17,6 +17,7 @@ from jeeves_tui.vision.photo import read_photo
 
 ART_SIDE = 2000  # pixels along the longer side at most: over 20 a cell on a 5,000-piece puzzle
 CROP_SIDE = 256  # pixels: as large as a terminal shows a piece
+SMOOTH_SIDE = 128  # pixels: a piece's edge at this size shrinks to half blocks as smoothly as at any larger
 CROP_QUALITY = 92  # JPEG: no visible loss, and about 15 kB a piece
 PHOTOS_AT_HAND = 64  # photos whose crops and outlines stay in memory: all those of a 5,000-piece puzzle
 
@@ -71,8 +72,8 @@ class Pictures:
         crops = self._crops(photo)
         rim = crops.rims[crops.rim_starts[number] : crops.rim_starts[number + 1]]
         square = cv2.imdecode(crops.jpegs[crops.starts[number] : crops.starts[number + 1]], cv2.IMREAD_COLOR)
-        # Masked and turned at full size, so that shrinking smooths the edge.
-        full = max(size, CROP_SIDE)
+        # Masked and turned while large, so that shrinking smooths the edge.
+        full = max(size, SMOOTH_SIDE)
         alpha = np.zeros((full, full), np.uint8)
         cv2.fillPoly(alpha, [np.rint(rim * full - 0.5).astype(np.int32)], 255)
         piece = cv2.cvtColor(_resized(square, full, full), cv2.COLOR_BGR2RGBA)

@@ -4,10 +4,8 @@ import gc
 import sys
 
 from jeeves_tui.edges.puzzle import Puzzle
+from jeeves_tui.ui.garbage import settle_in
 
-# A collection takes as long as its objects are many, and a redraw makes thousands. So the young are collected after
-# few enough for no pause to show, and the survivors, mostly cached lines, only after many such collections.
-COLLECT_AFTER = 4_000, 200
 TAKE_TURNS = 0.001  # seconds that a worker may keep the interpreter from the screen, which asks many times in a redraw
 
 
@@ -21,9 +19,7 @@ def run(session: str | None = None, demo: bool = False, edges: Puzzle | bool = F
     from jeeves_tui.ui.graphics import find_graphics
 
     app = JeevesApp(session, demo, find_graphics(), edges)
-    gc.freeze()
-    gc.set_threshold(*COLLECT_AFTER)
-    gc.enable()
+    settle_in()
     sys.setswitchinterval(TAKE_TURNS)
     app.run()
     if app.return_code:

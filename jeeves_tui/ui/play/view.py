@@ -12,6 +12,7 @@ from textual.widgets import Footer, Label
 from jeeves_tui.assistant import Advice, Assistant
 from jeeves_tui.assistant.interim import Interim, outgrown
 from jeeves_tui.progress import Progress
+from jeeves_tui.ui import garbage
 from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.play.backlog import Backlog
 from jeeves_tui.ui.play.changes import changed_hints, say_changes
@@ -73,10 +74,14 @@ class PuzzleView(Screen[None]):
         return self.query_one(Board)
 
     def on_mount(self) -> None:
+        self._idle = self.set_interval(garbage.IDLE, garbage.sweep)
         self.board.set_art(self.art)
         self.tell(*self.assistant.notes)
         self.action_solve()
         self.backlog.read()
+
+    def on_key(self) -> None:
+        self._idle.reset()
 
     def on_screen_resume(self) -> None:
         self._mark_finish()

@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from jeeves_tui.assistant import Assistant, Cell, Grid
+from jeeves_tui.assistant.pictures import CROP_SIDE, SMOOTH_SIDE
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.widgets.half_blocks import laid_on
@@ -47,8 +48,9 @@ class CloseUp(Horizontal):
         now = f"now {piece.newest.id}" if piece and len(piece.sightings) > 1 else ""
         picture.border_title = piece.id if piece else "Piece"
         picture.border_subtitle = now or ("" if piece is None else "as it lies" if turn is None else "upright")
+        side = CROP_SIDE if getattr(self.app, "graphics", None) else SMOOTH_SIDE
         try:
-            picture.show(_on_mat(self._assistant.cut_out(piece, turn or 0)) if piece else None)
+            picture.show(_on_mat(self._assistant.cut_out(piece, turn or 0, side)) if piece else None)
         except JeevesError as error:
             picture.show(None)
             self.notify(str(error), severity="error", markup=False)

@@ -1,6 +1,6 @@
 """Pixels as text. A character shows two pixels, one above the other, which makes them about square."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 import cv2
@@ -48,6 +48,11 @@ class PixelLine(Strip):
     @_segments.setter
     def _segments(self, segments: list[Segment]) -> None:
         self._made = segments
+
+    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
+        """Textual would keep an uncut line in its own cache, which leaves it for the garbage collector to find."""
+        cuts = list(cuts)
+        return [self] if cuts == [self.cell_length] else super().divide(cuts)
 
     def render(self, console: Console) -> str:
         if console.color_system != "truecolor":
