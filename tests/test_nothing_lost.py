@@ -154,4 +154,4 @@ async def test_damage_that_the_counter_meets_is_told_too(small_session):
         await player.press("c", "p", "escape")
         await until(lambda: isinstance(player.app.screen, PageScreen))
         await player.settle()
-        assert "is missing" in player.read("Static")
+        assert "is missing" in " ".join(player.read("Static").split())
