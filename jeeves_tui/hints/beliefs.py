@@ -4,9 +4,14 @@ This is loopy belief propagation. Each cell holds one of its candidates or a pie
 """
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import sparse
+
+from jeeves_tui import science
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 WRONG_KIND = 0.01  # worth of a tab against a tab, or a blank against a blank: it takes a misread side
 CALM = 0.003  # largest change of any chance in a pass, at which passing stops
@@ -36,7 +41,7 @@ class Fits:
 
     kinds: np.ndarray
     others: np.ndarray  # the worth of two unlisted sides of fitting kinds is the product of theirs
-    mates: sparse.csr_array  # what listed pairs are worth beyond that
+    mates: "csr_array"  # what listed pairs are worth beyond that
 
     @classmethod
     def among(
@@ -48,7 +53,9 @@ class Fits:
         mates, others = renumbered[mates[sides]], np.sqrt(others[sides])
         beyond = worths[sides] - others[:, None] * others[mates]
         listed = (mates >= 0) & (beyond > 0.1)
-        pairs = sparse.csr_array((beyond[listed], (listed.nonzero()[0], mates[listed])), shape=(len(sides),) * 2)
+        pairs = science.sparse.csr_array(
+            (beyond[listed], (listed.nonzero()[0], mates[listed])), shape=(len(sides),) * 2
+        )
         return cls(kinds[sides], others, pairs.maximum(pairs.T).tocsr())
 
     def _unlisted(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:

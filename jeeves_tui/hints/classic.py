@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.special import softmax
 
+from jeeves_tui import science
 from jeeves_tui.errors import InputError
 from jeeves_tui.hints.hint import Hint
 from jeeves_tui.vision.tiles import cut
@@ -65,10 +64,10 @@ def match(pieces: np.ndarray, cells: np.ndarray, cols: int, top: int, puzzle: in
     if len(pieces) * len(cells) * share > MOST_PAIRS:
         raise InputError(f"{len(pieces):,} pieces are too many for the classic method on this grid.")
     scores = _unit(pieces) @ _unit(cells).T
-    _, places = linear_sum_assignment(np.repeat(scores, share, axis=1), maximize=True)
+    _, places = science.optimize.linear_sum_assignment(np.repeat(scores, share, axis=1), maximize=True)
     hints = []
     for score, assigned in zip(scores, (places // share).tolist(), strict=True):
-        chance = softmax(score / TEMPERATURE)
+        chance = science.special.softmax(score / TEMPERATURE)
         others = [cell for cell in np.argsort(-score, kind="stable")[:top].tolist() if cell != assigned]
         ranked = [assigned, *others][:top]
         hints.append([Hint(n // cols, n % cols, 0.0, float(chance[n]), float(score[n])) for n in ranked])

@@ -8,8 +8,8 @@ learnt from sides known to meet, on top of a model of it that serves when there 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import eigh
 
+from jeeves_tui import science
 from jeeves_tui.hints.looks import SIDE_POINTS
 from jeeves_tui.vision.outline import as_points
 from jeeves_tui.vision.shape import BLANK, TAB
@@ -60,5 +60,5 @@ def describe_cuts(curves: np.ndarray, kinds: np.ndarray, tabs: np.ndarray, blank
         trust = np.minimum(1, 1.5 * np.median(misses) / (misses + 1e-9)) if len(gaps) else misses
         noise = ((gaps.T * trust) @ gaps + MODEL_WORTH * model) / (trust.sum() + MODEL_WORTH)
     cut = points[kinds != 0]
-    spreads, directions = eigh((cut.T @ cut + 4 * model) / (len(cut) + 4), noise)
+    spreads, directions = science.linalg.eigh((cut.T @ cut + 4 * model) / (len(cut) + 4), noise)
     return Cuts((points @ directions[:, -TRAITS:]).astype(np.float32), spreads[-TRAITS:].astype(np.float32))

@@ -1,8 +1,8 @@
 """What a piece's shape alone says of its cell: flat sides lie on the border, and an oblong lies one way."""
 
 import numpy as np
-from scipy.special import expit
 
+from jeeves_tui import science
 from jeeves_tui.hints.anchors import Anchors, borders, upright
 from jeeves_tui.hints.looks import Looks
 from jeeves_tui.vision.shape import FLAT_WITHIN
@@ -16,7 +16,7 @@ _BORDERINGS = (np.arange(16)[:, None] & _SIDE_BITS > 0).astype(np.float32)  # th
 
 def flatness(looks: Looks) -> np.ndarray:
     """(pieces, 4) chance that each side is flat. A half for tiles."""
-    return np.nan_to_num(expit((FLAT_WITHIN - np.abs(looks.bulges)) / 0.011), nan=0.5)
+    return np.nan_to_num(science.special.expit((FLAT_WITHIN - np.abs(looks.bulges)) / 0.011), nan=0.5)
 
 
 def _border_odds(looks: Looks, rows: int, cols: int, anchors: Anchors) -> np.ndarray:

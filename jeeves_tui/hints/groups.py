@@ -1,8 +1,8 @@
 """Loose pieces that probably join."""
 
 import numpy as np
-from scipy import ndimage
 
+from jeeves_tui import science
 from jeeves_tui.hints.hint import SURE, Hint
 from jeeves_tui.hints.solution import Solution
 
@@ -17,12 +17,12 @@ def _settled_groups(solution: Solution) -> list[dict[int, Hint]]:
     pieces = np.flatnonzero((settled.ways >= 0) & ~solution.puzzle.placed)
     holders = np.full((rows, cols), -1)
     holders.flat[settled.ways[pieces] // 4] = pieces
-    labels = ndimage.label(holders >= 0)[0]
+    labels = science.ndimage.label(holders >= 0)[0]
     large = np.bincount(labels.ravel())[labels] > HANDFUL[0] * HANDFUL[1]
     patches = [holders[labels == label] for label in np.unique(labels[~large & (labels > 0)])]
     for top, left in np.ndindex(-(-rows // HANDFUL[0]), -(-cols // HANDFUL[1])):
         block = np.s_[top * HANDFUL[0] : (top + 1) * HANDFUL[0], left * HANDFUL[1] : (left + 1) * HANDFUL[1]]
-        parts, count = ndimage.label(large[block] & (holders[block] >= 0))
+        parts, count = science.ndimage.label(large[block] & (holders[block] >= 0))
         patches += [holders[block][parts == part + 1] for part in range(count)]
     return [
         {one: solution.hint(one, settled.ways[one] // 4, settled.ways[one] % 4, settled.chances[one]) for one in patch}

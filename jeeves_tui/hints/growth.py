@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
 
+from jeeves_tui import science
 from jeeves_tui.hints.beliefs import Candidates, Fits, beside, pass_beliefs
 
 SURE = (0.995, 0.97, 0.9)  # chances from which a piece is settled
@@ -80,7 +80,7 @@ class Growth:
             tick(1 - min((self.settled.ways < 0).sum() / start, 1))
             known = self._holders()[:-1] >= 0
             known[footholds] = known[self.beside[self.rims >= 0]] = True
-            doubts = self._believe(ndimage.binary_dilation(known.reshape(self.grid), iterations=BAND).ravel())
+            doubts = self._believe(science.ndimage.binary_dilation(known.reshape(self.grid), iterations=BAND).ravel())
             best = doubts.chances.max((1, 2), initial=0)
             # Settling goes by levels, the lower only when too few are left at the higher to make headway.
             sure = next((sure for sure in SURE if (best > sure).sum() > len(best) // 50), SURE[-1])

@@ -1,8 +1,8 @@
 """From the evidence and the state of play to ranked hints, with one piece at most assigned to each cell."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
+from jeeves_tui import science
 from jeeves_tui.hints.evidence import Evidence
 from jeeves_tui.hints.hint import SURE, Answer, Hint, Region, Table
 from jeeves_tui.hints.odds import at_best
@@ -46,7 +46,9 @@ def _doubtful_hints(solution: Solution, top: int) -> dict[int, list[Hint]]:
     chances = doubts.chances @ np.ones(4, np.float32)
     allowed = ~puzzle.rejected[doubts.pieces][:, doubts.cells]
     chances = np.where(allowed, chances + 1e-30, -1)
-    pieces, cells = linear_sum_assignment(np.where(allowed, chances + 0.01 * np.log(np.abs(chances)), -9), True)
+    pieces, cells = science.optimize.linear_sum_assignment(
+        np.where(allowed, chances + 0.01 * np.log(np.abs(chances)), -9), True
+    )
     first = np.full(len(chances), -1)
     first[pieces] = np.where(allowed[pieces, cells], cells, -1)
     return {

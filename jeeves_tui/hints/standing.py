@@ -1,8 +1,8 @@
 """The evidence as it stands after the user's moves."""
 
 import numpy as np
-from scipy import ndimage
 
+from jeeves_tui import science
 from jeeves_tui.hints.beliefs import WRONG_KIND, beside
 from jeeves_tui.hints.growth import Growth, Settled
 from jeeves_tui.hints.hint import Table
@@ -76,10 +76,10 @@ class Standing:
         cells, grown = guesses.ways // 4, (guesses.ways >= 0) & guesses.grown
         suspect, wrong = np.zeros((2, *self.grid), bool)
         suspect.flat[cells[denied | grown]] = wrong.flat[cells[denied]] = True
-        patches = np.where(denied | grown, ndimage.label(suspect)[0].flat[cells], 0)
+        patches = np.where(denied | grown, science.ndimage.label(suspect)[0].flat[cells], 0)
         against, in_favour = (np.bincount(patches, some)[patches] for some in (denied, grown & self.placed & ~denied))
         touched = np.flatnonzero((against > 0) & ~denied & ~self.placed)
-        apart = ndimage.distance_transform_edt(~wrong).flat[cells[touched]]
+        apart = science.ndimage.distance_transform_edt(~wrong).flat[cells[touched]]
         # A patch that the moves mostly contradict has probably slid as a whole.
         doubtful = denied | (against > in_favour + 1)
         doubtful[touched[np.argsort(apart, kind="stable")[:NEAREST]]] = True

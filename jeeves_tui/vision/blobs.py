@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy import ndimage
 
+from jeeves_tui import science
 from jeeves_tui.vision.maps import Maps
 from jeeves_tui.vision.outline import POINTS, as_complex, filled, signed_area
 from jeeves_tui.vision.shape import Shape, read_shape
@@ -38,7 +38,7 @@ def _trace(face: np.ndarray, core: np.ndarray, own: np.ndarray, origin: np.ndarr
     level = cv2.copyMakeBorder(face * (own | (face < 0.5)), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     fine = cv2.resize(level, None, fx=FINER, fy=FINER, interpolation=cv2.INTER_LINEAR) > 0.42
     contour = max(cv2.findContours(fine.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
-    smooth = ndimage.gaussian_filter1d(contour.reshape(-1, 2).astype(float), 1.5, axis=0, mode="wrap")
+    smooth = science.ndimage.gaussian_filter1d(contour.reshape(-1, 2).astype(float), 1.5, axis=0, mode="wrap")
     outline = (smooth + 0.5) / FINER - 1.5 + origin + (window[1].start, window[0].start)
     return Blob(read_shape(outline), float(np.sort(core[own])[np.count_nonzero(own) // 2]))
 
@@ -67,7 +67,7 @@ def _notch_cuts(shape: Shape, area: float) -> Iterator[tuple[np.ndarray, np.ndar
     """Ways to cut a clump across a narrow waist, narrowest first, that leave a piece's worth on each side."""
     ring = as_complex(shape.outline)
     gap = np.abs(ring[:, None] - ring)
-    waists = (gap == ndimage.minimum_filter(gap, 5, mode="wrap")) & (gap < 0.7 * area**0.5)
+    waists = (gap == science.ndimage.minimum_filter(gap, 5, mode="wrap")) & (gap < 0.7 * area**0.5)
     starts, ends = np.nonzero(np.triu(waists, POINTS // 12))
     for start, end in sorted(zip(starts, ends, strict=True), key=lambda pair: gap[pair]):
         halves = shape.outline[start : end + 1], np.vstack([shape.outline[end:], shape.outline[: start + 1]])

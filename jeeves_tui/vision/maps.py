@@ -6,7 +6,8 @@ from importlib import resources
 
 import cv2
 import numpy as np
-from scipy.special import expit
+
+from jeeves_tui import science
 
 STRIDE = 16  # pixels: the network halves the picture four times
 STRIP = 1536  # rows read at a time, to bound memory
@@ -63,9 +64,9 @@ def read_maps(image: np.ndarray) -> Maps:
     """The maps of an image in which a piece's side is some 20 to 90 pixels."""
     height, width = image.shape[:2]
     if height * width < SMALL:
-        return Maps(*expit((_logits(image) + _logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2))
+        return Maps(*science.special.expit((_logits(image) + _logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2))
     strips = []
     for rows in np.array_split(np.arange(height), -(-height // STRIP)):
         start = max(rows[0] - OVERLAP, 0)
         strips.append(_logits(image[start : rows[-1] + 1 + OVERLAP])[:, rows[0] - start :][:, : len(rows)].copy())
-    return Maps(*expit(np.concatenate(strips, 1)))
+    return Maps(*science.special.expit(np.concatenate(strips, 1)))

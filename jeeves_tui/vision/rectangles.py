@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
-from scipy import ndimage
 
+from jeeves_tui import science
 from jeeves_tui.vision.maps import resized
 from jeeves_tui.vision.outline import evenly
 
@@ -35,7 +35,9 @@ def _unlike_table(image: np.ndarray) -> np.ndarray:
 
 def _quads(mask: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
     """The area and corners of each rectangle that lies wholly within the mask's frame."""
-    solid = cv2.morphologyEx(ndimage.binary_fill_holes(mask).astype(np.uint8), cv2.MORPH_OPEN, None, iterations=2)
+    solid = cv2.morphologyEx(
+        science.ndimage.binary_fill_holes(mask).astype(np.uint8), cv2.MORPH_OPEN, None, iterations=2
+    )
     for contour in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         box, area = cv2.minAreaRect(contour), cv2.contourArea(contour)
         corners = cv2.boxPoints(box)

@@ -6,6 +6,7 @@ from itertools import combinations, product
 
 import numpy as np
 
+from jeeves_tui import science
 from jeeves_tui.vision.outline import POINTS, around, as_complex, as_points, evenly, resample
 
 FLAT, TAB, BLANK = 0, 1, -1
@@ -67,7 +68,6 @@ def _on_chord(sides: np.ndarray) -> np.ndarray:
 @cache
 def _usual_sides() -> tuple[np.ndarray, np.ndarray]:
     """A flat side, and tabs and blanks over the range that dies are made in, as the terms of a squared distance."""
-    from scipy.interpolate import CubicSpline  # late: slow to import, and a resumed session reads no outline
 
     sides = [np.linspace(0, 1, SIDE_POINTS) + 0j]
     for height, neck, dip, middle in product(
@@ -79,7 +79,9 @@ def _usual_sides() -> tuple[np.ndarray, np.ndarray]:
             [(0, 0), np.vstack([half * (-1, 1), half[::-1]]) + np.array([0.5 + 0.05 * middle, 0]), (1, 0)]
         )
         reach = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(knots, axis=0).T))])
-        tab = as_complex(resample(CubicSpline(reach, knots)(np.linspace(0, reach[-1], 80)), SIDE_POINTS))
+        tab = as_complex(
+            resample(science.interpolate.CubicSpline(reach, knots)(np.linspace(0, reach[-1], 80)), SIDE_POINTS)
+        )
         sides += [tab, tab.conj()]
     points = as_points(np.array(sides)).reshape(len(sides), -1).astype(np.float32)
     return -2 * points, (points**2).sum(1, keepdims=True)

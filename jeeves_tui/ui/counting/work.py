@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
+from jeeves_tui import science
 from jeeves_tui.counting import estimates, exact, islands
 from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.wording import Count, log10
@@ -124,9 +125,10 @@ def _anchors(board: Board) -> Iterator[Cell]:
 
 
 def _between(board: Board, heat: dict[Cell, Count]) -> dict[Cell, float]:
-    from scipy.interpolate import RBFInterpolator
 
     if not (rest := [cell for cell in board.cells if cell not in heat]):
         return {}
-    surface = RBFInterpolator(list(heat), [log10(count) for count in heat.values()], kernel="linear")
+    surface = science.interpolate.RBFInterpolator(
+        list(heat), [log10(count) for count in heat.values()], kernel="linear"
+    )
     return dict(zip(rest, surface(rest).tolist(), strict=True))

@@ -31,6 +31,7 @@ from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 COVER_SIZE = (420, 300)  # pixels: enough for the largest terminals, and painted in a blink
+PASSING_THROUGH = 1  # seconds within which a saved puzzle usually opens
 
 # Each needs only an `action_` method here and a line in the help.
 ENTRIES = [
@@ -74,14 +75,22 @@ class HomeScreen(Screen[None]):
         yield Footer(show_command_palette=False)
 
     def on_mount(self) -> None:
-        self.query_one(Picture).show(paint_countryside(*COVER_SIZE))
-        self._list()
         if self._demo:
             self.action_demo()
         elif self._edges:
             self.action_edges(None if self._edges is True else self._edges)
         elif self._session is not None:
             self._resume(self._session)
+        # On the way to a puzzle, the cover and the list would only keep it waiting.
+        self._furnishing = self.set_timer(PASSING_THROUGH, self._furnish)
+        if not self.query_one(WorkBar).busy:
+            self._furnish()
+
+    def _furnish(self) -> None:
+        self._furnishing.stop()
+        if (cover := self.query_one(Picture)).picture is None:
+            cover.show(paint_countryside(*COVER_SIZE))
+        self._list()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         puzzle = self._menu.puzzle
@@ -182,14 +191,20 @@ class HomeScreen(Screen[None]):
         work = self.query_one(WorkBar)
         if not work.busy:
             self.action_stop()
-            work.start("Opening", partial(with_pictures, opener), self._play, self.query_one(Problem).show)
+            work.start("Opening", partial(with_pictures, opener), self._play, self._refuse)
 
     def _play(self, assistant: Assistant | None) -> None:
         self._unplayed = None
         if assistant:
-            self.app.push_screen(PuzzleScreen(assistant), lambda _: self._list())
+            self._furnishing.stop()
+            self.app.push_screen(PuzzleScreen(assistant), lambda _: self._furnish())
         else:
             self._list()
+
+    def _refuse(self, reason: str) -> None:
+        if not self._menu.option_count:
+            self._furnish()
+        self.query_one(Problem).show(reason)
 
     def _list(self) -> None:
         self._menu.show(list_sessions(), ENTRIES)

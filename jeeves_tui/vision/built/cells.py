@@ -1,8 +1,8 @@
 """Decide which cells are built."""
 
 import numpy as np
-from scipy.ndimage import label
 
+from jeeves_tui import science
 from jeeves_tui.vision.built.cover import Cover
 from jeeves_tui.vision.built.likeness import CELL
 from jeeves_tui.vision.built.view import MARGIN
@@ -56,7 +56,7 @@ def read_cells(cover: Cover) -> np.ndarray:
         turned = Cover(*(np.rot90(image, turn) for image in (cover.odds, cover.same, cover.core, cover.seen)))
         np.rot90(built, turn)[0] |= _sagging_frame(turned) & np.rot90(in_photo, turn)[0]
 
-    blocks = label(built)[0]
+    blocks = science.ndimage.label(built)[0]
     sizes, proofs = np.bincount(blocks.ravel()), np.bincount(blocks.ravel(), same.ravel())
     built &= ((sizes >= SMALLEST_BLOCK) | (proofs > 1))[blocks] | square
     return np.where(in_photo, built, UNSEEN).astype(np.int8)

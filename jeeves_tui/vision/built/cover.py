@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter
 
+from jeeves_tui import science
 from jeeves_tui.vision.built.likeness import CELL, FAINTEST, detail
 from jeeves_tui.vision.built.view import MARGIN, View
 from jeeves_tui.vision.maps import Maps
@@ -42,7 +42,7 @@ def _commonness(colours: np.ndarray, among: np.ndarray, step: int, blur: tuple[f
     first, second, third = np.moveaxis(np.clip(colours / step + BINS / 2, 0, BINS - 1).astype(np.int32), -1, 0)
     bins = (first * BINS + second) * BINS + third
     counts = np.bincount(bins[among], minlength=BINS**3).reshape((BINS,) * 3).astype(np.float32)
-    return gaussian_filter(counts, blur).ravel()[bins] / (max(among.sum(), 1) * step**3)
+    return science.ndimage.gaussian_filter(counts, blur).ravel()[bins] / (max(among.sum(), 1) * step**3)
 
 
 def _unshaded(error: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
+from jeeves_tui import science
 from jeeves_tui.vision.built.cells import SAG
 from jeeves_tui.vision.built.view import MARGIN, View, carried, grid_corners
 
@@ -61,7 +61,7 @@ def _border(view: View, face: np.ndarray, rows: int, cols: int) -> Marks:
         ends = np.arange(0, 2 * reach + 1, 2)
         along = (np.arange(length) + 0.5) / length
         lines = np.rint(ends[:, None, None] * (1 - along) + ends[None, :, None] * along).astype(int).reshape(-1, length)
-        lenient = gaussian_filter1d(steps**2, SAG * cell / 2, axis=1, mode="constant")
+        lenient = science.ndimage.gaussian_filter1d(steps**2, SAG * cell / 2, axis=1, mode="constant")
         line = lines[lenient[np.arange(length), lines].sum(1).argmax()]
         close = steps * (np.abs(np.arange(len(at)) - line[:, None]) <= SAG * cell)
         there = close.max(1) > (1 - STEP) / 2
@@ -92,7 +92,7 @@ def _cuts(view: View, face: np.ndarray, rows: int, cols: int) -> Marks:
             band = groove[top * cell : (top + BLOCK) * cell].mean(0)
             for left in np.unique(np.minimum(np.arange(0, wide, BLOCK), max(wide - BLOCK, 0))):
                 folded = band[left * cell : (left + BLOCK) * cell].reshape(BLOCK, cell)
-                folded = gaussian_filter1d(folded, 0.035 * cell, mode="wrap")
+                folded = science.ndimage.gaussian_filter1d(folded, 0.035 * cell, mode="wrap")
                 # A line in the print may be stronger than any cut, but it does not come again in every cell.
                 folded = np.sort(folded, axis=0)[:-1].mean(0)
                 rise = folded.max() - np.quantile(folded, 0.7)

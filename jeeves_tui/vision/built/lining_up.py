@@ -4,8 +4,8 @@ from itertools import chain, islice
 
 import cv2
 import numpy as np
-from scipy.special import expit
 
+from jeeves_tui import science
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built.cover import read_cover
@@ -64,7 +64,7 @@ def line_up(
     # Each look is more nearly square to the cut lines than the last, so it sees them more sharply.
     for look in range(LOOKS):
         progress(DOING, 0.8 + 0.2 * look / LOOKS)
-        step = onto_puzzle(view, expit(2 * cv2.resize(cover, view.seen.shape[::-1])), rows, cols)
+        step = onto_puzzle(view, science.special.expit(2 * cv2.resize(cover, view.seen.shape[::-1])), rows, cols)
         to_grid, slip = step @ to_grid, np.abs(carried(grid, step) - grid).max()
         if slip < SETTLED:
             break

@@ -10,8 +10,8 @@ from functools import cache
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
+from jeeves_tui import science
 from jeeves_tui.vision.built.cover import Cover
 from jeeves_tui.vision.built.likeness import CELL
 from jeeves_tui.vision.built.view import MARGIN, View
@@ -95,7 +95,9 @@ def _run(window: np.ndarray, face: np.ndarray) -> np.ndarray | None:
     if not rings:
         return None
     outline = max(rings, key=cv2.contourArea)[:, 0].astype(float)
-    outline = gaussian_filter1d(outline if signed_area(outline) > 0 else outline[::-1], 1.5, axis=0, mode="wrap")
+    outline = science.ndimage.gaussian_filter1d(
+        outline if signed_area(outline) > 0 else outline[::-1], 1.5, axis=0, mode="wrap"
+    )
     ring = (as_complex((outline + 0.5) / FINER - 0.5) - MIDDLE) / SIDE
     ring = np.roll(ring, -int(ring.imag.argmax()))
     stretches = np.split(ring, np.flatnonzero(np.diff(np.abs(ring.real) < SHOULDER)) + 1)
