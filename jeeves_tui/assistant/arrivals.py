@@ -14,10 +14,10 @@ from jeeves_tui.assistant.intake import Found, check_file, check_files, each_pho
 from jeeves_tui.assistant.pictures import Crops, crop_pieces
 from jeeves_tui.errors import JeevesError, PhotoError, one_line
 from jeeves_tui.hints.looks import Looks, look_at
+from jeeves_tui.letters import letter
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import encode_outlines, name_for
 from jeeves_tui.session.events import AddPhoto
-from jeeves_tui.session.ids import letter
 from jeeves_tui.session.rules import check_room
 from jeeves_tui.vision.photo import read_photo
 

@@ -25,10 +25,11 @@ from jeeves_tui.assistant.placing import filled_by_move
 from jeeves_tui.assistant.sheet import Entry, Sheet
 from jeeves_tui.assistant.unread import Unread
 from jeeves_tui.errors import InputError, MoveError, one_line
+from jeeves_tui.letters import letter
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
 from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_grid, name_cell
-from jeeves_tui.session.ids import Sighting, letter, parse_id
+from jeeves_tui.session.ids import Sighting, parse_id
 from jeeves_tui.session.record import Record, now
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Piece, State

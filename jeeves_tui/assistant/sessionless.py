@@ -18,9 +18,10 @@ from jeeves_tui.hints.hint import Hint, Piece, Table
 from jeeves_tui.hints.looks import look_at
 from jeeves_tui.hints.repeats import find_repeats
 from jeeves_tui.hints.solver import solve
+from jeeves_tui.letters import letter
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.grid import Corners, Grid
-from jeeves_tui.session.ids import Sighting, letter
+from jeeves_tui.session.ids import Sighting
 from jeeves_tui.session.rules import check_room
 from jeeves_tui.vision.box import flatten
 from jeeves_tui.vision.photo import read_photo

@@ -8,6 +8,8 @@ import numpy as np
 from jeeves_tui.hints.hint import Hint, Region
 from jeeves_tui.session.grid import Cell, Corners, Grid
 
+HOPELESS = 0.05  # chance below which even the best region would only mislead, as for a piece of another puzzle
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -34,6 +36,8 @@ class Sheet:
 
 def say_region(region: Region) -> str:
     """Such as `probably in rows 3-7, columns 10-18, 85%`."""
+    if region.chance < HOPELESS:
+        return "seems to fit no open cell"
 
     def span(line: str, first: int, last: int) -> str:
         return f"{line} {first + 1}" if first == last else f"{line}s {first + 1}-{last + 1}"

@@ -12,6 +12,7 @@ from jeeves_tui.hints.matching import Matching
 from jeeves_tui.hints.refit import Refit, as_given
 from jeeves_tui.hints.scouting import details, scouts
 from jeeves_tui.hints.sweep import EVERYWHERE
+from jeeves_tui.letters import letter
 from jeeves_tui.progress import Progress, stretch
 
 DETAILED = 1.0  # detail from which a piece of this puzzle is nearly always recognised on the lid
@@ -80,7 +81,7 @@ def strange_photos(matching: Matching) -> list[str]:
     photos, detailed = matching.photos[matched], details(matching.looks[matched]) > DETAILED
     counts, known = np.bincount(photos, detailed), np.bincount(photos, detailed & (_best_fits(matching) > RECOGNISED))
     return [
-        f"Few pieces in photo {photo + 1} match the box. They may be from another puzzle."
+        f"Few pieces in photo {letter(int(photo))} match the box. They may be from another puzzle."
         for photo in np.flatnonzero((counts >= FEWEST) & (known <= 0.2 * counts))
     ]
 

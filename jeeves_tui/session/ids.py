@@ -1,10 +1,10 @@
 """Ids that a person can read: A7 is photo A's seventh piece, and after photo Z comes AA."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 
 from jeeves_tui.errors import MoveError
+from jeeves_tui.letters import letter
 
 
 class Sighting(NamedTuple):
@@ -16,13 +16,6 @@ class Sighting(NamedTuple):
     @property
     def id(self) -> str:
         return f"{letter(self.photo)}{self.outline + 1}"
-
-
-@cache
-def letter(photo: int) -> str:
-    """The letter of the photo with this number, from 0."""
-    before, last = divmod(photo, 26)
-    return (letter(before - 1) if before else "") + chr(ord("A") + last)
 
 
 def parse_id(text: str) -> Sighting:

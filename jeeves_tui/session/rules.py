@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import assert_never
 
 from jeeves_tui.errors import InputError, MoveError
+from jeeves_tui.letters import letter
 from jeeves_tui.session import events
 from jeeves_tui.session.grid import Cell, check_corners, check_grid, name_cell
-from jeeves_tui.session.ids import Sighting, letter, parse_id
+from jeeves_tui.session.ids import Sighting, parse_id
 from jeeves_tui.session.regrid import resized, turned
 from jeeves_tui.session.state import Piece, State
 

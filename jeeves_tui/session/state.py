@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from jeeves_tui.errors import MoveError
+from jeeves_tui.letters import letter
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Mark, Shape
 from jeeves_tui.session.grid import Cell, Corners, Grid
-from jeeves_tui.session.ids import Sighting, letter, parse_id
+from jeeves_tui.session.ids import Sighting, parse_id
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,4 +42,4 @@ def test_a_wrong_grid_is_named_with_a_better_one(own, grid, said):
 
 def test_pieces_of_another_puzzle_are_noticed(own, strange):
     assert "another puzzle" in notes((6, 8), strange)
-    assert "photo 2 match the box. They may be from another puzzle" in notes((6, 8), own, strange)
+    assert "photo B match the box. They may be from another puzzle" in notes((6, 8), own, strange)

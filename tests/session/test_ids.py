@@ -1,7 +1,8 @@
 import pytest
 
 from jeeves_tui.errors import MoveError
-from jeeves_tui.session.ids import Sighting, letter, parse_id
+from jeeves_tui.letters import letter
+from jeeves_tui.session.ids import Sighting, parse_id
 
 
 def test_after_z_comes_aa():

@@ -11,8 +11,9 @@ import numpy as np
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.intake import HEARTBEAT
 from jeeves_tui.assistant.questions.inks import MARKER, faded, label, shrunk
+from jeeves_tui.letters import letter
 from jeeves_tui.progress import Progress, unwatched
-from jeeves_tui.session.ids import Sighting, letter
+from jeeves_tui.session.ids import Sighting
 from jeeves_tui.session.state import State
 
 KEPT_SIDE = 2000  # pixels along a photo kept in memory: enough to magnify one piece

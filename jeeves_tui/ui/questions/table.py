@@ -8,8 +8,8 @@ from textual.content import Content
 
 from jeeves_tui.assistant import Piece
 from jeeves_tui.assistant.nudge import Step
+from jeeves_tui.letters import letter
 from jeeves_tui.progress import Progress
-from jeeves_tui.session.ids import letter
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import TABLE_HELP
 from jeeves_tui.ui.questions.on_table import OnTableScreen

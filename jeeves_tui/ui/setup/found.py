@@ -14,9 +14,10 @@ from textual.content import Content
 from textual.widgets import Label, OptionList
 
 from jeeves_tui.assistant import Assistant
+from jeeves_tui.letters import letter
 from jeeves_tui.progress import Progress
 from jeeves_tui.session.events import counted
-from jeeves_tui.session.ids import Sighting, letter
+from jeeves_tui.session.ids import Sighting
 from jeeves_tui.ui.screens.dialog import Problem
 from jeeves_tui.ui.setup import help_pages
 from jeeves_tui.ui.setup.parts import SetupScreen, key_button
