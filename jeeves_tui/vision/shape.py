@@ -68,7 +68,6 @@ def _on_chord(sides: np.ndarray) -> np.ndarray:
 @cache
 def _usual_sides() -> tuple[np.ndarray, np.ndarray]:
     """A flat side, and tabs and blanks over the range that dies are made in, as the terms of a squared distance."""
-
     sides = [np.linspace(0, 1, SIDE_POINTS) + 0j]
     for height, neck, dip, middle in product(
         (0.17, 0.25, 0.33, 0.42), (0.06, 0.1, 0.15), (0, 0.06, 0.13, 0.21), range(-2, 3)

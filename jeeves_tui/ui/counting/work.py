@@ -125,7 +125,6 @@ def _anchors(board: Board) -> Iterator[Cell]:
 
 
 def _between(board: Board, heat: dict[Cell, Count]) -> dict[Cell, float]:
-
     if not (rest := [cell for cell in board.cells if cell not in heat]):
         return {}
     surface = science.interpolate.RBFInterpolator(

@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from jeeves_tui.session.grid import Point
 from jeeves_tui.ui.setup.framing import OVERHANG, Framing
-from jeeves_tui.ui.widgets.half_blocks import half_blocks, resized
+from jeeves_tui.ui.widgets.half_blocks import HALF, marked_line, resized
 
 CLOSE_UP_SIDE = 400  # pixels that the whole photo would take in the close-up: one is a tenth of a piece among 1,000
 OUTSIDE_LIGHT = 0.55  # of its brightness, for what the frame leaves out
@@ -48,14 +48,15 @@ class CornerView(Widget):
         setting = self.size, self.background_colors[1]
         if self._drawn is None or self._drawn[0] != setting:
             self._drawn = setting, self._draw(self._framing)
-        marks = {}
+        marks = []
         if not self._close_up:
             for number, (across, down) in enumerate(self._spots(self._framing).tolist()):
                 chosen = number == self._chosen
                 for x, letter in enumerate(f"[{number + 1}]" if chosen else f" {number + 1} ", across - 1):
                     if down // 2 == y and 0 <= x < self.size.width:
-                        marks[x] = letter, BLACK, FRAME if chosen else WHITE
-        return half_blocks(self._drawn[1][2 * y : 2 * y + 2], marks)
+                        marks.append((x, letter, BLACK, FRAME if chosen else WHITE))
+        line = self._drawn[1][2 * y : 2 * y + 2]
+        return marked_line(HALF * line.shape[1], line, marks)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if self._framing is None:

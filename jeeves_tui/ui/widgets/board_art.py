@@ -12,7 +12,7 @@ from textual.strip import Strip
 from jeeves_tui.assistant import Cell, State
 from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.widgets.board_view import BoardView, under
-from jeeves_tui.ui.widgets.half_blocks import HALF, PixelLine, Rgb, resized
+from jeeves_tui.ui.widgets.half_blocks import HALF, Mark, Rgb, marked_line, resized
 from jeeves_tui.ui.widgets.heat import glow, heat_of
 
 OPEN_LIGHT = (0.62, 0.56)  # shares of full strength, in a chequer so that open cells can be counted
@@ -26,7 +26,6 @@ LINES_KEPT = 400  # several boards' worth, since most keys change few lines
 GOLD, WHITE, BLACK = (255, 205, 70), (255, 255, 255), (16, 16, 20)
 OPEN, FILLED, LOST = range(3)
 
-Mark = tuple[int, str, Rgb, Rgb]  # a character on the picture: its column, itself, its colour and its paper
 Margins = tuple[Segment, Segment]  # to the left and right of a line
 
 
@@ -157,9 +156,7 @@ def _line(pixels: bytes, dots: bytes, marks: tuple[Mark, ...], dark: bool, margi
     papers = (line[0] + line[1]) // 2
     colours = np.minimum(papers + DOT_CONTRAST, 255) if dark else np.maximum(papers - DOT_CONTRAST, 0)
     signs, line = [(HALF, "·")[dot] for dot in dots], np.where(dotted[:, None], [colours, papers], line)
-    for x, sign, colour, paper in marks:
-        signs[x], line[:, x] = sign, (colour, paper)
-    return PixelLine("".join(signs), line, *map(_margin, margins))
+    return marked_line(signs, line, marks, *map(_margin, margins))
 
 
 @lru_cache(LINES_KEPT)

@@ -1,6 +1,6 @@
 """Pixels as text. A character shows two pixels, one above the other, which makes them about square."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import cv2
@@ -16,7 +16,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 Rgb = tuple[int, int, int]
-Mark = tuple[str, Rgb, Rgb]  # a character on a picture, its colour and its paper
+Mark = tuple[int, str, Rgb, Rgb]  # a character on a picture: its column, itself, its colour and its paper
 
 STYLES_KEPT = 30_000  # about two full screens of a large terminal
 HALF = "▀"
@@ -91,12 +91,12 @@ def _colour(rgb: Rgb) -> Color:
     return Color("#" + bytes(rgb).hex(), ColorType.TRUECOLOR, None, ColorTriplet(*rgb))
 
 
-def half_blocks(pixels: np.ndarray, marks: Mapping[int, Mark]) -> PixelLine:
-    """One line of text from (2, width, 3) pixels, with `marks` in place of some columns."""
-    signs, pixels = [HALF] * pixels.shape[1], pixels.copy()
-    for x, (sign, colour, paper) in marks.items():
+def marked_line(signs: Iterable[str], pixels: np.ndarray, marks: Iterable[Mark], *sides: Strip) -> PixelLine:
+    """A line with `marks` in place of some columns. Of two in one column, the later shows."""
+    signs, pixels = list(signs), pixels.copy()
+    for x, sign, colour, paper in marks:
         signs[x], pixels[:, x] = sign, (colour, paper)
-    return PixelLine("".join(signs), pixels)
+    return PixelLine("".join(signs), pixels, *sides)
 
 
 def resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:
