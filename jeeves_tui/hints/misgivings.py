@@ -9,6 +9,7 @@ from jeeves_tui.hints.flat_box import FlatBox
 from jeeves_tui.hints.frame import flatness
 from jeeves_tui.hints.looks import Looks
 from jeeves_tui.hints.matching import Matching
+from jeeves_tui.hints.recount import recount
 from jeeves_tui.hints.refit import Refit, as_given
 from jeeves_tui.hints.scouting import details, scouts
 from jeeves_tui.hints.sweep import EVERYWHERE
@@ -22,8 +23,6 @@ FEWEST = 4  # detailed pieces; with fewer, a failure says nothing
 TRIED = 12  # pieces tried on each other grid
 OTHER_SIZES = (0.5, 0.7, 0.84, 1.2, 1.42, 2)  # of the rows and columns: the steps between 250, 500 and 1,000 pieces
 MOST_CELLS = 6_000  # in a grid that is only tried, to bound the time
-MOST_TRIMMED, MOST_EXTRA = 0.05, 0.03  # of the rows or columns: how much less or more than the puzzle a lid shows
-LATTICE = 0.6  # coherence from which the anchors plainly lie on a grid of that many lines
 
 Grid = tuple[int, int]
 
@@ -32,27 +31,8 @@ def _best_fits(matching: Matching) -> np.ndarray:
     return np.nan_to_num(matching.close.max(1), neginf=0)
 
 
-def _lines(shares: np.ndarray, given: int, within: float) -> int:
-    """How many rows, or columns, the anchors lie in the middles of. `shares` run from 0 to 1 over the art."""
-    counts = np.arange(max(given * (1 - within), 1), given * (1 + within) + 0.05, 0.1)
-    coherence = np.abs(np.exp(2j * np.pi * np.outer(counts, shares)).mean(1))
-    # A few anchors are coherent by chance, and so are any number that lie close together.
-    if coherence.max() < max(LATTICE, 2.4 / len(shares) ** 0.5) or np.ptp(shares) < 0.5:
-        return given
-    # A trimmed lid shows a little less than the whole puzzle.
-    return round(counts[coherence.argmax()] * 1.008)
-
-
-def _counted(places: np.ndarray, rows: int, cols: int, within: float) -> Grid:
-    if not len(places):
-        return rows, cols
-    return _lines(places.imag / rows, rows, within), _lines(places.real / cols, cols, within)
-
-
-def _borders_misplaced(matching: Matching) -> bool:
-    anchors = matching.anchors
-    flat = upright(flatness(matching.looks)[anchors.pieces], anchors.turns) > 0.9
-    on_border = borders(*matching.lid.grid)[anchors.cells]
+def _borders_misplaced(matching: Matching, flat: np.ndarray) -> bool:
+    on_border = borders(*matching.lid.grid)[matching.anchors.cells]
     return bool(((flat != on_border).sum(0) >= np.maximum(2, 0.6 * (flat | on_border).sum(0))).any())
 
 
@@ -106,12 +86,11 @@ def misgivings(box: FlatBox, matching: Matching, grid: Refit, progress: Progress
         return ["Few pieces match the box. They may be from another puzzle, or the grid or corners may be wrong."]
 
     notes = strange_photos(matching)
-    counted = _counted(grid(matching.anchors.places), rows, cols, within=0.22)
-    # A lid may well be a line short of the puzzle, so a count near the user's needs other signs too.
-    amiss = grid.agreed < 0.7 or _borders_misplaced(matching)
-    more = np.divide(counted, (rows, cols)) - 1
-    if more.any() and (amiss or more.max() > MOST_EXTRA or more.min() < -MOST_TRIMMED):
+    anchors = matching.anchors
+    flat = upright(flatness(looks)[anchors.pieces], anchors.turns) > 0.9
+    amiss = grid.agreed < 0.7 or _borders_misplaced(matching, flat)
+    if counted := recount(grid(anchors.places), flat, rows, cols, amiss):
         notes.append(f"{wrong}: the pieces line up on about {counted[0]}x{counted[1]}. {count_again}")
-    elif grid.agreed < 0.5 and len(matching.anchors) >= 4 * FEWEST:
+    elif grid.agreed < 0.5 and len(anchors) >= 4 * FEWEST:
         notes.append(f"{wrong}, or the art's corners are: the pieces do not line up on it. {count_again}")
     return notes
