@@ -5,15 +5,18 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic
 
-from jeeves_tui.edges.search.route import BLOCK
+from jeeves_tui.edges.search.route import BLOCK, ONWARD, SLOT, STEP, WORD
 
-TABLES = "u4[::1], u4[::1], u8[:, ::1], u8[:, ::1], u8[:, ::1], u4[:, ::1], u4[:, ::1], u8[:, ::1]"
-SPINS = "b1[::1], u4[:, ::1], u4[:, ::1]"
-WALK = "u4[::1], u4[::1], u8[::1], u8[::1], u8[:, ::1], u4[::1], u4[::1], i8, i8, i8"
-SIGNATURE = f"UniTuple(i8, 5)({TABLES}, {SPINS}, {WALK}, i8, i8)"
-ONE = np.uint64(1)
+BITS, SMALL = numba.uint64[::1], numba.uint32[:, ::1]
+TABLES = numba.from_dtype(SLOT)[::1], BITS, BITS, BITS, BITS, numba.boolean[::1], SMALL, SMALL
+WALK = numba.from_dtype(STEP)[::1], BITS, numba.uint32[::1], *[numba.uint64] * 3
+SIGNATURE = (*TABLES, *WALK, numba.int64, numba.int64)
+U = np.uint64  # unsigned, so that no index is checked for being negative
+ONE = U(1)
 
 
 def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -23,81 +26,77 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
         return numba.njit(SIGNATURE, nogil=True)(function)
 
 
+@intrinsic
+def _toggle(typer: Any, free: Any, now: Any, was: Any, toggles: Any, face: Any) -> tuple[Any, Callable[..., None]]:
+    """free[now] = free[was] ^ toggles[face], for a BLOCK of words at once. numba would take them one by one."""
+
+    def emit(context: Any, builder: Any, signature: Any, given: Any) -> None:
+        def block(array: int, at: int) -> Any:
+            words = context.make_array(BITS)(context, builder, given[array]).data
+            return builder.bitcast(builder.gep(words, [given[at]]), ir.VectorType(ir.IntType(WORD), BLOCK).as_pointer())
+
+        toggled = builder.xor(builder.load(block(0, 2), align=8), builder.load(block(3, 4), align=8))
+        builder.store(toggled, block(0, 1), align=8)
+
+    return numba.void(free, now, was, toggles, face), emit
+
+
 @_compile
 def advance(
-    above: np.ndarray,
-    before: np.ndarray,
+    slots: np.ndarray,
     allowed: np.ndarray,
     by_top: np.ndarray,
-    by_left: np.ndarray,
-    words: np.ndarray,
-    shows: np.ndarray,
+    beside: np.ndarray,
     toggles: np.ndarray,
     kept: np.ndarray,
     spun_from: np.ndarray,
     looks: np.ndarray,
-    path: np.ndarray,
-    word_at: np.ndarray,
-    untried: np.ndarray,
-    favoured: np.ndarray,
+    steps: np.ndarray,
     free: np.ndarray,
     best: np.ndarray,
-    pending: np.ndarray,
-    floor: int,
-    step: int,
-    deepest: int,
+    floor: np.uint64,
+    here: np.uint64,
+    deepest: np.uint64,
     budget: int,
     most: int,
-) -> tuple[int, int, int, int, int]:
+) -> tuple[np.uint64, np.uint64, int, int, int]:
     """Go on for `budget` placements or `most` solutions. The arguments are a route's Tables, then a Walk.
 
     Gives the step reached (below `floor` when all is tried), the deepest, placements, solutions and distinct ones.
     It is one function with plain loops because that compiles soonest.
     """
-    steps = len(above)
-    placements = solutions = distinct = 0
-    # The steps with something left to try. Moving the top of this stack by sums, where a branch would be guessed
-    # wrong half the time, is what makes the loop fast.
-    height = step - floor + 1
-    for at in range(height):
-        pending[at] = floor + at
-    while height > 0 and placements < budget:
-        height -= 1
-        here = pending[np.uint64(height)]
-        word, fits = word_at[here], untried[here]
-        more = word < words[shows[path[above[here]], 0], 1]
-        if fits:
-            choice = fits & favoured[here]
-            choice |= fits * np.uint64(choice == 0)
-            slot = np.uint32(word * 64 + np.uint32(trailing_zeros(choice)))  # type: ignore[call-arg]
-            fits ^= choice & ~(choice - ONE)
-            path[here], untried[here] = slot, fits
-            height += (fits != 0) | more
-            placements += 1
-            if here >= deepest:
-                deepest = here + 1
-                for earlier in range(deepest):
-                    best[earlier] = path[earlier]
-            if here + 1 < steps:
-                ahead = np.uint32(here + 1)
-                top = shows[path[above[ahead]], 0]
-                first = words[top, 0]
-                follow = by_top[top, first] & by_left[shows[path[before[ahead]], 1], first]
-                follow &= allowed[ahead, first] & (free[here, first] ^ toggles[slot, first])
-                for block in range(free.shape[1] // BLOCK):
-                    for within in range(BLOCK):
-                        each = np.uint64(block * BLOCK + within)
-                        free[ahead, each] = free[here, each] ^ toggles[slot, each]
-                word_at[ahead], untried[ahead] = first, follow
-                pending[np.uint64(height)] = ahead
-                height += (follow != 0) | (first < words[top, 1])
-            else:
+    last, words = U(len(kept)), U(len(slots) // WORD)
+    left, solutions, distinct = budget, 0, 0
+    record = min(deepest + ONE, last)  # the first step at which the path is worth keeping
+    while here >= floor and left > 0:
+        step, ahead = steps[here], here + ONE
+        fits = step.untried
+        if fits == ONWARD:
+            step.word += ONE
+            fits = by_top[U(slots[steps[step.above].slot].bottom) * words + step.word]
+            fits &= beside[U(steps[here - ONE].slot) * words + step.word] | step.opens_line
+            step.untried = fits & allowed[here * words + step.word] & free[here * words + step.word]
+            if not step.untried:
+                here = step.back
+            continue
+        choice = fits & step.favoured
+        choice = choice if choice else fits
+        slot = step.slot = step.word * U(WORD) + trailing_zeros(choice)  # type: ignore[call-arg]
+        fits = step.untried = fits ^ (choice & -choice)
+        # Choosing by sums, where a branch would be guessed wrong half the time, is what makes the loop fast.
+        back = max(step.back, here * U(fits != 0))
+        left -= 1
+        if here >= record:
+            deepest, record = here, min(here + ONE, last)
+            for at in range(here):
+                best[at] = steps[at + 1].slot
+            if here == last:
                 # Of the turns of this layout that leave the kept pieces as they are, only the least is distinct.
                 least = 1
                 for spin in range(1, len(looks)):
                     order = 0
-                    for at in range(steps):
-                        gap = np.int64(looks[spin, path[spun_from[spin, at]]]) - np.int64(looks[0, path[at]])
+                    for at in range(last):
+                        gap = np.int64(looks[spin, best[spun_from[spin, at]]]) - np.int64(looks[0, best[at]])
                         if gap and kept[at]:
                             order = 0
                             break
@@ -107,14 +106,21 @@ def advance(
                         break
                 solutions += 1
                 distinct += least
+                here = back
                 if solutions >= most:
                     break
-        elif more:
-            word = np.uint32(word + 1)
-            fits = by_top[shows[path[above[here]], 0], word] & by_left[shows[path[before[here]], 1], word]
-            word_at[here], untried[here] = word, fits & allowed[here, word] & free[here, word]
-            height += 1
-    step = floor - 1
-    if height:
-        step = pending[height - 1]
-    return step, deepest, placements, solutions, distinct
+                continue
+        then = steps[ahead]
+        above = slots[steps[then.above].slot]
+        word, was, now, face = U(above.word), here * words, ahead * words, slot * words
+        follow = above.below & allowed[now + word] & (beside[face + word] | then.opens_line)
+        follow &= free[was + word] ^ toggles[face + word]
+        then.word, then.untried, then.back = word, follow, back
+        here = max(back, ahead * U(follow != 0))
+        block = U(0)
+        while True:
+            _toggle(free, now + block, was + block, toggles, face + block)  # type: ignore[call-arg]
+            block += U(BLOCK)
+            if block >= words:
+                break
+    return here, deepest, budget - left, solutions, distinct

@@ -13,8 +13,8 @@ from jeeves_tui.edges.search.report import Outcome, Report
 from jeeves_tui.edges.search.route import Route
 from jeeves_tui.edges.search.walk import Walk
 
-SLICE = 500_000  # placements between looks at the stop signal: about 10 ms
-RESTART = 4_000  # placements in the shortest fresh start: about as costly as setting it up
+SLICE = 1_000_000  # placements between looks at the stop signal: 10 to 20 ms
+RESTART = 8_000  # placements in the shortest fresh start: about as costly as setting it up
 RESTART_SLICE = SLICE // 2  # placements of fresh starts after each slice, so a proof takes only half as long again
 IDLE = 0.001  # seconds that a core without work waits before it asks again
 
@@ -82,10 +82,10 @@ class Crew:
     def _restarts(self, random: np.random.Generator) -> Iterator[None]:
         """Fresh starts, a slice at a time. A loose puzzle has many solutions, but an early mistake can hide them."""
         route, left = Route(self.faces, random), RESTART_SLICE
-        stale = False
+        slices, routes = 0, 1
         for length in luby():
-            if stale:
-                route, stale = Route(self.faces, random), False
+            if slices >= routes:  # a route takes a third of a slice to lay out, so each is kept longer than the last
+                route, slices, routes = Route(self.faces, random), 0, routes + 1
             walk, budget = Walk(route, random), length * RESTART
             while budget > 0:
                 placements = self._advance(walk, min(budget, left))
@@ -95,7 +95,7 @@ class Crew:
                         self._end()
                 if left <= 0 or self.over.is_set():
                     yield
-                    left, stale = RESTART_SLICE, True
+                    left, slices = RESTART_SLICE, slices + 1
 
     def _advance(self, walk: Walk, placements: int) -> int:
         met = walk.advance(placements, max(1, -((self._solutions - self.most) // self.faces.worth)))

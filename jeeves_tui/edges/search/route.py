@@ -8,22 +8,36 @@ from jeeves_tui.edges.puzzle import BOTTOM, LEFT, RIGHT, TOP, Board
 from jeeves_tui.edges.search.faces import Faces
 
 WORD = 64  # bits; each face has one bit, its slot
-BLOCK = 4  # words copied at a time, in an unrolled loop. After a change, clear numba's cache.
+ONWARD = np.uint64(1 << WORD - 1)  # a word's last bit is no face: it says that more may fit in the next word
+BLOCK = 4  # words copied at a time, in an unrolled loop. After a change to these, clear numba's cache.
 WHIM = 0.2  # spread of the noise on a colour's rarity, in natural logs: enough that routes differ in what they use up
+
+# The colour at a face's bottom, the first word of the faces that fit below it, and those faces.
+SLOT = np.dtype([("bottom", "u4"), ("word", "u4"), ("below", "u8")])
+# A step is a cell's place in the order, from 1. Step 0 stands for the border, and holds the last slot.
+STEP = np.dtype(
+    [
+        ("above", "u8"),  # the step above
+        ("opens_line", "u8"),  # every bit, if the step before is no neighbour
+        ("favoured", "u8"),  # faces to try first
+        ("slot", "u8"),  # the face laid
+        ("word", "u8"),
+        ("untried", "u8"),  # the faces of that word that fit and are still to try
+        ("back", "u8"),  # the latest earlier step with something left to try
+        ("spare", "u8"),  # makes the size a power of two, so that a step is found by a shift
+    ]
+)
 
 
 class Tables(NamedTuple):
-    """A step is a cell's place in the order. "Top" and "left" are the sides that face earlier steps."""
+    """ "Top" and "left" are the sides that face earlier steps. Tables of words are flat, to share one stride."""
 
-    above: np.ndarray  # by step: the step above, or one past the last for the border
-    before: np.ndarray  # by step: the same, to the left
+    slots: np.ndarray  # of SLOT
     allowed: np.ndarray  # by step and word
     by_top: np.ndarray  # by colour and word
-    by_left: np.ndarray  # by colour and word
-    words: np.ndarray  # by top colour: its first and last word
-    shows: np.ndarray  # by slot: bottom colour, right colour. The last slot is the border.
+    beside: np.ndarray  # by slot and word: the faces that fit to its right
     toggles: np.ndarray  # by slot and word: the faces that laying it takes away, and those of its twin that it frees
-    kept: np.ndarray  # by step
+    kept: np.ndarray  # by step, from 0 here and below
     spun_from: np.ndarray  # by turn of the whole board, and step: the step whose piece lands there
     looks: np.ndarray  # by turn of the whole board (none first), and slot: a number for how the face then looks
 
@@ -48,25 +62,35 @@ class Route:
             chosen[-1] = True  # an extra colour that matches all, for a border without a frame
             return bits(chosen)
 
-        shows = np.column_stack([sides[:, (top + 2) % 4], sides[:, (left + 2) % 4]])
-        shows[-1] = 0 if faces.puzzle.frame else faces.colours
+        by_top = by_colour(top)
+        word = np.arange(by_top.shape[1])
+        by_top[(words[:, :1] <= word) & (word < words[:, 1:])] |= ONWARD
+        slots = np.zeros(len(sides), SLOT)
+        slots["bottom"] = sides[:, (top + 2) % 4]
+        slots["bottom"][-1] = 0 if faces.puzzle.frame else faces.colours
+        slots["word"] = words[slots["bottom"], 0]
+        slots["below"] = by_top[slots["bottom"], slots["word"]]
         own = bits(np.arange(steps)[:, None] == owners)
         toggles = own.copy()
         for queue in faces.queues:
             toggles[queue[:-1]] |= own[queue[1:]]
-        self.free = np.bitwise_or.reduce(own[[queue[0] for queue in faces.queues]])  # on the empty board
-        around = np.full((grid.shape[0] + 1, grid.shape[1] + 1), steps)
-        around[1:, 1:] = np.arange(steps).reshape(grid.shape)
+        allowed = bits(_pinned(faces, self.cells)[:, self.face_at]) | ONWARD
         spun_from, looks = _spins(faces, self.cells)
+
+        # A walk starts from copies of these two.
+        self.free = np.bitwise_or.reduce(own[[queue[0] for queue in faces.queues]]) | ONWARD
+        self.steps = np.zeros(steps + 1, STEP)
+        self.steps["above"] = np.maximum(np.arange(steps + 1) - grid.shape[1], 0)
+        self.steps["opens_line"][1 :: grid.shape[1]] = ~np.uint64(0)
+        self.steps["slot"] = len(slots) - 1
+        word = self.steps["word"][1] = slots["word"][-1]
+        self.steps["untried"][1] = slots["below"][-1] & allowed[0, word] & self.free[word]
         self.tables = Tables(
-            above=_small(around[:-1, 1:].ravel()),
-            before=_small(around[1:, :-1].ravel()),
-            allowed=bits(_pinned(faces, self.cells)[:, self.face_at]),
-            by_top=by_colour(top),
-            by_left=by_colour(left),
-            words=_small(words),
-            shows=_small(shows),
-            toggles=toggles[owners],
+            slots=slots,
+            allowed=np.vstack([allowed[:1], allowed]).ravel(),
+            by_top=by_top.ravel(),
+            beside=(by_colour(left) | ONWARD)[sides[:, (left + 2) % 4]].ravel(),
+            toggles=toggles[owners].ravel(),
             kept=faces.kept[self.cells],
             spun_from=_small(spun_from),
             looks=_small(looks[:, self.face_at]),
@@ -109,16 +133,18 @@ def _slots(
     groups: list[list[int]] = [[] for _ in range(colours)]
     for face in order:
         groups[tops[face]].append(face)
+    room = WORD - 1  # faces in a word
     face_at: list[int] = []
     words = np.zeros((colours + 1, 2), int)
     for colour in random.permutation(colours):
-        if len(groups[colour]) > (room := -len(face_at) % WORD):
-            face_at += [-1] * room
+        if len(groups[colour]) > (spare := -len(face_at) % room):
+            face_at += [-1] * spare
         if groups[colour]:
-            words[colour] = len(face_at) // WORD, (len(face_at) + len(groups[colour]) - 1) // WORD
+            words[colour] = len(face_at) // room, (len(face_at) + len(groups[colour]) - 1) // room
             face_at += groups[colour]
-    words[-1, 1] = (len(face_at) - 1) // WORD
-    return np.array(face_at + [-1] * (BLOCK * WORD - len(face_at) % (BLOCK * WORD))), words
+    words[-1, 1] = (len(face_at) - 1) // room
+    by_word = np.reshape(face_at + [-1] * (-len(face_at) % (BLOCK * room)), (-1, room))
+    return np.pad(by_word, ((0, 0), (0, 1)), constant_values=-1).ravel(), words
 
 
 def _pinned(faces: Faces, cells: np.ndarray) -> np.ndarray:
