@@ -17,6 +17,7 @@ WALK = numba.from_dtype(STEP)[::1], BITS, numba.uint32[::1], *[numba.uint64] * 3
 SIGNATURE = (*TABLES, *WALK, numba.int64, numba.int64)
 U = np.uint64  # unsigned, so that no index is checked for being negative
 ONE = U(1)
+LANES = 4  # words to an instruction: wider ones slow some processors down
 
 
 def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -31,12 +32,14 @@ def _toggle(typer: Any, free: Any, now: Any, was: Any, toggles: Any, face: Any) 
     """free[now] = free[was] ^ toggles[face], for a BLOCK of words at once. numba would take them one by one."""
 
     def emit(context: Any, builder: Any, signature: Any, given: Any) -> None:
-        def block(array: int, at: int) -> Any:
-            words = context.make_array(BITS)(context, builder, given[array]).data
-            return builder.bitcast(builder.gep(words, [given[at]]), ir.VectorType(ir.IntType(WORD), BLOCK).as_pointer())
+        def lanes(array: int, at: int, part: int) -> Any:
+            word = builder.gep(context.make_array(BITS)(context, builder, given[array]).data, [given[at]])
+            vectors = builder.bitcast(word, ir.VectorType(ir.IntType(WORD), LANES).as_pointer())
+            return builder.gep(vectors, [ir.IntType(32)(part)])
 
-        toggled = builder.xor(builder.load(block(0, 2), align=8), builder.load(block(3, 4), align=8))
-        builder.store(toggled, block(0, 1), align=8)
+        for part in range(BLOCK // LANES):
+            toggled = builder.xor(builder.load(lanes(0, 2, part), align=8), builder.load(lanes(3, 4, part), align=8))
+            builder.store(toggled, lanes(0, 1, part), align=8)
 
     return numba.void(free, now, was, toggles, face), emit
 
@@ -112,15 +115,16 @@ def advance(
                 continue
         then = steps[ahead]
         above = slots[steps[then.above].slot]
-        word, was, now, face = U(above.word), here * words, ahead * words, slot * words
+        word, was, face = U(above.word), here * words, slot * words
+        now = was + words
         follow = above.below & allowed[now + word] & (beside[face + word] | then.opens_line)
         follow &= free[was + word] ^ toggles[face + word]
         then.word, then.untried, then.back = word, follow, back
         here = max(back, ahead * U(follow != 0))
-        block = U(0)
-        while True:
-            _toggle(free, now + block, was + block, toggles, face + block)  # type: ignore[call-arg]
+        # One block holds a 10x10, and is quicker outside the loop.
+        _toggle(free, now, was, toggles, face)
+        block = U(BLOCK)
+        while block < words:
+            _toggle(free, now + block, was + block, toggles, face + block)
             block += U(BLOCK)
-            if block >= words:
-                break
     return here, deepest, budget - left, solutions, distinct

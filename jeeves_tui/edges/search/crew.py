@@ -16,6 +16,7 @@ from jeeves_tui.edges.search.walk import Walk
 SLICE = 1_000_000  # placements between looks at the stop signal: 10 to 20 ms
 RESTART = 8_000  # placements in the shortest fresh start: about as costly as setting it up
 RESTART_SLICE = SLICE // 2  # placements of fresh starts after each slice, so a proof takes only half as long again
+HOPEFUL = 10  # routes, about a second's worth, after which the puzzle seems tight and fresh starts get half as much
 IDLE = 0.001  # seconds that a core without work waits before it asks again
 
 
@@ -95,7 +96,7 @@ class Crew:
                         self._end()
                 if left <= 0 or self.over.is_set():
                     yield
-                    left, slices = RESTART_SLICE, slices + 1
+                    left, slices = RESTART_SLICE // (1 if routes <= HOPEFUL else 2), slices + 1
 
     def _advance(self, walk: Walk, placements: int) -> int:
         met = walk.advance(placements, max(1, -((self._solutions - self.most) // self.faces.worth)))

@@ -9,7 +9,7 @@ from jeeves_tui.edges.search.faces import Faces
 
 WORD = 64  # bits; each face has one bit, its slot
 ONWARD = np.uint64(1 << WORD - 1)  # a word's last bit is no face: it says that more may fit in the next word
-BLOCK = 4  # words copied at a time, in an unrolled loop. After a change to these, clear numba's cache.
+BLOCK = 8  # words copied at a time. After a change to these, clear numba's cache.
 WHIM = 0.2  # spread of the noise on a colour's rarity, in natural logs: enough that routes differ in what they use up
 
 # The colour at a face's bottom, the first word of the faces that fit below it, and those faces.
@@ -30,7 +30,7 @@ STEP = np.dtype(
 
 
 class Tables(NamedTuple):
-    """ "Top" and "left" are the sides that face earlier steps. Tables of words are flat, to share one stride."""
+    """Those of words are flat, to share one stride. "Top" and "left" are the sides that face earlier steps."""
 
     slots: np.ndarray  # of SLOT
     allowed: np.ndarray  # by step and word
