@@ -61,7 +61,7 @@ def _batch(rng: np.random.Generator, bundles: list[np.ndarray]) -> tuple[Tensor,
         scene = bundles[rng.integers(len(bundles))][rng.integers(BUNDLE)]
         crops.append(photographed(rng, scene[top : top + CROP, left : left + CROP]))
     both = torch.from_numpy(np.array(crops)).permute(0, 3, 1, 2)
-    # The square root opens up dark pieces on dark tables. vision/maps.py does the same.
+    # The square root opens up dark pieces on dark tables. vision/network.py does the same.
     pixels = both[:, :3].sqrt() * 2 - 1
     return pixels.contiguous(memory_format=torch.channels_last), both[:, 3:].contiguous()
 
@@ -74,10 +74,10 @@ def _loss(logits: Tensor, truth: Tensor) -> Tensor:
 
 
 def export(finder: Finder, out: Path) -> None:
-    # OpenCV runs the network at any size, but version 4 cannot load a file that leaves the size open.
     example = (torch.zeros(1, 3, CROP, CROP),)
     names = {"input_names": ["pixels"], "output_names": ["maps"]}
-    torch.onnx.export(finder.eval(), example, out, opset_version=13, dynamo=False, **names)
+    sizes = {name: {2: "height", 3: "width"} for name in ("pixels", "maps")}
+    torch.onnx.export(finder.eval(), example, out, opset_version=13, dynamo=False, dynamic_axes=sizes, **names)
 
 
 def train(work: Path, out: Path, steps: int, start: Path | None) -> None:

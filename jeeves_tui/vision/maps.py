@@ -1,22 +1,16 @@
-"""Ask the piece finder's network, pixel by pixel, what is a piece. `training/` makes the network."""
+"""Ask the piece finder's network, pixel by pixel, what is a piece."""
 
-import threading
 from dataclasses import dataclass
-from importlib import resources
 
 import cv2
 import numpy as np
 
-from jeeves_tui import science
+from jeeves_tui.vision.network import logits
 
-STRIDE = 16  # pixels: the network halves the picture four times
 STRIP = 1536  # rows read at a time, to bound memory
 OVERLAP = 96  # rows that a strip shares with the next; the network sees about this far
 OTHER_ZOOMS = (0.6, 1.25)
 SMALL = 250_000  # pixels, under which a second, mirrored look costs no noticeable time
-
-_LEVELS = (np.sqrt(np.arange(256) / 255) * 2 - 1).astype(np.float32)
-_threads = threading.local()
 
 
 @dataclass(frozen=True)
@@ -33,14 +27,10 @@ def resized(photo: np.ndarray, scale: float) -> np.ndarray:
     return cv2.resize(photo, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
 
 
-def _logits(image: np.ndarray) -> np.ndarray:
-    if not hasattr(_threads, "network"):
-        weights = (resources.files("jeeves_tui.vision") / "finder.onnx").read_bytes()
-        _threads.network = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
-    height, width = image.shape[:2]
-    padded = cv2.copyMakeBorder(image, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE)
-    _threads.network.setInput(np.ascontiguousarray(cv2.LUT(padded, _LEVELS).transpose(2, 0, 1))[None])
-    return _threads.network.forward()[0, :, :height, :width]
+def _chances(odds: np.ndarray) -> Maps:
+    """From log odds, which it overwrites."""
+    np.tanh(np.multiply(odds, 0.5, out=odds), out=odds)
+    return Maps(*np.multiply(np.add(odds, 1, out=odds), 0.5, out=odds))
 
 
 def look_again(maps: Maps, photo: np.ndarray, middle: np.ndarray, reach: float) -> None:
@@ -64,9 +54,9 @@ def read_maps(image: np.ndarray) -> Maps:
     """The maps of an image in which a piece's side is some 20 to 90 pixels."""
     height, width = image.shape[:2]
     if height * width < SMALL:
-        return Maps(*science.special.expit((_logits(image) + _logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2))
-    strips = []
+        return _chances((logits(image) + logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2)
+    odds = np.empty((3, height, width), np.float32)
     for rows in np.array_split(np.arange(height), -(-height // STRIP)):
-        start = max(rows[0] - OVERLAP, 0)
-        strips.append(_logits(image[start : rows[-1] + 1 + OVERLAP])[:, rows[0] - start :][:, : len(rows)].copy())
-    return Maps(*science.special.expit(np.concatenate(strips, 1)))
+        top, end, start = rows[0], rows[-1] + 1, max(rows[0] - OVERLAP, 0)
+        odds[:, top:end] = logits(image[start : end + OVERLAP])[:, top - start : end - start]
+    return _chances(odds)
