@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
+import cv2
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
@@ -21,7 +22,8 @@ def unticked(done: float) -> None:
 
 @cache
 def share_cores() -> None:
-    """Keep matrix products to one thread each. They are small here, and their idle threads spin on the other cores."""
+    """Keep the libraries' own threads few. Their jobs are small here, and the batches already fill the cores."""
+    cv2.setNumThreads(max(CORES // 2, 1))
     ThreadpoolController().limit(limits=1, user_api="blas")
 
 

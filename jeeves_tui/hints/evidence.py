@@ -22,7 +22,7 @@ from jeeves_tui.hints.seams import Seams, fit_seams
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
 
-EDITION = 8  # raised whenever Looks or Evidence would come out differently, so that caches are rebuilt
+EDITION = 9  # raised whenever Looks or Evidence would come out differently, so that caches are rebuilt
 LESSONS = 4  # times at most that the seams are learnt and the pieces settled
 
 

@@ -27,6 +27,23 @@ FEW, PROOF_FOR_CROWD = 100, 0.09  # sightings; more agreement for each factor of
 USUAL_TINT, PRINT_FOR_TINT = 0.25, 0.4  # log ratio of colour channels that light explains; more for each unit beyond
 
 
+def _softened(patch: np.ndarray) -> np.ndarray:
+    layers = weighted(patch, np.square(np.square(patch[..., 3] / np.float32(255))))
+    spread = cv2.GaussianBlur(layers, (0, 0), SOFTNESS) + 1e-3 * cv2.blur(layers, (13, 13))
+    *colours, weight = cv2.split(cv2.add(spread, tuple(1e-6 * mean + 1e-12 for mean in cv2.mean(layers))))
+    return cv2.merge([channel / weight for channel in colours])
+
+
+def thumbnails(patches: np.ndarray) -> np.ndarray:
+    """(n, 8, 8, 3): each cell's pattern, whatever the light's colour and strength."""
+    rim = (PATCH - CELL) // 2
+    cells = (_softened(patch)[rim:-rim, rim:-rim] for patch in patches)
+    small = np.array([cv2.resize(cell, (8, 8), interpolation=cv2.INTER_AREA) for cell in cells])
+    small -= 0.7 * np.array([cv2.GaussianBlur(one, (0, 0), 2) for one in small])  # or all skies would look alike
+    small -= small.mean((1, 2), keepdims=True)
+    return small / (np.sqrt(np.square(small).sum((1, 2, 3), keepdims=True)) + 1e-6)
+
+
 @dataclass(frozen=True)
 class Face:
     """One sighting, ready to compare."""
@@ -37,13 +54,10 @@ class Face:
     @classmethod
     def of(cls, patch: np.ndarray) -> "Face":
         clean = patch[..., 3].astype(np.float32) / 255
-        layers = weighted(patch, np.square(np.square(clean)))
-        spread = cv2.GaussianBlur(layers, (0, 0), SOFTNESS) + 1e-3 * cv2.blur(layers, (13, 13))
-        *colours, weight = cv2.split(cv2.add(spread, tuple(1e-6 * mean + 1e-12 for mean in cv2.mean(layers))))
         inside = (clean > 0.5).astype(np.uint8)
         inward, outward = (cv2.distanceTransform(side, cv2.DIST_L2, 3) for side in (inside, 1 - inside))
         depth = np.clip(inward - outward + clean - 2 * inside + 0.5, -PATCH, PATCH).astype(np.float32)
-        return cls(cv2.merge([channel / weight for channel in colours]), depth)
+        return cls(_softened(patch), depth)
 
     def turned(self, quarters: int) -> "Face":
         return Face(*(np.ascontiguousarray(np.rot90(one, quarters)) for one in (self.colours, self.depth)))
@@ -54,14 +68,6 @@ class Face:
     def pattern(self) -> np.ndarray:
         grey = cv2.cvtColor(self.colours, cv2.COLOR_RGB2GRAY)
         return grey - 0.8 * cv2.blur(grey, (11, 11))
-
-    def thumbnail(self) -> np.ndarray:
-        """The cell's pattern, whatever the light's colour and strength."""
-        rim = (PATCH - CELL) // 2
-        small = cv2.resize(self.colours[rim:-rim, rim:-rim], (8, 8), interpolation=cv2.INTER_AREA)
-        small -= 0.7 * cv2.GaussianBlur(small, (0, 0), 2)  # or any two slopes of sky would look alike
-        small -= small.mean((0, 1))
-        return small / (np.linalg.norm(small) + 1e-6)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from jeeves_tui.hints.faces import Face
-from jeeves_tui.hints.patch import body_colours, squared
-from jeeves_tui.vision.outline import as_complex, as_points, evenly
-from jeeves_tui.vision.shape import Shape, read_shape
+from jeeves_tui.hints.faces import thumbnails
+from jeeves_tui.hints.patch import SEAM_POINTS, body_colours, squared, to_lab
+from jeeves_tui.vision.outline import as_complex, as_points
+from jeeves_tui.vision.shape import NEXT, Shape, plain_shapes, read_shapes, sides_of
 
 SIDE_POINTS = 36
 RIM = 0.035  # of a side: the die rounds and darkens this much of the print
@@ -21,7 +21,7 @@ class Looks:
     patches: np.ndarray  # (n, PATCH, PATCH, 4) bytes: RGB, and how much of the pixel is clean print
     tones: np.ndarray  # (n, 3) mean Lab of the body
     spreads: np.ndarray  # (n, 3) how much it varies there
-    thumbnails: np.ndarray  # (n, 8, 8, 3) as Face.thumbnail
+    thumbnails: np.ndarray  # (n, 8, 8, 3) as faces.thumbnails
     tilts: np.ndarray  # (n,) clockwise degrees from the photo to the patch
     bulges: np.ndarray  # (n, 4) as Shape.bulges; NaN for tiles, whose sides say nothing
     sides: np.ndarray  # (n, 4, SIDE_POINTS) complex, in sides of the usual piece, level and centred
@@ -63,12 +63,6 @@ def _usual_sizes(shapes: list[Shape], spots: np.ndarray) -> np.ndarray:
     return np.exp(usual)
 
 
-def _sides(shape: Shape) -> np.ndarray:
-    sides = shape.sides(SIDE_POINTS)
-    sides[:, 0], sides[:, -1] = as_complex(shape.corners), np.roll(as_complex(shape.corners), -1)
-    return sides
-
-
 def levelled(sides: np.ndarray) -> np.ndarray:
     """Complex curves, each centred and turned so that its ends are level."""
     chords = sides[:, -1:] - sides[:, :1]
@@ -79,31 +73,29 @@ def _touches_edge(shape: Shape, photo: np.ndarray) -> bool:
     return bool(np.minimum(shape.outline, photo.shape[1::-1] - shape.outline).min() < RIM * shape.size)
 
 
-def _tile(corners: np.ndarray) -> Shape:
-    outline = evenly(corners - 0.5)
-    at = np.abs(as_complex(outline) - as_complex(corners - 0.5)[:, None]).argmin(1)
-    return Shape(outline, at, corners - 0.5, 0)
-
-
 def look_at(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bool = False) -> Looks:
     """Describe one photo's pieces. Tiles are given by their corners, from the top left, and are never turned."""
-    shapes = [_tile(np.asarray(outline, float)) if tiles else read_shape(outline) for outline in outlines]
-    patches, seams, tables = zip(*(squared(photo, shape, 0 if tiles else RIM) for shape in shapes), strict=True)
+    shapes = plain_shapes(np.array(outlines, float) - 0.5) if tiles else read_shapes(outlines)
+    along, rim = as_points(sides_of(shapes, SEAM_POINTS)), 0 if tiles else RIM
+    squares = [squared(photo, shape, seams, rim) for shape, seams in zip(shapes, along, strict=True)]
+    patches, seams, tables = map(np.array, zip(*squares, strict=True))
     corners = as_complex(np.array([shape.corners for shape in shapes]))
     across = corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3]
     down = corners[:, 3] - corners[:, 0] + corners[:, 2] - corners[:, 1]
     spots = 2 * as_points(corners.mean(1)) / photo.shape[1::-1] - 1
-    sides = np.array([levelled(_sides(shape)) for shape in shapes]) / _usual_sizes(shapes, spots)[:, None, None]
-    tones, spreads = body_colours(np.array(patches))
+    sides = sides_of(shapes, SIDE_POINTS)
+    sides[..., 0], sides[..., -1] = corners, corners[:, NEXT]
+    sides = levelled(np.concatenate(sides)).reshape(sides.shape) / _usual_sizes(shapes, spots)[:, None, None]
+    tones, spreads = body_colours(patches)
     return Looks(
-        patches=np.array(patches),
+        patches=patches,
         tones=tones,
         spreads=spreads,
-        thumbnails=np.array([Face.of(patch).thumbnail() for patch in patches]),
+        thumbnails=thumbnails(patches),
         tilts=-np.degrees(np.angle(across / abs(across) - 1j * down / abs(down))) % 360,
         bulges=np.array([np.full(4, np.nan) if tiles else shape.bulges for shape in shapes]),
         sides=sides.astype(np.complex64),
-        seams=np.array(seams),
+        seams=to_lab(seams),
         oblongs=np.log(abs(across) / abs(down)),
         spots=spots,
         shades=(tables - np.median(tables)) * (not tiles),

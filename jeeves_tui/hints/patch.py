@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.outline import as_points, filled
+from jeeves_tui.vision.maps import resized
+from jeeves_tui.vision.outline import filled
 from jeeves_tui.vision.shape import Shape
 
 CELL = 32  # pixels to a side of a squared piece; boxes are rarely photographed sharper
@@ -24,9 +25,9 @@ def weighted(patch: np.ndarray, weight: np.ndarray) -> np.ndarray:
     return cv2.merge([*(channel * weight for channel in cv2.split(patch)[:3]), weight])
 
 
-def squared(photo: np.ndarray, shape: Shape, rim: float) -> tuple[np.ndarray, np.ndarray, float]:
-    """A piece's patch, the colours along its seams, and the brightness of the table around it."""
-    fine = int(np.clip(round(shape.size / CELL), 2, 4))
+def squared(photo: np.ndarray, shape: Shape, seams: np.ndarray, rim: float) -> tuple[np.ndarray, np.ndarray, float]:
+    """A piece's patch, the RGB at the points of its `seams`, and the brightness of the table around it."""
+    fine = min(max(round(shape.size / CELL), 2), 4)
     size, middle = PATCH * fine, shape.corners.mean(0)
     to_patch = np.linalg.inv((shape.corners - middle).T @ SQUARE / (CELL * fine))
 
@@ -36,22 +37,23 @@ def squared(photo: np.ndarray, shape: Shape, rim: float) -> tuple[np.ndarray, np
     if shrink > 1:
         crop = cv2.resize(crop, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
     shift = (size - 1) / 2 + to_patch @ (low + (shrink - 1) / 2 - middle)
-    image = cv2.warpAffine(crop, np.c_[to_patch * shrink, shift], (size, size), borderMode=cv2.BORDER_REPLICATE)
+    warp = np.column_stack([to_patch * shrink, shift])
+    image = cv2.warpAffine(crop, warp, (size, size), borderMode=cv2.BORDER_REPLICATE)
 
     def in_patch(points: np.ndarray) -> np.ndarray:
         return (points - middle) @ to_patch.T + (size - 1) / 2
 
     inside = filled(in_patch(shape.outline), size, size)
-    clean = np.uint8(cv2.distanceTransform(inside, cv2.DIST_L2, 3) > rim * CELL * fine + 0.5) * np.uint8(255)
-    patch = cv2.resize(cv2.merge([image, clean]), (PATCH, PATCH), interpolation=cv2.INTER_AREA)
+    clean = cv2.compare(cv2.distanceTransform(inside, cv2.DIST_L2, 3), rim * CELL * fine + 0.5, cv2.CMP_GT)
+    patch = cv2.merge([resized(image, 1 / fine), resized(clean, 1 / fine)])
 
     weight = np.square(np.square(patch[..., 3] / np.float32(255))) + np.float32(1e-6)
     spread = cv2.GaussianBlur(weighted(patch, weight), (0, 0), 1.2)
-    along = (in_patch(as_points(shape.sides(SEAM_POINTS))) + 0.5) / fine - 0.5
+    along = (in_patch(seams) + 0.5) / fine - 0.5
     seam = cv2.remap(spread, along.astype(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     table = np.sort(image[::fine, ::fine, 1][inside[::fine, ::fine] == 0], kind="stable")
     brightness = float(np.log(table[int(0.65 * len(table))] + 8.0)) if table.size else 0
-    return patch, to_lab(seam[..., :3] / seam[..., 3:]), brightness
+    return patch, seam[..., :3] / seam[..., 3:], brightness
 
 
 def body(size: int, cell: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -9,13 +10,17 @@ import numpy as np
 from jeeves_tui import science
 from jeeves_tui.vision.maps import Maps
 from jeeves_tui.vision.outline import POINTS, as_complex, filled, signed_area
-from jeeves_tui.vision.shape import Shape, read_shape
+from jeeves_tui.vision.shape import Shape, read_shapes
 
 FINER = 3  # outlines are traced on maps enlarged this many times, for a precision finer than a pixel
 CLEAN = 9.0  # misfit under which a blob is a whole piece and needs no second look
 CRUMB = 0.25  # of a piece's area: a smaller core is a tab that lost its neck, or dirt
 FAR = 0.12  # of a piece's area: the least for one that lies alone, at the far side of a slanted photo
 CLUMP = 1.45  # of a piece's area: a larger blob may be two
+
+_SMOOTHING = cv2.getGaussianKernel(13, 1.5).ravel()  # along a contour, to take out the steps of its pixels
+
+Tracing = tuple[np.ndarray, float]  # a Blob's outline and belief, before its shape is read
 
 
 @dataclass(frozen=True)
@@ -30,17 +35,25 @@ class Blob:
         return signed_area(self.shape.outline)
 
 
-def _trace(face: np.ndarray, core: np.ndarray, own: np.ndarray, origin: np.ndarray) -> Blob:
-    """The blob of the pixels marked `own`, with its edge where the face's chance crosses a half."""
+def _read(groups: list[list[Tracing]]) -> list[list[Blob]]:
+    """Groups of tracings as blobs. Shapes are read far sooner together."""
+    shapes = iter(read_shapes([outline for group in groups for outline, _ in group]))
+    return [[Blob(next(shapes), belief) for _, belief in group] for group in groups]
+
+
+def _trace(face: np.ndarray, core: np.ndarray, own: np.ndarray, origin: np.ndarray) -> Tracing:
+    """The pixels marked `own`, with their edge where the face's chance crosses a half."""
     x, y, width, height = cv2.boundingRect(own.view(np.uint8))
     window = np.s_[max(y - 2, 0) : y + height + 2, max(x - 2, 0) : x + width + 2]
     face, core, own = face[window], core[window], own[window]
     level = cv2.copyMakeBorder(face * (own | (face < 0.5)), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     fine = cv2.resize(level, None, fx=FINER, fy=FINER, interpolation=cv2.INTER_LINEAR) > 0.42
     contour = max(cv2.findContours(fine.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
-    smooth = science.ndimage.gaussian_filter1d(contour.reshape(-1, 2).astype(float), 1.5, axis=0, mode="wrap")
-    outline = (smooth + 0.5) / FINER - 1.5 + origin + (window[1].start, window[0].start)
-    return Blob(read_shape(outline), float(np.sort(core[own])[np.count_nonzero(own) // 2]))
+    reach = len(_SMOOTHING) // 2
+    looped = contour.reshape(-1, 2).take(np.arange(-reach, len(contour) + reach), 0, mode="wrap")
+    smooth = np.column_stack([np.convolve(axis, _SMOOTHING, "valid") for axis in looped.T])
+    outline = smooth / FINER + (0.5 / FINER - 1.5 + origin + (window[1].start, window[0].start))
+    return outline, float(np.sort(core[own])[np.count_nonzero(own) // 2])
 
 
 def _grown(seeds: np.ndarray, within: np.ndarray) -> np.ndarray:
@@ -53,8 +66,8 @@ def _grown(seeds: np.ndarray, within: np.ndarray) -> np.ndarray:
 
 def _parted(
     face: np.ndarray, core: np.ndarray, own: np.ndarray, origin: np.ndarray, area: float, level: float
-) -> list[Blob]:
-    """One blob for each core that stands above `level`."""
+) -> list[Tracing]:
+    """One tracing for each core that stands above `level`."""
     _, cores, stats, _ = cv2.connectedComponentsWithStats((own & (core > level)).view(np.uint8), connectivity=4)
     kept = np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > CRUMB * area) + 1
     if len(kept) < 2:
@@ -85,10 +98,9 @@ def _unclumped(blob: Blob, face: np.ndarray, core: np.ndarray, origin: np.ndarra
     if blob.area < CLUMP * area or blob.shape.misfit < CLEAN / 2:
         return [blob]
     own = (filled(blob.shape.outline - origin, *face.shape[::-1]) > 0) & (face > 0.5)
-    ways = [[blob]] + [_parted(face, core, own, origin, area, level) for level in (0.75, 0.9, 0.97)]
-    for halves, _ in zip(_notch_cuts(blob.shape, area), range(10), strict=False):
-        ways.append([Blob(read_shape(half), blob.belief) for half in halves])
-    best = max(ways, key=_worth)
+    ways = [_parted(face, core, own, origin, area, level) for level in (0.75, 0.9, 0.97)]
+    ways += [[(half, blob.belief) for half in halves] for halves in islice(_notch_cuts(blob.shape, area), 10)]
+    best = max([[blob], *_read(ways)], key=_worth)
     if len(best) < 2:
         return [blob]
     return [piece for part in best for piece in _unclumped(part, face, core, origin, area)]
@@ -108,12 +120,14 @@ def _patches(maps: Maps, least: float) -> Iterator[tuple[np.ndarray, np.ndarray,
 
 def find_blobs(maps: Maps, side: float) -> list[Blob]:
     """Everything in the maps that is about the size of a piece whose side is `side` pixels, or larger."""
+    patches = list(_patches(maps, FAR * side**2))
     found: list[Blob] = []
-    for face, core, own, origin in _patches(maps, FAR * side**2):
-        blobs = _parted(face, core, own, origin, side**2, 0.5)
+    for (face, core, own, origin), blobs in zip(
+        patches, _read([_parted(*patch, side**2, 0.5) for patch in patches]), strict=True
+    ):
         # Two pieces can close round a hole, so a piece torn in two by its own picture is put together again.
         if len(blobs) > 1 and own.sum() < CLUMP * side**2:
-            blobs = max(blobs, [_trace(face, core, own, origin)], key=_worth)
+            blobs = max(blobs, *_read([[_trace(face, core, own, origin)]]), key=_worth)
         found += [piece for blob in blobs for piece in _unclumped(blob, face, core, origin, side**2)]
     return found
 
@@ -122,12 +136,12 @@ def sample_blobs(maps: Maps, least: float, most: int) -> tuple[list[Blob], int]:
     """Up to `most` blobs over `least` pixels in area, spread over the sizes, and how many there are in all."""
     _, cores, stats, _ = cv2.connectedComponentsWithStats((maps.core > 0.5).view(np.uint8), connectivity=4)
     sized = [number for number in np.argsort(stats[1:, cv2.CC_STAT_AREA]) + 1 if stats[number, 4] > least]
-    blobs = []
+    traced = []
     for number in sized[:: max(-(-len(sized) // most), 1)]:
         x, y, width, height, _ = stats[number]
         window = np.s_[max(y - 4, 0) : y + height + 4, max(x - 4, 0) : x + width + 4]
         own = cv2.dilate((cores[window] == number).view(np.uint8), None, iterations=2) > 0
         own &= maps.face[window] > 0.5
         if own.any():
-            blobs.append(_trace(maps.face[window], maps.core[window], own, np.array([max(x - 4, 0), max(y - 4, 0)])))
-    return blobs, len(sized)
+            traced.append(_trace(maps.face[window], maps.core[window], own, np.array([max(x - 4, 0), max(y - 4, 0)])))
+    return _read([traced])[0], len(sized)

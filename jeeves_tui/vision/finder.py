@@ -10,7 +10,7 @@ from jeeves_tui.vision.blobs import CLEAN, Blob, find_blobs, sample_blobs
 from jeeves_tui.vision.maps import Maps, look_again, read_maps, resized
 from jeeves_tui.vision.outline import reading_order
 from jeeves_tui.vision.rectangles import find_rectangles
-from jeeves_tui.vision.shape import read_shape
+from jeeves_tui.vision.shape import read_shapes
 
 GLANCES = (128, 288, 648, 1458, 2900)  # pixels along the photo: one of these shows any piece at a readable size
 ALWAYS_TO = 648  # a coarser glance alone may take a mat or a lamp for one large piece
@@ -51,7 +51,7 @@ def _usual_side(photo: np.ndarray, progress: Progress) -> float | None:
     tabs: list[int] = []
     usual = None
     photo_length = max(photo.shape[:2])
-    halfway = resized(photo, 1 / max(photo_length // (2 * ALWAYS_TO), 1))
+    halfway = resized(photo, 0.5 ** max(int(np.log2(photo_length / (1.5 * ALWAYS_TO))), 0))
     for number, length in enumerate(GLANCES):
         if length > 3 * photo_length:
             break
@@ -161,10 +161,8 @@ def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
     """The outlines of the whole, loose pieces in an RGB photo."""
     finds = _interlocking(photo, progress)
     # The network finds a blank in the print of the odd rectangle, but never many tabs.
-    if (
-        sum(np.count_nonzero(read_shape(outline).kinds) > 1 for outline in finds.outlines[:8])
-        <= len(finds.outlines[:8]) / 2
-    ):
+    some = read_shapes(finds.outlines[:8])
+    if sum(np.count_nonzero(shape.kinds) > 1 for shape in some) <= len(some) / 2:
         rectangles = find_rectangles(photo)
         finds = Finds(rectangles, []) if len(rectangles) > len(finds.outlines) else finds
     return Finds([finds.outlines[index] for index in reading_order(finds.outlines)], finds.notes)

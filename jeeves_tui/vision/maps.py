@@ -24,7 +24,10 @@ class Maps:
 
 def resized(photo: np.ndarray, scale: float) -> np.ndarray:
     size = max(round(photo.shape[1] * scale), 1), max(round(photo.shape[0] * scale), 1)
-    return cv2.resize(photo, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    # An exact halving is ten times as quick as any other shrinking.
+    while scale < 0.5 and not (photo.shape[0] % 2 or photo.shape[1] % 2):
+        photo, scale = cv2.resize(photo, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), 2 * scale
+    return cv2.resize(photo, size, interpolation=cv2.INTER_AREA if scale <= 1 else cv2.INTER_CUBIC)
 
 
 def _chances(odds: np.ndarray) -> Maps:

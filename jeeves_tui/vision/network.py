@@ -9,21 +9,21 @@ import cv2
 import numpy as np
 
 STRIDE = 16  # pixels: the network halves the picture four times
-MOST_THREADS = 4  # for one photo; two photos are read at a time
+THREADS = min(max((os.cpu_count() or 1) // 2, 1), 4)  # for one photo, as two are read at a time
 
 _LEVELS = (np.sqrt(np.arange(256) / 255) * 2 - 1).astype(np.float32)
 _threads = threading.local()  # a network keeps its working memory, which so ends with the thread that read the photos
 
 
 def _loaded() -> Any:
-    # Jeeves sends nothing anywhere. Some builds heed only the variable, which is read on import, and some only the call.
+    # Jeeves sends nothing anywhere. Some builds heed only the variable, read on import, and some only the call.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(os.cpu_count() or 1, MOST_THREADS)
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the other photo needs the core
+    options.intra_op_num_threads = THREADS
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or idle threads keep cores busy
     options.enable_mem_pattern = False  # it would set aside new memory for each size of picture
     weights = (resources.files("jeeves_tui.vision") / "finder.onnx").read_bytes()
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])

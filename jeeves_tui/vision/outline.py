@@ -1,5 +1,7 @@
 """Closed outlines and open curves, as (n, 2) arrays of x, y. Outlines run clockwise on screen."""
 
+from statistics import fmean
+
 import cv2
 import numpy as np
 
@@ -33,13 +35,6 @@ def as_points(numbers: np.ndarray) -> np.ndarray:
     return np.stack([numbers.real, numbers.imag], -1)
 
 
-def around(ring: np.ndarray, at: np.ndarray) -> np.ndarray:
-    """The points of a complex outline at fractional positions, which may wrap."""
-    whole = np.floor(at).astype(int)
-    steps = np.concatenate([ring[1:], ring[:1]]) - ring
-    return ring.take(whole, mode="wrap") + steps.take(whole, mode="wrap") * (at - whole)
-
-
 def filled(outline: np.ndarray, width: int, height: int) -> np.ndarray:
     """A mask that is 255 inside the outline."""
     mask = np.zeros((height, width), np.uint8)
@@ -51,14 +46,14 @@ def reading_order(outlines: list[np.ndarray]) -> list[int]:
     """Indices row by row from the top left, following rows that sag or lean."""
     if not outlines:
         return []
-    middles = np.array([(outline.min(0) + outline.max(0)) / 2 for outline in outlines])
-    half = 0.5 * np.median([np.ptp(outline[:, 1]) for outline in outlines])
+    boxes = np.array([(outline.min(0), outline.max(0)) for outline in outlines])
+    (xs, ys), half = boxes.mean(1).T.tolist(), 0.5 * float(np.median(boxes[:, 1, 1] - boxes[:, 0, 1]))
     rows: list[list[int]] = []
-    for index in np.argsort(middles[:, 0], kind="stable").tolist():
-        x, y = middles[index]
-        drops = [abs(middles[row[-2:], 1].mean() - y) if x - middles[row[-1], 0] > half else np.inf for row in rows]
+    for index in np.argsort(xs, kind="stable").tolist():
+        x, y = xs[index], ys[index]
+        drops = [abs(fmean(ys[one] for one in row[-2:]) - y) if x - xs[row[-1]] > half else np.inf for row in rows]
         if rows and min(drops) < half:
-            rows[int(np.argmin(drops))].append(index)
+            rows[drops.index(min(drops))].append(index)
         else:
             rows.append([index])
-    return [index for row in sorted(rows, key=lambda row: middles[row, 1].mean()) for index in row]
+    return [index for row in sorted(rows, key=lambda row: fmean(ys[one] for one in row)) for index in row]

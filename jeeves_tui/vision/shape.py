@@ -1,24 +1,31 @@
-"""Read an outline as a jigsaw piece: four corners, and between them a flat side, a tab or a blank."""
+"""Read outlines as jigsaw pieces: four corners, and between them a flat side, a tab or a blank.
 
+A ring is an outline's evenly spaced points as complex numbers. Arrays run over many rings, which hides Python.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 
-from jeeves_tui import science
-from jeeves_tui.vision.outline import POINTS, around, as_complex, as_points, evenly, resample
+from jeeves_tui.vision.outline import POINTS, as_complex, as_points, evenly
+from jeeves_tui.vision.usual_sides import SIDE_POINTS, strays
 
 FLAT, TAB, BLANK = 0, 1, -1
 NEXT = np.array([1, 2, 3, 0])  # each corner's clockwise neighbour
-SIDE_POINTS = 24
 MOST_BENDS = 16  # tried as corners; four tabs and four corners make at most about this many
 FLAT_WITHIN = 0.1  # of a side's length: no tab is lower, and no straight side bows further
+AT_ONCE = 48  # outlines, sized to stay in the processor's cache
+SQUAREST = 6  # choices of corners whose sides are judged first; the true one is nearly always among them
 
 # What one unit of misfit is. A clean piece scores under 6 in all.
 SIDE_STRAY = 0.045  # of the side's length, root mean square from the nearest usual side
 CORNER_SKEW = 0.2  # radians from a right angle, between chords
 CORNER_BLUNTNESS = 0.6  # radians by which the outline turns less than a right angle
+
+_FOURS = np.array(list(combinations(range(MOST_BENDS), 4))).T  # the ways to choose four bends as corners
+_PAIRS = _FOURS * MOST_BENDS + _FOURS[NEXT]  # their sides, each numbered by its two bends
 
 
 @dataclass(frozen=True)
@@ -29,109 +36,111 @@ class Shape:
     at: np.ndarray  # (4,) the corners' rising indices into the outline
     corners: np.ndarray  # (4, 2)
     misfit: float
-
-    @cached_property
-    def size(self) -> float:
-        """The mean length of a side, corner to corner."""
-        return float(np.hypot(*(self.corners - self.corners[NEXT]).T).sum() / 4)
-
-    def sides(self, points: int) -> np.ndarray:
-        """(4, points) complex positions along each side."""
-        return _between(as_complex(self.outline), self.at, self.at[NEXT], points)
-
-    @cached_property
-    def bulges(self) -> np.ndarray:
-        """How far each side's middle stands out (a tab) or in (a blank), as a share of its length."""
-        out = -_on_chord(self.sides(SIDE_POINTS)).imag[:, 5:-5]
-        return out[np.arange(4), np.abs(out).argmax(1)]
-
-    @cached_property
-    def kinds(self) -> np.ndarray:
-        return kinds_of(self.bulges)
+    size: float  # the mean length of a side, corner to corner
+    bulges: np.ndarray  # how far each side's middle stands out (a tab) or in (a blank), as a share of its length
+    kinds: np.ndarray
 
 
 def kinds_of(bulges: np.ndarray) -> np.ndarray:
     return np.where(np.abs(bulges) < FLAT_WITHIN, FLAT, np.sign(bulges)).astype(np.int8)
 
 
-def _between(ring: np.ndarray, starts: np.ndarray, ends: np.ndarray, points: int) -> np.ndarray:
-    return around(
-        ring, starts[..., None] + ((ends - starts) % len(ring))[..., None] * (np.arange(points) / (points - 1))
-    )
+def sides_of(shapes: Sequence[Shape], points: int) -> np.ndarray:
+    """(shapes, 4, points) complex positions along each side."""
+    rings, at = as_complex(np.array([shape.outline for shape in shapes])), np.array([shape.at for shape in shapes])
+    return _between(rings, _each(rings), at, at[:, NEXT], points)
+
+
+def _each(rings: np.ndarray) -> np.ndarray:
+    return np.arange(len(rings))[:, None]
+
+
+def _between(rings: np.ndarray, which: np.ndarray, starts: np.ndarray, ends: np.ndarray, points: int) -> np.ndarray:
+    at = starts[..., None] + ((ends - starts) % POINTS)[..., None] * (np.arange(points) / (points - 1))
+    whole, twice = at.astype(int), np.tile(rings, 2).ravel()
+    index = whole + 2 * POINTS * which[..., None]
+    return twice[index] + (twice[index + 1] - twice[index]) * (at - whole)
 
 
 def _on_chord(sides: np.ndarray) -> np.ndarray:
     """Sides moved to run from 0 to 1, with the outside of the piece below the real axis."""
-    return (sides - sides[..., :1]) / (sides[..., -1:] - sides[..., :1] + 1e-9)
+    return (sides - sides[..., :1]) * (1 / (sides[..., -1:] - sides[..., :1] + 1e-9))
 
 
-@cache
-def _usual_sides() -> tuple[np.ndarray, np.ndarray]:
-    """A flat side, and tabs and blanks over the range that dies are made in, as the terms of a squared distance."""
-    sides = [np.linspace(0, 1, SIDE_POINTS) + 0j]
-    for height, neck, dip, middle in product(
-        (0.17, 0.25, 0.33, 0.42), (0.06, 0.1, 0.15), (0, 0.06, 0.13, 0.21), range(-2, 3)
-    ):
-        half = np.array([(0.35, -dip / 2), (neck + 0.08, -dip), (neck, 0.25 * height - dip)])
-        half = np.vstack([half, (neck + 0.045, 0.66 * height - dip), (0.7 * neck, 0.96 * height - dip)])
-        knots = np.vstack(
-            [(0, 0), np.vstack([half * (-1, 1), half[::-1]]) + np.array([0.5 + 0.05 * middle, 0]), (1, 0)]
-        )
-        reach = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(knots, axis=0).T))])
-        tab = as_complex(
-            resample(science.interpolate.CubicSpline(reach, knots)(np.linspace(0, reach[-1], 80)), SIDE_POINTS)
-        )
-        sides += [tab, tab.conj()]
-    points = as_points(np.array(sides)).reshape(len(sides), -1).astype(np.float32)
-    return -2 * points, (points**2).sum(1, keepdims=True)
+def _turning(rings: np.ndarray, reach: int) -> np.ndarray:
+    return np.angle((np.roll(rings, -reach, 1) - rings) * (rings - np.roll(rings, reach, 1)).conj())
 
 
-@cache
-def _fours(count: int) -> np.ndarray:
-    """(4, n): the ways to choose four corners."""
-    return np.array(list(combinations(range(count), 4))).T.copy()
+def _bends(rings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each ring turns most, and the misfit of a corner there. It is infinite past a ring's last bend."""
+    turning = (_turning(rings, 2) + _turning(rings, 4)) / 2
+    peaks = (turning >= np.max([np.roll(turning, step, 1) for step in (-2, -1, 1, 2)], 0)) & (turning > 0.25)
+    real = np.arange(MOST_BENDS) < np.maximum(peaks.sum(1, keepdims=True), 4)
+    sharpest = np.argsort(-turning - 10 * peaks, 1, kind="stable")[:, :MOST_BENDS]
+    bends = np.sort(np.where(real, sharpest, POINTS - 1), 1)
+    bluntness = np.maximum(np.pi / 2 - turning[_each(rings), bends], 0)
+    return bends, np.where(real, (bluntness / CORNER_BLUNTNESS) ** 2, np.inf)
 
 
-def _later(ring: np.ndarray, steps: int) -> np.ndarray:
-    """As np.roll backwards, which takes ten times as long on so few points."""
-    return np.concatenate([ring[steps:], ring[:steps]])
-
-
-def _turning(ring: np.ndarray, reach: int) -> np.ndarray:
-    return np.angle((_later(ring, reach) - ring) * (ring - _later(ring, -reach)).conj())
-
-
-def _sharpened(ring: np.ndarray, at: np.ndarray) -> np.ndarray:
-    """Where the sides' last stretches would meet: wear and blur round a corner off."""
-    back, ahead = ring[(at - 2) % POINTS], ring[(at + 2) % POINTS]
-    coming, going = back - ring[(at - 5) % POINTS], ring[(at + 5) % POINTS] - ahead
-    meeting = back + coming * ((ahead - back).conj() * going).imag / ((coming.conj() * going).imag + 1e-9)
-    return np.where(np.abs(meeting - ring[at]) < np.abs(ahead - back) / 2, meeting, ring[at])
-
-
-def read_shape(outline: np.ndarray) -> Shape:
-    """The likeliest reading of an outline."""
-    outline = evenly(outline)
-    ring = as_complex(outline)
-    turning = (_turning(ring, 2) + _turning(ring, 4)) / 2
-    peaks = (turning >= np.max([_later(turning, step) for step in (-2, -1, 1, 2)], 0)) & (turning > 0.25)
-    bends = np.sort(np.argsort(-turning - 10 * peaks, kind="stable")[: np.clip(peaks.sum(), 4, MOST_BENDS)])
-
-    sides = _on_chord(_between(ring, bends[:, None], bends[None], SIDE_POINTS))
-    points = sides.astype(np.complex64).view(np.float32).reshape(len(bends) ** 2, -1)
-    products, squares = _usual_sides()
-    stray = (products @ points.T + squares).min(0) + np.einsum("sp,sp->s", points, points)
-    side_misfit = 3 * np.log1p(np.maximum(stray, 0) / (3 * SIDE_POINTS * SIDE_STRAY**2))
-    bluntness = np.maximum(np.pi / 2 - turning[bends], 0)
-    side_misfit = side_misfit + np.repeat((bluntness / CORNER_BLUNTNESS) ** 2, len(bends))
-
-    fours, chords = _fours(len(bends)), (ring[bends] - ring[bends, None]).ravel()
-    pairs = fours * len(bends) + fours[NEXT]
-    headings, lengths = np.angle(chords)[pairs], np.abs(chords)[pairs]
-    skew = headings[NEXT] - headings - np.pi / 2
+def _corner_misfits(spots: np.ndarray, blunt: np.ndarray) -> np.ndarray:
+    """(rings, fours): how unlike a piece's each choice of corners is, whatever the sides between them."""
+    chords = (spots.T - spots.T[:, None]).astype(np.complex64, order="C")
+    headings, lengths = np.angle(chords), np.abs(chords).reshape(-1, len(spots))[_PAIRS]
+    skew = headings - headings[:, :, None] - np.pi / 2  # by the bend before, the corner and the bend after
     skew -= 2 * np.pi * np.rint(skew / (2 * np.pi))
+    by_corner = ((skew / CORNER_SKEW) ** 2 + blunt.T[:, None].astype(np.float32)).reshape(-1, len(spots))
     oblong = (np.log((lengths[0] + lengths[2] + 1e-9) / (lengths[1] + lengths[3] + 1e-9)) / 0.45) ** 2
-    misfit = (side_misfit[pairs] + (skew / CORNER_SKEW) ** 2).sum(0) + oblong**2
+    return (by_corner[_PAIRS * MOST_BENDS + _FOURS[NEXT[NEXT]]].sum(0) + oblong**2).T.copy()
 
-    at = bends[fours[:, misfit.argmin()]]
-    return Shape(outline, at, as_points(_sharpened(ring, at)), float(misfit.min()))
+
+def _best_corners(rings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each ring's likeliest corners, as indices, and their misfit."""
+    bends, blunt = _bends(rings)
+    least = _corner_misfits(rings[_each(rings), bends], blunt)
+
+    def misfits(which: np.ndarray, fours: np.ndarray) -> np.ndarray:
+        sides, of_fours = np.unique(which * MOST_BENDS**2 + _PAIRS[:, fours], return_inverse=True)
+        ring, start, end = np.unravel_index(sides, (len(rings), MOST_BENDS, MOST_BENDS))
+        stray = strays(_on_chord(_between(rings, ring, bends[ring, start], bends[ring, end], SIDE_POINTS)))
+        return least[which, fours] + 3 * np.log1p(stray / (3 * SIDE_STRAY**2))[of_fours].reshape(4, -1).sum(0)
+
+    # Sides only add to the misfit, so they need not be judged where the corners alone do worse than a known choice.
+    squarest = np.argpartition(least, SQUAREST, 1)[:, :SQUAREST].ravel()
+    known = misfits(np.arange(len(rings)).repeat(SQUAREST), squarest).reshape(-1, SQUAREST).min(1, keepdims=True)
+    hopeful, totals = np.nonzero(least <= known), np.full(least.shape, np.inf, np.float32)
+    totals[hopeful] = misfits(*hopeful)
+    return bends[_each(rings), _FOURS.T[totals.argmin(1)]], totals.min(1)
+
+
+def _sharpened(rings: np.ndarray, at: np.ndarray) -> np.ndarray:
+    """Where the sides' last stretches would meet: wear and blur round a corner off."""
+    far_back, back, here, ahead, far_ahead = (rings[_each(rings), (at + step) % POINTS] for step in (-5, -2, 0, 2, 5))
+    coming, going = back - far_back, far_ahead - ahead
+    meeting = back + coming * ((ahead - back).conj() * going).imag / ((coming.conj() * going).imag + 1e-9)
+    return np.where(np.abs(meeting - here) < np.abs(ahead - back) / 2, meeting, here)
+
+
+def _shapes(rings: np.ndarray, at: np.ndarray, corners: np.ndarray, misfits: np.ndarray) -> list[Shape]:
+    out = -_on_chord(_between(rings, _each(rings), at, at[:, NEXT], SIDE_POINTS)).imag[..., 5:-5]
+    bulges = np.take_along_axis(out, np.abs(out).argmax(2)[..., None], 2)[..., 0]
+    sizes = np.abs(corners - corners[:, NEXT]).mean(1).tolist()
+    return list(map(Shape, as_points(rings), at, as_points(corners), misfits.tolist(), sizes, bulges, kinds_of(bulges)))
+
+
+def read_shapes(outlines: Sequence[np.ndarray]) -> list[Shape]:
+    """The likeliest reading of each outline."""
+    shapes = []
+    for first in range(0, len(outlines), AT_ONCE):
+        rings = as_complex(np.array([evenly(outline) for outline in outlines[first : first + AT_ONCE]]))
+        at, misfits = _best_corners(rings)
+        shapes += _shapes(rings, at, _sharpened(rings, at), misfits)
+    return shapes
+
+
+def plain_shapes(corners: np.ndarray) -> list[Shape]:
+    """Shapes with straight sides, from their (n, 4, 2) corners."""
+    rings = as_complex(np.array([evenly(four) for four in corners]))
+    at = np.array(
+        [np.abs(ring - four[:, None]).argmin(1) for ring, four in zip(rings, as_complex(corners), strict=True)]
+    )
+    return _shapes(rings, at, as_complex(corners), np.zeros(len(rings)))

@@ -4,7 +4,7 @@ import pytest
 from jeeves_tui.demo import cut_pieces
 from jeeves_tui.vision.blobs import CLEAN
 from jeeves_tui.vision.outline import as_complex, as_points
-from jeeves_tui.vision.shape import FLAT, read_shape
+from jeeves_tui.vision.shape import FLAT, read_shapes
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -14,7 +14,7 @@ def test_corners_and_sides_are_read_at_any_angle_and_size(seed):
     kinds = {}
     for (row, col), outline in cut_pieces(int(4 * cell.real), 300, 3, 4, seed).items():
         pose = rng.uniform(0.3, 9) * np.exp(2j * np.pi * rng.random())
-        shape = read_shape(as_points(as_complex(outline) * pose)[:: rng.choice([1, -1])])
+        (shape,) = read_shapes([as_points(as_complex(outline) * pose)[:: rng.choice([1, -1])]])
         corners = as_complex(shape.corners) / pose
         first = np.argmin(corners.real + corners.imag)
         true = (col + np.array([0, 1, 1, 0])) * cell.real + (row + np.array([0, 0, 1, 1])) * 100j
@@ -25,7 +25,7 @@ def test_corners_and_sides_are_read_at_any_angle_and_size(seed):
 
 
 def test_a_rectangle_is_four_flat_sides_and_a_star_is_no_piece():
-    rectangle = read_shape(np.array([(0, 0), (130, 0), (130, 100), (0, 100)], float))
-    star = read_shape(as_points(np.exp(2j * np.pi * np.arange(14) / 14) * np.tile([100, 35], 7)))
+    box = np.array([(0, 0), (130, 0), (130, 100), (0, 100)], float)
+    rectangle, star = read_shapes([box, as_points(np.exp(2j * np.pi * np.arange(14) / 14) * np.tile([100, 35], 7))])
     assert not rectangle.kinds.any()
     assert rectangle.misfit < 3 < CLEAN < star.misfit

@@ -9,7 +9,7 @@ from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.pictures import CROP_SIDE
 from jeeves_tui.hints.hint import Hint
-from jeeves_tui.vision.shape import read_shape
+from jeeves_tui.vision.shape import read_shapes
 
 Group = Mapping[str, Hint]
 
@@ -63,6 +63,6 @@ def draw_apart(assistant: Assistant, pieces: Sequence[str]) -> np.ndarray:
 def _upright_corners(outline: np.ndarray, turn: float) -> np.ndarray:
     """The corners in the piece's turned cut-out, which just holds its enclosing circle, from the top left."""
     middle, radius = cv2.minEnclosingCircle(outline.astype(np.float32))
-    spun = (read_shape(outline).corners - middle) @ (1, 1j) * np.exp(1j * np.radians(turn))
+    spun = (read_shapes([outline])[0].corners - middle) @ (1, 1j) * np.exp(1j * np.radians(turn))
     corners = np.c_[spun.real, spun.imag] * CROP_SIDE / (2 * int(radius) + 5) + CROP_SIDE / 2
     return np.roll(corners, -int(corners.sum(1).argmin()), axis=0)
