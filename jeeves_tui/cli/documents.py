@@ -15,17 +15,7 @@ Document = dict[str, object]
 
 
 def hints(sheet: Sheet) -> Document:
-    pieces = [
-        _find(entry)
-        | {
-            "sightings": [_sighting(*seen) for seen in entry.sightings],
-            "placed": entry.placed and _cell(entry.placed),
-            "hints": [_hint(hint) for hint in entry.hints],
-            "region": entry.region and _region(entry.region),
-            "aliases": list(entry.aliases),
-        }
-        for entry in sheet.entries
-    ]
+    pieces = [_piece(entry) for entry in sheet.entries]
     (rows, cols), notes = sheet.grid, [*sheet.warnings, *sheet.notes]
     return {"rows": rows, "cols": cols, "corners": sheet.corners, "notes": notes, "pieces": pieces}
 
@@ -57,6 +47,19 @@ def _session(summary: Summary) -> Document:
         "placed": summary.placed,
         "saved": summary.saved and summary.saved.isoformat(timespec="seconds"),
         "problem": summary.problem,
+    }
+
+
+def _piece(entry: Entry) -> Document:
+    sightings = [_sighting(*seen) for seen in entry.sightings]
+    return {
+        "id": entry.id,
+        **sightings[-1],
+        "sightings": sightings,
+        "placed": entry.placed and _cell(entry.placed),
+        "hints": [_hint(hint) for hint in entry.hints],
+        "region": entry.region and _region(entry.region),
+        "aliases": list(entry.aliases),
     }
 
 

@@ -18,7 +18,7 @@ def say(lines: Iterable[str]) -> None:
 
 
 def say_json(document: object) -> None:
-    print(json.dumps(document), flush=True)
+    print(json.dumps(document, check_circular=False), flush=True)
 
 
 def warn(notes: Iterable[str]) -> None:

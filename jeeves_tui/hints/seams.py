@@ -26,6 +26,7 @@ WORTH_DOUBT = np.array([3.0, 2.0, 1.0, 1.0])
 USUAL_STEP = 9.0  # in Lab: the miss in colour at which a seam speaks neither way
 WELL_TAUGHT = 150  # pairs of sides known to meet; with fewer, more are sought by their outlines alone
 ENOUGH = 2000  # pairs of sides known to meet; more would only take longer to teach four numbers
+LEARNT = 0.003  # change in any of those numbers, under which learning stops
 SAMPLED = 24  # strangers whose mean worth stands for all the unlisted sides
 SIDES_AT_ONCE = 128
 MISJUDGED = 0.03  # share of true mates that do not look it
@@ -102,15 +103,17 @@ def _learn_worth(judge: _Judge, kinds: np.ndarray, tabs: np.ndarray, blanks: np.
     others = np.c_[blanks, strangers]
     truth = np.broadcast_to(np.arange(others.shape[1]) == 0, others.shape)
     kept = truth | ((others // 4 != blanks[:, None] // 4) & (others // 4 != tabs[:, None] // 4))
-    misses, truth, worth = judge.misses(tabs, others)[kept], truth[kept], usual.copy()
+    misses, truth, worth = judge.misses(tabs, others)[kept].T.astype(float, order="C"), truth[kept], usual.copy()
     for _ in range(20):
-        odds = np.exp(np.clip(misses @ worth, -30, 30))
+        odds = np.exp(np.clip(worth @ misses, -30, 30))
         share = odds / (odds + MISJUDGED)
         chance = (odds + MISJUDGED) / (odds + MISJUDGED + max(kept.sum() / len(tabs) - 1, 1))
-        curvature = (misses.T * (chance * (1 - chance) * share)) @ misses + np.diag(WORTH_DOUBT**-2)
-        slope = misses.T @ ((truth - chance) * share) + (usual - worth) / WORTH_DOUBT**2
+        curvature = (misses * (chance * (1 - chance) * share)) @ misses.T + np.diag(WORTH_DOUBT**-2)
+        slope = misses @ ((truth - chance) * share) + (usual - worth) / WORTH_DOUBT**2
         step = np.linalg.solve(curvature, slope)
         worth += step / max(1, np.abs(step).max())
+        if np.abs(step).max() < LEARNT:
+            break
     return worth
 
 
