@@ -52,11 +52,11 @@ def _refitted(matching: Matching, grid: Refit) -> Refit:
 
 def match(box: FlatBox, looks: Looks, photos: np.ndarray, progress: Progress) -> tuple[Matching, Refit]:
     """All the sightings, each with its photo's number, matched on the grid that is returned with them."""
-    plenty = len(looks) >= 4 * SCOUTS  # then the scouts have print to spare
+    plenty = len(looks) >= 4 * SCOUTS  # then there is print to spare, and the seams make up for a hasty look
 
     def run(which: np.ndarray, grid: Refit, reach: int, tick: Callable[[float], None]) -> Matching:
         matching = Matching(box.lid(grid), looks[which], photos[which], box.cell_oblong, grid.slip)
-        return matching.run(reach, rounds_for(len(which)), tick, hasty=plenty and len(which) == SCOUTS)
+        return matching.run(reach, rounds_for(len(which)), tick, hasty=plenty and not looks.are_tiles)
 
     def reach_for(grid: Refit) -> int:
         return int(np.clip(np.ceil(2.2 * grid.slip * STEPS), 2, 5 if plenty else EVERYWHERE))
