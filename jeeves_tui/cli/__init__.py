@@ -1,5 +1,6 @@
 """The `jeeves` command. Commands import what they need when they run, so that `--help` is instant."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from jeeves_tui.cli.terminal import warn
 from jeeves_tui.errors import JeevesError
 
 MISTAKE = 2  # the exit status for anything that the user can put right
+FEW_COLLECTIONS = 100_000  # objects between them: imports and outlines make a great many, and no garbage
 
 jeeves = typer.Typer(
     add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
@@ -34,6 +36,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(FEW_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a session's name may be in a script that the terminal lacks
     sys.exit(run())

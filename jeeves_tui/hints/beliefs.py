@@ -113,8 +113,11 @@ def _rivals(groups: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """One, plus the weight of the others in each one's group."""
     totals = np.bincount(groups, weights)[groups]
     # Subtracting a weight that dwarfs the rest would leave rounding error, so such a one's rivals are summed apart.
-    leads = weights > 0.75 * totals
-    return 1 + np.where(leads, np.bincount(groups, np.where(leads, 0, weights))[groups], totals - weights)
+    leads, lesser = np.flatnonzero(weights > 0.75 * totals), weights.copy()
+    lesser[leads] = 0
+    totals -= weights
+    totals[leads] = np.bincount(groups, lesser)[groups[leads]]
+    return 1 + totals
 
 
 def pass_beliefs(candidates: Candidates, fits: Fits, near: np.ndarray, passes: int) -> np.ndarray:
@@ -134,11 +137,11 @@ def pass_beliefs(candidates: Candidates, fits: Fits, near: np.ndarray, passes: i
     heard = np.ones((4, len(candidates)))
     room, chances = np.ones(len(candidates)), np.zeros(len(candidates))
     for _ in range(passes):
-        support = heard.prod(0)
+        backed = candidates.odds * heard.prod(0)
         for _ in range(2):
-            claims = candidates.odds * support / _rivals(pieces, candidates.odds * support * room)
+            claims = backed / _rivals(pieces, backed * room)
             room = 1 / _rivals(cells, claims)
-        weights = candidates.odds * support * room
+        weights = backed * room
         before, chances = chances, weights / (1 + np.bincount(pieces, weights))[pieces]
         if np.abs(chances - before).max() < CALM:
             break

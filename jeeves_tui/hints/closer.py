@@ -3,11 +3,14 @@
 Arrays run over pieces, then candidates, then the points of a piece's print.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
 
+from jeeves_tui.hints.batches import Tick, in_batches
 from jeeves_tui.hints.lid import BROAD, KNOWN, SHARP, SOFT, A, B, Lid, in_pixels, layers_of
 from jeeves_tui.hints.patch import CELL, CLEAN, PATCH
 from jeeves_tui.vision.outline import as_points
@@ -19,6 +22,7 @@ NUDGES = (0.1, 0.1, 0.08, 0.08, 0.07, 0.07)  # for each of the six motions, abou
 LEAP = 0.25  # cells: stripes can agree in more than one place within a cell
 INDEPENDENT = 40  # how many independent pixels a piece is worth while it is eased into place
 POINTS = 448  # of a print that are compared: every other pixel of a usual piece
+AT_ONCE = 24  # patches made ready together, sized to stay in the processor's cache
 GAP = 10  # pixels between patches that are blurred as one picture: three times the widest blur
 
 # Log odds for each measure, from training/calibrate.py. The measures are, for the four bands in turn:
@@ -68,24 +72,43 @@ def _dot(some: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.einsum("...p,...p->...", some, others)
 
 
+def _in_mosaic(pixels: np.ndarray) -> np.ndarray:
+    return pixels + (PATCH + GAP) * PATCH * np.arange(len(pixels))[:, None]
+
+
+def _by_field(choose: Callable[[list[np.ndarray]], np.ndarray], some: Sequence[Any]) -> Any:
+    """One of the same dataclass, with each array chosen from theirs."""
+    if isinstance(some[0], np.ndarray):
+        return choose(list(some))
+    return type(some[0])(*(_by_field(choose, [vars(one)[name] for one in some]) for name in vars(some[0])))
+
+
+@dataclass(frozen=True)
 class _Stage:
     """One level of Lucas-Kanade alignment, with all that depends on the pieces alone worked out."""
 
-    def __init__(self, layer: int, mosaic: np.ndarray, pixels: np.ndarray, give: np.ndarray) -> None:
-        self.layer, count = layer, pixels.shape[1]
-        self.at = pixels + (PATCH + GAP) * PATCH * np.arange(len(pixels))[:, None]
+    points: np.ndarray
+    pulls: np.ndarray
+    own_pull: np.ndarray
+    power: np.ndarray
+    stiffness: np.ndarray
+    easing: np.ndarray
+
+    @classmethod
+    def of(cls, layer: np.ndarray, pixels: np.ndarray, give: np.ndarray) -> "_Stage":
+        at, count = _in_mosaic(pixels), pixels.shape[1]
         x, y = (np.float32(axis[pixels] - (PATCH - 1) / 2) / CELL for axis in (_COLS, _ROWS))
-        self.points = np.stack([np.ones_like(x), x, y], 1)
-        own = mosaic[layer].take(self.at)
+        points = np.stack([np.ones_like(x), x, y], 1)
+        own = layer.take(at)
         own -= own.mean(1, keepdims=True)
-        slopes = (cv2.Sobel(mosaic[layer], -1, *way, ksize=1, scale=CELL / 2) for way in ((1, 0), (0, 1)))
-        across, down = (slope.take(self.at)[:, None] * self.points for slope in slopes)
+        slopes = (cv2.Sobel(layer, -1, *way, ksize=1, scale=CELL / 2) for way in ((1, 0), (0, 1)))
+        across, down = (slope.take(at)[:, None] * points for slope in slopes)
         pulls = _MOTIONS.real @ across + _MOTIONS.imag @ down
         pulls -= pulls.mean(2, keepdims=True)
-        self.pulls, self.own_pull = pulls.transpose(0, 2, 1), _dot(pulls, own[:, None])[:, None]
-        self.power = _dot(own, own)[:, None] / count
-        self.stiffness = ((0.2 * self.power + 1) * count / INDEPENDENT / give**2)[:, None]
-        self.easing = np.linalg.inv(pulls @ self.pulls + self.stiffness * np.eye(6)).astype(np.float32)
+        power = _dot(own, own)[:, None] / count
+        stiffness = ((0.2 * power + 1) * count / INDEPENDENT / give**2)[:, None]
+        easing = np.linalg.inv(pulls @ pulls.mT + stiffness * np.eye(6)).astype(np.float32)
+        return cls(points, pulls, _dot(pulls, own[:, None])[:, None], power, stiffness, easing)
 
     def on_lid(self, starts: np.ndarray, quarters: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The lid's pixels, across and down, under each point."""
@@ -96,32 +119,53 @@ class _Stage:
     def step(self, seen: np.ndarray, moves: np.ndarray) -> np.ndarray:
         seen -= seen.mean(2, keepdims=True)
         gains = np.sqrt((self.power + 0.5) / (_dot(seen, seen) / seen.shape[2] + 0.5))
-        return moves - (seen @ self.pulls * gains[..., None] - self.own_pull + moves * self.stiffness) @ self.easing
+        pull = seen @ self.pulls.mT * gains[..., None]
+        return moves - (pull - self.own_pull + moves * self.stiffness) @ self.easing
 
 
+@dataclass(frozen=True)
 class Prints:
-    """The prints of a few pieces, ready to be laid on the lid."""
+    """The prints of some pieces, ready to be laid on the lid. Each takes 35 kB."""
 
-    def __init__(self, patches: np.ndarray, misfits: np.ndarray) -> None:
+    give: np.ndarray
+    soft: _Stage
+    sharp: _Stage
+    bands: np.ndarray
+    detail: np.ndarray
+
+    @classmethod
+    def of(cls, patches: np.ndarray, misfits: np.ndarray, tick: Tick) -> "Prints":
+        parts = in_batches(lambda some: cls._few(patches[some], misfits[some]), np.arange(len(patches)), AT_ONCE, tick)
+        return _by_field(np.concatenate, parts)
+
+    def __getitem__(self, pieces: np.ndarray) -> "Prints":
+        return _by_field(lambda whole: whole[0][pieces], [self])
+
+    @classmethod
+    def _few(cls, patches: np.ndarray, misfits: np.ndarray) -> "Prints":
         stacked = np.pad(patches, ((0, 0), (0, GAP), (0, 0), (0, 0))).reshape(-1, PATCH, 4)
         mosaic = layers_of(stacked[..., :3], stacked[..., 3] > CLEAN)
         clean = patches[..., 3].reshape(len(patches), -1) > CLEAN
         # The odder the cut, the further its corners are from the cell's, and the more the patch must be let to give.
-        self.give = np.full((len(patches), 6), SLIDE, np.float32)
-        self.give[:, 2:] = 0.035 + 0.003 * np.minimum(misfits, 20)[:, None]
-        self.soft = _Stage(SOFT, mosaic, _pixels(clean, _SPARSE, POINTS // 2), self.give)
-        self.sharp = _Stage(SHARP, mosaic, _pixels(clean, _DENSE, POINTS), self.give)
-        bands = _bands([layer.take(self.sharp.at) for layer in mosaic[:KNOWN]])
-        self.bands = np.stack([band - band.mean(1, keepdims=True) for band in bands], 2)
+        give = np.full((len(patches), 6), SLIDE, np.float32)
+        give[:, 2:] = 0.035 + 0.003 * np.minimum(misfits, 20)[:, None]
+        sparse, dense = _pixels(clean, _SPARSE, POINTS // 2), _pixels(clean, _DENSE, POINTS)
+        bands = _bands(list(mosaic[:KNOWN].reshape(KNOWN, -1).take(_in_mosaic(dense), 1)))
         detail = 1 - GRAINS / (_by_band([band.var(1) for band in bands]) + GRAINS)
-        self.detail = np.c_[np.ones(len(patches)), detail]
+        return cls(
+            give,
+            _Stage.of(mosaic[SOFT], sparse, give),
+            _Stage.of(mosaic[SHARP], dense, give),
+            np.stack([band - band.mean(1, keepdims=True) for band in bands], 2),
+            np.c_[np.ones(len(patches)), detail],
+        )
 
     def inspect(self, lid: Lid, starts: np.ndarray, turns: np.ndarray, poses: np.ndarray | None = None) -> Inspection:
         """Align each print from each of its starts at its turn, then correlate it with the lid band by band."""
         moves = np.zeros((*starts.shape, 6), np.float32) if poses is None else poses
         quarters = QUARTERS[turns]
-        for stage in 3 * [self.soft] + 2 * [self.sharp]:
-            moves = stage.step(lid.sample(stage.layer, *stage.on_lid(starts, quarters, moves)), moves)
+        for layer, stage in 3 * [(SOFT, self.soft)] + 2 * [(SHARP, self.sharp)]:
+            moves = stage.step(lid.sample(layer, *stage.on_lid(starts, quarters, moves)), moves)
         where = self.sharp.on_lid(starts, quarters, moves)
         measures = self._measures([lid.sample(layer, *where) for layer in range(KNOWN + 1)], moves)
         return Inspection(starts + quarters * (moves[..., 0] + 1j * moves[..., 1]), measures, self.detail)

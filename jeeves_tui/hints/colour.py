@@ -128,8 +128,10 @@ class ColourOdds:
 
     def of(self, pieces: np.ndarray) -> np.ndarray:
         """(pieces, cells) log odds against a cell taken at random."""
-        echo = self._own_share[pieces, None] + self._own_fit[pieces] @ self._cell_terms
-        shared = self._linked[pieces] @ self._cell_terms + echo**2
+        # One product, since reading the cells' terms takes longer than multiplying by them.
+        echo, shared = np.split(np.vstack([self._own_fit[pieces], self._linked[pieces]]) @ self._cell_terms, 2)
+        echo += self._own_share[pieces, None]
+        shared += echo**2
         apart, volume = np.zeros_like(echo), np.ones_like(echo)
         for channel, cast in enumerate(CAST.tolist()):
             variance = self._piece_variance[pieces, channel, None] + self._cell_variance[channel] + shared

@@ -103,9 +103,10 @@ def _warped(image: np.ndarray, warp: np.ndarray) -> np.ndarray:
 
 
 def _slopes(colours: np.ndarray, shared: np.ndarray) -> np.ndarray:
-    """(2, n) slopes across and down. Steep ones are tamed, so that one edge or shadow cannot decide alone."""
-    slopes = np.array([cv2.Sobel(colours, -1, *way, scale=1 / 8)[shared] for way in ((1, 0), (0, 1))])
-    slopes /= (1 + (slopes**2).sum(0).mean(1, keepdims=True) / STEEP**2) ** 0.35
+    """(2, n) slopes across and down, at these pixels. Steep ones are tamed, or one edge or shadow could decide."""
+    both = (cv2.Sobel(colours, -1, *way, scale=1 / 8).reshape(-1, 3) for way in ((1, 0), (0, 1)))
+    slopes = np.array([one.take(shared, 0).T for one in both])
+    slopes /= (1 + (slopes**2).sum((0, 1)) / (3 * STEEP**2)) ** 0.35
     return (slopes - slopes.mean(1, keepdims=True)).reshape(2, -1)
 
 
@@ -122,8 +123,8 @@ def _agreement(mine: np.ndarray, theirs: np.ndarray) -> float:
 
 
 def _print_agreement(mine: Face, theirs: Face, warp: np.ndarray) -> float:
-    shared = np.minimum(mine.depth, _warped(theirs.depth, warp)) > EDGE
-    if shared.sum() < LEAST_SHARED * CELL**2:
+    shared = np.flatnonzero(np.minimum(mine.depth, _warped(theirs.depth, warp)) > EDGE)
+    if len(shared) < LEAST_SHARED * CELL**2:
         return 0
     return _agreement(_slopes(mine.colours, shared), _slopes(_warped(theirs.colours, warp), shared))
 

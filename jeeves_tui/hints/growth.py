@@ -54,7 +54,12 @@ class Doubts:
 
 
 def _by_cell(odds: np.ndarray) -> np.ndarray:
-    return odds[..., 0] + odds[..., 1] + odds[..., 2] + odds[..., 3]
+    return (odds.reshape(-1, 4) @ np.ones(4, np.float32)).reshape(odds.shape[:2])
+
+
+def _fours(odds: np.ndarray) -> np.ndarray:
+    """A view with the four turns as one item, which NumPy moves several times as fast."""
+    return odds.view("V16")[..., 0]
 
 
 def _share_out(by_cell: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -148,14 +153,18 @@ class Growth:
         for way in range(4):
             facing, near = (4 * pieces[:, None] + (way - np.arange(4)) % 4).ravel(), which[ways == way]
             worths = self.fits.of_all(theirs[ways == way], facing).reshape(len(near), len(pieces), 4)
-            odds[:, near] *= worths.transpose(1, 0, 2)
+            worths = np.ascontiguousarray(_fours(worths).T).view(np.float32)
+            worths *= _fours(odds).take(near, 1).view(np.float32)
+            _fours(odds)[:, near] = worths.view("V16")
         # Past this a piece is certain, and single precision would overflow.
-        odds /= np.maximum(odds.max((1, 2), keepdims=True) / 1e12, 1)
+        excess = odds.max((1, 2)) / np.float32(1e12)
+        odds[excess > 1] /= excess[excess > 1, None, None]
 
         by_cell = _by_cell(odds)
         claim, room = _share_out(by_cell)
-        shares = by_cell * room * claim[:, None]
-        piece, cell = np.nonzero(shares > np.where(band[cells], FAINT, 30 * FAINT).astype(np.float32))
+        shares = np.multiply(np.multiply(by_cell, room, out=by_cell), claim[:, None], out=by_cell)
+        least = np.where(band[cells], FAINT, 30 * FAINT).astype(np.float32)
+        piece, cell = np.divmod(np.flatnonzero(shares > least), len(cells))
         rough = odds[piece, cell] * (claim[piece] * room[cell])[:, None]
         cut = np.partition(rough.ravel(), -SHORTLISTS)[-SHORTLISTS] if rough.size > SHORTLISTS else 0
         listed, turn = np.nonzero(rough > max(cut, FAINT / 4))
@@ -170,6 +179,7 @@ class Growth:
         near = np.where(band & np.append(band, False)[self.beside], self.beside, len(band))
         chances = pass_beliefs(candidates, self.fits, near, PASSES)
         piece_left = np.maximum(1 - np.bincount(piece, chances, len(pieces)), 1e-9) / elsewhere
-        odds *= piece_left.astype(np.float32)[:, None, None] * room[:, None]
+        odds *= piece_left.astype(np.float32)[:, None, None]
+        odds *= room.repeat(4).reshape(-1, 4)
         odds[piece, cell, turn] = chances
         return Doubts(pieces, cells, odds)

@@ -7,10 +7,13 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from jeeves_tui.hints.batches import in_batches
 from jeeves_tui.hints.patch import CELL, body, to_lab
 
 MARGIN = 2  # cells kept around the grid, for tabs and for pieces that lie off a trimmed lid
 BLURS = (0.6, 1.4, 3.2)  # pixels; the bands are what lies between these, and what is left
+BLUR_REACH = 13  # pixels: four times the widest
+ROWS_AT_ONCE = 256  # pixels: enough that the rows blurred twice are few
 SHARP, SOFT, BROAD, A, B, KNOWN = range(6)  # the layers: lightness at each of BLURS, colour, and what shows print
 
 
@@ -47,7 +50,15 @@ class Lid:
 
     @cached_property
     def layers(self) -> np.ndarray:
-        return layers_of(self.flat, self.art)
+        layers = np.empty((6, *self.art.shape), np.float32)
+
+        def fill(rows: np.ndarray) -> None:
+            top, end, start = rows[0], rows[-1] + 1, max(rows[0] - BLUR_REACH, 0)
+            wider = np.s_[start : end + BLUR_REACH]
+            layers[:, top:end] = layers_of(self.flat[wider], self.art[wider])[:, top - start : end - start]
+
+        in_batches(fill, np.arange(len(self.art)), ROWS_AT_ONCE)
+        return layers
 
     @cached_property
     def halved(self) -> np.ndarray:

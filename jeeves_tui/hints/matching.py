@@ -69,8 +69,9 @@ class Matching:
         )
         self.close = np.full(self.tried.shape, -np.inf)  # as seen.fits
         self.learn_from(self.known)
+        prints = Prints.of(self.looks.patches[self.first :], self.looks.misfits[self.first :], lambda _: tick(0.5))
         for number in range(len(rounds)):
-            self._round(rounds, number, tick)
+            self._round(prints, rounds, number, tick)
         return self
 
     def learn_from(self, anchors: Anchors) -> None:
@@ -94,12 +95,12 @@ class Matching:
         """Log odds of a piece's middle lying this far from its cell's."""
         return -3 * np.log1p((misses.real**2 + misses.imag**2) / (4 * (self.slip**2 + 0.05**2)))
 
-    def _round(self, rounds: list[int], number: int, tick: Tick) -> None:
+    def _round(self, every_print: Prints, rounds: list[int], number: int, tick: Tick) -> None:
         count, start = rounds[number], sum(rounds[:number])
         thorough = count // 8 if number + 1 == len(rounds) and count >= THOROUGH_FROM else 0
 
         def look(pieces: np.ndarray) -> None:
-            prints = Prints(self.looks.patches[self.first + pieces], self.looks.misfits[self.first + pieces])
+            prints = every_print[pieces]
             colour, frame = self._priors(pieces)
             self._look_closer(pieces, prints, (colour + frame).reshape(len(pieces), -1), start, count)
             if thorough:

@@ -1,5 +1,6 @@
 """Log odds packed into bytes: every piece against every cell of a 5,000-piece puzzle then takes 100 MB."""
 
+import cv2
 import numpy as np
 
 from jeeves_tui.hints.batches import in_batches
@@ -39,4 +40,5 @@ def against_stray(odds: np.ndarray, pieces: np.ndarray, cells: np.ndarray) -> np
     """From packed (pieces, cells, turns) odds, those of some pieces lying in some cells rather than in none."""
     by_cell = odds.view(np.int32)[..., 0][pieces].take(cells, 1)
     table = _UNPACKED / np.float32(4 * odds.shape[1] * STRAY)
-    return table[by_cell.view(np.uint8)].reshape(len(pieces), len(cells), 4)
+    odds = cv2.LUT(by_cell.view(np.uint8), table) if by_cell.size else table[:0]
+    return odds.reshape(len(pieces), len(cells), 4)
