@@ -46,11 +46,8 @@ def crop_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> Crops:
         rims.append((outline - (left, top) + 0.5) / side)
         square = cv2.getRectSubPix(photo, (side, side), (left + (side - 1) / 2, top + (side - 1) / 2))
         small = _resized(square, min(side, CROP_SIDE), min(side, CROP_SIDE))
-        files.append(
-            cv2.imencode(".jpg", cv2.cvtColor(small, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, CROP_QUALITY])[
-                1
-            ].ravel()
-        )
+        quality = cv2.IMWRITE_JPEG_QUALITY, CROP_QUALITY
+        files.append(cv2.imencode(".jpg", cv2.cvtColor(small, cv2.COLOR_RGB2BGR), quality)[1].ravel())
     starts, rim_starts = (np.cumsum([0, *map(len, parts)]) for parts in (files, rims))
     return Crops(np.concatenate(files), starts, np.concatenate(rims), rim_starts)
 
@@ -109,5 +106,6 @@ def square_round(outline: np.ndarray) -> tuple[int, int, int]:
 
 
 def _resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:
-    way = cv2.INTER_AREA if width < picture.shape[1] else cv2.INTER_LINEAR
+    # Down to half the size, linear shrinking misses no pixel and is several times as quick.
+    way = cv2.INTER_AREA if 2 * width < picture.shape[1] else cv2.INTER_LINEAR
     return cv2.resize(picture, (width, height), interpolation=way)

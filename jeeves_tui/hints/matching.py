@@ -71,6 +71,8 @@ class Matching:
         self.learn_from(self.known)
         prints = Prints.of(self.looks.patches[self.first :], self.looks.misfits[self.first :], lambda _: tick(0.5))
         for number in range(len(rounds)):
+            if (self.chances >= SETTLED).all():
+                break
             self._round(prints, rounds, number, tick)
         return self
 

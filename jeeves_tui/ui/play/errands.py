@@ -2,8 +2,6 @@
 
 from jeeves_tui.assistant import Offer
 from jeeves_tui.errors import JeevesError, MoveError
-from jeeves_tui.ui.counting.counter import CounterScreen
-from jeeves_tui.ui.counting.puzzle import OpenPuzzle
 from jeeves_tui.ui.play.backlog import Backlog
 from jeeves_tui.ui.play.moves import Moves
 from jeeves_tui.ui.questions import QUESTIONS, Jump
@@ -28,6 +26,10 @@ class Errands(Moves):
             self.refuse(str(error))
 
     def action_count(self) -> None:
+        # Imported late, so that the puzzle opens sooner.
+        from jeeves_tui.ui.counting.counter import CounterScreen
+        from jeeves_tui.ui.counting.puzzle import OpenPuzzle
+
         try:
             self.app.push_screen(CounterScreen(lambda _: self.assistant, OpenPuzzle.of(self.assistant)))
         except JeevesError as error:

@@ -34,6 +34,7 @@ WELCOME = "↑↓ choose a piece, ←→ a hint, Tab any cell. For gentler hints
 WELCOME_VAGUE = "↑↓ choose a piece, Space shows more, and v sets how much a hint tells."
 ASKS = {"l": "On my table", "f": "Fill a gap", "d": "What next", "o": "Sort", "e": "Mistakes", "a": "Add photos"}
 HEAD_START = 0.05  # seconds at most that the solver leaves the interpreter to the drawing of a move
+FIRST_HEAD_START = 0.5  # the same for the whole screen, since the first solve imports SciPy
 NOTE_SECONDS = 8  # long enough to read two sentences of advice
 
 
@@ -103,7 +104,7 @@ class PuzzleView(Screen[None]):
         self.backlog.weigh(state if interim else None)
 
         def solve(progress: Progress) -> tuple[Advice, np.ndarray | None]:
-            shown.wait(HEAD_START)
+            shown.wait(HEAD_START if drawn else FIRST_HEAD_START)
             advice = interim.advise(state, progress) if interim else self.assistant.hints(state, progress=progress)
             same = drawn and drawn.corners == advice.corners
             return advice, None if same else self.assistant.box_picture(corners=advice.corners)

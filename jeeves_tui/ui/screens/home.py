@@ -12,12 +12,9 @@ from textual.widgets import Footer, Label, OptionList
 
 from jeeves_tui.assistant import Assistant, delete_session, list_sessions
 from jeeves_tui.demo import paint_countryside
-from jeeves_tui.edges.game import Game
 from jeeves_tui.edges.puzzle import Puzzle
 from jeeves_tui.errors import JeevesError, one_line
 from jeeves_tui.progress import Progress, unwatched
-from jeeves_tui.ui.counting.counter import CounterScreen
-from jeeves_tui.ui.edges.play import PlayScreen
 from jeeves_tui.ui.opening import Opener, with_pictures
 from jeeves_tui.ui.screens.dialog import Problem
 from jeeves_tui.ui.screens.puzzle import PuzzleScreen
@@ -122,6 +119,10 @@ class HomeScreen(Screen[None]):
         self._open(Assistant.demo)
 
     def action_edges(self, puzzle: Puzzle | None = None) -> None:
+        # This screen and the counter are imported late, so that a jigsaw opens sooner.
+        from jeeves_tui.edges.game import Game
+        from jeeves_tui.ui.edges.play import PlayScreen
+
         self.action_stop()
         try:
             self.app.push_screen(PlayScreen(Game.start(puzzle) if puzzle else Game.resume()))
@@ -130,6 +131,8 @@ class HomeScreen(Screen[None]):
 
     def action_count(self) -> None:
         """The counter can take the grid of the chosen puzzle, or else of the latest."""
+        from jeeves_tui.ui.counting.counter import CounterScreen
+
         self.action_stop()
         puzzle = next((one for one in (self._menu.puzzle, *self._menu.puzzles) if one and not one.problem), None)
         self.app.push_screen(CounterScreen(partial(self._load, str(puzzle.folder)) if puzzle else None))

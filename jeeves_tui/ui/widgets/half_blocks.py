@@ -20,8 +20,13 @@ Mark = tuple[int, str, Rgb, Rgb]  # a character on a picture: its column, itself
 
 STYLES_KEPT = 30_000  # about two full screens of a large terminal
 HALF = "▀"
-COLOURS, PLAIN = "\x1b[38;2;%d;%d;%d;48;2;%d;%d;%dm", "\x1b[0m"
+PLAIN = "\x1b[0m"
 NOTHING = Strip([], 0)
+
+# The code for two colours in six parts, each written out for every level: joining is far quicker than formatting.
+_PARTS = "\x1b[38;2;%d;", "%d;", "%d;", "48;2;%d;", "%d;", "%dm"
+_CODES = np.array([part % level for part in _PARTS for level in range(256)], object)
+_PART_STARTS = 256 * np.arange(len(_PARTS))
 
 
 class PixelLine(Strip):
@@ -59,7 +64,9 @@ class PixelLine(Strip):
             return super().render(console)
         if not self._sent:
             signs, pixels, before, after = self._parts
-            middle = COLOURS.join(["", *signs]) % tuple(np.hstack([*pixels]).ravel().tolist())
+            codes = np.empty((len(signs), len(_PARTS) + 1), object)
+            codes[:, :-1], codes[:, -1] = _CODES[np.concatenate(pixels, 1) + _PART_STARTS], list(signs)
+            middle = "".join(codes.ravel().tolist())
             self._sent = before.render(console) + middle + PLAIN + after.render(console)
         return self._sent
 
