@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Literal, Self
 
@@ -13,7 +14,7 @@ from jeeves_tui.assistant.arrivals import SAVING, Added, Arrivals, Original, wel
 from jeeves_tui.assistant.box_photo import too_small, turned_to_fit
 from jeeves_tui.assistant.corrections import correction
 from jeeves_tui.assistant.inbox import Inbox
-from jeeves_tui.assistant.intake import art_corners
+from jeeves_tui.assistant.intake import beside_art
 from jeeves_tui.assistant.interim import Interim
 from jeeves_tui.assistant.joining import take_in
 from jeeves_tui.assistant.mending import NO_BOX, has_no_box, mend
@@ -76,9 +77,9 @@ class Assistant:
         """
         name, grid, lid = shelf.check_new_name(name), check_grid(Grid(*grid)), Original(box)
         progress("Reading the box", 0)
-        given, corners = corners, art_corners(read_photo(box), grid, corners)
+        given, work = corners, partial(welcome, photos, (), forgiving=forgiving, first_only=first_only)
+        corners, arrivals = beside_art(read_photo(box), grid, given, work, stretch(progress, 0.1, 0.9))
         doubts = ([] if given else turned_to_fit(corners, grid)) + too_small(corners, grid)
-        arrivals = welcome(photos, (), stretch(progress, 0.1, 0.9), forgiving, first_only)
         opening: events.Step = (*arrivals.photos, *find_merges([], [], arrivals.looks, stretch(progress, 0.9, 1)))
         progress(SAVING, 1)
         record = Record(name=name, saved=now(), box=lid.file, grid=grid, corners=corners, opening=opening)

@@ -97,6 +97,24 @@ def art_corners(box: np.ndarray, grid: Grid, given: Corners | None) -> Corners:
     return corners
 
 
+def beside_art(
+    box: np.ndarray, grid: Grid, given: Corners | None, work: Callable[[Progress], Result], progress: Progress
+) -> tuple[Corners, Result]:
+    """The art's corners, and the result of some work that is done while they are sought."""
+    if given:
+        return art_corners(box, grid, given), work(progress)
+    with ThreadPoolExecutor(1) as pool:
+        corners = pool.submit(art_corners, box, grid, None)
+
+        def tell(doing: str, done: float) -> None:
+            if corners.done():
+                corners.result()  # a useless box photo is refused without waiting for the work
+            progress(doing, done)
+
+        result = work(tell)
+        return corners.result(), result
+
+
 def whole(picture: np.ndarray) -> Corners:
     """The corners of a picture that is all art."""
     height, width = picture.shape[:2]

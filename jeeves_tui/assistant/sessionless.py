@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from jeeves_tui.assistant.arrivals import Original
 from jeeves_tui.assistant.box_photo import too_small, turned_to_fit
-from jeeves_tui.assistant.intake import Found, art_corners, as_found, check_files, each_photo, no_pieces, search, whole
+from jeeves_tui.assistant.intake import Found, as_found, beside_art, check_files, each_photo, no_pieces, search, whole
 from jeeves_tui.assistant.sheet import Entry, Sheet
 from jeeves_tui.assistant.tiles import check_tiles
 from jeeves_tui.hints import classic
@@ -59,13 +60,7 @@ def scan(photos: Sequence[Path], progress: Progress) -> Scan[None]:
 def ask(question: Question, progress: Progress) -> Sheet:
     """Hints by the default method."""
     grid, tiles = question.grid, question.tiles
-    box, corners = _read_box(question)
-    seen = _scan(
-        question.photos,
-        grid if tiles else None,
-        lambda photo, outlines: look_at(photo, outlines, tiles=tiles),
-        stretch(progress, 0, 0.45),
-    )
+    box, corners, seen = _read(question, partial(look_at, tiles=tiles), stretch(progress, 0, 0.45))
     groups = {number: [number] for number in range(len(seen.entries))}
     if not tiles:
         for first, again in find_repeats([], [], seen.studies, stretch(progress, 0.45, 0.5)):
@@ -88,7 +83,6 @@ def ask(question: Question, progress: Progress) -> Sheet:
 def ask_classic(question: Question, table_mask: bool, pieces: int | None, progress: Progress) -> Sheet:
     """Hints by the classic method. `pieces` is the whole puzzle's count, where the grid is coarser than the puzzle."""
     grid = question.grid
-    box, corners = _read_box(question)
 
     def study(photo: np.ndarray, outlines: list[np.ndarray]) -> np.ndarray:
         photo = classic.mask_table(photo) if table_mask else photo
@@ -96,7 +90,7 @@ def ask_classic(question: Question, table_mask: bool, pieces: int | None, progre
             return classic.describe_tiles(photo, *grid)
         return classic.describe_cut_outs(photo, outlines, max(pieces or grid.cells, len(outlines)))
 
-    seen = _scan(question.photos, grid if question.tiles else None, study, progress)
+    box, corners, seen = _read(question, study, progress)
     # Flattened larger than it is needed, so that it is shrunk in the same way as the pieces.
     art = box if corners == whole(box) else flatten(box, np.array(corners), 2 * classic.SIDE, 2 * classic.SIDE)
     cells = classic.describe_tiles(art, *grid)
@@ -104,15 +98,19 @@ def ask_classic(question: Question, table_mask: bool, pieces: int | None, progre
     return Sheet(grid, corners, _with_hints(seen.entries, hints), seen.notes, _doubts(question, corners))
 
 
-def _read_box(question: Question) -> tuple[np.ndarray, Corners]:
+def _read(
+    question: Question, study: Callable[[np.ndarray, list[np.ndarray]], Study], progress: Progress
+) -> tuple[np.ndarray, Corners, Scan[Study]]:
+    """The box, its art's corners, and the pieces."""
     check_room(len(question.photos))
     check_files([question.box, *question.photos])
-    box = read_photo(question.box)
+    box, grid = read_photo(question.box), question.grid
+    pieces = partial(_scan, question.photos, grid if question.tiles else None, study)
     if question.tiles:
-        check_tiles(question.box, box, question.grid)
+        check_tiles(question.box, box, grid)
         if question.corners is None:
-            return box, whole(box)
-    return box, art_corners(box, question.grid, question.corners)
+            return box, whole(box), pieces(progress)
+    return box, *beside_art(box, grid, question.corners, pieces, progress)
 
 
 def _doubts(question: Question, corners: Corners) -> list[str]:

@@ -140,7 +140,7 @@ def compare(mine: Face, theirs: Face) -> Likeness:
     by_outline = _fitted(mine.depth, theirs.depth, np.eye(2, 3, dtype=np.float32), np.abs(theirs.depth) < 3)
     gap, tint = _outline_gap(mine.depth, _warped(theirs.depth, by_outline)), float(np.ptp(mine.tone() - theirs.tone()))
     first = _print_agreement(mine, theirs, by_outline)
-    if gap > GAPS[1] and first < HOPELESS:
+    if first < (HOPELESS if gap > GAPS[1] else 0):  # like outlines line up well, so the print should already agree
         return Likeness(first, gap, tint)
     inside = np.minimum(theirs.depth, _warped(mine.depth, cv2.invertAffineTransform(by_outline))) > 0
     by_print = _fitted(mine.pattern(), theirs.pattern(), by_outline, inside)

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+import time
 from collections import Counter
 
 import cv2
@@ -40,6 +44,28 @@ def test_scan_numbers_the_photos_as_given_and_saves_nothing(jeeves, small_demo, 
     assert [(piece["id"], piece["photo"]) for piece in pieces] == [(f"B{n}", 2) for n in range(1, 13)]
     assert set(pieces[0]) == {"id", "photo", "outline"}
     assert not list(home.iterdir())
+
+
+def test_the_networks_runtime_keeps_no_telemetry(small_demo, tmp_path):
+    """With it on, a device id and a store of events to upload appear in the user's cache folder."""
+    (user := tmp_path / "user").mkdir()
+    setting = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    command = [sys.executable, "-m", "jeeves_tui", "scan", small_demo.photos[0]]
+    subprocess.run(command, env=setting | {"HOME": str(user)}, check=True, capture_output=True)
+    assert not list(user.iterdir())
+
+
+def test_a_box_without_a_picture_stops_the_search_for_pieces(jeeves, small_demo, monkeypatch):
+    def search_until_stopped(photo, progress):
+        for _ in range(3000):
+            progress("Looking for pieces", 0)
+            time.sleep(0.01)
+        pytest.fail("never stopped")
+
+    monkeypatch.setattr("jeeves_tui.assistant.intake.find_art", lambda *_: np.zeros((4, 2)))
+    monkeypatch.setattr("jeeves_tui.assistant.intake.find_pieces", search_until_stopped)
+    for command in (["hint"], ["new", "Lake"]):
+        assert "no picture on the box" in jeeves.refuses(*command, small_demo.box, *small_demo.photos, "--grid", "3x4")
 
 
 def test_the_same_photo_twice_is_read_once(jeeves, small_demo, puzzle):
