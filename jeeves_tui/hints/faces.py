@@ -107,7 +107,7 @@ def _slopes(colours: np.ndarray, shared: np.ndarray) -> np.ndarray:
     both = (cv2.Sobel(colours, -1, *way, scale=1 / 8).reshape(-1, 3) for way in ((1, 0), (0, 1)))
     slopes = np.array([one.take(shared, 0).T for one in both])
     slopes /= (1 + (slopes**2).sum((0, 1)) / (3 * STEEP**2)) ** 0.35
-    return (slopes - slopes.mean(1, keepdims=True)).reshape(2, -1)
+    return (slopes - slopes.mean(2, keepdims=True)).reshape(2, -1)
 
 
 def _agreement(mine: np.ndarray, theirs: np.ndarray) -> float:

@@ -80,3 +80,9 @@ def test_a_lone_faint_likeness_in_a_photo_of_new_pieces_is_no_repeat(monkeypatch
     assert find_repeats([], [], [first, second]) == [(5, 6)]
     monkeypatch.setattr(repeats, "LONELY", 1)
     assert find_repeats([], [], [first, second]) == []
+
+
+def test_grey_print_is_proof_too():
+    grey = cv2.cvtColor(cv2.cvtColor(PUZZLE.picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    found = find_repeats([], [], [shoot(cut(CELLS[:6]), grey), shoot(cut(CELLS[3:9]), grey, degrees=130, seed=1)])
+    assert found == [(3, 6), (4, 7), (5, 8)]
