@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Literal, Self
@@ -172,11 +173,11 @@ class Assistant:
 
     def add_photos(self, photos: Sequence[Path], progress: Progress = unwatched) -> list[str]:
         """Add all of the photos or none. Returns a sentence on the move, then any on what was left out."""
-        return take_in(self._session, photos, progress, forgiving=False, first_only=False).sentences
+        return self._take_in(photos, progress, forgiving=False, first_only=False).sentences
 
     def take_in(self, photos: Sequence[Path], progress: Progress = unwatched, first_only: bool = False) -> Added:
         """Add the photos that will do, or only the first of those, as one move. Other moves may be made meanwhile."""
-        return take_in(self._session, photos, progress, forgiving=True, first_only=first_only)
+        return self._take_in(photos, progress, forgiving=True, first_only=first_only)
 
     def correct(self, grid: Grid, corners: Corners, quarters: int = 0) -> str:
         """Turn the box clockwise, then set the corners and grid, as one move. A new grid size clears the board."""
@@ -309,6 +310,12 @@ class Assistant:
     def outline(self, sighting: Sighting) -> np.ndarray:
         """The (n, 2) x, y of a sighting in its photo's pixels."""
         return self._pictures.outlines(self.state.photos[sighting.photo])[sighting.outline]
+
+    def _take_in(self, photos: Sequence[Path], progress: Progress, forgiving: bool, first_only: bool) -> Added:
+        with ThreadPoolExecutor(1) as pool:
+            if len(photos) == 1:  # which leaves a core idle
+                pool.submit(self._adviser.expect_close_up)
+            return take_in(self._session, photos, progress, forgiving, first_only)
 
     def _id(self, typed: str) -> str:
         return self.state.piece(typed).id

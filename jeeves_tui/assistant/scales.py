@@ -11,6 +11,7 @@ from jeeves_tui.assistant.intake import HEARTBEAT
 from jeeves_tui.assistant.studies import recall_built, recall_looks
 from jeeves_tui.hints.close_ups import CloseUp, match_close_up, weighed_together, with_close_ups
 from jeeves_tui.hints.evidence import Evidence, weigh
+from jeeves_tui.hints.looks import Looks
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddPhoto
@@ -31,6 +32,7 @@ class Scales:
         self._weighing = Lock()
         self._together: tuple[object, Evidence] | None = None
         self._whole: tuple[object, Evidence] | None = None
+        self._looks: list[Looks] = []  # held once there are close-ups, since each new one needs them all
 
     def evidence(self, state: State, progress: Progress) -> Evidence:
         inputs = _inputs(state, state.photos)
@@ -45,6 +47,11 @@ class Scales:
         finally:
             self._weighing.release()
 
+    def expect_close_up(self) -> None:
+        """Do the part of matching a close-up that needs no photo."""
+        if together := self._together:
+            _ = together[1].lessons.lid.body_colours
+
     def _renewed(self, state: State, progress: Progress) -> Evidence:
         first = weighed_together([photo.pieces for photo in state.photos])
         inputs = _inputs(state, state.photos[:first])
@@ -55,6 +62,7 @@ class Scales:
         if not numbers:
             return evidence
         looks, close_ups = recall_looks(self._album, state.photos, stretch(progress, 0, 0.2)), []
+        self._looks = looks
         for number, start in zip(numbers, np.linspace(0.2, 1, len(numbers), endpoint=False).tolist(), strict=True):
             photo, part = state.photos[number], stretch(progress, start, start + 0.8 / len(numbers))
             match = partial(match_close_up, evidence, looks[:first], looks[number], number, part)

@@ -1,6 +1,7 @@
 """What was made of each of a session's photos: from the cache, or else from the photo again."""
 
 from collections.abc import Sequence
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -14,13 +15,17 @@ from jeeves_tui.session.state import State
 from jeeves_tui.vision.built import Built, read_built
 from jeeves_tui.vision.photo import read_photo
 
+_in_use: WeakValueDictionary[tuple[str, str], Looks] = WeakValueDictionary()  # by files, which name their content
+
 
 def recall_looks(album: Album, photos: Sequence[AddPhoto], progress: Progress) -> list[Looks]:
     def recall(photo: AddPhoto, progress: Progress) -> Looks:
         def make() -> Looks:
             return look_at(read_photo(album.path(photo.file)), Found(album.outlines(photo)).outlines)
 
-        return cache.recall(Looks, (photo.file, photo.outlines), make)
+        inputs = photo.file, photo.outlines
+        _in_use[inputs] = looks = _in_use.get(inputs) or cache.recall(Looks, inputs, make)
+        return looks
 
     return each_photo(photos, recall, progress)
 

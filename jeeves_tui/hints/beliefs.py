@@ -4,16 +4,11 @@ This is loopy belief propagation. Each cell holds one of its candidates or a pie
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from jeeves_tui import science
+from jeeves_tui.hints.fits import WRONG_KIND, Fits
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-WRONG_KIND = 0.01  # worth of a tab against a tab, or a blank against a blank: it takes a misread side
 CALM = 0.003  # largest change of any chance in a pass, at which passing stops
 TINY = 1e-12
 
@@ -33,56 +28,6 @@ class Candidates:
     def facing(self, way: int) -> np.ndarray:
         """The side, as 4 * piece + side, that each candidate shows to the top, right, bottom or left."""
         return 4 * self.pieces + (way - self.turns) % 4
-
-
-@dataclass(frozen=True)
-class Fits:
-    """Seams between the sides of pieces."""
-
-    kinds: np.ndarray
-    others: np.ndarray  # the worth of two unlisted sides of fitting kinds is the product of theirs
-    mates: "csr_array"  # what listed pairs are worth beyond that
-
-    @classmethod
-    def among(
-        cls, kinds: np.ndarray, mates: np.ndarray, worths: np.ndarray, others: np.ndarray, sides: np.ndarray
-    ) -> "Fits":
-        """From the fields of Seams, for some of its sides, numbered afresh."""
-        renumbered = np.full(len(kinds), -1)
-        renumbered[sides] = np.arange(len(sides))
-        mates, others = renumbered[mates[sides]], np.sqrt(others[sides])
-        beyond = worths[sides] - others[:, None] * others[mates]
-        listed = (mates >= 0) & (beyond > 0.1)
-        pairs = science.sparse.csr_array(
-            (beyond[listed], (listed.nonzero()[0], mates[listed])), shape=(len(sides),) * 2
-        )
-        return cls(kinds[sides], others, pairs.maximum(pairs.T).tocsr())
-
-    def _unlisted(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
-        fitting = self.kinds[sides] == -self.kinds[others]
-        return fitting * self.others[sides] * self.others[others] + np.float32(WRONG_KIND)
-
-    def listed(self, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each listed pair with one of these sides: which of them, its mate, and their worth beyond the unlisted.
-
-        Indexing the sparse array gives the same, with checks that would take most of a move's time.
-        """
-        starts = self.mates.indptr[sides]
-        counts = self.mates.indptr[sides + 1] - starts
-        at = np.arange(counts.sum()) + np.repeat(starts - counts.cumsum() + counts, counts)
-        return np.repeat(np.arange(len(sides)), counts), self.mates.indices[at], self.mates.data[at]
-
-    def of_pairs(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
-        return self._unlisted(sides, others) + (self.mates[sides, others] if len(sides) else 0)
-
-    def of_all(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
-        """(sides, others) worths."""
-        worths, columns = self._unlisted(sides[:, None], others), np.full(len(self.kinds), -1)
-        columns[others] = np.arange(len(others))
-        rows, mates, beyond = self.listed(sides)
-        wanted = np.flatnonzero(columns[mates] >= 0)
-        worths[rows[wanted], columns[mates[wanted]]] += beyond[wanted]
-        return worths
 
 
 def beside(rows: int, cols: int) -> np.ndarray:

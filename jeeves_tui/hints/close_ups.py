@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from jeeves_tui.hints.anchors import Anchors
 from jeeves_tui.hints.evidence import Evidence
 from jeeves_tui.hints.growth import Settled
 from jeeves_tui.hints.looks import Looks, joined, photo_numbers
@@ -17,6 +18,7 @@ from jeeves_tui.hints.seams import with_newcomers
 from jeeves_tui.progress import Progress
 
 HANDFUL = 12  # pieces at most in a close-up; more have enough to teach of their photo's colours to weigh all again
+TEACHERS = 800  # anchors: a close-up has a colour cast of its own, so more would teach little and take long
 GROWTH = 0.25  # of the sightings weighed together: with more than this in close-ups, all are weighed again
 
 
@@ -41,11 +43,24 @@ def weighed_together(counts: Sequence[int]) -> int:
     return photos
 
 
+def _teachers(weighed: Sequence[Looks], anchors: Anchors) -> tuple[Sequence[Looks], Anchors]:
+    """Every so many photos, and their anchors numbered afresh."""
+    stride = max(len(anchors) // TEACHERS, 1)
+    chosen = photo_numbers(weighed) % stride == 0
+    kept = chosen[anchors.pieces]
+    if kept.sum() < TEACHERS // 2:  # the anchors crowd into the other photos
+        return weighed, anchors
+    pieces = chosen.cumsum()[anchors.pieces[kept]] - 1
+    return weighed[::stride], Anchors(pieces, anchors.cells[kept], anchors.turns[kept], anchors.places[kept])
+
+
 def match_close_up(evidence: Evidence, weighed: Sequence[Looks], new: Looks, photo: int, progress: Progress) -> CloseUp:
     """Match one photo's pieces to the lid, with what the `weighed` photos taught."""
-    lessons, photos = evidence.lessons, np.append(photo_numbers(weighed), [photo] * len(new))
-    oblong, slip, first = float(lessons.cell_oblong), float(lessons.slip), len(evidence.odds)
-    matching = Matching(lessons.lid, joined([*weighed, new]), photos, oblong, slip, first, lessons.anchors)
+    lessons = evidence.lessons
+    teachers, anchors = _teachers(weighed, lessons.anchors)
+    photos, oblong = np.append(photo_numbers(teachers), [photo] * len(new)), float(lessons.cell_oblong)
+    first = len(photos) - len(new)
+    matching = Matching(lessons.lid, joined([*teachers, new]), photos, oblong, float(lessons.slip), first, anchors)
     matching.run(int(lessons.reach), rounds_for(len(new)), partial(progress, "Matching the pieces"))
     return CloseUp(matching.odds(), np.array(strange_photos(matching), str))
 

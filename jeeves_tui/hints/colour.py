@@ -44,7 +44,7 @@ class Colours:
     """The colours of the pieces and of the cells. `slip` is how far off the grid may be, in cells."""
 
     def __init__(self, looks: Looks, photos: np.ndarray, lid: Lid, slip: float) -> None:
-        self.pieces, (self.cells, cell_spreads) = looks.tones, lid.body_colours()
+        self.pieces, (self.cells, cell_spreads) = looks.tones, lid.body_colours
         self.piece_rough, self.cell_rough = (
             (TEXTURE**2 + slip**2 / 2) * one**2 for one in (looks.spreads, cell_spreads)
         )

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jeeves_tui import science
 from jeeves_tui.hints.looks import SIDE_POINTS
 from jeeves_tui.vision.outline import as_points
 from jeeves_tui.vision.shape import BLANK, TAB
@@ -23,9 +22,25 @@ WOBBLE, SLIDE, ENDS, GRAIN = 0.007, 0.01, 0.008, 0.008  # sides: across the outl
 
 
 @dataclass(frozen=True)
-class Cuts:
-    traits: np.ndarray  # (sides, TRAITS): mates differ by about 1 in each, root mean square
+class Die:
+    """What has been learnt of the die that cut the puzzle."""
+
+    usual: np.ndarray  # (2, coordinates): the mean of a tab and a blank, and how far a tab is traced from that
+    directions: np.ndarray  # (coordinates, TRAITS)
     spreads: np.ndarray  # (TRAITS,) variance among all the sides
+
+    @classmethod
+    def unknown(cls) -> "Die":
+        return cls(np.zeros((2, 2 * SIDE_POINTS)), np.zeros((2 * SIDE_POINTS, TRAITS)), np.ones(TRAITS, np.float32))
+
+    def traits(self, curves: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+        """(sides, TRAITS): mates differ by about 1 in each, root mean square."""
+        middle, lean = self.usual @ self.directions
+        return (_flat(_as_tabs(curves, kinds)) @ self.directions - middle - np.outer(kinds, lean)).astype(np.float32)
+
+
+def _as_tabs(curves: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    return np.where(kinds[:, None] == BLANK, -curves[:, ::-1], curves)
 
 
 def _flat(curves: np.ndarray) -> np.ndarray:
@@ -45,20 +60,22 @@ def _modelled_noise(tab: np.ndarray) -> np.ndarray:
     return motions.T @ motions + GRAIN**2 * np.eye(2 * SIDE_POINTS)
 
 
-def describe_cuts(curves: np.ndarray, kinds: np.ndarray, tabs: np.ndarray, blanks: np.ndarray) -> Cuts:
+def learn_die(curves: np.ndarray, kinds: np.ndarray, tabs: np.ndarray, blanks: np.ndarray) -> Die:
     """`tabs` and `blanks` pair up the sides known to meet. There must be a tab and a blank among `kinds`."""
-    curves = np.where(kinds[:, None] == BLANK, -curves[:, ::-1], curves)
+    curves = _as_tabs(curves, kinds)
     points = _flat(curves)
     # A tracing runs a little inside or outside the cut, which sets all tabs apart from all blanks.
     usual_tab, usual_blank = (points[kinds == kind].mean(0) for kind in (TAB, BLANK))
     rarer = min((kinds == TAB).sum(), (kinds == BLANK).sum())
-    points -= (usual_tab + usual_blank) / 2 + np.outer(kinds, usual_tab - usual_blank) / 2 * rarer / (rarer + 20)
+    usual = np.array([usual_tab + usual_blank, (usual_tab - usual_blank) * rarer / (rarer + 20)]) / 2
+    points -= usual[0] + np.outer(kinds, usual[1])
     model = _modelled_noise(curves[kinds != 0].mean(0))
     noise, gaps = model, points[tabs] - points[blanks]
     for _ in range(3):
-        misses = np.einsum("pa,ap->p", gaps, np.linalg.solve(noise, gaps.T))
+        misses = np.einsum("pa,pa->p", gaps, gaps @ np.linalg.inv(noise))
         trust = np.minimum(1, 1.5 * np.median(misses) / (misses + 1e-9)) if len(gaps) else misses
         noise = ((gaps.T * trust) @ gaps + MODEL_WORTH * model) / (trust.sum() + MODEL_WORTH)
     cut = points[kinds != 0]
-    spreads, directions = science.linalg.eigh((cut.T @ cut + 4 * model) / (len(cut) + 4), noise)
-    return Cuts((points @ directions[:, -TRAITS:]).astype(np.float32), spreads[-TRAITS:].astype(np.float32))
+    whitening = np.linalg.inv(np.linalg.cholesky(noise))
+    spreads, directions = np.linalg.eigh(whitening @ (cut.T @ cut + 4 * model) @ whitening.T / (len(cut) + 4))
+    return Die(usual, whitening.T @ directions[:, -TRAITS:], spreads[-TRAITS:].astype(np.float32))

@@ -8,7 +8,7 @@ import numpy as np
 
 from jeeves_tui.hints.anchors import Anchors
 from jeeves_tui.hints.batches import Tick
-from jeeves_tui.hints.beliefs import Fits
+from jeeves_tui.hints.fits import Fits
 from jeeves_tui.hints.flat_box import FlatBox
 from jeeves_tui.hints.frame import usual_oblong
 from jeeves_tui.hints.growth import Growth, Settled
@@ -22,7 +22,7 @@ from jeeves_tui.hints.seams import Seams, fit_seams
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
 
-EDITION = 9  # raised whenever Looks or Evidence would come out differently, so that caches are rebuilt
+EDITION = 10  # raised whenever Looks or Evidence would come out differently, so that caches are rebuilt
 LESSONS = 4  # times at most that the seams are learnt and the pieces settled
 
 

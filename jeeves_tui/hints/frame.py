@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from jeeves_tui import science
 from jeeves_tui.hints.anchors import Anchors, borders, upright
 from jeeves_tui.hints.looks import Looks
 from jeeves_tui.vision.shape import FLAT_WITHIN
 
 MISREAD = 0.002  # chance that a clean outline's side is read wrongly
+FLAT_BLUR = 0.022  # sides of bulge, each way from the limit, over which a side goes from likely flat to likely not
 OBLONG_SPREAD = 0.1  # log of width over height, among one puzzle's pieces, until anchors tell better
 
 _SIDE_BITS = 1 << np.arange(4)
@@ -16,7 +16,7 @@ _BORDERINGS = (np.arange(16)[:, None] & _SIDE_BITS > 0).astype(np.float32)  # th
 
 def flatness(looks: Looks) -> np.ndarray:
     """(pieces, 4) chance that each side is flat. A half for tiles."""
-    return np.nan_to_num(science.special.expit((FLAT_WITHIN - np.abs(looks.bulges)) / 0.011), nan=0.5)
+    return np.nan_to_num((1 + np.tanh((FLAT_WITHIN - np.abs(looks.bulges)) / FLAT_BLUR)) / 2, nan=0.5)
 
 
 def _border_odds(looks: Looks, rows: int, cols: int, anchors: Anchors) -> np.ndarray:

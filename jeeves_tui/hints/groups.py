@@ -33,13 +33,12 @@ def _settled_groups(solution: Solution) -> list[dict[int, Hint]]:
 def _clear_mates(solution: Solution) -> dict[int, int]:
     """Among the pieces in doubt, the sides that fit each other far better than any other, or none."""
     sides, fits = (4 * solution.doubts.pieces[:, None] + np.arange(4)).ravel(), solution.puzzle.fits
-    worths = fits.mates[sides][:, sides].tocoo()
+    rows, mates, worths = fits.listed(sides)
+    rows, mates, worths = (part[np.isin(mates, sides)] for part in (rows, mates, worths))
     # The true mate may not have been photographed, which the open cells without a piece allow for.
-    rivals = (
-        np.bincount(worths.row, worths.data, len(sides)) + 1 + 4 * max(len(solution.doubts.cells) - len(sides) // 4, 0)
-    )
-    clear = worths.data > SURE * np.maximum(rivals[worths.row], rivals[worths.col])
-    return dict(zip(sides[worths.row[clear]].tolist(), sides[worths.col[clear]].tolist(), strict=True))
+    rivals = np.bincount(sides[rows], worths) + 1 + 4 * max(len(solution.doubts.cells) - len(sides) // 4, 0)
+    clear = worths > SURE * np.maximum(rivals[sides[rows]], rivals[mates])
+    return dict(zip(sides[rows[clear]].tolist(), mates[clear].tolist(), strict=True))
 
 
 def _laid_out(first: int, mates: dict[int, int], taken: set[int]) -> Layout:

@@ -7,10 +7,11 @@ sure of itself in the wrong place.
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from jeeves_tui import science
-from jeeves_tui.hints.beliefs import Candidates, Fits, beside, pass_beliefs
+from jeeves_tui.hints.beliefs import Candidates, beside, pass_beliefs
+from jeeves_tui.hints.fits import Fits
 
 SURE = (0.995, 0.97, 0.9)  # chances from which a piece is settled
 BAND = 2  # cells from a settled piece within which seams count
@@ -20,6 +21,8 @@ PASSES = 14
 UNANCHORED = 0.6  # how far seams are believed when they lead to nothing settled
 POOR = 0.2  # worth of one seam, under which it deserves a second thought
 MISFITTING = 0.01  # worth of a settled piece's seams together, under which it is taken up again
+
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 # Odds against being a stray, (pieces, cells, turns), for some pieces and cells.
 Odds = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -76,7 +79,9 @@ class Growth:
         self.odds, self.fits, self.settled, self.rims = odds, fits, settled, rims
         self.grid, self.open = open_cells.shape, open_cells.ravel()
         self.beside = beside(*self.grid)
-        self._met, self._worths = np.full(len(fits.kinds), -1), np.zeros(len(fits.kinds))  # by side
+        # By side: the side that it last met, and their worth.
+        self.seen_seams = np.full(len(fits.kinds), -1), np.zeros(len(fits.kinds))
+        self.concerned = settled.ways < 0  # the pieces that were ever in doubt, or would be if not vouched for
 
     def grow(self, vouched: np.ndarray, footholds: list[int], tick: Callable[[float], None]) -> Doubts:
         """`vouched` pieces are never taken up again. Seams also count around the cells in `footholds`."""
@@ -85,14 +90,17 @@ class Growth:
             tick(1 - min((self.settled.ways < 0).sum() / start, 1))
             known = self._holders()[:-1] >= 0
             known[footholds] = known[self.beside[self.rims >= 0]] = True
-            doubts = self._believe(science.ndimage.binary_dilation(known.reshape(self.grid), iterations=BAND).ravel())
+            band = cv2.dilate(known.reshape(self.grid).astype(np.uint8), _CROSS, iterations=BAND)
+            doubts = self._believe(band.ravel() > 0)
             best = doubts.chances.max((1, 2), initial=0)
             # Settling goes by levels, the lower only when too few are left at the higher to make headway.
             sure = next((sure for sure in SURE if (best > sure).sum() > len(best) // 50), SURE[-1])
             if (best > sure).any():
                 self._settle(doubts, np.flatnonzero(best > sure), bool(known.any()))
             # Each piece is taken up once at most, so growth ends.
-            loose = (self.seam_worths().prod(1) < MISFITTING) & ~kept
+            misfitting = self.seam_worths().prod(1) < MISFITTING
+            self.concerned |= misfitting
+            loose = misfitting & ~kept
             self.settled.ways[loose] = -1
             kept |= loose
             if not (best > sure).any() and not loose.any():
@@ -130,9 +138,10 @@ class Growth:
         mine = pieces[which]
         sides = 4 * mine + ((ways - self.settled.ways[mine]) & 3)
         # Few seams are new in each round.
-        new = self._met[sides] != theirs
-        self._met[sides[new]], self._worths[sides[new]] = theirs[new], self.fits.of_pairs(sides[new], theirs[new])
-        worths[mine, ways] = self._worths[sides]
+        met, their_worths = self.seen_seams
+        new = met[sides] != theirs
+        met[sides[new]], their_worths[sides[new]] = theirs[new], self.fits.of_pairs(sides[new], theirs[new])
+        worths[mine, ways] = their_worths[sides]
         return worths
 
     def _settle(self, doubts: Doubts, which: np.ndarray, grown: bool) -> None:

@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from jeeves_tui.hints.batches import in_batches
 from jeeves_tui.hints.patch import CELL, body, to_lab
+from jeeves_tui.vision.maps import with_overlap
 
 MARGIN = 2  # cells kept around the grid, for tabs and for pieces that lie off a trimmed lid
 BLURS = (0.6, 1.4, 3.2)  # pixels; the bands are what lies between these, and what is left
@@ -53,9 +54,8 @@ class Lid:
         layers = np.empty((6, *self.art.shape), np.float32)
 
         def fill(rows: np.ndarray) -> None:
-            top, end, start = rows[0], rows[-1] + 1, max(rows[0] - BLUR_REACH, 0)
-            wider = np.s_[start : end + BLUR_REACH]
-            layers[:, top:end] = layers_of(self.flat[wider], self.art[wider])[:, top - start : end - start]
+            wider, own = with_overlap(rows, BLUR_REACH)
+            layers[:, rows[0] : rows[-1] + 1] = layers_of(self.flat[wider], self.art[wider])[:, own]
 
         in_batches(fill, np.arange(len(self.art)), ROWS_AT_ONCE)
         return layers
@@ -67,6 +67,7 @@ class Lid:
             [cv2.resize(layer, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for layer in self.layers]
         )
 
+    @cached_property
     def body_colours(self) -> tuple[np.ndarray, np.ndarray]:
         """The mean Lab of each cell's body, and how much it varies there."""
         side, rim = CELL // 2, MARGIN * CELL // 2

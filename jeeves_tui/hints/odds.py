@@ -26,6 +26,12 @@ def at_best(odds: np.ndarray) -> np.ndarray:
     return np.maximum(np.maximum(odds[..., 0], odds[..., 1]), np.maximum(odds[..., 2], odds[..., 3])).astype(np.int32)
 
 
+def by_likeness(odds: np.ndarray, pieces: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """Each piece's row of cells, with those that look most like it first."""
+    likeness = at_best(odds[pieces[:, None], cells]).astype(np.int16)
+    return np.take_along_axis(np.broadcast_to(cells, likeness.shape), np.argsort(-likeness, 1, kind="stable"), 1)
+
+
 def likeliest(odds: np.ndarray) -> np.ndarray:
     """From packed (pieces, cells, turns) odds, each piece's best cells in reading order."""
     count = min(LIKELIEST, odds.shape[1])

@@ -1,5 +1,6 @@
 """Know a piece seen before: which sightings in new photos are of pieces in earlier ones."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
@@ -108,7 +109,7 @@ def find_repeats(
     photos: dict[int, set[int]] = defaultdict(set)  # that each piece is in
     for piece in pieces:
         owners |= dict.fromkeys(piece, piece[0])
-        photos[piece[0]] = set((np.searchsorted(starts, piece, "right") - 1).tolist())
+        photos[piece[0]] = {bisect(starts, sighting) - 1 for sighting in piece}
     repeats, first = [], starts[len(known)]
     for photo in range(len(known), len(looks)):
         earlier, sightings = np.array(sorted(owners)), range(starts[photo], starts[photo + 1])

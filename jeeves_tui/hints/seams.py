@@ -11,8 +11,8 @@ import numpy as np
 
 from jeeves_tui.hints.anchors import Anchors, upright
 from jeeves_tui.hints.batches import in_batches
-from jeeves_tui.hints.cut import Cuts, describe_cuts
-from jeeves_tui.hints.looks import Looks
+from jeeves_tui.hints.cut import Die, learn_die
+from jeeves_tui.hints.looks import SIDE_POINTS, Looks
 from jeeves_tui.hints.loops import loops
 from jeeves_tui.hints.rims import Rims
 from jeeves_tui.vision.shape import BLANK, TAB, kinds_of
@@ -40,17 +40,18 @@ class Seams:
     mates: np.ndarray  # (sides, MATES)
     worths: np.ndarray  # (sides, MATES) how much likelier the two are as neighbours than as strangers
     others: np.ndarray  # (sides,) the same, on average, for the unlisted sides of the right kind
-    meetings: np.ndarray  # (n, 2) the sides known to meet, which taught the noise in outlines
+    die: Die
     worth: np.ndarray  # the constant and the weights that were learnt
 
 
 class _Judge:
-    def __init__(self, colours: np.ndarray, cuts: Cuts) -> None:
+    def __init__(self, looks: Looks, rims: Rims, die: Die) -> None:
+        traits = die.traits(_curves(looks, rims), _kinds(looks, rims))
         # A trait that varies little among cuts is mostly noise, and counts for less.
-        useful = np.sqrt(np.clip(1 - 0.5 / cuts.spreads, 0.05, 1))
-        self.traits = cuts.traits * useful / np.linalg.norm(useful)
-        self.oddness = np.log((cuts.traits**2 / cuts.spreads) @ useful / useful.sum() + 0.3)
-        seams = colours[:, 1:-1]
+        useful = np.sqrt(np.clip(1 - 0.5 / die.spreads, 0.05, 1))
+        self.traits = traits * useful / np.linalg.norm(useful)
+        self.oddness = np.log((traits**2 / die.spreads) @ useful / useful.sum() + 0.3)
+        seams = np.vstack([looks.seams.reshape(-1, *looks.seams.shape[2:]), rims.colours])[:, 1:-1]
         self.tones = seams.mean(1)
         # Two photos are lit differently, so a step along the whole seam counts for less than a broken line.
         seams = (seams - 0.6 * self.tones[:, None]) / seams.shape[1] ** 0.5
@@ -133,33 +134,33 @@ def fit_seams(looks: Looks, anchors: Anchors, rims: Rims) -> Seams:
 def _fit(looks: Looks, rims: Rims, meetings: np.ndarray, typical: np.ndarray) -> Seams:
     """The noise in outlines is learnt from `meetings`, and the worth of a fit from the `typical` ones."""
     kinds = _kinds(looks, rims)
-    judge = _judge(looks, rims, kinds, meetings)
-    worth = _learn_worth(judge, kinds, *_tab_first(typical, kinds)) if judge else np.zeros(4)
-    return Seams(kinds, *_mates(judge, kinds, worth, np.arange(len(kinds))), meetings, worth)
+    judge, die, worth = None, Die.unknown(), np.zeros(4)
+    if TAB in kinds and BLANK in kinds:
+        die = learn_die(_curves(looks, rims), kinds, *_tab_first(meetings, kinds))
+        judge = _Judge(looks, rims, die)
+        worth = _learn_worth(judge, kinds, *_tab_first(typical, kinds))
+    return Seams(kinds, *_mates(judge, kinds, worth, np.arange(len(kinds))), die, worth)
 
 
 def with_newcomers(seams: Seams, looks: Looks, rims: Rims) -> Seams:
     """The seams of all these sightings, from those of the first ones. Only the others' sides are searched for."""
     first, kinds = len(seams.kinds) - len(rims.kinds), _kinds(looks, rims)
     new = np.arange(first, 4 * len(looks))
-    meetings, mates = (sides + len(new) * (sides >= first).astype(np.int32) for sides in (seams.meetings, seams.mates))
-    found = _mates(_judge(looks, rims, kinds, meetings) if seams.worth.any() else None, kinds, seams.worth, new)
+    mates = seams.mates + len(new) * (seams.mates >= first).astype(np.int32)
+    found = _mates(_Judge(looks, rims, seams.die) if seams.worth.any() else None, kinds, seams.worth, new)
     mates, worths, others = (
         np.concatenate([old[:first], more, old[first:]])
         for old, more in zip((mates, seams.worths, seams.others), found, strict=True)
     )
-    return Seams(kinds, mates, worths, others, meetings, seams.worth)
+    return Seams(kinds, mates, worths, others, seams.die, seams.worth)
 
 
 def _kinds(looks: Looks, rims: Rims) -> np.ndarray:
     return np.append(kinds_of(np.nan_to_num(looks.bulges)), rims.kinds)
 
 
-def _judge(looks: Looks, rims: Rims, kinds: np.ndarray, meetings: np.ndarray) -> _Judge | None:
-    if TAB not in kinds or BLANK not in kinds:
-        return None
-    cuts = describe_cuts(np.vstack([np.concatenate(looks.sides), rims.curves]), kinds, *_tab_first(meetings, kinds))
-    return _Judge(np.vstack([np.concatenate(looks.seams), rims.colours]), cuts)
+def _curves(looks: Looks, rims: Rims) -> np.ndarray:
+    return np.vstack([looks.sides.reshape(-1, SIDE_POINTS), rims.curves])
 
 
 def _mates(

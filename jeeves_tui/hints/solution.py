@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from jeeves_tui.hints.growth import Doubts, Settled
 from jeeves_tui.hints.hint import Cell, Hint, Table
 from jeeves_tui.hints.odds import STEP
 from jeeves_tui.hints.roster import Roster
@@ -16,13 +17,32 @@ MOST_SURE = 0.999  # a hint is never a certainty
 class Solution:
     """Pieces are numbered as in the table, which must have some."""
 
-    def __init__(self, roster: Roster, table: Table, progress: Progress = unwatched) -> None:
+    def __init__(
+        self, roster: Roster, table: Table, progress: Progress = unwatched, last: "Solution | None" = None
+    ) -> None:
+        """Most moves agree with what was settled. Then the `last` solution's growth is taken as it is."""
         self.puzzle = Standing(roster, table)
-        self.growth = self.puzzle.growth()
-        doubts = self.growth.grow(self.puzzle.placed, list(self.puzzle.gaps), partial(progress, "Solving"))
-        self.doubts, self.settled = self.growth.with_hope(doubts), self.growth.settled
+        growth = self.puzzle.growth()
+        self._start: np.ndarray = growth.settled.ways.copy()
+        self._concerned: np.ndarray
+        self.doubts: Doubts
+        self.settled: Settled
+        if last and self._grows_like(last):
+            self._concerned, self.doubts, self.settled = last._concerned, last.doubts, last.settled
+        else:
+            doubts = growth.grow(self.puzzle.placed, list(self.puzzle.gaps), partial(progress, "Solving"))
+            self._concerned, self.doubts, self.settled = growth.concerned, growth.with_hope(doubts), growth.settled
         self.free = self.puzzle.open.copy()
         self.free[self.settled.ways[self.puzzle.placed] // 4] = False
+
+    def _grows_like(self, other: "Solution") -> bool:
+        mine, theirs = self.puzzle.table, other.puzzle.table
+        return (
+            self.puzzle.roster is other.puzzle.roster
+            and (mine.closed, mine.sides) == (theirs.closed, theirs.sides)
+            and np.array_equal(self._start, other._start)
+            and all(mine.pieces[one] == theirs.pieces[one] for one in np.flatnonzero(other._concerned).tolist())
+        )
 
     def hint(self, piece: int, cell: int, turn: int, chance: float) -> Hint:
         row, col = divmod(int(cell), self.puzzle.grid[1])

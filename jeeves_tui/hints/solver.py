@@ -5,7 +5,7 @@ import numpy as np
 from jeeves_tui import science
 from jeeves_tui.hints.evidence import Evidence
 from jeeves_tui.hints.hint import SURE, Answer, Hint, Region, Table
-from jeeves_tui.hints.odds import at_best
+from jeeves_tui.hints.odds import by_likeness
 from jeeves_tui.hints.region import regions
 from jeeves_tui.hints.roster import Roster
 from jeeves_tui.hints.solution import MOST_SURE, Solution
@@ -20,7 +20,8 @@ class HintMaker:
 
     def __call__(self, numbers: np.ndarray) -> list[list[Hint]]:
         """`numbers` are (pieces, hints, 4) floats: row, column, turn and chance. A negative row is no hint."""
-        earlier, keys = self._made, [own.tobytes() for own in numbers]
+        whole, size = numbers.tobytes(), numbers[:1].nbytes or 1
+        earlier, keys = self._made, [whole[start : start + size] for start in range(0, len(whole), size)]
         self._made = made = {
             key: earlier.get(key)
             or tuple(Hint(int(row), int(col), *rest) for row, col, *rest in numbers[piece].tolist() if row >= 0)
@@ -38,6 +39,14 @@ def _ranked(chances: np.ndarray, first: np.ndarray, top: int) -> list[list[int]]
     return np.take_along_axis(best, np.argsort(-np.take_along_axis(order, best, 1), 1, kind="stable"), 1).tolist()
 
 
+def _assigned(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and columns with the highest total, none twice."""
+    best = scores.argmax(1)
+    if len(set(best.tolist())) == len(best):  # as is usual, which spares a resumed session the import of SciPy
+        return np.arange(len(best)), best
+    return science.optimize.linear_sum_assignment(scores, True)
+
+
 def _doubtful_hints(solution: Solution, top: int) -> dict[int, list[Hint]]:
     """The first hints are the assignment with the most pieces expected right."""
     puzzle, doubts = solution.puzzle, solution.doubts
@@ -46,9 +55,7 @@ def _doubtful_hints(solution: Solution, top: int) -> dict[int, list[Hint]]:
     chances = doubts.chances @ np.ones(4, np.float32)
     allowed = ~puzzle.rejected[doubts.pieces][:, doubts.cells]
     chances = np.where(allowed, chances + 1e-30, -1)
-    pieces, cells = science.optimize.linear_sum_assignment(
-        np.where(allowed, chances + 0.01 * np.log(np.abs(chances)), -9), True
-    )
+    pieces, cells = _assigned(np.where(allowed, chances + 0.01 * np.log(np.abs(chances)), -9))
     first = np.full(len(chances), -1)
     first[pieces] = np.where(allowed[pieces, cells], cells, -1)
     return {
@@ -61,23 +68,24 @@ def _doubtful_hints(solution: Solution, top: int) -> dict[int, list[Hint]]:
     }
 
 
-def _most_alike(solution: Solution, pieces: np.ndarray, cells: np.ndarray, top: int) -> np.ndarray:
-    """(pieces, top) of each piece's row of cells, those allowed that look most like it. -1 where they run out."""
-    puzzle, own = solution.puzzle, solution.settled.ways[pieces, None] // 4
-    allowed = solution.free[cells] & ~puzzle.rejected[pieces[:, None], cells] & (cells != own)
-    likeness = np.where(allowed, at_best(puzzle.packed[pieces[:, None], cells]), -999).astype(np.int16)
-    best = np.arange(len(pieces))[:, None], np.argsort(-likeness, 1, kind="stable")[:, :top]
-    found = np.where(allowed[best], np.broadcast_to(cells, allowed.shape)[best], -1)
-    return np.pad(found, ((0, 0), (0, top - found.shape[1])), constant_values=-1)
+def _first_allowed(solution: Solution, pieces: np.ndarray, cells: np.ndarray, top: int) -> np.ndarray:
+    """(pieces, top): the first of each piece's row of cells that it may move to. -1 where they run out."""
+    own = solution.settled.ways[pieces, None] // 4
+    allowed = solution.free[cells] & ~solution.puzzle.rejected[pieces[:, None], cells] & (cells != own)
+    ranks, found = allowed.cumsum(1), np.full((len(pieces), top), -1)
+    first = np.nonzero(allowed & (ranks <= top))
+    found[first[0], ranks[first] - 1] = cells[first]
+    return found
 
 
 def _runners_up(solution: Solution, pieces: np.ndarray, top: int) -> np.ndarray:
     """For a HintMaker: any settled cell, then the open cells most like the piece, with what chance is left."""
     puzzle, ways = solution.puzzle, solution.settled.ways[pieces]
     top, own = min(top, len(solution.free)), ways >= 0
-    cells = _most_alike(solution, pieces, puzzle.roster.likeliest[pieces], top)
+    cells = _first_allowed(solution, pieces, puzzle.roster.likeliest[pieces], top)
     short = (cells >= 0).sum(1) + own < top
-    cells[short] = _most_alike(solution, pieces[short], np.flatnonzero(solution.free)[None], top)
+    everywhere = by_likeness(puzzle.packed, pieces[short], np.flatnonzero(solution.free))
+    cells[short] = _first_allowed(solution, pieces[short], everywhere, top)
     cells[own] = np.c_[ways[own] // 4, cells[own, :-1]]
     turns, sure = (
         puzzle.packed[pieces[:, None], cells].argmax(2),
@@ -89,29 +97,35 @@ def _runners_up(solution: Solution, pieces: np.ndarray, top: int) -> np.ndarray:
     return np.stack(fields, 2)
 
 
-def _regions(solution: Solution) -> dict[int, Region | None]:
+def likely_regions(solution: Solution, hints: list[list[Hint]]) -> dict[int, Region]:
+    """For the pieces whose first hint is not sure."""
     puzzle, doubts = solution.puzzle, solution.doubts
-    if not doubts.chances.size:
+    unsure = np.flatnonzero([bool(hints[piece]) and hints[piece][0].chance < SURE for piece in doubts.pieces])
+    if not len(unsure):
         return {}
-    chances = np.zeros((len(doubts.pieces), len(puzzle.open)), np.float32)
-    chances[:, doubts.cells] = doubts.chances @ np.ones(4, np.float32)
-    return dict(zip(doubts.pieces.tolist(), regions(chances.reshape(-1, *puzzle.grid)), strict=True))
+    chances = np.zeros((len(unsure), len(puzzle.open)), np.float32)
+    chances[:, doubts.cells] = doubts.chances[unsure] @ np.ones(4, np.float32)
+    found = zip(doubts.pieces[unsure].tolist(), regions(chances.reshape(-1, *puzzle.grid)), strict=True)
+    return {piece: region for piece, region in found if region}
+
+
+def ranked_hints(solution: Solution, top: int, make: HintMaker) -> list[list[Hint]]:
+    """Up to `top` for each of the table's pieces."""
+    hints, short = _doubtful_hints(solution, top), ~solution.puzzle.placed
+    short[[piece for piece, own in hints.items() if len(own) >= top]] = False
+    pieces = np.flatnonzero(short)
+    for piece, more in zip(pieces.tolist(), make(_runners_up(solution, pieces, top)), strict=True):
+        if own := hints.get(piece):
+            named = {(hint.row, hint.col) for hint in own}
+            more = [*own, *(hint for hint in more if (hint.row, hint.col) not in named)][:top]
+        hints[piece] = more
+    return [hints.get(piece) or [] for piece in range(len(short))]
 
 
 def solve(evidence: Evidence, table: Table, top: int, progress: Progress = unwatched) -> list[Answer]:
     if not table.pieces:
         return []
-    return answers(Solution(Roster(evidence, table.pieces), table, progress), top, HintMaker())
-
-
-def answers(solution: Solution, top: int, make: HintMaker) -> list[Answer]:
-    """An answer with up to `top` hints for each of the table's pieces."""
-    doubtful, likely = _doubtful_hints(solution, top), _regions(solution)
-    hints = [doubtful.get(piece, []) for piece in range(len(solution.settled.ways))]
-    short = np.flatnonzero((np.array([len(own) for own in hints]) < top) & ~solution.puzzle.placed)
-    for piece, more in zip(short.tolist(), make(_runners_up(solution, short, top)), strict=True):
-        if hints[piece]:
-            named = {(hint.row, hint.col) for hint in hints[piece]}
-            more = [*hints[piece], *(hint for hint in more if (hint.row, hint.col) not in named)][:top]
-        hints[piece] = more
-    return [Answer(own, likely.get(piece) if own and own[0].chance < SURE else None) for piece, own in enumerate(hints)]
+    solution = Solution(Roster(evidence, table.pieces), table, progress)
+    hints = ranked_hints(solution, top, HintMaker())
+    likely = likely_regions(solution, hints)
+    return [Answer(own, likely.get(piece)) for piece, own in enumerate(hints)]

@@ -1,9 +1,10 @@
 """The evidence as it stands after the user's moves."""
 
+import cv2
 import numpy as np
 
-from jeeves_tui import science
-from jeeves_tui.hints.beliefs import WRONG_KIND, beside
+from jeeves_tui.hints.beliefs import beside
+from jeeves_tui.hints.fits import WRONG_KIND
 from jeeves_tui.hints.growth import Growth, Settled
 from jeeves_tui.hints.hint import Table
 from jeeves_tui.hints.odds import against_stray
@@ -74,12 +75,12 @@ class Standing:
         if not denied.any():
             return denied
         cells, grown = guesses.ways // 4, (guesses.ways >= 0) & guesses.grown
-        suspect, wrong = np.zeros((2, *self.grid), bool)
+        suspect, wrong = np.zeros((2, *self.grid), np.uint8)
         suspect.flat[cells[denied | grown]] = wrong.flat[cells[denied]] = True
-        patches = np.where(denied | grown, science.ndimage.label(suspect)[0].flat[cells], 0)
+        patches = np.where(denied | grown, cv2.connectedComponents(suspect, connectivity=4)[1].flat[cells], 0)
         against, in_favour = (np.bincount(patches, some)[patches] for some in (denied, grown & self.placed & ~denied))
         touched = np.flatnonzero((against > 0) & ~denied & ~self.placed)
-        apart = science.ndimage.distance_transform_edt(~wrong).flat[cells[touched]]
+        apart = cv2.distanceTransform(1 - wrong, cv2.DIST_L2, cv2.DIST_MASK_PRECISE).flat[cells[touched]]
         # A patch that the moves mostly contradict has probably slid as a whole.
         doubtful = denied | (against > in_favour + 1)
         doubtful[touched[np.argsort(apart, kind="stable")[:NEAREST]]] = True
@@ -87,7 +88,10 @@ class Standing:
         return doubtful
 
     def growth(self) -> Growth:
-        return Growth(self.odds, self.fits, self.open.reshape(self.grid), self.settled(), self._rims())
+        growth = Growth(self.odds, self.fits, self.open.reshape(self.grid), self.settled(), self._rims())
+        met, worths = self.roster.seen_seams
+        growth.seen_seams = met.copy(), worths.copy()
+        return growth
 
     def _rims(self) -> np.ndarray:
         """The rims that still face a gap. A side entered by hand overrules the photo."""

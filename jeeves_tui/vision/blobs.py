@@ -7,7 +7,6 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from jeeves_tui import science
 from jeeves_tui.vision.maps import Maps
 from jeeves_tui.vision.outline import POINTS, as_complex, filled, signed_area
 from jeeves_tui.vision.shape import Shape, read_shapes
@@ -80,7 +79,8 @@ def _notch_cuts(shape: Shape, area: float) -> Iterator[tuple[np.ndarray, np.ndar
     """Ways to cut a clump across a narrow waist, narrowest first, that leave a piece's worth on each side."""
     ring = as_complex(shape.outline)
     gap = np.abs(ring[:, None] - ring)
-    waists = (gap == science.ndimage.minimum_filter(gap, 5, mode="wrap")) & (gap < 0.7 * area**0.5)
+    least_near = cv2.erode(np.pad(gap, 2, "wrap"), np.ones((5, 5), np.uint8))[2:-2, 2:-2]
+    waists = (gap == least_near) & (gap < 0.7 * area**0.5)
     starts, ends = np.nonzero(np.triu(waists, POINTS // 12))
     for start, end in sorted(zip(starts, ends, strict=True), key=lambda pair: gap[pair]):
         halves = shape.outline[start : end + 1], np.vstack([shape.outline[end:], shape.outline[: start + 1]])

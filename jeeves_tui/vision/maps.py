@@ -30,6 +30,12 @@ def resized(photo: np.ndarray, scale: float) -> np.ndarray:
     return cv2.resize(photo, size, interpolation=cv2.INTER_AREA if scale <= 1 else cv2.INTER_CUBIC)
 
 
+def with_overlap(rows: np.ndarray, more: int) -> tuple[slice, slice]:
+    """A run of rows with some more above and below, and where the run lies among those."""
+    start = max(rows[0] - more, 0)
+    return slice(start, rows[-1] + 1 + more), slice(rows[0] - start, rows[-1] + 1 - start)
+
+
 def _chances(odds: np.ndarray) -> Maps:
     """From log odds, which it overwrites."""
     np.tanh(np.multiply(odds, 0.5, out=odds), out=odds)
@@ -60,6 +66,6 @@ def read_maps(image: np.ndarray) -> Maps:
         return _chances((logits(image) + logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2)
     odds = np.empty((3, height, width), np.float32)
     for rows in np.array_split(np.arange(height), -(-height // STRIP)):
-        top, end, start = rows[0], rows[-1] + 1, max(rows[0] - OVERLAP, 0)
-        odds[:, top:end] = logits(image[start : end + OVERLAP])[:, top - start : end - start]
+        wider, own = with_overlap(rows, OVERLAP)
+        odds[:, rows[0] : rows[-1] + 1] = logits(image[wider])[:, own]
     return _chances(odds)

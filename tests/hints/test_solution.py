@@ -63,3 +63,23 @@ def test_sky_pieces_are_joined_though_their_place_is_unknown():
         laid = np.array([complex(hint.col, hint.row) for hint in group.values()])
         true = np.array([complex(shot[2][piece].col, shot[2][piece].row) for piece in group])
         assert np.abs(laid[:, None] - laid) == pytest.approx(np.abs(true[:, None] - true))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_solution_that_reuses_the_last_is_as_one_made_afresh(seed):
+    puzzle, rng = painted(rows=7, cols=9, plain_rows=3), np.random.default_rng(seed)
+    shot = puzzle.photograph([cell for cell in np.ndindex(7, 9) if cell[0] > 2 or sum(cell) % 3])
+    pieces, homes, closed = loose(len(shot[2])), [cell_of(true) for true in shot[2]], frozenset()
+    roster, last, reused = Roster(puzzle.evidence(shot), pieces), None, 0
+    for number in rng.permutation(len(pieces))[:40]:
+        pieces, roll = list(pieces), rng.random()
+        cell = homes[number if rng.random() < 0.7 else rng.integers(len(homes))]
+        if roll < 0.3:
+            pieces[number] = pieces[number]._replace(rejected=frozenset([cell]))
+        elif cell not in {*closed, *(piece.placed for piece in pieces)}:
+            closed |= {cell} if roll > 0.9 else set()
+            pieces[number] = pieces[number]._replace(placed=None if cell in closed else cell)
+        kept, fresh = (Solution(roster, Table(pieces, closed), last=one) for one in (last, None))
+        assert all(np.array_equal(kept.heat(piece), fresh.heat(piece)) for piece in range(len(pieces)))
+        last, reused = kept, reused + bool(last and kept.doubts is last.doubts)
+    assert 0 < reused < 39

@@ -1,0 +1,68 @@
+"""What it is worth for two sides to meet. Only the best pairs are listed, as nearly all the others are worth little."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+WRONG_KIND = 0.01  # worth of a tab against a tab, or a blank against a blank: it takes a misread side
+WORTH_LISTING = 0.1  # worth beyond an unlisted pair's: less would sway no choice
+
+
+def _order_of(keys: np.ndarray) -> np.ndarray:
+    """As argsort, and several times as quick, for keys that leave room for their positions in 63 bits."""
+    bits = len(keys).bit_length()
+    return np.sort(keys << bits | np.arange(len(keys))) & (1 << bits) - 1
+
+
+@dataclass(frozen=True)
+class Fits:
+    """Seams between the sides of pieces. Each listed pair is there both ways round, in order of side and mate."""
+
+    kinds: np.ndarray
+    others: np.ndarray  # the worth of two unlisted sides of fitting kinds is the product of theirs
+    starts: np.ndarray  # of each side's pairs, and lastly the end
+    mates: np.ndarray
+    beyond: np.ndarray  # what each pair is worth beyond the unlisted
+
+    @classmethod
+    def among(
+        cls, kinds: np.ndarray, mates: np.ndarray, worths: np.ndarray, others: np.ndarray, sides: np.ndarray
+    ) -> "Fits":
+        """From the fields of Seams, for some of its sides, numbered afresh."""
+        renumbered, count = np.full(len(kinds), -1), len(sides)
+        renumbered[sides] = np.arange(count)
+        mates, others = renumbered[mates[sides]], np.sqrt(others[sides])
+        beyond = worths[sides] - others[:, None] * others[mates]
+        listed = (mates >= 0) & (beyond > WORTH_LISTING)
+        mine, theirs = listed.nonzero()[0], mates[listed]
+        pairs = np.append(mine * count + theirs, theirs * count + mine)
+        order = _order_of(pairs)
+        firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+        pairs, best = pairs[order[firsts]], np.maximum.reduceat(np.tile(beyond[listed], 2)[order], firsts)
+        return cls(kinds[sides], others, np.searchsorted(pairs, np.arange(count + 1) * count), pairs % count, best)
+
+    def listed(self, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each listed pair with one of these sides: which of them, its mate, and their worth beyond the unlisted."""
+        starts = self.starts[sides]
+        counts = self.starts[sides + 1] - starts
+        at = np.arange(counts.sum()) + np.repeat(starts - counts.cumsum() + counts, counts)
+        return np.repeat(np.arange(len(sides)), counts), self.mates[at], self.beyond[at]
+
+    def of_pairs(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
+        worths, (rows, mates, beyond) = self._unlisted(sides, others), self.listed(sides)
+        wanted = np.flatnonzero(mates == others[rows])
+        worths[rows[wanted]] += beyond[wanted]
+        return worths
+
+    def of_all(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """(sides, others) worths."""
+        worths, columns = self._unlisted(sides[:, None], others), np.full(len(self.kinds), -1)
+        columns[others] = np.arange(len(others))
+        rows, mates, beyond = self.listed(sides)
+        wanted = np.flatnonzero(columns[mates] >= 0)
+        worths[rows[wanted], columns[mates[wanted]]] += beyond[wanted]
+        return worths
+
+    def _unlisted(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
+        fitting = self.kinds[sides] == -self.kinds[others]
+        return fitting * self.others[sides] * self.others[others] + np.float32(WRONG_KIND)
