@@ -68,9 +68,9 @@ def test_a_mistake_changes_nothing(jeeves, small_session, empty_photo, command, 
 
 
 def test_regions_count_from_one_and_warnings_are_loud(jeeves, small_session, monkeypatch, capsys):
-    answers, evidence = adviser.answers, Scales.evidence
+    evidence = Scales.evidence
     region, notes = Region(0, 1, 0, 3, 0.85), np.array(["Try 4x3."])
-    monkeypatch.setattr(adviser, "answers", lambda *args: [one._replace(region=region) for one in answers(*args)])
+    monkeypatch.setattr(adviser, "likely_regions", lambda *_: {0: region})
     monkeypatch.setattr(Scales, "evidence", lambda *args: replace(evidence(*args), notes=notes))
     shown = jeeves.json("show", "Small")
     assert shown["pieces"][0]["region"] == {"top": 1, "left": 2, "bottom": 1, "right": 4, "chance": 0.85}

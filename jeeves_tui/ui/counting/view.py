@@ -7,7 +7,7 @@ from textual.containers import Container, HorizontalGroup, Vertical
 from textual.content import Content
 from textual.screen import Screen
 from textual.style import Style
-from textual.widgets import Footer, Label
+from textual.widgets import Label
 
 from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.wording import number
@@ -18,6 +18,7 @@ from jeeves_tui.ui.counting.findings import Findings
 from jeeves_tui.ui.counting.jobs import JobBar
 from jeeves_tui.ui.counting.panel import Outlook, Panel, rewrite
 from jeeves_tui.ui.counting.puzzle import OpenPuzzle, PuzzleSource
+from jeeves_tui.ui.widgets.key_footer import KeyFooter
 from jeeves_tui.ui.widgets.lines import key_link
 from jeeves_tui.ui.widgets.status_line import StatusLine
 from jeeves_tui.ui.wording import say_cell
@@ -76,7 +77,7 @@ class CounterView(Screen[None]):
         with HorizontalGroup(id="status"):
             yield self.status
             yield from self.jobs
-        yield Footer()
+        yield KeyFooter()
 
     def on_resize(self) -> None:
         self.set_class(self.roomy, "-roomy")

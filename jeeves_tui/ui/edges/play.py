@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Footer, Label
+from textual.widgets import Label
 
 from jeeves_tui.edges.game import Game
 from jeeves_tui.edges.hint import Hint
@@ -24,6 +24,7 @@ from jeeves_tui.ui.edges.solve import SolveScreen
 from jeeves_tui.ui.edges.table import Spot, Table
 from jeeves_tui.ui.setup.ask import AskScreen
 from jeeves_tui.ui.widgets.board import ARROWS
+from jeeves_tui.ui.widgets.key_footer import KeyFooter
 from jeeves_tui.ui.widgets.lines import meter
 from jeeves_tui.ui.widgets.status_line import StatusLine
 
@@ -59,7 +60,7 @@ class PlayScreen(Screen[None]):
         with HorizontalGroup(id="status"):
             yield self._status
             yield self._work
-        yield Footer()
+        yield KeyFooter()
 
     def on_mount(self) -> None:
         self._welcome()

@@ -7,13 +7,14 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, HorizontalGroup
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Footer, Label
+from textual.widgets import Label
 
 from jeeves_tui.edges.checker import is_solved
 from jeeves_tui.edges.puzzle import Board, Puzzle
 from jeeves_tui.ui.edges import keys, wording
 from jeeves_tui.ui.edges.growth import GrowthChart, GrowthScreen
 from jeeves_tui.ui.edges.panes import FastPane, PlainPane
+from jeeves_tui.ui.widgets.key_footer import KeyFooter
 from jeeves_tui.ui.widgets.lines import key_link
 
 ROOM_AROUND_BOARD = 11  # lines for the chart, the figures and the bars: the chart shows when the board has enough left
@@ -40,7 +41,7 @@ class SolveScreen(Screen[Board | None]):
             yield self.plain
             yield self.fast
         yield GrowthChart(id="growth")
-        yield Footer()
+        yield KeyFooter()
 
     def on_resize(self) -> None:
         self.query_one("#growth").display = self.size.height - ROOM_AROUND_BOARD > LINES_A_ROW * self._puzzle.rows

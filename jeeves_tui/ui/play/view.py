@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Footer, Label
+from textual.widgets import Label
 
 from jeeves_tui.assistant import Advice, Assistant
 from jeeves_tui.assistant.interim import Interim, outgrown
@@ -25,6 +25,7 @@ from jeeves_tui.ui.widgets.board_frame import BoardFrame
 from jeeves_tui.ui.widgets.caption import Caption
 from jeeves_tui.ui.widgets.close_up import CloseUp
 from jeeves_tui.ui.widgets.hint_list import HintList
+from jeeves_tui.ui.widgets.key_footer import KeyFooter
 from jeeves_tui.ui.widgets.lines import key_link
 from jeeves_tui.ui.widgets.piece_list import PieceList
 from jeeves_tui.ui.widgets.status_line import StatusLine
@@ -56,7 +57,7 @@ class PuzzleView(Screen[None]):
     def compose(self) -> ComposeResult:
         yield TitleBar()
         yield Label(id="alarm", markup=False)
-        with Horizontal():
+        with Horizontal(id="play"):
             yield BoardFrame(self.choice)
             with Vertical(id="beside"):
                 yield CloseUp(self.assistant, self.choice)
@@ -68,7 +69,7 @@ class PuzzleView(Screen[None]):
         yield self.backlog
         yield Caption(Content("  ").join(key_link(*ask) for ask in ASKS.items()), id="asks")
         yield FolderWatch(self.assistant)
-        yield Footer()
+        yield KeyFooter()
 
     @property
     def board(self) -> Board:
@@ -83,6 +84,7 @@ class PuzzleView(Screen[None]):
 
     def on_key(self) -> None:
         self._idle.reset()
+        self.call_after_refresh(self.set_timer, garbage.BREATH, garbage.dust)
 
     def on_screen_resume(self) -> None:
         self._mark_finish()
@@ -157,7 +159,10 @@ class PuzzleView(Screen[None]):
         self.query_one(CloseUp).redraw(self.art)
         self.query_one(HintList).redraw(solving=self.solver.busy)
         self.query_one(PieceList).redraw()
-        self.call_after_refresh(setattr, self, "seen", offer)
+        self.call_after_refresh(self._saw, offer)
+
+    def _saw(self, offer: object) -> None:
+        self.seen = offer
 
     def _advised(self, advice: Advice, art: np.ndarray | None) -> None:
         if art is not None:

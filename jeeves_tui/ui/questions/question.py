@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Grid, Horizontal, HorizontalGroup, Vertical
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Footer, Label
+from textual.widgets import Label
 
 from jeeves_tui.assistant import Advice, Assistant, Cell
 from jeeves_tui.assistant.nudge import STEPS, Step, next_step
@@ -17,6 +17,7 @@ from jeeves_tui.errors import JeevesError
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.lines import AnswerList
+from jeeves_tui.ui.widgets.key_footer import KeyFooter
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.status_line import StatusLine
 from jeeves_tui.ui.widgets.work_bar import WorkBar
@@ -99,7 +100,7 @@ class QuestionScreen(Screen[Jump | None]):
             yield StatusLine(self.KEYS)
             yield WorkBar(id="finding")
             yield WorkBar(id="drawing")
-        yield Footer(show_command_palette=False)
+        yield KeyFooter(show_command_palette=False)
 
     def on_mount(self) -> None:
         self.ask_afresh()

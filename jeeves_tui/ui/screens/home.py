@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
-from textual.widgets import Footer, Label, OptionList
+from textual.widgets import Label, OptionList
 
 from jeeves_tui.assistant import Assistant, delete_session, list_sessions
 from jeeves_tui.demo import paint_countryside
@@ -24,6 +24,7 @@ from jeeves_tui.ui.setup.home_menu import Entry, HomeMenu
 from jeeves_tui.ui.setup.new_puzzle import NewPuzzleScreen
 from jeeves_tui.ui.setup.parts import STYLESHEET
 from jeeves_tui.ui.setup.shelf_dialogs import ExportScreen, ImportScreen, RenameScreen
+from jeeves_tui.ui.widgets.key_footer import KeyFooter
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
@@ -69,7 +70,7 @@ class HomeScreen(Screen[None]):
         yield Label(id="news", markup=False)
         yield Problem()
         yield WorkBar()
-        yield Footer(show_command_palette=False)
+        yield KeyFooter(show_command_palette=False)
 
     def on_mount(self) -> None:
         if self._demo:

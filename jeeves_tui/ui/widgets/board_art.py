@@ -62,9 +62,10 @@ class BoardArt:
         lines = pixels.reshape(-1, 2, view.width, 3)
         dots = _dots(kinds, view) & ~(framed[::2] | framed[1::2]).astype(bool)
         marks, dark = _marks(choice, kinds, view), sum(paper) < sum(WHITE) / 2
-        return [
-            _line(line.tobytes(), dots[y].tobytes(), tuple(marks[y]), dark, margins[y]) for y, line in enumerate(lines)
-        ]
+        at = dots.nonzero()
+        papers = cv2.addWeighted(pixels[::2], 0.5, pixels[1::2], 0.5, -0.25)[at].astype(np.int16)
+        pixels[::2][at], pixels[1::2][at] = np.clip(papers + (DOT_CONTRAST if dark else -DOT_CONTRAST), 0, 255), papers
+        return [_line(line.tobytes(), dots[y].tobytes(), tuple(marks[y]), margins[y]) for y, line in enumerate(lines)]
 
     def _kinds_in(self, state: State) -> np.ndarray:
         if self._kinds is None or self._kinds[0] is not state:
@@ -151,12 +152,9 @@ def _marks(choice: Choice, kinds: np.ndarray, view: BoardView) -> dict[int, list
 
 
 @lru_cache(LINES_KEPT)
-def _line(pixels: bytes, dots: bytes, marks: tuple[Mark, ...], dark: bool, margins: Margins) -> Strip:
-    line, dotted = np.frombuffer(pixels, np.uint8).reshape(2, -1, 3).astype(int), np.frombuffer(dots, bool)
-    papers = (line[0] + line[1]) // 2
-    colours = np.minimum(papers + DOT_CONTRAST, 255) if dark else np.maximum(papers - DOT_CONTRAST, 0)
-    signs, line = [(HALF, "·")[dot] for dot in dots], np.where(dotted[:, None], [colours, papers], line)
-    return marked_line(signs, line, marks, *map(_margin, margins))
+def _line(pixels: bytes, dots: bytes, marks: tuple[Mark, ...], margins: Margins) -> Strip:
+    signs = dots.decode().replace("\0", HALF).replace("\1", "·")
+    return marked_line(signs, np.frombuffer(pixels, np.uint8).reshape(2, -1, 3), marks, *map(_margin, margins))
 
 
 @lru_cache(LINES_KEPT)

@@ -19,13 +19,14 @@ Rgb = tuple[int, int, int]
 Mark = tuple[int, str, Rgb, Rgb]  # a character on a picture: its column, itself, its colour and its paper
 
 STYLES_KEPT = 30_000  # about two full screens of a large terminal
+SIGNS_KEPT = 64  # patterns of a line: most lines of a picture share one
 HALF = "▀"
 PLAIN = "\x1b[0m"
 NOTHING = Strip([], 0)
 
 # The code for two colours in six parts, each written out for every level: joining is far quicker than formatting.
 _PARTS = "\x1b[38;2;%d;", "%d;", "%d;", "48;2;%d;", "%d;", "%dm"
-_CODES = np.array([part % level for part in _PARTS for level in range(256)], object)
+_CODES = np.array([part % level for part in _PARTS for level in range(256)], bytes)
 _PART_STARTS = 256 * np.arange(len(_PARTS))
 
 
@@ -64,9 +65,10 @@ class PixelLine(Strip):
             return super().render(console)
         if not self._sent:
             signs, pixels, before, after = self._parts
-            codes = np.empty((len(signs), len(_PARTS) + 1), object)
-            codes[:, :-1], codes[:, -1] = _CODES[np.concatenate(pixels, 1) + _PART_STARTS], list(signs)
-            middle = "".join(codes.ravel().tolist())
+            codes = np.empty((len(signs), len(_PARTS) + 1), _CODES.dtype)
+            codes[:, :-1] = _CODES.take(np.concatenate(pixels, 1) + _PART_STARTS)
+            codes[:, -1] = _encoded(signs)
+            middle = codes.tobytes().translate(None, b"\0").decode()
             self._sent = before.render(console) + middle + PLAIN + after.render(console)
         return self._sent
 
@@ -88,6 +90,11 @@ class Canvas(Widget):
         return shown
 
 
+@lru_cache(SIGNS_KEPT)
+def _encoded(signs: str) -> np.ndarray:
+    return np.array([sign.encode() for sign in signs], bytes)
+
+
 @lru_cache(STYLES_KEPT)
 def _ink(colour: Rgb, paper: Rgb) -> Style:
     return Style.from_color(_colour(colour), _colour(paper))
@@ -98,12 +105,12 @@ def _colour(rgb: Rgb) -> Color:
     return Color("#" + bytes(rgb).hex(), ColorType.TRUECOLOR, None, ColorTriplet(*rgb))
 
 
-def marked_line(signs: Iterable[str], pixels: np.ndarray, marks: Iterable[Mark], *sides: Strip) -> PixelLine:
+def marked_line(signs: str, pixels: np.ndarray, marks: Iterable[Mark], *sides: Strip) -> PixelLine:
     """A line with `marks` in place of some columns. Of two in one column, the later shows."""
-    signs, pixels = list(signs), pixels.copy()
+    pixels = pixels.copy()
     for x, sign, colour, paper in marks:
-        signs[x], pixels[:, x] = sign, (colour, paper)
-    return PixelLine("".join(signs), pixels, *sides)
+        signs, pixels[:, x] = signs[:x] + sign + signs[x + 1 :], (colour, paper)
+    return PixelLine(signs, pixels, *sides)
 
 
 def resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:

@@ -20,21 +20,28 @@ class HintList(Widget):
         super().__init__()
         self._choice = choice
         self._solving = False
+        self._captions, self._shown = ("", ""), Content()
 
     def redraw(self, solving: bool) -> None:
         choice, self._solving = self._choice, solving
         reached = STEPS.index(choice.step) + 1
         title = f"{'●' * reached}{'○' * (len(STEPS) - reached)} {STEP_NAMES[choice.step]}"
         ruled_out = len(choice.piece.rejected) if choice.piece else 0
-        self.border_title = f"{title} · {ruled_out} tried" if ruled_out else title
+        title = f"{title} · {ruled_out} tried" if ruled_out else title
         if not (choice.fresh or solving):
-            self.border_subtitle = "out of date: s solves"
+            foot = Content("out of date: s solves")
         elif choice.nudge and choice.step != "exact":
-            self.border_subtitle = key_link("Space", "shows more")
+            foot = key_link("Space", "shows more")
         else:
-            self.border_subtitle = f"Turn: {say_turn(choice.hint.turn)}" if choice.hint else ""
+            foot = Content(f"Turn: {say_turn(choice.hint.turn)}" if choice.hint else "")
         self.set_class(not choice.fresh, "-stale")
-        self.refresh()
+        lines = self._lines()
+        if (title, foot.plain) != self._captions or not lines.is_same(self._shown):
+            self._captions, self._shown = (title, foot.plain), lines
+            self.border_title, self.border_subtitle = Content(title), foot
+
+    def on_resize(self) -> None:
+        self.redraw(self._solving)
 
     def on_click(self, event: events.Click) -> None:
         if (at := event.get_content_offset(self)) is not None:
@@ -42,6 +49,9 @@ class HintList(Widget):
             self.post_message(ChoiceChanged())
 
     def render(self) -> Content:
+        return self._shown
+
+    def _lines(self) -> Content:
         choice = self._choice
         if area := choice.area:
             return self._describe(area)
