@@ -1,11 +1,11 @@
 """One puzzle in play: its facts, its hints and its pictures."""
 
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
@@ -13,43 +13,36 @@ from jeeves_tui import storage
 from jeeves_tui.assistant.adviser import TOP, Advice, Adviser
 from jeeves_tui.assistant.arrivals import SAVING, Added, Arrivals, Original, welcome
 from jeeves_tui.assistant.box_photo import too_small, turned_to_fit
-from jeeves_tui.assistant.corrections import correction
-from jeeves_tui.assistant.inbox import Inbox
 from jeeves_tui.assistant.intake import beside_art
 from jeeves_tui.assistant.interim import Interim
 from jeeves_tui.assistant.joining import take_in
+from jeeves_tui.assistant.keeper import Keeper
 from jeeves_tui.assistant.mending import NO_BOX, has_no_box, mend
 from jeeves_tui.assistant.merges import find_merges
-from jeeves_tui.assistant.nudge import Step
 from jeeves_tui.assistant.offer import Offer, make_offer, read_standing
 from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
-from jeeves_tui.assistant.placing import filled_by_move
 from jeeves_tui.assistant.sheet import Entry, Sheet
 from jeeves_tui.assistant.unread import Unread
-from jeeves_tui.errors import InputError, MoveError, one_line
-from jeeves_tui.letters import letter
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
-from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_grid, name_cell
-from jeeves_tui.session.ids import Sighting, parse_id
+from jeeves_tui.session.grid import Corners, Grid, check_corners, check_grid
+from jeeves_tui.session.ids import Sighting
 from jeeves_tui.session.record import Record, now
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Piece, State
-from jeeves_tui.session.watching import watched_folder
 from jeeves_tui.vision.photo import read_photo
 
 DEMO = "Demo"
 
 
-class Assistant:
-    """A saved session and all that follows from it. Rows and columns count from 0.
+class Assistant(Keeper):
+    """A saved session and all that follows from its photos.
 
-    A move is quick, is saved before it returns, and answers with a sentence that says what it did. Whatever takes a
-    `progress` is slow, and may run in another thread meanwhile. A refusal is a JeevesError, and changes nothing.
+    Whatever takes a `progress` is slow, and may run in another thread while moves go on.
     """
 
     def __init__(self, session: Session, arrivals: Arrivals | None = None, doubts: Sequence[str] = ()) -> None:
-        self._session = session
+        super().__init__(session)
         self._adviser = Adviser(session.album)
         self._pictures = Pictures(session.album)
         self.left_out = tuple(arrivals.left_out if arrivals else ())  # the photos that `create` did not add
@@ -103,74 +96,6 @@ class Assistant:
             grid, corners = Grid(demo.rows, demo.cols), check_corners(demo.corners)
             return cls.create(DEMO, demo.box, demo.photos, grid, corners, stretch(progress, 0.4, 1))
 
-    @property
-    def name(self) -> str:
-        return self._session.record.name
-
-    @property
-    def folder(self) -> Path:
-        return self._session.folder
-
-    @property
-    def state(self) -> State:
-        """The facts now. A move makes a new state and leaves this one as it is."""
-        return self._session.state
-
-    def catch_up(self) -> bool:
-        """Take in the moves of any other Jeeves. True if there were any that no call has reported yet."""
-        self._session.catch_up()
-        moved, self._session.moved_elsewhere = self._session.moved_elsewhere, False
-        return moved
-
-    def news(self) -> list[str]:
-        """The damage that was found since the last call, and what was done about it."""
-        return [one_line(self._session.news.pop(0)) for _ in range(len(self._session.news))]
-
-    def placing_order(self) -> list[list[Cell]]:
-        """The filled cells, grouped by the move that filled them, oldest first."""
-        return filled_by_move(self._session.record, self.state)
-
-    @property
-    def can_undo(self) -> bool:
-        return self._session.record.position > 0
-
-    @property
-    def can_redo(self) -> bool:
-        record = self._session.record
-        return record.position < len(record.steps)
-
-    @property
-    def hint_step(self) -> Step:
-        """How much a hint shows at first."""
-        return self._session.record.settings.hint_step
-
-    def set_hint_step(self, step: Step) -> None:
-        self._session.change_settings(hint_step=step)
-
-    def inbox(self) -> Inbox | None:
-        """The watched folder, if there is one."""
-        folder = watched_folder(self._session.record)
-        return None if folder is None else Inbox(folder, self.folder)
-
-    def watch(self, folder: Path | None) -> str:
-        """Take in the photos that reach this folder from now on, or with None stop doing so."""
-        if folder is None:
-            self._session.change_settings(watched_folder=None)
-            return "No folder is watched."
-        folder, inbox = folder.resolve(), self.inbox()
-        if str(folder) != one_line(str(folder)):
-            raise InputError(f"Cannot watch {one_line(str(folder))}: its name is not plain text.")
-        if not inbox or inbox.folder != folder:
-            Inbox(folder, self.folder).begin()
-            self._session.change_settings(watched_folder=str(folder))
-        return f"Watching {folder} for new photos."
-
-    def has_photo(self, path: Path) -> bool:
-        """Whether this file is the box photo, or any other in the session."""
-        state, digest = self._session.catch_up(), Original(path).digest
-        files = [state.box, *(one.file for one in state.photos), *(one.file for one in state.built_photos)]
-        return any(file.startswith(digest) for file in files)
-
     def add_photos(self, photos: Sequence[Path], progress: Progress = unwatched) -> list[str]:
         """Add all of the photos or none. Returns a sentence on the move, then any on what was left out."""
         return self._take_in(photos, progress, forgiving=False, first_only=False).sentences
@@ -178,11 +103,6 @@ class Assistant:
     def take_in(self, photos: Sequence[Path], progress: Progress = unwatched, first_only: bool = False) -> Added:
         """Add the photos that will do, or only the first of those, as one move. Other moves may be made meanwhile."""
         return self._take_in(photos, progress, forgiving=True, first_only=first_only)
-
-    def correct(self, grid: Grid, corners: Corners, quarters: int = 0) -> str:
-        """Turn the box clockwise, then set the corners and grid, as one move. A new grid size clears the board."""
-        step = correction(self._session.catch_up(), check_grid(grid), check_corners(corners), quarters)
-        return self._move(*step) if step else "The grid and corners are as they were."
 
     def offer_built(self, photo: Path, progress: Progress = unwatched) -> Offer:
         """Read a photo of the puzzle as it stands. Nothing changes until the offer is accepted."""
@@ -195,66 +115,6 @@ class Assistant:
         original = offer.reading.original
         self._session.move(offer.step, {original.file: original.fetch}, lambda latest: latest == offer.state)
         return f"Added {offer.reading.photo.name}: {offer.changes}."
-
-    def place(self, piece: str, cell: Cell, turn: float | None = None) -> str:
-        """Put a piece in a cell, with the turn of the hint that was followed, if any."""
-        return self._move(events.Place(piece=self._id(piece), cell=cell, turn=turn))
-
-    def place_group(self, group: Mapping[str, tuple[Cell, float | None]]) -> str:
-        """Put several pieces in their cells, each with its turn, as one move."""
-        if not group:
-            raise MoveError("There are no pieces to place.")
-        self._move(*(events.Place(piece=self._id(name), cell=cell, turn=turn) for name, (cell, turn) in group.items()))
-        return f"Placed {events.counted(len(group), 'piece')}."
-
-    def reject(self, piece: str, cell: Cell) -> str:
-        """Note that a piece does not fit a cell."""
-        return self._move(events.Reject(piece=self._id(piece), cell=cell))
-
-    def lift(self, piece: str) -> str:
-        """Take a placed piece back."""
-        return self._move(events.Lift(piece=self._id(piece)))
-
-    def remove(self, piece: str) -> str:
-        """Drop something that is no piece of this puzzle."""
-        return self._move(events.Remove(piece=self._id(piece)))
-
-    def merge(self, piece: str, other: str) -> str:
-        """Make two pieces one, under the older id."""
-        one, two = self.state.piece(piece), self.state.piece(other)
-        if one != two and (shared := {seen.photo for seen in one.sightings} & {seen.photo for seen in two.sightings}):
-            raise MoveError(f"{one.id} and {two.id} are both in photo {letter(min(shared))}, so they are two pieces.")
-        return self._move(events.Merge(piece=one.id, other=two.id))
-
-    def part(self, sighting: str) -> str:
-        """Make a sighting that was wrongly merged a piece of its own."""
-        return self._move(events.Part(sighting=parse_id(sighting).id))
-
-    def mark(self, cells: Sequence[Cell], mark: events.Mark | Literal["open"]) -> str:
-        """Mark cells without naming their pieces. Those with placed pieces are left alone."""
-        state = self._session.catch_up()
-        changing = tuple(cell for cell in cells if cell not in state.board and state.marks.get(cell, "open") != mark)
-        if not changing:
-            raise MoveError(f"There is nothing to mark: every cell there is {mark} already, or has a placed piece.")
-        return self._move(events.MarkCells(cells=changing, mark=mark))
-
-    def note_sides(self, cell: Cell, shapes: Mapping[int, events.Shape | None]) -> str:
-        """Say what a gap's piece must have on some sides, clockwise from 0 at the top. None withdraws a note."""
-        rows, cols = grid = self.state.grid
-        flat = cell[0] == 0, cell[1] == cols - 1, cell[0] == rows - 1, cell[1] == 0
-        if not shapes or not set(shapes) <= set(range(4)):
-            raise MoveError("Give at least one side, from 0 at the top to 3 at the left.")
-        for side, shape in shapes.items():
-            if shape and flat[side] and grid.holds(cell):
-                raise MoveError(f"The {events.SIDES[side]} side of {name_cell(cell)} is on the border, so it is flat.")
-        notes = [{"cell": cell, "side": side, "shape": shape} for side, shape in shapes.items()]
-        return self._move(*map(events.NoteSide.model_validate, notes))
-
-    def undo(self) -> str:
-        return f"Undone: {events.describe(self._session.undo())}."
-
-    def redo(self) -> str:
-        return f"Redone: {events.describe(self._session.redo())}."
 
     def hints(self, state: State | None = None, top: int = TOP, progress: Progress = unwatched) -> Advice:
         """The hints for a state, by default the present one. `progress` may raise Stopped."""
@@ -316,11 +176,3 @@ class Assistant:
             if len(photos) == 1:  # which leaves a core idle
                 pool.submit(self._adviser.expect_close_up)
             return take_in(self._session, photos, progress, forgiving, first_only)
-
-    def _id(self, typed: str) -> str:
-        return self.state.piece(typed).id
-
-    def _move(self, *step: events.Event) -> str:
-        self._session.move(step)
-        said = events.describe(step)
-        return f"{said[0].upper()}{said[1:]}."

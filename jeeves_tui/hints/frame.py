@@ -19,10 +19,15 @@ def flatness(looks: Looks) -> np.ndarray:
     return np.nan_to_num((1 + np.tanh((FLAT_WITHIN - np.abs(looks.bulges)) / FLAT_BLUR)) / 2, nan=0.5)
 
 
+def upright_flatness(looks: Looks, anchors: Anchors) -> np.ndarray:
+    """The same for each anchor's top, right, bottom and left."""
+    return upright(flatness(looks)[anchors.pieces], anchors.turns)
+
+
 def _border_odds(looks: Looks, rows: int, cols: int, anchors: Anchors) -> np.ndarray:
     """(pieces, turns, 16) for each of _BORDERINGS."""
     flat, on_border = flatness(looks), borders(rows, cols)
-    inner = upright(flat[anchors.pieces], anchors.turns)[~on_border[anchors.cells]]
+    inner = upright_flatness(looks, anchors)[~on_border[anchors.cells]]
     misread = np.minimum(MISREAD * np.exp(np.maximum(looks.misfits - 8, 0) / 3), 0.15)[:, None]
     # Some cuts have straight sides inside the puzzle too, and a plain rectangle has nothing else.
     flat_inside = np.maximum(misread, max(inner.sum() - 1, 0) / (len(inner) + 4))

@@ -7,12 +7,13 @@ import numpy as np
 
 from jeeves_tui.hints.anchors import Anchors
 from jeeves_tui.hints.batches import Tick, in_batches
-from jeeves_tui.hints.closer import BY_CHANCE, POSES, WEIGHTS, Inspection, Prints
+from jeeves_tui.hints.closer import BY_CHANCE, POSES, WEIGHTS, Inspection, inspect, inspect_thoroughly
 from jeeves_tui.hints.colour import ColourOdds, Colours
 from jeeves_tui.hints.frame import FrameOdds
 from jeeves_tui.hints.lid import Lid
 from jeeves_tui.hints.looks import Looks
 from jeeves_tui.hints.odds import packed
+from jeeves_tui.hints.prints import Prints
 from jeeves_tui.hints.sweep import UNIT, sweep
 
 UNLIKE_LID = 0.03  # chance that a piece's cell is under a logo or glare, where the lid says nothing of it
@@ -102,7 +103,7 @@ class Matching:
         thorough = count // 8 if number + 1 == len(rounds) and count >= THOROUGH_FROM else 0
 
         def look(pieces: np.ndarray) -> None:
-            prints = every_print[pieces]
+            prints = every_print.only(pieces)
             colour, frame = self._priors(pieces)
             self._look_closer(pieces, prints, (colour + frame).reshape(len(pieces), -1), start, count)
             if thorough:
@@ -138,7 +139,7 @@ class Matching:
         fresh = _best(promise, count)
         turns, cells = np.divmod(fresh, len(self.centres))
         starts = self.centres[cells] + self.sweep.offsets[self.sweep.shifts[pieces[:, None], fresh]]
-        seen, possible = prints.inspect(self.lid, starts, turns), promise[rows, fresh] > -50
+        seen, possible = inspect(prints, self.lid, starts, turns), promise[rows, fresh] > -50
         slots = pieces[:, None], start + np.arange(fresh.shape[1])
         self.tried[slots], self.close[slots] = np.where(possible, fresh, -1), np.where(possible, seen.fits, -np.inf)
         self.seen.places[slots], self.seen.measures[slots] = seen.places, seen.measures
@@ -150,7 +151,7 @@ class Matching:
         by_sweep = _best(np.where(tried >= 0, self.sweep.rough[pieces[:, None], tried], -np.inf), count // 2)
         close[_rows(pieces), by_sweep] += 1000
         slots = pieces[:, None], _best(close, count + count // 3)
-        again = prints.inspect_thoroughly(self.lid, self.seen.places[slots], self.tried[slots] // len(self.centres))
+        again = inspect_thoroughly(prints, self.lid, self.seen.places[slots], self.tried[slots] // len(self.centres))
         better = (again.fits > self.close[slots]) & (self.tried[slots] >= 0)
         slots = pieces[better.nonzero()[0]], slots[1][better]
         self.seen.places[slots], self.seen.measures[slots] = again.places[better], again.measures[better]

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from jeeves_tui.hints.anchors import borders, upright
+from jeeves_tui.hints.anchors import borders
 from jeeves_tui.hints.flat_box import FlatBox
-from jeeves_tui.hints.frame import flatness
+from jeeves_tui.hints.frame import upright_flatness
 from jeeves_tui.hints.looks import Looks
 from jeeves_tui.hints.matching import Matching
 from jeeves_tui.hints.recount import recount
@@ -87,7 +87,7 @@ def misgivings(box: FlatBox, matching: Matching, grid: Refit, progress: Progress
 
     notes = strange_photos(matching)
     anchors = matching.anchors
-    flat = upright(flatness(looks)[anchors.pieces], anchors.turns) > 0.9
+    flat = upright_flatness(looks, anchors) > 0.9
     amiss = grid.agreed < 0.7 or _borders_misplaced(matching, flat)
     if counted := recount(grid(anchors.places), flat, rows, cols, amiss):
         notes.append(f"{wrong}: the pieces line up on about {counted[0]}x{counted[1]}. {count_again}")

@@ -5,12 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from jeeves_tui.hints.anchors import upright
-from jeeves_tui.hints.closer import SLIDE
 from jeeves_tui.hints.flat_box import FlatBox
-from jeeves_tui.hints.frame import flatness
+from jeeves_tui.hints.frame import flatness, upright_flatness
 from jeeves_tui.hints.looks import Looks
 from jeeves_tui.hints.matching import Matching
+from jeeves_tui.hints.prints import SLIDE
 from jeeves_tui.hints.refit import Refit, as_given, refit
 from jeeves_tui.hints.sweep import EVERYWHERE, STEPS
 from jeeves_tui.progress import Progress, stretch
@@ -46,7 +45,7 @@ def rounds_for(pieces: int) -> list[int]:
 
 def _refitted(matching: Matching, grid: Refit) -> Refit:
     anchors = matching.anchors
-    flats = upright(flatness(matching.looks)[anchors.pieces], anchors.turns)
+    flats = upright_flatness(matching.looks, anchors)
     return refit(grid(anchors.places), flats, grid.rows, grid.cols)
 
 

@@ -66,7 +66,7 @@ class WorkBar(HorizontalGroup):
             except Stopped:
                 return
 
-        self.run_worker(work, thread=True)
+        self._launch(work)
 
     def stop(self) -> None:
         self._request += 1
@@ -85,14 +85,20 @@ class WorkBar(HorizontalGroup):
         if news.request == self._request:
             news.act()
 
+    def _launch(self, work: Callable[[], None]) -> None:
+        self.run_worker(work, thread=True)
+
+    def _called_off(self, request: int) -> bool:
+        """Asked in the job's thread."""
+        return get_current_worker().is_cancelled
+
     def _reporter(self, request: int) -> Progress:
-        worker = get_current_worker()
         said = ("", 0.0)
 
         def progress(doing: str, done: float) -> None:
             nonlocal said
             with _DECIDING:
-                if worker.is_cancelled:
+                if self._called_off(request):
                     raise Stopped
                 if doing == SAVING:
                     self._saving = request
