@@ -1,3 +1,4 @@
+import gc
 import shutil
 
 import pytest
@@ -12,6 +13,13 @@ def _never_the_real_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JEEVES_HOME", str(tmp_path_factory.mktemp("shared-home")))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _few_collections():
+    """Each full collection would walk all that the tests have imported."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

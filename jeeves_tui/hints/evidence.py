@@ -16,7 +16,7 @@ from jeeves_tui.hints.lid import Lid
 from jeeves_tui.hints.looks import Looks, joined, photo_numbers
 from jeeves_tui.hints.misgivings import misgivings
 from jeeves_tui.hints.odds import against_stray, likeliest
-from jeeves_tui.hints.rims import Rims, read_rims
+from jeeves_tui.hints.rims import Rims, not_built, read_rims
 from jeeves_tui.hints.scouting import match
 from jeeves_tui.hints.seams import Seams, fit_seams
 from jeeves_tui.progress import Progress, stretch, unwatched
@@ -71,7 +71,8 @@ def weigh(
 ) -> Evidence:
     """Compare the sightings of all the photos, in order, with the box, each other and the gaps in what is built."""
     everything, flat_box = joined(looks), FlatBox(box, np.asarray(corners, float), rows, cols)
-    matching, grid = match(flat_box, everything, photo_numbers(looks), stretch(progress, 0, 0.75))
+    gaps = not_built(built, (rows, cols))
+    matching, grid = match(flat_box, everything, photo_numbers(looks), stretch(progress, 0, 0.75), gaps)
     notes = misgivings(flat_box, matching, grid, stretch(progress, 0.75, 0.8))
     oblong = usual_oblong(everything, flat_box.cell_oblong, matching.anchors)
     rims = read_rims(built, (rows, cols), oblong, 4 * len(everything))

@@ -1,6 +1,7 @@
 """Refit the grid to where the anchors landed, since a lid is trimmed and its corners are never quite right.
 
-A piece's middle lies in the middle of some cell, which fixes the grid up to whole cells. Flat sides fix the rest.
+A piece's middle lies in the middle of some cell, which fixes the grid up to whole cells. Flat sides fix the rest,
+and so do the gaps in a part-built puzzle.
 """
 
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ JITTER = 0.09  # cells between a piece's middle and its cell's, from the die's o
 STRAYS = 0.08  # share of anchors that are wrong
 TRIM = 0.012  # of the art's size: how far each edge of a lid usually is from the puzzle's
 SKEW = 0.004  # of the art's size: how far a corner is off besides
+OLDER_PHOTOS = 0.3  # chance that the pieces were photographed before much of what is built
 FURTHEST = 0.06  # of the art's size, that the search moves an edge
 
 
@@ -45,8 +47,11 @@ def _steps(reach: float, step: float) -> np.ndarray:
 
 def _numbered(
     along: np.ndarray, across: np.ndarray, count: int, flat_low: np.ndarray, flat_high: np.ndarray
-) -> np.ndarray:
-    """Each anchor's column, or row. `along` is in cells, `across` runs from -1 to 1."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """(shifts, anchors) columns, or rows: the best at each whole shift, and their log odds.
+
+    `along` is in cells, and `across` runs from -1 to 1.
+    """
     share = 2 * along / count - 1
     reach, lean = max(FURTHEST * count, 0.4), min(max(0.02 * count, 0.15), 0.9)
     trials = np.stack(np.meshgrid(_steps(reach, 0.12), _steps(lean, 0.15), _steps(lean, 0.15)), -1).reshape(-1, 3)
@@ -65,19 +70,36 @@ def _numbered(
         possible *= np.where(numbers == end, 0.02 + flat, 1.02 - flat)
     edges = np.array([shifts - trials[:, 0], shifts + trials[:, 0]]) / (TRIM * count + 0.05)
     oddness = 2 * np.log1p(edges**2 / 3).sum(0) + 2 * np.log1p((trials[:, 1:] / (SKEW * count + 0.03)) ** 2 / 3).sum(1)
-    return numbers[np.argmax(np.log(STRAYS / 4 + (1 - STRAYS) * centred * possible).sum(1) - oddness)]
+    odds = np.log(STRAYS / 4 + (1 - STRAYS) * centred * possible).sum(1) - oddness
+    order = np.argsort(-odds, kind="stable")
+    best = order[np.unique((numbers[order] - numbers[order[0]]).mean(1).round(), return_index=True)[1]]
+    return numbers[best], odds[best]
 
 
-def refit(places: np.ndarray, flats: np.ndarray, rows: int, cols: int) -> Refit:
+def _in_gaps(rows: np.ndarray, cols: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    """Log odds of loose pieces belonging at these places, for each of the numberings of rows with each of columns."""
+    down, across = (
+        np.clip(numbers, -1, count).astype(int) for numbers, count in zip((rows, cols), gaps.shape, strict=True)
+    )
+    inside = np.pad(gaps, (0, 1))[down[:, None], across]
+    as_loose = np.log(STRAYS + (1 - STRAYS) * inside / gaps.mean()).sum(2)
+    return np.logaddexp(as_loose + np.log(1 - OLDER_PHOTOS), np.log(OLDER_PHOTOS))
+
+
+def refit(places: np.ndarray, flats: np.ndarray, rows: int, cols: int, gaps: np.ndarray | None = None) -> Refit:
     """From the anchors' places on the lid and the chance that their top, right, bottom and left are flat."""
     if len(places) < FEWEST:
         return as_given(rows, cols)
     # Border pieces first, as they alone tell a shift by a whole cell.
     order = np.argsort((np.arange(len(places)) % 3 != 0) & (flats.max(1) < 0.6), kind="stable")[:MOST_ANCHORS]
     some, (top, right, bottom, left) = places[order], flats[order].T
-    col = _numbered(some.real, 2 * some.imag / rows - 1, cols, left, right)
-    row = _numbered(some.imag, 2 * some.real / cols - 1, rows, top, bottom)
-    middles, size = col + 1j * row + 0.5 + 0.5j, (rows * cols) ** 0.5
+    col, col_odds = _numbered(some.real, 2 * some.imag / rows - 1, cols, left, right)
+    row, row_odds = _numbered(some.imag, 2 * some.real / cols - 1, rows, top, bottom)
+    odds = row_odds[:, None] + col_odds
+    if gaps is not None and 0 < gaps.mean() < 1:
+        odds += _in_gaps(row, col, gaps)
+    down, across = np.unravel_index(odds.argmax(), odds.shape)
+    middles, size = col[across] + 1j * row[down] + 0.5 + 0.5j, (rows * cols) ** 0.5
     prior = size * np.array([3 * TRIM, 3 * TRIM, 3 * TRIM, 2 * SKEW, SKEW, SKEW, *4 * [SKEW / 2]])
     trust, bends = np.ones(len(some)), np.zeros(len(prior), complex)
     for number in range(8):

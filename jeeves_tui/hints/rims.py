@@ -22,12 +22,19 @@ class Rims:
     colours: np.ndarray
 
 
-def read_rims(built: Sequence[Built], grid: tuple[int, int], oblong: float, first_side: int) -> Rims:
-    """From the photos of the built puzzle, oldest first. `oblong` is the log of a cell's width over its height."""
+def not_built(built: Sequence[Built], grid: tuple[int, int]) -> np.ndarray:
+    """(rows, cols), by the latest photo that shows each cell."""
     open_cells = np.ones(grid, bool)
-    seen: dict[tuple[int, int], tuple[Built, int]] = {}
     for photo in built:
         open_cells = np.where(photo.cells < 0, open_cells, photo.cells == 0)
+    return open_cells
+
+
+def read_rims(built: Sequence[Built], grid: tuple[int, int], oblong: float, first_side: int) -> Rims:
+    """From the photos of the built puzzle, oldest first. `oblong` is the log of a cell's width over its height."""
+    open_cells = not_built(built, grid)
+    seen: dict[tuple[int, int], tuple[Built, int]] = {}
+    for photo in built:
         seen |= {(way, gap): (photo, n) for n, (way, gap) in enumerate(zip(photo.ways, photo.gaps, strict=True))}
     still_open, near = np.append(open_cells, True), beside(*grid)
     seen = {place: side for place, side in seen.items() if still_open[place[1]] and not still_open[near[place]]}

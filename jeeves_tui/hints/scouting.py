@@ -43,14 +43,19 @@ def rounds_for(pieces: int) -> list[int]:
     return [each // 3, each // 3, each - 2 * (each // 3)]
 
 
-def _refitted(matching: Matching, grid: Refit) -> Refit:
+def _refitted(matching: Matching, grid: Refit, gaps: np.ndarray | None) -> Refit:
     anchors = matching.anchors
     flats = upright_flatness(matching.looks, anchors)
-    return refit(grid(anchors.places), flats, grid.rows, grid.cols)
+    return refit(grid(anchors.places), flats, grid.rows, grid.cols, gaps)
 
 
-def match(box: FlatBox, looks: Looks, photos: np.ndarray, progress: Progress) -> tuple[Matching, Refit]:
-    """All the sightings, each with its photo's number, matched on the grid that is returned with them."""
+def match(
+    box: FlatBox, looks: Looks, photos: np.ndarray, progress: Progress, gaps: np.ndarray | None = None
+) -> tuple[Matching, Refit]:
+    """All the sightings, each with its photo's number, matched on the grid that is returned with them.
+
+    `gaps` marks the cells that no photo shows built.
+    """
     plenty = len(looks) >= 4 * SCOUTS  # then there is print to spare, and the seams make up for a hasty look
 
     def run(which: np.ndarray, grid: Refit, reach: int, tick: Callable[[float], None]) -> Matching:
@@ -65,13 +70,13 @@ def match(box: FlatBox, looks: Looks, photos: np.ndarray, progress: Progress) ->
         grid = Refit(box.rows, box.cols, grid.bends, 0.03, 1)
         return run(everyone, grid, 1, partial(progress, "Matching the tiles")), grid
     matching = run(scouts(looks, SCOUTS), grid, EVERYWHERE, partial(stretch(progress, 0, 0.25), "Lining up the grid"))
-    better = _refitted(matching, grid)
+    better = _refitted(matching, grid, gaps)
     if not better.bends.any() and len(looks) <= SCOUTS:
         return matching, grid
     for start, end in ((0.25, 0.85), (0.85, 1)):
         grid = better
         matching = run(everyone, grid, reach_for(grid), partial(stretch(progress, start, end), "Matching the pieces"))
-        better = _refitted(matching, grid)
+        better = _refitted(matching, grid, gaps)
         moved = np.abs(better(matching.centres) - grid(matching.centres))
         if not better.bends.any() or np.percentile(moved, 95) < reach_for(grid) / STEPS + SLIDE:
             break

@@ -76,6 +76,28 @@ def test_the_refit_recovers_a_lid_that_is_more_than_half_a_cell_off(seed):
     assert np.abs(refit(places, flats, 25, 40)(middles) - middles * stretch - shift).max() < 0.15
 
 
+@pytest.mark.parametrize("shift", [0.7, 0.7j, -0.7 - 0.7j])
+def test_the_gaps_tell_the_refit_a_whole_cell_that_no_flat_side_does(shift):
+    gaps = np.zeros((25, 40), bool)
+    gaps[8:14, 10:17] = True
+    row, col = gaps.nonzero()
+    middles, flats = col + 1j * row + 0.5 + 0.5j, np.zeros((len(row), 4))
+
+    def miss(gaps):
+        return np.abs(refit(middles + shift, flats, 25, 40, gaps)(middles) - middles - shift).max()
+
+    assert miss(None) > 0.8
+    assert miss(gaps) < 0.15
+
+
+def test_pieces_that_were_built_in_since_their_photo_do_not_sway_the_refit():
+    gaps = np.zeros((25, 40), bool)
+    gaps[:, :12] = True
+    row, col = np.mgrid[8:14, 10:17].reshape(2, -1)
+    middles = col + 1j * row + 0.5 + 0.5j
+    assert np.abs(refit(middles, np.zeros((len(row), 4)), 25, 40, gaps)(middles) - middles).max() < 0.15
+
+
 def test_the_gaps_in_what_is_built_place_featureless_pieces():
     puzzle = painted(plain_rows=4)
     gaps = [(1, 1), (1, 3), (1, 5), (1, 6), (2, 2), (2, 4), (2, 6), (3, 1), (3, 5)]

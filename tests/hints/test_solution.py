@@ -65,12 +65,19 @@ def test_sky_pieces_are_joined_though_their_place_is_unknown():
         assert np.abs(laid[:, None] - laid) == pytest.approx(np.abs(true[:, None] - true))
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_solution_that_reuses_the_last_is_as_one_made_afresh(seed):
-    puzzle, rng = painted(rows=7, cols=9, plain_rows=3), np.random.default_rng(seed)
+@pytest.fixture(scope="module")
+def patchy():
+    """With a third of its sky missing, so that some pieces stay in doubt."""
+    puzzle = painted(rows=7, cols=9, plain_rows=3)
     shot = puzzle.photograph([cell for cell in np.ndindex(7, 9) if cell[0] > 2 or sum(cell) % 3])
-    pieces, homes, closed = loose(len(shot[2])), [cell_of(true) for true in shot[2]], frozenset()
-    roster, last, reused = Roster(puzzle.evidence(shot), pieces), None, 0
+    return puzzle.evidence(shot), [cell_of(true) for true in shot[2]]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_solution_that_reuses_the_last_is_as_one_made_afresh(patchy, seed):
+    (evidence, homes), rng = patchy, np.random.default_rng(seed)
+    pieces, closed = loose(len(homes)), frozenset()
+    roster, last, reused = Roster(evidence, pieces), None, 0
     for number in rng.permutation(len(pieces))[:40]:
         pieces, roll = list(pieces), rng.random()
         cell = homes[number if rng.random() < 0.7 else rng.integers(len(homes))]
