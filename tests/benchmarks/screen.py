@@ -160,6 +160,7 @@ def keys(size):
         cycle(terminal, "next page of pieces", [PAGE_DOWN] * 7 + [HOME])
         confirm(terminal)
         reveal(terminal)
+        cycle(terminal, "between list and board", ["\t"])
         terminal.press("\t")
         cycle(terminal, "moving on the board", [RIGHT] * 5 + [DOWN] * 5 + [LEFT] * 4 + [UP] * 4)
         cycle(terminal, "zooming", [*"+++---", "n"])

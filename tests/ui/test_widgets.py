@@ -16,7 +16,7 @@ from jeeves_tui.ui.widgets.board_view import fit_view
 from jeeves_tui.ui.widgets.half_blocks import PixelLine
 from jeeves_tui.ui.widgets.piece_list import PieceList
 from jeeves_tui.ui.wording import say_chance, say_turn
-from tests.ui.player import playing
+from tests.ui.player import playing, until
 
 
 async def test_marks_tell_cells_apart_without_colour_at_any_size(meadow):
@@ -40,6 +40,21 @@ def test_a_line_of_pixels_reaches_the_terminal_as_its_segments_would(colours):
     line = PixelLine("▀·1▀", np.random.default_rng(len(colours)).integers(0, 256, (2, 4, 3), np.uint8), side, side)
     sent, plainly = (Text.from_ansi(strip.render(console)) for strip in (line, Strip(line)))
     assert (sent.plain, sent.spans, line.cell_length) == ("│▀·1▀│", plainly.spans, 6)
+
+
+async def test_the_footer_is_made_again_only_when_its_keys_change(meadow):
+    async with playing(meadow) as player:
+        keys = list(player.app.screen.query("FooterKey"))
+        await player.press("tab", "tab")
+        assert list(player.app.screen.query("FooterKey")) == keys != []
+
+        def offered():
+            return [key.description for key in player.app.screen.query("FooterKey")]
+
+        await player.press("h")
+        await until(lambda: "Rename" in offered())
+        await player.press("end")
+        await until(lambda: "Rename" not in offered())
 
 
 async def test_clicks_choose_a_piece_a_hint_and_a_cell(meadow):
