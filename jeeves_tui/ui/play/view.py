@@ -35,7 +35,7 @@ WELCOME = "↑↓ choose a piece, ←→ a hint, Tab any cell. For gentler hints
 WELCOME_VAGUE = "↑↓ choose a piece, Space shows more, and v sets how much a hint tells."
 ASKS = {"l": "On my table", "f": "Fill a gap", "d": "What next", "o": "Sort", "e": "Mistakes", "a": "Add photos"}
 HEAD_START = 0.05  # seconds at most that the solver leaves the interpreter to the drawing of a move
-FIRST_HEAD_START = 0.5  # the same for the whole screen, since the first solve imports SciPy
+FIRST_HEAD_START = 0.5  # the same for the first drawing of the whole screen
 NOTE_SECONDS = 8  # long enough to read two sentences of advice
 
 
