@@ -107,6 +107,7 @@ class Matching:
             colour, frame = self._priors(pieces)
             self._look_closer(pieces, prints, (colour + frame).reshape(len(pieces), -1), start, count)
             if thorough:
+                self._look_from_middles(pieces, prints)
                 self._look_thoroughly(pieces, prints, thorough)
             self._judge(pieces, self._plain_odds(pieces, colour, frame))
 
@@ -151,9 +152,18 @@ class Matching:
         by_sweep = _best(np.where(tried >= 0, self.sweep.rough[pieces[:, None], tried], -np.inf), count // 2)
         close[_rows(pieces), by_sweep] += 1000
         slots = pieces[:, None], _best(close, count + count // 3)
-        again = inspect_thoroughly(prints, self.lid, self.seen.places[slots], self.tried[slots] // len(self.centres))
+        turns = self.tried[slots] // len(self.centres)
+        self._keep_better(slots, inspect_thoroughly(prints, self.lid, self.seen.places[slots], turns))
+
+    def _look_from_middles(self, pieces: np.ndarray, prints: Prints) -> None:
+        """The sweep can slide a smooth piece further from the middle of its cell than alignment brings it back."""
+        turns, cells = np.divmod(self.tried[pieces], len(self.centres))
+        slots = pieces[:, None], np.indices(cells.shape)[1]
+        self._keep_better(slots, inspect(prints, self.lid, self.centres[cells], turns))
+
+    def _keep_better(self, slots: tuple[np.ndarray, np.ndarray], again: Inspection) -> None:
         better = (again.fits > self.close[slots]) & (self.tried[slots] >= 0)
-        slots = pieces[better.nonzero()[0]], slots[1][better]
+        slots = slots[0][better.nonzero()[0], 0], slots[1][better]
         self.seen.places[slots], self.seen.measures[slots] = again.places[better], again.measures[better]
         self.close[slots] = again.fits[better]
 

@@ -7,6 +7,7 @@ from jeeves_tui.hints.hint import Table
 from jeeves_tui.hints.looks import look_at
 from jeeves_tui.hints.refit import refit
 from jeeves_tui.hints.solver import solve
+from jeeves_tui.hints.sweep import sweep
 from jeeves_tui.vision.built import read_built
 from jeeves_tui.vision.tiles import shuffle, tile_outlines
 from tests.built import photograph_built
@@ -28,6 +29,19 @@ def test_every_piece_gets_its_cell_and_turn(shot):
 def test_one_piece_alone_is_placed():
     shot = painted().photograph([(4, 2)])
     assert [cell_of(hint) for hint in first_hints(painted().evidence(shot))] == [(4, 2)]
+
+
+@pytest.mark.parametrize("cell", [(4, 2), (5, 5), (3, 6)])
+def test_one_piece_is_placed_though_the_coarse_look_slid_it_far_from_its_cell(monkeypatch, cell):
+    def sliding(*arguments):
+        swept = sweep(*arguments)
+        swept.shifts[:] = np.abs(swept.offsets).argmax()
+        return swept
+
+    monkeypatch.setattr("jeeves_tui.hints.matching.sweep", sliding)
+    (hint,) = first_hints(painted().evidence(painted().photograph([cell])))
+    assert cell_of(hint) == cell
+    assert hint.chance > 0.9
 
 
 def test_a_trimmed_lid_in_other_colours_with_a_logo_still_serves(shot):
