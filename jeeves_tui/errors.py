@@ -1,6 +1,7 @@
 """The one family of errors that users see. Each message is one plain line that names the cause."""
 
 import unicodedata
+from pathlib import Path
 
 
 class JeevesError(Exception):
@@ -25,6 +26,14 @@ class SessionError(JeevesError):
 
 class StorageError(JeevesError):
     """A file cannot be read or written."""
+
+
+class FileTakenError(StorageError):
+    """A file would be replaced, and the user has not agreed to that."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} already exists.")
+        self.path = path
 
 
 def one_line(text: str) -> str:

@@ -5,19 +5,24 @@ import os
 import re
 import secrets
 import shutil
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 import filelock
 import platformdirs
 
-from jeeves_tui.errors import StorageError
+from jeeves_tui.errors import FileTakenError, StorageError
 
 LOCK_WAIT = 20  # seconds: a holder only saves a move or copies photos, so a longer wait means that it is stuck
 LOCK_TAKEN_WITHIN = 5  # seconds: a younger lock file with no draft may have a live maker who is about to take it
+BUSY_WAIT = 2  # seconds: a virus scanner or an indexer lets go of a file well within this
+BUSY_PAUSE = 0.02  # seconds between tries
+
+Result = TypeVar("Result")
 
 _DRAFT = re.compile(r"(\.jeeves-[0-9a-f]{16})\.(?:part|lock)")
 
@@ -85,13 +90,19 @@ def sweep(folder: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write, which becomes `path` whole or not at all, even if the power fails."""
+def replacing(path: Path, only_new: bool = False) -> Iterator[BinaryIO]:
+    """A file to write, which becomes `path` whole or not at all, even if the power fails.
+
+    With `only_new`, a file that is there by then is left alone.
+    """
     with trying_to("write", path), draft_in(path.parent) as draft:
         with draft.open("x+b") as file:
             yield file
             _sync(file)
-        rename(draft, path)
+        if only_new:
+            _rename_to_new(draft, path)
+        else:
+            rename(draft, path)
 
 
 def write(path: Path, content: bytes, spare: Path | None = None) -> None:
@@ -105,18 +116,58 @@ def write(path: Path, content: bytes, spare: Path | None = None) -> None:
 
 def _sync(file: BinaryIO) -> None:
     file.flush()
-    os.fsync(file.fileno())
+    _reach_disk(file.fileno())
+
+
+def _reach_disk(descriptor: int) -> None:
+    if sys.platform == "darwin":  # where fsync stops at the drive's own cache
+        import fcntl
+
+        with suppress(OSError):  # network and some external disks lack it
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def _rename_to_new(source: Path, target: Path) -> None:
+    """Of two writers only one can make the name. A hard link would do it in one step, but FAT disks have none."""
+    try:
+        target.touch(exist_ok=False)
+    except FileExistsError:
+        raise FileTakenError(target) from None
+    try:
+        patiently(lambda: source.replace(target))
+    except OSError:
+        target.unlink()
+        raise
+    _sync_folder(target.parent)
 
 
 def rename(source: Path, target: Path) -> None:
     """Rename a file or folder, and see the new name onto the disk."""
-    source.replace(target)
-    if os.name == "posix":  # Windows cannot open a folder
-        folder = os.open(target.parent, os.O_RDONLY)
+    patiently(lambda: source.replace(target))
+    _sync_folder(target.parent)
+
+
+def patiently(act: Callable[[], Result]) -> Result:
+    """Windows refuses to move a file that another process has open, or to open one on the move. That soon passes."""
+    deadline = time.monotonic() + BUSY_WAIT
+    while True:
         try:
-            os.fsync(folder)
+            return act()
+        except PermissionError:
+            if sys.platform != "win32" or time.monotonic() > deadline:
+                raise
+            time.sleep(BUSY_PAUSE)
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            _reach_disk(descriptor)
         finally:
-            os.close(folder)
+            os.close(descriptor)
 
 
 @contextmanager

@@ -1,25 +1,21 @@
-"""Files that the user asks for by name."""
+"""The text file of matches that `hint --text` writes."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
-from jeeves_tui import storage
+from jeeves_tui import outputs
+from jeeves_tui.assistant.intake import is_photo
 from jeeves_tui.assistant.sheet import Sheet
 from jeeves_tui.errors import InputError
 from jeeves_tui.hints.listing import listing
 
 
-def check_output(out: Path, inputs: Iterable[Path]) -> None:
-    """Refuse, before any work is done, to write over an input or where no file can be."""
-    with storage.trying_to("write", out):
-        out.parent.stat()
-        if not out.exists():
-            return
-        if not out.is_file():
-            raise InputError(f"Cannot write {out}: it is not a file.")
-        if any(path.exists() and out.samefile(path) for path in inputs):
-            raise InputError(f"{out} is one of the inputs, and Jeeves never writes over those.")
+def check_listing(out: Path, force: bool, inputs: Sequence[Path]) -> None:
+    """When the file's name is forgotten, the next word takes its place: an option, or the first of `*.jpg`."""
+    if str(out).startswith("-") or (is_photo(out) and out.resolve() not in map(Path.resolve, inputs)):
+        raise InputError(f"--text needs the name of a text file to write, and {out} is none.")
+    outputs.check(out, force, inputs)
 
 
-def write_listing(sheet: Sheet, out: Path) -> None:
-    storage.write(out.resolve(), listing((entry.hints for entry in sheet.entries), sheet.grid.cols).encode())
+def write_listing(sheet: Sheet, out: Path, force: bool) -> None:
+    outputs.write(out, listing((entry.hints for entry in sheet.entries), sheet.grid.cols).encode(), force)

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from PIL import PngImagePlugin
 
-from jeeves_tui import storage
+from jeeves_tui import outputs, storage
 from jeeves_tui.assistant.mending import mend
 from jeeves_tui.assistant.repainting import as_png
-from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.session import archive, shelf
 from jeeves_tui.session.session import Session
@@ -24,16 +23,16 @@ def export_name(name: str) -> str:
     return f"{words}-puzzle{SUFFIX}" if re.fullmatch(DEVICES, words) else words + SUFFIX
 
 
-def export_session(name: str, out: Path, progress: Progress = unwatched) -> str:
-    """`out` is a new file, or a folder to put one in."""
+def export_session(name: str, out: Path, progress: Progress = unwatched, force: bool = False) -> str:
+    """`out` is a file, or a folder to put one in."""
     session = Session(shelf.find(name))
     with storage.trying_to("write", out):
         out = out / export_name(session.record.name) if out.is_dir() else out
-        if out.exists():
-            raise InputError(f"{out} is there already. Give another name, or delete it first.")
+    outputs.check(out, force, session.folder.rglob("*"))
     if not session.record.example:
         mend(session, progress)
-    archive.pack(session, out, _only_pixels, progress)
+    with outputs.writing(out, force) as file:
+        archive.pack(session, file, _only_pixels, progress)
     return " ".join([*session.news, f"Exported '{session.record.name}' to {out}"])
 
 

@@ -5,8 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from jeeves_tui import storage
-from jeeves_tui.assistant.exports import check_output
+from jeeves_tui import outputs
 from jeeves_tui.assistant.intake import check_file
 from jeeves_tui.errors import InputError
 from jeeves_tui.session.grid import Cell, Grid
@@ -24,17 +23,17 @@ def check_tiles(path: Path, picture: np.ndarray, grid: Grid) -> None:
         raise InputError(f"{path} is only {width} by {height} pixels, too small for a {grid} grid.")
 
 
-def scramble(path: Path, out: Path, grid: Grid, seed: int) -> list[Cell]:
+def scramble(path: Path, out: Path, grid: Grid, seed: int, force: bool = False) -> list[Cell]:
     """Write the picture with its tiles shuffled. Returns where each tile belongs, in reading order."""
     check_file(path)
-    check_output(out, [path])
+    outputs.check(out, force, [path])
     kind = FORMATS.get(out.suffix.lower())
     if not kind:
         raise InputError(f"Cannot write {out}: its name must end in one of {', '.join(FORMATS)}.")
     picture = read_photo(path)
     check_tiles(path, picture, grid)
     shuffled, homes = shuffle(picture, *grid, seed)
-    with storage.replacing(out.resolve()) as file:
+    with outputs.writing(out, force) as file:
         try:
             Image.fromarray(shuffled).save(file, kind, **OPTIONS.get(kind, {}))
         except ValueError as error:  # each format has a longest side

@@ -10,7 +10,7 @@ import typer
 
 from jeeves_tui.cli import app, board, corrections, count, edges, moves, sessionless, sessions, shelf
 from jeeves_tui.cli.terminal import warn
-from jeeves_tui.errors import JeevesError
+from jeeves_tui.errors import FileTakenError, JeevesError
 
 MISTAKE = 2  # the exit status for anything that the user can put right
 FEW_COLLECTIONS = 100_000  # objects between them: imports and outlines make a great many, and no garbage
@@ -28,6 +28,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     try:
         return typer.main.get_command(jeeves).main(arguments, "jeeves", standalone_mode=False) or 0
+    except FileTakenError as error:
+        warn([f"{error} Give another name, or add --force to replace it."])
     except JeevesError as error:
         warn([str(error)])
     except typer.TyperException as error:

@@ -11,6 +11,7 @@ from jeeves_tui.cli.edges import INTERRUPTED
 from jeeves_tui.cli.options import Json
 from jeeves_tui.cli.terminal import say, say_json, warn, watching
 from jeeves_tui.errors import InputError
+from jeeves_tui.sizes import parse_size
 
 commands = typer.Typer()
 
@@ -35,7 +36,7 @@ def count(
 
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"The time limit is a number of seconds above 0, not {seconds:g}.")
-    rows, cols = _size(" ".join(grid))
+    rows, cols = parse_size(" ".join(grid))
     board = Board(rows, cols, frozenset(_cells(holes or [], rows, cols)))
     own = {"own": board.checked(_cells(seeds, rows, cols))} if seeds else {}
 
@@ -65,13 +66,6 @@ def count(
         say(count_answers.lines(latest, digits))
     if stopped:
         raise typer.Exit(INTERRUPTED)
-
-
-def _size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*(\d{1,99})\s*[x\N{MULTIPLICATION SIGN}*]\s*(\d{1,99})\s*", text, re.IGNORECASE)
-    if not match:
-        raise InputError(f"'{text}' is not a grid: give rows x columns, such as 27x38.")
-    return int(match[1]), int(match[2])
 
 
 def _cells(texts: list[str], rows: int, cols: int) -> list[tuple[int, int]]:

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from jeeves_tui.cli import edges_answers
-from jeeves_tui.cli.options import Json
+from jeeves_tui.cli.options import Force, Json
 from jeeves_tui.cli.terminal import say, say_json, warn, watching
 from jeeves_tui.errors import InputError
 
@@ -85,7 +85,7 @@ def solve(
 
 @commands.command()
 def generate(
-    out: Annotated[Path | None, Argument(metavar="FILE", help="A new file. Without it the puzzle is printed.")] = None,
+    out: Annotated[Path | None, Argument(metavar="FILE", help="Without it the puzzle is printed.")] = None,
     size: Annotated[str, Option("--size", "--grid", metavar="RxC", help="Rows and columns.")] = "4x4",
     colours: Annotated[
         int | None,
@@ -95,18 +95,22 @@ def generate(
     turns: Annotated[bool, Option("--turns/--no-turns", help="Pieces may turn.")] = True,
     frame: Annotated[bool, Option("--frame/--no-frame", help="Colour 0 is the border.")] = True,
     unique: Annotated[bool, Option("--unique", help="With one solution only.")] = False,
+    force: Force = False,
 ) -> None:
     """Make a solvable puzzle."""
+    from jeeves_tui import outputs
     from jeeves_tui.edges import files, generator
     from jeeves_tui.edges.puzzle import parse_size
 
     rows, cols = parse_size(size)
+    if out:
+        outputs.check(out, force)
     with watching() as progress:
         puzzle = generator.generate(
             rows, cols, colours, seed, turns=turns, frame=frame, unique=unique, progress=progress
         )
     if out:
-        files.write(puzzle, out)
+        files.write(puzzle, out, force)
         say([f"Wrote {out}: {puzzle}."])
     else:
         say(files.as_text(puzzle).splitlines())

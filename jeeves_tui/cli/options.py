@@ -27,6 +27,7 @@ CornersText = Annotated[
 ]
 Top = Annotated[int, Option("--top", metavar="K", min=1, help="Hints for each piece.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
+Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 
 
 def open_named(name: str) -> "Assistant":

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from jeeves_tui.cli import documents, tables
-from jeeves_tui.cli.options import Box, CornersText, GridText, Json, Photos, Top
+from jeeves_tui.cli.options import Box, CornersText, Force, GridText, Json, Photos, Top
 from jeeves_tui.cli.terminal import alarm, say, say_json, warn, watching
 from jeeves_tui.errors import InputError
 
@@ -37,24 +37,25 @@ def hint(
         ),
     ] = None,
     text: Annotated[Path | None, Option(metavar="FILE", help="Also write the matches here, counted from 0.")] = None,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Give hints without making a session."""
     from jeeves_tui.assistant import parse_corners, parse_grid
-    from jeeves_tui.assistant.exports import check_output, write_listing
+    from jeeves_tui.assistant.exports import check_listing, write_listing
     from jeeves_tui.assistant.sessionless import Question, ask, ask_classic
 
     question = Question(box, photos, parse_grid(grid), None if corners is None else parse_corners(corners), top, tiles)
     if method != Method.CLASSIC and (table_mask or pieces):
         raise InputError("--table-mask and --pieces go with --method classic.")
     if text:
-        check_output(text, [box, *photos])
+        check_listing(text, force, [box, *photos])
     with watching() as progress:
         sheet = (
             ask_classic(question, table_mask, pieces, progress) if method == Method.CLASSIC else ask(question, progress)
         )
     if text:
-        write_listing(sheet, text)
+        write_listing(sheet, text, force)
     warn(sheet.notes)
     if json:
         say_json(documents.hints(sheet))
@@ -83,13 +84,14 @@ def scramble(
     out: Annotated[Path, Argument(metavar="OUT", help="The picture to write: PNG, JPEG, WebP or TIFF.")],
     grid: GridText,
     seed: Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same shuffle.")] = 0,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Cut a picture into tiles and shuffle them."""
     from jeeves_tui.assistant import parse_grid, tiles
 
     size = parse_grid(grid)
-    homes = tiles.scramble(picture, out, size, seed)
+    homes = tiles.scramble(picture, out, size, seed, force)
     if json:
         say_json(documents.answer_key(size, seed, homes))
     else:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from jeeves_tui.cli.options import Name
+from jeeves_tui.cli.options import Force, Name
 from jeeves_tui.cli.terminal import say, watching
 from jeeves_tui.errors import InputError, one_line
 
@@ -39,13 +39,14 @@ def delete(name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not a
 @commands.command()
 def export(
     name: Name,
-    out: Annotated[Path, typer.Argument(metavar="FILE", help="A new file, or a folder to put one in.")] = Path(),
+    out: Annotated[Path, typer.Argument(metavar="FILE", help="A file, or a folder to put one in.")] = Path(),
+    force: Force = False,
 ) -> None:
     """Write a session as one file, without the photos' GPS tags."""
     from jeeves_tui.assistant.sharing import export_session
 
     with watching() as progress:
-        said = export_session(name, out, progress)
+        said = export_session(name, out, progress, force)
     say([said])
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from jeeves_tui import storage
+from jeeves_tui import outputs, storage
 from jeeves_tui.edges.puzzle import BOTTOM, FRAME, LONGEST_SIDE, MOST_COLOURS, TOP, Puzzle, Sides, check_size
 from jeeves_tui.errors import InputError
 
@@ -73,12 +73,8 @@ def as_text(puzzle: Puzzle) -> str:
     return "\n".join([*lines, *(" ".join(map(str, piece)) for piece in puzzle.pieces), ""])
 
 
-def write(puzzle: Puzzle, path: Path) -> None:
-    """Write a new file."""
-    with storage.trying_to("write", path):
-        if path.exists():
-            raise InputError(f"{path} already exists. Choose another name.")
-    storage.write(path, as_text(puzzle).encode())
+def write(puzzle: Puzzle, path: Path, force: bool = False) -> None:
+    outputs.write(path, as_text(puzzle).encode(), force)
 
 
 def _scan(text: str) -> tuple[list[Line], dict[str, str]]:

@@ -1,9 +1,9 @@
 """What a puzzle is: a frame, its pieces and two rules."""
 
-import re
 from dataclasses import dataclass, field
 
 from jeeves_tui.errors import InputError
+from jeeves_tui.sizes import read_size
 
 Sides = tuple[int, int, int, int]  # the colours on top, right, bottom and left
 Laid = tuple[int, int]  # an index into the pieces, and clockwise quarter turns
@@ -27,10 +27,10 @@ def check_size(rows: int, cols: int) -> None:
 
 def parse_size(text: str) -> tuple[int, int]:
     """Rows and columns as people type them: `4x6`, or `5` for a square."""
-    match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[x\N{MULTIPLICATION SIGN}* ]\s*(\d{1,9})\s*)?", text, re.IGNORECASE)
-    if not match:
+    size = read_size(text) or read_size(f"{text}x{text}")
+    if not size:
         raise InputError(f"'{text}' is not a size: give rows x columns, such as 4x6.")
-    rows, cols = int(match[1]), int(match[2] or match[1])
+    rows, cols = size
     check_size(rows, cols)
     return rows, cols
 

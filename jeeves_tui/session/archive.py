@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 from jeeves_tui import storage
 from jeeves_tui.errors import SessionError
@@ -23,11 +24,11 @@ MOST_IN_ALL = 30_000_000_000  # bytes: the most photos that a session holds, fro
 PNG = b"\x89PNG\r\n\x1a\n"  # how every exported photo starts
 
 
-def pack(session: Session, out: Path, clean: Callable[[Path], bytes], progress: Progress) -> None:
-    """Write the archive, whole or not at all, with each photo replaced by the PNG that `clean` makes of it."""
+def pack(session: Session, file: BinaryIO, clean: Callable[[Path], bytes], progress: Progress) -> None:
+    """Write the archive, with each photo replaced by the PNG that `clean` makes of it."""
     record, album = _portable(session.record), session.album
     files, names = sorted(record.files()), {}
-    with storage.replacing(out) as file, zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(file, "w") as archive:
         for done, name in enumerate(files):
             progress("Packing the photos", done / len(files))
             content = album.read(name)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from jeeves_tui.errors import InputError
+from jeeves_tui.sizes import parse_size
 
 MOST_CELLS = 10_000  # twice the largest puzzle that fits a dining table
 FARTHEST_CORNER = 100_000  # pixels: several times the side of the largest photo
@@ -38,11 +39,8 @@ def name_cell(cell: Cell) -> str:
 
 
 def parse_grid(text: str) -> Grid:
-    """A grid as people type it, such as `27x38` or `27 X 38`."""
-    match = re.fullmatch(r"\s*(\d{1,9})\s*[x\N{MULTIPLICATION SIGN}*]\s*(\d{1,9})\s*", text, re.IGNORECASE)
-    if not match:
-        raise InputError(f"'{text}' is not a grid: give rows x columns, such as 27x38.")
-    return check_grid(Grid(int(match[1]), int(match[2])))
+    """A grid as people type it, such as `27x38` or `27 by 38`."""
+    return check_grid(Grid(*parse_size(text)))
 
 
 def check_grid(grid: Grid) -> Grid:

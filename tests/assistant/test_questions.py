@@ -119,7 +119,7 @@ def test_the_numbered_photo_is_full_size_and_lights_only_the_chosen_piece(small_
 
 def test_an_export_never_writes_over_a_file(tmp_path):
     showing.export(SPECK, tmp_path / "tray.png")
-    with pytest.raises(JeevesError, match="already there"):
+    with pytest.raises(JeevesError, match="already exists"):
         showing.export(SPECK + 9, tmp_path / "tray.png")
     assert not np.asarray(Image.open(tmp_path / "tray.png")).any()
 

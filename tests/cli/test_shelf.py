@@ -8,7 +8,7 @@ def test_rename_export_import_and_delete(jeeves, small_session, tmp_path):
     jeeves("rename", "Small", "[b]../Big")
     assert Assistant.open(last_session()).name == "[b]../Big"
     jeeves("export", "[b]../Big", tmp_path)
-    assert "there already" in jeeves.refuses("export", "[b]../Big", tmp_path)
+    assert "already exists" in jeeves.refuses("export", "[b]../Big", tmp_path)
     assert "'[b]../Big 2'" in jeeves("import", tmp_path / "b-big.jeeves")
     assert "already a session" in jeeves.refuses("rename", "[b]../Big 2", "[b]../Big")
     assert "--yes" in jeeves.refuses("delete", "[b]../Big")

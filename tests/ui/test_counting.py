@@ -144,7 +144,7 @@ async def test_a_long_count_is_stopped_and_taken_up_again(monkeypatch):
 async def test_a_grid_past_the_limits_is_refused_and_the_board_is_kept():
     async with counting() as player:
         await player.press("g")
-        for grid, why in (("61x100", "6,000"), ("999999x999999", "limit"), ("0x4", "one row"), ("[b]", "'[b]' is not")):
+        for grid, why in (("61x100", "6,000"), ("999999x999999", "6,000"), ("0x4", "one row"), ("[b]", "'[b]' is not")):
             await player.fill(grid)
             assert why in says(player, "Problem")
         await player.press("escape")
@@ -193,7 +193,10 @@ async def test_the_counts_are_exported_and_no_file_is_written_over(tmp_path):
             await player.fill(tmp_path / name)
             assert "Saved" in player.status
         await player.press("e")
-        for name, why in (("orders.csv", "already exists"), ("orders.txt", ".csv or .json"), ("no/such.csv", "write")):
+        await player.fill(tmp_path / "orders.csv")
+        assert "Replace orders.csv?" in says(player, ".ask")
+        await player.press("n")
+        for name, why in (("orders.txt", ".csv or .json"), ("no/such.csv", "write")):
             await player.fill(tmp_path / name)
             assert why in says(player, "Problem")
     with (tmp_path / "orders.csv").open() as file:

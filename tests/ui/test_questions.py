@@ -97,8 +97,8 @@ async def test_sort_into_trays_and_export_one(meadow, tmp_path, monkeypatch):
         await player.press("o")
         assert re.search(r"Corners +4\b.*Edges +6\b", player.read("AnswerList"), re.DOTALL)
         await player.press("x", "enter")
-        assert "already there" in " ".join(player.read("Problem").split())
-        await player.press("ctrl+u")
+        assert "Replace meadow-corners.jpg?" in player.read(".ask")
+        await player.press("n", "ctrl+u")
         await player.fill("[b]corners.png")
         assert "Saved" in player.status
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from jeeves_tui import storage
+from jeeves_tui import outputs, storage
 from jeeves_tui.errors import InputError, JeevesError
 
 FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG"}
@@ -18,22 +18,15 @@ QUALITY = 90  # JPEG: the ids stay crisp
 REFUSAL_WAIT = 2  # seconds: an opener that finds no viewer says so sooner, and one that does may never return
 
 
-def check_export(path: Path) -> None:
+def check_export(path: Path, force: bool = False) -> None:
     if path.suffix.lower() not in FORMATS:
         raise InputError("The file's name must end in .jpg or .png.")
-    if "\0" in str(path):
-        raise InputError("A file's name cannot hold a null character.")
-    with storage.trying_to("write", path):
-        path.parent.stat()
-        if path.exists() or path.is_symlink():
-            raise InputError(f"{path} is already there. Give another name.")
+    outputs.check(path, force)
 
 
-def export(picture: np.ndarray, path: Path) -> None:
-    """Write a new file, and never over an old one."""
-    content = _encoded(picture, FORMATS.get(path.suffix.lower(), "JPEG"))
-    check_export(path)
-    storage.write(path, content)
+def export(picture: np.ndarray, path: Path, force: bool = False) -> None:
+    check_export(path, force)
+    outputs.write(path, _encoded(picture, FORMATS[path.suffix.lower()]), force)
 
 
 def view(picture: np.ndarray, name: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -142,7 +143,8 @@ class CounterScreen(CounterView):
 
     def action_export(self) -> None:
         finished = self.board_job.finished and not self.busy
-        dialog = CountsExportScreen(self.board, partial(export, self.found, self.seeds), finished)
+        so_far = replace(self.found, counts=dict(self.found.counts), heat=dict(self.found.heat))  # counting goes on
+        dialog = CountsExportScreen(self.board, partial(export, so_far, self.seeds), finished)
         self.app.push_screen(dialog, lambda said: self.status.say(one_line(said or "")))
 
     def action_resume(self) -> None:

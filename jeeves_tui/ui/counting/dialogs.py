@@ -7,9 +7,11 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 from textual.widgets import Input, Label
 
-from jeeves_tui.assistant import parse_grid
 from jeeves_tui.counting.board import MOST_PIECES, Board
-from jeeves_tui.ui.edges.dialogs import EdgesDialog
+from jeeves_tui.progress import Progress
+from jeeves_tui.sizes import parse_size
+from jeeves_tui.ui.edges.dialogs import SAVING_HELP, EdgesDialog
+from jeeves_tui.ui.setup.ask import save_file
 
 SIZES = f"""\
 Up to 7x7, and narrow strips, are counted exactly. Larger boards are estimated, up to {MOST_PIECES:,} pieces. \
@@ -33,16 +35,16 @@ class GridScreen(EdgesDialog[Board]):
 
     def accept(self) -> None:
         try:
-            self.dismiss(Board(*parse_grid(self.query_one(Input).value)))
+            self.dismiss(Board(*parse_size(self.query_one(Input).value)))
         finally:
             self.query_one(Input).select_all()
 
 
 class CountsExportScreen(EdgesDialog[str]):
     HEADING, VERB = "Export the counts", "Save"
-    HELP = "A name without a folder goes where Jeeves was started, and ~ is your home. No file is ever written over."
+    HELP = SAVING_HELP
 
-    def __init__(self, board: Board, export: Callable[[Path], None], finished: bool) -> None:
+    def __init__(self, board: Board, export: Callable[[Path, bool], None], finished: bool) -> None:
         super().__init__()
         self._board, self._export, self._finished = board, export, finished
 
@@ -56,5 +58,9 @@ class CountsExportScreen(EdgesDialog[str]):
 
     def accept(self) -> None:
         path = self._path()
-        self._export(path)
-        self.dismiss(f"Saved {path}")
+
+        def save(progress: Progress, force: bool) -> str:
+            self._export(path, force)
+            return f"Saved {path}"
+
+        save_file(self, "Saving", save)

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from jeeves_tui import storage
+from jeeves_tui import outputs
 from jeeves_tui.counting import exact
 from jeeves_tui.counting.board import Cell
 from jeeves_tui.counting.document import document, logarithm
@@ -19,15 +19,12 @@ from jeeves_tui.ui.counting.findings import Findings
 COLUMNS = ("quantity", "of", "exact", "value", "log10", "plus_minus")
 
 
-def export(found: Findings, own: Iterable[Cell], path: Path) -> None:
-    """Write a new file, in the format that its name ends in."""
+def export(found: Findings, own: Iterable[Cell], path: Path, force: bool = False) -> None:
+    """Write a file in the format that its name ends in."""
     written = {".csv": _as_csv, ".json": _as_json}.get(path.suffix.lower())
     if not written:
         raise InputError("End the name in .csv or .json.")
-    with storage.trying_to("write", path):
-        if path.exists():
-            raise InputError(f"{path} already exists. Choose another name.")
-    storage.write(path, written(found, own).encode())
+    outputs.write(path, written(found, own).encode(), force)
 
 
 def _as_json(found: Findings, own: Iterable[Cell]) -> str:

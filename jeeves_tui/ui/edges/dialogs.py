@@ -20,10 +20,12 @@ from jeeves_tui.ui.edges.search_bar import SearchBar
 from jeeves_tui.ui.paths import read_path
 from jeeves_tui.ui.screens.dialog import DialogScreen, Problem, Result
 from jeeves_tui.ui.screens.photo_picker import FilePicker
+from jeeves_tui.ui.setup.ask import save_file
 from jeeves_tui.ui.widgets.photo_field import FileField
 
 SEEDS = 100_000  # to draw from: short enough to tell a friend
 LONGEST_NUMBER = 18  # digits
+SAVING_HELP = "A name without a folder goes where Jeeves was started, and ~ is your home. Jeeves asks before replacing."
 
 
 class Tick(Checkbox):
@@ -160,7 +162,7 @@ otherwise here."""
 
 class SaveScreen(EdgesDialog[str]):
     HEADING, VERB = "Save the puzzle to a file", "Save"
-    HELP = "A name without a folder goes where Jeeves was started, and ~ is your home. No file is ever written over."
+    HELP = SAVING_HELP
 
     def __init__(self, puzzle: Puzzle) -> None:
         super().__init__()
@@ -174,5 +176,9 @@ class SaveScreen(EdgesDialog[str]):
 
     def accept(self) -> None:
         path = self._path()
-        files.write(self._puzzle, path)
-        self.dismiss(f"Saved {path}")
+
+        def save(progress: Progress, force: bool) -> str:
+            files.write(self._puzzle, path, force)
+            return f"Saved {path}"
+
+        save_file(self, "Saving", save)

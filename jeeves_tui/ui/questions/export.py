@@ -14,6 +14,7 @@ from jeeves_tui.assistant.questions import showing
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.paths import read_path
 from jeeves_tui.ui.screens.dialog import DialogScreen, Problem
+from jeeves_tui.ui.setup.ask import save_file
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 LONGEST_NAME = 60  # characters of a suggested name: within every file system's limit, in any script
@@ -22,7 +23,7 @@ LONGEST_NAME = 60  # characters of a suggested name: within every file system's 
 class ExportScreen(DialogScreen[str]):
     HELP = """\
 Saves the table photos as one picture, with these pieces picked out and every piece numbered. The name ends in .jpg \
-or .png. A name without a folder goes where Jeeves was started, and ~ is your home. No file is ever written over."""
+or .png. A name without a folder goes where Jeeves was started, and ~ is your home. Jeeves asks before replacing."""
 
     def __init__(self, name: str, draw: Callable[[Progress], np.ndarray]) -> None:
         super().__init__()
@@ -46,13 +47,12 @@ or .png. A name without a folder goes where Jeeves was started, and ~ is your ho
     def _save(self) -> None:
         typed = self.query_one(Input).value.strip()
 
-        def save(progress: Progress) -> str:
+        def save(progress: Progress, force: bool) -> str:
             path = (read_path(typed) or Path()).absolute()
-            showing.check_export(path)
+            showing.check_export(path, force)
             picture = self._draw_sheet(progress)
             progress("Saving", 1)
-            showing.export(picture, path)
+            showing.export(picture, path, force)
             return f"Saved {path}"
 
-        self.complain("")
-        self.query_one(WorkBar).start("Drawing", save, self.finish, self.complain)
+        save_file(self, "Drawing", save)

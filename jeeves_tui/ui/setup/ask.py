@@ -1,5 +1,7 @@
 """Ask before something is lost."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -7,7 +9,11 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup
 from textual.widgets import Label
 
+from jeeves_tui.errors import FileTakenError, one_line
+from jeeves_tui.progress import Progress
+from jeeves_tui.ui.screens.dialog import DialogScreen
 from jeeves_tui.ui.setup.parts import SetupScreen, key_button
+from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 
 class AskScreen(SetupScreen[bool]):
@@ -27,3 +33,29 @@ class AskScreen(SetupScreen[bool]):
             with HorizontalGroup(classes="actions"):
                 yield key_button("Keep it", "n", "screen.back_out")
                 yield key_button(self._verb, "y", "screen.dismiss(True)", primary=True)
+
+
+def save_file(
+    dialog: DialogScreen[str], doing: str, write: Callable[[Progress, bool], str], force: bool = False
+) -> None:
+    """Run `write(progress, force)` on the dialog's bar, and finish with what it says. Ask before replacing a file."""
+
+    def job(progress: Progress) -> str | Path:
+        try:
+            return write(progress, force)
+        except FileTakenError as taken:
+            return taken.path
+
+    def answered(replace: bool | None) -> None:
+        if replace:
+            save_file(dialog, doing, write, force=True)
+
+    def done(outcome: str | Path) -> None:
+        if isinstance(outcome, Path):
+            cost = f"{outcome} already exists, and what it holds would be lost."
+            dialog.app.push_screen(AskScreen(one_line(f"Replace {outcome.name}?"), one_line(cost), "Replace"), answered)
+        else:
+            dialog.finish(outcome)
+
+    dialog.complain("")
+    dialog.query_one(WorkBar).start(doing, job, done, lambda why: dialog.complain(one_line(why)))

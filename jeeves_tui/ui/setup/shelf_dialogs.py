@@ -1,5 +1,6 @@
 """Rename, export and import: each asks for one line, and answers with a sentence on what was done."""
 
+from functools import partial
 from pathlib import Path
 
 from textual import on
@@ -14,6 +15,7 @@ from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.paths import read_path, write_paths
 from jeeves_tui.ui.screens.dialog import Problem
+from jeeves_tui.ui.setup.ask import save_file
 from jeeves_tui.ui.setup.parts import SetupScreen, key_button
 from jeeves_tui.ui.widgets.photo_field import FileField, FolderField
 from jeeves_tui.ui.widgets.work_bar import WorkBar
@@ -27,8 +29,8 @@ class LineScreen(SetupScreen[str]):
         super().__init__()
         self._question, self._field = question, field
 
-    def act(self, typed: str, progress: Progress) -> str:
-        """Do it, in a thread."""
+    def act(self, typed: str, progress: Progress, force: bool) -> str:
+        """Do it, in a thread. `force` is the user's leave to replace a file."""
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
@@ -47,8 +49,7 @@ class LineScreen(SetupScreen[str]):
     def action_accept(self) -> None:
         work, typed = self.query_one(WorkBar), self.query_one(Input).value
         if not work.busy:
-            self.complain("")
-            work.start(self.VERB, lambda progress: self.act(typed, progress), self.finish, self.complain)
+            save_file(self, self.VERB, partial(self.act, typed))
 
 
 class RenameScreen(LineScreen):
@@ -59,14 +60,14 @@ class RenameScreen(LineScreen):
         super().__init__("What is this puzzle to be called?", Input(puzzle.name, compact=True))
         self._puzzle = puzzle
 
-    def act(self, typed: str, progress: Progress) -> str:
+    def act(self, typed: str, progress: Progress, force: bool) -> str:
         return rename_session(str(self._puzzle.folder), typed)
 
 
 class ExportScreen(LineScreen):
     VERB, TIP = "Export", "One file with the moves and the photos, without their GPS tags."
     HELP = (
-        "Give a new file's path, or a folder to put it in; Ctrl+O browses for a folder. Jeeves never writes over a "
+        "Give a file's path, or a folder to put it in; Ctrl+O browses for a folder. Jeeves asks before replacing a "
         "file. The photos are saved without loss and without any of the camera's tags, so the file can be large."
     )
 
@@ -75,8 +76,8 @@ class ExportScreen(LineScreen):
         super().__init__(f"Where shall '{puzzle.name}' go?", FolderField(out))
         self._puzzle = puzzle
 
-    def act(self, typed: str, progress: Progress) -> str:
-        return export_session(str(self._puzzle.folder), _path(typed), progress)
+    def act(self, typed: str, progress: Progress, force: bool) -> str:
+        return export_session(str(self._puzzle.folder), _path(typed), progress, force)
 
 
 class ImportScreen(LineScreen):
@@ -89,7 +90,7 @@ class ImportScreen(LineScreen):
     def __init__(self) -> None:
         super().__init__("Which exported puzzle?", FileField())
 
-    def act(self, typed: str, progress: Progress) -> str:
+    def act(self, typed: str, progress: Progress, force: bool) -> str:
         return import_session(_path(typed), progress)
 
 
