@@ -6,7 +6,7 @@ import unicodedata
 from jeeves_tui.errors import InputError
 
 _TIMES = r"[x*\N{MULTIPLICATION SIGN}\N{MULTIPLICATION X}\N{CYRILLIC SMALL LETTER HA}]|by"
-_SIZE = re.compile(rf"(\d{{1,9}}) ?([a-z]*?) ?(?:{_TIMES}|[ ]|(?<=[a-z]), ?) ?(\d{{1,9}}) ?([a-z]*)")
+_SIZE = re.compile(rf"(\d{{1,99}}) ?([a-z]*?) ?(?:{_TIMES}|[ ]|(?<=[a-z]), ?) ?(\d{{1,99}}) ?([a-z]*)")
 _ROWS = ("", "row", "rows", "high", "tall", "down")
 _COLUMNS = ("", "column", "columns", "col", "cols", "wide", "across")
 

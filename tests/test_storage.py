@@ -1,4 +1,7 @@
 import os
+from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
 
 import filelock
 import pytest
@@ -44,3 +47,28 @@ def test_locking_does_not_bring_back_a_deleted_folder(tmp_path):
     with pytest.raises(StorageError), storage.locked(tmp_path / "gone"):
         pass
     assert not (tmp_path / "gone").exists()
+
+
+@pytest.mark.parametrize(("platform", "saved"), [("win32", b"new"), ("linux", b"old")])
+def test_on_windows_a_file_that_a_scanner_holds_is_waited_for(tmp_path, monkeypatch, platform, saved):
+    def replace(source, target):
+        if refusals:
+            raise refusals.pop()
+        return real(source, target)
+
+    storage.write(tmp_path / "file", b"old")
+    real, refusals = Path.replace, [PermissionError(13, "Access is denied")] * 3
+    monkeypatch.setattr(Path, "replace", replace)
+    monkeypatch.setattr(storage, "sys", SimpleNamespace(platform=platform), raising=False)
+    with suppress(StorageError):
+        storage.write(tmp_path / "file", b"new")
+    assert (tmp_path / "file").read_bytes() == saved
+
+
+def test_on_macos_a_write_is_flushed_through_the_drives_cache(tmp_path, monkeypatch):
+    fcntl, asked = pytest.importorskip("fcntl"), []
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda descriptor, command: asked.append(command))
+    monkeypatch.setattr(storage, "sys", SimpleNamespace(platform="darwin"), raising=False)
+    storage.write(tmp_path / "file", b"new")
+    assert asked == [51, 51]  # the file, then its folder

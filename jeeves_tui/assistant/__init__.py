@@ -5,17 +5,16 @@ from jeeves_tui.assistant.arrivals import Added
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.offer import Offer
 from jeeves_tui.assistant.sheet import say_region
+from jeeves_tui.assistant.shelf import delete_session, rename_session
 from jeeves_tui.hints.hint import Hint, Region
 from jeeves_tui.session.events import SIDES, Shape
 from jeeves_tui.session.grid import Cell, Grid, parse_cells, parse_corners, parse_grid
 from jeeves_tui.session.shelf import (
     Summary,
     check_new_name,
-    delete_session,
     free_name,
     last_session,
     list_sessions,
-    rename_session,
     summarise,
 )
 from jeeves_tui.session.state import Piece, State

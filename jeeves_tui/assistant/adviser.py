@@ -16,6 +16,13 @@ from jeeves_tui.session.grid import Corners, check_corners
 from jeeves_tui.session.state import State
 
 TOP = 5  # hints for each piece, unless more or fewer are asked for
+MOST_HINTS = 100  # for each piece: with more, the answer for a large puzzle takes gigabytes
+
+
+def check_top(top: int) -> int:
+    if not 1 <= top <= MOST_HINTS:
+        raise InputError(f"Ask for 1 to {MOST_HINTS} hints a piece, not {top:,}.")
+    return top
 
 
 class Adviser:

@@ -99,6 +99,7 @@ class Search:
 
 
 def welcome(
+    session: Path,
     paths: Sequence[Path],
     known: Sequence[AddPhoto],
     progress: Progress,
@@ -118,7 +119,7 @@ def welcome(
             check_file(path)
     while rest and not arrivals.photos:
         now, rest = (rest[:1], rest[1:]) if first_only else (rest, [])
-        _read(arrivals, _fresh(arrivals, now, known, forgiving), progress, forgiving)
+        _read(session, arrivals, _fresh(arrivals, now, known, forgiving), progress, forgiving)
     if paths and not arrivals.photos:
         raise NoneAdded(" ".join(arrivals.left_out))
     arrivals.later = rest
@@ -151,10 +152,10 @@ def _fresh(arrivals: Arrivals, paths: Sequence[Path], known: Sequence[AddPhoto],
     return fresh
 
 
-def _read(arrivals: Arrivals, fresh: Sequence[Original], progress: Progress, forgiving: bool) -> None:
+def _read(session: Path, arrivals: Arrivals, fresh: Sequence[Original], progress: Progress, forgiving: bool) -> None:
     def study(original: Original, progress: Progress) -> tuple[AddPhoto, Looks, Callable[[], bytes]] | str:
         try:
-            return _study(original, progress)
+            return _study(session, original, progress)
         except JeevesError as error:
             if not forgiving:
                 raise
@@ -170,7 +171,7 @@ def _read(arrivals: Arrivals, fresh: Sequence[Original], progress: Progress, for
         arrivals.files |= {photo.file: original.fetch, photo.outlines: outlines}
 
 
-def _study(original: Original, progress: Progress) -> tuple[AddPhoto, Looks, Callable[[], bytes]]:
+def _study(session: Path, original: Original, progress: Progress) -> tuple[AddPhoto, Looks, Callable[[], bytes]]:
     # All that needs the pixels is done now, so that the photo is decoded once.
     @lru_cache(1)
     def pixels() -> np.ndarray:
@@ -184,7 +185,7 @@ def _study(original: Original, progress: Progress) -> tuple[AddPhoto, Looks, Cal
             raise no_pieces(original.path, found.notes)
         return Search(np.frombuffer(encode_outlines(found.saved), np.uint8), np.array(found.notes, str))
 
-    searched = cache.recall(Search, original.file, find)
+    searched = cache.recall(session, Search, original.file, find)
     content = searched.outlines.tobytes()
     outlines = Found(json.loads(content)).outlines
     photo = AddPhoto(
@@ -194,6 +195,6 @@ def _study(original: Original, progress: Progress) -> tuple[AddPhoto, Looks, Cal
         pieces=len(outlines),
         notes=tuple(searched.notes.tolist()),
     )
-    cache.recall(Crops, (photo.file, photo.outlines), lambda: crop_pieces(pixels(), outlines))
-    looks = cache.recall(Looks, (photo.file, photo.outlines), lambda: look_at(pixels(), outlines))
+    cache.recall(session, Crops, (photo.file, photo.outlines), lambda: crop_pieces(pixels(), outlines))
+    looks = cache.recall(session, Looks, (photo.file, photo.outlines), lambda: look_at(pixels(), outlines))
     return photo, looks, lambda: content

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from jeeves_tui import storage
-from jeeves_tui.assistant.adviser import TOP, Advice, Adviser
+from jeeves_tui.assistant.adviser import TOP, Advice, Adviser, check_top
 from jeeves_tui.assistant.arrivals import SAVING, Added, Arrivals, Original, welcome
 from jeeves_tui.assistant.box_photo import too_small, turned_to_fit
 from jeeves_tui.assistant.intake import beside_art
@@ -25,7 +25,7 @@ from jeeves_tui.assistant.sheet import Entry, Sheet
 from jeeves_tui.assistant.unread import Unread
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
-from jeeves_tui.session.grid import Corners, Grid, check_corners, check_grid
+from jeeves_tui.session.grid import LONGEST_SIDE, Corners, Grid, check_corners, check_new_grid
 from jeeves_tui.session.ids import Sighting
 from jeeves_tui.session.record import Record, now
 from jeeves_tui.session.session import Session
@@ -69,9 +69,12 @@ class Assistant(Keeper):
 
         `forgiving` skips bad photos. `first_only` reads one, and leaves the others in `unread`.
         """
-        name, grid, lid = shelf.check_new_name(name), check_grid(Grid(*grid)), Original(box)
+        name, grid, lid = shelf.check_new_name(name), check_new_grid(Grid(*grid)), Original(box)
         progress("Reading the box", 0)
-        given, work = corners, partial(welcome, photos, (), forgiving=forgiving, first_only=first_only)
+        given, work = (
+            corners,
+            partial(welcome, shelf.folder_for(name), photos, (), forgiving=forgiving, first_only=first_only),
+        )
         corners, arrivals = beside_art(read_photo(box), grid, given, work, stretch(progress, 0.1, 0.9))
         doubts = ([] if given else turned_to_fit(corners, grid)) + too_small(corners, grid)
         opening: events.Step = (*arrivals.photos, *find_merges([], [], arrivals.looks, stretch(progress, 0.9, 1)))
@@ -100,15 +103,21 @@ class Assistant(Keeper):
         """Add all of the photos or none. Returns a sentence on the move, then any on what was left out."""
         return self._take_in(photos, progress, forgiving=False, first_only=False).sentences
 
-    def take_in(self, photos: Sequence[Path], progress: Progress = unwatched, first_only: bool = False) -> Added:
-        """Add the photos that will do, or only the first of those, as one move. Other moves may be made meanwhile."""
-        return self._take_in(photos, progress, forgiving=True, first_only=first_only)
+    def take_in(
+        self, photos: Sequence[Path], progress: Progress = unwatched, first_only: bool = False, unasked: bool = False
+    ) -> Added:
+        """Add the photos that will do, or only the first of those, as one move. Other moves may be made meanwhile.
+
+        Photos that come `unasked`, at a moment that the user did not choose, leave the undone moves to be redone.
+        """
+        return self._take_in(photos, progress, forgiving=True, first_only=first_only, unasked=unasked)
 
     def offer_built(self, photo: Path, progress: Progress = unwatched) -> Offer:
         """Read a photo of the puzzle as it stands. Nothing changes until the offer is accepted."""
         state = self._session.catch_up()
+        check_new_grid(state.grid)
         reading = read_standing(photo, self._session.album, state, stretch(progress, 0, 0.8))
-        return make_offer(state, reading, self._adviser.advise(state, 1, stretch(progress, 0.8, 1)).hints)
+        return make_offer(state, reading, self.hints(state, 1, stretch(progress, 0.8, 1)).hints)
 
     def accept(self, offer: Offer) -> str:
         """Add the offer's photo, and bring the board into line with it, as one move."""
@@ -118,10 +127,13 @@ class Assistant(Keeper):
 
     def hints(self, state: State | None = None, top: int = TOP, progress: Progress = unwatched) -> Advice:
         """The hints for a state, by default the present one. `progress` may raise Stopped."""
+        state, top = state or self.state, check_top(top)
         if has_no_box(self._session):
-            state = state or self.state
             return Advice(state, {piece: [] for piece in state.pieces}, (NO_BOX,))
-        return self._adviser.advise(state or self.state, top, progress)
+        if max(state.grid) > LONGEST_SIDE:  # which an earlier Jeeves allowed
+            why = f"There are no hints for a grid of over {LONGEST_SIDE} pieces a side. Correct it in the app, with G."
+            return Advice(state, {piece: [] for piece in state.pieces}, (why,))
+        return self._adviser.advise(state, top, progress)
 
     def interim(self, weighed: State) -> Interim | None:
         """What gives hints to go on with, while photos that came after this state are weighed."""
@@ -171,8 +183,10 @@ class Assistant(Keeper):
         """The (n, 2) x, y of a sighting in its photo's pixels."""
         return self._pictures.outlines(self.state.photos[sighting.photo])[sighting.outline]
 
-    def _take_in(self, photos: Sequence[Path], progress: Progress, forgiving: bool, first_only: bool) -> Added:
+    def _take_in(
+        self, photos: Sequence[Path], progress: Progress, forgiving: bool, first_only: bool, unasked: bool = False
+    ) -> Added:
         with ThreadPoolExecutor(1) as pool:
             if len(photos) == 1:  # which leaves a core idle
                 pool.submit(self._adviser.expect_close_up)
-            return take_in(self._session, photos, progress, forgiving, first_only)
+            return take_in(self._session, photos, progress, forgiving, first_only, unasked)

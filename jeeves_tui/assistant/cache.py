@@ -1,9 +1,10 @@
-"""Guesses kept on disk, keyed by what they were made from. A missing or damaged entry is made again."""
+"""Each session's guesses on disk, keyed by what they were made from. A missing or damaged entry is made again."""
 
 import os
+import shutil
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from pathlib import Path
@@ -23,9 +24,9 @@ CHUNK = 1 << 20  # bytes checked at a time
 Guess = TypeVar("Guess")  # a dataclass of numpy arrays, and of other such dataclasses
 
 
-def recall(kind: type[Guess], inputs: object, make: Callable[[], Guess]) -> Guess:
+def recall(session: Path, kind: type[Guess], inputs: object, make: Callable[[], Guess]) -> Guess:
     """The guess made from these inputs, whose repr must tell their content: from the cache, or else from `make`."""
-    path = _path(kind, inputs)
+    path = _path(session, kind, inputs)
     try:
         with path.open("rb") as file:
             if file.read(CHECK_BYTES) != _check(file):
@@ -34,15 +35,15 @@ def recall(kind: type[Guess], inputs: object, make: Callable[[], Guess]) -> Gues
             guess = _read(kind, file)
     except (OSError, ValueError):
         guess = make()
-        keep(guess, inputs)
+        keep(session, guess, inputs)
     with suppress(OSError):
         os.utime(path)  # pruning goes by last use
     return guess
 
 
-def keep(guess: object, inputs: object) -> None:
+def keep(session: Path, guess: object, inputs: object) -> None:
     """Put a guess in the cache, if the disk allows: without it Jeeves is only slower."""
-    path = _path(type(guess), inputs)
+    path = _path(session, type(guess), inputs)
     with suppress(OSError, StorageError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with storage.replacing(path) as file:
@@ -53,7 +54,27 @@ def keep(guess: object, inputs: object) -> None:
             check = _check(file)
             file.seek(0)
             file.write(check)
-        _prune(path.parent)
+        _prune(_root())
+
+
+def follow(session: Path, renamed: Path) -> None:
+    """Let a session's guesses follow it to its new folder."""
+    with suppress(OSError):
+        (_root() / session.name).rename(_root() / renamed.name)
+
+
+def keep_only(sessions: Iterable[Path]) -> None:
+    """Delete the guesses of all other sessions, cut-outs among them, and of those that were never finished."""
+    kept = {session.name for session in sessions}
+    for path in _root().glob("*"):
+        if path.name not in kept:
+            shutil.rmtree(path, ignore_errors=True)
+            with suppress(OSError):
+                path.unlink()
+
+
+def _root() -> Path:
+    return storage.cache_folder() / "guesses"
 
 
 def _check(file: BinaryIO) -> bytes:
@@ -86,13 +107,13 @@ def _read(kind: Any, file: BinaryIO) -> Any:
     return np.lib.format.read_array(file, allow_pickle=False)
 
 
-def _path(kind: type, inputs: object) -> Path:
+def _path(session: Path, kind: type, inputs: object) -> Path:
     key = storage.digest(repr((evidence.EDITION, _layout(kind), inputs)).encode())
-    return storage.cache_folder() / "guesses" / f"{kind.__name__.lower()}-{key}.arrays"
+    return _root() / session.name / f"{kind.__name__.lower()}-{key}.arrays"
 
 
 def _prune(folder: Path) -> None:
-    entries = [(path.stat(), path) for path in folder.glob("[!.]*")]  # not the drafts of other processes
+    entries = [(path.stat(), path) for path in folder.rglob("*.arrays")]  # not the drafts of other processes
     total = 0
     for stat, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
         total += stat.st_size

@@ -12,7 +12,7 @@ from jeeves_tui.assistant.placing import filled_by_move
 from jeeves_tui.errors import InputError, MoveError, one_line
 from jeeves_tui.letters import letter
 from jeeves_tui.session import events
-from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_grid, name_cell
+from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_new_grid, name_cell
 from jeeves_tui.session.ids import parse_id
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import State
@@ -91,14 +91,14 @@ class Keeper:
         return f"Watching {folder} for new photos."
 
     def has_photo(self, path: Path) -> bool:
-        """Whether this file is the box photo, or any other in the session."""
-        state, digest = self._session.catch_up(), Original(path).digest
-        files = [state.box, *(one.file for one in state.photos), *(one.file for one in state.built_photos)]
-        return any(file.startswith(digest) for file in files)
+        """Whether this file is the box photo, or any other in the session, undone or not."""
+        self._session.catch_up()
+        digest = Original(path).digest
+        return any(file.startswith(digest) for file in self._session.record.files())
 
     def correct(self, grid: Grid, corners: Corners, quarters: int = 0) -> str:
         """Turn the box clockwise, then set the corners and grid, as one move. A new grid size clears the board."""
-        step = correction(self._session.catch_up(), check_grid(grid), check_corners(corners), quarters)
+        step = correction(self._session.catch_up(), check_new_grid(grid), check_corners(corners), quarters)
         return self._move(*step) if step else "The grid and corners are as they were."
 
     def place(self, piece: str, cell: Cell, turn: float | None = None) -> str:

@@ -3,7 +3,7 @@
 from math import isqrt, log
 
 from jeeves_tui.errors import InputError
-from jeeves_tui.session.grid import MOST_CELLS, Grid
+from jeeves_tui.session.grid import LONGEST_SIDE, MOST_CELLS, Grid
 
 # The dies that large makers use, shorter side first, with the squared spreads of oddness that each is forgiven.
 COMMON_CUTS = (
@@ -35,7 +35,7 @@ def likely_grids(count: int, shape: float) -> list[Grid]:
         for short in range(1, isqrt(most) + 1)
         for long in range(max(short, int(count * FEWEST) // short), most // short + 1)
         for grid in (Grid(short, long), Grid(long, short))
-        if grid.cells >= count * FEWEST and suits(grid, shape)
+        if grid.cells >= count * FEWEST and long <= LONGEST_SIDE and suits(grid, shape)
     }
     return sorted(grids, key=lambda grid: (oddness(grid), grid))[:OFFERED]
 

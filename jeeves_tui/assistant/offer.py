@@ -16,7 +16,7 @@ from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddBuiltPhoto, MarkCells, Place, Step, counted
 from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.state import State
-from jeeves_tui.vision.built import line_up, read_built
+from jeeves_tui.vision.built import check_is_puzzle, line_up, read_built
 from jeeves_tui.vision.photo import read_photo
 
 BUILT, OPEN, NOT_SEEN = 1, 0, -1
@@ -77,13 +77,16 @@ class Offer:
 
 def read_standing(path: Path, album: Album, state: State, progress: Progress) -> Reading:
     original = Original(path)
+    if state.box.startswith(original.digest):
+        raise PhotoError(one_line(f"{path} is the box photo. Give a photo of the puzzle as it stands."))
     if any(photo.file.startswith(original.digest) for photo in state.built_photos):
         raise PhotoError(one_line(f"{path} is already in this session, as a photo of the puzzle so far."))
     views = read_photo(path), read_photo(album.path(state.box)), np.array(state.corners), *state.grid
     to_grid = line_up(*views, stretch(progress, 0, 0.5))
     photo = AddBuiltPhoto(file=original.file, name=path.name, to_grid=to_grid.tolist())
     built = read_built(*views, to_grid, stretch(progress, 0.5, 1))
-    cache.keep(built, built_inputs(state, photo))
+    check_is_puzzle(built, *views[:3], to_grid)
+    cache.keep(album.session, built, built_inputs(state, photo))
     return Reading(original, photo, built.cells)
 
 

@@ -85,7 +85,7 @@ class Pictures:
         def make() -> Crops:
             return crop_pieces(read_photo(self._album.path(photo.file)), self.outlines(photo))
 
-        return cache.recall(Crops, (photo.file, photo.outlines), make)
+        return cache.recall(self._album.session, Crops, (photo.file, photo.outlines), make)
 
     def _recall_art(self, file: str, corners: Corners) -> Art:
         def make() -> Art:
@@ -95,7 +95,7 @@ class Pictures:
             width, height = np.ceil(size * min(1, ART_SIDE / size.max())).astype(int).tolist()
             return Art(flatten(read_photo(self._album.path(file)), points, width, height))
 
-        return cache.recall(Art, (file, corners), make)
+        return cache.recall(self._album.session, Art, (file, corners), make)
 
 
 def square_round(outline: np.ndarray) -> tuple[int, int, int]:

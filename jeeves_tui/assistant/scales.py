@@ -57,7 +57,8 @@ class Scales:
         inputs = _inputs(state, state.photos[:first])
         if self._together is None or self._together[0] != inputs:
             self._together = None
-            self._together = inputs, cache.recall(Evidence, inputs, lambda: self._weigh(state, first, progress))
+            weigh_all = partial(self._weigh, state, first, progress)
+            self._together = inputs, cache.recall(self._album.session, Evidence, inputs, weigh_all)
         evidence, numbers = self._together[1], range(first, len(state.photos))
         if not numbers:
             return evidence
@@ -66,7 +67,9 @@ class Scales:
         for number, start in zip(numbers, np.linspace(0.2, 1, len(numbers), endpoint=False).tolist(), strict=True):
             photo, part = state.photos[number], stretch(progress, start, start + 0.8 / len(numbers))
             match = partial(match_close_up, evidence, looks[:first], looks[number], number, part)
-            close_ups.append(cache.recall(CloseUp, (inputs, number, photo.file, photo.outlines), match))
+            close_ups.append(
+                cache.recall(self._album.session, CloseUp, (inputs, number, photo.file, photo.outlines), match)
+            )
         return with_close_ups(evidence, looks, close_ups)
 
     def _weigh(self, state: State, photos: int, progress: Progress) -> Evidence:

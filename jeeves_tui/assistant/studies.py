@@ -24,7 +24,7 @@ def recall_looks(album: Album, photos: Sequence[AddPhoto], progress: Progress) -
             return look_at(read_photo(album.path(photo.file)), Found(album.outlines(photo)).outlines)
 
         inputs = photo.file, photo.outlines
-        _in_use[inputs] = looks = _in_use.get(inputs) or cache.recall(Looks, inputs, make)
+        _in_use[inputs] = looks = _in_use.get(inputs) or cache.recall(album.session, Looks, inputs, make)
         return looks
 
     return each_photo(photos, recall, progress)
@@ -41,6 +41,6 @@ def recall_built(album: Album, state: State, progress: Progress) -> list[Built]:
             pixels, box = read_photo(album.path(photo.file)), read_photo(album.path(state.box))
             return read_built(pixels, box, np.array(state.corners), *state.grid, np.array(photo.to_grid), progress)
 
-        return cache.recall(Built, built_inputs(state, photo), make)
+        return cache.recall(album.session, Built, built_inputs(state, photo), make)
 
     return each_photo(state.built_photos, recall, progress)

@@ -25,7 +25,7 @@ CornersText = Annotated[
         help="The art's top left, top right, bottom right and bottom left on the box photo. Found if not given.",
     ),
 ]
-Top = Annotated[int, Option("--top", metavar="K", min=1, help="Hints for each piece.")]
+Top = Annotated[int, Option("--top", metavar="K", min=1, max=100, help="Hints for each piece.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 

@@ -9,6 +9,7 @@ from jeeves_tui.hints.faces import thumbnails
 from jeeves_tui.hints.patch import SEAM_POINTS, body_colours, squared, to_lab
 from jeeves_tui.vision.outline import as_complex, as_points
 from jeeves_tui.vision.shape import NEXT, Shape, plain_shapes, read_shapes, sides_of
+from jeeves_tui.vision.tiles import unstretched
 
 SIDE_POINTS = 36
 RIM = 0.035  # of a side: the die rounds and darkens this much of the print
@@ -75,6 +76,8 @@ def _touches_edge(shape: Shape, photo: np.ndarray) -> bool:
 
 def look_at(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bool = False) -> Looks:
     """Describe one photo's pieces. Tiles are given by their corners, from the top left, and are never turned."""
+    if tiles:
+        photo, outlines = unstretched(photo, outlines)
     shapes = plain_shapes(np.array(outlines, float) - 0.5) if tiles else read_shapes(outlines)
     along, rim = as_points(sides_of(shapes, SEAM_POINTS)), 0 if tiles else RIM
     squares = [squared(photo, shape, seams, rim) for shape, seams in zip(shapes, along, strict=True)]

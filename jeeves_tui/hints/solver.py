@@ -11,6 +11,8 @@ from jeeves_tui.hints.roster import Roster
 from jeeves_tui.hints.solution import MOST_SURE, Solution
 from jeeves_tui.progress import Progress, unwatched
 
+REGIONS_AT_ONCE = 100  # pieces: each takes memory by the square of the grid's longer side
+
 
 class HintMaker:
     """Turns rows of numbers into hints. A move changes few rows, and making the rest again would take longest."""
@@ -103,10 +105,12 @@ def likely_regions(solution: Solution, hints: list[list[Hint]]) -> dict[int, Reg
     unsure = np.flatnonzero([bool(hints[piece]) and hints[piece][0].chance < SURE for piece in doubts.pieces])
     if not len(unsure):
         return {}
-    chances = np.zeros((len(unsure), len(puzzle.open)), np.float32)
-    chances[:, doubts.cells] = doubts.chances[unsure] @ np.ones(4, np.float32)
-    found = zip(doubts.pieces[unsure].tolist(), regions(chances.reshape(-1, *puzzle.grid)), strict=True)
-    return {piece: region for piece, region in found if region}
+    found = dict[int, Region | None]()
+    for some in np.array_split(unsure, -(-len(unsure) // REGIONS_AT_ONCE)):
+        chances = np.zeros((len(some), len(puzzle.open)), np.float32)
+        chances[:, doubts.cells] = doubts.chances[some] @ np.ones(4, np.float32)
+        found |= dict(zip(doubts.pieces[some].tolist(), regions(chances.reshape(-1, *puzzle.grid)), strict=True))
+    return {piece: region for piece, region in found.items() if region}
 
 
 def ranked_hints(solution: Solution, top: int, make: HintMaker) -> list[list[Hint]]:

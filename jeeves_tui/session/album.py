@@ -48,6 +48,7 @@ class Album:
     """The `photos` folder of one session."""
 
     def __init__(self, session: Path) -> None:
+        self.session = session
         self._folder = session.resolve() / "photos"
 
     def path(self, name: str) -> Path:

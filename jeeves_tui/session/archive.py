@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,7 +27,7 @@ PNG = b"\x89PNG\r\n\x1a\n"  # how every exported photo starts
 
 def pack(session: Session, file: BinaryIO, clean: Callable[[Path], bytes], progress: Progress) -> None:
     """Write the archive, with each photo replaced by the PNG that `clean` makes of it."""
-    record, album = _portable(session.record), session.album
+    record, album = _portable(_without_undone_photos(session.record)), session.album
     files, names = sorted(record.files()), {}
     with zipfile.ZipFile(file, "w") as archive:
         for done, name in enumerate(files):
@@ -88,6 +89,15 @@ def _check_room(path: Path, size: int) -> None:
     data = storage.data_folder()
     if size > shutil.disk_usage(next(one for one in (data, *data.parents) if one.exists())).free:
         raise SessionError(f"There is no room in {data} for {path}, which takes {size / 10**6:,.1f} MB.")
+
+
+def _without_undone_photos(record: Record) -> Record:
+    """A photo that the user took back must not be sent. The moves after it depend on it."""
+    undone = record.steps[record.position :]
+    kept = takewhile(lambda step: not any(isinstance(event, AddPhoto | AddBuiltPhoto) for event in step), undone)
+    record = record.model_copy(update={"steps": (*record.steps[: record.position], *kept)})
+    named = record.named()
+    return record.model_copy(update={"stand_ins": tuple(one for one in record.stand_ins if one.lost in named)})
 
 
 def _portable(record: Record) -> Record:

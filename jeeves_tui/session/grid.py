@@ -8,6 +8,7 @@ from jeeves_tui.errors import InputError
 from jeeves_tui.sizes import parse_size
 
 MOST_CELLS = 10_000  # twice the largest puzzle that fits a dining table
+LONGEST_SIDE = 200  # pieces: four metres of puzzle, and the box's picture is laid out at 32 pixels to each
 FARTHEST_CORNER = 100_000  # pixels: several times the side of the largest photo
 LEAST_ART = 8  # pixels across: anything thinner is a line, not a picture
 
@@ -40,7 +41,14 @@ def name_cell(cell: Cell) -> str:
 
 def parse_grid(text: str) -> Grid:
     """A grid as people type it, such as `27x38` or `27 by 38`."""
-    return check_grid(Grid(*parse_size(text)))
+    return check_new_grid(Grid(*parse_size(text)))
+
+
+def check_new_grid(grid: Grid) -> Grid:
+    """Stricter than `check_grid`, which every saved session must pass."""
+    if max(check_grid(grid)) > LONGEST_SIDE:
+        raise InputError(f"A {grid} grid is {max(grid):,} pieces long, and the limit is {LONGEST_SIDE}.")
+    return grid
 
 
 def check_grid(grid: Grid) -> Grid:

@@ -1,5 +1,6 @@
 """session.json: how the session began, every move since, and how many of them stand."""
 
+import json
 import re
 import zlib
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,7 @@ from jeeves_tui.session.grid import Corners, Grid, check_corners, check_grid
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.stand_ins import StandIn
 from jeeves_tui.session.state import State
-from jeeves_tui.storage import trying_to
+from jeeves_tui.storage import patiently, trying_to
 
 FORMAT = 1
 RECORD = "session.json"
@@ -70,6 +71,9 @@ class Record(Fact):
         """All of them, undone or not."""
         return chain(self.opening, *self.steps)
 
+    def undone_photos(self) -> list[AddPhoto]:
+        return [event for event in chain(*self.steps[self.position :]) if type(event) is AddPhoto]
+
     def named(self) -> set[str]:
         """The files that any step names, lost or not."""
         names = {self.box}
@@ -106,6 +110,10 @@ def _ending(body: bytes) -> bytes:
     return b',"check":"%08x"}\n' % zlib.crc32(body)
 
 
+def _says_the_same(record: Record) -> bool:
+    return record.encode().endswith(f',"check":"{record.check}"}}\n'.encode(errors="replace"))
+
+
 class _AnyFormat(BaseModel):
     format: int
 
@@ -120,14 +128,14 @@ def read_record(path: Path) -> bytes:
             return b""
         if path.stat().st_size > MOST_TEXT:
             raise SessionError(f"{path} is too large: the limit is {MOST_TEXT // 10**6} MB.")
-        return path.read_bytes()
+        return patiently(path.read_bytes)
 
 
 def check_format(content: bytes, path: Path) -> None:
     """Refuse what a newer Jeeves saved, even if only its first bytes are left."""
     try:
-        number = _AnyFormat.model_validate_json(content).format
-    except ValidationError:
+        number = _AnyFormat.model_validate(json.loads(content)).format
+    except (ValueError, RecursionError):
         number = int(match[1]) if (match := re.match(rb'\{"format":(\d{1,9}),', content)) else FORMAT
     if number > FORMAT:
         raise SessionError(f"{path} was saved by a newer Jeeves. Upgrade Jeeves to open it.")
@@ -135,18 +143,21 @@ def check_format(content: bytes, path: Path) -> None:
 
 def parse(content: bytes, path: Path) -> Record:
     """The record in a session file. Its moves have yet to be tried against the rules."""
+    if not content:
+        raise Damaged(f"{path} is {'damaged: it is empty' if path.exists() else 'missing'}.")
     try:
-        record = Record.model_validate_json(content)
+        record = Record.model_validate(json.loads(content))  # which reads UTF-16 and byte order marks too
     except ValidationError as error:
         check_format(content, path)
-        if not content:
-            raise Damaged(f"{path} is {'damaged: it is empty' if path.exists() else 'missing'}.") from None
         first = error.errors()[0]
-        cause = "it is cut short or garbled" if first["type"] == "json_invalid" else first["msg"]
-        where = ".".join(map(str, first["loc"]))
-        raise Damaged(f"{path} is damaged: {f'{where} {cause}'.strip()}.") from None
+        cause = f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()
+        raise Damaged(f"{path} is damaged: {cause}.") from None
+    except (ValueError, RecursionError):
+        check_format(content, path)
+        raise Damaged(f"{path} is damaged: it is cut short or garbled.") from None
     body = content[: -len(_ending(b""))]
-    if record.check is not None and content != body + _ending(body):
+    # An editor may change the line ends, the indents or the encoding, and leave all that the file says as it was.
+    if record.check is not None and content != body + _ending(body) and not _says_the_same(record):
         raise Damaged(f"{path} is damaged: it has changed since it was saved.")
     if record.position > len(record.steps):
         raise Damaged(f"{path} is damaged: its position is past its last step.")

@@ -11,7 +11,7 @@ from jeeves_tui.errors import JeevesError, MoveError, SessionError, StorageError
 from jeeves_tui.session import watching
 from jeeves_tui.session.album import Album, Files
 from jeeves_tui.session.events import Step
-from jeeves_tui.session.history import History
+from jeeves_tui.session.history import History, after_photos
 from jeeves_tui.session.record import (
     MOST_TEXT,
     RECORD,
@@ -86,16 +86,24 @@ class Session:
             if recovery := self._saved.recovery:
                 self.news.append(f"{recovery.problem} {recovery.outcome} It is left as it is for now. {error}")
 
-    def move(self, step: Step, files: Files | None = None, holds: Callable[[State], bool] | None = None) -> None:
+    def move(
+        self,
+        step: Step,
+        files: Files | None = None,
+        holds: Callable[[State], bool] | None = None,
+        keep_undone: bool = False,
+    ) -> None:
         """Make a move, keeping the files that it names. Whatever was undone can no longer be redone.
 
+        A move that adds photos may instead `keep_undone`, and go in before those.
         A move that took time to work out gives `holds`, which says whether it still suits the latest state.
         """
         with self._latest() as record:
             if holds and not holds(self.state):
                 raise MoveError("The puzzle changed while the photo was being read. Try again.")
-            steps = (*record.steps[: record.position], step)
-            self._save(record.model_copy(update={"steps": steps, "position": len(steps)}), files)
+            undone = record.steps[record.position :] if keep_undone else ()
+            steps = (*record.steps[: record.position], step, *after_photos(self._saved.history.state, step, undone))
+            self._save(record.model_copy(update={"steps": steps, "position": record.position + 1}), files)
 
     def undo(self) -> Step:
         """Take back the last move, and return it."""

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -38,8 +39,14 @@ class Summary:
 
 def folder_for(name: str) -> Path:
     """The folder of the session with this name. The hash tells apart names that a file system would not."""
-    name = name.strip()
-    return _shelf() / f"{plain_words(name)}-{storage.digest(name.encode(errors='replace'))[:8]}"
+    spellings = name.strip(), unicodedata.normalize("NFD", name.strip()), tidy(name)
+    places = [_shelf() / f"{plain_words(one)}-{storage.digest(one.encode(errors='replace'))[:8]}" for one in spellings]
+    return next(filter(_is_taken, places), places[-1])
+
+
+def tidy(name: str) -> str:
+    """An accent may be part of its letter or follow it, as macOS has it. Both spell one name."""
+    return unicodedata.normalize("NFC", name.strip())
 
 
 def plain_words(name: str) -> str:
@@ -48,7 +55,7 @@ def plain_words(name: str) -> str:
 
 
 def check_new_name(name: str) -> str:
-    name = name.strip()
+    name = tidy(name)
     if not 0 < len(name) <= LONGEST_NAME or name != one_line(name):
         raise InputError(f"A session's name is one line of 1 to {LONGEST_NAME} characters.")
     if _is_taken(folder_for(name)):
@@ -85,8 +92,12 @@ def open_session(name: str) -> Session:
 
 def list_sessions() -> list[Summary]:
     """The sessions in the data folder, the latest played first."""
-    summaries = [_summary(folder) for folder in sorted(_shelf().glob("[!.]*/"))]
+    summaries = [_summary(folder) for folder in folders()]
     return sorted(summaries, key=lambda one: -one.saved.timestamp() if one.saved else 0)
+
+
+def folders() -> list[Path]:
+    return sorted(_shelf().glob("[!.]*/"))
 
 
 def summarise(name: str) -> Summary:
@@ -96,7 +107,7 @@ def summarise(name: str) -> Summary:
 def rename_session(name: str, new_name: str) -> str:
     session = Session(find(name))
     old, folder = session.record.name, session.folder
-    if new_name.strip() == old:
+    if tidy(new_name) == tidy(old):
         return f"It is still '{old}'."
     new_name, was_last = check_new_name(new_name), last_session() == str(folder)
     # The record first: if the folder then keeps its old name, the session is still found by the new one.
@@ -116,6 +127,9 @@ def delete_session(folder: Path) -> str:
     name = _summary(folder).name
     with storage.trying_to("delete", folder), storage.draft_in(_shelf()) as aside:
         storage.rename(folder, aside)
+    if last_session() is None:
+        with suppress(OSError):  # its path holds the name
+            (storage.data_folder() / "last").unlink()
     return f"Deleted '{name}'."
 
 
@@ -161,7 +175,7 @@ def find(name: str) -> Path:
             return Path(name).resolve()
     # A folder that was copied in by hand may be called anything.
     for summary in list_sessions():
-        if summary.name == name.strip():
+        if tidy(summary.name) == tidy(name):
             return summary.folder
     raise SessionError(f"There is no session named '{name}'. `jeeves list` shows the saved ones.")
 

@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.ExifTags import Base as Tag
+from PIL.TiffImagePlugin import TiffImageFile
 
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.vision.srgb import to_srgb
@@ -17,6 +19,7 @@ MOST_PIXELS = 210_000_000  # above the 200 megapixels of the largest phone camer
 BAND = 500_000  # pixels converted at a time, so that the steps make no copies of the whole photo
 # The last three are how shops show a box. Of Pillow's other formats, some are read by running another program.
 FORMATS = ("JPEG", "HEIF", "PNG", "WEBP", "TIFF", "AVIF", "GIF", "BMP")
+RAW_SUFFIXES = (".dng", ".arw", ".cr2", ".cr3", ".nef", ".orf", ".raf", ".rw2")
 # What Pillow and libheif raise on bytes that make no sense.
 DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError, struct.error)
 
@@ -44,17 +47,28 @@ def read_photo(path: Path) -> np.ndarray:
         return pixels
 
 
+def _is_raw(image: TiffImageFile) -> bool:
+    """RAW files are TIFFs that open with a thumbnail. A DNG says that it is one, and the others mark the thumbnail."""
+    tags = image.tag_v2
+    return Tag.DNGVersion in tags or (tags.get(Tag.NewSubfileType) == 1 and Tag.SubIFDs in tags)
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
     too_large = PhotoError(f"{path} is too large: the limit is {MOST_PIXELS // 1_000_000} megapixels.")
+    raw = PhotoError(f"{path} is a RAW photo, which Jeeves cannot read. Export it as a JPEG, or take it with RAW off.")
     try:
         with Image.open(path, formats=FORMATS) as image:
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
+            if isinstance(image, TiffImageFile) and _is_raw(image):
+                raise raw
             yield image
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
+        if path.suffix.lower() in RAW_SUFFIXES:
+            raise raw from None
         kinds = "JPEG, PNG, HEIC, WebP or TIFF"
         raise PhotoError(f"{path} is not a picture that Jeeves can read ({kinds}), or is cut short.") from None
     except DAMAGE as error:

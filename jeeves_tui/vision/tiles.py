@@ -1,7 +1,12 @@
 """Digital tile puzzles: a picture cut into a gapless grid of rectangles."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
+
+MOST_OBLONG = 2  # a tile's longer side over its shorter, up to which it is read as it is
+SQUARED_SIDE = 64  # pixels: twice what the matcher keeps
 
 
 def tile_outlines(picture: np.ndarray, rows: int, cols: int) -> list[np.ndarray]:
@@ -9,6 +14,18 @@ def tile_outlines(picture: np.ndarray, rows: int, cols: int) -> list[np.ndarray]
     height, width = picture.shape[:2]
     square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
     return [np.add(square, (col, row)) * (width / cols, height / rows) for row, col in np.ndindex(rows, cols)]
+
+
+def unstretched(picture: np.ndarray, outlines: Sequence[np.ndarray]) -> tuple[np.ndarray, Sequence[np.ndarray]]:
+    """The picture and its tiles, resized to make them square if they are strips."""
+    tile = np.ptp(outlines[0], axis=0)
+    if tile.max() <= MOST_OBLONG * tile.min():
+        return picture, outlines
+    scale = SQUARED_SIDE / tile
+    size = np.rint(picture.shape[1::-1] * scale).astype(int).tolist()
+    # Shrunk first, since OpenCV averages only when neither axis grows.
+    narrowed = cv2.resize(picture, np.minimum(size, picture.shape[1::-1]).tolist(), interpolation=cv2.INTER_AREA)
+    return cv2.resize(narrowed, size), [outline * scale for outline in outlines]
 
 
 def cut(picture: np.ndarray, rows: int, cols: int, size: tuple[float, float]) -> np.ndarray:

@@ -1,5 +1,6 @@
 import os
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ class Guess:
 
 
 def recall(inputs, otherwise):
-    return cache.recall(Guess, inputs, lambda: Guess(np.full(100, otherwise))).number[0]
+    return cache.recall(Path("puzzle"), Guess, inputs, lambda: Guess(np.full(100, otherwise))).number[0]
 
 
 def test_a_guess_is_made_once_for_its_inputs_and_edition(monkeypatch):

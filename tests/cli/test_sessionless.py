@@ -49,7 +49,7 @@ def test_scan_numbers_the_photos_as_given_and_saves_nothing(jeeves, small_demo, 
 def test_the_networks_runtime_keeps_no_telemetry(small_demo, tmp_path):
     """With it on, a device id and a store of events to upload appear in the user's cache folder."""
     (user := tmp_path / "user").mkdir()
-    setting = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    setting = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_", "CI"))}
     command = [sys.executable, "-m", "jeeves_tui", "scan", small_demo.photos[0]]
     subprocess.run(command, env=setting | {"HOME": str(user)}, check=True, capture_output=True)
     assert not list(user.iterdir())
@@ -95,7 +95,7 @@ def test_an_input_is_never_written_over_under_any_name(jeeves, picture, tmp_path
 
 @pytest.mark.parametrize(
     ("out", "grid", "message"),
-    [("out.txt", "2x2", "must end in"), ("no/out.png", "2x2", "Cannot write"), ("out.png", "303x2", "too small")],
+    [("out.txt", "2x2", "must end in"), ("no/out.png", "2x2", "Cannot write"), ("out.png", "303x2", "limit")],
 )
 def test_a_scramble_that_cannot_be_made_writes_nothing(jeeves, picture, tmp_path, out, grid, message):
     assert message in jeeves.refuses("scramble", picture, tmp_path / out, "--grid", grid)
@@ -104,3 +104,8 @@ def test_a_scramble_that_cannot_be_made_writes_nothing(jeeves, picture, tmp_path
 
 def test_the_classic_options_need_the_classic_method(jeeves, picture):
     assert "--method classic" in jeeves.refuses("hint", picture, picture, "--grid", "2x2", "--table-mask")
+
+
+def test_a_picture_with_fewer_pixels_than_tiles_is_refused(jeeves, tmp_path):
+    picture = save_photo(tmp_path / "speck.png", np.zeros((5, 5, 3), np.uint8))
+    assert "too small" in jeeves.refuses("scramble", picture, tmp_path / "out.png", "--grid", "6x2")

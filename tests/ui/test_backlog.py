@@ -62,7 +62,7 @@ def _one_cache(files, home):
 
 @pytest.fixture
 def reading(monkeypatch):
-    return Gate(monkeypatch, arrivals, "_study", lambda original, _: original.path.name == "[b]3.jpg")
+    return Gate(monkeypatch, arrivals, "_study", lambda _, original, __: original.path.name == "[b]3.jpg")
 
 
 def create(files, photos, **more):

@@ -37,3 +37,16 @@ async def test_one_click_chooses_and_two_open(meadow):
         await player.pilot.double_click("HomeMenu", offset=(4, 1))
         await player.settle()
         assert player.app.screen.assistant.name == meadow
+
+
+async def test_an_export_replaces_a_file_only_after_a_yes(meadow, tmp_path):
+    (out := tmp_path / "[b]mine.jeeves").write_text("mine")
+    async with playing() as player:
+        await player.press("e")
+        await player.fill(out)
+        assert "Replace [b]mine.jeeves?" in player.read(".ask")
+        await player.press("enter", "n")
+        assert out.read_text() == "mine"
+        await player.press("enter", "y")
+        assert "Exported" in player.read("#news")
+    assert out.read_bytes().startswith(b"PK")

@@ -106,3 +106,15 @@ async def test_a_watched_folder_adds_only_whole_new_photos(meadow, close_up, sma
         shutil.copy(close_up, phone / "new.jpg")
         await until(lambda: player.choice.piece.id == "A7")
         assert [photo.name for photo in player.state.photos[1:]] == ["new.jpg"]
+
+
+async def test_a_photo_in_the_watched_folder_leaves_an_undone_move_to_redo(meadow, close_up, tmp_path, monkeypatch):
+    monkeypatch.setattr(folder_watch, "LOOK_EVERY", FRAME)
+    (phone := tmp_path / "phone").mkdir()
+    Assistant.open(meadow).watch(phone)
+    async with playing(meadow) as player:
+        await player.press("enter", "u")
+        shutil.copy(close_up, phone)
+        await until(lambda: len(player.state.photos) == 2)
+        await player.press("r")
+        assert (list(player.state.board.values()), len(player.state.photos)) == (["A1"], 2)

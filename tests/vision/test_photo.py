@@ -131,3 +131,10 @@ def test_postscript_is_not_a_picture(tmp_path):
     PICTURE.save(tmp_path / "a.jpg", "EPS")
     with pytest.raises(PhotoError, match="not a picture"):
         read_photo(tmp_path / "a.jpg")
+
+
+@pytest.mark.parametrize(("name", "tags"), [("a.dng", {50706: b"\1\4\0\0"}), ("a.tif", {254: 1, 330: 8})])
+def test_a_raw_photo_is_not_read_as_its_thumbnail(tmp_path, name, tags):
+    Image.new("RGB", (160, 120)).save(tmp_path / name, "TIFF", tiffinfo=tags)
+    with pytest.raises(PhotoError, match=r"RAW.*JPEG"):
+        read_photo(tmp_path / name)

@@ -73,7 +73,7 @@ class Backlog(WorkBar):
             progress("Reading photos", 0)
             time.sleep(HEARTBEAT)
         try:
-            return self._assistant.take_in(photos, progress)
+            return self._assistant.take_in(photos, progress, unasked=True)
         except NoneAdded as error:
             return Added(["No more photos were added.", str(error)], left_out=(str(error),))
 

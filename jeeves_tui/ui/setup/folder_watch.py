@@ -84,4 +84,4 @@ class FolderWatch(Widget):
         if not self._assistant.has_photo(path):
             check_finished(path)
             self.notify(one_line(f"Reading {path.name}"), title="New photo", timeout=2 * LOOK_EVERY, markup=False)
-            self.post_message(self.Arrived(self._assistant.take_in([path], progress)))
+            self.post_message(self.Arrived(self._assistant.take_in([path], progress, unasked=True)))

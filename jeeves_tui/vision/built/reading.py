@@ -2,15 +2,20 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
+from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built.cells import BUILT, OPEN, read_cells
 from jeeves_tui.vision.built.cover import read_cover
+from jeeves_tui.vision.built.cut_lines import is_cut
 from jeeves_tui.vision.built.lattice import MOST_SLIP
 from jeeves_tui.vision.built.likeness import CELL, match_cells
 from jeeves_tui.vision.built.sides import OUTWARD, SEAM_POINTS, SIDE, SIDE_POINTS, trace_sides
 from jeeves_tui.vision.built.view import GLANCE, carried, flat_lid, from_above, grid_corners, moved
+
+PLAINLY_OPEN = 1 / 3  # of the cells seen: more than any logo or glare makes a box seem to lack
 
 
 @dataclass(frozen=True)
@@ -66,3 +71,22 @@ def read_built(
         np.array([side.curve for side in sides], np.complex64).reshape(-1, SIDE_POINTS),
         np.array([side.colours for side in sides], np.float32).reshape(-1, SEAM_POINTS, 3),
     )
+
+
+def check_is_puzzle(built: Built, photo: np.ndarray, box: np.ndarray, corners: np.ndarray, to_grid: np.ndarray) -> None:
+    """Refuse a photo of the box, in which every cell looks built. A puzzle shows gaps with tabs round them, or cuts."""
+    cells, (rows, cols) = built.cells, built.cells.shape
+    borders = sum(
+        int((one[1:] + one[:-1] == BUILT)[(one[1:] >= 0) & (one[:-1] >= 0)].sum()) for one in (cells, cells.T)
+    )
+    if len(built.gaps) >= max(2, borders / 2) or (cells == OPEN).sum() >= PLAINLY_OPEN * (cells >= 0).sum():
+        return
+    to_lid = match_cells(photo, flat_lid(box, corners, rows, cols, CELL), to_grid).to_lid
+    box_to_lid = cv2.getPerspectiveTransform(np.float32(corners), np.float32(grid_corners(rows, cols)))
+    views = ((photo, to_grid), (box, to_grid @ np.linalg.inv(to_lid) @ box_to_lid))
+    of_photo, of_box = (from_above(image, homography, rows, cols, GLANCE) for image, homography in views)
+    if not is_cut(of_photo, of_box, cells == BUILT):
+        raise PhotoError(
+            "This looks like the box and not the puzzle: it shows no gaps and no cuts. "
+            "Photograph what you have built, with the box out of view."
+        )
