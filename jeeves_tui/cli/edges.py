@@ -30,12 +30,12 @@ Frame = Annotated[
 
 @commands.command()
 def play(
-    file: Annotated[Path | None, Argument(metavar="FILE", help="A puzzle to play in place of the saved game.")] = None,
+    file: Annotated[Path | None, Argument(metavar="FILE", help="A puzzle to play. Games in progress are kept.")] = None,
     sides: SidesOrder = None,
     turns: Turns = None,
     frame: Frame = None,
 ) -> None:
-    """Open the app on the saved game, or on a file's puzzle."""
+    """Open the app on the last game, or on a file's puzzle."""
     if file is None and (sides, turns, frame) != (None, None, None):
         raise InputError("--sides, --turns and --frame go with a FILE.")
     puzzle = _read(file, sides, turns, frame) if file else None  # first, so that a mistake is one line and not a screen

@@ -75,8 +75,8 @@ def test_a_save_that_does_not_open_is_set_aside(change):
     content = json.dumps(json.loads(saved_game().read_text()) | change)
     saved_game().write_text(content)
     game = Game.resume()
-    (aside,) = saved_game().parent.iterdir()
-    assert game.puzzle == FIRST and aside.name in game.notice and aside.read_text() == content
+    (aside,) = saved_game().parent.glob("*.json")
+    assert game.puzzle == FIRST and aside.name in game.news() and aside.read_text() == content
 
 
 @pytest.mark.parametrize("seed", range(12))

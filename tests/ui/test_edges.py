@@ -127,7 +127,7 @@ async def test_a_puzzle_is_made_saved_and_opened(tmp_path):
         for field, typed in zip(player.app.screen.query("Input"), ("2x3", "4", "7"), strict=True):
             field.value = typed
         await player.pilot.click("#turns")
-        await player.press("enter", "y")
+        await player.press("enter")
         assert screen.game.puzzle == generate(2, 3, 4, 7, turns=True)
         await player.press("s")
         await player.fill(tmp_path / "mine.txt")
@@ -175,3 +175,39 @@ async def test_a_hopeless_search_stops_and_never_outlives_the_app():
         await player.pilot.press("f")
         await until(searching)
     await until(lambda: not searching())
+
+
+async def test_playing_a_file_keeps_the_game_in_progress_within_reach():
+    mine = generate(2, 3)
+    Game.start(mine).place(4, 1)
+    async with at_board(generate(2, 2)) as player:
+        assert "press o" in player.status
+        await player.press("o")
+        await player.pilot.click("#games")
+        await player.settle()
+        await player.press("down", "enter")
+        game = player.app.screen.game
+        assert (game.puzzle, game.board[1]) == (mine, (4, 0))
+
+
+async def test_a_window_shows_the_moves_of_another_and_adds_its_own():
+    async with at_board() as player:
+        Game.resume().place(8, 8)
+        await player.press("enter", "enter")
+        assert Game.resume().board.count(None) == 7
+        Game.resume().place(7, 7)
+        await until(lambda: "another window" in player.status)
+        await player.settle()
+        assert "3 of 9" in player.read("#tally")
+
+
+async def test_saving_replaces_a_file_only_with_a_yes(tmp_path):
+    path = tmp_path / "mine.txt"
+    path.write_text("precious")
+    async with at_board() as player:
+        await player.press("s")
+        await player.fill(path)
+        await player.press("n")
+        assert path.read_text() == "precious"
+        await player.press("enter", "y")
+        assert files.read(path) == FIRST

@@ -1,4 +1,4 @@
-"""Ask for a new puzzle, a file to open, or a file to save."""
+"""Ask for a new puzzle, a file or game to open, or a file to save."""
 
 import random
 from pathlib import Path
@@ -14,6 +14,7 @@ from textual.widgets import Button, Checkbox, Input, Label, Select
 from jeeves_tui.edges import files
 from jeeves_tui.edges.generator import generate
 from jeeves_tui.edges.puzzle import LONGEST_SIDE, Puzzle, parse_size
+from jeeves_tui.edges.record import Record
 from jeeves_tui.errors import InputError, JeevesError, one_line
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.edges.search_bar import SearchBar
@@ -125,18 +126,24 @@ Few colours give many solutions, and many colours leave each piece few neighbour
 
 class PuzzleField(FileField):
     def picker(self, folder: Path) -> ModalScreen[Path | None]:
-        return FilePicker(folder, "Text files", lambda path: path.suffix.lower() == ".txt")
+        return FilePicker(folder, "Text files", lambda path: path.suffix.lower() in (".txt", ".csv", ".tsv"))
 
 
 class OpenScreen(EdgesDialog[tuple[Puzzle, str]]):
     """Answers with the puzzle, and any doubts about how it was read."""
 
-    HEADING, VERB = "Open a puzzle file", "Open"
+    HEADING, VERB = "Open a puzzle", "Open"
     HELP = """\
 A puzzle file has its size on the first line, if anywhere, and then one piece a line as four numbers. Ctrl+O browses.
 
-Files that Jeeves saved state their rules. For others, pieces may turn and the frame rule is on, unless you choose \
-otherwise here."""
+Files that Jeeves saved state their rules. For others, pieces may turn, and the frame rule is on if they make a frame, \
+unless you choose otherwise here.
+
+Games that you left unfinished are listed under Resume, from the one last played."""
+
+    def __init__(self, games: list[Record]) -> None:
+        super().__init__()
+        self._games = games
 
     def fields(self) -> ComposeResult:
         with HorizontalGroup(classes="row"):
@@ -147,11 +154,24 @@ otherwise here."""
         for name, options in (("Sides", orders), ("Turning", rule), ("Frame", rule)):
             with HorizontalGroup():
                 yield Label(name, classes="label")
-                yield Select[Any](options, prompt="As the file implies", compact=True)
+                yield Select[Any](options, prompt="As the file implies", classes="rule", compact=True)
+        if self._games:
+            games = [
+                (f"{game.puzzle}: {sum(map(bool, game.board))} of {game.puzzle.cells} laid", game.puzzle)
+                for game in self._games
+            ]
+            with HorizontalGroup(id="resume"):
+                yield Label("Resume", classes="label")
+                yield Select(games, prompt="A game in progress", id="games", compact=True)
+
+    @on(Select.Changed, "#games")
+    def resume(self, event: Select.Changed) -> None:
+        if isinstance(event.value, Puzzle):
+            self.finish((event.value, ""))
 
     def accept(self) -> None:
         path = self._path()
-        sides, turns, frame = (one.selection for one in self.query(Select))
+        sides, turns, frame = (one.selection for one in self.query(".rule").results(Select))
 
         def read(progress: Progress) -> tuple[Puzzle, str]:
             notes: list[str] = []

@@ -1,7 +1,7 @@
 """The game: pieces go from the tray into the frame, by keyboard or mouse."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import ClassVar
 
@@ -12,9 +12,10 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Label
 
-from jeeves_tui.edges.game import Game
+from jeeves_tui.edges.game import ELSEWHERE, Game
 from jeeves_tui.edges.hint import Hint
 from jeeves_tui.edges.puzzle import FIRST, Board, Puzzle
+from jeeves_tui.edges.record import Record
 from jeeves_tui.errors import JeevesError, MoveError, one_line
 from jeeves_tui.ui.edges import keys, wording
 from jeeves_tui.ui.edges.dialogs import NewScreen, OpenScreen, SaveScreen
@@ -22,13 +23,14 @@ from jeeves_tui.ui.edges.piece_grid import PieceGrid
 from jeeves_tui.ui.edges.search_bar import SearchBar
 from jeeves_tui.ui.edges.solve import SolveScreen
 from jeeves_tui.ui.edges.table import Spot, Table
-from jeeves_tui.ui.setup.ask import AskScreen
 from jeeves_tui.ui.widgets.board import ARROWS
 from jeeves_tui.ui.widgets.key_footer import KeyFooter
 from jeeves_tui.ui.widgets.lines import meter
 from jeeves_tui.ui.widgets.status_line import StatusLine
 
 METER_WIDTH = 9  # characters
+LOOK_EVERY = 0.5  # seconds between looks at the save: sooner than the eye gets from one window to another
+KEPT = "Your other game is kept: press o to go back to it."
 WELCOME = "Fill the frame on the left so that touching sides match. Drag, or use Enter."
 WELCOME_FRAMED = "Match touching sides, with grey 0 all round the outside. Drag, or use Enter."
 SOLVED = "★ Solved: every border matches. Press n for a new puzzle."
@@ -64,6 +66,7 @@ class PlayScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._welcome()
+        self.set_interval(LOOK_EVERY, self._catch_up)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "turn" or self.game.puzzle.turns
@@ -159,7 +162,8 @@ class PlayScreen(Screen[None]):
 
     def action_open(self) -> None:
         self._work.stop()
-        self.app.push_screen(OpenScreen(), lambda read: self._replace(*read) if read else None)
+        self.app.push_screen(OpenScreen(self._others()), lambda read: self._replace(*read) if read else None)
+        self._tell_news()
 
     def action_save(self) -> None:
         self.app.push_screen(SaveScreen(self.game.puzzle), lambda said: self._status.say(one_line(said or "")))
@@ -206,7 +210,25 @@ class PlayScreen(Screen[None]):
         else:
             solved = self.game.solved and self.game.held is None
             self._status.say(SOLVED if solved else said or wording.verdict(self.game))
+        self._tell_news()
         self._show()
+
+    def _tell_news(self) -> None:
+        if news := self.game.news():
+            self._status.ask(one_line(news))
+
+    def _catch_up(self) -> None:
+        with suppress(JeevesError):  # the next move meets the same trouble, and names it
+            if self.is_active and self.game.catch_up():
+                with self._moving(ELSEWHERE):
+                    pass
+
+    def _others(self) -> list[Record]:
+        try:
+            return self.game.others()
+        except JeevesError as error:
+            self._status.refuse(one_line(str(error)))
+            return []
 
     def _offer(self, hint: Hint) -> None:
         if hint.laid and hint.cell is not None:
@@ -224,31 +246,24 @@ class PlayScreen(Screen[None]):
     def _replace(self, puzzle: Puzzle | None, doubts: str = "") -> None:
         if puzzle is None:
             return
-
-        def begin(agreed: bool | None) -> None:
-            if agreed:
-                try:
-                    self.table.lay_out(Game.start(puzzle))
-                except JeevesError as error:
-                    self._status.refuse(one_line(str(error)))
-                    return
-                self._welcome()
-                if doubts:
-                    self._status.ask(doubts)
-
-        if any(self.game.board) and not self.game.solved and puzzle != self.game.puzzle:
-            cost = "Jeeves keeps one game, so this one's moves go for good."
-            self.app.push_screen(AskScreen("Give up the game in play?", cost, "Give it up"), begin)
+        try:
+            self.table.lay_out(Game.start(puzzle))
+        except JeevesError as error:
+            self._status.refuse(one_line(str(error)))
         else:
-            begin(True)
+            self._welcome(doubts)
 
-    def _welcome(self) -> None:
+    def _welcome(self, doubts: str = "") -> None:
         self.query_one("#title", Label).update(wording.title("Edge matching", self.game.puzzle))
         self.refresh_bindings()
-        with self._moving("" if any(self.game.board) else WELCOME_FRAMED if self.game.puzzle.frame else WELCOME):
+        said = "" if any(self.game.board) else WELCOME_FRAMED if self.game.puzzle.frame else WELCOME
+        if not self.game.in_progress and self._others():
+            said = KEPT
+        doubts = f"{self.game.news()} {doubts}".strip()
+        with self._moving(said):
             self.game.pick(None)
-        if self.game.notice:
-            self._status.ask(one_line(self.game.notice))
+        if doubts:
+            self._status.ask(one_line(doubts))
 
     def _show(self) -> None:
         game = self.game
