@@ -24,7 +24,7 @@ SidesOrder = Annotated[
 ]
 Turns = Annotated[bool | None, Option("--turns/--no-turns", help="Pieces may turn. On unless the file says not.")]
 Frame = Annotated[
-    bool | None, Option("--frame/--no-frame", help="Colour 0 is the border. On unless the file says not.")
+    bool | None, Option("--frame/--no-frame", help="Colour 0 is the border. On if the pieces make a frame.")
 ]
 
 
@@ -38,7 +38,7 @@ def play(
     """Open the app on the last game, or on a file's puzzle."""
     if file is None and (sides, turns, frame) != (None, None, None):
         raise InputError("--sides, --turns and --frame go with a FILE.")
-    puzzle = _read(file, sides, turns, frame) if file else None  # first, so that a mistake is one line and not a screen
+    puzzle = _read(file, sides, turns, frame)[0] if file else None  # first, so a mistake is one line, not a screen
     from jeeves_tui import ui
 
     ui.run(edges=puzzle or True)
@@ -61,7 +61,7 @@ def solve(
 
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"The time limit is a number of seconds above 0, not {seconds:g}.")
-    puzzle = _read(file, sides, turns, frame)
+    puzzle, *others = _read(file, sides, turns, frame)
     latest = Report("running", puzzle.empty, 0, 0.0, 0, 0)
     with watching() as progress:
 
@@ -73,6 +73,12 @@ def solve(
 
         try:
             latest, stopped = search(puzzle, count=count, seconds=seconds, watch=watch), False
+            while latest.outcome == "impossible" and others:  # "no solution" must hold however the file is read
+                seconds = None if seconds is None else max(seconds - latest.seconds, 0)
+                puzzle = others.pop(0)
+                latest = Report("running", puzzle.empty)
+                warn([f"The file as first read has no solution, so another reading is tried: {puzzle}."])
+                latest = search(puzzle, count=count, seconds=seconds, watch=watch)
         except KeyboardInterrupt:
             stopped = True
     if json:
@@ -116,7 +122,7 @@ def generate(
         say(files.as_text(puzzle).splitlines())
 
 
-def _read(file: Path, sides: str | None, turns: bool | None, frame: bool | None) -> "Puzzle":
+def _read(file: Path, sides: str | None, turns: bool | None, frame: bool | None) -> "list[Puzzle]":
     from jeeves_tui.edges import files
 
-    return files.read(file, sides, turns, frame, note=lambda line: warn([line]))
+    return files.read_all(file, sides, turns, frame, note=lambda line: warn([line]))

@@ -39,7 +39,29 @@ def test_a_generated_file_is_solved_by_its_own_rules(jeeves, tmp_path):
     assert (answer["rows"], answer["cols"], answer["solutions"]) == (3, 4, 1)
     assert sorted(tuple(piece) for row in answer["board"] for piece in row) == sorted(files.read(path).pieces)
     assert "Solved" in jeeves("edges", "solve", path)
+
+
+def test_generate_replaces_a_file_only_with_force(jeeves, tmp_path):
+    path = tmp_path / "p.txt"
+    path.write_text("precious")
     assert "already exists" in jeeves.refuses("edges", "generate", path)
+    assert path.read_text() == "precious"
+    jeeves("edges", "generate", path, "--force")
+    assert files.read(path).rows == 4
+
+
+def test_no_solution_is_said_only_when_every_reading_has_none(jeeves, tmp_path, monkeypatch):
+    """As on a board too large for the short search that is made while reading."""
+    real = search.search
+
+    def slow(puzzle, **options):
+        return real(puzzle, **options) if "watch" in options else search.Report("timed_out", puzzle.empty)
+
+    monkeypatch.setattr(search, "search", slow)
+    pieces = files.as_text(generate(3, 4, 20)).split("\n", 2)[2]
+    (tmp_path / "p.txt").write_text(f"3 4\n{pieces}")
+    answer = jeeves.json("edges", "solve", tmp_path / "p.txt", "--no-turns", "--no-frame")
+    assert (answer["outcome"], answer["rows"]) == ("solved", 3)
 
 
 def test_generate_prints_without_a_file(jeeves):

@@ -183,9 +183,9 @@ async def test_playing_a_file_keeps_the_game_in_progress_within_reach():
     async with at_board(generate(2, 2)) as player:
         assert "press o" in player.status
         await player.press("o")
-        await player.pilot.click("#games")
-        await player.settle()
-        await player.press("down", "enter")
+        await player.pilot.click("#games", offset=(2, 0))
+        await until(lambda: player.app.screen.query_one("#games").expanded)
+        await player.press("end", "enter")
         game = player.app.screen.game
         assert (game.puzzle, game.board[1]) == (mine, (4, 0))
 

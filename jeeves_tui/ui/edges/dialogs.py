@@ -13,6 +13,7 @@ from textual.widgets import Button, Checkbox, Input, Label, Select
 
 from jeeves_tui.edges import files
 from jeeves_tui.edges.generator import generate
+from jeeves_tui.edges.headings import CLOCKWISE, OPPOSITES
 from jeeves_tui.edges.puzzle import LONGEST_SIDE, Puzzle, parse_size
 from jeeves_tui.edges.record import Record
 from jeeves_tui.errors import InputError, JeevesError, one_line
@@ -149,7 +150,7 @@ Games that you left unfinished are listed under Resume, from the one last played
         with HorizontalGroup(classes="row"):
             yield Label("File", classes="label")
             yield PuzzleField()
-        orders = [("Top, right, bottom, left", files.CLOCKWISE), ("Top, bottom, left, right", files.OPPOSITES)]
+        orders = [("Top, right, bottom, left", CLOCKWISE), ("Top, bottom, left, right", OPPOSITES)]
         rule = [("On", True), ("Off", False)]
         for name, options in (("Sides", orders), ("Turning", rule), ("Frame", rule)):
             with HorizontalGroup():
