@@ -5,6 +5,7 @@ import sys
 
 from jeeves_tui.edges.puzzle import Puzzle
 from jeeves_tui.ui.garbage import settle_in
+from jeeves_tui.ui.terminal import CRASHED, ERROR, OUTPUT, need_terminal, redirected, unechoed
 
 TAKE_TURNS = 0.001  # seconds that a worker may keep the interpreter from the screen, which asks many times in a redraw
 
@@ -14,13 +15,15 @@ def run(session: str | None = None, demo: bool = False, edges: Puzzle | bool = F
 
     `edges` opens the edge-matching board: on this puzzle, or with True on the saved game.
     """
+    need_terminal()
     gc.disable()  # the imports make a great many objects and no garbage
     from jeeves_tui.ui.app import JeevesApp
     from jeeves_tui.ui.graphics import find_graphics
 
-    app = JeevesApp(session, demo, find_graphics(), edges)
-    settle_in()
-    sys.setswitchinterval(TAKE_TURNS)
-    app.run()
-    if app.return_code:
-        raise SystemExit(app.return_code)
+    with unechoed(), redirected(ERROR, OUTPUT):  # Textual draws on standard error, wherever that was sent
+        app = JeevesApp(session, demo, find_graphics(), edges)
+        settle_in()
+        sys.setswitchinterval(TAKE_TURNS)
+        app.run()
+    if app.return_code != 0:
+        raise SystemExit(app.return_code or CRASHED)

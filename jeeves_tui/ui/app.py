@@ -1,20 +1,28 @@
 """The app: its look, and the keys that work everywhere."""
 
+import sys
 from typing import ClassVar
 
+from rich.console import RenderableType
+from textual import events
+from textual.actions import SkipAction
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.driver import Driver
 from textual.screen import Screen
 from textual.widget import Widget
+from textual.widgets import Input
 
 from jeeves_tui.edges.puzzle import Puzzle
 from jeeves_tui.errors import JeevesError
+from jeeves_tui.ui.keypad import as_main_key
 from jeeves_tui.ui.lookout import Lookout
 from jeeves_tui.ui.palette import Palette
 from jeeves_tui.ui.screens.home import HomeScreen
 from jeeves_tui.ui.screens.page import PageScreen
-from jeeves_tui.ui.themes import EVENING, MORNING, keep_theme, recall_theme
+from jeeves_tui.ui.terminal import CRASHED
+from jeeves_tui.ui.themes import EVENING, MORNING, keep_theme, recall_theme, themes_for
 
 
 class JeevesApp(App[None]):
@@ -23,11 +31,21 @@ class JeevesApp(App[None]):
     COMMANDS = {Palette}  # noqa: RUF012
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
+    COMMAND_PALETTE_BINDING = "colon"
+    # Priority takes them into dialogs. A text field keeps ? and :, and VS Code keeps F1, Ctrl+P and Ctrl+Q.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f1,question_mark", "help", "Help", key_display="f1"),
-        Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True, tooltip="All that you can do here"),
+        Binding("question_mark,f1,f2", "help", "Help", priority=True),
+        Binding(
+            "colon,ctrl+p,f4",
+            "command_palette",
+            "Commands",
+            show=False,
+            priority=True,
+            tooltip="All that you can do here",
+        ),
         Binding("ctrl+t", "switch_theme", "Theme", show=False, priority=True),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True),
+        Binding("ctrl+c", "quit_or_copy", "Quit", show=False, priority=True),
     ]
 
     def __init__(
@@ -40,20 +58,49 @@ class JeevesApp(App[None]):
         super().__init__()
         self._session, self._demo, self._edges = session, demo, edges
         self.graphics = graphics  # the widget for true images, if the terminal has them
-        self.register_theme(EVENING)
-        self.register_theme(MORNING)
+        for theme in themes_for(self.console.color_system):
+            self.register_theme(theme)
         self.theme = recall_theme()
 
     def get_default_screen(self) -> Screen:
         return HomeScreen(self._session, self._demo, self._edges)
 
+    def get_driver_class(self) -> type[Driver]:
+        usual = super().get_driver_class()
+        if sys.platform == "win32":
+            return usual
+        from jeeves_tui.ui.driver import TerminalDriver
+
+        return TerminalDriver if issubclass(TerminalDriver, usual) else usual
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """Textual sets no exit status when its input thread crashes."""
+        super().panic(*renderables)
+        self.exit(return_code=CRASHED)
+
+    def exit(self, result: None = None, return_code: int = 0, message: RenderableType | None = None) -> None:
+        """A key that quits may still be on its way after a crash, and must not hide it."""
+        super().exit(result, self.return_code or return_code, message)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key):
+            as_main_key(event)
+        await super().on_event(event)
+
     def on_mount(self) -> None:
         Lookout(self).start()
 
     def action_help(self) -> None:
-        if not isinstance(self.screen, PageScreen):
+        if isinstance(self.screen, PageScreen):
+            self.screen.dismiss()
+        else:
             text = self.screen.HELP or "Enter accepts, and Esc goes back."
             self.push_screen(PageScreen("Help", Content.from_markup(text)))
+
+    def action_quit_or_copy(self) -> None:
+        if self.screen.get_selected_text() or (isinstance(self.focused, Input) and self.focused.selected_text):
+            raise SkipAction
+        self.exit()
 
     def action_switch_theme(self) -> None:
         self.theme = (MORNING if self.current_theme.dark else EVENING).name

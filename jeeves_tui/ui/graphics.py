@@ -2,29 +2,75 @@
 
 import logging
 import os
+import struct
 import sys
+from pathlib import Path
 
 from textual.widget import Widget
 
 from jeeves_tui.errors import InputError
+from jeeves_tui.ui.replies import Abilities, replies
+from jeeves_tui.ui.terminal import OUTPUT, redirected
 
 WAYS = ("auto", "kitty", "sixel", "blocks")
 
 
 def find_graphics() -> type[Widget] | None:
-    """The widget for true images, or None for half blocks. This asks the terminal, so call it before the app starts."""
+    """The widget for true images, or None for half blocks. It asks the terminal, so call it before making the app."""
     way = os.environ.get("JEEVES_IMAGES", "").strip().lower() or "auto"
     if way not in WAYS:
         raise InputError(f"JEEVES_IMAGES must be {', '.join(WAYS[:-1])} or {WAYS[-1]}.")
     # tmux claims Sixel whether or not the terminal outside it has any.
     if way == "blocks" or (way == "auto" and ("TMUX" in os.environ or not sys.stdout.isatty())):
         return None
+    if sys.platform == "win32":
+        return _on_windows(way)
+    if sys.stdout.isatty():
+        abilities = replies.ask()
+        way = _best(abilities) if way == "auto" else way
+        if cell := _cell_size() or abilities.cell:
+            os.environ["TEXTUAL_CELL_WIDTH"], os.environ["TEXTUAL_CELL_HEIGHT"] = map(str, cell)
+        if way == "kitty" or abilities.kitty:
+            os.environ["COLORTERM"] = "truecolor"  # Kitty's text colour is the image's number, and SSH drops COLORTERM
+    if way == "blocks":
+        return None
+    # If it sees a terminal, the import asks again, and leaves half of a late reply to be read as keys.
+    with Path(os.devnull).open("wb") as nowhere, redirected(OUTPUT, nowhere.fileno()):
+        return _widget(way)
+
+
+def _best(abilities: Abilities) -> str:
+    if abilities.sixel:  # first, since Konsole and WezTerm have Kitty graphics without the part that we need
+        return "sixel"
+    return "kitty" if abilities.kitty and "NO_COLOR" not in os.environ else "blocks"
+
+
+def _cell_size() -> tuple[int, int] | None:
+    """Its width and height in pixels, if the system knows them."""
+    import fcntl
+    import termios
+
+    rows, cols, width, height = struct.unpack("4H", fcntl.ioctl(OUTPUT, termios.TIOCGWINSZ, bytes(8)))
+    return (width // cols, height // rows) if 0 < cols <= width and 0 < rows <= height else None
+
+
+def _on_windows(way: str) -> type[Widget] | None:
+    """A console cannot be read as a file, so the library does the asking."""
     logging.getLogger("textual_image").setLevel(logging.ERROR)  # or a silent terminal gets a traceback
     try:
-        from textual_image import renderable, widget
-    except Exception:  # the import probes the terminal, and fails in its own way on each odd one, such as 0x0
+        from textual_image import renderable
+
+        if way == "auto":
+            way = {renderable.SixelImage: "sixel", renderable.TGPImage: "kitty"}.get(renderable.Image, "blocks")
+        if way == "kitty":
+            os.environ["COLORTERM"] = "truecolor"
+        return _widget(way)
+    except Exception:  # the import fails in its own way on each odd terminal, such as 0x0
         return None
-    if way == "auto":
-        way = {renderable.SixelImage: "sixel", renderable.TGPImage: "kitty"}.get(renderable.Image, "blocks")
+
+
+def _widget(way: str) -> type[Widget] | None:
+    from textual_image import widget
+
     widgets: dict[str, type[Widget]] = {"sixel": widget.SixelImage, "kitty": widget.TGPImage}
     return widgets.get(way)

@@ -36,8 +36,8 @@ class Palette(Provider):
                 if binding.description and not action.startswith(("app.", "screen.")):
                     yield binding.tooltip or binding.description, self.app.get_key_display(binding), action
         yield f"Switch to the {'light' if self.app.current_theme.dark else 'dark'} theme", "Ctrl+T", "app.switch_theme"
-        yield "Help", "F1", "app.help"
-        yield "Quit", "Ctrl+Q", "app.quit"
+        yield "Help", "? or F2", "app.help"
+        yield "Quit", "Ctrl+C", "app.quit"
 
 
 def _line(title: Content, key: str) -> Content:

@@ -1,6 +1,7 @@
 """The dark theme and the light one, and which of them the user last had."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from textual.theme import Theme
@@ -19,7 +20,12 @@ EVENING = Theme(
     background="#14171f",
     surface="#1c212c",
     panel="#272e3d",
-    variables={"footer-key-foreground": "#ffcd46", "block-cursor-background": "#34507a", "frame": "#465066"},
+    variables={
+        "footer-key-foreground": "#ffcd46",
+        "block-cursor-background": "#34507a",
+        "frame": "#465066",
+        "focused-field": "#7fb4e6 25%",
+    },
 )
 MORNING = Theme(
     name="morning",
@@ -39,8 +45,33 @@ MORNING = Theme(
         "block-cursor-background": "#c6dbf2",
         "block-cursor-foreground": "#1b1a16",
         "frame": "#b5ac96",
+        "focused-field": "#2f6cab 25%",
     },
 )
+
+# The 256 colours have no dark or pale tints, so those would merge or turn garish. They do have 24 greys.
+EVENING_256 = replace(
+    EVENING,
+    foreground="#e4e4e4",
+    background="#121212",
+    surface="#262626",
+    panel="#3a3a3a",
+    variables=EVENING.variables
+    | {"block-cursor-background": "#005f87", "frame": "#585858", "focused-field": "#00005f"},
+)
+MORNING_256 = replace(
+    MORNING,
+    foreground="#262626",
+    background="#ffffff",
+    surface="#eeeeee",
+    panel="#d0d0d0",
+    variables=MORNING.variables
+    | {"block-cursor-background": "#afd7ff", "frame": "#a8a8a8", "focused-field": "#afd7ff"},
+)
+
+
+def themes_for(colour_system: str | None) -> tuple[Theme, Theme]:
+    return (EVENING_256, MORNING_256) if colour_system == "256" else (EVENING, MORNING)
 
 
 def recall_theme() -> str:

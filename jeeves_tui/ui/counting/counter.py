@@ -39,8 +39,8 @@ class CounterScreen(CounterView):
         *(Binding(f"shift+{key}", f"move({STRIDE * y}, {STRIDE * x})", show=False) for key, y, x in ARROWS),
         Binding("tab", "turn_page(1)", show=False),
         Binding("shift+tab", "turn_page(-1)", show=False),
-        Binding("pagedown", "read_on(1)", show=False),
-        Binding("pageup", "read_on(-1)", show=False),
+        Binding("full_stop,pagedown", "read_on(1)", show=False),
+        Binding("comma,pageup", "read_on(-1)", show=False),
     ]
 
     def __init__(self, source: PuzzleSource | None = None, puzzle: OpenPuzzle | None = None) -> None:

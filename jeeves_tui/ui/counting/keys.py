@@ -26,7 +26,8 @@ In how many orders can the pieces go down? More orders does not mean an easier p
 picture, or of how hard a piece is to find.
 
 [b $text-accent]Arrows[/]   Move about the grid; Shift strides
-[b $text-accent]Tab[/]      The next view; Page Up and Page Down scroll it
+[b $text-accent]Tab[/]      The next view
+[b $text-accent], .[/]      Scroll it up or down, as do Page Up and Page Down
 {_LISTED}
 
 A click makes a seed (●), and the right button a hole (✗).

@@ -83,7 +83,7 @@ symbol. A red ✗ marks a clash. With the frame rule, grey 0 goes all round the 
 
 [b]With the mouse[/]
 Drag a piece, or click it and then its place. Dropping it on another swaps the two, and dropping it on the tray takes \
-it back. The right button turns it. The rest is in the palette, at the bottom right.
+it back. The right button turns it. The rest is under Commands, at the bottom right.
 
 Every move is saved as you make it."""
 

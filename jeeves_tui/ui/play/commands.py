@@ -8,9 +8,9 @@ from textual.markup import escape
 
 from jeeves_tui.ui.play.view import PuzzleView
 from jeeves_tui.ui.questions import QUESTIONS
-from jeeves_tui.ui.widgets.board import ARROWS
 
 KEY_NAMES = {"slash": "/", "plus": "+", "minus": "-", "enter": "Enter", "space": "Space", "delete": "Delete"}
+KEY_NAMES |= {"less_than_sign": "<", "greater_than_sign": ">", "comma": ",", "full_stop": "."}
 
 
 @dataclass(frozen=True)
@@ -92,11 +92,15 @@ COMMANDS = {
         Command("plus,equals_sign", "zoom(1)", "Zoom in"),
         Command("minus", "zoom(-1)", "Zoom out", lambda view: view.board.zoom),
         Command("0", "zoom(0)", "Show the whole board", lambda view: view.board.zoom),
+        Command("less_than_sign,ctrl+left", "pan(0, -1)", "Pan left", lambda view: view.board.zoom),
+        Command("greater_than_sign,ctrl+right", "pan(0, 1)", "Pan right", lambda view: view.board.zoom),
+        Command("comma,ctrl+up", "pan(-1, 0)", "Pan up", lambda view: view.board.zoom),
+        Command("full_stop,ctrl+down", "pan(1, 0)", "Pan down", lambda view: view.board.zoom),
         Command("H", "heat", "Show or hide the piece's heat map"),
     ],
     "Put right": [
         Command("G", "correct", "Correct the grid or the box's corners"),
-        Command("delete", "remove_piece", "Remove it: it is not a piece", lambda view: view.choice.piece),
+        Command("delete,backspace", "remove_piece", "Remove it: it is not a piece", lambda view: view.choice.piece),
         Command("m", "merge", "Merge it with itself in another photo", lambda view: len(view.choice.state.photos) > 1),
         Command("M", "part", "Part a wrong merge", lambda view: view.choice.piece and view.choice.piece.sightings[1:]),
         Command("s", "solve", "Solve again", _stalled),
@@ -120,7 +124,6 @@ def bindings() -> list[BindingType]:
         Binding("q", "app.quit", "Quit", show=False),
         Binding("escape", "back_out", show=False),
         *(Binding(str(rank), f"pick_hint({rank})", show=False) for rank in range(1, 10)),
-        *(Binding(f"ctrl+{key}", f"pan({down}, {across})", show=False) for key, down, across in ARROWS),
     ]
 
 

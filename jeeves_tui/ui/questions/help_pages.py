@@ -1,4 +1,4 @@
-"""What F1 says on each question's screen, in Textual markup."""
+"""What the help says on each question's screen, in Textual markup."""
 
 
 def _page(text: str, *keys: tuple[str, str]) -> str:

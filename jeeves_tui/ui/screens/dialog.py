@@ -29,12 +29,7 @@ class Problem(Label):
 class DialogScreen(ModalScreen[Result | None]):
     """Answers None when the user backs out."""
 
-    # A modal screen hides the app's keys.
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "back_out", "Cancel"),
-        Binding("f1", "app.help", "Help"),
-        Binding("ctrl+q", "app.quit", "Quit", priority=True),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back_out", "Cancel")]
 
     def on_mount(self) -> None:
         for dialog in self.query(".dialog"):

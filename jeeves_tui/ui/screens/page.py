@@ -13,7 +13,7 @@ from jeeves_tui.ui.widgets.lines import key_links
 
 
 class PageScreen(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f1,question_mark,q,enter", "dismiss", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,enter", "dismiss", "Close")]
 
     def __init__(self, heading: str, text: Content) -> None:
         super().__init__()

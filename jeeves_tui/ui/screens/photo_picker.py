@@ -4,16 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual_fspicker import FileOpen, Filters, SelectDirectory
 from textual_fspicker.parts import CurrentDirectory
 
 _HELP = "The arrows and Enter, or the mouse, choose. Backspace goes up a folder, Tab reaches the buttons, Esc leaves."
-_KEYS = [Binding("f1", "app.help", "Help"), Binding("ctrl+q", "app.quit", "Quit", priority=True)]
 
 
 class FilePicker(FileOpen):
-    HELP, BINDINGS = _HELP, [*_KEYS]
+    HELP = _HELP
 
     def __init__(self, folder: Path, kind: str, is_wanted: Callable[[Path], bool]) -> None:
         super().__init__(folder, "Choose a file", filters=Filters((kind, is_wanted), ("All files", lambda _: True)))
@@ -23,7 +21,7 @@ class FilePicker(FileOpen):
 
 
 class FolderPicker(SelectDirectory):
-    HELP, BINDINGS = _HELP, [*_KEYS]
+    HELP = _HELP
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder, "Open the folder, then press Select")

@@ -30,7 +30,7 @@ class AddPhotosScreen(SetupScreen[Added], PhotoDialog[Added]):  # in this order,
 
     def compose(self) -> ComposeResult:
         with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = "Add photos", "Ctrl+O browses · F1 help"
+            dialog.border_title, dialog.border_subtitle = "Add photos", "Ctrl+O browses · F2 help"
             yield Label("Photos of loose pieces, or a close-up of one", classes="ask")
             yield PhotoField(several=True, id="photos", value=write_paths(list(self._offered)))
             yield Label("Pieces face up and apart, on a plain surface, seen from above.", classes="tip")

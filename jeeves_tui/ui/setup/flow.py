@@ -40,7 +40,7 @@ class FlowScreen(SetupScreen[Result]):
             yield Problem()
             with HorizontalGroup(classes="actions"):
                 yield WorkBar()
-                yield key_button("Help", "F1", "app.help")
+                yield key_button("Help", "F2", "app.help")
                 yield key_button("Back", "Esc", "screen.back_out")
                 yield key_button("Next", "Enter", "screen.forward", primary=True)
 

@@ -57,7 +57,7 @@ class FoundScreen(SetupScreen[None]):
             yield Problem()
             with HorizontalGroup(classes="actions"):
                 yield WorkBar()
-                yield key_button("Help", "F1", "app.help")
+                yield key_button("Help", "F2", "app.help")
                 yield key_button("To the puzzle", "Enter", "screen.back_out", primary=True)
 
     def on_mount(self) -> None:

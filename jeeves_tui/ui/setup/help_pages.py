@@ -1,4 +1,4 @@
-"""What F1 says while setting up, in Textual markup."""
+"""What the help says while setting up, in Textual markup."""
 
 
 def keys(*rows: tuple[str, str]) -> str:

@@ -7,7 +7,7 @@ from jeeves_tui.ui.setup.framing import Framing
 
 class Step(Vertical):
     TITLE = ""
-    ABOUT = ""  # what F1 says
+    ABOUT = ""  # what the help says
 
     def enter(self, framing: Framing) -> None:
         """Come into view, and take the focus."""

@@ -26,7 +26,7 @@ class WatchScreen(SetupScreen[str]):
     def compose(self) -> ComposeResult:
         inbox = self._assistant.inbox()
         with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = "Watch a folder", "Ctrl+O browses · F1 help"
+            dialog.border_title, dialog.border_subtitle = "Watch a folder", "Ctrl+O browses · F2 help"
             yield Label("Where do photos from your phone arrive?", classes="ask")
             yield FolderField(write_paths([inbox.folder]) if inbox else "")
             yield Label("New photos are added by themselves. Those there now are left alone.", classes="tip")
