@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from jeeves_tui.cli.edges import INTERRUPTED
+from jeeves_tui.cli import INTERRUPTED
 from jeeves_tui.cli.options import Json
 from jeeves_tui.cli.terminal import say, say_json, warn, watching
 from jeeves_tui.errors import InputError

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from jeeves_tui.cli import edges_answers
+from jeeves_tui.cli import INTERRUPTED, edges_answers
 from jeeves_tui.cli.options import Force, Json
 from jeeves_tui.cli.terminal import say, say_json, warn, watching
 from jeeves_tui.errors import InputError
@@ -15,7 +15,6 @@ from jeeves_tui.errors import InputError
 if TYPE_CHECKING:
     from jeeves_tui.edges.puzzle import Puzzle
 
-INTERRUPTED = 130  # the exit status that shells expect after Ctrl+C
 
 commands = typer.Typer(help="Play, make and solve edge-matching puzzles.")
 
@@ -38,10 +37,13 @@ def play(
     """Open the app on the last game, or on a file's puzzle."""
     if file is None and (sides, turns, frame) != (None, None, None):
         raise InputError("--sides, --turns and --frame go with a FILE.")
-    puzzle = _read(file, sides, turns, frame)[0] if file else None  # first, so a mistake is one line, not a screen
+    from jeeves_tui.edges import files
+
+    notes: list[str] = []
+    puzzle = file and files.read(file, sides, turns, frame, notes.append)  # first, so a mistake is one line
     from jeeves_tui import ui
 
-    ui.run(edges=puzzle or True)
+    ui.run(edges=puzzle or True, notes=notes)
 
 
 @commands.command()

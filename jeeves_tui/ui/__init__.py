@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from collections.abc import Sequence
 
 from jeeves_tui.edges.puzzle import Puzzle
 from jeeves_tui.ui.garbage import settle_in
@@ -10,10 +11,12 @@ from jeeves_tui.ui.terminal import CRASHED, ERROR, OUTPUT, need_terminal, redire
 TAKE_TURNS = 0.001  # seconds that a worker may keep the interpreter from the screen, which asks many times in a redraw
 
 
-def run(session: str | None = None, demo: bool = False, edges: Puzzle | bool = False) -> None:
+def run(
+    session: str | None = None, demo: bool = False, edges: Puzzle | bool = False, notes: Sequence[str] = ()
+) -> None:
     """Open the app on the demo, on the session with this name or folder, or else on the home screen.
 
-    `edges` opens the edge-matching board: on this puzzle, or with True on the saved game.
+    `edges` opens the edge-matching board: on this puzzle, or with True on the saved game. `notes` are shown over it.
     """
     need_terminal()
     gc.disable()  # the imports make a great many objects and no garbage
@@ -21,7 +24,7 @@ def run(session: str | None = None, demo: bool = False, edges: Puzzle | bool = F
     from jeeves_tui.ui.graphics import find_graphics
 
     with unechoed(), redirected(ERROR, OUTPUT):  # Textual draws on standard error, wherever that was sent
-        app = JeevesApp(session, demo, find_graphics(), edges)
+        app = JeevesApp(session, demo, find_graphics(), edges, notes)
         settle_in()
         sys.setswitchinterval(TAKE_TURNS)
         app.run()

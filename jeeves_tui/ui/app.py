@@ -1,6 +1,7 @@
 """The app: its look, and the keys that work everywhere."""
 
 import sys
+from collections.abc import Sequence
 from typing import ClassVar
 
 from rich.console import RenderableType
@@ -23,6 +24,8 @@ from jeeves_tui.ui.screens.home import HomeScreen
 from jeeves_tui.ui.screens.page import PageScreen
 from jeeves_tui.ui.terminal import CRASHED
 from jeeves_tui.ui.themes import EVENING, MORNING, keep_theme, recall_theme, themes_for
+
+NOTE_SECONDS = 15  # long enough to read a note while the screen is still new
 
 
 class JeevesApp(App[None]):
@@ -54,9 +57,10 @@ class JeevesApp(App[None]):
         demo: bool = False,
         graphics: type[Widget] | None = None,
         edges: Puzzle | bool = False,
+        notes: Sequence[str] = (),
     ) -> None:
         super().__init__()
-        self._session, self._demo, self._edges = session, demo, edges
+        self._session, self._demo, self._edges, self._notes = session, demo, edges, notes
         self.graphics = graphics  # the widget for true images, if the terminal has them
         for theme in themes_for(self.console.color_system):
             self.register_theme(theme)
@@ -89,6 +93,8 @@ class JeevesApp(App[None]):
 
     def on_mount(self) -> None:
         Lookout(self).start()
+        for note in self._notes:
+            self.notify(note, severity="warning", timeout=NOTE_SECONDS, markup=False)
 
     def action_help(self) -> None:
         if isinstance(self.screen, PageScreen):

@@ -153,7 +153,7 @@ async def test_reading_goes_on_when_the_puzzle_is_next_opened(files, reading, em
 
 
 async def test_a_failure_names_the_photos(files, monkeypatch):
-    def fail(*_):
+    def fail(*_, **__):
         raise StorageError("The disk is full.")
 
     create(files, files[1][1:], first_only=True)

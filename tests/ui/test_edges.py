@@ -211,3 +211,9 @@ async def test_saving_replaces_a_file_only_with_a_yes(tmp_path):
         assert path.read_text() == "precious"
         await player.press("enter", "y")
         assert files.read(path) == FIRST
+
+
+async def test_a_note_on_how_the_file_was_read_is_shown_in_the_app():
+    async with JeevesApp(edges=True, notes=["It may also be [b]3x4."]).run_test(notifications=True) as pilot:
+        await until(lambda: pilot.app.screen.query("Toast"))
+        assert "It may also be [b]3x4." in str(pilot.app.screen.query_one("Toast").render())
