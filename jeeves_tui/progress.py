@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 # Called often with what is being done and the share done, from 0 to 1. It stops the work by raising Stopped.
 Progress = Callable[[str, float], None]
+SAVING = "Saving"  # said to a Progress as its last chance to stop a change
 
 
 class Stopped(Exception):

@@ -39,7 +39,7 @@ def photograph_built(puzzle, gaps, loose=(), turn=0, slant=0.02, seed=0):
 def trace_errors(built, outlines, to_truth):
     """Each traced side's mean distance from its built piece's true outline, which is given in cells."""
     errors = []
-    for gap, way, curve in zip(built.gaps, built.ways, built.curves, strict=True):
+    for gap, way, curve in zip(built.gaps, built.directions, built.curves, strict=True):
         row, col = np.add(divmod(gap, built.cells.shape[1]), [(-1, 0), (0, 1), (1, 0), (0, -1)][way])
         outline = np.float32(outlines[row, col] * 100)
         points = carried(as_points(curve), to_truth) * 100

@@ -6,11 +6,12 @@ from functools import cache
 import numpy as np
 
 from jeeves_tui.demo import cut_pieces, middle_of, paint_countryside, scatter_pieces
-from jeeves_tui.hints.evidence import weigh
-from jeeves_tui.hints.hint import Piece, Table
-from jeeves_tui.hints.looks import look_at
-from jeeves_tui.hints.solver import solve
-from jeeves_tui.vision.finder import find_pieces
+from jeeves_tui.matching.evidence import compute_evidence
+from jeeves_tui.matching.features import describe_pieces
+from jeeves_tui.solver.growth import settle
+from jeeves_tui.solver.hints import solve
+from jeeves_tui.solver.problem import Facts, PieceFacts
+from jeeves_tui.vision.pieces.finder import find_pieces
 
 CELL = 72
 
@@ -33,9 +34,9 @@ class Puzzle:
         return photo, outlines, [nearest(answers, outline) for outline in outlines]
 
     def evidence(self, *shots, box=None, corners=None, built=()):
-        looks = [look_at(photo, outlines) for photo, outlines, _ in shots]
+        features = [describe_pieces(photo, outlines) for photo, outlines, _ in shots]
         box, corners = self.picture if box is None else box, self.corners if corners is None else corners
-        return weigh(box, corners, self.rows, self.cols, looks, built=built)
+        return compute_evidence(box, corners, self.rows, self.cols, features, settle, built=built)
 
 
 @cache
@@ -52,11 +53,11 @@ def nearest(answers, outline):
 
 
 def loose(count):
-    return [Piece((number,)) for number in range(count)]
+    return [PieceFacts((number,)) for number in range(count)]
 
 
 def first_hints(evidence):
-    return [answer.hints[0] for answer in solve(evidence, Table(loose(len(evidence.tilts))), 1)]
+    return [answer.hints[0] for answer in solve(evidence, Facts(loose(len(evidence.tilts))), 1)]
 
 
 def cell_of(thing):

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from jeeves_tui.assistant import Assistant
-from jeeves_tui.assistant.sharing import export_session
+from jeeves_tui.assistant.shelf import export_session
 from jeeves_tui.cli import run
 from jeeves_tui.errors import SessionError, StorageError
 from jeeves_tui.ui import lookout

@@ -1,4 +1,4 @@
-"""Fit the weights in hints/closer.py to labelled photos: python -m training.calibrate SET...
+"""Fit the weights in matching/picture/alignment.py to labelled photos: python -m training.calibrate SET...
 
 Each set is a folder with a truth.json, as docs/accuracy.md describes. The fit is a conditional logit: each labelled
 piece chooses its true place among those that got a closer look, or, with its true place hidden, chooses none.
@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from jeeves_tui.hints.closer import BY_CHANCE, WEIGHTS, Inspection
-from jeeves_tui.hints.flat_box import FlatBox
-from jeeves_tui.hints.looks import joined, look_at, photo_numbers
-from jeeves_tui.hints.matching import UNLIKE_LID, Matching
-from jeeves_tui.hints.scouting import match
+from jeeves_tui.matching.features import concatenated, describe_pieces, photo_numbers
+from jeeves_tui.matching.picture.alignment import BY_CHANCE, WEIGHTS, Alignment
+from jeeves_tui.matching.picture.lid import FlatBox
+from jeeves_tui.matching.picture.matcher import UNLIKE_LID, Matcher
+from jeeves_tui.matching.picture.scouting import match
 from jeeves_tui.progress import unwatched
-from jeeves_tui.vision.finder import find_pieces
 from jeeves_tui.vision.photo import read_photo
+from jeeves_tui.vision.pieces.finder import find_pieces
 
 SHRINK = 0.01  # of the squared weights, against the mean loss of a set
 
@@ -31,24 +31,24 @@ class Choice:
     right: np.ndarray
 
 
-def choices_of(matching: Matching, labels: list[dict | None]) -> list[Choice]:
+def choices_of(matcher: Matcher, labels: list[dict | None]) -> list[Choice]:
     choices = []
     for piece, label in enumerate(labels):
-        looked, one = matching.tried[piece] >= 0, np.array([piece])
+        looked, one = matcher.tried[piece] >= 0, np.array([piece])
         if label is None or not looked.any():
             continue
-        seen = Inspection(
-            matching.seen.places[piece, looked], matching.seen.measures[piece, looked], matching.seen.detail[piece]
+        seen = Alignment(
+            matcher.seen.places[piece, looked], matcher.seen.measures[piece, looked], matcher.seen.detail[piece]
         )
-        turns, cells = np.divmod(matching.tried[piece, looked], len(matching.centres))
+        turns, cells = np.divmod(matcher.tried[piece, looked], len(matcher.centres))
         twins = (np.abs(seen.places[:, None] - seen.places) < 0.15) & (turns[:, None] == turns)
         kept = np.append(~np.triu(twins, 1).any(0), True)
-        turned = (matching.looks.tilts[piece] + 90 * turns - label.get("turn", np.nan) + 180) % 360 - 180
+        turned = (matcher.features.tilts[piece] + 90 * turns - label.get("turn", np.nan) + 180) % 360 - 180
         right = (np.abs(seen.places - complex(label["col"] - 0.5, label["row"] - 0.5)) < 0.6) & ~(np.abs(turned) > 45)
-        offsets = matching.by_colour.of(one)[0, cells] + matching.by_frame.of(one)[0, turns, cells]
-        offsets = offsets + matching.off_centre(seen.places - matching.centres[cells])
+        offsets = matcher.by_colour.of(one)[0, cells] + matcher.by_frame.of(one)[0, turns, cells]
+        offsets = offsets + matcher.off_centre(seen.places - matcher.centres[cells])
         terms = np.block([[seen.measures, np.zeros((len(cells), len(BY_CHANCE)))], [0 * WEIGHTS, seen.detail]])
-        none = np.log(UNLIKE_LID * 4 * len(matching.centres))
+        none = np.log(UNLIKE_LID * 4 * len(matcher.centres))
         choices.append(Choice(terms[kept], np.append(offsets, none)[kept], np.append(right, False)[kept]))
     return choices
 
@@ -59,15 +59,15 @@ def _read_set(folder: Path) -> list[Choice]:
     box = FlatBox(read_photo(folder / truth["reference"]), corners, truth["rows"], truth["cols"])
     choices = []
     for run in [truth["photos"]] if truth["together"] else [[photo] for photo in truth["photos"]]:
-        looks, labels = [], []
+        features, labels = [], []
         for photo in run:
             pixels = read_photo(folder / photo["file"])
             outlines = find_pieces(pixels).outlines
-            looks.append(look_at(pixels, outlines))
+            features.append(describe_pieces(pixels, outlines))
             for (left, top), (right, bottom) in (np.percentile(outline, [15, 85], 0) for outline in outlines):
                 held = [one for one in photo["pieces"] if left < one["x"] < right and top < one["y"] < bottom]
                 labels.append(held[0] if held else None)
-        choices += choices_of(match(box, joined(looks), photo_numbers(looks), unwatched)[0], labels)
+        choices += choices_of(match(box, concatenated(features), photo_numbers(features), unwatched)[0], labels)
     return choices
 
 

@@ -61,13 +61,13 @@ def _batch(rng: np.random.Generator, bundles: list[np.ndarray]) -> tuple[Tensor,
         scene = bundles[rng.integers(len(bundles))][rng.integers(BUNDLE)]
         crops.append(photographed(rng, scene[top : top + CROP, left : left + CROP]))
     both = torch.from_numpy(np.array(crops)).permute(0, 3, 1, 2)
-    # The square root opens up dark pieces on dark tables. vision/network.py does the same.
+    # The square root opens up dark pieces on dark tables. vision/pieces/network.py does the same.
     pixels = both[:, :3].sqrt() * 2 - 1
     return pixels.contiguous(memory_format=torch.channels_last), both[:, 3:].contiguous()
 
 
 def _loss(logits: Tensor, truth: Tensor) -> Tensor:
-    # Rims and the seams between touching pieces are few pixels, and decide whether a piece is found.
+    # BuiltSides and the seams between touching pieces are few pixels, and decide whether a piece is found.
     rim = (truth[:, :1] - truth[:, 1:2] - truth[:, 2:]).clamp(0, 1)
     weight = (1 + 3 * functional.avg_pool2d(rim, 3, 1, 1)) * torch.tensor([1, 1, 0.4]).view(3, 1, 1)
     return functional.binary_cross_entropy_with_logits(logits.contiguous(), truth, weight)

@@ -1,12 +1,12 @@
 """Keeps the hints in step with a session. The one door for the app and the command line."""
 
-from jeeves_tui.assistant.adviser import Advice
-from jeeves_tui.assistant.arrivals import Added
+from jeeves_tui.assistant.add_photos import Added
+from jeeves_tui.assistant.analysis import Advice
 from jeeves_tui.assistant.assistant import Assistant
-from jeeves_tui.assistant.offer import Offer
-from jeeves_tui.assistant.sheet import say_region
+from jeeves_tui.assistant.board_update import BoardUpdate
+from jeeves_tui.assistant.report import say_region
 from jeeves_tui.assistant.shelf import delete_session, rename_session
-from jeeves_tui.hints.hint import Hint, Region
+from jeeves_tui.hint import Hint, Region
 from jeeves_tui.session.events import SIDES, Shape
 from jeeves_tui.session.grid import Cell, Grid, parse_cells, parse_corners, parse_grid
 from jeeves_tui.session.shelf import (
@@ -24,10 +24,10 @@ __all__ = [
     "Added",
     "Advice",
     "Assistant",
+    "BoardUpdate",
     "Cell",
     "Grid",
     "Hint",
-    "Offer",
     "Piece",
     "Region",
     "Shape",

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from jeeves_tui.hints import groups, mistakes
-from jeeves_tui.hints.hint import Hint, Region
-from jeeves_tui.hints.solution import Solution
+from jeeves_tui.hint import Hint, Region
 from jeeves_tui.session.grid import Cell, Corners
 from jeeves_tui.session.state import State
+from jeeves_tui.solver import groups, mistakes
+from jeeves_tui.solver.solution import Solution
 
 
 @dataclass(frozen=True)

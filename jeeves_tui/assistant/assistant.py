@@ -1,57 +1,74 @@
-"""One puzzle in play: its facts, its hints and its pictures."""
+"""One puzzle in play: its facts, its photos, its moves and its hints."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
 from jeeves_tui import storage
-from jeeves_tui.assistant.adviser import TOP, Advice, Adviser, check_top
-from jeeves_tui.assistant.arrivals import SAVING, Added, Arrivals, Original, welcome
-from jeeves_tui.assistant.box_photo import too_small, turned_to_fit
-from jeeves_tui.assistant.intake import beside_art
+from jeeves_tui.assistant.add_photos import (
+    Added,
+    Batch,
+    Reader,
+    Saver,
+    find_merges,
+    read_all,
+    read_first,
+    read_usable,
+    save,
+    save_during_play,
+)
+from jeeves_tui.assistant.analysis import TOP, Advice, Analyst, check_top
+from jeeves_tui.assistant.board_update import BoardUpdate, plan_update, read_built_file
+from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit
+from jeeves_tui.assistant.grid_size import correction
+from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.assistant.interim import Interim
-from jeeves_tui.assistant.joining import take_in
-from jeeves_tui.assistant.keeper import Keeper
-from jeeves_tui.assistant.mending import NO_BOX, has_no_box, mend
-from jeeves_tui.assistant.merges import find_merges
-from jeeves_tui.assistant.offer import Offer, make_offer, read_standing
+from jeeves_tui.assistant.mending import NO_BOX, has_no_box, mend, put_back
+from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
-from jeeves_tui.assistant.sheet import Entry, Sheet
+from jeeves_tui.assistant.report import PieceReport, Report
 from jeeves_tui.assistant.unread import Unread
-from jeeves_tui.progress import Progress, stretch, unwatched
+from jeeves_tui.assistant.watched_folder import WatchedFolder, allow, chosen_folder
+from jeeves_tui.errors import InputError, MoveError, PhotoError, one_line
+from jeeves_tui.progress import SAVING, Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
-from jeeves_tui.session.grid import LONGEST_SIDE, Corners, Grid, check_corners, check_new_grid
-from jeeves_tui.session.ids import Sighting
+from jeeves_tui.session.grid import LONGEST_SIDE, Cell, Corners, Grid, check_corners, check_new_grid, name_cell
+from jeeves_tui.session.history import filled_by_move
 from jeeves_tui.session.record import Record, now
 from jeeves_tui.session.session import Session
-from jeeves_tui.session.state import Piece, State
+from jeeves_tui.session.state import Piece, Sighting, State, parse_id
 from jeeves_tui.vision.photo import read_photo
+from jeeves_tui.wording import counted, letter
 
 DEMO = "Demo"
 
 
-class Assistant(Keeper):
-    """A saved session and all that follows from its photos.
+class Assistant:
+    """A saved session and all that follows from its photos. Rows and columns count from 0.
 
-    Whatever takes a `progress` is slow, and may run in another thread while moves go on.
+    A move is quick, is saved before it returns, and answers with a sentence that says what it did. A refusal is a
+    JeevesError, and changes nothing. Whatever takes a `progress` is slow, and may run in a thread while moves go on.
     """
 
-    def __init__(self, session: Session, arrivals: Arrivals | None = None, doubts: Sequence[str] = ()) -> None:
-        super().__init__(session)
-        self._adviser = Adviser(session.album)
+    def __init__(self, session: Session, first: Batch | None = None, doubts: Sequence[str] = ()) -> None:
+        self._session = session
+        self._analyst = Analyst(session.album)
         self._pictures = Pictures(session.album)
-        self.left_out = tuple(arrivals.left_out if arrivals else ())  # the photos that `create` did not add
-        self.notes = tuple(arrivals.notes if arrivals else ())  # those, and what it left out of the others
+        self.left_out = tuple(first.left_out if first else ())  # the photos that `create` did not add
+        self.notes = tuple(first.notes if first else ())  # those, and what it left out of the others
         self.doubts = tuple(doubts)  # what `create` has to say of the box photo
         self.unread = Unread(session)
-        if arrivals:
-            self.unread.keep(arrivals.later)
+        if first:
+            self.unread.keep(first.later)
         shelf.remember(session)
+
+    # Making and opening
 
     @classmethod
     def create(
@@ -62,25 +79,18 @@ class Assistant(Keeper):
         grid: Grid,
         corners: Corners | None = None,
         progress: Progress = unwatched,
-        forgiving: bool = False,
-        first_only: bool = False,
+        read: Reader = read_all,
     ) -> Self:
-        """Make and save a session. Without corners, the art is found on the box.
-
-        `forgiving` skips bad photos. `first_only` reads one, and leaves the others in `unread`.
-        """
-        name, grid, lid = shelf.check_new_name(name), check_new_grid(Grid(*grid)), Original(box)
+        """Make and save a session. Without corners, the art is found on the box. Photos not read go in `unread`."""
+        name, grid, lid = shelf.check_new_name(name), check_new_grid(Grid(*grid)), PhotoFile(box)
         progress("Reading the box", 0)
-        given, work = (
-            corners,
-            partial(welcome, shelf.folder_for(name), photos, (), forgiving=forgiving, first_only=first_only),
-        )
-        corners, arrivals = beside_art(read_photo(box), grid, given, work, stretch(progress, 0.1, 0.9))
+        given, reading = corners, partial(read, shelf.folder_for(name), photos, ())
+        corners, batch = beside_art(read_photo(box), grid, given, reading, stretch(progress, 0.1, 0.9))
         doubts = ([] if given else turned_to_fit(corners, grid)) + too_small(corners, grid)
-        opening: events.Step = (*arrivals.photos, *find_merges([], [], arrivals.looks, stretch(progress, 0.9, 1)))
+        opening: events.Step = (*batch.events, *find_merges([], [], batch.check_any(), stretch(progress, 0.9, 1)))
         progress(SAVING, 1)
         record = Record(name=name, saved=now(), box=lid.file, grid=grid, corners=corners, opening=opening)
-        return cls(shelf.create(record, {lid.file: lid.fetch} | arrivals.files), arrivals, doubts)
+        return cls(shelf.create(record, {lid.file: lid.fetch} | batch.files), batch, doubts)
 
     @classmethod
     def open(cls, name: str, progress: Progress = unwatched) -> Self:
@@ -99,31 +109,120 @@ class Assistant(Keeper):
             grid, corners = Grid(demo.rows, demo.cols), check_corners(demo.corners)
             return cls.create(DEMO, demo.box, demo.photos, grid, corners, stretch(progress, 0.4, 1))
 
+    # The facts
+
+    @property
+    def name(self) -> str:
+        return self._session.record.name
+
+    @property
+    def folder(self) -> Path:
+        return self._session.folder
+
+    @property
+    def state(self) -> State:
+        """The facts now. A move makes a new state and leaves this one as it is."""
+        return self._session.state
+
+    def catch_up(self) -> bool:
+        """Take in the moves of any other Jeeves. True if there were any that no call has reported yet."""
+        self._session.catch_up()
+        moved, self._session.moved_elsewhere = self._session.moved_elsewhere, False
+        return moved
+
+    def news(self) -> list[str]:
+        """The damage that was found since the last call, and what was done about it."""
+        return [one_line(self._session.news.pop(0)) for _ in range(len(self._session.news))]
+
+    def placing_order(self) -> list[list[Cell]]:
+        """The filled cells, grouped by the move that filled them, oldest first."""
+        return filled_by_move(self._session.record, self.state)
+
+    @property
+    def can_undo(self) -> bool:
+        return self._session.record.position > 0
+
+    @property
+    def can_redo(self) -> bool:
+        record = self._session.record
+        return record.position < len(record.steps)
+
+    @property
+    def hint_step(self) -> HintStep:
+        """How much a hint shows at first."""
+        return self._session.record.settings.hint_step
+
+    def set_hint_step(self, step: HintStep) -> None:
+        self._session.change_settings(hint_step=step)
+
+    def watched_folder(self) -> WatchedFolder | None:
+        """The watched folder, if there is one."""
+        folder = chosen_folder(self._session.record)
+        return None if folder is None else WatchedFolder(folder, self.folder)
+
+    def watch(self, folder: Path | None) -> str:
+        """Take in the photos that reach this folder from now on, or with None stop doing so."""
+        if folder is None:
+            self._session.change_settings(watched_folder=None)
+            return "No folder is watched."
+        folder, watched = folder.resolve(), self.watched_folder()
+        if str(folder) != one_line(str(folder)):
+            raise InputError(f"Cannot watch {one_line(str(folder))}: its name is not plain text.")
+        if not watched or watched.folder != folder:
+            WatchedFolder(folder, self.folder).begin()
+            allow(self._session.record, str(folder))
+            self._session.change_settings(watched_folder=str(folder))
+        return f"Watching {folder} for new photos."
+
+    def has_photo(self, path: Path) -> bool:
+        """Whether this file is the box photo, or any other in the session, undone or not."""
+        self._session.catch_up()
+        digest = PhotoFile(path).digest
+        return any(file.startswith(digest) for file in self._session.record.files())
+
+    # Photos
+
     def add_photos(self, photos: Sequence[Path], progress: Progress = unwatched) -> list[str]:
         """Add all of the photos or none. Returns a sentence on the move, then any on what was left out."""
-        return self._take_in(photos, progress, forgiving=False, first_only=False).sentences
+        return self._add(photos, read_all, save, progress).sentences
 
-    def take_in(
-        self, photos: Sequence[Path], progress: Progress = unwatched, first_only: bool = False, unasked: bool = False
-    ) -> Added:
-        """Add the photos that will do, or only the first of those, as one move. Other moves may be made meanwhile.
+    def add_first_photo(self, photos: Sequence[Path], progress: Progress = unwatched) -> Added:
+        """Add the first of the photos that will do, and leave the others for later."""
+        return self._add(photos, read_first, save_during_play, progress)
 
-        Photos that come `unasked`, at a moment that the user did not choose, leave the undone moves to be redone.
-        """
-        return self._take_in(photos, progress, forgiving=True, first_only=first_only, unasked=unasked)
+    def add_in_background(self, photos: Sequence[Path], progress: Progress = unwatched) -> Added:
+        """Add the photos that will do. The user did not choose the moment, so undone moves can still be redone."""
+        return self._add(photos, read_usable, partial(save_during_play, keep_undone=True), progress)
 
-    def offer_built(self, photo: Path, progress: Progress = unwatched) -> Offer:
-        """Read a photo of the puzzle as it stands. Nothing changes until the offer is accepted."""
+    def _add(self, photos: Sequence[Path], read: Reader, keep: Saver, progress: Progress) -> Added:
+        if not photos:
+            raise PhotoError("There are no photos to add.")
+        back = put_back(self._session, photos, progress)
+        said = [f"Put back {counted(len(back), 'photo')}."] if back else []
+        if not (new := [photo for photo in photos if photo not in back]):
+            return Added(said)
+        with ThreadPoolExecutor(1) as pool:
+            if len(new) == 1:  # which leaves a core idle
+                pool.submit(self._analyst.expect_close_up)
+            state = self._session.catch_up()
+            batch = read(self.folder, new, state.photos, stretch(progress, 0, 0.85))
+            added = keep(self._session, state, batch, stretch(progress, 0.85, 1))
+        return replace(added, sentences=[*added.sentences, *said])
+
+    def read_built_photo(self, photo: Path, progress: Progress = unwatched) -> BoardUpdate:
+        """Read a photo of the puzzle as it stands. Nothing changes until the update is accepted."""
         state = self._session.catch_up()
         check_new_grid(state.grid)
-        reading = read_standing(photo, self._session.album, state, stretch(progress, 0, 0.8))
-        return make_offer(state, reading, self.hints(state, 1, stretch(progress, 0.8, 1)).hints)
+        reading = read_built_file(photo, self._session.album, state, stretch(progress, 0, 0.8))
+        return plan_update(state, reading, self.hints(state, 1, stretch(progress, 0.8, 1)).hints)
 
-    def accept(self, offer: Offer) -> str:
-        """Add the offer's photo, and bring the board into line with it, as one move."""
-        original = offer.reading.original
-        self._session.move(offer.step, {original.file: original.fetch}, lambda latest: latest == offer.state)
-        return f"Added {offer.reading.photo.name}: {offer.changes}."
+    def accept(self, update: BoardUpdate) -> str:
+        """Add the update's photo, and bring the board into line with it, as one move."""
+        original = update.reading.original
+        self._session.move(update.step, {original.file: original.fetch}, lambda latest: latest == update.state)
+        return f"Added {update.reading.photo.name}: {update.changes}."
+
+    # Hints and pictures
 
     def hints(self, state: State | None = None, top: int = TOP, progress: Progress = unwatched) -> Advice:
         """The hints for a state, by default the present one. `progress` may raise Stopped."""
@@ -133,19 +232,19 @@ class Assistant(Keeper):
         if max(state.grid) > LONGEST_SIDE:  # which an earlier Jeeves allowed
             why = f"There are no hints for a grid of over {LONGEST_SIDE} pieces a side. Correct it in the app, with G."
             return Advice(state, {piece: [] for piece in state.pieces}, (why,))
-        return self._adviser.advise(state, top, progress)
+        return self._analyst.advise(state, top, progress)
 
-    def interim(self, weighed: State) -> Interim | None:
-        """What gives hints to go on with, while photos that came after this state are weighed."""
-        return None if has_no_box(self._session) else Interim(self._session.album, weighed, bool(self.unread.paths))
+    def interim(self, matched: State) -> Interim | None:
+        """What gives hints to go on with, while photos that came after this state are matched."""
+        return None if has_no_box(self._session) else Interim(self._session.album, matched, bool(self.unread.paths))
 
-    def sheet(self, top: int = TOP, progress: Progress = unwatched) -> Sheet:
+    def report(self, top: int = TOP, progress: Progress = unwatched) -> Report:
         """Every piece with its outlines and hints."""
         advice = self.hints(top=top, progress=progress)
         state = advice.state
         outlines = [self._pictures.outlines(photo) for photo in state.photos]
         entries = [
-            Entry(
+            PieceReport(
                 name,
                 [(photo, outlines[photo][n]) for photo, n in piece.sightings],
                 piece.placed,
@@ -155,7 +254,7 @@ class Assistant(Keeper):
             )
             for name, piece in state.pieces.items()
         ]
-        return Sheet(state.grid, state.corners, entries, state.notes, advice.notes)
+        return Report(state.grid, state.corners, entries, state.notes, advice.notes)
 
     def box_picture(self, size: tuple[int, int] | None = None, corners: Corners | None = None) -> np.ndarray:
         """The flattened art as RGB: at this width and height, or else in its own proportions.
@@ -183,10 +282,77 @@ class Assistant(Keeper):
         """The (n, 2) x, y of a sighting in its photo's pixels."""
         return self._pictures.outlines(self.state.photos[sighting.photo])[sighting.outline]
 
-    def _take_in(
-        self, photos: Sequence[Path], progress: Progress, forgiving: bool, first_only: bool, unasked: bool = False
-    ) -> Added:
-        with ThreadPoolExecutor(1) as pool:
-            if len(photos) == 1:  # which leaves a core idle
-                pool.submit(self._adviser.expect_close_up)
-            return take_in(self._session, photos, progress, forgiving, first_only, unasked)
+    # Moves
+
+    def correct(self, grid: Grid, corners: Corners, quarters: int = 0) -> str:
+        """Turn the box clockwise, then set the corners and grid, as one move. A new grid size clears the board."""
+        step = correction(self._session.catch_up(), check_new_grid(grid), check_corners(corners), quarters)
+        return self._move(*step) if step else "The grid and corners are as they were."
+
+    def place(self, piece: str, cell: Cell, turn: float | None = None) -> str:
+        """Put a piece in a cell, with the turn of the hint that was followed, if any."""
+        return self._move(events.Place(piece=self._id(piece), cell=cell, turn=turn))
+
+    def place_group(self, group: Mapping[str, tuple[Cell, float | None]]) -> str:
+        """Put several pieces in their cells, each with its turn, as one move."""
+        if not group:
+            raise MoveError("There are no pieces to place.")
+        self._move(*(events.Place(piece=self._id(name), cell=cell, turn=turn) for name, (cell, turn) in group.items()))
+        return f"Placed {counted(len(group), 'piece')}."
+
+    def reject(self, piece: str, cell: Cell) -> str:
+        """Note that a piece does not fit a cell."""
+        return self._move(events.Reject(piece=self._id(piece), cell=cell))
+
+    def lift(self, piece: str) -> str:
+        """Take a placed piece back."""
+        return self._move(events.Lift(piece=self._id(piece)))
+
+    def remove(self, piece: str) -> str:
+        """Drop something that is no piece of this puzzle."""
+        return self._move(events.Remove(piece=self._id(piece)))
+
+    def merge(self, piece: str, other: str) -> str:
+        """Make two pieces one, under the older id."""
+        one, two = self.state.piece(piece), self.state.piece(other)
+        if one != two and (shared := {seen.photo for seen in one.sightings} & {seen.photo for seen in two.sightings}):
+            raise MoveError(f"{one.id} and {two.id} are both in photo {letter(min(shared))}, so they are two pieces.")
+        return self._move(events.Merge(piece=one.id, other=two.id))
+
+    def part(self, sighting: str) -> str:
+        """Make a sighting that was wrongly merged a piece of its own."""
+        return self._move(events.Part(sighting=parse_id(sighting).id))
+
+    def mark(self, cells: Sequence[Cell], mark: events.Mark | Literal["open"]) -> str:
+        """Mark cells without naming their pieces. Those with placed pieces are left alone."""
+        state = self._session.catch_up()
+        changing = tuple(cell for cell in cells if cell not in state.board and state.marks.get(cell, "open") != mark)
+        if not changing:
+            raise MoveError(f"There is nothing to mark: every cell there is {mark} already, or has a placed piece.")
+        return self._move(events.MarkCells(cells=changing, mark=mark))
+
+    def note_sides(self, cell: Cell, shapes: Mapping[int, events.Shape | None]) -> str:
+        """Say what a gap's piece must have on some sides, clockwise from 0 at the top. None withdraws a note."""
+        rows, cols = grid = self.state.grid
+        flat = cell[0] == 0, cell[1] == cols - 1, cell[0] == rows - 1, cell[1] == 0
+        if not shapes or not set(shapes) <= set(range(4)):
+            raise MoveError("Give at least one side, from 0 at the top to 3 at the left.")
+        for side, shape in shapes.items():
+            if shape and flat[side] and grid.holds(cell):
+                raise MoveError(f"The {events.SIDES[side]} side of {name_cell(cell)} is on the border, so it is flat.")
+        notes = [{"cell": cell, "side": side, "shape": shape} for side, shape in shapes.items()]
+        return self._move(*map(events.NoteSide.model_validate, notes))
+
+    def undo(self) -> str:
+        return f"Undone: {events.describe(self._session.undo())}."
+
+    def redo(self) -> str:
+        return f"Redone: {events.describe(self._session.redo())}."
+
+    def _id(self, typed: str) -> str:
+        return self.state.piece(typed).id
+
+    def _move(self, *step: events.Event) -> str:
+        self._session.move(step)
+        said = events.describe(step)
+        return f"{said[0].upper()}{said[1:]}."

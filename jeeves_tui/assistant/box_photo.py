@@ -1,20 +1,28 @@
 """The photo of the box, while the user settles where its art lies and what its grid is."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
 
-from jeeves_tui.assistant.intake import art_corners, check_file
-from jeeves_tui.session.grid import Corners, Grid
-from jeeves_tui.vision.box import flatten
+from jeeves_tui.assistant.photo_files import check_file
+from jeeves_tui.errors import InputError, PhotoError
+from jeeves_tui.progress import Progress
+from jeeves_tui.session.grid import Corners, Grid, check_corners
+from jeeves_tui.vision.box.art import find_art
+from jeeves_tui.vision.box.quads import true_shape
 from jeeves_tui.vision.photo import read_photo
-from jeeves_tui.vision.quads import true_shape
+from jeeves_tui.vision.pixels import flatten
 
 LEAST_CELL = 16  # pixels across: pieces are matched at this size, so a smaller cell has detail missing
 PREVIEW_SIDE = 1200  # pixels on the longer side: more than a terminal shows, and quick to redraw at every key
 FLAT_SIDE = 600  # pixels on the longer side of the flattened preview
 ANY_GRID = Grid(1, 1)  # square, so that the search neither favours a shape nor turns the art
+LEAST_ON_PHOTO = 0.25  # share of the art: with less, the corners were measured on some other photo
+Result = TypeVar("Result")
 
 
 class BoxPhoto:
@@ -56,7 +64,7 @@ def turn_corners(corners: Corners, quarters: int) -> Corners:
 
 def way_up_like(corners: Corners, like: Corners) -> Corners:
     ways_up = [turn_corners(corners, quarters) for quarters in range(4)]
-    return min(ways_up, key=lambda way: float(np.square(np.subtract(way, like)).sum()))
+    return min(ways_up, key=lambda turned: float(np.square(np.subtract(turned, like)).sum()))
 
 
 def too_small(corners: Corners, grid: Grid) -> list[str]:
@@ -81,3 +89,43 @@ def turned_to_fit(found: Corners, grid: Grid) -> list[str]:
         f"The art was turned a quarter to fit {grid}. Rows come first: if the box photo is upright, the grid is "
         f"{Grid(grid.cols, grid.rows)}."
     ]
+
+
+def art_corners(box: np.ndarray, grid: Grid, given: Corners | None) -> Corners:
+    """Where the art lies on the box photo: as the user says, or else as it is found."""
+    height, width = box.shape[:2]
+    if given is None:
+        try:
+            return check_corners(find_art(box, *grid))
+        except InputError:
+            raise PhotoError(f"Found no picture on the box photo, which is {width}x{height} pixels.") from None
+    corners = check_corners(given)
+    art = np.array(corners, np.float32)
+    shared, _ = cv2.intersectConvexConvex(art, np.array(whole(box), np.float32))
+    if shared < LEAST_ON_PHOTO * cv2.contourArea(art):
+        raise InputError(f"The corners lie mostly outside the box photo, which is {width}x{height} pixels.")
+    return corners
+
+
+def beside_art(
+    box: np.ndarray, grid: Grid, given: Corners | None, work: Callable[[Progress], Result], progress: Progress
+) -> tuple[Corners, Result]:
+    """The art's corners, and the result of some work that is done while they are sought."""
+    if given:
+        return art_corners(box, grid, given), work(progress)
+    with ThreadPoolExecutor(1) as pool:
+        corners = pool.submit(art_corners, box, grid, None)
+
+        def tell(doing: str, done: float) -> None:
+            if corners.done():
+                corners.result()  # a useless box photo is refused without waiting for the work
+            progress(doing, done)
+
+        result = work(tell)
+        return corners.result(), result
+
+
+def whole(picture: np.ndarray) -> Corners:
+    """The corners of a picture that is all art."""
+    height, width = picture.shape[:2]
+    return (0, 0), (width, 0), (width, height), (0, height)

@@ -14,7 +14,7 @@ import numpy as np
 
 from jeeves_tui import storage
 from jeeves_tui.errors import StorageError
-from jeeves_tui.hints import evidence
+from jeeves_tui.matching import evidence
 
 LONGEST_UNUSED = 60 * 24 * 3600  # seconds: a puzzle left for two months can wait a minute for its hints
 MOST_BYTES = 2_000_000_000  # room for a few of the largest puzzles

@@ -1,4 +1,4 @@
-"""Hints to go on with while all the photos are weighed again, which takes up to a minute."""
+"""Hints to go on with while all the photos are matched again, which takes up to a minute."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -6,19 +6,18 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.assistant.adviser import TOP, Adviser
-from jeeves_tui.hints.close_ups import weighed_together
+from jeeves_tui.assistant.analysis import TOP, Analyst
+from jeeves_tui.matching.close_ups import matched_together
 from jeeves_tui.progress import Progress
 from jeeves_tui.session.album import Album
-from jeeves_tui.session.ids import Sighting
-from jeeves_tui.session.state import State
+from jeeves_tui.session.state import Sighting, State
 
-SLOW_FROM = 300  # pieces: with fewer, to weigh a new photo alone first would save the user next to no time
+SLOW_FROM = 300  # pieces: with fewer, to match a new photo alone first would save the user next to no time
 
 
 @dataclass(frozen=True)
 class InterimAdvice(Advice):
-    """It lacks the pieces that have yet to be weighed, and it has no view of the whole to answer questions from."""
+    """It lacks the pieces that have yet to be matched, and it has no view of the whole to answer questions from."""
 
     sources: Mapping[str, Advice] = field(default_factory=dict, compare=False, repr=False)  # by piece id
 
@@ -26,34 +25,34 @@ class InterimAdvice(Advice):
         return self.sources[piece].heat(piece) if piece in self.sources else super().heat(piece)
 
 
-def weighing(state: State) -> object:
+def evidence_key(state: State) -> object:
     """Equal for states that share their slow evidence."""
-    together = weighed_together([photo.pieces for photo in state.photos])
+    together = matched_together([photo.pieces for photo in state.photos])
     return state.box, state.grid, state.corners, state.photos[:together], state.built_photos
 
 
-def outgrown(weighed: State, state: State) -> bool:
-    """Whether the later state needs weighing, while what was learnt of the earlier one's photos still holds."""
-    same_box = (weighed.box, weighed.grid, weighed.corners) == (state.box, state.grid, state.corners)
-    kept = bool(weighed.photos) and state.photos[: len(weighed.photos)] == weighed.photos
-    return same_box and kept and weighing(weighed) != weighing(state)
+def outgrown(matched: State, state: State) -> bool:
+    """Whether the later state needs matching again, while what was learnt of the earlier one's photos still holds."""
+    same_box = (matched.box, matched.grid, matched.corners) == (state.box, state.grid, state.corners)
+    kept = bool(matched.photos) and state.photos[: len(matched.photos)] == matched.photos
+    return same_box and kept and evidence_key(matched) != evidence_key(state)
 
 
 class Interim:
-    """Solves the photos that were weighed before, and apart from them the first new one, which is quick to weigh.
+    """Solves the photos that were matched before, and apart from them the first new one, which is quick to match.
 
-    Its advisers are its own, so they never wait for the long weighing. They find the old evidence in the cache.
+    Its analysts are its own, so they never wait for the long matching. They find the old evidence in the cache.
     """
 
-    def __init__(self, album: Album, weighed: State, more_to_come: bool) -> None:
-        self._weighed, known = weighed, len(weighed.photos)
-        self._parts = {range(known): Adviser(album)}
-        if more_to_come or len(weighed.pieces) >= SLOW_FROM:
-            self._parts[range(known, known + 1)] = Adviser(album)
+    def __init__(self, album: Album, matched: State, more_to_come: bool) -> None:
+        self._matched, known = matched, len(matched.photos)
+        self._parts = {range(known): Analyst(album)}
+        if more_to_come or len(matched.pieces) >= SLOW_FROM:
+            self._parts[range(known, known + 1)] = Analyst(album)
 
     def advise(self, state: State, progress: Progress) -> Advice:
-        earlier = replace(state, built_photos=self._weighed.built_photos)
-        parts = {run: adviser.advise(_only(earlier, run), TOP, progress) for run, adviser in self._parts.items()}
+        earlier = replace(state, built_photos=self._matched.built_photos)
+        parts = {run: analyst.advise(_only(earlier, run), TOP, progress) for run, analyst in self._parts.items()}
         # A hint's turn is from the piece's newest photo, so no other photo can give it.
         sources = {
             name: part for run, part in parts.items() for name in part.hints if state.pieces[name].newest.photo in run

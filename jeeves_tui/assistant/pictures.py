@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 
 from jeeves_tui.assistant import cache
-from jeeves_tui.assistant.intake import Found
+from jeeves_tui.assistant.photo_files import Outlined
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddPhoto
 from jeeves_tui.session.grid import Corners
-from jeeves_tui.vision.box import flatten
 from jeeves_tui.vision.photo import read_photo
+from jeeves_tui.vision.pixels import flatten
 
 ART_SIDE = 2000  # pixels along the longer side at most: over 20 a cell on a 5,000-piece puzzle
 CROP_SIDE = 256  # pixels: as large as a terminal shows a piece
@@ -79,7 +79,7 @@ class Pictures:
         return _resized(cv2.warpAffine(piece, spin, (full, full)), size, size)
 
     def _outlines(self, photo: AddPhoto) -> list[np.ndarray]:
-        return Found(self._album.outlines(photo)).outlines
+        return Outlined(self._album.outlines(photo)).outlines
 
     def _recall_crops(self, photo: AddPhoto) -> Crops:
         def make() -> Crops:
@@ -107,5 +107,5 @@ def square_round(outline: np.ndarray) -> tuple[int, int, int]:
 
 def _resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:
     # Down to half the size, linear shrinking misses no pixel and is several times as quick.
-    way = cv2.INTER_AREA if 2 * width < picture.shape[1] else cv2.INTER_LINEAR
-    return cv2.resize(picture, (width, height), interpolation=way)
+    interpolation = cv2.INTER_AREA if 2 * width < picture.shape[1] else cv2.INTER_LINEAR
+    return cv2.resize(picture, (width, height), interpolation=interpolation)

@@ -8,25 +8,38 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from jeeves_tui.assistant.arrivals import Original
-from jeeves_tui.assistant.box_photo import too_small, turned_to_fit
-from jeeves_tui.assistant.intake import Found, as_found, beside_art, check_files, each_photo, no_pieces, search, whole
-from jeeves_tui.assistant.sheet import Entry, Sheet
+from jeeves_tui import outputs
+from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit, whole
+from jeeves_tui.assistant.photo_files import (
+    Outlined,
+    PhotoFile,
+    check_files,
+    find_outlines,
+    is_photo,
+    no_pieces,
+    outlined,
+)
+from jeeves_tui.assistant.report import PieceReport, Report
 from jeeves_tui.assistant.tiles import check_tiles
-from jeeves_tui.hints import classic
-from jeeves_tui.hints.evidence import weigh
-from jeeves_tui.hints.hint import Hint, Piece, Table
-from jeeves_tui.hints.looks import look_at
-from jeeves_tui.hints.repeats import find_repeats
-from jeeves_tui.hints.solver import solve
-from jeeves_tui.letters import letter
+from jeeves_tui.errors import InputError
+from jeeves_tui.hint import Hint
+from jeeves_tui.matching import classic
+from jeeves_tui.matching.classic import listing
+from jeeves_tui.matching.evidence import compute_evidence
+from jeeves_tui.matching.features import describe_pieces
+from jeeves_tui.matching.reidentify.repeats import find_repeats
+from jeeves_tui.parallel import each_photo
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.grid import Corners, Grid
-from jeeves_tui.session.ids import Sighting
 from jeeves_tui.session.rules import check_room
-from jeeves_tui.vision.box import flatten
+from jeeves_tui.session.state import Sighting
+from jeeves_tui.solver.growth import settle
+from jeeves_tui.solver.hints import solve
+from jeeves_tui.solver.problem import Facts, PieceFacts
 from jeeves_tui.vision.photo import read_photo
+from jeeves_tui.vision.pixels import flatten
 from jeeves_tui.vision.tiles import tile_outlines
+from jeeves_tui.wording import letter
 
 Study = TypeVar("Study")
 
@@ -47,7 +60,7 @@ class Question:
 class Scan(Generic[Study]):
     """The pieces in some photos."""
 
-    entries: list[Entry]
+    entries: list[PieceReport]
     notes: list[str]
     studies: list[Study]  # what was made of each photo that has pieces
 
@@ -57,18 +70,18 @@ def scan(photos: Sequence[Path], progress: Progress) -> Scan[None]:
     return _scan(photos, None, lambda photo, outlines: None, progress)
 
 
-def ask(question: Question, progress: Progress) -> Sheet:
+def ask(question: Question, progress: Progress) -> Report:
     """Hints by the default method."""
     grid, tiles = question.grid, question.tiles
-    box, corners, seen = _read(question, partial(look_at, tiles=tiles), stretch(progress, 0, 0.45))
+    box, corners, seen = _read(question, partial(describe_pieces, tiles=tiles), stretch(progress, 0, 0.45))
     groups = {number: [number] for number in range(len(seen.entries))}
     if not tiles:
         for first, again in find_repeats([], [], seen.studies, stretch(progress, 0.45, 0.5)):
             groups[first] += groups.pop(again)
-    evidence = weigh(box, np.array(corners, float), *grid, seen.studies, stretch(progress, 0.5, 0.9))
-    table = Table([Piece(tuple(group)) for group in groups.values()])
+    evidence = compute_evidence(box, np.array(corners, float), *grid, seen.studies, settle, stretch(progress, 0.5, 0.9))
+    table = Facts([PieceFacts(tuple(group)) for group in groups.values()])
     entries = [
-        Entry(
+        PieceReport(
             seen.entries[first].id,
             [seen.entries[number].sightings[0] for number in groups[first]],
             hints=answer.hints,
@@ -77,10 +90,10 @@ def ask(question: Question, progress: Progress) -> Sheet:
         )
         for first, answer in zip(groups, solve(evidence, table, question.top, stretch(progress, 0.9, 1)), strict=True)
     ]
-    return Sheet(grid, corners, entries, seen.notes, [*_doubts(question, corners), *map(str, evidence.notes)])
+    return Report(grid, corners, entries, seen.notes, [*_doubts(question, corners), *map(str, evidence.notes)])
 
 
-def ask_classic(question: Question, table_mask: bool, pieces: int | None, progress: Progress) -> Sheet:
+def ask_classic(question: Question, table_mask: bool, pieces: int | None, progress: Progress) -> Report:
     """Hints by the classic method. `pieces` is the whole puzzle's count, where the grid is coarser than the puzzle."""
     grid = question.grid
 
@@ -95,7 +108,7 @@ def ask_classic(question: Question, table_mask: bool, pieces: int | None, progre
     art = box if corners == whole(box) else flatten(box, np.array(corners), 2 * classic.SIDE, 2 * classic.SIDE)
     cells = classic.describe_tiles(art, *grid)
     hints = classic.match(np.concatenate(seen.studies), cells, grid.cols, question.top, pieces or 0)
-    return Sheet(grid, corners, _with_hints(seen.entries, hints), seen.notes, _doubts(question, corners))
+    return Report(grid, corners, _with_hints(seen.entries, hints), seen.notes, _doubts(question, corners))
 
 
 def _read(
@@ -125,11 +138,11 @@ def _scan(
     study: Callable[[np.ndarray, list[np.ndarray]], Study],
     progress: Progress,
 ) -> Scan[Study]:
-    def read(path: Path, progress: Progress) -> tuple[Found, list[Study]]:
+    def read(path: Path, progress: Progress) -> tuple[Outlined, list[Study]]:
         photo = read_photo(path)
         if tiles:
             check_tiles(path, photo, tiles)
-        found = as_found(tile_outlines(photo, *tiles)) if tiles else search(photo, progress)
+        found = outlined(tile_outlines(photo, *tiles)) if tiles else find_outlines(photo, progress)
         return found, [study(photo, found.outlines)] if found.saved else []
 
     check_room(len(paths), len(paths) * tiles.cells if tiles else 0)
@@ -137,12 +150,14 @@ def _scan(
     seen: Scan[Study] = Scan([], [], [])
     firsts: dict[str, int] = {}
     for number, path in enumerate(paths):
-        if (first := firsts.setdefault(Original(path).digest, number)) != number:
+        if (first := firsts.setdefault(PhotoFile(path).digest, number)) != number:
             seen.notes.append(f"{path} is the same as photo {letter(first)}, and is left out.")
     results = each_photo([paths[number] for number in firsts.values()], read, progress)
     for number, (found, studies) in zip(firsts.values(), results, strict=True):
         path = paths[number]
-        seen.entries.extend(Entry(Sighting(number, n).id, [(number, one)]) for n, one in enumerate(found.outlines))
+        seen.entries.extend(
+            PieceReport(Sighting(number, n).id, [(number, one)]) for n, one in enumerate(found.outlines)
+        )
         seen.studies.extend(studies)
         if found.saved:
             seen.notes.extend(f"{path.name}: {note}" for note in found.notes)
@@ -154,5 +169,16 @@ def _scan(
     return seen
 
 
-def _with_hints(entries: Sequence[Entry], hints: Sequence[list[Hint]]) -> list[Entry]:
+def _with_hints(entries: Sequence[PieceReport], hints: Sequence[list[Hint]]) -> list[PieceReport]:
     return [replace(entry, hints=ranked) for entry, ranked in zip(entries, hints, strict=True)]
+
+
+def check_listing(out: Path, force: bool, inputs: Sequence[Path]) -> None:
+    """When the file's name is forgotten, the next word takes its place: an option, or the first of `*.jpg`."""
+    if str(out).startswith("-") or (is_photo(out) and out.resolve() not in map(Path.resolve, inputs)):
+        raise InputError(f"--text needs the name of a text file to write, and {out} is none.")
+    outputs.check(out, force, inputs)
+
+
+def write_listing(report: Report, out: Path, force: bool) -> None:
+    outputs.write(out, listing((entry.hints for entry in report.entries), report.grid.cols).encode(), force)

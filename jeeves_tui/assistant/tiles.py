@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from jeeves_tui import outputs
-from jeeves_tui.assistant.intake import check_file
+from jeeves_tui.assistant.photo_files import check_file
 from jeeves_tui.errors import InputError
 from jeeves_tui.session.grid import Cell, Grid
 from jeeves_tui.vision.photo import read_photo

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from jeeves_tui import storage
 from jeeves_tui.errors import StorageError, one_line
-from jeeves_tui.session.events import counted
 from jeeves_tui.session.session import Session
+from jeeves_tui.wording import counted
 
 MOST_NAMED = 10  # photos: more names would crowd a small screen
 

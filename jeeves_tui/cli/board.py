@@ -21,7 +21,7 @@ def built(
     """Mark what is built, from a photo of the puzzle."""
     assistant = open_named(name)
     with watching() as progress:
-        offer = assistant.offer_built(photo, progress)
+        offer = assistant.read_built_photo(photo, progress)
     outcome = f"Without --preview: {offer.changes}." if preview else assistant.accept(offer)
     say([*offer.plan, "# built  . open  ? not seen", *offer.findings, outcome])
 

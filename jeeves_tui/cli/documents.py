@@ -9,18 +9,18 @@ if TYPE_CHECKING:
     import numpy as np
 
     from jeeves_tui.assistant import Cell, Grid, Hint, Region, Summary
-    from jeeves_tui.assistant.sheet import Entry, Sheet
+    from jeeves_tui.assistant.report import PieceReport, Report
 
 Document = dict[str, object]
 
 
-def hints(sheet: Sheet) -> Document:
-    pieces = [_piece(entry) for entry in sheet.entries]
-    (rows, cols), notes = sheet.grid, [*sheet.warnings, *sheet.notes]
-    return {"rows": rows, "cols": cols, "corners": sheet.corners, "notes": notes, "pieces": pieces}
+def hints(report: Report) -> Document:
+    pieces = [_piece(entry) for entry in report.entries]
+    (rows, cols), notes = report.grid, [*report.warnings, *report.notes]
+    return {"rows": rows, "cols": cols, "corners": report.corners, "notes": notes, "pieces": pieces}
 
 
-def finds(entries: Sequence[Entry]) -> Document:
+def finds(entries: Sequence[PieceReport]) -> Document:
     return {"pieces": [_find(entry) for entry in entries]}
 
 
@@ -50,7 +50,7 @@ def _session(summary: Summary) -> Document:
     }
 
 
-def _piece(entry: Entry) -> Document:
+def _piece(entry: PieceReport) -> Document:
     sightings = [_sighting(*seen) for seen in entry.sightings]
     return {
         "id": entry.id,
@@ -63,7 +63,7 @@ def _piece(entry: Entry) -> Document:
     }
 
 
-def _find(entry: Entry) -> Document:
+def _find(entry: PieceReport) -> Document:
     return {"id": entry.id} | _sighting(*entry.sightings[-1])
 
 

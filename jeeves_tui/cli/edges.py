@@ -13,7 +13,7 @@ from jeeves_tui.cli.terminal import say, say_json, warn, watching
 from jeeves_tui.errors import InputError
 
 if TYPE_CHECKING:
-    from jeeves_tui.edges.puzzle import Puzzle
+    from jeeves_tui.edge_puzzle.puzzle import Puzzle
 
 
 commands = typer.Typer(help="Play, make and solve edge-matching puzzles.")
@@ -37,7 +37,7 @@ def play(
     """Open the app on the last game, or on a file's puzzle."""
     if file is None and (sides, turns, frame) != (None, None, None):
         raise InputError("--sides, --turns and --frame go with a FILE.")
-    from jeeves_tui.edges import files
+    from jeeves_tui.edge_puzzle import files
 
     notes: list[str] = []
     puzzle = file and files.read(file, sides, turns, frame, notes.append)  # first, so a mistake is one line
@@ -59,7 +59,7 @@ def solve(
     json: Json = False,
 ) -> None:
     """Solve a puzzle, or prove that nothing fits. Ctrl+C stops with the best board so far."""
-    from jeeves_tui.edges.search import Report, search
+    from jeeves_tui.edge_puzzle.search import Report, search
 
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"The time limit is a number of seconds above 0, not {seconds:g}.")
@@ -107,8 +107,8 @@ def generate(
 ) -> None:
     """Make a solvable puzzle."""
     from jeeves_tui import outputs
-    from jeeves_tui.edges import files, generator
-    from jeeves_tui.edges.puzzle import parse_size
+    from jeeves_tui.edge_puzzle import files, generator
+    from jeeves_tui.edge_puzzle.puzzle import parse_size
 
     rows, cols = parse_size(size)
     if out:
@@ -125,6 +125,6 @@ def generate(
 
 
 def _read(file: Path, sides: str | None, turns: bool | None, frame: bool | None) -> "list[Puzzle]":
-    from jeeves_tui.edges import files
+    from jeeves_tui.edge_puzzle import files
 
     return files.read_all(file, sides, turns, frame, note=lambda line: warn([line]))

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from jeeves_tui.cli.documents import Document
-    from jeeves_tui.edges.puzzle import Puzzle, Sides
-    from jeeves_tui.edges.search import Report
+    from jeeves_tui.edge_puzzle.puzzle import Puzzle, Sides
+    from jeeves_tui.edge_puzzle.search import Report
 
 
 def placed(report: Report) -> int:

@@ -42,8 +42,7 @@ def hint(
 ) -> None:
     """Give hints without making a session."""
     from jeeves_tui.assistant import parse_corners, parse_grid
-    from jeeves_tui.assistant.exports import check_listing, write_listing
-    from jeeves_tui.assistant.sessionless import Question, ask, ask_classic
+    from jeeves_tui.assistant.sessionless import Question, ask, ask_classic, check_listing, write_listing
 
     question = Question(box, photos, parse_grid(grid), None if corners is None else parse_corners(corners), top, tiles)
     if method != Method.CLASSIC and (table_mask or pieces):
@@ -51,17 +50,17 @@ def hint(
     if text:
         check_listing(text, force, [box, *photos])
     with watching() as progress:
-        sheet = (
+        report = (
             ask_classic(question, table_mask, pieces, progress) if method == Method.CLASSIC else ask(question, progress)
         )
     if text:
-        write_listing(sheet, text, force)
-    warn(sheet.notes)
+        write_listing(report, text, force)
+    warn(report.notes)
     if json:
-        say_json(documents.hints(sheet))
+        say_json(documents.hints(report))
     else:
-        say(tables.hints(sheet))
-    alarm(sheet.warnings)
+        say(tables.hints(report))
+    alarm(report.warnings)
 
 
 @commands.command()

@@ -50,12 +50,12 @@ def show(name: Name, top: Top = 5, json: Json = False) -> None:
     """Show a session's pieces and their hints."""
     assistant = open_named(name)
     with watching() as progress:
-        sheet = assistant.sheet(top, progress)
+        report = assistant.report(top, progress)
     if json:
-        say_json(documents.hints(sheet))
+        say_json(documents.hints(report))
     else:
-        say(tables.hints(sheet))
-    alarm(sheet.warnings)
+        say(tables.hints(report))
+    alarm(report.warnings)
 
 
 @commands.command("list")

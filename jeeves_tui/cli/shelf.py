@@ -43,7 +43,7 @@ def export(
     force: Force = False,
 ) -> None:
     """Write a session as one file, without the photos' GPS tags."""
-    from jeeves_tui.assistant.sharing import export_session
+    from jeeves_tui.assistant.shelf import export_session
 
     with watching() as progress:
         said = export_session(name, out, progress, force)
@@ -53,7 +53,7 @@ def export(
 @commands.command("import")
 def import_(file: Annotated[Path, typer.Argument(metavar="FILE", help="What `jeeves export` wrote.")]) -> None:
     """Add an exported session, numbered if its name is taken."""
-    from jeeves_tui.assistant.sharing import import_session
+    from jeeves_tui.assistant.shelf import import_session
 
     with watching() as progress:
         said = import_session(file, progress)

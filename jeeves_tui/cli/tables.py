@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from jeeves_tui.assistant import Summary
-    from jeeves_tui.assistant.sheet import Entry, Sheet
+    from jeeves_tui.assistant.report import PieceReport, Report
 
 
 def found(pieces: int, repeats: int = 0) -> str:
@@ -15,16 +15,16 @@ def found(pieces: int, repeats: int = 0) -> str:
     return f"{pieces:,} {'piece' if pieces == 1 else 'pieces'} found{again}"
 
 
-def hints(sheet: Sheet) -> Iterator[str]:
+def hints(report: Report) -> Iterator[str]:
     from jeeves_tui.assistant import say_region
 
-    repeats = sum(len(entry.sightings) - 1 for entry in sheet.entries)
-    placed = sum(entry.placed is not None for entry in sheet.entries)
-    yield f"{sheet.grid}, {found(len(sheet.entries), repeats)}, {placed:,} placed."
-    if sheet.entries:
+    repeats = sum(len(entry.sightings) - 1 for entry in report.entries)
+    placed = sum(entry.placed is not None for entry in report.entries)
+    yield f"{report.grid}, {found(len(report.entries), repeats)}, {placed:,} placed."
+    if report.entries:
         yield ""
         yield "piece    row  col  turn  chance  or else (row,col)"
-    for entry in sheet.entries:
+    for entry in report.entries:
         if entry.placed:
             yield f"{entry.id:7} {entry.placed[0] + 1:4} {entry.placed[1] + 1:4}        placed"
         elif entry.hints:
@@ -40,7 +40,7 @@ def hints(sheet: Sheet) -> Iterator[str]:
             yield f"{'':10}seen again as {', '.join(entry.aliases)}"
 
 
-def finds(entries: Sequence[Entry]) -> Iterator[str]:
+def finds(entries: Sequence[PieceReport]) -> Iterator[str]:
     yield f"{found(len(entries))}."
     yield ""
     yield "piece   photo      x      y  width  height"

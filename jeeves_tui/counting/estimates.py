@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from jeeves_tui.counting import run_cache
+from jeeves_tui.counting import cache
 from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.error_bars import FINEST, Estimate, Run, pooled
 from jeeves_tui.counting.methods.cores import available
@@ -104,7 +104,7 @@ def sharpen_all(
 def seconds_spent(board: Board, starts: Sequence[Start]) -> float:
     """The work that the cache holds for these starts, in seconds on one core."""
     chosen = {None if seeds is None else board.checked(seeds) for seeds in starts}
-    return sum(run.seconds for seeds in chosen for run in run_cache.load(board, seeds))
+    return sum(run.seconds for seeds in chosen for run in cache.load_runs(board, seeds))
 
 
 class _Figure:
@@ -112,7 +112,7 @@ class _Figure:
 
     def __init__(self, board: Board, seeds: tuple[Cell, ...] | None, cached: bool) -> None:
         self.board, self.seeds, self.cached = board, seeds, cached
-        self.runs = run_cache.load(board, seeds) if cached else []
+        self.runs = cache.load_runs(board, seeds) if cached else []
         self.estimate = pooled(self.runs) if self.runs else None
         if len(board.cells) == (placed := len(seeds) if seeds else 1):  # nothing is left to anneal
             self.estimate = Estimate(math.lgamma(placed + 1) / math.log(10), FINEST)
@@ -167,7 +167,7 @@ class _Figure:
         self.runs.append(run)
         self.estimate = pooled(self.runs)
         if self.cached:
-            run_cache.save(self.board, self.seeds, self.runs)
+            cache.save_runs(self.board, self.seeds, self.runs)
 
     def _prepared(self) -> "Annealing":
         from jeeves_tui.counting.annealing import Annealing

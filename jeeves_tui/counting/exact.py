@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from math import comb, factorial
 
-from jeeves_tui.counting import exact_cache
+from jeeves_tui.counting import cache
 from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.methods import components, covering, network, strips
 from jeeves_tui.errors import InputError
@@ -65,7 +65,7 @@ def _counts(board: Board, seeds: tuple[Cell, ...], progress: Progress, cached: b
     if not can_count(board):
         raise InputError(TOO_LARGE)
     count = partial(_worked_out, board, seeds, progress)
-    return exact_cache.remembered(_question(board, seeds), count) if cached else count()
+    return cache.remembered(_question(board, seeds), count) if cached else count()
 
 
 def _worked_out(board: Board, seeds: tuple[Cell, ...], progress: Progress) -> list[int]:

@@ -6,7 +6,7 @@ from math import factorial
 
 import networkx as nx
 
-from jeeves_tui.counting import exact, exact_cache
+from jeeves_tui.counting import cache, exact
 from jeeves_tui.counting.board import MOST_PIECES, Board, Cell
 from jeeves_tui.counting.methods import components, covering
 from jeeves_tui.counting.methods.network import WORD, Network
@@ -90,4 +90,4 @@ def _counts(graph: nx.Graph, seeds: set[Hashable], progress: Progress, cached: b
             return counts
         raise InputError("This graph breaks into too many parts to count exactly in the memory allowed.")
 
-    return exact_cache.remembered(f"graph {near} from {network.seeds}", count) if cached else count()
+    return cache.remembered(f"graph {near} from {network.seeds}", count) if cached else count()

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from jeeves_tui.errors import one_line
 from jeeves_tui.session.grid import Cell, Corners, Grid, name_cell
+from jeeves_tui.wording import counted
 
 # A content hash and a suffix, so that a session file can never name a path outside its folder.
 KEPT_FILE = r"^[0-9a-f]{32}(\.[a-z0-9]{1,8}){0,2}$"
@@ -181,7 +182,3 @@ def describe(step: Step) -> str:
     if len(step) <= 2:
         return " and ".join(map(str, step))
     return f"{step[0]}, and {len(step) - 1} more changes"
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -1,14 +1,16 @@
-"""Replaying a record from a recent state, so that an undo costs no more after thousands of moves."""
+"""Work with a record's steps: replay them from a recent state, reword them, and find the cells that they filled."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from jeeves_tui.session import events
 from jeeves_tui.session.events import AddPhoto, Event, Merge, Place, Step
-from jeeves_tui.session.ids import parse_id
+from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.record import Record
 from jeeves_tui.session.rules import play
-from jeeves_tui.session.state import State
+from jeeves_tui.session.state import State, parse_id
 
 STRIDE = 250  # moves between kept states: replaying them takes a few milliseconds
 KEPT = 8  # states: each is up to half a megabyte, and only the 2,000th undo in a row replays from the start
@@ -54,3 +56,28 @@ def after_photos(state: State, photos: Step, undone: Sequence[Step]) -> list[Ste
         return event.model_copy(update=changes)
 
     return [tuple(map(reworded, step)) for step in undone]
+
+
+def filled_by_move(record: Record, state: State) -> list[list[Cell]]:
+    """The cells now placed or built, grouped by the move that last filled them, oldest first."""
+    rows, cols = record.grid
+    filled: dict[tuple[str, Cell], int] = {}  # the two ways apart, as a built rectangle passes over placed pieces
+    for move, step in enumerate((record.opening, *record.steps[: record.position])):
+        for event in step:
+            if isinstance(event, events.Place):
+                filled["placed", event.cell] = move
+            elif isinstance(event, events.MarkCells):
+                filled.update({(event.mark, cell): move for cell in event.cells})
+            elif isinstance(event, events.SetGrid):
+                rows, cols = event.grid
+            elif isinstance(event, events.TurnBox):
+                for _ in range(event.quarters):
+                    filled = {(how, (col, rows - 1 - row)): when for (how, (row, col)), when in filled.items()}
+                    rows, cols = cols, rows
+    moves = defaultdict(list)
+    for cell in state.board:
+        moves[filled["placed", cell]].append(cell)
+    for cell, mark in state.marks.items():
+        if mark == "built":
+            moves[filled[mark, cell]].append(cell)
+    return [sorted(moves[move]) for move in sorted(moves)]

@@ -7,9 +7,9 @@ from pathlib import Path
 from jeeves_tui import storage
 from jeeves_tui.errors import SessionError, StorageError, one_line
 from jeeves_tui.session.album import Album
-from jeeves_tui.session.events import counted
 from jeeves_tui.session.record import RECORD, SPARE, Damaged, Record, check_format, decode, read_record
 from jeeves_tui.session.salvage import salvage
+from jeeves_tui.wording import counted
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from jeeves_tui import storage
 from jeeves_tui.errors import JeevesError, MoveError, SessionError, StorageError
-from jeeves_tui.session import watching
 from jeeves_tui.session.album import Album, Files
 from jeeves_tui.session.events import Step
 from jeeves_tui.session.history import History, after_photos
@@ -124,8 +123,6 @@ class Session:
     def change_settings(self, **changes: str | None) -> None:
         with self._latest() as record:
             settings = Settings.model_validate(record.settings.model_dump() | changes)
-            if folder := changes.get("watched_folder"):
-                watching.allow(record, folder)
             self._save(record.model_copy(update={"settings": settings}))
 
     def rename(self, name: str) -> None:

@@ -4,7 +4,7 @@ import gc
 import sys
 from collections.abc import Sequence
 
-from jeeves_tui.edges.puzzle import Puzzle
+from jeeves_tui.edge_puzzle.puzzle import Puzzle
 from jeeves_tui.ui.garbage import settle_in
 from jeeves_tui.ui.terminal import CRASHED, ERROR, OUTPUT, need_terminal, redirected, unechoed
 

@@ -15,7 +15,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Input
 
-from jeeves_tui.edges.puzzle import Puzzle
+from jeeves_tui.edge_puzzle.puzzle import Puzzle
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.keypad import as_main_key
 from jeeves_tui.ui.lookout import Lookout

@@ -1,8 +1,8 @@
 """What the user is looking at: a piece, and a cell for it. None of this is saved."""
 
 from jeeves_tui.assistant import Advice, Cell, Hint, Piece, Region, State
+from jeeves_tui.assistant.hint_steps import Area, HintStep, Nudge, next_step, nudge
 from jeeves_tui.assistant.interim import InterimAdvice
-from jeeves_tui.assistant.nudge import Area, Nudge, Step, next_step, nudge
 from jeeves_tui.errors import MoveError
 
 
@@ -13,12 +13,12 @@ class Choice:
     cursor but the one that the user pins.
     """
 
-    def __init__(self, state: State, start: Step = "exact") -> None:
+    def __init__(self, state: State, start: HintStep = "exact") -> None:
         self.state = state
         self.start = start
         self.advice: Advice | None = None
         self.changed: dict[str, tuple[str, str]] = {}  # by piece, what was said before the last move and after it
-        self._revealed: dict[str, Step] = {}
+        self._revealed: dict[str, HintStep] = {}
         self._piece_id: str | None = None
         self._pinned: Cell | None = None
         self.catch_up(state)
@@ -38,7 +38,7 @@ class Choice:
         return isinstance(self.advice, InterimAdvice)
 
     @property
-    def step(self) -> Step:
+    def step(self) -> HintStep:
         return self.step_for(self._piece_id or "")
 
     @property
@@ -92,7 +92,7 @@ class Choice:
         """The piece and what is shown of it, to compare with what the user has had the chance to see."""
         return self._piece_id, self.nudge
 
-    def step_for(self, piece_id: str) -> Step:
+    def step_for(self, piece_id: str) -> HintStep:
         return self._revealed.get(piece_id, self.start)
 
     def solved(self, piece: Piece) -> bool:
@@ -102,7 +102,7 @@ class Choice:
     def reveal(self) -> None:
         self._revealed[self.chosen().id], self._pinned = next_step(self.step), None
 
-    def start_at(self, step: Step) -> None:
+    def start_at(self, step: HintStep) -> None:
         self.start, self._revealed, self.changed, self._pinned = step, {}, {}, None
 
     def hints_for(self, piece: Piece) -> list[Hint]:

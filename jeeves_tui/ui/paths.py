@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from jeeves_tui.assistant.intake import is_photo
+from jeeves_tui.assistant.photo_files import is_photo
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.storage import trying_to
 

@@ -1,10 +1,10 @@
 """How the app says things. People count rows and columns from 1."""
 
 from jeeves_tui.assistant import Cell, State
-from jeeves_tui.assistant.nudge import Step
+from jeeves_tui.assistant.hint_steps import HintStep
 
 STRAIGHT_ENOUGH = 5  # degrees: a turn smaller than this is not worth mentioning
-STEP_NAMES: dict[Step, str] = {
+STEP_NAMES: dict[HintStep, str] = {
     "part": "Part of the picture",
     "neighbourhood": "Neighbourhood",
     "candidates": "A few cells",

@@ -36,8 +36,8 @@ def cut(picture: np.ndarray, rows: int, cols: int, size: tuple[float, float]) ->
     width, height = max(1, round(size[0] / cols)), max(1, round(size[1] / rows))
     shrinking = width * cols * height * rows <= picture.shape[0] * picture.shape[1]
     # Lanczos, where a few pixels are added, because the other filters soften the picture.
-    way = cv2.INTER_AREA if shrinking else cv2.INTER_LANCZOS4
-    fitted = cv2.resize(picture, (width * cols, height * rows), interpolation=way)
+    interpolation = cv2.INTER_AREA if shrinking else cv2.INTER_LANCZOS4
+    fitted = cv2.resize(picture, (width * cols, height * rows), interpolation=interpolation)
     return fitted.reshape(rows, height, cols, width, 3).swapaxes(1, 2).reshape(-1, height, width, 3)
 
 

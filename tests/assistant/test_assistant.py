@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from jeeves_tui.assistant import Assistant, Grid, last_session, list_sessions
-from jeeves_tui.assistant.adviser import table_for
-from jeeves_tui.assistant.arrivals import Original
+from jeeves_tui.assistant.analysis import facts_for
+from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Stopped
 from jeeves_tui.session.events import MarkCells, Merge, NoteSide, Remove
@@ -104,7 +104,7 @@ def test_one_bad_photo_adds_none(small_session, small_demo, empty_photo, tmp_pat
 def test_a_file_that_grows_while_it_is_read_is_not_kept(tmp_path):
     path = tmp_path / "arriving.jpg"
     path.write_bytes(b"half")
-    original = Original(path)
+    original = PhotoFile(path)
     path.write_bytes(b"half and the rest")
     with pytest.raises(PhotoError, match="changed"):
         original.fetch()
@@ -117,7 +117,7 @@ def test_the_solver_is_told_every_fact():
         MarkCells(cells=((0, 0),), mark="lost"),
         NoteSide(cell=(1, 1), side=3, shape="blank"),
     )
-    table = table_for(record(steps=(step,), position=1).replay())
+    table = facts_for(record(steps=(step,), position=1).replay())
     assert [piece.sightings for piece in table.pieces] == [(1, 6), (2,), (3,), (4,), (5,), (7,)]
     assert (table.closed, table.sides) == ({(0, 0)}, {((1, 1), 3): -1})
 

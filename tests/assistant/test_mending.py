@@ -5,9 +5,12 @@ from pathlib import Path
 import pytest
 
 from jeeves_tui.assistant import Assistant, mending
-from jeeves_tui.assistant.sharing import export_session, import_session
+from jeeves_tui.assistant.shelf import export_session, import_session
 from jeeves_tui.session import shelf
 from jeeves_tui.session.album import OUTLINES, encode_outlines, name_for
+from jeeves_tui.session.session import Session
+from jeeves_tui.session.stand_ins import StandIn
+from jeeves_tui.vision.photo import as_png
 from tests.disk import contents
 from tests.session import facts
 
@@ -45,18 +48,25 @@ def test_outlines_come_back_from_their_spare_or_their_photo(played, copies):
     assert contents(played.folder / "photos") == before
 
 
-def test_lost_photos_are_repainted_from_the_cache_for_good(played, home, tmp_path):
-    hints, photo = firsts(played), kept(played, played.state.photos[0].file)
+def test_lost_photos_are_named_and_the_moves_outlast_an_export(played, tmp_path):
+    photo = kept(played, played.state.photos[0].file)
     photo.write_bytes(half := photo.read_bytes()[:5000])
     kept(played, played.state.box).unlink()
-    reopened(f"{photo} is damaged", f"{played.state.box} is missing", "repainted")
+    reopened(f"{photo} is damaged", f"{played.state.box} is missing", "Add the original again")
     assert [path.read_bytes() for path in played.folder.glob("damaged-*")] == [half]
-    shutil.rmtree(home / "cache")
-    assert firsts(Assistant.open("Small")) == hints
     export_session("Small", tmp_path)
     import_session(tmp_path / "small.jeeves")
     theirs = Assistant.open("Small 2")
-    assert (theirs.state.board, theirs.news(), theirs.cut_out("A2").any()) == (played.state.board, [], True)
+    assert (theirs.state.board, theirs.news(), theirs.cut_out("A1").any()) == (played.state.board, [], True)
+
+
+def test_a_photo_that_an_earlier_jeeves_repainted_still_gives_hints(played):
+    hints, lost = firsts(played), played.state.photos[0].file
+    content = as_png(played.photo(0))
+    stand_in = StandIn(lost=lost, file=name_for(content, ".png"), blank=False)
+    kept(played, lost).unlink()
+    Session(played.folder).replace_file(lost, stand_in, {stand_in.file: lambda: content})
+    assert firsts(reopened()) == hints
 
 
 def test_without_the_cache_the_moves_stay_and_the_originals_put_all_back(played, home, small_demo):
@@ -64,7 +74,7 @@ def test_without_the_cache_the_moves_stay_and_the_originals_put_all_back(played,
     shutil.rmtree(played.folder / "photos")
     again = reopened("left out", "no hints")
     assert (again.state.board, list(again.state.pieces)) == (played.state.board, ["A1"])
-    assert again.sheet().warnings == (mending.NO_BOX,)
+    assert again.report().warnings == (mending.NO_BOX,)
     assert again.add_photos([small_demo.box, *small_demo.photos]) == ["Put back 2 photos."]
     assert again.state == reopened().state == played.state
 
@@ -98,7 +108,7 @@ def test_a_photo_that_the_disk_cannot_read_is_named_and_left_alone(played, monke
 
 
 @pytest.mark.parametrize("at", [-9_000, 900_000])
-def test_outlines_that_fit_no_photo_are_not_repainted(at):
+def test_outlines_that_fit_no_photo_get_a_small_blank(at):
     content = encode_outlines([[at, at, at + 90, at, at, at + 90]])
     photo = facts.photo("a", 1)[0].model_copy(update={"outlines": name_for(content, OUTLINES)})
     files = {facts.BOX: lambda: b"box", photo.outlines: lambda: content}
@@ -106,8 +116,7 @@ def test_outlines_that_fit_no_photo_are_not_repainted(at):
     assert reopened("left out").state.pieces == {}
 
 
-def test_a_changed_box_photo_that_still_reads_is_used_with_a_warning(played, home):
-    shutil.rmtree(home / "cache")
+def test_a_changed_box_photo_gives_no_hints_rather_than_wrong_ones(played):
     box = kept(played, played.state.box)
     box.write_bytes(box.read_bytes() + b"more")
-    assert (reopened("may be wrong").box_picture() == played.box_picture()).all()
+    assert firsts(reopened("is damaged", "no hints", "is kept as")) == {}

@@ -6,12 +6,12 @@ import pytest
 from PIL import Image
 
 from jeeves_tui.assistant import Advice, Grid, Hint, Piece, State
-from jeeves_tui.assistant.nudge import area_of
+from jeeves_tui.assistant.hint_steps import area_of
 from jeeves_tui.assistant.questions import colours, gaps, groups, showing, trays
 from jeeves_tui.assistant.questions.next_moves import first_hints, promising, suggestions
-from jeeves_tui.assistant.questions.table import Table
+from jeeves_tui.assistant.questions.table_photos import TablePhotos
 from jeeves_tui.errors import JeevesError
-from jeeves_tui.session.ids import Sighting
+from jeeves_tui.session.state import Sighting
 
 SPECK = np.zeros((4, 4, 3), np.uint8)
 
@@ -110,7 +110,7 @@ def test_the_whole_puzzle_drawn_joined_is_the_picture_on_the_box(small_session):
 
 
 def test_the_numbered_photo_is_full_size_and_lights_only_the_chosen_piece(small_session):
-    photo, numbered = small_session.photo(0), Table(small_session).numbered(0, ["A3"])
+    photo, numbered = small_session.photo(0), TablePhotos(small_session).numbered(0, ["A3"])
     assert numbered.shape == photo.shape
     for number, lit in (2, True), (5, False):
         x, y = small_session.outline(Sighting(0, number)).mean(0).astype(int)

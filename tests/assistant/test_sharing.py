@@ -8,7 +8,7 @@ from PIL import ExifTags, Image, PngImagePlugin
 
 from jeeves_tui.assistant import Assistant, Grid, list_sessions, tiles
 from jeeves_tui.assistant.questions import showing
-from jeeves_tui.assistant.sharing import export_session, import_session
+from jeeves_tui.assistant.shelf import export_session, import_session
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.progress import Stopped
 from jeeves_tui.session import archive
@@ -124,7 +124,7 @@ def test_an_import_takes_only_its_own_files_and_watches_no_folder(repack, home, 
     change = with_record(name="../Other", settings={"watched_folder": str(tmp_path)})
     import_session(repack(lambda files: change(files) | {"../stray": b"", "photos/stray": b""}))
     other = Assistant.open("../Other")
-    assert (other.inbox(), other.folder.parent) == (None, home / "data" / "sessions")
+    assert (other.watched_folder(), other.folder.parent) == (None, home / "data" / "sessions")
     assert list(home.rglob("stray")) == []
 
 
@@ -162,9 +162,9 @@ def test_a_folder_from_another_machine_opens_alone_and_watches_nothing(small_dem
     shutil.rmtree(originals)
     monkeypatch.setenv("JEEVES_HOME", str(tmp_path / "other machine"))
     theirs = Assistant.open(str(moved))
-    assert (theirs.state, theirs.hints().hints, theirs.inbox(), theirs.news()) == (mine.state, hints, None, [])
+    assert (theirs.state, theirs.hints().hints, theirs.watched_folder(), theirs.news()) == (mine.state, hints, None, [])
     theirs.watch(tmp_path)
-    assert theirs.inbox().folder == tmp_path
+    assert theirs.watched_folder().folder == tmp_path
 
 
 def test_a_stopped_export_leaves_no_file(small_session, tmp_path):

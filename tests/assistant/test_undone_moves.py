@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from jeeves_tui.assistant import Assistant, Grid
-from jeeves_tui.assistant.sharing import export_session, import_session
+from jeeves_tui.assistant.shelf import export_session, import_session
 from jeeves_tui.demo import save_photo
 from jeeves_tui.errors import JeevesError
 from tests.puzzles import painted
@@ -38,7 +38,7 @@ def puzzle(photos):
 
 
 def test_a_photo_that_comes_unasked_goes_in_before_the_undone_moves(puzzle, photos):
-    puzzle.take_in([photos["third"]], unasked=True)
+    puzzle.add_in_background([photos["third"]])
     puzzle = Assistant.open("Mine")
     for _ in range(3):
         puzzle.redo()
@@ -49,7 +49,7 @@ def test_a_photo_that_comes_unasked_goes_in_before_the_undone_moves(puzzle, phot
 
 
 def test_an_undone_turn_is_not_applied_to_a_newer_sighting(puzzle, photos):
-    puzzle.take_in([photos["again"]], unasked=True)
+    puzzle.add_in_background([photos["again"]])
     puzzle.redo()
     piece = puzzle.state.pieces["A1"]
     assert (len(piece.sightings), piece.placed, piece.turn) == (2, (0, 0), None)
@@ -58,7 +58,7 @@ def test_an_undone_turn_is_not_applied_to_a_newer_sighting(puzzle, photos):
 def test_an_undone_photo_does_not_come_back_unasked(puzzle, photos):
     assert puzzle.has_photo(photos["secret"])
     with pytest.raises(JeevesError, match="already"):
-        puzzle.take_in([photos["secret"]], unasked=True)
+        puzzle.add_in_background([photos["secret"]])
     assert "A1" in puzzle.redo()
 
 

@@ -15,9 +15,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from jeeves_tui.vision.box import find_art
+from jeeves_tui.vision.box.art import find_art
+from jeeves_tui.vision.box.quads import frame
 from jeeves_tui.vision.photo import read_photo
-from jeeves_tui.vision.quads import frame
 
 PICTURE_ROWS = 20  # a bare picture has no grid of its own, so it gets square cells
 

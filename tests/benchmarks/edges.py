@@ -14,10 +14,10 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from jeeves_tui.edges import files, plain
-from jeeves_tui.edges.checker import clashes, is_legal, is_solved
-from jeeves_tui.edges.puzzle import FIRST
-from jeeves_tui.edges.search import search
+from jeeves_tui.edge_puzzle import files, plain
+from jeeves_tui.edge_puzzle.checker import clashes, is_legal, is_solved
+from jeeves_tui.edge_puzzle.puzzle import FIRST
+from jeeves_tui.edge_puzzle.search import search
 from jeeves_tui.progress import Stopped
 
 DISTINCT = {"pieces_03x03": 4, "pieces_04x04": 9, "pieces_05x05": 4, "pieces_06x06": 65, "eternity_A": 1}

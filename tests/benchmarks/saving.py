@@ -8,8 +8,8 @@ import time
 from jeeves_tui.session import shelf
 from jeeves_tui.session.events import Place
 from jeeves_tui.session.grid import Grid
-from jeeves_tui.session.ids import Sighting
 from jeeves_tui.session.session import Session
+from jeeves_tui.session.state import Sighting
 from tests.session import facts
 
 GRID, PHOTOS, EACH, MOVES, ROUNDS = Grid(60, 84), 36, 140, 5000, 40

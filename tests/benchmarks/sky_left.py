@@ -18,15 +18,16 @@ import numpy as np
 
 from jeeves_tui.demo import cut_pieces, middle_of
 from jeeves_tui.errors import PhotoError
-from jeeves_tui.hints.evidence import weigh
-from jeeves_tui.hints.hint import Piece, Table
-from jeeves_tui.hints.looks import look_at
-from jeeves_tui.hints.solver import solve
+from jeeves_tui.matching.evidence import compute_evidence
+from jeeves_tui.matching.features import describe_pieces
+from jeeves_tui.solver.growth import settle
+from jeeves_tui.solver.hints import solve
+from jeeves_tui.solver.problem import Facts, PieceFacts
 from jeeves_tui.vision.built import line_up, read_built
 from jeeves_tui.vision.built.view import carried, from_above, grid_corners, to_pixels
-from jeeves_tui.vision.finder import find_pieces
 from jeeves_tui.vision.outline import as_points
 from jeeves_tui.vision.photo import read_photo
+from jeeves_tui.vision.pieces.finder import find_pieces
 from tests.benchmarks.sky_painter import TABLES, paint
 from tests.built import trace_errors
 
@@ -63,10 +64,10 @@ def draw(path, photo, to_grid, built, cell=48):
 
 def top1(puzzle, built):
     outlines = find_pieces(puzzle["tray"]).outlines
-    looks = [look_at(puzzle["tray"], outlines)]
-    evidence = weigh(puzzle["box"], puzzle["corners"], *built.cells.shape, looks, built=[built])
+    features = [describe_pieces(puzzle["tray"], outlines)]
+    evidence = compute_evidence(puzzle["box"], puzzle["corners"], *built.cells.shape, features, settle, built=[built])
     closed = frozenset(map(tuple, np.argwhere(built.cells == 1).tolist()))
-    answers = solve(evidence, Table([Piece((number,)) for number in range(len(outlines))], closed), 1)
+    answers = solve(evidence, Facts([PieceFacts((number,)) for number in range(len(outlines))], closed), 1)
     right = set()
     for outline, answer in zip(outlines, answers, strict=True):
         piece = np.linalg.norm(puzzle["spots"] - middle_of(outline), axis=1).argmin()

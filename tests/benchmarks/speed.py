@@ -25,7 +25,7 @@ from jeeves_tui import storage
 from jeeves_tui.assistant import Assistant
 from jeeves_tui.demo import save_photo
 from jeeves_tui.errors import MoveError
-from jeeves_tui.hints.hint import SURE
+from jeeves_tui.hint import SURE
 from tests.benchmarks.repeats import labelled_cells
 
 MOVES = 200
@@ -100,7 +100,7 @@ def close_ups(assistant, homes, folder):
         assistant.remove(name)  # so that the close-up is all that is known of the piece
         assistant.hints()
         started = time.perf_counter()
-        piece = assistant.take_in([path]).piece
+        piece = assistant.add_first_photo([path]).piece
         hint = assistant.hints().hints[piece][0]
         seconds.append(time.perf_counter() - started)
         right += (hint.row, hint.col) == homes[name]

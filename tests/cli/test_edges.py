@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from jeeves_tui.cli import run
-from jeeves_tui.edges import files, search
-from jeeves_tui.edges.generator import generate
-from jeeves_tui.edges.puzzle import FIRST
+from jeeves_tui.edge_puzzle import files, search
+from jeeves_tui.edge_puzzle.generator import generate
+from jeeves_tui.edge_puzzle.puzzle import FIRST
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from threading import Barrier
 
 import pytest
 
-from jeeves_tui.assistant.sharing import export_session
+from jeeves_tui.assistant.shelf import export_session
 from jeeves_tui.errors import JeevesError
 from tests.disk import contents
 

@@ -62,8 +62,8 @@ def test_a_box_without_a_picture_stops_the_search_for_pieces(jeeves, small_demo,
             time.sleep(0.01)
         pytest.fail("never stopped")
 
-    monkeypatch.setattr("jeeves_tui.assistant.intake.find_art", lambda *_: np.zeros((4, 2)))
-    monkeypatch.setattr("jeeves_tui.assistant.intake.find_pieces", search_until_stopped)
+    monkeypatch.setattr("jeeves_tui.assistant.box_photo.find_art", lambda *_: np.zeros((4, 2)))
+    monkeypatch.setattr("jeeves_tui.assistant.photo_files.find_pieces", search_until_stopped)
     for command in (["hint"], ["new", "Lake"]):
         assert "no picture on the box" in jeeves.refuses(*command, small_demo.box, *small_demo.photos, "--grid", "3x4")
 
@@ -75,7 +75,7 @@ def test_the_same_photo_twice_is_read_once(jeeves, small_demo, puzzle):
 
 
 def test_a_last_file_that_is_no_photo_is_refused_before_any_is_searched(jeeves, small_demo, puzzle, monkeypatch):
-    monkeypatch.setattr("jeeves_tui.assistant.intake.find_pieces", lambda *_: pytest.fail("searched"))
+    monkeypatch.setattr("jeeves_tui.assistant.photo_files.find_pieces", lambda *_: pytest.fail("searched"))
     for command in (["hint"], ["new", "Lake"]):
         assert "not a picture" in jeeves.refuses(*command, small_demo.box, *small_demo.photos, __file__, *puzzle)
 

@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 
-from jeeves_tui.counting import estimates, exact, run_cache
+from jeeves_tui.counting import cache, estimates, exact
 from jeeves_tui.counting.annealing import Annealing
 from jeeves_tui.counting.board import Board
 from jeeves_tui.counting.error_bars import Run, pooled
@@ -114,7 +114,7 @@ def test_a_seed_in_a_hole_is_refused():
 
 def test_stopping_ends_every_thread_in_the_middle_of_a_run():
     board, looks = Board(60, 100), itertools.count()
-    run_cache.save(board, None, [Run(10**9, 17000.0, 1.0)])  # so that the next runs would take days
+    cache.save_runs(board, None, [Run(10**9, 17000.0, 1.0)])  # so that the next runs would take days
 
     def stop(doing, done):
         if next(looks) > 5:
@@ -147,7 +147,7 @@ def test_a_damaged_or_unwritable_cache_is_done_without(home):
     list(estimates.sharpen(RING, None, enough=0.1))
     (file,) = (home / "cache" / "estimates").iterdir()
     file.write_bytes(file.read_bytes().replace(b".", b"9."))
-    assert run_cache.load(RING, None) == []
+    assert cache.load_runs(RING, None) == []
     file.unlink()
     file.mkdir()
     assert list(estimates.sharpen(RING, None, enough=0.1))[-1].plus_minus <= 0.1

@@ -1,7 +1,7 @@
 import networkx as nx
 import pytest
 
-from jeeves_tui.counting import exact, exact_cache, graphs
+from jeeves_tui.counting import cache, exact, graphs
 from jeeves_tui.counting.board import Board
 
 BOARD, COUNTS = Board(3, 2), [208, 424, 88]
@@ -56,5 +56,5 @@ def test_a_cache_that_cannot_be_written_is_harmless(home):
 
 
 def test_a_count_of_thousands_of_digits_is_kept():
-    exact_cache.remembered("huge", lambda: [10**5000])
-    assert exact_cache.remembered("huge", list) == [10**5000]
+    cache.remembered("huge", lambda: [10**5000])
+    assert cache.remembered("huge", list) == [10**5000]

@@ -1,8 +1,8 @@
 import pytest
 
 from jeeves_tui.errors import MoveError
-from jeeves_tui.letters import letter
-from jeeves_tui.session.ids import Sighting, parse_id
+from jeeves_tui.session.state import Sighting, parse_id
+from jeeves_tui.wording import letter
 
 
 def test_after_z_comes_aa():

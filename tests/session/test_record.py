@@ -3,9 +3,8 @@
 import json
 from pathlib import Path
 
-from jeeves_tui.session.ids import Sighting
 from jeeves_tui.session.session import Session
-from jeeves_tui.session.state import Piece
+from jeeves_tui.session.state import Piece, Sighting
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 

@@ -6,7 +6,8 @@ import threading
 import pytest
 
 from jeeves_tui import storage
-from jeeves_tui.assistant import Assistant, arrivals, assistant, list_sessions, rename_session
+from jeeves_tui.assistant import Assistant, add_photos, assistant, list_sessions, rename_session
+from jeeves_tui.assistant.add_photos import read_first
 from jeeves_tui.demo import save_photo
 from jeeves_tui.errors import StorageError
 from jeeves_tui.session import shelf
@@ -62,7 +63,7 @@ def _one_cache(files, home):
 
 @pytest.fixture
 def reading(monkeypatch):
-    return Gate(monkeypatch, arrivals, "_study", lambda _, original, __: original.path.name == "[b]3.jpg")
+    return Gate(monkeypatch, add_photos, "_read", lambda _, original, __: original.path.name == "[b]3.jpg")
 
 
 def create(files, photos, **more):
@@ -140,7 +141,7 @@ async def test_undoing_the_first_photo_stops_the_others(files, reading):
 
 
 async def test_reading_goes_on_when_the_puzzle_is_next_opened(files, reading, empty_photo):
-    create(files, [*files[1], empty_photo], first_only=True)
+    create(files, [*files[1], empty_photo], read=read_first)
     async with playing("Mine", patient=False) as player:
         await reading.wait()
         await player.pilot.press("q")
@@ -156,7 +157,7 @@ async def test_a_failure_names_the_photos(files, monkeypatch):
     def fail(*_, **__):
         raise StorageError("The disk is full.")
 
-    create(files, files[1][1:], first_only=True)
+    create(files, files[1][1:], read=read_first)
     monkeypatch.setattr(Session, "move", fail)
     async with playing("Mine") as player:
         assert "The disk is full. 1 photo was not added" in player.app.screen.warnings[-1]
@@ -180,8 +181,8 @@ def test_pieces_may_be_removed_while_photos_are_read(files):
     mine = create(files, files[1][:1])
 
     def intrude(doing, done):
-        if doing == arrivals.SAVING and "A1" in mine.state.pieces:
+        if doing == add_photos.SAVING and "A1" in mine.state.pieces:
             mine.remove("A1")
 
-    mine.take_in(files[1][1:2], intrude)
+    mine.add_first_photo(files[1][1:2], intrude)
     assert (len(mine.state.pieces), "A1" in mine.state.pieces) == (2 * EACH - 1, False)

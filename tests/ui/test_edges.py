@@ -6,11 +6,11 @@ from functools import partial
 import pytest
 from textual.geometry import Size
 
-from jeeves_tui.edges import files
-from jeeves_tui.edges.game import Game
-from jeeves_tui.edges.generator import generate
-from jeeves_tui.edges.growth import measure
-from jeeves_tui.edges.puzzle import FIRST, MOST_COLOURS
+from jeeves_tui.edge_puzzle import files
+from jeeves_tui.edge_puzzle.game import Game
+from jeeves_tui.edge_puzzle.generator import generate
+from jeeves_tui.edge_puzzle.growth import measure
+from jeeves_tui.edge_puzzle.puzzle import FIRST, MOST_COLOURS
 from jeeves_tui.ui.app import JeevesApp
 from jeeves_tui.ui.edges.colours import paint, symbol
 from jeeves_tui.ui.edges.fitting import fit_alone

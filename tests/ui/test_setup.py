@@ -5,7 +5,7 @@ import pytest
 
 from jeeves_tui.assistant import Assistant, list_sessions
 from jeeves_tui.demo import save_photo
-from jeeves_tui.session.ids import parse_id
+from jeeves_tui.session.state import parse_id
 from jeeves_tui.ui.paths import write_paths
 from jeeves_tui.ui.setup import folder_watch
 from tests.ui.player import FRAME, playing, until

@@ -94,7 +94,7 @@ async def test_the_solver_is_stopped(meadow, monkeypatch, key):
 
 async def test_reading_photos_may_end_while_help_is_open(meadow, monkeypatch):
     gate, added = threading.Event(), Added(["Added."], piece="A2")
-    monkeypatch.setattr(Assistant, "take_in", lambda *_, **__: gate.wait(PATIENCE) and added)
+    monkeypatch.setattr(Assistant, "add_first_photo", lambda *_, **__: gate.wait(PATIENCE) and added)
     async with playing(meadow) as player:
         await player.pilot.press("a", "enter", "f1")
         assert isinstance(player.app.screen, PageScreen)

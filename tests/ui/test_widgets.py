@@ -8,7 +8,7 @@ from textual.app import App
 from textual.strip import Strip
 
 from jeeves_tui.assistant import Grid, Piece, State
-from jeeves_tui.session.ids import Sighting
+from jeeves_tui.session.state import Sighting
 from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.widgets.board import Board
 from jeeves_tui.ui.widgets.board_art import BoardArt

@@ -2,8 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from jeeves_tui.vision.box import find_art, flatten
-from jeeves_tui.vision.quads import frame
+from jeeves_tui.vision.box.art import find_art
+from jeeves_tui.vision.box.quads import frame
+from jeeves_tui.vision.pixels import flatten
 
 WIDTH, HEIGHT = 600, 400
 ROWS, COLS = 20, 30

@@ -5,11 +5,11 @@ import pytest
 
 from jeeves_tui.demo import bare_table
 from jeeves_tui.errors import PhotoError
-from jeeves_tui.hints.patch import to_lab
+from jeeves_tui.matching.patch import to_lab
 from jeeves_tui.progress import Stopped
 from jeeves_tui.vision.built import line_up, read_built
 from jeeves_tui.vision.built.view import carried, grid_corners
-from jeeves_tui.vision.shape import TAB
+from jeeves_tui.vision.pieces.shape import TAB
 from tests.built import photograph_built, trace_errors
 from tests.puzzles import CELL, painted
 
@@ -59,7 +59,7 @@ def test_sides_run_clockwise_round_the_built_piece_and_tabs_reach_into_the_gap()
     built = read()[1]
     rows, cols = np.divmod(built.gaps, COLS)
     # Turned so that the gap's middle is at 0 and the built piece lies above it.
-    curves = (built.curves - (cols + 0.5 + 1j * (rows + 0.5))[:, None]) * (-1j) ** built.ways[:, None]
+    curves = (built.curves - (cols + 0.5 + 1j * (rows + 0.5))[:, None]) * (-1j) ** built.directions[:, None]
     assert np.abs(curves[:, [0, -1]] - (0.5 - 0.5j, -0.5 - 0.5j)).max() < 0.16
     assert ((curves[:, 18].imag > -0.5) == (built.kinds == TAB)).all()
     sky = to_lab(painted(ROWS, COLS, SKY).picture[0, 0])

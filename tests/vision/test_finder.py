@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from jeeves_tui.demo import bare_table, lay_piece, middle_of
-from jeeves_tui.vision.finder import find_pieces
 from jeeves_tui.vision.outline import filled, reading_order, signed_area
+from jeeves_tui.vision.pieces.finder import find_pieces
 from tests.puzzles import CELL, painted
 
 SPOTS = [(110 + 150 * col, 100 + 150 * row) for row in range(2) for col in range(3)]

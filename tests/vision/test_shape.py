@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from jeeves_tui.demo import cut_pieces
-from jeeves_tui.vision.blobs import CLEAN
 from jeeves_tui.vision.outline import as_complex, as_points
-from jeeves_tui.vision.shape import FLAT, MOST_BENDS, read_shapes
+from jeeves_tui.vision.pieces.blobs import CLEAN
+from jeeves_tui.vision.pieces.shape import FLAT, MOST_BENDS, read_shapes
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -38,7 +38,7 @@ def test_outlines_read_together_are_read_as_if_alone_with_every_choice_of_corner
     pieces = [outline + rng.normal(0, 1, outline.shape) for outline in cut_pieces(700, 600, 6, 7, 0).values()]
     blots = [as_points(np.exp(2j * np.pi * np.arange(n) / n) * rng.uniform(40, 100, n)) for n in range(3, 24)]
     together = read_shapes(pieces + blots)
-    monkeypatch.setattr("jeeves_tui.vision.shape.SQUAREST", math.comb(MOST_BENDS, 4) - 1)
+    monkeypatch.setattr("jeeves_tui.vision.pieces.shape.SQUAREST", math.comb(MOST_BENDS, 4) - 1)
     for outline, shape in zip(pieces + blots, together, strict=True):
         (alone,) = read_shapes([outline])
         assert shape.at.tolist() == alone.at.tolist()

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import product
 
 from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.assistant.nudge import CANDIDATES, Step
-from jeeves_tui.hints.hint import Hint
+from jeeves_tui.assistant.hint_steps import CANDIDATES, HintStep
+from jeeves_tui.hint import Hint
 from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.state import State
 
 # Pieces offered: a trayful, a handful, a few, and at the last step as many as have any chance to speak of.
-OFFERED: dict[Step, int] = {"part": 20, "neighbourhood": 10, "candidates": CANDIDATES, "exact": 10}
+OFFERED: dict[HintStep, int] = {"part": 20, "neighbourhood": 10, "candidates": CANDIDATES, "exact": 10}
 
 
 def is_open(state: State, cell: Cell) -> bool:
@@ -36,7 +36,7 @@ def gaps(state: State) -> list[Cell]:
     return sorted(frontier(state)) or [cell for cell in everywhere if is_open(state, cell)]
 
 
-def fillers(advice: Advice, cell: Cell, step: Step) -> list[tuple[str, Hint]]:
+def fillers(advice: Advice, cell: Cell, step: HintStep) -> list[tuple[str, Hint]]:
     """Pieces for a gap: ranked at the last step, and before it in the photos' order, which says nothing."""
     ranked = advice.fillers(cell, OFFERED[step])
     return ranked if step == "exact" else sorted(ranked, key=lambda one: advice.state.pieces[one[0]].sightings)

@@ -8,8 +8,8 @@ import numpy as np
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.pictures import CROP_SIDE
-from jeeves_tui.hints.hint import Hint
-from jeeves_tui.vision.shape import read_shapes
+from jeeves_tui.hint import Hint
+from jeeves_tui.vision.pieces.shape import read_shapes
 
 Group = Mapping[str, Hint]
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.assistant import Assistant
-from jeeves_tui.assistant.nudge import Step, area_of, candidates
+from jeeves_tui.assistant.hint_steps import HintStep, area_of, candidates
 from jeeves_tui.assistant.questions.gaps import built_cells
 from jeeves_tui.assistant.questions.inks import MARKER, faded, shrunk
-from jeeves_tui.hints.hint import Hint
+from jeeves_tui.hint import Hint
 from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.state import State
 
@@ -20,7 +20,7 @@ OPEN, BUILT = 0.45, 0.9  # brightness of the cells that are not picked out
 AROUND = 0.5  # cells shown round a gap: its tabs reach that far
 
 
-def shown_cells(state: State, piece: str, hints: list[Hint], step: Step) -> list[Cell]:
+def shown_cells(state: State, piece: str, hints: list[Hint], step: HintStep) -> list[Cell]:
     """The cells that a step may pick out for a piece."""
     if step == "candidates":
         return list(candidates(state, state.pieces[piece], hints))

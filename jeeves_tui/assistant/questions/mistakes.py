@@ -1,7 +1,7 @@
 """Did I go wrong?"""
 
 from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.hints.hint import Hint
+from jeeves_tui.hint import Hint
 from jeeves_tui.session.grid import Cell
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import product
 
 from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.assistant.nudge import Area, Step, area_of
+from jeeves_tui.assistant.hint_steps import Area, HintStep, area_of
 from jeeves_tui.assistant.questions.gaps import frontier
-from jeeves_tui.hints.hint import Hint
+from jeeves_tui.hint import Hint
 from jeeves_tui.session.grid import Cell, Grid
 
 OFFERED = 20  # pieces: some minutes' work, after which the board has changed
@@ -35,7 +35,7 @@ def flat_sides(grid: Grid, cell: Cell) -> int:
     return (cell[0] == 0) + (cell[0] == grid.rows - 1) + (cell[1] == 0) + (cell[1] == grid.cols - 1)
 
 
-def areas(grid: Grid, step: Step) -> dict[Cell, Area]:
+def areas(grid: Grid, step: HintStep) -> dict[Cell, Area]:
     """Each cell's area at a step, worked out once an area."""
     found: dict[Cell, Area] = {}
     for cell in product(range(grid.rows), range(grid.cols)):
@@ -49,7 +49,7 @@ def first_hints(advice: Advice) -> dict[str, Hint]:
     return {piece: hints[0] for piece, hints in advice.hints.items() if hints}
 
 
-def suggestions(advice: Advice, step: Step) -> list[Suggestion]:
+def suggestions(advice: Advice, step: HintStep) -> list[Suggestion]:
     """The surest pieces that touch what is built; after them, or with nothing built, corners and then edges.
 
     To say that a piece touches a small patch would give its cell away, so a vaguer step asks only for the same area.
@@ -67,15 +67,15 @@ def suggestions(advice: Advice, step: Step) -> list[Suggestion]:
     return [Suggestion(piece, hint, reasons[kind(hint)]) for piece, hint in ranked[:OFFERED]]
 
 
-def promising(advice: Advice, step: Step) -> Promise | None:
+def promising(advice: Advice, step: HintStep) -> Promise | None:
     """The region where most pieces can be expected to go in at the first try."""
     tiles, hints = areas(advice.state.grid, "part" if step == "part" else "neighbourhood"), first_hints(advice)
     started, held = {tiles[cell] for cell in frontier(advice.state)}, defaultdict(list)
     for piece, hint in hints.items():
         held[tiles[hint.row, hint.col]].append(piece)
 
-    def worth(area: Area) -> float:
+    def promise(area: Area) -> float:
         return sum(hints[piece].chance for piece in held[area]) * (FOOTHOLD if area in started else 1)
 
-    best = max(held, key=worth, default=None)
+    best = max(held, key=promise, default=None)
     return Promise(best, tuple(held[best]), best in started) if best else None

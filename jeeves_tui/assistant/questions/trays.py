@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.assistant import Assistant
-from jeeves_tui.assistant.nudge import Area, Step
+from jeeves_tui.assistant.hint_steps import Area, HintStep
 from jeeves_tui.assistant.questions import colours
 from jeeves_tui.assistant.questions.next_moves import LIKELY, areas, first_hints, flat_sides
 from jeeves_tui.progress import Progress, unwatched
@@ -31,7 +31,7 @@ def edge_trays(advice: Advice) -> list[Tray]:
     return [Tray(name, tuple(pieces)) for name, pieces in held.items() if pieces]
 
 
-def region_trays(advice: Advice, step: Step, progress: Progress = unwatched) -> list[Tray]:
+def region_trays(advice: Advice, step: HintStep, progress: Progress = unwatched) -> list[Tray]:
     """By neighbourhood where the step allows it and the trays are few enough, and otherwise by part."""
     tiles, hints = areas(advice.state.grid, "neighbourhood"), first_hints(advice)
     if step == "part" or len(set(tiles.values())) > MOST_TRAYS:

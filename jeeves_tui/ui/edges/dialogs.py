@@ -11,11 +11,11 @@ from textual.containers import HorizontalGroup, VerticalGroup
 from textual.screen import ModalScreen
 from textual.widgets import Button, Checkbox, Input, Label, Select
 
-from jeeves_tui.edges import files
-from jeeves_tui.edges.generator import generate
-from jeeves_tui.edges.headings import CLOCKWISE, OPPOSITES
-from jeeves_tui.edges.puzzle import LONGEST_SIDE, Puzzle, parse_size
-from jeeves_tui.edges.record import Record
+from jeeves_tui.edge_puzzle import files
+from jeeves_tui.edge_puzzle.generator import generate
+from jeeves_tui.edge_puzzle.headings import CLOCKWISE, OPPOSITES
+from jeeves_tui.edge_puzzle.puzzle import LONGEST_SIDE, Puzzle, parse_size
+from jeeves_tui.edge_puzzle.record import Record
 from jeeves_tui.errors import InputError, JeevesError, one_line
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.edges.search_bar import SearchBar

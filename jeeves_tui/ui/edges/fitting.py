@@ -2,7 +2,7 @@
 
 from textual.geometry import Size
 
-from jeeves_tui.edges.puzzle import Puzzle
+from jeeves_tui.edge_puzzle.puzzle import Puzzle
 from jeeves_tui.ui.edges.piece_art import SCALES, Scale
 
 BETWEEN = 2  # columns between the frame and the tray

@@ -8,7 +8,7 @@ from textual.containers import VerticalGroup
 from textual.content import Content
 from textual.widgets import Label
 
-from jeeves_tui.edges.growth import SAMPLES, SIZES, Point, measure
+from jeeves_tui.edge_puzzle.growth import SAMPLES, SIZES, Point, measure
 from jeeves_tui.ui.edges.search_bar import SearchBar
 from jeeves_tui.ui.screens.dialog import DialogScreen
 

@@ -10,10 +10,10 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Label
 
-from jeeves_tui.edges import plain
-from jeeves_tui.edges.checker import clashes
-from jeeves_tui.edges.puzzle import Board, Puzzle
-from jeeves_tui.edges.search import Report, search
+from jeeves_tui.edge_puzzle import plain
+from jeeves_tui.edge_puzzle.checker import clashes
+from jeeves_tui.edge_puzzle.puzzle import Board, Puzzle
+from jeeves_tui.edge_puzzle.search import Report, search
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.edges.fitting import fit_alone
 from jeeves_tui.ui.edges.piece_grid import PieceGrid, Scene, faces

@@ -7,7 +7,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.color import Color
 
-from jeeves_tui.edges.puzzle import BOTTOM, LEFT, RIGHT, TOP, Sides
+from jeeves_tui.edge_puzzle.puzzle import BOTTOM, LEFT, RIGHT, TOP, Sides
 from jeeves_tui.ui.edges.colours import DARK_INK, LIGHT_INK, ink, paint, symbol
 
 CLASH = Style(color=LIGHT_INK.rich_color, bgcolor="#e01030", bold=True)

@@ -13,7 +13,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from jeeves_tui.edges.puzzle import BOTTOM, LEFT, RIGHT, TOP, Board, Puzzle, Sides
+from jeeves_tui.edge_puzzle.puzzle import BOTTOM, LEFT, RIGHT, TOP, Board, Puzzle, Sides
 from jeeves_tui.ui.edges.piece_art import CLASH, SCALES, Scale, draw_piece, ink_on
 
 RIGHT_BUTTON = 3

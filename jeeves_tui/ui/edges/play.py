@@ -12,10 +12,10 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Label
 
-from jeeves_tui.edges.game import ELSEWHERE, Game
-from jeeves_tui.edges.hint import Hint
-from jeeves_tui.edges.puzzle import FIRST, Board, Puzzle
-from jeeves_tui.edges.record import Record
+from jeeves_tui.edge_puzzle.game import ELSEWHERE, Game
+from jeeves_tui.edge_puzzle.hint import Hint
+from jeeves_tui.edge_puzzle.puzzle import FIRST, Board, Puzzle
+from jeeves_tui.edge_puzzle.record import Record
 from jeeves_tui.errors import JeevesError, MoveError, one_line
 from jeeves_tui.ui.edges import keys, wording
 from jeeves_tui.ui.edges.dialogs import NewScreen, OpenScreen, SaveScreen

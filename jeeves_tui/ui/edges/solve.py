@@ -9,8 +9,8 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Label
 
-from jeeves_tui.edges.checker import is_solved
-from jeeves_tui.edges.puzzle import Board, Puzzle
+from jeeves_tui.edge_puzzle.checker import is_solved
+from jeeves_tui.edge_puzzle.puzzle import Board, Puzzle
 from jeeves_tui.ui.edges import keys, wording
 from jeeves_tui.ui.edges.growth import GrowthChart, GrowthScreen
 from jeeves_tui.ui.edges.panes import FastPane, PlainPane

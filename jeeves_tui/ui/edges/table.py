@@ -6,9 +6,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.geometry import Size
 
-from jeeves_tui.edges.checker import clashes
-from jeeves_tui.edges.game import Game
-from jeeves_tui.edges.hint import Hint
+from jeeves_tui.edge_puzzle.checker import clashes
+from jeeves_tui.edge_puzzle.game import Game
+from jeeves_tui.edge_puzzle.hint import Hint
 from jeeves_tui.ui.edges.fitting import BETWEEN, fit_with_tray
 from jeeves_tui.ui.edges.piece_grid import PieceGrid, Scene, faces
 

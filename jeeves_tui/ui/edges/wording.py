@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
-from jeeves_tui.edges.game import Game
-from jeeves_tui.edges.puzzle import BOTTOM, LEFT, RIGHT, TOP, Puzzle
+from jeeves_tui.edge_puzzle.game import Game
+from jeeves_tui.edge_puzzle.puzzle import BOTTOM, LEFT, RIGHT, TOP, Puzzle
 
 
 def title(screen: str, puzzle: Puzzle) -> Content:

@@ -9,10 +9,10 @@ from pathlib import Path
 from textual.message import Message
 
 from jeeves_tui.assistant import Added, Assistant, State
-from jeeves_tui.assistant.arrivals import NoneAdded
-from jeeves_tui.assistant.intake import HEARTBEAT
-from jeeves_tui.assistant.interim import weighing
+from jeeves_tui.assistant.add_photos import NoneAdded
+from jeeves_tui.assistant.interim import evidence_key
 from jeeves_tui.assistant.unread import say_unread
+from jeeves_tui.parallel import HEARTBEAT
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
@@ -53,7 +53,7 @@ class Backlog(WorkBar):
 
     def weigh(self, state: State | None) -> None:
         """Have the slow evidence for this state made, unless that is under way. None calls it off."""
-        self._to_weigh, wanted = state, weighing(state) if state else None
+        self._to_weigh, wanted = state, evidence_key(state) if state else None
         if self._unread.paths or wanted == self._weighing:
             return
         self.stop()
@@ -73,7 +73,7 @@ class Backlog(WorkBar):
             progress("Reading photos", 0)
             time.sleep(HEARTBEAT)
         try:
-            return self._assistant.take_in(photos, progress, unasked=True)
+            return self._assistant.add_in_background(photos, progress)
         except NoneAdded as error:
             return Added(["No more photos were added.", str(error)], left_out=(str(error),))
 

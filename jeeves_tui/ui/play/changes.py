@@ -1,7 +1,7 @@
 """Which hints a move changed."""
 
 from jeeves_tui.assistant import Advice
-from jeeves_tui.assistant.nudge import say_place
+from jeeves_tui.assistant.hint_steps import say_place
 from jeeves_tui.ui.choice import Choice, cell_of
 
 

@@ -1,11 +1,11 @@
 """The puzzle screen's trips to other screens: the questions, new photos and corrections."""
 
-from jeeves_tui.assistant import Offer
+from jeeves_tui.assistant import BoardUpdate
 from jeeves_tui.errors import JeevesError, MoveError
 from jeeves_tui.ui.play.backlog import Backlog
 from jeeves_tui.ui.play.moves import Moves
 from jeeves_tui.ui.questions import QUESTIONS, Jump
-from jeeves_tui.ui.screens.built_photo import BuiltPhotoScreen, OfferScreen
+from jeeves_tui.ui.screens.built_photo import BoardUpdateScreen, BuiltPhotoScreen
 from jeeves_tui.ui.setup import Added, AddPhotosScreen, CorrectScreen, FolderWatch, WatchScreen
 from jeeves_tui.ui.setup.found import FoundScreen
 
@@ -54,9 +54,9 @@ class Errands(Moves):
             self.refuse("No photos are being read or matched.")
 
     def action_built_photo(self) -> None:
-        def read(offer: Offer | None) -> None:
+        def read(offer: BoardUpdate | None) -> None:
             if offer:
-                self.open_dialog(lambda: OfferScreen(self.assistant, offer, self.art))
+                self.open_dialog(lambda: BoardUpdateScreen(self.assistant, offer, self.art))
             self.catch_up()
 
         self.app.push_screen(BuiltPhotoScreen(self.assistant), read)

@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from jeeves_tui.assistant.nudge import STEPS, Step
+from jeeves_tui.assistant.hint_steps import STEPS, HintStep
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.play.view import PuzzleView
 from jeeves_tui.ui.screens.find import FindScreen
@@ -12,7 +12,7 @@ from jeeves_tui.ui.widgets.piece_list import PieceList
 from jeeves_tui.ui.widgets.status_line import StatusLine
 from jeeves_tui.ui.wording import STEP_NAMES
 
-STEP_TELLS: dict[Step, str] = {
+STEP_TELLS: dict[HintStep, str] = {
     "part": "such as the top left",
     "neighbourhood": "about 50 cells",
     "candidates": "four to try, in no order of merit",
@@ -46,7 +46,7 @@ class Looking(PuzzleView):
             self.redraw()
 
     def action_starting_step(self) -> None:
-        def picked(step: Step | None) -> None:
+        def picked(step: HintStep | None) -> None:
             if step is None:
                 return
             self.choice.start_at(step)

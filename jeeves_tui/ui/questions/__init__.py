@@ -6,7 +6,7 @@ from typing import NamedTuple
 from textual.screen import Screen
 
 from jeeves_tui.assistant import Advice, Assistant, Cell
-from jeeves_tui.assistant.nudge import Step
+from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.ui.questions.answer import Jump
 from jeeves_tui.ui.questions.gap import GapScreen
 from jeeves_tui.ui.questions.mistakes import MistakesScreen
@@ -21,7 +21,7 @@ class Question(NamedTuple):
     key: str
     title: str
     help: str
-    screen: Callable[[Assistant, Advice | None, str | None, Cell | None, Step], Screen[Jump | None]]
+    screen: Callable[[Assistant, Advice | None, str | None, Cell | None, HintStep], Screen[Jump | None]]
 
 
 QUESTIONS = [

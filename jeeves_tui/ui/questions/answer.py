@@ -8,7 +8,7 @@ import numpy as np
 from textual.content import Content
 
 from jeeves_tui.assistant import Cell, Hint
-from jeeves_tui.assistant.nudge import Step
+from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.progress import Progress
 
 
@@ -37,8 +37,8 @@ class View:
 class Line:
     """One thing in an answer. Its words and its view show no more than the step that they are given."""
 
-    words: Callable[[Step], tuple[Content | str, str]]  # for the left of the line, and for the right
-    draw: Callable[[Step, Progress], View]  # runs in a worker
+    words: Callable[[HintStep], tuple[Content | str, str]]  # for the left of the line, and for the right
+    draw: Callable[[HintStep, Progress], View]  # runs in a worker
     pieces: Sequence[str] = ()  # to pick out on the table
     jump: Jump | None = None
     moves: dict[str, Hint] | None = None  # the pieces that Enter would place

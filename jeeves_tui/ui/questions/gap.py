@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from jeeves_tui.assistant import Advice, Cell, Hint
-from jeeves_tui.assistant.nudge import Step, next_step
+from jeeves_tui.assistant.hint_steps import HintStep, next_step
 from jeeves_tui.assistant.questions import gaps, maps
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
@@ -55,7 +55,7 @@ class GapScreen(OnTableScreen):
             note = f"The cell at {say_cell(gap)} {held}, so it is no gap."
         return View(f"{note}\n\nPress ← or → for another, or pick one on the map.", inset=self._map(advice, gap))
 
-    def step_after_moving(self) -> Step:
+    def step_after_moving(self) -> HintStep:
         """The gap is what was revealed, and not one piece."""
         return self.step
 
@@ -96,7 +96,7 @@ class GapScreen(OnTableScreen):
             title = ("▸" if other == piece else "") + other + (f" {say_chance(its.chance)}" if exact else "")
             return Panel(title, self.assistant.cut_out(other, its.turn if exact else 0), other == piece)
 
-        def draw(step: Step, progress: Progress) -> View:
+        def draw(step: HintStep, progress: Progress) -> View:
             first, exact = number // CARDS * CARDS, step == "exact"
             cards = [card(other, its, exact) for other, its in offered[first : first + CARDS]]
             note = (
@@ -107,7 +107,7 @@ class GapScreen(OnTableScreen):
             box = Panel("The box", maps.draw_cell(self.assistant, advice, gap))
             return View(note, [box, *cards], self._map(advice, gap))
 
-        def words(step: Step) -> tuple[Content, str]:
+        def words(step: HintStep) -> tuple[Content, str]:
             rank = f"{number + 1:>2}. " if step == "exact" else ""
             return Content.assemble(rank, (piece, "bold")), say_chance(hint.chance) if rank else ""
 

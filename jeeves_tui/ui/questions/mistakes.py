@@ -7,15 +7,15 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from jeeves_tui.assistant import Advice, Cell, Hint
-from jeeves_tui.assistant.nudge import Step, say_place
+from jeeves_tui.assistant.hint_steps import HintStep, say_place
 from jeeves_tui.assistant.questions import maps
 from jeeves_tui.assistant.questions.mistakes import mistakes
 from jeeves_tui.progress import Progress
-from jeeves_tui.session.events import counted
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import MISTAKES_HELP
 from jeeves_tui.ui.questions.question import QuestionScreen
 from jeeves_tui.ui.wording import say_cell
+from jeeves_tui.wording import counted
 
 
 class MistakesScreen(QuestionScreen):
@@ -51,7 +51,7 @@ class MistakesScreen(QuestionScreen):
             self.move(lambda: Jump(piece, said=self.assistant.lift(piece)))
 
     def _suspect(self, advice: Advice, piece: str, cell: Cell, better: Hint | None) -> Line:
-        def draw(step: Step, progress: Progress) -> View:
+        def draw(step: HintStep, progress: Progress) -> View:
             turn = better.turn if better and step == "exact" else self.state.pieces[piece].turn or 0
             panels = [
                 Panel(piece, self.assistant.cut_out(piece, turn)),
@@ -70,7 +70,7 @@ class MistakesScreen(QuestionScreen):
         return Line(lambda _: words, draw, [piece], Jump(piece, cell), reveals=better is not None)
 
     def _unfilled(self, advice: Advice, cell: Cell) -> Line:
-        def draw(step: Step, progress: Progress) -> View:
+        def draw(step: HintStep, progress: Progress) -> View:
             note = f"No loose piece fits {say_cell(cell)}. Its piece may be lost, misplaced or not photographed."
             where = Panel("The gap", maps.draw_map(self.assistant, advice, [cell]))
             return View(note, [Panel("What to look for", maps.draw_cell(self.assistant, advice, cell))], where)

@@ -7,15 +7,15 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from jeeves_tui.assistant import Advice
-from jeeves_tui.assistant.nudge import Step, say_place
+from jeeves_tui.assistant.hint_steps import HintStep, say_place
 from jeeves_tui.assistant.questions import maps
 from jeeves_tui.assistant.questions.next_moves import Promise, Suggestion, promising, suggestions
 from jeeves_tui.progress import Progress
-from jeeves_tui.session.events import counted
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import NEXT_HELP
 from jeeves_tui.ui.questions.on_table import OnTableScreen
 from jeeves_tui.ui.wording import say_chance, say_turn
+from jeeves_tui.wording import counted
 
 
 class NextScreen(OnTableScreen):
@@ -35,7 +35,7 @@ class NextScreen(OnTableScreen):
         return 1 if self.lines else 0
 
     def _region(self, advice: Advice, promise: Promise) -> Line:
-        def draw(step: Step, progress: Progress) -> View:
+        def draw(step: HintStep, progress: Progress) -> View:
             foothold = ", and it touches what is built" if promise.touches else ""
             loose = counted(len(promise.pieces), "loose piece")
             note = f"The most promising region is {promise.area.words}: it has {loose}"
@@ -49,10 +49,10 @@ class NextScreen(OnTableScreen):
     def _piece(self, advice: Advice, suggestion: Suggestion) -> Line:
         piece, hint = suggestion.piece, suggestion.hint
 
-        def place(step: Step) -> str:
+        def place(step: HintStep) -> str:
             return say_place(self.state.grid, (hint.row, hint.col), step)
 
-        def draw(step: Step, progress: Progress) -> View:
+        def draw(step: HintStep, progress: Progress) -> View:
             cells = maps.shown_cells(self.state, piece, advice.hints[piece], step)
             exact = step == "exact"
             turn = f" Turn from its photo: {say_turn(hint.turn)}." if exact else ""
@@ -65,7 +65,7 @@ class NextScreen(OnTableScreen):
             )
             return View(f"{piece} {suggestion.reason}: {place(step)}.{turn}", panels, own)
 
-        def words(step: Step) -> tuple[Content, str]:
+        def words(step: HintStep) -> tuple[Content, str]:
             return Content.assemble((f"{piece:<4} ", "bold"), place(step)), " " + say_chance(hint.chance)
 
         return Line(words, draw, [piece], Jump(piece), reveals=True)

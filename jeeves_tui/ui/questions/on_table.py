@@ -7,12 +7,12 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from jeeves_tui.assistant.questions import showing
-from jeeves_tui.assistant.questions.table import by_photo
-from jeeves_tui.letters import letter
+from jeeves_tui.assistant.questions.table_photos import by_photo
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Panel
 from jeeves_tui.ui.questions.export import ExportScreen
 from jeeves_tui.ui.questions.question import QuestionScreen
+from jeeves_tui.wording import letter
 
 
 class OnTableScreen(QuestionScreen):

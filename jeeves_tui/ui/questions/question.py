@@ -11,8 +11,8 @@ from textual.screen import Screen
 from textual.widgets import Label
 
 from jeeves_tui.assistant import Advice, Assistant, Cell
-from jeeves_tui.assistant.nudge import STEPS, Step, next_step
-from jeeves_tui.assistant.questions.table import Table
+from jeeves_tui.assistant.hint_steps import STEPS, HintStep, next_step
+from jeeves_tui.assistant.questions.table_photos import TablePhotos
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
@@ -44,14 +44,14 @@ class QuestionScreen(Screen[Jump | None]):
     ]
 
     def __init__(
-        self, assistant: Assistant, advice: Advice | None, piece: str | None, cell: Cell | None, step: Step
+        self, assistant: Assistant, advice: Advice | None, piece: str | None, cell: Cell | None, step: HintStep
     ) -> None:
         super().__init__()
-        self.assistant, self.state, self.table = assistant, assistant.state, Table(assistant)
+        self.assistant, self.state, self.table = assistant, assistant.state, TablePhotos(assistant)
         self.piece, self.cell = piece, cell
         self.first_step = self.step = step  # the user's setting, and what the chosen line has been revealed to
         self.lines: Sequence[Line] = ()
-        self.seen: tuple[Line, Step] | None = None  # what the pictures show, and so all that a key may act on
+        self.seen: tuple[Line, HintStep] | None = None  # what the pictures show, and so all that a key may act on
         self._advice = advice if advice and advice.state == self.state else None
         self._list = AnswerList(self._words)
 
@@ -144,7 +144,7 @@ class QuestionScreen(Screen[Jump | None]):
         self.step = self.step_after_moving()
         self.draw()
 
-    def step_after_moving(self) -> Step:
+    def step_after_moving(self) -> HintStep:
         """Revealing one line does not spoil the next."""
         return self.first_step
 

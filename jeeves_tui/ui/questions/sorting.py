@@ -11,15 +11,15 @@ from textual.content import Content
 from textual.widgets import Tab, Tabs
 
 from jeeves_tui.assistant import Advice
-from jeeves_tui.assistant.nudge import Step, area_of
+from jeeves_tui.assistant.hint_steps import HintStep, area_of
 from jeeves_tui.assistant.questions import groups, maps, trays
 from jeeves_tui.progress import Progress
-from jeeves_tui.session.events import counted
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import SORT_HELP
 from jeeves_tui.ui.questions.lines import AnswerList
 from jeeves_tui.ui.questions.on_table import OnTableScreen
 from jeeves_tui.ui.wording import say_cell, say_chance
+from jeeves_tui.wording import counted
 
 WAYS = {"edges": "Corners and edges", "regions": "Regions", "colours": "Colours", "groups": "Pieces that join"}
 NAMED = 12  # pieces of a tray that its note names: one line of them
@@ -76,7 +76,7 @@ class SortScreen(OnTableScreen):
         self.move(lambda: Jump(said=self.assistant.place_group(places)))
 
     def _tray(self, advice: Advice, tray: trays.Tray) -> Line:
-        def draw(step: Step, progress: Progress) -> View:
+        def draw(step: HintStep, progress: Progress) -> View:
             more = f" and {len(tray.pieces) - NAMED:,} more" if len(tray.pieces) > NAMED else ""
             sample = tray.pieces[:NAMED]
             inset = (
@@ -94,7 +94,7 @@ class SortScreen(OnTableScreen):
         cells = [(hint.row, hint.col) for hint in group.values()]
         chance = say_chance(fmean(hint.chance for hint in group.values()))
 
-        def draw(step: Step, progress: Progress) -> View:
+        def draw(step: HintStep, progress: Progress) -> View:
             if step == "exact":
                 rows = [" ".join(f"{piece or '·':<4}" for piece in row) for row in groups.layout(group)]
                 corner = min(row for row, _ in cells), min(col for _, col in cells)

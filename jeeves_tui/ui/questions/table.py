@@ -7,13 +7,13 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from jeeves_tui.assistant import Piece
-from jeeves_tui.assistant.nudge import Step
-from jeeves_tui.letters import letter
+from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import TABLE_HELP
 from jeeves_tui.ui.questions.on_table import OnTableScreen
 from jeeves_tui.ui.wording import say_cell
+from jeeves_tui.wording import letter
 
 
 class TableScreen(OnTableScreen):
@@ -31,7 +31,7 @@ class TableScreen(OnTableScreen):
     def _line(self, piece: Piece) -> Line:
         seen = piece.newest
 
-        def draw(step: Step, progress: Progress) -> View:
+        def draw(step: HintStep, progress: Progress) -> View:
             where = f"photo {letter(seen.photo)} ({self.state.photos[seen.photo].name})"
             note = f"{piece.id} was last seen at the {self.table.whereabouts(piece.id, progress)} of {where}."
             if piece.placed:

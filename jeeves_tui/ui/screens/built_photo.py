@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
 from textual.widgets import Label
 
-from jeeves_tui.assistant import Assistant, Offer
+from jeeves_tui.assistant import Assistant, BoardUpdate
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.help_pages import BUILT_HELP
@@ -25,7 +25,7 @@ PLAN_CELL = 8  # pixels: enough that shrinking to the dialog keeps the cells' ed
 GAP, NOT_SEEN = (8, 9, 12), (110, 110, 110)
 
 
-class BuiltPhotoScreen(PhotoDialog[Offer]):
+class BuiltPhotoScreen(PhotoDialog[BoardUpdate]):
     HELP = BUILT_HELP
 
     def __init__(self, assistant: Assistant) -> None:
@@ -41,17 +41,17 @@ class BuiltPhotoScreen(PhotoDialog[Offer]):
             yield Problem()
             yield WorkBar()
 
-    def read(self, photos: list[Path], progress: Progress) -> Offer:
+    def read(self, photos: list[Path], progress: Progress) -> BoardUpdate:
         if len(photos) != 1:
             raise InputError("Give one photo.")
-        return self._assistant.offer_built(photos[0], progress)
+        return self._assistant.read_built_photo(photos[0], progress)
 
 
-class OfferScreen(MoveScreen):
+class BoardUpdateScreen(MoveScreen):
     HELP = BUILT_HELP
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Accept")]
 
-    def __init__(self, assistant: Assistant, offer: Offer, art: np.ndarray) -> None:
+    def __init__(self, assistant: Assistant, offer: BoardUpdate, art: np.ndarray) -> None:
         super().__init__()
         self._assistant, self._offer, self._art = assistant, offer, art
 

@@ -12,7 +12,7 @@ from textual.widgets import Label, OptionList
 
 from jeeves_tui.assistant import Assistant, delete_session, list_sessions
 from jeeves_tui.demo import paint_countryside
-from jeeves_tui.edges.puzzle import Puzzle
+from jeeves_tui.edge_puzzle.puzzle import Puzzle
 from jeeves_tui.errors import JeevesError, one_line
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.ui.opening import Opener, with_pictures
@@ -121,7 +121,7 @@ class HomeScreen(Screen[None]):
 
     def action_edges(self, puzzle: Puzzle | None = None) -> None:
         # This screen and the counter are imported late, so that a jigsaw opens sooner.
-        from jeeves_tui.edges.game import Game
+        from jeeves_tui.edge_puzzle.game import Game
         from jeeves_tui.ui.edges.play import PlayScreen
 
         self.action_stop()

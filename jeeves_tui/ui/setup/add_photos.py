@@ -41,7 +41,7 @@ class AddPhotosScreen(SetupScreen[Added], PhotoDialog[Added]):  # in this order,
                 yield key_button("Add", "Enter", "screen.accept", primary=True)
 
     def read(self, photos: list[Path], progress: Progress) -> Added:
-        return self._assistant.take_in(photos, progress, first_only=True)
+        return self._assistant.add_first_photo(photos, progress)
 
     def show(self, added: Added) -> None:
         if added.later or not added.photos or (added.piece and not added.left_out):

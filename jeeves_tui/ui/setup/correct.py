@@ -2,7 +2,7 @@
 
 from jeeves_tui.assistant import Assistant, Grid
 from jeeves_tui.assistant.box_photo import BoxPhoto
-from jeeves_tui.assistant.corrections import losses
+from jeeves_tui.assistant.grid_size import losses
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.setup.art_step import ArtStep
 from jeeves_tui.ui.setup.ask import AskScreen

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from textual.worker import Worker, get_current_worker
 
 from jeeves_tui.assistant import Added, Assistant
-from jeeves_tui.assistant.inbox import Inbox, check_finished
+from jeeves_tui.assistant.watched_folder import WatchedFolder, check_finished
 from jeeves_tui.errors import JeevesError, StorageError, one_line
 from jeeves_tui.progress import Stopped
 
@@ -32,7 +32,7 @@ class FolderWatch(Widget):
     def __init__(self, assistant: Assistant) -> None:
         super().__init__()
         self._assistant = assistant
-        self._inbox: Inbox | None = None
+        self._inbox: WatchedFolder | None = None
         self._worker: Worker[None] | None = None
         self._trouble = ""  # with the folder itself, which is said once and not at every look
 
@@ -43,7 +43,7 @@ class FolderWatch(Widget):
     def restart(self) -> None:
         """Follow a change of the watched folder."""
         self.workers.cancel_node(self)
-        self._inbox, self._trouble = self._assistant.inbox(), ""
+        self._inbox, self._trouble = self._assistant.watched_folder(), ""
         if self._inbox:
             self._timer.resume()
         else:
@@ -53,7 +53,7 @@ class FolderWatch(Widget):
         if self._inbox and (self._worker is None or self._worker.is_finished):
             self._worker = self.run_worker(partial(self._collect, self._inbox), thread=True)
 
-    def _collect(self, inbox: Inbox) -> None:
+    def _collect(self, inbox: WatchedFolder) -> None:
         try:
             ready, self._trouble = inbox.ready(), ""
         except JeevesError as error:
@@ -84,4 +84,4 @@ class FolderWatch(Widget):
         if not self._assistant.has_photo(path):
             check_finished(path)
             self.notify(one_line(f"Reading {path.name}"), title="New photo", timeout=2 * LOOK_EVERY, markup=False)
-            self.post_message(self.Arrived(self._assistant.take_in([path], progress, unasked=True)))
+            self.post_message(self.Arrived(self._assistant.add_in_background([path], progress)))

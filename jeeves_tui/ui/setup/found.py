@@ -14,15 +14,14 @@ from textual.content import Content
 from textual.widgets import Label, OptionList
 
 from jeeves_tui.assistant import Assistant
-from jeeves_tui.letters import letter
 from jeeves_tui.progress import Progress
-from jeeves_tui.session.events import counted
-from jeeves_tui.session.ids import Sighting
+from jeeves_tui.session.state import Sighting
 from jeeves_tui.ui.screens.dialog import Problem
 from jeeves_tui.ui.setup import help_pages
 from jeeves_tui.ui.setup.parts import SetupScreen, key_button
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
+from jeeves_tui.wording import counted, letter
 
 SIDE = 1000  # pixels on the longer side: as large as a terminal shows a photo
 TABLE_LIGHT = 0.45  # of its brightness: found pieces stand out, and missed ones can still be seen

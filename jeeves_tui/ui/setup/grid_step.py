@@ -12,7 +12,7 @@ from textual.widgets import Input, Label, OptionList
 
 from jeeves_tui.assistant import Grid, parse_grid
 from jeeves_tui.assistant.box_photo import too_small
-from jeeves_tui.assistant.likely_grids import likely_grids, suits
+from jeeves_tui.assistant.grid_size import likely_grids, suits
 from jeeves_tui.errors import InputError
 from jeeves_tui.ui.screens.dialog import Problem
 from jeeves_tui.ui.setup import help_pages

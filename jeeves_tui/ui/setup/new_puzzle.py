@@ -9,6 +9,7 @@ from textual.containers import Horizontal, Vertical, VerticalGroup
 from textual.widgets import Input, Label
 
 from jeeves_tui.assistant import Assistant, Grid, check_new_name, free_name
+from jeeves_tui.assistant.add_photos import read_first
 from jeeves_tui.assistant.box_photo import BoxPhoto
 from jeeves_tui.errors import InputError, JeevesError
 from jeeves_tui.progress import Progress
@@ -144,7 +145,7 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
             self.query_one("#photos Input").focus()
 
         box, corners = framing.box.path, framing.corners
-        create = partial(Assistant.create, name, box, photos, grid, corners, forgiving=True, first_only=True)
+        create = partial(Assistant.create, name, box, photos, grid, corners, read=read_first)
         self.query_one(WorkBar).start("Reading", partial(with_pictures, create), self._show_finds, refused)
 
     def _show_finds(self, assistant: Assistant) -> None:

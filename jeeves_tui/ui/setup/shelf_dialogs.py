@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Label
 
 from jeeves_tui.assistant import Summary, rename_session
-from jeeves_tui.assistant.sharing import export_name, export_session, import_session
+from jeeves_tui.assistant.shelf import export_name, export_session, import_session
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.paths import read_path, write_paths

@@ -24,7 +24,7 @@ class WatchScreen(SetupScreen[str]):
         self._assistant = assistant
 
     def compose(self) -> ComposeResult:
-        inbox = self._assistant.inbox()
+        inbox = self._assistant.watched_folder()
         with VerticalGroup(classes="dialog") as dialog:
             dialog.border_title, dialog.border_subtitle = "Watch a folder", "Ctrl+O browses · F2 help"
             yield Label("Where do photos from your phone arrive?", classes="ask")

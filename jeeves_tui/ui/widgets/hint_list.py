@@ -5,7 +5,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from jeeves_tui.assistant import Cell, say_region
-from jeeves_tui.assistant.nudge import STEPS, Area
+from jeeves_tui.assistant.hint_steps import STEPS, Area
 from jeeves_tui.ui.choice import Choice
 from jeeves_tui.ui.play.tally import Tally
 from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns, key_link

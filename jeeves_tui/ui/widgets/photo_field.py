@@ -10,8 +10,8 @@ from textual.containers import HorizontalGroup
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input
 
-from jeeves_tui.assistant.intake import is_photo
-from jeeves_tui.assistant.sharing import SUFFIX
+from jeeves_tui.assistant.photo_files import is_photo
+from jeeves_tui.assistant.shelf import SUFFIX
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.paths import add_dropped, photos_in, read_paths, write_paths
 from jeeves_tui.ui.screens.photo_picker import FilePicker, FolderPicker

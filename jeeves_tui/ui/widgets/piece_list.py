@@ -10,7 +10,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 
 from jeeves_tui.assistant import Piece, State
-from jeeves_tui.assistant.nudge import say_place
+from jeeves_tui.assistant.hint_steps import say_place
 from jeeves_tui.ui.choice import Choice, cell_of
 from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns
 from jeeves_tui.ui.widgets.long_list import LongList

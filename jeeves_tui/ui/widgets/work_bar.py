@@ -11,9 +11,8 @@ from textual.message import Message
 from textual.widgets import Label, ProgressBar
 from textual.worker import get_current_worker
 
-from jeeves_tui.assistant.arrivals import SAVING
 from jeeves_tui.errors import JeevesError
-from jeeves_tui.progress import Progress, Stopped
+from jeeves_tui.progress import SAVING, Progress, Stopped
 
 Result = TypeVar("Result")
 

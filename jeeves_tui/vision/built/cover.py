@@ -11,7 +11,7 @@ import numpy as np
 from jeeves_tui import science
 from jeeves_tui.vision.built.likeness import CELL, FAINTEST, detail
 from jeeves_tui.vision.built.view import MARGIN, View
-from jeeves_tui.vision.maps import Maps
+from jeeves_tui.vision.pieces.network import Maps
 
 BINS = 64  # to each axis of a histogram of colours
 NETWORK = 1.2  # log odds that the network's word is worth at most

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.vision.built.view import carried, flat_lid, grid_corners, to_pixels
-from jeeves_tui.vision.maps import resized
+from jeeves_tui.vision.pixels import resized
 
 PHOTO_SIZE = 1400  # pixels on the longer side, so that a puzzle across half the photo still has features
 LID_SIZE = 1000  # pixels on the art's longer side

@@ -12,8 +12,9 @@ from jeeves_tui.vision.built.cover import read_cover
 from jeeves_tui.vision.built.cut_lines import is_cut
 from jeeves_tui.vision.built.lattice import MOST_SLIP
 from jeeves_tui.vision.built.likeness import CELL, match_cells
-from jeeves_tui.vision.built.sides import OUTWARD, SEAM_POINTS, SIDE, SIDE_POINTS, trace_sides
+from jeeves_tui.vision.built.sides import OUTWARD, SIDE, trace_sides
 from jeeves_tui.vision.built.view import GLANCE, carried, flat_lid, from_above, grid_corners, moved
+from jeeves_tui.vision.pieces.shape import SEAM_POINTS, SIDE_POINTS
 
 PLAINLY_OPEN = 1 / 3  # of the cells seen: more than any logo or glare makes a box seem to lack
 
@@ -24,7 +25,7 @@ class Built:
 
     cells: np.ndarray  # (rows, cols): 1 built, 0 open, -1 not seen
     gaps: np.ndarray  # (n,) the open cell, as row * cols + col
-    ways: np.ndarray  # (n,) its side: 0 top, 1 right, 2 bottom, 3 left
+    directions: np.ndarray  # (n,) its side: 0 top, 1 right, 2 bottom, 3 left
     kinds: np.ndarray  # (n,) what the built neighbour shows there: TAB or BLANK
     curves: np.ndarray  # (n, SIDE_POINTS) column + 1j * row, corner to corner, clockwise round the built neighbour
     colours: np.ndarray  # (n, SEAM_POINTS, 3) Lab just inside the built neighbour, along the same run
@@ -54,9 +55,9 @@ def read_built(
 
     built = np.pad(cells == BUILT, 1)
     wanted = [
-        (row, col, way)
+        (row, col, direction)
         for row, col in np.argwhere(cells == OPEN).tolist()
-        for way, step in enumerate(OUTWARD)
+        for direction, step in enumerate(OUTWARD)
         if built[row + 1 + int(step.imag), col + 1 + int(step.real)]
     ]
     sides = []
@@ -66,7 +67,7 @@ def read_built(
     return Built(
         cells,
         np.array([side.row * cols + side.col for side in sides], int),
-        np.array([side.way for side in sides], int),
+        np.array([side.direction for side in sides], int),
         np.array([side.kind for side in sides], np.int8),
         np.array([side.curve for side in sides], np.complex64).reshape(-1, SIDE_POINTS),
         np.array([side.colours for side in sides], np.float32).reshape(-1, SEAM_POINTS, 3),

@@ -15,11 +15,10 @@ from jeeves_tui import science
 from jeeves_tui.vision.built.cover import Cover
 from jeeves_tui.vision.built.likeness import CELL
 from jeeves_tui.vision.built.view import MARGIN, View
-from jeeves_tui.vision.maps import read_maps
 from jeeves_tui.vision.outline import as_complex, as_points, resample, signed_area
+from jeeves_tui.vision.pieces.network import read_maps
+from jeeves_tui.vision.pieces.shape import SEAM_POINTS, SIDE_POINTS
 
-SIDE_POINTS = 36  # as for a loose piece
-SEAM_POINTS = 12
 SIDE = 54  # pixels to a side in a cutout, which the network knows best
 CUTOUT = 112, 96  # rows and columns of pixels: a piece, its tab and some table
 MIDDLE = 47.5 + 41.5j  # the side's middle in a cutout
@@ -38,19 +37,19 @@ OUTWARD = (-1j, 1, 1j, -1)  # from a cell to its neighbour at the top, right, bo
 
 @dataclass(frozen=True)
 class Side:
-    """What the built neighbour shows on one way of an open cell."""
+    """What the built neighbour shows on one side of an open cell."""
 
     row: int
     col: int
-    way: int
+    direction: int
     kind: int
     curve: np.ndarray
     colours: np.ndarray
 
 
-def _pose(row: int, col: int, way: int) -> tuple[complex, complex]:
+def _pose(row: int, col: int, direction: int) -> tuple[complex, complex]:
     """A side's middle, and its direction clockwise round the built piece."""
-    return complex(col + 0.5, row + 0.5) + OUTWARD[way] / 2, OUTWARD[way] * -1j
+    return complex(col + 0.5, row + 0.5) + OUTWARD[direction] / 2, OUTWARD[direction] * -1j
 
 
 def _window(image: np.ndarray, cell: int, middle: complex, along: complex) -> np.ndarray:
@@ -128,7 +127,7 @@ def _faces(cutouts: list[np.ndarray]) -> np.ndarray:
 
 
 def trace_sides(view: View, cover: Cover, wanted: list[tuple[int, int, int]]) -> Iterator[Side | None]:
-    """For each open cell's row, column and way, the built neighbour's side, or None if it cannot be read."""
+    """For each open cell's row, column and direction, the built neighbour's side, or None if it cannot be read."""
     for start in range(0, len(wanted), SHEET[0] * SHEET[1]):
         some = wanted[start : start + SHEET[0] * SHEET[1]]
         windows = [_window(view.pixels, view.cell, *_pose(*one)) for one in some]

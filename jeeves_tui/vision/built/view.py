@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from jeeves_tui.progress import Progress
-from jeeves_tui.vision.box import flatten
-from jeeves_tui.vision.maps import OVERLAP, Maps, read_maps
+from jeeves_tui.vision.pieces.network import OVERLAP, Maps, read_maps
+from jeeves_tui.vision.pixels import flatten
 
 MARGIN = 2  # cells around the grid: room for a trimmed lid and corners that are off, and for some table
 GLANCE = 32  # pixels to a cell at which cut lines still show, and the network is quick

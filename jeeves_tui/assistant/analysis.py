@@ -1,0 +1,190 @@
+"""From a session's state to its hints. The slow evidence is kept, so that after a move only the solver runs."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate
+from threading import Lock
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from jeeves_tui.assistant import cache
+from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.photo_files import Outlined
+from jeeves_tui.errors import InputError
+from jeeves_tui.matching.close_ups import CloseUp, match_close_up, matched_together, with_close_ups
+from jeeves_tui.matching.evidence import Evidence, compute_evidence
+from jeeves_tui.matching.features import PieceFeatures, describe_pieces
+from jeeves_tui.parallel import HEARTBEAT, each_photo
+from jeeves_tui.progress import Progress, stretch
+from jeeves_tui.session.album import Album
+from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto
+from jeeves_tui.session.grid import Corners, check_corners
+from jeeves_tui.session.state import State
+from jeeves_tui.solver.growth import settle
+from jeeves_tui.solver.hints import HintMaker, likely_regions, ranked_hints
+from jeeves_tui.solver.problem import Facts, PieceEvidence, PieceFacts
+from jeeves_tui.solver.solution import Solution
+from jeeves_tui.vision.built import Built, read_built
+from jeeves_tui.vision.photo import read_photo
+
+_in_use: WeakValueDictionary[tuple[str, str], PieceFeatures] = (
+    WeakValueDictionary()
+)  # by files, which name their content
+
+
+TOP = 5  # hints for each piece, unless more or fewer are asked for
+MOST_HINTS = 100  # for each piece: with more, the answer for a large puzzle takes gigabytes
+
+
+def recall_features(album: Album, photos: Sequence[AddPhoto], progress: Progress) -> list[PieceFeatures]:
+    def recall(photo: AddPhoto, progress: Progress) -> PieceFeatures:
+        def make() -> PieceFeatures:
+            return describe_pieces(read_photo(album.path(photo.file)), Outlined(album.outlines(photo)).outlines)
+
+        inputs = photo.file, photo.outlines
+        _in_use[inputs] = features = _in_use.get(inputs) or cache.recall(album.session, PieceFeatures, inputs, make)
+        return features
+
+    return each_photo(photos, recall, progress)
+
+
+def built_inputs(state: State, photo: AddBuiltPhoto) -> object:
+    """All that the reading of a built photo depends on."""
+    return state.box, state.corners, tuple(state.grid), photo.file, photo.to_grid
+
+
+def recall_built(album: Album, state: State, progress: Progress) -> list[Built]:
+    def recall(photo: AddBuiltPhoto, progress: Progress) -> Built:
+        def make() -> Built:
+            pixels, box = read_photo(album.path(photo.file)), read_photo(album.path(state.box))
+            return read_built(pixels, box, np.array(state.corners), *state.grid, np.array(photo.to_grid), progress)
+
+        return cache.recall(album.session, Built, built_inputs(state, photo), make)
+
+    return each_photo(state.built_photos, recall, progress)
+
+
+def _inputs(state: State, photos: Sequence[AddPhoto]) -> object:
+    built = [(photo.file, photo.to_grid) for photo in state.built_photos]
+    return state.box, state.corners, tuple(state.grid), [(photo.file, photo.outlines) for photo in photos], built
+
+
+class EvidenceCache:
+    """Keeps the latest evidence in memory, with and without the close-ups."""
+
+    def __init__(self, album: Album) -> None:
+        self._album = album
+        self._computing = Lock()
+        self._together: tuple[object, Evidence] | None = None
+        self._whole: tuple[object, Evidence] | None = None
+        self._features: list[PieceFeatures] = []  # held once there are close-ups, since each new one needs them all
+
+    def evidence(self, state: State, progress: Progress) -> Evidence:
+        inputs = _inputs(state, state.photos)
+        # A second caller waits for the first one's evidence, and can still be stopped meanwhile.
+        while not self._computing.acquire(timeout=HEARTBEAT):
+            progress("Matching the pieces to the picture", 0)
+        try:
+            if self._whole is None or self._whole[0] != inputs:
+                self._whole = None  # to make room
+                self._whole = inputs, self._renewed(state, progress)
+            return self._whole[1]
+        finally:
+            self._computing.release()
+
+    def expect_close_up(self) -> None:
+        """Do the part of matching a close-up that needs no photo."""
+        if together := self._together:
+            _ = together[1].calibration.lid.body_colours
+
+    def _renewed(self, state: State, progress: Progress) -> Evidence:
+        first = matched_together([photo.pieces for photo in state.photos])
+        inputs = _inputs(state, state.photos[:first])
+        if self._together is None or self._together[0] != inputs:
+            self._together = None
+            compute = partial(self._compute, state, first, progress)
+            self._together = inputs, cache.recall(self._album.session, Evidence, inputs, compute)
+        evidence, numbers = self._together[1], range(first, len(state.photos))
+        if not numbers:
+            return evidence
+        features, close_ups = recall_features(self._album, state.photos, stretch(progress, 0, 0.2)), []
+        self._features = features
+        for number, start in zip(numbers, np.linspace(0.2, 1, len(numbers), endpoint=False).tolist(), strict=True):
+            photo, part = state.photos[number], stretch(progress, start, start + 0.8 / len(numbers))
+            match = partial(match_close_up, evidence, features[:first], features[number], number, part)
+            close_ups.append(
+                cache.recall(self._album.session, CloseUp, (inputs, number, photo.file, photo.outlines), match)
+            )
+        return with_close_ups(evidence, features, close_ups)
+
+    def _compute(self, state: State, photos: int, progress: Progress) -> Evidence:
+        features = recall_features(self._album, state.photos[:photos], stretch(progress, 0, 0.15))
+        built = recall_built(self._album, state, stretch(progress, 0.15, 0.2))
+        box = read_photo(self._album.path(state.box))
+        return compute_evidence(
+            box, np.array(state.corners), *state.grid, features, settle, stretch(progress, 0.2, 1), built=built
+        )
+
+
+def check_top(top: int) -> int:
+    if not 1 <= top <= MOST_HINTS:
+        raise InputError(f"Ask for 1 to {MOST_HINTS} hints a piece, not {top:,}.")
+    return top
+
+
+class Analyst:
+    """Works out hints for the states of one session, in any thread."""
+
+    def __init__(self, album: Album) -> None:
+        self._evidence = EvidenceCache(album)
+        self._last: Advice | None = None
+        self._make = HintMaker()
+
+    def expect_close_up(self) -> None:
+        self._evidence.expect_close_up()
+
+    def advise(self, state: State, top: int, progress: Progress) -> Advice:
+        if not state.pieces:
+            return Advice(state, {})
+        evidence = self._evidence.evidence(state, stretch(progress, 0, 0.8))
+        last = self._last
+        facts, before = facts_for(state, last), last.solution if last else None
+        if before and before.problem.by_piece.suits(evidence, facts.pieces):
+            by_piece = before.problem.by_piece
+        else:
+            self._last = last = before = None  # to make room
+            by_piece = PieceEvidence(evidence, facts.pieces)
+        solution = Solution(by_piece, facts, stretch(progress, 0.8, 1), before)
+        ids, hints = list(state.pieces), ranked_hints(solution, top, self._make)
+        self._last = advice = Advice(
+            state,
+            hints=dict(zip(ids, hints, strict=True)),
+            notes=tuple(map(str, evidence.notes)),
+            regions={ids[piece]: region for piece, region in likely_regions(solution, hints).items()},
+            corners=_fitted_corners(evidence),
+            solution=solution,
+        )
+        return advice
+
+
+def _fitted_corners(evidence: Evidence) -> Corners | None:
+    try:
+        return check_corners(evidence.corners.astype(float).round(1).tolist())
+    except InputError:  # a fit to pieces of another puzzle can come out any shape
+        return None
+
+
+def facts_for(state: State, last: Advice | None = None) -> Facts:
+    """The state in the solver's terms. A move leaves most pieces as they were for the `last` advice."""
+    firsts = [0, *accumulate(photo.pieces for photo in state.photos)]
+    known = {}
+    if last and last.solution and last.state.photos == state.photos:
+        known = dict(zip(map(id, last.state.pieces.values()), last.solution.problem.facts.pieces, strict=True))
+    pieces = [
+        known.get(id(one))
+        or PieceFacts(tuple(firsts[photo] + n for photo, n in one.sightings), one.placed, one.turn, one.rejected)
+        for one in state.pieces.values()
+    ]
+    sides = {side: 1 if shape == "tab" else -1 for side, shape in state.sides.items()}
+    return Facts(pieces, frozenset(state.marks), sides)

@@ -1,0 +1,105 @@
+"""What a photo of the puzzle as it stands would change, for the user to accept or not."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from jeeves_tui.assistant import cache
+from jeeves_tui.assistant.analysis import built_inputs
+from jeeves_tui.assistant.photo_files import PhotoFile
+from jeeves_tui.errors import PhotoError, one_line
+from jeeves_tui.hint import SURE, Hint
+from jeeves_tui.progress import Progress, stretch
+from jeeves_tui.session.album import Album
+from jeeves_tui.session.events import AddBuiltPhoto, MarkCells, Place, Step
+from jeeves_tui.session.grid import Cell
+from jeeves_tui.session.state import State
+from jeeves_tui.vision.built import check_is_puzzle, line_up, read_built
+from jeeves_tui.vision.photo import read_photo
+from jeeves_tui.wording import counted
+
+BUILT, OPEN, NOT_SEEN = 1, 0, -1
+MOST_NAMED = 5  # pieces in a sentence
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One of the user's photos, lined up with the box."""
+
+    original: PhotoFile
+    photo: AddBuiltPhoto
+    cells: np.ndarray  # (rows, cols) BUILT, OPEN or NOT_SEEN
+
+
+@dataclass(frozen=True)
+class BoardUpdate:
+    """One move, not yet made."""
+
+    state: State  # that it would change
+    reading: Reading
+    places: tuple[Place, ...]
+    built: tuple[Cell, ...]  # with pieces that are not known
+    reopened: tuple[Cell, ...]
+    missing: tuple[str, ...]  # placed pieces whose cells look open, which only the user may take back
+
+    @property
+    def step(self) -> Step:
+        built = [MarkCells(cells=self.built, mark="built")] if self.built else []
+        reopened = [MarkCells(cells=self.reopened, mark="open")] if self.reopened else []
+        return self.reading.photo, *self.places, *built, *reopened
+
+    @property
+    def changes(self) -> str:
+        """To go inside a sentence."""
+        changes = [
+            f"{counted(len(self.built), 'cell')} marked as built" if self.built else "",
+            f"{counted(len(self.places), 'piece')} placed" if self.places else "",
+            f"{counted(len(self.reopened), 'cell')} reopened" if self.reopened else "",
+        ]
+        return ", ".join(filter(None, changes)) or "no cell changed"
+
+    @property
+    def findings(self) -> list[str]:
+        built, gaps, unseen = (int((self.reading.cells == kind).sum()) for kind in (BUILT, OPEN, NOT_SEEN))
+        sentences = [f"The photo shows {counted(built, 'cell')} built and {gaps:,} open; {unseen:,} not seen."]
+        if self.missing:
+            more = f" and {len(self.missing) - MOST_NAMED:,} more" if len(self.missing) > MOST_NAMED else ""
+            sentences.append(f"Left placed, though open in the photo: {', '.join(self.missing[:MOST_NAMED])}{more}.")
+        return sentences
+
+    @property
+    def plan(self) -> list[str]:
+        """The board in characters, a line for each row."""
+        signs = np.select([self.reading.cells == BUILT, self.reading.cells == OPEN], ["#", "."], "?")
+        return ["".join(row) for row in signs]
+
+
+def read_built_file(path: Path, album: Album, state: State, progress: Progress) -> Reading:
+    original = PhotoFile(path)
+    if state.box.startswith(original.digest):
+        raise PhotoError(one_line(f"{path} is the box photo. Give a photo of the puzzle as it stands."))
+    if any(photo.file.startswith(original.digest) for photo in state.built_photos):
+        raise PhotoError(one_line(f"{path} is already in this session, as a photo of the puzzle so far."))
+    views = read_photo(path), read_photo(album.path(state.box)), np.array(state.corners), *state.grid
+    to_grid = line_up(*views, stretch(progress, 0, 0.5))
+    photo = AddBuiltPhoto(file=original.file, name=path.name, to_grid=to_grid.tolist())
+    built = read_built(*views, to_grid, stretch(progress, 0.5, 1))
+    check_is_puzzle(built, *views[:3], to_grid)
+    cache.keep(album.session, built, built_inputs(state, photo))
+    return Reading(original, photo, built.cells)
+
+
+def plan_update(state: State, reading: Reading, hints: Mapping[str, Sequence[Hint]]) -> BoardUpdate:
+    def showing(kind: int) -> set[Cell]:
+        return {(row, col) for row, col in np.argwhere(reading.cells == kind).tolist()}
+
+    marked = {cell for cell, mark in state.marks.items() if mark == "built"}
+    fresh, gaps, places = showing(BUILT) - marked - set(state.board), showing(OPEN), []
+    for piece, ranked in hints.items():
+        if ranked and ranked[0].chance >= SURE and (cell := (ranked[0].row, ranked[0].col)) in fresh:
+            places.append(Place(piece=piece, cell=cell, turn=ranked[0].turn))
+            fresh.remove(cell)
+    missing = tuple(piece for cell, piece in state.board.items() if cell in gaps)
+    return BoardUpdate(state, reading, tuple(places), tuple(sorted(fresh)), tuple(sorted(gaps & marked)), missing)

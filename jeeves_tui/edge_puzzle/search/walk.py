@@ -1,0 +1,55 @@
+"""A depth-first search of one part of the tree, which can be paused and shared."""
+
+import copy
+from typing import NamedTuple
+
+import numpy as np
+
+from jeeves_tui.edge_puzzle.search.route import ONWARD, Route
+
+PUT_OFF = 3  # a walk puts off one face in 2 to this power: fresh starts differ, yet mostly follow the route's order
+
+
+class Stretch(NamedTuple):
+    """What a walk met between two pauses."""
+
+    placements: int
+    solutions: int
+    distinct: int
+
+
+class Walk:
+    def __init__(self, route: Route, random: np.random.Generator) -> None:
+        self.route = route
+        self.steps = route.steps.copy()
+        self.steps["favoured"] = np.bitwise_or.reduce(random.bit_generator.random_raw((PUT_OFF, len(self.steps))))
+        self.steps["favoured"] &= ~ONWARD
+        self.free = np.tile(route.free, len(self.steps))  # the faces not yet used, as each step found them
+        self.floor = 1  # the steps before the floor are another walk's to change
+        self.step = 1 if self.steps["untried"][1] else 0
+        self.deepest = 0
+        self.best = np.zeros(len(route.cells), np.uint32)  # the longest path so far
+
+    @property
+    def ended(self) -> bool:
+        return self.step < self.floor
+
+    def advance(self, placements: int, most: int) -> Stretch:
+        """Go on for so many placements, or until `most` solutions are met."""
+        from jeeves_tui.edge_puzzle.search.compiled import advance
+
+        self.step, self.deepest, *met = advance(
+            *self.route.tables, self.steps, self.free, self.best, self.floor, self.step, self.deepest, placements, most
+        )
+        return Stretch(*met)
+
+    def split(self) -> "Walk | None":
+        """Give away the untried branches nearest the root, which are the largest."""
+        while self.floor < self.step:
+            at = self.floor
+            self.floor += 1
+            if self.steps["untried"][at]:
+                other = copy.deepcopy(self, {id(self.route): self.route})
+                other.floor = other.step = at
+                return other
+        return None

@@ -1,0 +1,27 @@
+"""What Jeeves says of a piece. Rows and columns count from 0."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+SURE = 0.9  # chance from which a hint is called sure
+
+
+class Hint(NamedTuple):
+    """One place where a piece may go."""
+
+    row: int
+    col: int
+    turn: float  # clockwise degrees that set the piece upright from how it lies in its newest photo
+    chance: float
+    score: float | None = None  # the classic method's cosine
+
+
+@dataclass(frozen=True)
+class Region:
+    """A rectangle of cells, its last row and column included, and the chance that it holds the piece."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+    chance: float

@@ -1,1 +1,0 @@
-"""Things to chances: picture match, outline fit, assignment and the classic method."""

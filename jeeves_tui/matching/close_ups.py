@@ -1,0 +1,91 @@
+"""Add a few pieces to the evidence, without matching all the others again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from jeeves_tui.matching.board import Anchors, Settled
+from jeeves_tui.matching.evidence import Evidence
+from jeeves_tui.matching.features import PieceFeatures, concatenated, photo_numbers
+from jeeves_tui.matching.odds import STEP, likeliest
+from jeeves_tui.matching.picture.grid_check import strange_photos
+from jeeves_tui.matching.picture.matcher import CLEAR, Matcher
+from jeeves_tui.matching.picture.scouting import SCOUTS, rounds_for
+from jeeves_tui.matching.sides.seams import with_newcomers
+from jeeves_tui.progress import Progress
+
+HANDFUL = 12  # pieces at most in a close-up; more have enough to teach of their photo's colours to match all again
+TEACHERS = 800  # anchors: a close-up has a colour cast of its own, so more would teach little and take long
+GROWTH = 0.25  # of the sightings matched together: with more than this in close-ups, all are matched again
+
+
+@dataclass(frozen=True)
+class CloseUp:
+    """The fields are as in Evidence."""
+
+    odds: np.ndarray
+    notes: np.ndarray
+
+
+def matched_together(counts: Sequence[int]) -> int:
+    """How many of the photos, which have so many pieces each, come before the close-ups.
+
+    It follows from the photos alone, so that a session has the same hints whatever its cache holds.
+    """
+    photos = together = since = 0
+    for number, count in enumerate(counts, 1):
+        since += count
+        if count > HANDFUL or together < SCOUTS or since > GROWTH * together:
+            photos, together, since = number, together + since, 0
+    return photos
+
+
+def _teachers(earlier: Sequence[PieceFeatures], anchors: Anchors) -> tuple[Sequence[PieceFeatures], Anchors]:
+    """Every so many photos, and their anchors numbered afresh."""
+    stride = max(len(anchors) // TEACHERS, 1)
+    chosen = photo_numbers(earlier) % stride == 0
+    kept = chosen[anchors.pieces]
+    if kept.sum() < TEACHERS // 2:  # the anchors crowd into the other photos
+        return earlier, anchors
+    pieces = chosen.cumsum()[anchors.pieces[kept]] - 1
+    return earlier[::stride], Anchors(pieces, anchors.cells[kept], anchors.turns[kept], anchors.places[kept])
+
+
+def match_close_up(
+    evidence: Evidence, earlier: Sequence[PieceFeatures], new: PieceFeatures, photo: int, progress: Progress
+) -> CloseUp:
+    """Match one photo's pieces to the lid, with what the `earlier` photos taught."""
+    calibration = evidence.calibration
+    teachers, anchors = _teachers(earlier, calibration.anchors)
+    photos, oblong = np.append(photo_numbers(teachers), [photo] * len(new)), float(calibration.cell_oblong)
+    first = len(photos) - len(new)
+    matcher = Matcher(
+        calibration.lid, concatenated([*teachers, new]), photos, oblong, float(calibration.slip), first, anchors
+    )
+    matcher.run(int(calibration.reach), rounds_for(len(new)), partial(progress, "Matching the pieces"))
+    return CloseUp(matcher.odds(), np.array(strange_photos(matcher), str))
+
+
+def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_ups: Sequence[CloseUp]) -> Evidence:
+    """`features` are of all the photos. The new sightings are left in doubt, and so is whatever is in their way."""
+    everything, odds = concatenated(features), np.concatenate([one.odds for one in close_ups])
+    chances = np.exp(STEP * odds.astype(np.float32)).sum(2)
+    claimed = (chances > CLEAR * chances.sum(1, keepdims=True)).nonzero()[1]
+    settled = evidence.settled + Settled.none(len(odds))
+    settled.placements[np.isin(settled.placements // 4, claimed)] = -1
+    built_sides = replace(
+        evidence.built_sides, sides=evidence.built_sides.sides + 4 * len(odds) * (evidence.built_sides.sides >= 0)
+    )
+    return replace(
+        evidence,
+        odds=np.concatenate([evidence.odds, odds]),
+        likeliest=np.concatenate([evidence.likeliest, likeliest(odds)]),
+        tilts=everything.tilts,
+        misfits=everything.misfits,
+        seams=with_newcomers(evidence.seams, everything, built_sides),
+        built_sides=built_sides,
+        settled=settled,
+        notes=np.concatenate([evidence.notes, *(one.notes for one in close_ups)]),
+    )

@@ -1,0 +1,100 @@
+"""What is kept of a photo for matching: each piece squared up to a cell, and its four sides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from jeeves_tui.matching.patch import body_colours, squared, thumbnails, to_lab
+from jeeves_tui.vision.outline import as_complex, as_points
+from jeeves_tui.vision.pieces.shape import NEXT, SEAM_POINTS, SIDE_POINTS, Shape, plain_shapes, read_shapes, sides_of
+from jeeves_tui.vision.pieces.slant import usual_sizes
+from jeeves_tui.vision.tiles import unstretched
+
+RIM = 0.035  # of a side: the die rounds and darkens this much of the print
+
+
+@dataclass(frozen=True)
+class PieceFeatures:
+    """One row for each sighting. Side 0 is at the top of the patch, and the others follow clockwise."""
+
+    patches: np.ndarray  # (n, PATCH, PATCH, 4) bytes: RGB, and how much of the pixel is clean print
+    tones: np.ndarray  # (n, 3) mean Lab of the body
+    spreads: np.ndarray  # (n, 3) how much it varies there
+    thumbnails: np.ndarray  # (n, 8, 8, 3) as patch.thumbnails
+    tilts: np.ndarray  # (n,) clockwise degrees from the photo to the patch
+    bulges: np.ndarray  # (n, 4) as Shape.bulges
+    tiles: np.ndarray  # (n,) whether it is a digital tile, which is never turned and whose sides say nothing
+    sides: np.ndarray  # (n, 4, SIDE_POINTS) complex, in sides of the usual piece, level and centred
+    seams: np.ndarray  # (n, 4, SEAM_POINTS, 3) Lab just inside each side
+    oblongs: np.ndarray  # (n,) log of the patch's true width over its height
+    spots: np.ndarray  # (n, 2) place in the photo, from -1 to 1
+    shades: np.ndarray  # (n,) log of the table's brightness here over its usual brightness
+    clipped: np.ndarray  # (n,) whether the piece runs off the photo
+    misfits: np.ndarray  # (n,) as Shape.misfit
+
+    def __len__(self) -> int:
+        return len(self.tilts)
+
+    def __getitem__(self, which: np.ndarray | slice) -> "PieceFeatures":
+        return PieceFeatures(*(getattr(self, field.name)[which] for field in fields(PieceFeatures)))
+
+    @property
+    def are_tiles(self) -> bool:
+        return bool(self.tiles.all())
+
+
+def concatenated(features: Sequence[PieceFeatures]) -> PieceFeatures:
+    return PieceFeatures(
+        *(np.concatenate([getattr(one, field.name) for one in features]) for field in fields(PieceFeatures))
+    )
+
+
+def photo_numbers(features: Sequence[PieceFeatures]) -> np.ndarray:
+    """For each sighting of these photos, which of them it is in."""
+    return np.repeat(np.arange(len(features)), [len(one) for one in features])
+
+
+def levelled(sides: np.ndarray) -> np.ndarray:
+    """Complex curves, each centred and turned so that its ends are level."""
+    chords = sides[:, -1:] - sides[:, :1]
+    return (sides - sides.mean(1, keepdims=True)) * np.exp(-1j * np.angle(chords))
+
+
+def _touches_edge(shape: Shape, photo: np.ndarray) -> bool:
+    return bool(np.minimum(shape.outline, photo.shape[1::-1] - shape.outline).min() < RIM * shape.size)
+
+
+def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bool = False) -> PieceFeatures:
+    """Describe one photo's pieces. Tiles are given by their corners, from the top left, and are never turned."""
+    if tiles:
+        photo, outlines = unstretched(photo, outlines)
+    shapes = plain_shapes(np.array(outlines, float) - 0.5) if tiles else read_shapes(outlines)
+    along, rim = as_points(sides_of(shapes, SEAM_POINTS)), 0 if tiles else RIM
+    squares = [squared(photo, shape, seams, rim) for shape, seams in zip(shapes, along, strict=True)]
+    patches, seams, tables = map(np.array, zip(*squares, strict=True))
+    corners = as_complex(np.array([shape.corners for shape in shapes]))
+    across = corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3]
+    down = corners[:, 3] - corners[:, 0] + corners[:, 2] - corners[:, 1]
+    spots = 2 * as_points(corners.mean(1)) / photo.shape[1::-1] - 1
+    sides = sides_of(shapes, SIDE_POINTS)
+    sides[..., 0], sides[..., -1] = corners, corners[:, NEXT]
+    sizes = usual_sizes(spots, np.array([shape.size for shape in shapes]), spots)
+    sides = levelled(np.concatenate(sides)).reshape(sides.shape) / sizes[:, None, None]
+    tones, spreads = body_colours(patches)
+    return PieceFeatures(
+        patches=patches,
+        tones=tones,
+        spreads=spreads,
+        thumbnails=thumbnails(patches),
+        tilts=-np.degrees(np.angle(across / abs(across) - 1j * down / abs(down))) % 360,
+        bulges=np.array([np.zeros(4) if tiles else shape.bulges for shape in shapes]),
+        tiles=np.full(len(shapes), tiles),
+        sides=sides.astype(np.complex64),
+        seams=to_lab(seams),
+        oblongs=np.log(abs(across) / abs(down)),
+        spots=spots,
+        shades=(tables - np.median(tables)) * (not tiles),
+        clipped=np.array([_touches_edge(shape, photo) for shape in shapes]),
+        misfits=np.array([shape.misfit for shape in shapes]),
+    )

@@ -1,0 +1,1 @@
+"""A piece against the box's cells."""

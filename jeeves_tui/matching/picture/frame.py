@@ -1,0 +1,71 @@
+"""What a piece's shape alone says of its cell: flat sides lie on the border, and an oblong lies one way."""
+
+import numpy as np
+
+from jeeves_tui.matching.board import Anchors, borders, upright
+from jeeves_tui.matching.features import PieceFeatures
+from jeeves_tui.vision.pieces.shape import FLAT_WITHIN
+
+MISREAD = 0.002  # chance that a clean outline's side is read wrongly
+FLAT_BLUR = 0.022  # sides of bulge, each way from the limit, over which a side goes from likely flat to likely not
+OBLONG_SPREAD = 0.1  # log of width over height, among one puzzle's pieces, until anchors tell better
+
+_SIDE_BITS = 1 << np.arange(4)
+_BORDERINGS = (np.arange(16)[:, None] & _SIDE_BITS > 0).astype(np.float32)  # the ways a cell's sides can be border
+
+
+def flatness(features: PieceFeatures) -> np.ndarray:
+    """(pieces, 4) chance that each side is flat. A half for tiles."""
+    return np.where(
+        features.tiles[:, None], 0.5, (1 + np.tanh((FLAT_WITHIN - np.abs(features.bulges)) / FLAT_BLUR)) / 2
+    )
+
+
+def upright_flatness(features: PieceFeatures, anchors: Anchors) -> np.ndarray:
+    """The same for each anchor's top, right, bottom and left."""
+    return upright(flatness(features)[anchors.pieces], anchors.turns)
+
+
+def _border_odds(features: PieceFeatures, rows: int, cols: int, anchors: Anchors) -> np.ndarray:
+    """(pieces, turns, 16) for each of _BORDERINGS."""
+    flat, on_border = flatness(features), borders(rows, cols)
+    inner = upright_flatness(features, anchors)[~on_border[anchors.cells]]
+    misread = np.minimum(MISREAD * np.exp(np.maximum(features.misfits - 8, 0) / 3), 0.15)[:, None]
+    # Some cuts have straight sides inside the puzzle too, and a plain rectangle has nothing else.
+    flat_inside = np.maximum(misread, max(inner.sum() - 1, 0) / (len(inner) + 4))
+    flat_inside = np.where((flat.sum(1, keepdims=True) > 2.5) & (min(rows, cols) > 1), 1 - misread, flat_inside)
+    if_border = flat * (1 - misread) + (1 - flat) * misread
+    if_inside = flat * flat_inside + (1 - flat) * (1 - flat_inside)
+    gain = np.log(if_border / if_inside).astype(np.float32)
+    return np.stack([np.roll(gain, turn, 1) @ _BORDERINGS.T for turn in range(4)], 1)
+
+
+def usual_oblong(features: PieceFeatures, cell_oblong: float, anchors: Anchors) -> float:
+    """The log of an upright piece's width over its height. The box's slanted cells give only a guess."""
+    sizes = np.abs(features.oblongs)
+    guess = (
+        np.sign(cell_oblong) * np.median(sizes) if len(sizes) > 20 and np.median(sizes) > OBLONG_SPREAD else cell_oblong
+    )
+    return float(np.median([*features.oblongs[anchors.pieces] * (-1.0) ** anchors.turns, guess, guess]))
+
+
+def _oblong_odds(features: PieceFeatures, cell_oblong: float, anchors: Anchors) -> np.ndarray:
+    seen = features.oblongs[anchors.pieces] * (-1.0) ** anchors.turns
+    usual = usual_oblong(features, cell_oblong, anchors)
+    spread = 1.3 * (np.abs(seen - usual).sum() + 6 * OBLONG_SPREAD) / (len(seen) + 6)
+    return -3 * np.log1p(((np.outer(features.oblongs, [1, -1, 1, -1]) - usual) / spread) ** 2 / 5).astype(np.float32)
+
+
+class FrameOdds:
+    """What the anchors teach of the shapes. Cells that have the same sides on the border share their odds."""
+
+    def __init__(self, features: PieceFeatures, grid: tuple[int, int], cell_oblong: float, anchors: Anchors) -> None:
+        odds = np.exp(_border_odds(features, *grid, anchors) + _oblong_odds(features, cell_oblong, anchors)[..., None])
+        odds[features.tiles, 1:] = 1e-30
+        self._borderings = borders(*grid) @ _SIDE_BITS
+        usual = odds.mean(1) @ np.bincount(self._borderings, minlength=16) / len(self._borderings)
+        self._odds = np.log(odds / usual[:, None, None] + 1e-30).astype(np.float32)
+
+    def of(self, pieces: np.ndarray) -> np.ndarray:
+        """(pieces, turns, cells) log odds, against a cell and turn taken at random."""
+        return self._odds[pieces].take(self._borderings, 2)

@@ -1,0 +1,205 @@
+"""Match pieces to the lid's picture: sweep, look closer at the likeliest places, and learn from the clear ones.
+
+A placement is a cell and a turn, here numbered turn * cells + cell.
+Odds for all placements exist for only a few pieces at a time.
+"""
+
+import numpy as np
+
+from jeeves_tui.matching.board import Anchors
+from jeeves_tui.matching.features import PieceFeatures
+from jeeves_tui.matching.odds import packed
+from jeeves_tui.matching.picture.alignment import BY_CHANCE, POSES, WEIGHTS, Alignment, Prints, align, align_thoroughly
+from jeeves_tui.matching.picture.colour import ColourOdds, Colours
+from jeeves_tui.matching.picture.frame import FrameOdds
+from jeeves_tui.matching.picture.lid import Lid
+from jeeves_tui.matching.picture.sweep import UNIT, sweep
+from jeeves_tui.parallel import Tick, in_batches
+
+UNLIKE_LID = 0.03  # chance that a piece's cell is under a logo or glare, where the lid says nothing of it
+CLEAR = 0.9  # chance from which a piece is an anchor
+THOROUGH_FROM = 24  # places in the last round, from which the pieces are few enough for a thorough look too
+SETTLED = 0.995  # chance from which a piece gets no further look
+LOOKS_AT_ONCE, PLACEMENTS_AT_ONCE = 300, 250_000  # in a batch: large enough to hide Python, small enough for the cache
+
+_NEIGHBOURS = (np.arange(-1, 2) + 1j * np.arange(-1, 2)[:, None]).ravel()
+
+
+def _best(values: np.ndarray, count: int) -> np.ndarray:
+    """The columns of each row's highest values."""
+    return np.argpartition(values, -min(count, values.shape[1]), 1)[:, -count:]
+
+
+def _rows(pieces: np.ndarray) -> np.ndarray:
+    return np.arange(len(pieces))[:, None]
+
+
+class Matcher:
+    """Log odds for every piece, cell and turn, which sharpen with each round of closer looks.
+
+    The first sightings may have been matched before, with the anchors given as `known`. Then only those from `first`
+    on are matched, and `pieces` count from there. Anchors always count from the start.
+    """
+
+    def __init__(
+        self,
+        lid: Lid,
+        features: PieceFeatures,
+        photos: np.ndarray,
+        cell_oblong: float,
+        slip: float,
+        first: int = 0,
+        known: Anchors | None = None,
+    ) -> None:
+        self.lid, self.features, self.photos, self.cell_oblong, self.slip = lid, features, photos, cell_oblong, slip
+        self.first, self.known, self.centres = first, known or Anchors.none(), lid.centres
+        self.colours = Colours(features, photos, lid, slip)
+        self.chances = np.zeros(len(features) - first)
+        self._clear = np.full(len(self.chances), -1)  # an anchor's placement
+        self._clear_places = np.zeros(len(self.chances), complex)
+
+    def run(self, reach: int, rounds: list[int], tick: Tick, hasty: bool = False) -> "Matcher":
+        """Each round looks closer at that many more places for each piece still in doubt."""
+        self.reach = reach
+        self.sweep = sweep(self.lid, self.features.patches[self.first :], reach, lambda done: tick(done / 2), hasty)
+        self.tried = np.full((len(self.chances), sum(rounds)), -1)  # the placements that got a closer look
+        self.seen = Alignment(
+            np.zeros(self.tried.shape, complex),
+            np.zeros((*self.tried.shape, len(WEIGHTS)), np.float32),
+            np.zeros((len(self.chances), len(BY_CHANCE))),
+        )
+        self.close = np.full(self.tried.shape, -np.inf)  # as seen.fits
+        self.learn_from(self.known)
+        prints = Prints.of(
+            self.features.patches[self.first :], self.features.misfits[self.first :], lambda _: tick(0.5)
+        )
+        for number in range(len(rounds)):
+            if (self.chances >= SETTLED).all():
+                break
+            self._round(prints, rounds, number, tick)
+        return self
+
+    def learn_from(self, anchors: Anchors) -> None:
+        self.anchors = anchors
+        self.by_frame = FrameOdds(self.features, self.lid.grid, self.cell_oblong, anchors)
+        self.by_colour = ColourOdds(self.colours, anchors)
+
+    def odds(self) -> np.ndarray:
+        """(pieces, cells, turns) packed log odds against a cell and turn taken at random."""
+        odds = np.empty((len(self.chances), len(self.centres), 4), np.int8)
+
+        def pack(pieces: np.ndarray) -> None:
+            plain = self._plain_odds(pieces, *self._priors(pieces))
+            for turn, layer in enumerate(packed(np.log(plain + np.float32(1e-35))).transpose(1, 0, 2)):
+                odds[pieces[0] : pieces[-1] + 1, :, turn] = layer
+
+        in_batches(pack, np.arange(len(odds)), PLACEMENTS_AT_ONCE // odds[0].size)
+        return odds
+
+    def off_centre(self, misses: np.ndarray) -> np.ndarray:
+        """Log odds of a piece's middle lying this far from its cell's."""
+        return -3 * np.log1p((misses.real**2 + misses.imag**2) / (4 * (self.slip**2 + 0.05**2)))
+
+    def _round(self, every_print: Prints, rounds: list[int], number: int, tick: Tick) -> None:
+        count, start = rounds[number], sum(rounds[:number])
+        thorough = count // 8 if number + 1 == len(rounds) and count >= THOROUGH_FROM else 0
+
+        def look(pieces: np.ndarray) -> None:
+            prints = every_print.only(pieces)
+            colour, frame = self._priors(pieces)
+            self._look_closer(pieces, prints, (colour + frame).reshape(len(pieces), -1), start, count)
+            if thorough:
+                self._look_from_middles(pieces, prints)
+                self._look_thoroughly(pieces, prints, thorough)
+            self._judge(pieces, self._plain_odds(pieces, colour, frame))
+
+        size = min(LOOKS_AT_ONCE // max(count, thorough * len(POSES)), PLACEMENTS_AT_ONCE // (4 * len(self.centres)))
+        in_batches(
+            look,
+            np.flatnonzero(self.chances < SETTLED),
+            size,
+            lambda done: tick(0.5 + (number + done) / len(rounds) / 2),
+        )
+        if len(clear := np.flatnonzero(self._clear >= 0)):
+            turns, cells = np.divmod(self._clear[clear], len(self.centres))
+            self.learn_from(self.known + Anchors(self.first + clear, cells, turns, self._clear_places[clear]))
+
+    def _priors(self, pieces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self.by_colour.of(self.first + pieces)[:, None], self.by_frame.of(self.first + pieces)
+
+    def _plain_odds(self, pieces: np.ndarray, colour: np.ndarray, frame: np.ndarray) -> np.ndarray:
+        picture = self._fits(pieces).reshape(frame.shape) + colour
+        np.exp(np.clip(picture, -30, 60, out=picture), out=picture)
+        picture += np.float32(UNLIKE_LID)
+        return np.multiply(picture, np.exp(frame), out=picture)
+
+    def _look_closer(self, pieces: np.ndarray, prints: Prints, priors: np.ndarray, start: int, count: int) -> None:
+        rough, rows, tried = self.sweep.fits(pieces), _rows(pieces), self.tried[pieces]
+        promise = rough + priors
+        promise[(tried >= 0).nonzero()[0], tried[tried >= 0]] = -np.inf
+        # Colour can mislead, so some places go on the list for their pattern alone.
+        promise[rows, _best(rough - np.float32(1000) * (promise <= -20), count // 3 + 1)] += 100
+        fresh = _best(promise, count)
+        turns, cells = np.divmod(fresh, len(self.centres))
+        starts = self.centres[cells] + self.sweep.offsets[self.sweep.shifts[pieces[:, None], fresh]]
+        seen, possible = align(prints, self.lid, starts, turns), promise[rows, fresh] > -50
+        slots = pieces[:, None], start + np.arange(fresh.shape[1])
+        self.tried[slots], self.close[slots] = np.where(possible, fresh, -1), np.where(possible, seen.fits, -np.inf)
+        self.seen.places[slots], self.seen.measures[slots] = seen.places, seen.measures
+        self.seen.detail[pieces] = seen.detail
+
+    def _look_thoroughly(self, pieces: np.ndarray, prints: Prints, count: int) -> None:
+        tried, close = self.tried[pieces], self.close[pieces]
+        # The best of the closer looks, and the best of the sweep in case alignment lost those.
+        by_sweep = _best(np.where(tried >= 0, self.sweep.rough[pieces[:, None], tried], -np.inf), count // 2)
+        close[_rows(pieces), by_sweep] += 1000
+        slots = pieces[:, None], _best(close, count + count // 3)
+        turns = self.tried[slots] // len(self.centres)
+        self._keep_better(slots, align_thoroughly(prints, self.lid, self.seen.places[slots], turns))
+
+    def _look_from_middles(self, pieces: np.ndarray, prints: Prints) -> None:
+        """The sweep can slide a smooth piece further from the middle of its cell than alignment brings it back."""
+        turns, cells = np.divmod(self.tried[pieces], len(self.centres))
+        slots = pieces[:, None], np.indices(cells.shape)[1]
+        self._keep_better(slots, align(prints, self.lid, self.centres[cells], turns))
+
+    def _keep_better(self, slots: tuple[np.ndarray, np.ndarray], again: Alignment) -> None:
+        better = (again.fits > self.close[slots]) & (self.tried[slots] >= 0)
+        slots = slots[0][better.nonzero()[0], 0], slots[1][better]
+        self.seen.places[slots], self.seen.measures[slots] = again.places[better], again.measures[better]
+        self.close[slots] = again.fits[better]
+
+    def _fits(self, pieces: np.ndarray) -> np.ndarray:
+        """(pieces, placements) log odds from the print alone."""
+        (rows, cols), tried = self.lid.grid, self.tried[pieces]
+        looked, (turns, cells) = tried >= 0, np.divmod(tried, len(self.centres))
+        places, close = self.seen.places[pieces], self.close[pieces]
+        # Places that got no closer look are taken to fare as the ordinary ones among those that did.
+        gains = close + self.off_centre(places - self.centres[cells]) - self.sweep.rough[pieces[:, None], tried] * UNIT
+        usual = np.sort(gains, 1)[_rows(pieces), -(looked.sum(1, keepdims=True) // 2) - 1]
+        fits = self.sweep.fits(pieces)
+        fits += np.nan_to_num(usual, neginf=0).astype(np.float32)
+        piece, turns, cells = looked.nonzero()[0], turns[looked], cells[looked]
+        fits[piece, tried[looked]] = -50
+        # Where the grid may be off, a likeness also speaks for the cells next to it.
+        middles = self.centres[cells, None] + _NEIGHBOURS
+        inside = (middles.real > 0) & (middles.imag > 0) & (middles.imag < rows) & (middles.real < cols)
+        spread = close[looked, None] + self.off_centre(places[looked, None] - middles)
+        placements = ((4 * piece + turns)[:, None] * rows + middles.imag.astype(int)) * cols + middles.real.astype(int)
+        np.maximum.at(fits.ravel(), placements[inside], spread[inside].astype(np.float32))
+        return fits
+
+    def _judge(self, pieces: np.ndarray, odds: np.ndarray) -> None:
+        """Find how sure each piece is of its best place, give or take a cell, and whether that makes it an anchor."""
+        placements = odds.reshape(len(pieces), -1).argmax(1)
+        turns, cells = np.divmod(placements, len(self.centres))
+        row, col = np.divmod(cells, self.lid.grid[1])
+        down, across = (
+            np.abs(np.arange(size) - at[:, None]) < 2 for size, at in zip(self.lid.grid, (row, col), strict=True)
+        )
+        near = (down[:, :, None] & across[:, None]).reshape(len(pieces), -1)
+        self.chances[pieces] = (odds[np.arange(len(pieces)), turns] * near).sum(1) / odds.sum((1, 2))
+        tried_turns, tried_cells = np.divmod(self.tried[pieces], len(self.centres))
+        fits = np.where(near[_rows(pieces), tried_cells] & (tried_turns == turns[:, None]), self.close[pieces], -np.inf)
+        self._clear[pieces] = np.where((self.chances[pieces] > CLEAR) & (fits.max(1) > 0), placements, -1)
+        self._clear_places[pieces] = self.seen.places[pieces, fits.argmax(1)]

@@ -1,0 +1,1 @@
+"""The same piece in another photo."""

@@ -1,0 +1,134 @@
+"""Know a piece seen before: which sightings in new photos are of pieces in earlier ones."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from jeeves_tui.matching.features import PieceFeatures, concatenated
+from jeeves_tui.matching.reidentify.faces import FEW, Face, Likeness, compare
+from jeeves_tui.parallel import in_batches
+from jeeves_tui.progress import Progress, stretch, unwatched
+
+DOING = "Looking for pieces seen before"
+AT_ONCE = 24  # sightings
+SHORTLIST = 4  # earlier sightings that get the close comparison; a twin is nearly always the first
+AT_HAND = 2000  # sightings kept ready for comparing, at about 60 kB each
+# The correlation of thumbnails below which aligning is a waste of time. It rises with the gap, in sides, between the
+# second most alike of the four sides; a mis-tracing spoils the other two at most.
+SIDE_GAPS, LEAST_GLANCES = (0.015, 0.035), (0.45, 0.8)
+GLANCE_FOR_CROWD = 0.07  # more for each factor of e beyond FEW sightings, as the proof that is needed rises too
+SAME_SIDE = 0.05  # added to that correlation for each side of the same kind
+PLAIN_BULGE = 0.2  # of a side: a tab or blank this large is beyond doubt
+LONELY = 20  # sightings for each repeat in a photo, beyond which it is of new pieces and a repeat needs more proof
+CLEAR_LEAD = 0.05  # of likeness over a rival, without which the print repeats and neither is trusted
+
+
+class _Twin(NamedTuple):
+    earlier: int
+    sighting: int
+    likeness: Likeness
+    clipped: bool
+
+    def proved(self, crowd: float) -> bool:
+        return self.likeness.proves(crowd, self.clipped)
+
+
+class _Gallery:
+    """All the sightings, counted through the photos in order."""
+
+    def __init__(self, features: PieceFeatures) -> None:
+        self._face = lru_cache(AT_HAND)(lambda sighting: Face.of(features.patches[sighting]))
+        self._features, self._bulges = features, np.clip(features.bulges / PLAIN_BULGE, -1, 1).astype(np.float32)
+
+    def twins(self, earlier: np.ndarray, sightings: np.ndarray) -> list[_Twin]:
+        """The earlier sightings that these are proved to repeat."""
+        found = []
+        for other, sighting, turn in self._lookalikes(earlier, sightings):
+            likeness = compare(self._face(other), self._face(sighting).turned(turn))
+            found.append(_Twin(other, sighting, likeness, bool(self._features.clipped[[sighting, other]].any())))
+        return [twin for twin in found if twin.proved(len(earlier))]
+
+    def _lookalikes(self, earlier: np.ndarray, sightings: np.ndarray) -> list[list[int]]:
+        """The earlier sightings that look most like these at a glance, each with the later one and its turn."""
+        thumbnails, before = self._features.thumbnails, earlier[-1] + 1
+        turned = np.array([np.rot90(thumbnails[sightings], turn, (1, 2)) for turn in range(4)])
+        glances = (turned.reshape(4, len(sightings), -1) @ thumbnails[:before].reshape(before, -1).T)[..., earlier]
+        bulges = np.array([np.roll(self._bulges[sightings], -turn, 1) for turn in range(4)])
+        promise = glances + SAME_SIDE * bulges @ self._bulges[earlier].T
+        columns = np.argpartition(-promise.max(0), min(SHORTLIST, len(earlier)) - 1, 1)[:, :SHORTLIST]
+        rows, columns = np.repeat(np.arange(len(sightings)), columns.shape[1]), columns.ravel()
+        turns, others = promise[:, rows, columns].argmax(0), earlier[columns]
+
+        mine = self._features.sides[sightings[rows, None], (np.arange(4) + turns[:, None]) % 4]
+        mine, theirs = (
+            sides / np.abs(sides[..., -1:] - sides[..., :1]) for sides in (mine, self._features.sides[others])
+        )
+        least = np.interp(np.sort(np.sqrt((np.abs(mine - theirs) ** 2).mean(2)))[:, 1], SIDE_GAPS, LEAST_GLANCES)
+        least = np.maximum(least, LEAST_GLANCES[0] + GLANCE_FOR_CROWD * np.log(len(earlier) / FEW))
+        # A tab for the other's blank, which only a mis-tracing explains.
+        least[(self._bulges[others] * bulges[turns, rows]).min(1) < -0.5] = LEAST_GLANCES[1]
+        return np.c_[others, sightings[rows], turns][glances[turns, rows, columns] > least].tolist()
+
+
+def _unrivalled(claims: dict[tuple[int, int], float], photos: dict[int, set[int]]) -> list[tuple[int, int]]:
+    """The (piece, sighting) claims that clearly beat any other that cannot be true as well."""
+    of_piece, of_sighting = defaultdict(list), defaultdict(list)
+    for (piece, sighting), likeness in claims.items():
+        of_piece[piece].append((likeness, sighting))
+        of_sighting[sighting].append((likeness, piece))
+    return [
+        (piece, sighting)
+        for (piece, sighting), likeness in claims.items()
+        if max(of_sighting[sighting])[1] == piece
+        and all(rival < likeness - CLEAR_LEAD for rival, other in of_piece[piece] if other != sighting)
+        and all(
+            rival < likeness - CLEAR_LEAD
+            for rival, other in of_sighting[sighting]
+            if other != piece and photos[other] & photos[piece]
+        )
+    ]
+
+
+def find_repeats(
+    known: Sequence[PieceFeatures],
+    pieces: Iterable[Sequence[int]],
+    new: Sequence[PieceFeatures],
+    progress: Progress = unwatched,
+) -> list[tuple[int, int]]:
+    """Pairs of a piece's first sighting and a new sighting of it, counted through all the photos in order.
+
+    `pieces` are the known photos' sightings as they are grouped now. No two of them are ever joined, so what the user
+    has parted stays apart.
+    """
+    features = [*known, *new]
+    if not new or len(features) < 2:
+        return []
+    progress(DOING, 0)
+    gallery, starts = _Gallery(concatenated(features)), np.cumsum([0, *map(len, features)]).tolist()
+    owners: dict[int, int] = {}  # each sighting's piece
+    photos: dict[int, set[int]] = defaultdict(set)  # that each piece is in
+    for piece in pieces:
+        owners |= dict.fromkeys(piece, piece[0])
+        photos[piece[0]] = {bisect(starts, sighting) - 1 for sighting in piece}
+    repeats, first = [], starts[len(known)]
+    for photo in range(len(known), len(features)):
+        earlier, sightings = np.array(sorted(owners)), range(starts[photo], starts[photo + 1])
+        part = stretch(progress, *((start - first) / (starts[-1] - first) for start in starts[photo : photo + 2]))
+        claims: dict[tuple[int, int], float] = {}
+        sought = np.array(sightings if owners else ())
+        twins = list(chain(*in_batches(partial(gallery.twins, earlier), sought, AT_ONCE, partial(part, DOING))))
+        for twin in twins:
+            if twin.proved(len(earlier) * max(len(sightings) / len(twins) / LONELY, 1)):
+                claim = owners[twin.earlier], twin.sighting
+                claims[claim] = max(twin.likeness.print, claims.get(claim, 0))
+        found = _unrivalled(claims, photos)
+        owners |= {sighting: sighting for sighting in sightings} | {sighting: piece for piece, sighting in found}
+        for sighting in sightings:
+            photos[owners[sighting]].add(photo)
+        repeats += found
+    return repeats

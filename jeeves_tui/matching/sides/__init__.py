@@ -1,0 +1,1 @@
+"""A side against other sides."""

@@ -1,0 +1,88 @@
+"""Array work in batches, and photos side by side, on several cores.
+
+The batches, and so the results, are the same on any machine.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from functools import cache, partial
+from threading import Event
+from typing import TypeVar
+
+import cv2
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from jeeves_tui.progress import Progress, Stopped
+
+CORES = min(os.cpu_count() or 1, 4)  # more threads than this mostly wait for the interpreter
+HALF_THE_CORES = max(CORES // 2, 1)  # for a library's own threads, as two photos are read at a time
+
+Tick = Callable[[float], None]  # takes the share done, and may raise Stopped
+Result = TypeVar("Result")
+PHOTOS_AT_ONCE = 2  # photos: each takes hundreds of megabytes while it is searched
+HEARTBEAT = 0.1  # seconds between reports of progress, which is also how soon a stop is noticed
+Photo = TypeVar("Photo")
+
+
+def unticked(done: float) -> None:
+    """The tick of work too short to watch."""
+
+
+@cache
+def share_cores() -> None:
+    """Keep the libraries' own threads few. Their jobs are small here, and the batches already fill the cores."""
+    cv2.setNumThreads(HALF_THE_CORES)
+    ThreadpoolController().limit(limits=1, user_api="blas")
+
+
+def in_batches(
+    work: Callable[[np.ndarray], Result], items: np.ndarray, size: int, tick: Tick = unticked
+) -> list[Result]:
+    """The work's result for each run of `size` items. `tick` is only ever called from the calling thread."""
+    share_cores()
+    batches = [items[first : first + max(size, 1)] for first in range(0, len(items), max(size, 1))]
+    tick(0)
+    if len(batches) < 2:
+        return [work(batch) for batch in batches]
+    pool, results = ThreadPoolExecutor(CORES), list[Result]()
+    try:
+        for result in pool.map(work, batches):
+            results.append(result)
+            tick(len(results) / len(batches))
+        return results
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def each_photo(photos: Sequence[Photo], work: Callable[[Photo, Progress], Result], progress: Progress) -> list[Result]:
+    """The work's results in order. `progress` is only ever called from the calling thread."""
+    share_cores()
+    shares = [0.0] * len(photos)
+    giving_up = Event()
+
+    def report(number: int, doing: str, done: float) -> None:
+        if giving_up.is_set():
+            raise Stopped
+        shares[number] = done
+
+    def run(number: int) -> Result:
+        report(number, "", 0)
+        result = work(photos[number], partial(report, number))
+        shares[number] = 1
+        return result
+
+    with ThreadPoolExecutor(PHOTOS_AT_ONCE) as pool:
+        try:
+            jobs = [pool.submit(run, number) for number in range(len(photos))]
+            waiting = set(jobs)
+            while waiting:
+                doing = f"Reading photo {len(jobs) - len(waiting) + 1} of {len(jobs)}"
+                progress(doing, sum(shares) / len(jobs))
+                finished, waiting = wait(waiting, HEARTBEAT, FIRST_EXCEPTION)
+                for job in sorted(finished, key=jobs.index):
+                    job.result()
+            return [job.result() for job in jobs]
+        finally:
+            giving_up.set()

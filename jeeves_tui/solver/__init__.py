@@ -1,0 +1,1 @@
+"""Evidence and facts to chances. Reads no pixels."""

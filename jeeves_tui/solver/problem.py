@@ -1,0 +1,176 @@
+"""What there is to solve: the evidence gathered by piece, less what the user's moves rule out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from jeeves_tui.matching.board import Settled, beside
+from jeeves_tui.matching.evidence import Evidence
+from jeeves_tui.matching.odds import against_stray, by_likeness
+from jeeves_tui.parallel import share_cores, unticked
+from jeeves_tui.solver.growth import Growth
+from jeeves_tui.solver.seam_ratios import WRONG_KIND, SeamRatios
+
+Cell = tuple[int, int]
+
+
+NEAREST, SHAKIEST = 60, 40  # pieces taken up from the patches that moves contradict; more would make a move slow
+
+
+class PieceFacts(NamedTuple):
+    """A piece and what the user has said of it."""
+
+    sightings: tuple[int, ...]  # oldest first, counted through all the photos in order
+    placed: Cell | None = None
+    turn: float | None = None  # as in Hint, where it is placed and the turn is known
+    rejected: frozenset[Cell] = frozenset()
+
+
+@dataclass(frozen=True)
+class Facts:
+    """All that the user has said."""
+
+    pieces: Sequence[PieceFacts]
+    closed: frozenset[Cell] = frozenset()  # built or lost, so that no loose piece goes there
+    # The shape that an open cell's piece must have on a side (0 top, 1 right, 2 bottom, 3 left): 1 tab, -1 blank.
+    sides: Mapping[tuple[Cell, int], int] = field(default_factory=dict)
+
+
+def _turned(odds: np.ndarray, quarters: int) -> np.ndarray:
+    return odds.take((np.arange(4) + quarters) % 4, 1)
+
+
+def _quarters_between(evidence: Evidence, sighting: int, lead: int) -> int:
+    """How many quarter turns more than `lead` another sighting of the same piece needs."""
+    cells = evidence.likeliest[[lead, sighting]].ravel()
+    mine, theirs = (evidence.odds[one, cells].astype(np.int16) for one in (lead, sighting))
+    return int(np.argmax([(mine + _turned(theirs, turn)).max() for turn in range(4)]))
+
+
+class PieceEvidence:
+    """Each piece as in its clearest sighting, with the odds of all its sightings together."""
+
+    def __init__(self, evidence: Evidence, pieces: Sequence[PieceFacts]) -> None:
+        share_cores()
+        self.evidence, self.sightings = evidence, [piece.sightings for piece in pieces]
+        seams, count = evidence.seams, len(evidence.odds)
+        leads = np.array([min(piece.sightings, key=evidence.misfits.__getitem__) for piece in pieces])
+        self.tilts, self.packed = evidence.tilts[leads], evidence.odds[leads]
+        for number, sightings in enumerate(self.sightings):
+            if len(sightings) > 1:
+                turns = {one: _quarters_between(evidence, one, leads[number]) for one in sightings}
+                views = [_turned(evidence.odds[one], turn) for one, turn in turns.items()]
+                self.packed[number] = np.mean(views, 0, np.float32).round()
+                self.tilts[number] = evidence.tilts[sightings[-1]] + 90 * turns[sightings[-1]]
+        self.likeliest = by_likeness(self.packed, np.arange(len(leads)), evidence.likeliest[leads])
+        sides = np.append(4 * leads[:, None] + np.arange(4), np.arange(4 * count, len(seams.kinds)))
+        self.seams = SeamRatios.among(seams.kinds, seams.mates, seams.ratios, seams.others, sides)
+        # As BuiltSides.sides, numbered as in `seams`.
+        self.built_sides = np.where(
+            evidence.built_sides.sides >= 0, evidence.built_sides.sides - 4 * (count - len(leads)), -1
+        )
+        # Sightings of one piece were rivals until now, and close-ups have had no turn yet.
+        self.guesses = evidence.settled[leads]
+        growth = Growth(
+            partial(against_stray, self.packed), self.seams, evidence.built_sides.open, self.guesses, self.built_sides
+        )
+        growth.grow(np.zeros(len(leads), bool), [], unticked)
+        self.seen_seams = growth.seen_seams
+
+    def suits(self, evidence: Evidence, pieces: Sequence[PieceFacts]) -> bool:
+        return evidence is self.evidence and [piece.sightings for piece in pieces] == self.sightings
+
+
+class Problem:
+    """The evidence by piece, less what the user has ruled out."""
+
+    def __init__(self, by_piece: PieceEvidence, facts: Facts) -> None:
+        self.by_piece, self.facts = by_piece, facts
+        self.grid: tuple[int, int] = by_piece.evidence.calibration.lid.grid
+        self.tilts, self.packed, self.seams = by_piece.tilts, by_piece.packed, by_piece.seams
+        self.placed = np.array([piece.placed is not None for piece in facts.pieces])
+        self.rejected = np.zeros(self.packed.shape[:2], bool)
+        for number, piece in enumerate(facts.pieces):
+            if piece.rejected:
+                self.rejected[number, [self.number(cell) for cell in piece.rejected]] = True
+        self.open = np.ones(self.packed.shape[1], bool)
+        self.open[[self.number(cell) for cell in facts.closed]] = False
+        self.gaps = self._gaps()
+
+    def number(self, cell: tuple[int, int]) -> int:
+        return cell[0] * self.grid[1] + cell[1]
+
+    def _gaps(self) -> dict[int, np.ndarray]:
+        """For each open cell with a known side, the (pieces, turns) likelihood ratio of laying each piece there."""
+        kinds, gaps = self.seams.kinds[: 4 * len(self.tilts)].reshape(-1, 4), dict[int, np.ndarray]()
+        for (cell, side), kind in self.facts.sides.items():
+            ratios = np.where(kinds == kind, 2, WRONG_KIND / 10)[:, (side - np.arange(4)) % 4]
+            gaps[self.number(cell)] = gaps.get(self.number(cell), 1) * ratios
+        return gaps
+
+    def odds(self, pieces: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        odds = against_stray(self.packed, pieces, cells)
+        odds[self.rejected[pieces][:, cells]] = 0
+        for column in np.flatnonzero(np.isin(cells, list(self.gaps))) if self.gaps else ():
+            odds[:, column] *= self.gaps[cells[column]][pieces]
+        return odds
+
+    def _laid(self, number: int, guess: int) -> int:
+        """A placed piece's cell * 4 + turn. Without a turn from the user, it lies as it fits best."""
+        piece = self.facts.pieces[number]
+        cell = self.number(piece.placed or (0, 0))
+        if piece.turn is not None:
+            return 4 * cell + round((piece.turn - self.tilts[number]) / 90) % 4
+        return guess if guess // 4 == cell else 4 * cell + int(self.packed[number, cell].argmax())
+
+    def settled(self) -> Settled:
+        """What the photos alone settled, less all that the user's moves call into doubt, plus the placed pieces."""
+        settled = self.by_piece.guesses[np.arange(len(self.tilts))]
+        guesses, cells, laid = settled.placements.copy(), settled.placements // 4, np.flatnonzero(self.placed)
+        settled.placements[laid] = [self._laid(number, guesses[number]) for number in laid.tolist()]
+        denied = (
+            np.isin(cells, settled.placements[laid] // 4)
+            | ~self.open[cells]
+            | self.rejected[np.arange(len(cells)), cells]
+        )
+        for number in np.flatnonzero(np.isin(cells, list(self.gaps))):
+            denied[number] |= self.gaps[cells[number]][number, guesses[number] % 4] < 1
+        denied = (guesses >= 0) & np.where(self.placed, settled.placements // 4 != cells, denied)
+        settled.placements[self._in_doubt(denied) & ~self.placed] = -1
+        return settled
+
+    def _in_doubt(self, denied: np.ndarray) -> np.ndarray:
+        """The denied pieces, and those that may have grown from them or into them."""
+        guesses = self.by_piece.guesses
+        if not denied.any():
+            return denied
+        cells, grown = guesses.placements // 4, (guesses.placements >= 0) & guesses.grown
+        suspect, wrong = np.zeros((2, *self.grid), np.uint8)
+        suspect.flat[cells[denied | grown]] = wrong.flat[cells[denied]] = True
+        patches = np.where(denied | grown, cv2.connectedComponents(suspect, connectivity=4)[1].flat[cells], 0)
+        against, in_favour = (np.bincount(patches, some)[patches] for some in (denied, grown & self.placed & ~denied))
+        touched = np.flatnonzero((against > 0) & ~denied & ~self.placed)
+        apart = cv2.distanceTransform(1 - wrong, cv2.DIST_L2, cv2.DIST_MASK_PRECISE).flat[cells[touched]]
+        # A patch that the moves mostly contradict has probably slid as a whole.
+        doubtful = denied | (against > in_favour + 1)
+        doubtful[touched[np.argsort(apart, kind="stable")[:NEAREST]]] = True
+        doubtful[touched[np.argsort(guesses.chances[touched], kind="stable")[:SHAKIEST]]] = True
+        return doubtful
+
+    def growth(self) -> Growth:
+        growth = Growth(self.odds, self.seams, self.open.reshape(self.grid), self.settled(), self._built_sides())
+        met, ratios = self.by_piece.seen_seams
+        growth.seen_seams = met.copy(), ratios.copy()
+        return growth
+
+    def _built_sides(self) -> np.ndarray:
+        """The built sides that still face a gap. A side entered by hand overrules the photo."""
+        facing = (self.by_piece.built_sides >= 0) & ~np.append(self.open, True)[beside(*self.grid)]
+        for (cell, side), kind in self.facts.sides.items():
+            built = self.by_piece.built_sides[side, self.number(cell)]
+            facing[side, self.number(cell)] &= self.seams.kinds[built] == -kind
+        return np.where(facing, self.by_piece.built_sides, -1)

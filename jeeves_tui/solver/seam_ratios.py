@@ -1,0 +1,65 @@
+"""Look up the likelihood ratio of two sides: how much likelier they are as neighbours than as strangers.
+
+Only the best pairs are listed, as the ratio of nearly all the others is small.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+WRONG_KIND = 0.01  # ratio of a tab against a tab, or a blank against a blank: it takes a misread side
+LEAST_LISTED = 0.1  # ratio beyond an unlisted pair's: less would sway no choice
+
+
+@dataclass(frozen=True)
+class SeamRatios:
+    """Seams between the sides of pieces. Each listed pair is there both ways round, in order of side and mate."""
+
+    kinds: np.ndarray
+    others: np.ndarray  # the ratio of two unlisted sides of fitting kinds is the product of theirs
+    starts: np.ndarray  # of each side's pairs, and lastly the end
+    mates: np.ndarray
+    beyond: np.ndarray  # each pair's ratio beyond the unlisted
+
+    @classmethod
+    def among(
+        cls, kinds: np.ndarray, mates: np.ndarray, ratios: np.ndarray, others: np.ndarray, sides: np.ndarray
+    ) -> "SeamRatios":
+        """From the fields of Seams, for some of its sides, numbered afresh."""
+        renumbered, count = np.full(len(kinds), -1), len(sides)
+        renumbered[sides] = np.arange(count)
+        mates, others = renumbered[mates[sides]], np.sqrt(others[sides])
+        beyond = ratios[sides] - others[:, None] * others[mates]
+        listed = (mates >= 0) & (beyond > LEAST_LISTED)
+        mine, theirs = listed.nonzero()[0], mates[listed]
+        pairs = np.append(mine * count + theirs, theirs * count + mine)
+        order = np.argsort(pairs)
+        firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+        pairs, best = pairs[order[firsts]], np.maximum.reduceat(np.tile(beyond[listed], 2)[order], firsts)
+        return cls(kinds[sides], others, np.searchsorted(pairs, np.arange(count + 1) * count), pairs % count, best)
+
+    def listed(self, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each listed pair with one of these sides: which of them, its mate, and their ratio beyond the unlisted."""
+        starts = self.starts[sides]
+        counts = self.starts[sides + 1] - starts
+        at = np.arange(counts.sum()) + np.repeat(starts - counts.cumsum() + counts, counts)
+        return np.repeat(np.arange(len(sides)), counts), self.mates[at], self.beyond[at]
+
+    def of_pairs(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
+        ratios, (rows, mates, beyond) = self._unlisted(sides, others), self.listed(sides)
+        wanted = np.flatnonzero(mates == others[rows])
+        ratios[rows[wanted]] += beyond[wanted]
+        return ratios
+
+    def of_all(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """(sides, others) ratios."""
+        ratios, columns = self._unlisted(sides[:, None], others), np.full(len(self.kinds), -1)
+        columns[others] = np.arange(len(others))
+        rows, mates, beyond = self.listed(sides)
+        wanted = np.flatnonzero(columns[mates] >= 0)
+        ratios[rows[wanted], columns[mates[wanted]]] += beyond[wanted]
+        return ratios
+
+    def _unlisted(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
+        fitting = self.kinds[sides] == -self.kinds[others]
+        return fitting * self.others[sides] * self.others[others] + np.float32(WRONG_KIND)

@@ -1,0 +1,77 @@
+"""The chances of every piece in every cell, for one state of play."""
+
+from functools import partial
+
+import numpy as np
+
+from jeeves_tui.hint import Hint
+from jeeves_tui.matching.board import Settled
+from jeeves_tui.matching.odds import STEP
+from jeeves_tui.progress import Progress, unwatched
+from jeeves_tui.solver.growth import Doubts
+from jeeves_tui.solver.problem import Cell, Facts, PieceEvidence, Problem
+
+MOST_SURE = 0.999  # a hint is never a certainty
+
+
+class Solution:
+    """Pieces are numbered as in the facts, which must have some."""
+
+    def __init__(
+        self, by_piece: PieceEvidence, facts: Facts, progress: Progress = unwatched, last: "Solution | None" = None
+    ) -> None:
+        """Most moves agree with what was settled. Then the `last` solution's growth is taken as it is."""
+        self.problem = Problem(by_piece, facts)
+        growth = self.problem.growth()
+        self._start: np.ndarray = growth.settled.placements.copy()
+        self._concerned: np.ndarray
+        self.doubts: Doubts
+        self.settled: Settled
+        if last and self._grows_like(last):
+            self._concerned, self.doubts, self.settled = last._concerned, last.doubts, last.settled
+        else:
+            doubts = growth.grow(self.problem.placed, list(self.problem.gaps), partial(progress, "Solving"))
+            self._concerned, self.doubts, self.settled = growth.concerned, growth.with_hope(doubts), growth.settled
+        self.free = self.problem.open.copy()
+        self.free[self.settled.placements[self.problem.placed] // 4] = False
+
+    def _grows_like(self, other: "Solution") -> bool:
+        mine, theirs = self.problem.facts, other.problem.facts
+        return (
+            self.problem.by_piece is other.problem.by_piece
+            and (mine.closed, mine.sides) == (theirs.closed, theirs.sides)
+            and np.array_equal(self._start, other._start)
+            and all(mine.pieces[one] == theirs.pieces[one] for one in np.flatnonzero(other._concerned).tolist())
+        )
+
+    def hint(self, piece: int, cell: int, turn: int, chance: float) -> Hint:
+        row, col = divmod(int(cell), self.problem.grid[1])
+        return Hint(row, col, float(self.problem.tilts[piece] + 90 * turn) % 360, min(float(chance), MOST_SURE))
+
+    def placements(self, piece: int) -> np.ndarray:
+        """(cells, turns) chances of one piece."""
+        chances, placement = np.zeros((len(self.free), 4)), self.settled.placements[piece]
+        if placement < 0:
+            chances[self.doubts.cells] = self.doubts.chances[np.searchsorted(self.doubts.pieces, piece)]
+        else:
+            chances.flat[placement] = 1 if self.problem.placed[piece] else min(self.settled.chances[piece], MOST_SURE)
+        return chances
+
+    def heat(self, piece: int) -> np.ndarray:
+        """(rows, cols) chances of one piece."""
+        return self.placements(piece).sum(1).reshape(self.problem.grid)
+
+    def fillers(self, cell: Cell, top: int) -> list[tuple[int, Hint]]:
+        """The loose pieces for an open cell, likeliest first. Those with no chance to speak of follow by likeness."""
+        number, problem = self.problem.number(cell), self.problem
+        if not self.free[number]:
+            return []
+        likeness = np.exp(STEP * problem.packed[:, number].astype(float))
+        chances = likeness / likeness.sum() * (1 - MOST_SURE) / 2
+        for column in np.flatnonzero(self.doubts.cells == number):
+            chances[self.doubts.pieces] = self.doubts.chances[:, column]
+        for piece in np.flatnonzero(self.settled.placements // 4 == number):
+            chances[piece] = self.placements(int(piece))[number]
+        loose = np.flatnonzero(~problem.placed & ~problem.rejected[:, number])
+        best = loose[np.argsort(-chances[loose].sum(1), kind="stable")[:top]].tolist()
+        return [(piece, self.hint(piece, number, int(chances[piece].argmax()), chances[piece].sum())) for piece in best]

@@ -1,0 +1,1 @@
+"""Find the puzzle's art on a photo of the box."""

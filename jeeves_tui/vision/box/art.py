@@ -1,0 +1,85 @@
+"""Find the puzzle's art on a photo of the box."""
+
+import cv2
+import numpy as np
+
+from jeeves_tui.vision.box.framing import best_quad
+from jeeves_tui.vision.box.lines import LINE_WIDTH, edge_points, find_lines, meet, norm, snap, through, to_lab
+from jeeves_tui.vision.box.quads import WIDEST_BORDER, Quads, find_quads, frame, square_open_sides, true_shape
+from jeeves_tui.vision.pixels import flatten
+
+SEARCH_SIZE = 720  # pixels on the longer side: a keyline still shows, and the print's grain does not
+SNAP_SIZE = 2 * SEARCH_SIZE  # pixels on the longer side; a lid's edges are no straighter than this resolves
+SMALLEST_PHOTO = 48  # pixels on the shorter side; a smaller one has no room for a border
+FIRST_LINES = 60  # enough for a lid, a mount and keylines among clutter; the search grows as its fourth power
+SECOND_LINES = 24  # a few for each side
+PARALLEL = np.cos(np.radians(15))  # allows for perspective, and for noise in an edge point's direction
+MOST_OBLONG = 1.4  # a cell's longer side over its shorter
+
+
+def find_art(box: np.ndarray, rows: int, cols: int) -> np.ndarray:
+    """The art's corners in the photo, as `flatten` takes them: those of the whole photo if it shows nothing else."""
+    whole = frame(box)
+    sharp = _shrink(box, SNAP_SIZE)
+    lab = to_lab(_shrink(sharp, SEARCH_SIZE))
+    corners = whole
+    if min(lab.shape[:2]) >= SMALLEST_PHOTO:
+        best = _search(lab, cols / rows)
+        is_open = best.seen[0] == 0
+        if not is_open.all():
+            size = frame(sharp)[2]
+            corners = _refine(sharp, best.corners[0] * size / frame(lab)[2], is_open) * whole[2] / size
+    return _upright(corners, box, cols / rows)
+
+
+def _search(lab: np.ndarray, aspect: float) -> Quads:
+    edges, longest = edge_points(lab), max(lab.shape[:2])
+    best = best_quad(lab, find_quads(lab, find_lines(edges, longest, FIRST_LINES)), aspect)
+    closed = best.seen[0] > 0
+    if not closed.any():
+        return best
+    # Clutter and the picture itself may have crowded out a faint edge of the art. Look again, only just inside.
+    depths = edges[:, :2] @ best.lines[0, :, :2].T + best.lines[0, :, 2]
+    rim = WIDEST_BORDER * np.sqrt(cv2.contourArea(best.corners[0].astype(np.float32)))
+    parallel = np.abs(np.cos(edges[:, 2:3] - np.arctan2(best.lines[0, :, 1], best.lines[0, :, 0]))) > PARALLEL
+    inside = (depths.min(axis=1) > LINE_WIDTH) & ((depths < rim) & parallel).any(axis=1)
+    lines = np.concatenate([best.lines[0, closed], find_lines(edges[inside], longest, SECOND_LINES)])
+    return best_quad(lab, find_quads(lab, lines), aspect)
+
+
+def _shrink(photo: np.ndarray, longest: int) -> np.ndarray:
+    scale = longest / max(photo.shape[:2])
+    if scale >= 1:
+        return photo
+    width, height = (max(1, round(side * scale)) for side in photo.shape[1::-1])
+    if scale > 0.5:
+        return cv2.resize(photo, (width, height), interpolation=cv2.INTER_AREA)
+    # Averaging by a whole factor is several times faster than by a fraction.
+    factor = int(1 / scale)
+    near = cv2.resize(photo, (width * factor, height * factor), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(near, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _refine(photo: np.ndarray, corners: np.ndarray, is_open: np.ndarray) -> np.ndarray:
+    sides = zip(corners, np.roll(corners, -1, axis=0), is_open, strict=True)
+    lines = np.array([through(start, end) if unseen else snap(photo, start, end) for start, end, unseen in sides])
+    for attempt in (square_open_sides(lines, is_open), lines):
+        refined = meet(np.roll(attempt, 1, axis=0), attempt)
+        if cv2.isContourConvex(refined.astype(np.float32)) and norm(refined - corners).max() < max(photo.shape) / 3:
+            return refined
+    return corners
+
+
+def _upright(corners: np.ndarray, box: np.ndarray, aspect: float) -> np.ndarray:
+    """The same corners, starting from the art's top left."""
+    sides = np.roll(corners, -1, axis=0) - corners
+    rightward = sides[:, 0] / norm(sides)
+    corners = np.roll(corners, -int((rightward - np.roll(rightward, 2)).argmax()), axis=0)
+    shape = true_shape(corners[None], frame(box)[2])[0][0]
+    upright, sideways = abs(np.log(shape / aspect)), abs(np.log(shape * aspect))
+    if upright <= np.log(MOST_OBLONG) or sideways > upright - np.log(MOST_OBLONG) / 2:
+        return corners
+    # Light comes from above, and skies are pale and blue: the top is likelier to be the end that is more so.
+    lab = to_lab(flatten(box, corners, 12, 12))
+    skylike = lab[..., 0] - lab[..., 2] / 2
+    return np.roll(corners, 1 if skylike[:, :4].mean() > skylike[:, -4:].mean() else -1, axis=0)

@@ -1,0 +1,145 @@
+"""From the network's maps to outlines, parting pieces that touch."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import cv2
+import numpy as np
+
+from jeeves_tui import science
+from jeeves_tui.vision.outline import POINTS, as_complex, filled, signed_area
+from jeeves_tui.vision.pieces.network import Maps
+from jeeves_tui.vision.pieces.shape import Shape, read_shapes
+
+FINER = 3  # outlines are traced on maps enlarged this many times, for a precision finer than a pixel
+CLEAN = 9.0  # misfit under which a blob is a whole piece and needs no second look
+CRUMB = 0.25  # of a piece's area: a smaller core is a tab that lost its neck, or dirt
+FAR = 0.12  # of a piece's area: the least for one that lies alone, at the far side of a slanted photo
+CLUMP = 1.45  # of a piece's area: a larger blob may be two
+SMOOTHING = 1.5  # points along a contour, to take out the steps of its pixels
+
+Tracing = tuple[np.ndarray, float]  # a Blob's outline and belief, before its shape is read
+
+
+@dataclass(frozen=True)
+class Blob:
+    """Something that may be a piece, in the pixels of the maps."""
+
+    shape: Shape
+    belief: float  # the network's mean chance that it is a loose piece
+
+    @property
+    def area(self) -> float:
+        return signed_area(self.shape.outline)
+
+
+def _read(groups: list[list[Tracing]]) -> list[list[Blob]]:
+    """Groups of tracings as blobs. Shapes are read far sooner together."""
+    shapes = iter(read_shapes([outline for group in groups for outline, _ in group]))
+    return [[Blob(next(shapes), belief) for _, belief in group] for group in groups]
+
+
+def _trace(face: np.ndarray, core: np.ndarray, own: np.ndarray, origin: np.ndarray) -> Tracing:
+    """The pixels marked `own`, with their edge where the face's chance crosses a half."""
+    x, y, width, height = cv2.boundingRect(own.view(np.uint8))
+    window = np.s_[max(y - 2, 0) : y + height + 2, max(x - 2, 0) : x + width + 2]
+    face, core, own = face[window], core[window], own[window]
+    level = cv2.copyMakeBorder(face * (own | (face < 0.5)), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    fine = cv2.resize(level, None, fx=FINER, fy=FINER, interpolation=cv2.INTER_LINEAR) > 0.42
+    contour = max(cv2.findContours(fine.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
+    smooth = science.ndimage.gaussian_filter1d(contour.reshape(-1, 2).astype(float), SMOOTHING, axis=0, mode="wrap")
+    outline = smooth / FINER + (0.5 / FINER - 1.5 + origin + (window[1].start, window[0].start))
+    return outline, float(np.sort(core[own])[np.count_nonzero(own) // 2])
+
+
+def _grown(seeds: np.ndarray, within: np.ndarray) -> np.ndarray:
+    """Numbered seeds, spread through `within` until they meet."""
+    seeds = seeds.astype(np.uint16)
+    while (fresh := within & (seeds == 0) & ((wider := cv2.dilate(seeds, None)) > 0)).any():
+        seeds[fresh] = wider[fresh]
+    return seeds
+
+
+def _parted(
+    face: np.ndarray, core: np.ndarray, own: np.ndarray, origin: np.ndarray, area: float, level: float
+) -> list[Tracing]:
+    """One tracing for each core that stands above `level`."""
+    _, cores, stats, _ = cv2.connectedComponentsWithStats((own & (core > level)).view(np.uint8), connectivity=4)
+    kept = np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > CRUMB * area) + 1
+    if len(kept) < 2:
+        return [_trace(face, core, own, origin)] if stats[1:, cv2.CC_STAT_AREA].sum() > FAR * area else []
+    owners = _grown(np.where(np.isin(cores, kept), cores, 0), own)
+    return [_trace(face, core, owners == number, origin) for number in kept]
+
+
+def _notch_cuts(shape: Shape, area: float) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Ways to cut a clump across a narrow waist, narrowest first, that leave a piece's worth on each side."""
+    ring = as_complex(shape.outline)
+    gap = np.abs(ring[:, None] - ring)
+    least_near = cv2.erode(np.pad(gap, 2, "wrap"), np.ones((5, 5), np.uint8))[2:-2, 2:-2]
+    waists = (gap == least_near) & (gap < 0.7 * area**0.5)
+    starts, ends = np.nonzero(np.triu(waists, POINTS // 12))
+    for start, end in sorted(zip(starts, ends, strict=True), key=lambda pair: gap[pair]):
+        halves = shape.outline[start : end + 1], np.vstack([shape.outline[end:], shape.outline[: start + 1]])
+        areas = [signed_area(half) for half in halves]
+        if min(areas) > 0.55 * area and max(areas) < signed_area(shape.outline):
+            yield halves
+
+
+def _piece_likeness(blobs: list[Blob]) -> float:
+    return sum(np.exp(-blob.shape.misfit / CLEAN) for blob in blobs)
+
+
+def _unclumped(blob: Blob, face: np.ndarray, core: np.ndarray, origin: np.ndarray, area: float) -> list[Blob]:
+    """The blob, or the pieces in it if a stricter look at the cores or a cut from notch to notch finds better."""
+    if blob.area < CLUMP * area or blob.shape.misfit < CLEAN / 2:
+        return [blob]
+    own = (filled(blob.shape.outline - origin, *face.shape[::-1]) > 0) & (face > 0.5)
+    partings = [_parted(face, core, own, origin, area, level) for level in (0.75, 0.9, 0.97)]
+    partings += [[(half, blob.belief) for half in halves] for halves in islice(_notch_cuts(blob.shape, area), 10)]
+    best = max([[blob], *_read(partings)], key=_piece_likeness)
+    if len(best) < 2:
+        return [blob]
+    return [piece for part in best for piece in _unclumped(part, face, core, origin, area)]
+
+
+def _patches(maps: Maps, least: float) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
+    """Each connected patch of loose face, largest first: its face and core maps, own pixels and origin."""
+    loose = (maps.face > 0.5) & (maps.built < 0.5 + maps.core)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(loose.view(np.uint8), connectivity=4)
+    for number in np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable") + 1:
+        x, y, width, height, area = stats[number]
+        if area < least:
+            return
+        window = np.s_[max(y - 2, 0) : y + height + 2, max(x - 2, 0) : x + width + 2]
+        yield maps.face[window], maps.core[window], labels[window] == number, np.array([max(x - 2, 0), max(y - 2, 0)])
+
+
+def find_blobs(maps: Maps, side: float) -> list[Blob]:
+    """Everything in the maps that is about the size of a piece whose side is `side` pixels, or larger."""
+    patches = list(_patches(maps, FAR * side**2))
+    found: list[Blob] = []
+    for (face, core, own, origin), blobs in zip(
+        patches, _read([_parted(*patch, side**2, 0.5) for patch in patches]), strict=True
+    ):
+        # Two pieces can close round a hole, so a piece torn in two by its own picture is put together again.
+        if len(blobs) > 1 and own.sum() < CLUMP * side**2:
+            blobs = max(blobs, *_read([[_trace(face, core, own, origin)]]), key=_piece_likeness)
+        found += [piece for blob in blobs for piece in _unclumped(blob, face, core, origin, side**2)]
+    return found
+
+
+def sample_blobs(maps: Maps, least: float, most: int) -> tuple[list[Blob], int]:
+    """Up to `most` blobs over `least` pixels in area, spread over the sizes, and how many there are in all."""
+    _, cores, stats, _ = cv2.connectedComponentsWithStats((maps.core > 0.5).view(np.uint8), connectivity=4)
+    sized = [number for number in np.argsort(stats[1:, cv2.CC_STAT_AREA]) + 1 if stats[number, 4] > least]
+    traced = []
+    for number in sized[:: max(-(-len(sized) // most), 1)]:
+        x, y, width, height, _ = stats[number]
+        window = np.s_[max(y - 4, 0) : y + height + 4, max(x - 4, 0) : x + width + 4]
+        own = cv2.dilate((cores[window] == number).view(np.uint8), None, iterations=2) > 0
+        own &= maps.face[window] > 0.5
+        if own.any():
+            traced.append(_trace(maps.face[window], maps.core[window], own, np.array([max(x - 4, 0), max(y - 4, 0)])))
+    return _read([traced])[0], len(sized)

@@ -1,0 +1,168 @@
+"""Find the loose pieces in a photo, and say what was left out."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from jeeves_tui.progress import Progress, unwatched
+from jeeves_tui.vision.outline import reading_order
+from jeeves_tui.vision.pieces.blobs import CLEAN, Blob, find_blobs, sample_blobs
+from jeeves_tui.vision.pieces.network import Maps, look_again, read_maps
+from jeeves_tui.vision.pieces.rectangles import find_rectangles
+from jeeves_tui.vision.pieces.shape import read_shapes
+from jeeves_tui.vision.pieces.slant import usual_sizes
+from jeeves_tui.vision.pixels import resized
+
+GLANCES = (128, 288, 648, 1458, 2900)  # pixels along the photo: one of these shows any piece at a readable size
+ALWAYS_TO = 648  # a coarser glance alone may take a mat or a lamp for one large piece
+READABLE = (13, 100)  # pixels a side, between which the network knows a piece
+BEST_SIDE = 54  # pixels a side for the real look: tabs are sharp and the network still sees a whole piece
+MOST_PIXELS = 9_000_000  # for the real look, to bound its time
+WORST_MISFIT = 22.0  # above this a blob is no single piece
+SIZES = (0.4, 2.2)  # of the usual piece's area, from four blanks to four tabs and a thick rim
+CLUMPED = 1.6  # of the usual piece's area, above which a misshapen blob is a heap
+FAINTEST = 0.03  # likeness under which a blob has no vote on the pieces' size
+DOUBTFUL = 0.28  # likeness under which a blob gets a second look
+SECOND_LOOKS = 40  # in one photo, to bound the time
+PLAINLY_A_PIECE = (1, 0.42, 0.22, 0.14, 0.1)  # likeness, by the number of tabs and blanks; more need less besides
+DECIDED = 0.2  # votes, after which finer and slower glances are not needed
+TINY = 30  # pixels a side in the photo, under which the print cannot be read
+
+
+@dataclass(frozen=True)
+class Finds:
+    outlines: list[np.ndarray]  # in reading order, in the photo's pixels
+    notes: list[str]
+
+
+def _tabs(blob: Blob) -> int:
+    """How many tabs and blanks it has."""
+    return int(np.count_nonzero(blob.shape.kinds))
+
+
+def _likeness(blob: Blob) -> float:
+    """From 0 to 1, how surely this is a piece."""
+    return np.exp(-blob.shape.misfit / CLEAN) * blob.belief**2 * (_tabs(blob) > 0)
+
+
+def _usual_side(photo: np.ndarray, progress: Progress) -> float | None:
+    """The side of this photo's pieces in pixels, by a vote among glances at rising sizes."""
+    sides: list[float] = []
+    votes: list[float] = []
+    tabs: list[int] = []
+    usual = None
+    photo_length = max(photo.shape[:2])
+    halfway = resized(photo, 0.5 ** max(int(np.log2(photo_length / (1.5 * ALWAYS_TO))), 0))
+    for number, length in enumerate(GLANCES):
+        if length > 3 * photo_length:
+            break
+        progress("Looking for pieces", number / 10)
+        source = halfway if length <= ALWAYS_TO else photo
+        blobs, count = sample_blobs(read_maps(resized(source, length / max(source.shape[:2]))), 70, most=16)
+        for blob in blobs:
+            if READABLE[0] < blob.shape.size < READABLE[1] and _likeness(blob) > FAINTEST:
+                sides.append(blob.shape.size * photo_length / length)
+                votes.append((_likeness(blob) - FAINTEST) * count / len(blobs))
+                tabs.append(_tabs(blob))
+        if not sides:
+            continue
+        # A larger thing's vote counts for more, or the details printed on one piece would outvote it.
+        alike = np.abs(np.log(np.divide.outer(sides, sides))) < 0.25
+        chosen = alike[np.argmax(alike @ np.multiply(votes, sides))] * np.array(votes)
+        usual = float(np.exp(np.average(np.log(sides), weights=chosen)))
+        # A mat or a frame can pass for a piece with few tabs, so only tabs or numbers make a finer glance needless.
+        tabbed = np.array(tabs) >= (3 if length == ALWAYS_TO else 2)
+        if length >= ALWAYS_TO and (chosen @ tabbed > DECIDED or chosen.sum() > 5 * DECIDED):
+            break
+    return usual
+
+
+def _cut_off(blob: Blob, maps: Maps) -> float:
+    """How much of the outline lies along the photo's edge, in sides."""
+    outline = blob.shape.outline
+    along = ((outline < 0.5) | (outline > np.array(maps.face.shape[::-1]) - 1.5)).any(1)
+    return float(along.mean() * cv2.arcLength(outline.astype(np.float32), True) / blob.shape.size)
+
+
+def _some(count: int, one: str, many: str) -> str:
+    return f"1 {one}" if count == 1 else f"{count} {many}"
+
+
+def _usual_areas(blobs: list[Blob], likely: list[Blob], maps: Maps) -> np.ndarray:
+    """The area that a piece would have where each blob lies."""
+    known, wanted = (
+        2 * np.array([blob.shape.outline.mean(0) for blob in some]) / maps.face.shape[::-1] - 1
+        for some in (likely, blobs)
+    )
+    return usual_sizes(known, np.sqrt([blob.area for blob in likely]), wanted) ** 2
+
+
+def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[str]]:
+    """The blobs that are whole pieces, and notes on the others."""
+    likely = [blob for blob in blobs if _likeness(blob) > PLAINLY_A_PIECE[_tabs(blob)]]
+    if not likely:  # then the rest is a picture or clutter
+        return [], []
+    areas = _usual_areas(blobs, likely, maps)
+    pieces, cut, clumps, others = [], 0, 0, 0
+    for blob, area in zip(blobs, areas, strict=True):
+        share, edge, misfit = blob.area / area, _cut_off(blob, maps), blob.shape.misfit
+        if edge > 0.1 and (edge > 1.2 or share < 0.65 or misfit > WORST_MISFIT):
+            cut += share < SIZES[1]
+        elif share > CLUMPED and misfit > CLEAN and blob.belief > 0.8 and share < 8:
+            clumps += 1
+        elif (
+            SIZES[0] < share < SIZES[1]
+            and misfit < WORST_MISFIT * (1.6 if blob.belief > 0.9 and 0.7 < share < 1.4 else 1)
+            and blob.belief > 0.5
+            and _tabs(blob) > (edge > 0.1)
+        ):
+            pieces.append(blob)
+        else:
+            others += share > SIZES[0]
+    notes = []
+    if cut:
+        notes.append(f"Left out {_some(cut, 'piece', 'pieces')} cut by the photo's edge. Step back a little.")
+    if clumps:
+        notes.append(f"Left out {_some(clumps, 'heap', 'heaps')} of pieces. Spread them so that none overlap.")
+    if others:
+        notes.append(
+            f"Left out {_some(others, 'thing', 'things')} with no clear piece's outline. "
+            "If a piece is missing, lay it on a plain surface of another colour, in even light."
+        )
+    if (maps.built > 0.7).sum() > 6 * np.median(areas):
+        notes.append("Left out pieces that are already joined. Add the photo as one of the built puzzle to mark them.")
+    return pieces, notes
+
+
+def _interlocking(photo: np.ndarray, progress: Progress) -> Finds:
+    side = _usual_side(photo, progress)
+    if side is None:
+        return Finds([], [])
+    progress("Tracing the pieces", 0.5)
+    scale = min(BEST_SIDE / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
+    maps = read_maps(resized(photo, scale))
+    progress("Tracing the pieces", 0.8)
+    blobs = find_blobs(maps, side * scale)
+    doubtful = [blob for blob in blobs if _likeness(blob) < DOUBTFUL and _cut_off(blob, maps) < 0.5]
+    for blob in sorted(doubtful, key=lambda blob: -blob.belief)[:SECOND_LOOKS]:
+        progress("Tracing the pieces", 0.9)
+        look_again(maps, photo, blob.shape.outline.mean(0), 1.5 * side * scale)
+    if doubtful:
+        blobs = find_blobs(maps, side * scale)
+    pieces, notes = _sift(blobs, maps)
+    if pieces and side < TINY:
+        notes.append("The pieces are very small in this photo. Move closer, with fewer pieces in each photo.")
+    stretch = np.divide(photo.shape[1::-1], maps.face.shape[::-1])
+    return Finds([(piece.shape.outline + 0.5) * stretch - 0.5 for piece in pieces], notes)
+
+
+def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
+    """The outlines of the whole, loose pieces in an RGB photo."""
+    finds = _interlocking(photo, progress)
+    # The network finds a blank in the print of the odd rectangle, but never many tabs.
+    some = read_shapes(finds.outlines[:8])
+    if sum(np.count_nonzero(shape.kinds) > 1 for shape in some) <= len(some) / 2:
+        rectangles = find_rectangles(photo)
+        finds = Finds(rectangles, []) if len(rectangles) > len(finds.outlines) else finds
+    return Finds([finds.outlines[index] for index in reading_order(finds.outlines)], finds.notes)

@@ -1,0 +1,92 @@
+"""Ask the piece finder's network, pixel by pixel, what is a piece. `training/` makes the network."""
+
+import os
+import threading
+from dataclasses import dataclass
+from importlib import resources
+from typing import Any
+
+import cv2
+import numpy as np
+
+from jeeves_tui.parallel import HALF_THE_CORES
+from jeeves_tui.vision.pixels import resized, with_overlap
+
+STRIDE = 16  # pixels: the network halves the picture four times
+
+_LEVELS = (np.sqrt(np.arange(256) / 255) * 2 - 1).astype(np.float32)
+_threads = threading.local()  # a network keeps its working memory, which so ends with the thread that read the photos
+
+
+STRIP = 1536  # rows read at a time, to bound memory
+OVERLAP = 96  # rows that a strip shares with the next; the network sees about this far
+OTHER_ZOOMS = (0.6, 1.25)
+SMALL = 250_000  # pixels, under which a second, mirrored look costs no noticeable time
+
+
+def _loaded() -> Any:
+    # Jeeves sends nothing anywhere. Some builds heed only the variable, read on import, and some only the call.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = HALF_THE_CORES
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or idle threads keep cores busy
+    options.enable_mem_pattern = False  # it would set aside new memory for each size of picture
+    weights = (resources.files("jeeves_tui.vision.pieces") / "finder.onnx").read_bytes()
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+
+def logits(image: np.ndarray) -> np.ndarray:
+    """(3, height, width) log odds of face, core and built, for an RGB image."""
+    if not hasattr(_threads, "network"):
+        _threads.network = _loaded()
+    height, width = image.shape[:2]
+    padded = cv2.copyMakeBorder(image, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE)
+    pixels = cv2.LUT(np.concatenate(cv2.split(padded)), _LEVELS).reshape(1, 3, *padded.shape[:2])
+    return _threads.network.run(None, {"pixels": pixels})[0][0, :, :height, :width]
+
+
+@dataclass(frozen=True)
+class Maps:
+    """Chances from 0 to 1, for each pixel of a resized photo."""
+
+    face: np.ndarray  # the printed side of a piece
+    core: np.ndarray  # a loose piece less its rim, so that touching pieces come apart
+    built: np.ndarray  # a block of joined pieces
+
+
+def _chances(odds: np.ndarray) -> Maps:
+    """From log odds, which it overwrites."""
+    np.tanh(np.multiply(odds, 0.5, out=odds), out=odds)
+    return Maps(*np.multiply(np.add(odds, 1, out=odds), 0.5, out=odds))
+
+
+def look_again(maps: Maps, photo: np.ndarray, middle: np.ndarray, reach: float) -> None:
+    """Improve the maps around a place with more opinions: from nearer, from further, and from the side."""
+    low, high = np.maximum(middle - reach, 0).astype(int), np.minimum(middle + reach, maps.face.shape[::-1]).astype(int)
+    stretch = np.divide(photo.shape[1::-1], maps.face.shape[::-1])
+    (left, top), (right, bottom) = np.round(low * stretch).astype(int), np.round(high * stretch).astype(int)
+    crop = photo[top:bottom, left:right].transpose(1, 0, 2).copy()
+    window = np.s_[low[1] : high[1], low[0] : high[0]]
+    opinions = [read_maps(resized(crop, zoom / stretch[0])) for zoom in OTHER_ZOOMS]
+    # The crop's own edge cuts pieces, so there the first look stands.
+    heed = 0.7 * np.outer(
+        *(np.clip(2 * np.sin(np.linspace(0, np.pi, size)) - 0.4, 0, 1) for size in (high - low)[::-1])
+    )
+    for name in ("face", "core", "built"):
+        others = np.mean([cv2.resize(getattr(one, name).T, (high - low).tolist()) for one in opinions], 0)
+        getattr(maps, name)[window] += heed * (others - getattr(maps, name)[window])
+
+
+def read_maps(image: np.ndarray) -> Maps:
+    """The maps of an image in which a piece's side is some 20 to 90 pixels."""
+    height, width = image.shape[:2]
+    if height * width < SMALL:
+        return _chances((logits(image) + logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2)
+    odds = np.empty((3, height, width), np.float32)
+    for rows in np.array_split(np.arange(height), -(-height // STRIP)):
+        wider, own = with_overlap(rows, OVERLAP)
+        odds[:, rows[0] : rows[-1] + 1] = logits(image[wider])[:, own]
+    return _chances(odds)

@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from jeeves_tui.demo import bare_table, lay_piece, middle_of
+from jeeves_tui.matching.features import describe_pieces
+from jeeves_tui.matching.reidentify import faces, repeats
+from jeeves_tui.matching.reidentify.repeats import find_repeats
+from tests.puzzles import CELL, painted
+
+PUZZLE = painted()
+CELLS = [(row, col) for row in (3, 4) for col in range(1, 7)]
+SHAPE = PUZZLE.outlines[1, 1]
+PITCH = 2.2 * CELL
+
+
+def shoot(outlines, picture=PUZZLE.picture, degrees=0, light=(1, 1, 1), blur=0.1, seed=0):
+    """The looks of pieces cut along these outlines, and laid in a row."""
+    table, seen = bare_table(round(PITCH * len(outlines)), round(PITCH), seed), []
+    spin = cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2]
+    for number, outline in enumerate(outlines):
+        at = np.array([number + 0.5, 0.5]) * PITCH
+        lay_piece(table, picture, outline, *at, 0)
+        seen.append(outline - middle_of(outline) + at)
+    turn = np.c_[spin, table.shape[1::-1][0] * np.ones(2)]
+    photo = cv2.warpAffine(table, turn, (2 * table.shape[1],) * 2)
+    grain = np.random.default_rng(seed).normal(0, 2, (*photo.shape[:2], 1))
+    photo = np.clip(cv2.GaussianBlur(photo, (0, 0), blur) * np.float32(light) + grain, 0, 255).astype(np.uint8)
+    return describe_pieces(photo, [outline @ spin.T + turn[:, 2] for outline in seen])
+
+
+def cut(cells):
+    return [PUZZLE.outlines[cell] for cell in cells]
+
+
+@pytest.mark.parametrize("view", [{"degrees": 130}, {"light": (0.8, 0.7, 0.55)}, {"degrees": 250, "blur": 1.8}])
+def test_pieces_are_known_again_and_strangers_are_not(view):
+    found = find_repeats([], [], [shoot(cut(CELLS[:6])), shoot(cut(CELLS[3:9]), seed=1, **view)])
+    assert found == [(3, 6), (4, 7), (5, 8)]
+
+
+def test_a_piece_with_a_tab_cut_off_is_known_by_its_print():
+    whole = PUZZLE.outlines[4, 3]
+    clipped = np.clip(whole, (2.9 * CELL, 3.9 * CELL), (4.1 * CELL, 5.1 * CELL))
+    assert find_repeats([], [], [shoot([whole]), shoot([clipped], seed=1)]) == [(0, 1)]
+
+
+@pytest.mark.parametrize("pattern", ["plain", "fading", "horizon", "stripes"])
+def test_pieces_of_one_shape_are_not_merged_without_print_of_their_own(pattern):
+    down = np.arange(len(PUZZLE.picture))[:, None, None]
+    shade = {
+        "plain": 0 * down,
+        "fading": down / 5,
+        "horizon": 70 * (down > 1.5 * CELL),
+        "stripes": 60 * (down // 9 % 2),
+    }
+    picture = np.uint8(np.zeros_like(PUZZLE.picture) + shade[pattern] + (60, 100, 160))
+    first, second = shoot([SHAPE], picture), shoot([SHAPE + np.array([3 * CELL, 0])], picture, seed=1)
+    assert find_repeats([], [], [first, second]) == []
+
+
+def test_lookalikes_in_one_photo_stay_apart_and_neither_claims_a_later_sighting():
+    twins, one = shoot(cut([(4, 3), (4, 3)])), shoot(cut([(4, 3)]), seed=1)
+    assert find_repeats([], [], [twins, one]) == find_repeats([], [], [one, twins]) == []
+
+
+def test_known_pieces_are_never_joined_and_removed_ones_claim_nothing():
+    first, second, third = (shoot(cut([(4, 3)]), seed=seed) for seed in range(3))
+    assert find_repeats([first, second], [[0], [1]], [third]) in ([(0, 2)], [(1, 2)])
+    assert find_repeats([first, second], [[0, 1]], [third]) == [(0, 2)]
+    assert find_repeats([first], [], [third]) == []
+
+
+def test_a_lone_faint_likeness_in_a_photo_of_new_pieces_is_no_repeat(monkeypatch):
+    first, second = shoot(cut(CELLS[:6])), shoot(cut(CELLS[5:]), seed=1)
+    monkeypatch.setattr(faces, "FEW", 6)
+    monkeypatch.setattr(repeats, "compare", lambda *pair: replace(faces.compare(*pair), print=0.4))
+    assert find_repeats([], [], [first, second]) == [(5, 6)]
+    monkeypatch.setattr(repeats, "LONELY", 1)
+    assert find_repeats([], [], [first, second]) == []
+
+
+def test_grey_print_is_proof_too():
+    grey = cv2.cvtColor(cv2.cvtColor(PUZZLE.picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    found = find_repeats([], [], [shoot(cut(CELLS[:6]), grey), shoot(cut(CELLS[3:9]), grey, degrees=130, seed=1)])
+    assert found == [(3, 6), (4, 7), (5, 8)]

@@ -1,0 +1,65 @@
+"""Matching sides by outline alone, on exact outlines with known mates."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from jeeves_tui.demo import cut_pieces
+from jeeves_tui.matching.board import Anchors
+from jeeves_tui.matching.features import describe_pieces
+from jeeves_tui.matching.sides.built_sides import read_built_sides
+from jeeves_tui.matching.sides.die import learn_die
+from jeeves_tui.matching.sides.seams import fit_seams
+from jeeves_tui.vision.pieces.shape import FLAT, kinds_of
+
+ROWS, COLS, CELL = 8, 10, 60
+
+
+@cache
+def blank_pieces():
+    """The features of blank pieces that lie upright, and each inner side's mate."""
+    outlines = cut_pieces(COLS * CELL, ROWS * CELL, ROWS, COLS, 3)
+    wobble = np.random.default_rng(0).normal
+    traced = [outlines[cell] + CELL + wobble(0, 0.1, outlines[cell].shape) for cell in np.ndindex(ROWS, COLS)]
+    features = describe_pieces(np.full(((ROWS + 2) * CELL, (COLS + 2) * CELL, 3), 200, np.uint8), traced)
+    facing = (
+        4 * np.arange(ROWS * COLS)[:, None] + (np.arange(4) + np.rint(features.tilts / 90).astype(int)[:, None]) % 4
+    )
+    facing = facing.reshape(ROWS, COLS, 4)
+    ones = np.append(facing[:, :-1, 1], facing[:-1, :, 2])
+    others = np.append(facing[:, 1:, 3], facing[1:, :, 0])
+    return features, np.append(ones, others), np.append(others, ones)
+
+
+@cache
+def seams():
+    return fit_seams(blank_pieces()[0], Anchors.none(), read_built_sides([], (ROWS, COLS), 0, 4 * ROWS * COLS))
+
+
+def test_a_sides_true_mate_ranks_first():
+    _, sides, mates = blank_pieces()
+    assert np.mean(seams().mates[sides, 0] == mates) > 0.97
+
+
+def test_only_a_tab_and_a_blank_of_two_pieces_are_mates():
+    kinds, mates, listed = seams().kinds, seams().mates, seams().ratios > 0
+    assert not listed[kinds == FLAT].any()
+    assert (kinds[:, None] == -kinds[mates])[listed].all()
+    assert (mates // 4 != np.arange(len(kinds))[:, None] // 4)[listed].all()
+
+
+def test_a_true_mate_is_likelier_than_a_stranger_and_most_strangers_are_not():
+    _, sides, _ = blank_pieces()
+    assert np.median(seams().ratios[sides, 0]) > 10
+    assert np.median(seams().others[sides]) < 1
+
+
+@pytest.mark.parametrize("swell", [0.99, 1.01])
+def test_the_dies_traits_tell_cuts_apart_and_overlook_a_change_of_scale(swell):
+    features, sides, mates = blank_pieces()
+    curves, kinds = features.sides.reshape(4 * len(features), -1), kinds_of(features.bulges).ravel()
+    die = learn_die(curves, kinds, np.zeros(0, int), np.zeros(0, int))
+    mine, theirs = die.traits(curves, kinds)[sides], die.traits(curves * swell, kinds)[mates]
+    apart = np.linalg.norm(mine[:, None] - theirs, axis=2)
+    assert np.median(apart.diagonal()) < np.median(apart) / 4
