@@ -7,12 +7,11 @@ import sys
 
 import pytest
 
-from jeeves_tui.assistant import Assistant
+from jeeves_tui.assistant import Assistant, live
 from jeeves_tui.assistant.shelf import export_session
 from jeeves_tui.cli import run
 from jeeves_tui.errors import SessionError, StorageError
-from jeeves_tui.ui import lookout
-from jeeves_tui.ui.screens.page import PageScreen
+from jeeves_tui.ui.widgets.dialogs import PageScreen
 from tests.disk import contents, full, no_file_over, read_only, small_disk
 from tests.kills import ROOT, kill_once
 from tests.ui.player import playing, until
@@ -38,7 +37,7 @@ def disk(small_session, home, tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _quick_looks(monkeypatch):
-    monkeypatch.setattr(lookout, "LOOK_EVERY", 0.02)
+    monkeypatch.setattr(live, "CHECK_EVERY", 0.02)
 
 
 def test_kills_lose_no_acknowledged_move(small_session, photo):
@@ -144,8 +143,8 @@ async def test_the_app_tells_of_damage_and_shows_the_moves_of_a_shell(small_sess
         await player.press("escape")
         assert "[red]../x" in player.screenful()[0].text
         run(["place", "[red]../x", "A5", "2", "2"])
-        await until(lambda: player.choice.state.board)
-        assert lookout.ELSEWHERE in player.status
+        await until(lambda: player.selection.state.board)
+        assert live.ELSEWHERE in player.status
 
 
 async def test_damage_that_the_counter_meets_is_told_too(small_session):

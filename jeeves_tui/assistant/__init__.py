@@ -1,47 +1,108 @@
-"""Keeps the hints in step with a session. The one door for the app and the command line."""
+"""Keeps the hints in step with a session. With `questions`, the one door for the app and the command line."""
 
 from jeeves_tui.assistant.add_photos import Added
-from jeeves_tui.assistant.analysis import Advice
+from jeeves_tui.assistant.advice import Advice, PieceReport, Report, say_region
+from jeeves_tui.assistant.analysis import InterimAdvice
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.board_update import BoardUpdate
-from jeeves_tui.assistant.report import say_region
-from jeeves_tui.assistant.shelf import delete_session, rename_session
+from jeeves_tui.assistant.box_photo import BoxPhoto, too_small, turn_corners, way_up_like
+from jeeves_tui.assistant.grid_size import likely_grids, losses, suits
+from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, area_of, next_step, nudge, say_place
+from jeeves_tui.assistant.live import (
+    Changed,
+    Live,
+    Notice,
+    PhotosAdded,
+    Progressed,
+    Solved,
+    Solving,
+    Update,
+    create_for_play,
+)
+from jeeves_tui.assistant.photo_files import is_photo
+from jeeves_tui.assistant.pictures import CROP_SIDE, SMOOTH_SIDE
+from jeeves_tui.assistant.sessionless import Question, ask, ask_classic, check_listing, scan, scramble, write_listing
+from jeeves_tui.assistant.shelf import (
+    SUFFIX,
+    delete_session,
+    export_name,
+    export_session,
+    import_session,
+    rename_session,
+)
 from jeeves_tui.hint import Hint, Region
 from jeeves_tui.session.events import SIDES, Shape
-from jeeves_tui.session.grid import Cell, Grid, parse_cells, parse_corners, parse_grid
-from jeeves_tui.session.shelf import (
-    Summary,
-    check_new_name,
-    free_name,
-    last_session,
-    list_sessions,
-    summarise,
-)
-from jeeves_tui.session.state import Piece, State
+from jeeves_tui.session.grid import Cell, Corners, Grid, Point, parse_cells, parse_corners, parse_grid
+from jeeves_tui.session.shelf import Summary, check_new_name, free_name, last_session, list_sessions, summarise
+from jeeves_tui.session.state import Piece, Sighting, State
 
 __all__ = [
+    "CROP_SIDE",
     "SIDES",
+    "SMOOTH_SIDE",
+    "STEPS",
+    "SUFFIX",
     "Added",
     "Advice",
+    "Area",
     "Assistant",
     "BoardUpdate",
+    "BoxPhoto",
     "Cell",
+    "Changed",
+    "Corners",
     "Grid",
     "Hint",
+    "HintStep",
+    "InterimAdvice",
+    "Live",
+    "Notice",
+    "Nudge",
+    "PhotosAdded",
     "Piece",
+    "PieceReport",
+    "Point",
+    "Progressed",
+    "Question",
     "Region",
+    "Report",
     "Shape",
+    "Sighting",
+    "Solved",
+    "Solving",
     "State",
     "Summary",
+    "Update",
+    "area_of",
+    "ask",
+    "ask_classic",
+    "check_listing",
     "check_new_name",
+    "create_for_play",
     "delete_session",
+    "export_name",
+    "export_session",
     "free_name",
+    "import_session",
+    "is_photo",
     "last_session",
+    "likely_grids",
     "list_sessions",
+    "losses",
+    "next_step",
+    "nudge",
     "parse_cells",
     "parse_corners",
     "parse_grid",
     "rename_session",
+    "say_place",
     "say_region",
+    "scan",
+    "scramble",
+    "suits",
     "summarise",
+    "too_small",
+    "turn_corners",
+    "way_up_like",
+    "write_listing",
 ]

@@ -1,15 +1,17 @@
-"""All that Jeeves can say of one state, by piece id."""
+"""All that Jeeves can say of one state: by piece id for play, and as a report to print."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from jeeves_tui.hint import Hint, Region
-from jeeves_tui.session.grid import Cell, Corners
+from jeeves_tui.session.grid import Cell, Corners, Grid
 from jeeves_tui.session.state import State
 from jeeves_tui.solver import groups, mistakes
 from jeeves_tui.solver.solution import Solution
+
+HOPELESS = 0.05  # chance below which even the best region would only mislead, as for a piece of another puzzle
 
 
 @dataclass(frozen=True)
@@ -47,3 +49,38 @@ class Advice:
     def unfilled(self) -> list[Cell]:
         """The open cells that no piece fits, once about all the pieces are in."""
         return mistakes.unfilled(self.solution) if self.solution else []
+
+
+@dataclass(frozen=True)
+class PieceReport:
+    """One piece."""
+
+    id: str
+    sightings: Sequence[tuple[int, np.ndarray]]  # the photo's number from 0 and the outline, oldest first
+    placed: Cell | None = None
+    hints: Sequence[Hint] = ()
+    region: Region | None = None
+    aliases: Sequence[str] = ()  # the later sightings' ids
+
+
+@dataclass(frozen=True)
+class Report:
+    """A whole puzzle."""
+
+    grid: Grid
+    corners: Corners
+    entries: Sequence[PieceReport]
+    notes: Sequence[str]  # on the photos
+    warnings: Sequence[str] = ()  # that the hints may all be wrong
+
+
+def say_region(region: Region) -> str:
+    """Such as `probably in rows 3-7, columns 10-18, 85%`."""
+    if region.chance < HOPELESS:
+        return "seems to fit no open cell"
+
+    def span(line: str, first: int, last: int) -> str:
+        return f"{line} {first + 1}" if first == last else f"{line}s {first + 1}-{last + 1}"
+
+    rows, cols = span("row", region.top, region.bottom), span("column", region.left, region.right)
+    return f"{'probably' if region.chance >= 0.5 else 'perhaps'} in {rows}, {cols}, {min(region.chance, 0.99):.0%}"

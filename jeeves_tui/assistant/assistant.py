@@ -23,17 +23,15 @@ from jeeves_tui.assistant.add_photos import (
     save,
     save_during_play,
 )
-from jeeves_tui.assistant.analysis import TOP, Advice, Analyst, check_top
+from jeeves_tui.assistant.advice import PieceReport, Report
+from jeeves_tui.assistant.analysis import TOP, Advice, Analyst, Interim, check_top
 from jeeves_tui.assistant.board_update import BoardUpdate, plan_update, read_built_file
 from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit
 from jeeves_tui.assistant.grid_size import correction
 from jeeves_tui.assistant.hint_steps import HintStep
-from jeeves_tui.assistant.interim import Interim
 from jeeves_tui.assistant.mending import NO_BOX, has_no_box, mend, put_back
 from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
-from jeeves_tui.assistant.report import PieceReport, Report
-from jeeves_tui.assistant.unread import Unread
 from jeeves_tui.assistant.watched_folder import WatchedFolder, allow, chosen_folder
 from jeeves_tui.errors import InputError, MoveError, PhotoError, one_line
 from jeeves_tui.progress import SAVING, Progress, stretch, unwatched
@@ -63,9 +61,7 @@ class Assistant:
         self.left_out = tuple(first.left_out if first else ())  # the photos that `create` did not add
         self.notes = tuple(first.notes if first else ())  # those, and what it left out of the others
         self.doubts = tuple(doubts)  # what `create` has to say of the box photo
-        self.unread = Unread(session)
-        if first:
-            self.unread.keep(first.later)
+        self.later = tuple(first.later if first else ())  # the photos that `create` did not read
         shelf.remember(session)
 
     # Making and opening
@@ -81,7 +77,7 @@ class Assistant:
         progress: Progress = unwatched,
         read: Reader = read_all,
     ) -> Self:
-        """Make and save a session. Without corners, the art is found on the box. Photos not read go in `unread`."""
+        """Make and save a session. Without corners, the art is found on the box. Photos not read go in `later`."""
         name, grid, lid = shelf.check_new_name(name), check_new_grid(Grid(*grid)), PhotoFile(box)
         progress("Reading the box", 0)
         given, reading = corners, partial(read, shelf.folder_for(name), photos, ())
@@ -234,9 +230,9 @@ class Assistant:
             return Advice(state, {piece: [] for piece in state.pieces}, (why,))
         return self._analyst.advise(state, top, progress)
 
-    def interim(self, matched: State) -> Interim | None:
+    def interim(self, matched: State, more_to_come: bool) -> Interim | None:
         """What gives hints to go on with, while photos that came after this state are matched."""
-        return None if has_no_box(self._session) else Interim(self._session.album, matched, bool(self.unread.paths))
+        return None if has_no_box(self._session) else Interim(self._session.album, matched, more_to_come)
 
     def report(self, top: int = TOP, progress: Progress = unwatched) -> Report:
         """Every piece with its outlines and hints."""
@@ -263,6 +259,11 @@ class Assistant:
         """
         state = self.state
         return self._pictures.box(state.box, corners or state.corners, size)
+
+    @property
+    def box_name(self) -> str:
+        """The box photo's own file name, which stays the same if the photo is lost."""
+        return self._session.record.box
 
     @property
     def box_path(self) -> Path:

@@ -1,4 +1,4 @@
-"""Questions that need no session. Nothing is saved or cached."""
+"""What needs no session: hints for some photos, and tile puzzles made from a picture. Nothing is saved or cached."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,20 +7,21 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 import numpy as np
+from PIL import Image
 
 from jeeves_tui import outputs
+from jeeves_tui.assistant.advice import PieceReport, Report
 from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit, whole
 from jeeves_tui.assistant.photo_files import (
     Outlined,
     PhotoFile,
+    check_file,
     check_files,
     find_outlines,
     is_photo,
     no_pieces,
     outlined,
 )
-from jeeves_tui.assistant.report import PieceReport, Report
-from jeeves_tui.assistant.tiles import check_tiles
 from jeeves_tui.errors import InputError
 from jeeves_tui.hint import Hint
 from jeeves_tui.matching import classic
@@ -30,7 +31,7 @@ from jeeves_tui.matching.features import describe_pieces
 from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.parallel import each_photo
 from jeeves_tui.progress import Progress, stretch
-from jeeves_tui.session.grid import Corners, Grid
+from jeeves_tui.session.grid import Cell, Corners, Grid
 from jeeves_tui.session.rules import check_room
 from jeeves_tui.session.state import Sighting
 from jeeves_tui.solver.growth import settle
@@ -38,10 +39,15 @@ from jeeves_tui.solver.hints import solve
 from jeeves_tui.solver.problem import Facts, PieceFacts
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pixels import flatten
-from jeeves_tui.vision.tiles import tile_outlines
+from jeeves_tui.vision.tiles import shuffle, tile_outlines
 from jeeves_tui.wording import letter
 
 Study = TypeVar("Study")
+
+
+FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".tif": "TIFF", ".tiff": "TIFF"}
+# As faithful as each format allows: JPEG's usual coarse colour would bleed from tile to tile.
+OPTIONS: dict[str, dict[str, int]] = {"JPEG": {"quality": 95, "subsampling": 0}, "WEBP": {"lossless": True}}
 
 
 @dataclass(frozen=True)
@@ -182,3 +188,27 @@ def check_listing(out: Path, force: bool, inputs: Sequence[Path]) -> None:
 
 def write_listing(report: Report, out: Path, force: bool) -> None:
     outputs.write(out, listing((entry.hints for entry in report.entries), report.grid.cols).encode(), force)
+
+
+def check_tiles(path: Path, picture: np.ndarray, grid: Grid) -> None:
+    height, width = picture.shape[:2]
+    if height < grid.rows or width < grid.cols:
+        raise InputError(f"{path} is only {width} by {height} pixels, too small for a {grid} grid.")
+
+
+def scramble(path: Path, out: Path, grid: Grid, seed: int, force: bool = False) -> list[Cell]:
+    """Write the picture with its tiles shuffled. Returns where each tile belongs, in reading order."""
+    check_file(path)
+    outputs.check(out, force, [path])
+    kind = FORMATS.get(out.suffix.lower())
+    if not kind:
+        raise InputError(f"Cannot write {out}: its name must end in one of {', '.join(FORMATS)}.")
+    picture = read_photo(path)
+    check_tiles(path, picture, grid)
+    shuffled, homes = shuffle(picture, *grid, seed)
+    with outputs.writing(out, force) as file:
+        try:
+            Image.fromarray(shuffled).save(file, kind, **OPTIONS.get(kind, {}))
+        except ValueError as error:  # each format has a longest side
+            raise InputError(f"Cannot write {out}: {error}.") from None
+    return homes

@@ -9,8 +9,8 @@ from PIL import PngImagePlugin
 
 from jeeves_tui import outputs, storage
 from jeeves_tui.assistant import cache
+from jeeves_tui.assistant.live import Unread
 from jeeves_tui.assistant.mending import mend
-from jeeves_tui.assistant.unread import Unread
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.session import archive, shelf
@@ -31,7 +31,7 @@ def rename_session(name: str, new_name: str) -> str:
 def delete_session(folder: Path) -> str:
     unread = None
     with suppress(JeevesError):  # a session that does not open can be deleted too
-        unread = Unread(Session(folder))
+        unread = Unread(folder, Session(folder).record.box)
     said = shelf.delete_session(folder)
     if unread:
         unread.keep([])

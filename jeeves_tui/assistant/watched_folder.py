@@ -49,7 +49,7 @@ class WatchedFolder:
         return sorted(done, key=lambda path: (now[path][1], path))
 
     def pass_over(self, path: Path, for_good: bool = True) -> None:
-        """BoardUpdate a ready photo no more: for good, or else until the puzzle is next opened."""
+        """List a ready photo no more: for good, or else until the puzzle is next opened."""
         stamp = self._recall()[_key(path)] = self._last_look[path]
         if for_good:
             with suppress(StorageError, OSError, ValidationError):  # it is only looked at again next time

@@ -3,12 +3,10 @@
 This file imports next to nothing, since Ctrl+C gives a traceback until `main` has begun.
 """
 
-import gc
 import sys
 from collections.abc import Sequence
 
 INTERRUPTED = 130  # the exit status that shells expect after Ctrl+C
-FEW_COLLECTIONS = 100_000  # objects between them: imports and outlines make a great many, and no garbage
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
@@ -20,10 +18,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> None:
     try:
-        from jeeves_tui.cli.interrupts import interruptible
-        from jeeves_tui.cli.streams import guarded_streams
+        from jeeves_tui.cli.process import guarded_streams, interruptible
 
-        gc.set_threshold(FEW_COLLECTIONS)
         with interruptible(), guarded_streams():
             status = run()
     except KeyboardInterrupt:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import numpy as np
 
-    from jeeves_tui.assistant import Cell, Grid, Hint, Region, Summary
-    from jeeves_tui.assistant.report import PieceReport, Report
+    from jeeves_tui.assistant import Cell, Grid, Hint, PieceReport, Region, Report, Summary
 
 Document = dict[str, object]
 

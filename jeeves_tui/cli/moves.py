@@ -1,9 +1,13 @@
-"""The commands that make a move. None of them solves, or reads a photo."""
+"""The commands that make a move: on a piece, on the board, or to put right what was found in the photos."""
+
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
+from typer import Argument, Option
 
 from jeeves_tui.cli.options import Col, Name, PieceId, Row, open_named
-from jeeves_tui.cli.terminal import say
+from jeeves_tui.cli.terminal import say, watching
 
 commands = typer.Typer()
 
@@ -36,3 +40,71 @@ def undo(name: Name) -> None:
 def redo(name: Name) -> None:
     """Make an undone move again."""
     say([open_named(name).redo()])
+
+
+@commands.command()
+def built(
+    name: Name,
+    photo: Annotated[Path, Argument(metavar="PHOTO", help="The puzzle as it stands, whole or in part.")],
+    preview: Annotated[bool, Option("--preview", help="Show what would be marked, and change nothing.")] = False,
+) -> None:
+    """Mark what is built, from a photo of the puzzle."""
+    assistant = open_named(name)
+    with watching() as progress:
+        update = assistant.read_built_photo(photo, progress)
+    outcome = f"Without --preview: {update.changes}." if preview else assistant.accept(update)
+    say([*update.plan, "# built  . open  ? not seen", *update.findings, outcome])
+
+
+@commands.command()
+def mark(
+    name: Name,
+    rows: Annotated[str, Argument(metavar="ROWS", help="A row, or a range such as 3-7.")],
+    cols: Annotated[str, Argument(metavar="COLS", help="A column, or a range.")],
+    mark: Annotated[Literal["built", "lost", "open"], Argument(metavar="MARK", help="built, lost or open.")],
+) -> None:
+    """Mark cells as built, lost or open."""
+    from jeeves_tui.assistant import parse_cells
+
+    assistant = open_named(name)
+    say([assistant.mark(parse_cells(rows, cols, assistant.state.grid), mark)])
+
+
+@commands.command()
+def side(
+    name: Name,
+    row: Row,
+    col: Col,
+    side: Annotated[
+        Literal["top", "right", "bottom", "left"], Argument(metavar="SIDE", help="top, right, bottom or left.")
+    ],
+    shape: Annotated[Literal["tab", "blank", "unknown"], Argument(metavar="SHAPE", help="tab, blank or unknown.")],
+) -> None:
+    """Say what a gap's piece must have on one side."""
+    from jeeves_tui.assistant import SIDES
+
+    shapes = {SIDES.index(side): None if shape == "unknown" else shape}
+    say([open_named(name).note_sides((row - 1, col - 1), shapes)])
+
+
+@commands.command()
+def remove(name: Name, piece: PieceId) -> None:
+    """Drop something that is not a piece."""
+    say([open_named(name).remove(piece)])
+
+
+@commands.command()
+def merge(
+    name: Name, piece: PieceId, other: Annotated[str, typer.Argument(metavar="OTHER", help="Its id in another photo.")]
+) -> None:
+    """Say that two pieces are the same one."""
+    say([open_named(name).merge(piece, other)])
+
+
+@commands.command()
+def part(
+    name: Name,
+    sighting: Annotated[str, typer.Argument(metavar="SIGHTING", help="The id in one photo, such as C4.")],
+) -> None:
+    """Make a wrongly merged sighting a piece of its own."""
+    say([open_named(name).part(sighting)])

@@ -41,8 +41,7 @@ def hint(
     json: Json = False,
 ) -> None:
     """Give hints without making a session."""
-    from jeeves_tui.assistant import parse_corners, parse_grid
-    from jeeves_tui.assistant.sessionless import Question, ask, ask_classic, check_listing, write_listing
+    from jeeves_tui.assistant import Question, ask, ask_classic, check_listing, parse_corners, parse_grid, write_listing
 
     question = Question(box, photos, parse_grid(grid), None if corners is None else parse_corners(corners), top, tiles)
     if method != Method.CLASSIC and (table_mask or pieces):
@@ -66,10 +65,10 @@ def hint(
 @commands.command()
 def scan(photos: Photos, json: Json = False) -> None:
     """Only find the pieces in photos."""
-    from jeeves_tui.assistant import sessionless
+    from jeeves_tui import assistant
 
     with watching() as progress:
-        seen = sessionless.scan(photos, progress)
+        seen = assistant.scan(photos, progress)
     warn(seen.notes)
     if json:
         say_json(documents.finds(seen.entries))
@@ -87,10 +86,10 @@ def scramble(
     json: Json = False,
 ) -> None:
     """Cut a picture into tiles and shuffle them."""
-    from jeeves_tui.assistant import parse_grid, tiles
+    from jeeves_tui import assistant
 
-    size = parse_grid(grid)
-    homes = tiles.scramble(picture, out, size, seed, force)
+    size = assistant.parse_grid(grid)
+    homes = assistant.scramble(picture, out, size, seed, force)
     if json:
         say_json(documents.answer_key(size, seed, homes))
     else:

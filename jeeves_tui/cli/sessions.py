@@ -1,13 +1,15 @@
-"""The commands that make sessions and look at them."""
+"""The commands that make sessions, look at them, and rename, delete, export and import them."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from jeeves_tui.cli import documents, tables
-from jeeves_tui.cli.options import Box, CornersText, GridText, Json, Name, Photos, Top, open_named
+from jeeves_tui.cli.options import Box, CornersText, Force, GridText, Json, Name, Photos, Top, open_named
 from jeeves_tui.cli.terminal import alarm, say, say_json, warn, watching
+from jeeves_tui.errors import InputError, one_line
 
 commands = typer.Typer()
 
@@ -68,3 +70,50 @@ def list_saved(json: Json = False) -> None:
         say_json(documents.sessions(summaries))
     else:
         say(tables.sessions(summaries))
+
+
+@commands.command()
+def rename(name: Name, new_name: Annotated[str, typer.Argument(metavar="NEW", help="What to call it.")]) -> None:
+    """Rename a session."""
+    from jeeves_tui.assistant import rename_session
+
+    say([rename_session(name, new_name)])
+
+
+@commands.command()
+def delete(name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
+    """Delete a session, with its moves and its copies of the photos."""
+    from jeeves_tui.assistant import delete_session, summarise
+
+    summary = summarise(name)
+    if not yes and not sys.stdin.isatty():
+        raise InputError(f"Deleting '{summary.name}' cannot be undone. Add --yes to go ahead.")
+    try:
+        agreed = yes or typer.confirm(one_line(f"Delete '{summary.name}' for good?"), err=True)
+    except typer.Abort:
+        agreed = False
+    say([delete_session(summary.folder) if agreed else "Nothing was deleted."])
+
+
+@commands.command()
+def export(
+    name: Name,
+    out: Annotated[Path, typer.Argument(metavar="FILE", help="A file, or a folder to put one in.")] = Path(),
+    force: Force = False,
+) -> None:
+    """Write a session as one file, without the photos' GPS tags."""
+    from jeeves_tui.assistant import export_session
+
+    with watching() as progress:
+        said = export_session(name, out, progress, force)
+    say([said])
+
+
+@commands.command("import")
+def import_(file: Annotated[Path, typer.Argument(metavar="FILE", help="What `jeeves export` wrote.")]) -> None:
+    """Add an exported session, numbered if its name is taken."""
+    from jeeves_tui.assistant import import_session
+
+    with watching() as progress:
+        said = import_session(file, progress)
+    say([said])

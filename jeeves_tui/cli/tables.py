@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from jeeves_tui.assistant import Summary
-    from jeeves_tui.assistant.report import PieceReport, Report
+    from jeeves_tui.assistant import PieceReport, Report, Summary
 
 
 def found(pieces: int, repeats: int = 0) -> str:

@@ -6,8 +6,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from jeeves_tui.demo.countryside import SEED, paint_countryside
 from jeeves_tui.demo.cutting import cut_pieces
-from jeeves_tui.demo.painting import SEED, paint_countryside
 from jeeves_tui.demo.table import Answer, Corners, bare_table, lay_piece, middle_of, photograph_lid, scatter_pieces
 from jeeves_tui.progress import Progress, unwatched
 

@@ -7,8 +7,7 @@ from pathlib import Path
 from jeeves_tui.edge_puzzle import checker
 from jeeves_tui.edge_puzzle.hint import Hint, hint
 from jeeves_tui.edge_puzzle.puzzle import FIRST, Board, Laid, Puzzle
-from jeeves_tui.edge_puzzle.record import Position, Record
-from jeeves_tui.edge_puzzle.saving import Saves, saved_game
+from jeeves_tui.edge_puzzle.saving import Position, Record, Saves, saved_game
 from jeeves_tui.errors import MoveError
 from jeeves_tui.progress import Progress, unwatched
 

@@ -25,13 +25,13 @@ def steps(puzzle: Puzzle, keep: Board | None = None, *, misses: bool = False) ->
         return
     gaps = [cell for cell, laid in enumerate(board) if laid is None]
     used = {laid[0] for laid in board if laid}
-    ways = [
+    placements = [
         ((piece, turns), puzzle.sides((piece, turns)))
         for piece in range(puzzle.cells)
         for turns in range(4 if puzzle.turns else 1)
     ]
     attempts = 0
-    untried = [iter(ways)] if gaps else []  # for each gap entered
+    untried = [iter(placements)] if gaps else []  # for each gap entered
     while untried:
         cell = gaps[len(untried) - 1]
         if before := board[cell]:
@@ -48,7 +48,7 @@ def steps(puzzle: Puzzle, keep: Board | None = None, *, misses: bool = False) ->
                 full = len(untried) == len(gaps)
                 yield Step("solved" if full else "place", cell, laid, attempts, tuple(board))
                 if not full:
-                    untried.append(iter(ways))
+                    untried.append(iter(placements))
                 break
             if misses:
                 yield Step("miss", cell, laid, attempts, tuple(board))

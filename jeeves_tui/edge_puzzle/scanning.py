@@ -9,10 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from jeeves_tui.edge_puzzle import headings, rules
-from jeeves_tui.edge_puzzle.headings import QUOTED
+from jeeves_tui.edge_puzzle import headings
+from jeeves_tui.edge_puzzle.headings import QUOTED, Rules
 from jeeves_tui.edge_puzzle.puzzle import MOST_COLOURS
-from jeeves_tui.edge_puzzle.rules import Rules
 from jeeves_tui.errors import InputError
 from jeeves_tui.sizes import read_size
 
@@ -90,11 +89,11 @@ def _rows(text: str, stated: Rules) -> tuple[list[Row], list[Row]]:
     for place, line in enumerate(unicodedata.normalize("NFKC", text).replace("\ufeff", "").splitlines(), 1):
         content, comment, *_ = *re.split(COMMENT, line, maxsplit=1), ""
         with at_line(place):
-            rules.add(stated, rules.stated(comment))
+            headings.add(stated, headings.stated(comment))
             if re.fullmatch(DECORATION, content.strip()):
                 remarks += [Row(place, [comment])] if comment else []
-            elif found := rules.stated(content):
-                rules.add(stated, found)
+            elif found := headings.stated(content):
+                headings.add(stated, found)
             elif headings.side_columns(whole := _cells(line)) and not headings.side_columns(_cells(content)):
                 rows.append(Row(place, whole))  # a heading such as `Piece #`
             else:
@@ -166,7 +165,7 @@ def _read_size(found: Scan, above: Sequence[Row], remarks: Sequence[Row]) -> Non
             elif size := read_size(text):
                 found.header = Header(row.place, size)
                 if re.search(r"[a-z]{3}", text):  # it says which are the rows
-                    rules.add(found.rules, rules.as_rules(size))
+                    headings.add(found.rules, headings.as_rules(size))
 
 
 def _numbers_the_columns(body: Sequence[Row], header: Header | None) -> bool:

@@ -1,14 +1,9 @@
 """The Textual app."""
 
-import gc
-import sys
 from collections.abc import Sequence
 
 from jeeves_tui.edge_puzzle.puzzle import Puzzle
-from jeeves_tui.ui.garbage import settle_in
 from jeeves_tui.ui.terminal import CRASHED, ERROR, OUTPUT, need_terminal, redirected, unechoed
-
-TAKE_TURNS = 0.001  # seconds that a worker may keep the interpreter from the screen, which asks many times in a redraw
 
 
 def run(
@@ -19,14 +14,11 @@ def run(
     `edges` opens the edge-matching board: on this puzzle, or with True on the saved game. `notes` are shown over it.
     """
     need_terminal()
-    gc.disable()  # the imports make a great many objects and no garbage
     from jeeves_tui.ui.app import JeevesApp
     from jeeves_tui.ui.graphics import find_graphics
 
     with unechoed(), redirected(ERROR, OUTPUT):  # Textual draws on standard error, wherever that was sent
         app = JeevesApp(session, demo, find_graphics(), edges, notes)
-        settle_in()
-        sys.setswitchinterval(TAKE_TURNS)
         app.run()
     if app.return_code != 0:
         raise SystemExit(app.return_code or CRASHED)

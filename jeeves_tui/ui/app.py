@@ -1,7 +1,8 @@
-"""The app: its look, and the keys that work everywhere."""
+"""The app: its look, the keys that work everywhere, and the command palette."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import ClassVar
 
 from rich.console import RenderableType
@@ -9,23 +10,89 @@ from textual import events
 from textual.actions import SkipAction
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 from textual.driver import Driver
+from textual.events import Key
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Input
 
 from jeeves_tui.edge_puzzle.puzzle import Puzzle
 from jeeves_tui.errors import JeevesError
-from jeeves_tui.ui.keypad import as_main_key
-from jeeves_tui.ui.lookout import Lookout
-from jeeves_tui.ui.palette import Palette
-from jeeves_tui.ui.screens.home import HomeScreen
-from jeeves_tui.ui.screens.page import PageScreen
+from jeeves_tui.ui.home.screen import HomeScreen
+from jeeves_tui.ui.puzzle.commands import available
+from jeeves_tui.ui.puzzle.screen import PuzzleScreen
 from jeeves_tui.ui.terminal import CRASHED
 from jeeves_tui.ui.themes import EVENING, MORNING, keep_theme, recall_theme, themes_for
+from jeeves_tui.ui.widgets.dialogs import PageScreen
+
+# The keypad's keys have names of their own in terminals with Kitty's keyboard protocol.
+KEYPAD_SIGNS = {
+    "add": "+",
+    "subtract": "-",
+    "multiply": "*",
+    "divide": "/",
+    "decimal": ".",
+    "separator": ",",
+    "equal": "=",
+}
+SIGN_NAMES = {
+    "+": "plus",
+    "-": "minus",
+    "*": "asterisk",
+    "/": "slash",
+    ".": "full_stop",
+    ",": "comma",
+    "=": "equals_sign",
+}
+
+
+TITLE_WIDTH = 52  # characters: the keys line up, and still fit 80 columns
+
 
 NOTE_SECONDS = 15  # long enough to read a note while the screen is still new
+
+
+def as_main_key(event: Key) -> None:
+    """Make a keypad's key the one with the same sign on the main keyboard, for bindings and text fields alike."""
+    if event.key in KEYPAD_SIGNS:
+        event.character = event.character or KEYPAD_SIGNS[event.key]  # the decimal key is a comma in many layouts
+        event.key = SIGN_NAMES.get(event.character, event.key)
+
+
+class Palette(Provider):
+    """Whatever can be done on the screen in view, with its key."""
+
+    async def discover(self) -> Hits:
+        for title, key, action in self._entries():
+            yield DiscoveryHit(_line(Content(title), key), partial(self._run, action), text=title)
+
+    async def search(self, query: str) -> Hits:
+        matcher = self.matcher(query)
+        for title, key, action in self._entries():
+            if score := matcher.match(title):
+                yield Hit(score, _line(matcher.highlight(title), key), partial(self._run, action), text=title)
+
+    async def _run(self, action: str) -> None:
+        await self.app.run_action(action, self.screen)
+
+    def _entries(self) -> Iterator[tuple[str, str, str]]:
+        screen = self.screen
+        if isinstance(screen, PuzzleScreen):
+            yield from ((command.title, command.key, command.action) for command in available(screen))
+        else:
+            own = {one.binding.action: one.binding for one in screen.active_bindings.values() if one.node is screen}
+            for action, binding in own.items():
+                if binding.description and not action.startswith(("app.", "screen.")):
+                    yield binding.tooltip or binding.description, self.app.get_key_display(binding), action
+        yield f"Switch to the {'light' if self.app.current_theme.dark else 'dark'} theme", "Ctrl+T", "app.switch_theme"
+        yield "Help", "? or F2", "app.help"
+        yield "Quit", "Ctrl+C", "app.quit"
+
+
+def _line(title: Content, key: str) -> Content:
+    return Content.assemble(title, " " * max(1, TITLE_WIDTH - len(title)), (key, "$text-accent"))
 
 
 class JeevesApp(App[None]):
@@ -92,7 +159,6 @@ class JeevesApp(App[None]):
         await super().on_event(event)
 
     def on_mount(self) -> None:
-        Lookout(self).start()
         for note in self._notes:
             self.notify(note, severity="warning", timeout=NOTE_SECONDS, markup=False)
 

@@ -11,7 +11,7 @@ from typing import Any
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
-from jeeves_tui.ui.replies import read, replies
+from jeeves_tui.ui.terminal import read, replies
 
 PAUSE = 0.1  # seconds without input that end an escape sequence, as in Textual
 SIGNALLED = 128  # shells add a signal's number to this for the exit status

@@ -9,34 +9,33 @@ from pathlib import Path
 from textual.widget import Widget
 
 from jeeves_tui.errors import InputError
-from jeeves_tui.ui.replies import Abilities, replies
-from jeeves_tui.ui.terminal import OUTPUT, redirected
+from jeeves_tui.ui.terminal import OUTPUT, Abilities, redirected, replies
 
-WAYS = ("auto", "kitty", "sixel", "blocks")
+PROTOCOLS = ("auto", "kitty", "sixel", "blocks")
 
 
 def find_graphics() -> type[Widget] | None:
     """The widget for true images, or None for half blocks. It asks the terminal, so call it before making the app."""
-    way = os.environ.get("JEEVES_IMAGES", "").strip().lower() or "auto"
-    if way not in WAYS:
-        raise InputError(f"JEEVES_IMAGES must be {', '.join(WAYS[:-1])} or {WAYS[-1]}.")
+    protocol = os.environ.get("JEEVES_IMAGES", "").strip().lower() or "auto"
+    if protocol not in PROTOCOLS:
+        raise InputError(f"JEEVES_IMAGES must be {', '.join(PROTOCOLS[:-1])} or {PROTOCOLS[-1]}.")
     # tmux claims Sixel whether or not the terminal outside it has any.
-    if way == "blocks" or (way == "auto" and ("TMUX" in os.environ or not sys.stdout.isatty())):
+    if protocol == "blocks" or (protocol == "auto" and ("TMUX" in os.environ or not sys.stdout.isatty())):
         return None
     if sys.platform == "win32":
-        return _on_windows(way)
+        return _on_windows(protocol)
     if sys.stdout.isatty():
         abilities = replies.ask()
-        way = _best(abilities) if way == "auto" else way
+        protocol = _best(abilities) if protocol == "auto" else protocol
         if cell := _cell_size() or abilities.cell:
             os.environ["TEXTUAL_CELL_WIDTH"], os.environ["TEXTUAL_CELL_HEIGHT"] = map(str, cell)
-        if way == "kitty" or abilities.kitty:
+        if protocol == "kitty" or abilities.kitty:
             os.environ["COLORTERM"] = "truecolor"  # Kitty's text colour is the image's number, and SSH drops COLORTERM
-    if way == "blocks":
+    if protocol == "blocks":
         return None
     # If it sees a terminal, the import asks again, and leaves half of a late reply to be read as keys.
     with Path(os.devnull).open("wb") as nowhere, redirected(OUTPUT, nowhere.fileno()):
-        return _widget(way)
+        return _widget(protocol)
 
 
 def _best(abilities: Abilities) -> str:
@@ -54,23 +53,23 @@ def _cell_size() -> tuple[int, int] | None:
     return (width // cols, height // rows) if 0 < cols <= width and 0 < rows <= height else None
 
 
-def _on_windows(way: str) -> type[Widget] | None:
+def _on_windows(protocol: str) -> type[Widget] | None:
     """A console cannot be read as a file, so the library does the asking."""
     logging.getLogger("textual_image").setLevel(logging.ERROR)  # or a silent terminal gets a traceback
     try:
         from textual_image import renderable
 
-        if way == "auto":
-            way = {renderable.SixelImage: "sixel", renderable.TGPImage: "kitty"}.get(renderable.Image, "blocks")
-        if way == "kitty":
+        if protocol == "auto":
+            protocol = {renderable.SixelImage: "sixel", renderable.TGPImage: "kitty"}.get(renderable.Image, "blocks")
+        if protocol == "kitty":
             os.environ["COLORTERM"] = "truecolor"
-        return _widget(way)
+        return _widget(protocol)
     except Exception:  # the import fails in its own way on each odd terminal, such as 0x0
         return None
 
 
-def _widget(way: str) -> type[Widget] | None:
+def _widget(protocol: str) -> type[Widget] | None:
     from textual_image import widget
 
     widgets: dict[str, type[Widget]] = {"sixel": widget.SixelImage, "kitty": widget.TGPImage}
-    return widgets.get(way)
+    return widgets.get(protocol)

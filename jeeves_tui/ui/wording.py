@@ -1,7 +1,6 @@
 """How the app says things. People count rows and columns from 1."""
 
-from jeeves_tui.assistant import Cell, State
-from jeeves_tui.assistant.hint_steps import HintStep
+from jeeves_tui.assistant import Cell, HintStep, State
 
 STRAIGHT_ENOUGH = 5  # degrees: a turn smaller than this is not worth mentioning
 STEP_NAMES: dict[HintStep, str] = {

@@ -6,8 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from jeeves_tui.assistant import Assistant, Grid
-from jeeves_tui.assistant import analysis as scales
+from jeeves_tui.assistant import Assistant, Grid, analysis
 from jeeves_tui.demo import save_photo
 from jeeves_tui.errors import MoveError
 from jeeves_tui.matching.close_ups import HANDFUL, matched_together
@@ -44,7 +43,7 @@ def test_close_ups_and_moves_match_nothing_again_and_agree_with_a_fresh_solve(bi
     assistant, close_ups = big
     assistant.hints()
     with monkeypatch.context() as patch:
-        patch.setattr(scales, "compute_evidence", lambda *args, **more: pytest.fail("everything was weighed again"))
+        patch.setattr(analysis, "compute_evidence", lambda *args, **more: pytest.fail("everything was weighed again"))
         for path, cell in zip(close_ups, HELD_BACK, strict=True):
             piece = assistant.add_first_photo([path]).piece
             assert cell_of(assistant.hints().hints[piece][0]) == cell

@@ -7,8 +7,8 @@ from PIL import Image
 
 from jeeves_tui.assistant import Advice, Grid, Hint, Piece, State
 from jeeves_tui.assistant.hint_steps import area_of
-from jeeves_tui.assistant.questions import colours, gaps, groups, showing, trays
-from jeeves_tui.assistant.questions.next_moves import first_hints, promising, suggestions
+from jeeves_tui.assistant.questions import board, showing, sorting
+from jeeves_tui.assistant.questions.board import first_hints, promising, suggestions
 from jeeves_tui.assistant.questions.table_photos import TablePhotos
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.session.state import Sighting
@@ -58,15 +58,15 @@ def test_the_promising_region_is_by_what_is_built():
 
 
 def test_gaps_touch_what_is_built():
-    assert gaps.gaps(advice_for(3, 3, [(0, 0)]).state) == [(0, 1), (1, 0)]
-    assert len(gaps.gaps(advice_for(3, 3).state)) == 9
+    assert board.gaps(advice_for(3, 3, [(0, 0)]).state) == [(0, 1), (1, 0)]
+    assert len(board.gaps(advice_for(3, 3).state)) == 9
 
 
 def test_fillers_are_ranked_only_at_the_last_step(small_session):
     advice = small_session.hints()
     hint = advice.hints["A9"][0]
-    assert gaps.fillers(advice, (hint.row, hint.col), "exact")[0][0] == "A9"
-    few = [int(piece[1:]) for piece, _ in gaps.fillers(advice, (hint.row, hint.col), "candidates")]
+    assert board.fillers(advice, (hint.row, hint.col), "exact")[0][0] == "A9"
+    few = [int(piece[1:]) for piece, _ in board.fillers(advice, (hint.row, hint.col), "candidates")]
     assert few == sorted(few)
     assert len(few) == 4
     assert 9 in few
@@ -76,30 +76,34 @@ def test_each_way_of_sorting_takes_every_loose_piece_once(small_session):
     hint = small_session.hints().hints["A1"][0]
     small_session.place("A1", (hint.row, hint.col))
     advice = small_session.hints()
-    for way in trays.edge_trays(advice), trays.region_trays(advice, "exact"), trays.colour_trays(small_session, advice):
+    for way in (
+        sorting.edge_trays(advice),
+        sorting.region_trays(advice, "exact"),
+        sorting.colour_trays(small_session, advice),
+    ):
         assert sorted(piece for tray in way for piece in tray.pieces) == sorted(set(advice.state.pieces) - {"A1"})
 
 
 def test_trays_of_a_large_puzzle():
     advice = advice_for(50, 100, chances={(20, 50): 0.1})
-    assert [len(tray.pieces) for tray in trays.edge_trays(advice)] == [4, 292, 4704]
-    names = [tray.name for tray in trays.region_trays(advice, "exact")]
+    assert [len(tray.pieces) for tray in sorting.edge_trays(advice)] == [4, 292, 4704]
+    names = [tray.name for tray in sorting.region_trays(advice, "exact")]
     assert (len(names), names[0], names[-1]) == (10, "Top left", "Could go anywhere")
 
 
 def test_region_trays_keep_to_the_step():
-    assert [tray.name for tray in trays.region_trays(advice_for(10, 15), "part")] == ["Left half", "Right half"]
+    assert [tray.name for tray in sorting.region_trays(advice_for(10, 15), "part")] == ["Left half", "Right half"]
 
 
-@pytest.mark.parametrize("name", colours.NAMES)
+@pytest.mark.parametrize("name", sorting.NAMES)
 def test_each_swatch_is_of_its_own_family(name):
-    assert colours.commonest(colours.families(np.full((2, 2, 3), colours.FAMILIES[name], np.uint8))) == name
+    assert sorting.commonest(sorting.families(np.full((2, 2, 3), sorting.FAMILIES[name], np.uint8))) == name
 
 
 def test_the_whole_puzzle_drawn_joined_is_the_picture_on_the_box(small_session):
-    joined = groups.draw_joined(small_session, first_hints(small_session.hints()))
+    joined = sorting.draw_joined(small_session, first_hints(small_session.hints()))
     top, left = (
-        round(side * groups.TAB_ROOM / (cells + 2 * groups.TAB_ROOM))
+        round(side * sorting.TAB_ROOM / (cells + 2 * sorting.TAB_ROOM))
         for side, cells in zip(joined.shape, (3, 4), strict=False)
     )
     body = joined[top:-top, left:-left]

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from PIL import ExifTags, Image, PngImagePlugin
 
-from jeeves_tui.assistant import Assistant, Grid, list_sessions, tiles
+from jeeves_tui.assistant import Assistant, Grid, list_sessions, sessionless
 from jeeves_tui.assistant.questions import showing
 from jeeves_tui.assistant.shelf import export_session, import_session
 from jeeves_tui.errors import JeevesError
@@ -43,8 +43,8 @@ def test_no_export_says_where_a_photo_was_taken(tmp_path, suffix):
         (out / "packed.png").write_bytes(packed.read(packed.namelist()[0]))
     for kind in (".jpg", ".png"):
         showing.export(mine.box_picture(), out / f"picture{kind}")
-    for kind in tiles.FORMATS:
-        tiles.scramble(box, out / f"tiles{kind}", Grid(3, 4), 0)
+    for kind in sessionless.FORMATS:
+        sessionless.scramble(box, out / f"tiles{kind}", Grid(3, 4), 0)
     for path in out.iterdir():
         with Image.open(path) as picture:
             assert ExifTags.IFD.GPSInfo not in picture.getexif() and not picture.info.get("xmp")

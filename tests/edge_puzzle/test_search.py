@@ -7,7 +7,7 @@ import pytest
 
 from jeeves_tui.edge_puzzle.checker import clashes, is_legal, is_solved
 from jeeves_tui.edge_puzzle.puzzle import FIRST, Puzzle, turned
-from jeeves_tui.edge_puzzle.search import crew, search
+from jeeves_tui.edge_puzzle.search import search, workers
 from jeeves_tui.progress import Stopped
 
 
@@ -66,9 +66,9 @@ def small_puzzle(seed):
 @pytest.fixture
 def short_slices(monkeypatch):
     """Makes even a small puzzle pause, split between cores and start afresh."""
-    monkeypatch.setattr(crew, "SLICE", 3)
-    monkeypatch.setattr(crew, "RESTART", 2)
-    monkeypatch.setattr(crew, "RESTART_SLICE", 5)
+    monkeypatch.setattr(workers, "SLICE", 3)
+    monkeypatch.setattr(workers, "RESTART", 2)
+    monkeypatch.setattr(workers, "RESTART_SLICE", 5)
 
 
 @pytest.fixture
@@ -102,11 +102,11 @@ def test_it_agrees_with_brute_force(cores, short_slices):
 
 
 def test_a_count_is_the_same_on_any_cores_and_by_any_route(monkeypatch):
-    monkeypatch.setattr(crew, "SLICE", 200)
+    monkeypatch.setattr(workers, "SLICE", 200)
     puzzle, _ = cut(5, 6, range(1, 6), True, True, random.Random(1))
     reports = [search(puzzle, count=True, cores=cores, seed=cores) for cores in (1, 2, 5)]
     assert len({(report.outcome, report.solutions, report.distinct) for report in reports}) == 1
-    assert reports[0].attempts > 10 * crew.SLICE
+    assert reports[0].attempts > 10 * workers.SLICE
 
 
 def test_a_count_reaches_faces_of_one_colour_past_the_first_word():

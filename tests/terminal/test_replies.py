@@ -1,6 +1,6 @@
 import pytest
 
-from jeeves_tui.ui.replies import Replies
+from jeeves_tui.ui.terminal import Replies
 
 REPLIES = b"\x1b_Gi=1;ENOTSUP:no\x1b\\\x1b[6;20;10t\x1b[?2048;2$y\x1b[48;40;120;0;0t\x1b[?62;4c"
 FOR_TEXTUAL = "aé\x1b[A\x1b[6~\x1b[6;2~\x1b[4~\x1b[48u\x1b[?2026;2$y\x1b[<35;2;1M\x1b[200~c\x1b[201~\x1b".encode()

@@ -7,8 +7,7 @@ from textual import events
 from textual.geometry import Region
 
 from jeeves_tui.ui.app import JeevesApp
-from jeeves_tui.ui.play.backlog import Backlog
-from jeeves_tui.ui.screens.puzzle import PuzzleScreen
+from jeeves_tui.ui.puzzle.screen import PuzzleScreen
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 FRAME = 0.02  # seconds between looks at the app
@@ -21,8 +20,8 @@ class Player:
         self.pilot, self.app, self.patient = pilot, pilot.app, patient
 
     @property
-    def choice(self):
-        return self.app.screen.choice
+    def selection(self):
+        return self.app.screen.selection
 
     @property
     def state(self):
@@ -43,12 +42,12 @@ class Player:
 
     def _unsettled(self):
         screen = self.app.screen
-        if isinstance(screen, PuzzleScreen) and (
-            screen.seen != screen.choice.offer or screen.choice.state is not self.state
-        ):
-            return True
-        awaited = [work for work in screen.query(WorkBar) if self.patient or not isinstance(work, Backlog)]
-        return not screen.is_mounted or any(work.busy for work in awaited)
+        if isinstance(screen, PuzzleScreen):
+            selection, live = screen.selection, screen.live
+            working = live.solver.busy or (self.patient and live.backlog.busy)
+            if working or selection.seen != selection.shown or selection.state is not self.state:
+                return True
+        return not screen.is_mounted or any(work.busy for work in screen.query(WorkBar))
 
     async def press(self, *keys):
         for key in keys:

@@ -6,15 +6,13 @@ import threading
 import pytest
 
 from jeeves_tui import storage
-from jeeves_tui.assistant import Assistant, add_photos, assistant, list_sessions, rename_session
-from jeeves_tui.assistant.add_photos import read_first
+from jeeves_tui.assistant import Assistant, Live, add_photos, assistant, create_for_play, list_sessions, rename_session
 from jeeves_tui.demo import save_photo
 from jeeves_tui.errors import StorageError
 from jeeves_tui.session import shelf
 from jeeves_tui.session.session import Session
-from jeeves_tui.ui.paths import write_paths
-from jeeves_tui.ui.play.backlog import Backlog
-from jeeves_tui.ui.screens.puzzle import PuzzleScreen
+from jeeves_tui.ui.puzzle.screen import PuzzleScreen
+from jeeves_tui.ui.widgets.paths import write_paths
 from tests.puzzles import painted
 from tests.ui.player import FRAME, playing, until
 
@@ -66,9 +64,9 @@ def reading(monkeypatch):
     return Gate(monkeypatch, add_photos, "_read", lambda _, original, __: original.path.name == "[b]3.jpg")
 
 
-def create(files, photos, **more):
+def create(files, photos, make=Assistant.create):
     puzzle = painted()
-    return Assistant.create("Mine", files[0], photos, (puzzle.rows, puzzle.cols), puzzle.corners.tolist(), **more)
+    return make("Mine", files[0], photos, (puzzle.rows, puzzle.cols), puzzle.corners.tolist())
 
 
 async def up_to_start(player, files):
@@ -78,36 +76,36 @@ async def up_to_start(player, files):
 
 
 def hinted(player):
-    return {piece for piece, hints in player.choice.advice.hints.items() if hints}
+    return {piece for piece, hints in player.selection.advice.hints.items() if hints}
 
 
 async def test_a_new_puzzle_is_played_from_its_first_photo(files, reading, monkeypatch):
-    matching = Gate(monkeypatch, Backlog, "_weigh")
+    matching = Gate(monkeypatch, Live, "_make_evidence")
     async with playing(patient=False) as player:
         await up_to_start(player, files)
         await player.press("enter")
         assert len(hinted(player)) == EACH
-        assert player.read("Backlog #how-to-stop").strip() == "S stops"
+        assert player.read("BacklogBar #how-to-stop").strip() == "S stops"
         await player.press("enter", "down", "x", "2", "escape", "2")
-        before, looking_at = player.state, (player.choice.piece.id, player.choice.cursor)
+        before, looking_at = player.state, (player.selection.piece.id, player.selection.cursor)
 
         reading.open.set()
         await matching.wait()
         await player.settle()
         assert "Added 2 photos with 12 pieces" in player.status
-        assert (player.choice.piece.id, player.choice.cursor) == looking_at
+        assert (player.selection.piece.id, player.selection.cursor) == looking_at
         await player.press("enter", "d")
         assert "not matched yet" in player.status
         await player.press("end")
         assert "Its hints come once" in player.read("HintList")
 
         matching.open.set()
-        await until(lambda: not player.choice.interim)
+        await until(lambda: not player.selection.interim)
         saved = Assistant.open("Mine")
         assert saved.state.board == {**before.board, looking_at[1]: "A3"}
         assert saved.state.pieces["A3"].rejected == before.pieces["A3"].rejected != set()
         assert len(hinted(player)) == 3 * EACH - 2
-        assert player.choice.advice.hints == saved.hints().hints
+        assert player.selection.advice.hints == saved.hints().hints
         await player.press("F")
         assert "Found 18 pieces in 3 photos" in player.read("#trail")
 
@@ -118,14 +116,14 @@ async def test_stopping_names_the_photos_and_offers_them_again(files, reading):
         await player.press("a")
         await player.fill(write_paths(files[1][1:]))
         assert len(hinted(player)) == 2 * EACH
-        assert player.choice.piece.id == "B1"
+        assert player.selection.piece.id == "B1"
         await player.press("S")
         assert "1 photo was not added: [b]3.jpg." in player.status
-        assert Assistant.open("Mine").unread.paths == []
-        await until(lambda: not player.choice.interim)
+        assert Live(Assistant.open("Mine")).unread.paths == []
+        await until(lambda: not player.selection.interim)
         reading.open.set()
         await player.press("a", "enter", "enter")
-        await until(lambda: not player.choice.interim)
+        await until(lambda: not player.selection.interim)
         assert len(hinted(player)) == 3 * EACH
 
 
@@ -141,7 +139,7 @@ async def test_undoing_the_first_photo_stops_the_others(files, reading):
 
 
 async def test_reading_goes_on_when_the_puzzle_is_next_opened(files, reading, empty_photo):
-    create(files, [*files[1], empty_photo], read=read_first)
+    create(files, [*files[1], empty_photo], create_for_play)
     async with playing("Mine", patient=False) as player:
         await reading.wait()
         await player.pilot.press("q")
@@ -150,14 +148,14 @@ async def test_reading_goes_on_when_the_puzzle_is_next_opened(files, reading, em
     async with playing("Ours") as player:
         assert len(hinted(player)) == 3 * EACH
         assert "Found no pieces" in player.app.screen.warnings[-1]
-    assert Assistant.open("Ours").unread.paths == []
+    assert Live(Assistant.open("Ours")).unread.paths == []
 
 
 async def test_a_failure_names_the_photos(files, monkeypatch):
     def fail(*_, **__):
         raise StorageError("The disk is full.")
 
-    create(files, files[1][1:], read=read_first)
+    create(files, files[1][1:], create_for_play)
     monkeypatch.setattr(Session, "move", fail)
     async with playing("Mine") as player:
         assert "The disk is full. 1 photo was not added" in player.app.screen.warnings[-1]

@@ -13,7 +13,7 @@ async def test_a_wrong_merge_is_parted_and_merged_again_and_a_false_piece_remove
         await player.fill(retake(small_demo.photos[0], tmp_path))
         await player.press("enter")
         assert "seen before" in player.status
-        piece = player.choice.piece
+        piece = player.selection.piece
         assert f"now {piece.newest.id}" in player.read("#piece")
         await player.press("M")
         assert "[b]again.jpg" in player.read("OptionList")
@@ -26,10 +26,10 @@ async def test_a_wrong_merge_is_parted_and_merged_again_and_a_false_piece_remove
         await player.fill(piece.newest.id)
         assert player.state.pieces[piece.id] == piece
         await player.press("end", "up")
-        removed = player.choice.piece.id
+        removed = player.selection.piece.id
         await player.press("delete")
         assert removed not in player.state.pieces
-        assert player.choice.piece.id == list(player.state.pieces)[-1]
+        assert player.selection.piece.id == list(player.state.pieces)[-1]
 
 
 async def test_cells_are_marked_and_a_gaps_sides_entered(meadow):

@@ -15,8 +15,8 @@ from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Stopped
 from jeeves_tui.ui.counting import wording
 from jeeves_tui.ui.counting.board_map import BoardMap
-from jeeves_tui.ui.counting.counter import CounterScreen
 from jeeves_tui.ui.counting.findings import Findings
+from jeeves_tui.ui.counting.screen import CounterScreen
 from tests.ui.player import FRAME, playing
 
 PATIENCE = 120  # seconds: it only keeps a broken test from hanging
@@ -24,7 +24,7 @@ PATIENCE = 120  # seconds: it only keeps a broken test from hanging
 
 @pytest.fixture(autouse=True)
 def _small_first_board(monkeypatch):
-    monkeypatch.setattr("jeeves_tui.ui.counting.counter.FIRST", Board(3, 2))
+    monkeypatch.setattr("jeeves_tui.ui.counting.screen.FIRST", Board(3, 2))
 
 
 @asynccontextmanager

@@ -12,9 +12,7 @@ from jeeves_tui.edge_puzzle.generator import generate
 from jeeves_tui.edge_puzzle.growth import measure
 from jeeves_tui.edge_puzzle.puzzle import FIRST, MOST_COLOURS
 from jeeves_tui.ui.app import JeevesApp
-from jeeves_tui.ui.edges.colours import paint, symbol
-from jeeves_tui.ui.edges.fitting import fit_alone
-from jeeves_tui.ui.edges.piece_art import SCALES
+from jeeves_tui.ui.edges.piece_art import SCALES, fit_alone, paint, symbol
 from tests.ui.player import FRAME, Player
 
 SOLUTION = [FIRST.labels.index(label) for label in (4, 5, 6, 7, 8, 9, 3, 1, 2)]
@@ -24,7 +22,7 @@ PATIENCE = 120  # seconds: it only keeps a broken test from hanging
 
 @pytest.fixture(autouse=True)
 def _short_chart(monkeypatch):
-    monkeypatch.setattr("jeeves_tui.ui.edges.growth.measure", partial(measure, sizes=(2, 3)))
+    monkeypatch.setattr("jeeves_tui.ui.edges.solve.measure", partial(measure, sizes=(2, 3)))
 
 
 @asynccontextmanager

@@ -4,7 +4,7 @@ import numpy as np
 
 from jeeves_tui import demo
 from jeeves_tui.assistant import Assistant
-from jeeves_tui.ui.screens.home import HomeScreen
+from jeeves_tui.ui.home.screen import HomeScreen
 from tests.ui.player import playing
 
 
@@ -13,13 +13,13 @@ async def test_place_reject_undo_quit_and_resume(small_demo, warm_cache):
     async with playing("[red]Gran's") as player:
         assert "[red]Gran's" in player.read("#title")
 
-        first = player.choice.cursor
+        first = player.selection.cursor
         await player.press("enter")
-        second = player.choice.cursor
+        second = player.selection.cursor
         await player.press("x")
-        assert player.choice.cursor != second
+        assert player.selection.cursor != second
         await player.press("down", "enter", "u")
-        state, hints = player.state, player.choice.advice.hints
+        state, hints = player.state, player.selection.advice.hints
         assert state.board == {first: "A1"}
         assert state.pieces["A2"].rejected == {second}
         await player.pilot.press("q")
@@ -29,7 +29,7 @@ async def test_place_reject_undo_quit_and_resume(small_demo, warm_cache):
         assert "[red]Gran's" in player.read("OptionList")
         assert "1 of 12 placed" in player.read("OptionList")
         await player.press("enter")
-        assert (player.state, player.choice.advice.hints) == (state, hints)
+        assert (player.state, player.selection.advice.hints) == (state, hints)
         await player.press("r")
         assert sorted(player.state.board.values()) == ["A1", "A3"]
 
@@ -55,18 +55,18 @@ async def test_place_at_any_cell_and_take_back(meadow):
     async with playing(meadow) as player:
         await player.press("tab", "shift+up", "shift+left", "right", "enter")
         assert player.state.board == {(0, 1): "A1"}
-        assert player.choice.piece.id == "A2"
+        assert player.selection.piece.id == "A2"
 
         await player.press("tab", "shift+up", "shift+left", "right", "enter")
         assert "A1 is already at row 1, column 2" in player.status
         await player.press("t")
         assert player.state.board == {}
-        assert player.choice.piece.id == "A1"
+        assert player.selection.piece.id == "A1"
 
 
 async def test_a_lesser_hint_is_placed_with_its_turn(meadow):
     async with playing(meadow) as player:
-        hint = player.choice.hints[1]
+        hint = player.selection.hints[1]
         await player.press("right")
         assert f"▸2  row {hint.row + 1}, col {hint.col + 1}" in player.read("HintList")
         await player.press("enter")
@@ -99,7 +99,7 @@ async def test_photos_can_be_added_later_and_bad_ones_change_nothing(small_demo,
         await player.fill(small_demo.photos[0])
         await player.press("enter")
         assert "12 pieces" in player.status
-        assert player.choice.hints
+        assert player.selection.hints
         await player.press("u")
         assert "No pieces yet" in player.read("HintList")
 

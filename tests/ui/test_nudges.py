@@ -33,7 +33,7 @@ async def test_a_hint_is_revealed_in_steps_for_one_piece_and_the_start_is_saved(
         assert "90° right" in player.read("HintList")
         assert "upright" in player.read("#piece")
         await player.press("down")
-        assert player.choice.step == "part"
+        assert player.selection.step == "part"
     assert Assistant.open(meadow).hint_step == "part"
 
 
@@ -60,6 +60,6 @@ async def test_changed_hints_are_reported_only_as_far_as_the_step_goes(meadow, m
         await player.press("down", "k")
         assert "row 1, col 1 → row 1, col 2" in player.read("OptionList")
         await player.press("enter")
-        assert player.choice.piece.id == "A1"
+        assert player.selection.piece.id == "A1"
         await player.press("v", "home", "enter", "u")
         assert "No hint changed" in player.status

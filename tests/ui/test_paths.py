@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from jeeves_tui.errors import JeevesError
-from jeeves_tui.ui import paths
-from jeeves_tui.ui.paths import add_dropped, photos_in, read_path, read_paths, write_paths
+from jeeves_tui.ui.widgets import paths
+from jeeves_tui.ui.widgets.paths import add_dropped, photos_in, read_path, read_paths, write_paths
 from tests.ui.player import playing
 
 NAMES = ["a b.jpg", "gran's [1].jpg", "c#.png"]

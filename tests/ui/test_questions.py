@@ -6,7 +6,7 @@ from textual.content import Content
 
 from jeeves_tui.assistant import Assistant
 from jeeves_tui.assistant.questions import showing
-from jeeves_tui.assistant.questions.next_moves import first_hints
+from jeeves_tui.assistant.questions.board import first_hints
 from jeeves_tui.ui.questions import QUESTIONS
 from tests.ui.player import playing
 
@@ -44,7 +44,7 @@ async def test_find_a_piece_on_the_table_and_open_it_full_size(meadow, assistant
 
         await player.pilot.click("AnswerList", offset=(3, 5), times=2)
         await player.settle()
-        assert player.choice.piece.id == "A5"
+        assert player.selection.piece.id == "A5"
     with Image.open(opened[0]) as picture:
         assert picture.size == assistant.photo(0).shape[1::-1]
 
@@ -86,7 +86,7 @@ async def test_what_next_keeps_to_the_step_and_reveals_one_piece_at_a_time(meado
         assert "row" not in player.read("AnswerList")
         second = listed(player)[1]
         await player.press("down", "down", "enter")
-        assert player.choice.piece.id == second
+        assert player.selection.piece.id == second
         assert not player.state.board
 
 
@@ -146,7 +146,7 @@ async def test_a_cell_that_no_piece_fits_is_flagged(meadow, assistant, homes):
         await player.press("e")
         assert "No loose piece fits" in note(player)
         await player.press("enter")
-        assert player.choice.cursor == homes["A4"]
+        assert player.selection.cursor == homes["A4"]
 
 
 async def test_every_question_has_help_and_an_answer_without_pieces(meadow, assistant):

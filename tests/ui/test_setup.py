@@ -3,11 +3,10 @@ import shutil
 import numpy as np
 import pytest
 
-from jeeves_tui.assistant import Assistant, list_sessions
+from jeeves_tui.assistant import Assistant, list_sessions, live
 from jeeves_tui.demo import save_photo
 from jeeves_tui.session.state import parse_id
-from jeeves_tui.ui.paths import write_paths
-from jeeves_tui.ui.setup import folder_watch
+from jeeves_tui.ui.widgets.paths import write_paths
 from tests.ui.player import FRAME, playing, until
 
 
@@ -88,11 +87,11 @@ async def test_a_close_up_jumps_to_its_hint(meadow, close_up):
     async with playing(meadow) as player:
         await player.press("a")
         await player.fill(close_up)
-        assert player.choice.piece.id == "A7"
+        assert player.selection.piece.id == "A7"
 
 
 async def test_a_watched_folder_adds_only_whole_new_photos(meadow, close_up, small_demo, tmp_path, monkeypatch):
-    monkeypatch.setattr(folder_watch, "LOOK_EVERY", FRAME)
+    monkeypatch.setattr(live, "WATCH_EVERY", FRAME)
     phone = tmp_path / "phone"
     phone.mkdir()
     async with playing(meadow) as player:
@@ -104,12 +103,12 @@ async def test_a_watched_folder_adds_only_whole_new_photos(meadow, close_up, sma
         await until(lambda: ledger.read_text().count("[") == 2)
         assert len(player.state.photos) == 1
         shutil.copy(close_up, phone / "new.jpg")
-        await until(lambda: player.choice.piece.id == "A7")
+        await until(lambda: player.selection.piece.id == "A7")
         assert [photo.name for photo in player.state.photos[1:]] == ["new.jpg"]
 
 
 async def test_a_photo_in_the_watched_folder_leaves_an_undone_move_to_redo(meadow, close_up, tmp_path, monkeypatch):
-    monkeypatch.setattr(folder_watch, "LOOK_EVERY", FRAME)
+    monkeypatch.setattr(live, "WATCH_EVERY", FRAME)
     (phone := tmp_path / "phone").mkdir()
     Assistant.open(meadow).watch(phone)
     async with playing(meadow) as player:

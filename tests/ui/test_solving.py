@@ -10,8 +10,8 @@ import pytest
 from jeeves_tui.assistant import Added, Assistant
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Stopped
-from jeeves_tui.ui.screens.page import PageScreen
-from tests.ui.player import playing
+from jeeves_tui.ui.widgets.dialogs import PageScreen
+from tests.ui.player import playing, until
 
 PATIENCE = 30  # seconds before a test that has gone wrong gives up
 
@@ -42,7 +42,7 @@ async def test_a_late_answer_does_not_replace_a_newer_one(meadow, monkeypatch):
             gate.set()
             await asyncio.to_thread(answered.acquire, timeout=PATIENCE)
             await player.settle()
-        assert player.choice.advice.state is player.state
+        assert player.selection.advice.state is player.state
 
 
 async def test_no_move_acts_on_hints_that_are_being_replaced(meadow, monkeypatch):
@@ -55,10 +55,10 @@ async def test_no_move_acts_on_hints_that_are_being_replaced(meadow, monkeypatch
         assert "not up to date" in player.status
 
         await player.pilot.press("2")
-        picked = player.choice.cursor
+        picked = player.selection.cursor
         gate.set()
         await player.settle()
-        assert player.choice.cursor == picked
+        assert player.selection.cursor == picked
 
 
 async def test_a_piece_that_was_never_drawn_is_not_placed(meadow):
@@ -99,9 +99,9 @@ async def test_reading_photos_may_end_while_help_is_open(meadow, monkeypatch):
         await player.pilot.press("a", "enter", "f1")
         assert isinstance(player.app.screen, PageScreen)
         gate.set()
-        await player.app.workers.wait_for_complete()
+        await until(lambda: not isinstance(player.app.screen, PageScreen))
         await player.settle()
-        assert (player.status, player.choice.piece.id) == ("Added.", "A2")
+        assert (player.status, player.selection.piece.id) == ("Added.", "A2")
 
 
 async def test_warnings_stay_in_view_and_can_be_read_again(meadow, monkeypatch):
@@ -126,4 +126,4 @@ async def test_a_failed_solve_is_reported_and_can_be_tried_again(meadow, monkeyp
         assert "Cannot read [/a].jpg." in player.status
         assert "out of date" in player.read("HintList")
         await player.press("s")
-        assert player.choice.fresh
+        assert player.selection.fresh

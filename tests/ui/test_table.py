@@ -8,9 +8,9 @@ from textual_image.widget import SixelImage, TGPImage
 from jeeves_tui.errors import InputError
 from jeeves_tui.ui.app import JeevesApp
 from jeeves_tui.ui.graphics import find_graphics
-from jeeves_tui.ui.play.commands import COMMANDS, offered
+from jeeves_tui.ui.puzzle.commands import COMMANDS, available
+from jeeves_tui.ui.puzzle.screen import PuzzleScreen
 from jeeves_tui.ui.questions import QUESTIONS
-from jeeves_tui.ui.screens.puzzle import PuzzleScreen
 from jeeves_tui.ui.widgets.picture import Picture
 from tests.ui.fixed import fix_advice
 from tests.ui.player import playing
@@ -50,7 +50,7 @@ async def test_the_board_zooms_to_one_cell_pans_and_comes_back(meadow, monkeypat
         await player.press("plus", "plus", "plus")
         assert (board.view.rows, board.view.cols) == (range(1), range(1))
         await player.press("ctrl+right", "ctrl+down")
-        assert ((1, 1) in board.view, player.choice.cursor) == (True, (0, 0))
+        assert ((1, 1) in board.view, player.selection.cursor) == (True, (0, 0))
         await player.press("down", "down")
         assert (0, 2) in board.view
         await player.press("0")
@@ -60,14 +60,14 @@ async def test_the_board_zooms_to_one_cell_pans_and_comes_back(meadow, monkeypat
 async def test_the_palette_follows_the_state_and_runs_a_command(meadow):
     async with playing(meadow) as player:
         screen = player.app.screen
-        assert "undo" not in [command.action for command in offered(screen)]
+        assert "undo" not in [command.action for command in available(screen)]
         await player.press("ctrl+p")
         await player.paste("whole border")
         await player.pilot.pause(0.3)  # the palette waits for the typing to end
         await player.app.workers.wait_for_complete()
         await player.press("enter")
         assert len(player.state.marks) == 10
-        assert "undo" in [command.action for command in offered(screen)]
+        assert "undo" in [command.action for command in available(screen)]
 
 
 async def test_the_other_screens_open_and_lead_back(meadow):

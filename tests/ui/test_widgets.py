@@ -9,12 +9,12 @@ from textual.strip import Strip
 
 from jeeves_tui.assistant import Grid, Piece, State
 from jeeves_tui.session.state import Sighting
-from jeeves_tui.ui.choice import Choice
-from jeeves_tui.ui.widgets.board import Board
-from jeeves_tui.ui.widgets.board_art import BoardArt
-from jeeves_tui.ui.widgets.board_view import fit_view
-from jeeves_tui.ui.widgets.half_blocks import PixelLine
-from jeeves_tui.ui.widgets.piece_list import PieceList
+from jeeves_tui.ui.puzzle.board import Board
+from jeeves_tui.ui.puzzle.board_art import BoardArt
+from jeeves_tui.ui.puzzle.board_view import fit_view
+from jeeves_tui.ui.puzzle.piece_list import PieceList
+from jeeves_tui.ui.puzzle.selection import Selection
+from jeeves_tui.ui.widgets.picture import PixelLine
 from jeeves_tui.ui.wording import say_chance, say_turn
 from tests.ui.player import playing, until
 
@@ -31,7 +31,7 @@ async def test_marks_tell_cells_apart_without_colour_at_any_size(meadow):
         lines = player.read("Board").splitlines()
         marks = {cell: lines[top + line][left + x] for cell, (x, line) in middles.items()}
         assert {cell for cell, mark in marks.items() if mark not in "·12345"} == set(player.state.board) != set()
-        assert marks[player.choice.cursor] == "1"
+        assert marks[player.selection.cursor] == "1"
 
 
 @pytest.mark.parametrize("colours", ["truecolor", "256"])
@@ -60,20 +60,20 @@ async def test_the_footer_is_made_again_only_when_its_keys_change(meadow):
 async def test_clicks_choose_a_piece_a_hint_and_a_cell(meadow):
     async with playing(meadow) as player:
         await player.pilot.click("PieceList", (3, 3))
-        assert player.choice.piece.id == "A3"
+        assert player.selection.piece.id == "A3"
         await player.pilot.click("HintList", (3, 2))
-        assert player.choice.hint == player.choice.hints[1]
+        assert player.selection.hint == player.selection.hints[1]
         await player.pilot.click("Board", player.on_board((2, 1)))
-        assert player.choice.cursor == (2, 1)
+        assert player.selection.cursor == (2, 1)
 
 
 async def test_a_long_list_draws_only_the_lines_in_view(monkeypatch):
     pieces = [Piece((Sighting(*divmod(number, 200)),)) for number in range(5000)]
-    choice = Choice(State("box.jpg", Grid(50, 100), (), pieces={piece.id: piece for piece in pieces}))
+    selection = Selection(State("box.jpg", Grid(50, 100), (), pieces={piece.id: piece for piece in pieces}))
     drawn = set()
-    monkeypatch.setattr(choice, "hints_for", lambda piece: drawn.add(piece.id) or [])
+    monkeypatch.setattr(selection, "hints_for", lambda piece: drawn.add(piece.id) or [])
     async with App().run_test() as pilot:
-        await pilot.app.mount(listing := PieceList(choice))
+        await pilot.app.mount(listing := PieceList(selection))
         listing.focus().redraw()
         await pilot.press("end")
         listing.redraw()
@@ -94,11 +94,11 @@ def test_a_board_too_large_for_the_window_keeps_the_cursor_in_view(cursor):
 @pytest.mark.parametrize("heat", [False, True])
 def test_all_of_a_huge_puzzle_fits_a_small_window(grid, heat):
     corner = grid[0] - 1, grid[1] - 1
-    choice = Choice(State("box.jpg", Grid(*grid), (), marks={corner: "lost"}))
-    choice.pin((0, 0))
+    selection = Selection(State("box.jpg", Grid(*grid), (), marks={corner: "lost"}))
+    selection.pin((0, 0))
     view = fit_view(grid, 1, 43, 32)
     lines = BoardArt(np.zeros((*grid, 3), np.uint8)).draw(
-        choice, view, (0, 0, 0), heat, None, [(Segment(""), Segment(""))] * view.height
+        selection, view, (0, 0, 0), heat, None, [(Segment(""), Segment(""))] * view.height
     )
     assert (0, 0) in view and corner in view
     assert len(lines) <= 16 and lines[0].cell_length <= 43

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.assistant.assistant import Assistant
-from jeeves_tui.assistant.questions.inks import MARKER, faded, label, shrunk
+from jeeves_tui.assistant.questions.drawing import MARKER, faded, label, shrunk
 from jeeves_tui.parallel import HEARTBEAT
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.session.state import Sighting, State

@@ -12,9 +12,8 @@ from functools import cache
 import numpy as np
 
 from jeeves_tui.edge_puzzle.puzzle import Board, Puzzle
-from jeeves_tui.edge_puzzle.search.crew import Crew
 from jeeves_tui.edge_puzzle.search.faces import Faces
-from jeeves_tui.edge_puzzle.search.report import Outcome, Report
+from jeeves_tui.edge_puzzle.search.workers import Outcome, Report, Workers
 
 __all__ = ["Outcome", "Report", "search"]
 
@@ -48,19 +47,19 @@ def search(
     deadline = math.inf if seconds is None else start + seconds
     cores = cores or _cores()
     random = np.random.default_rng(abs(seed))
-    crew = Crew(Faces(puzzle, keep, count), count, most, cores, random)
-    crew.slice()  # most small puzzles end here, without threads and with the same answer every time
-    if not crew.over.is_set():
+    workers = Workers(Faces(puzzle, keep, count), count, most, cores, random)
+    workers.slice()  # most small puzzles end here, without threads and with the same answer every time
+    if not workers.over.is_set():
         with ThreadPoolExecutor(cores, "search") as pool:
             try:
-                workers = [pool.submit(crew.work, own) for own in random.spawn(cores)]
-                while (left := deadline - time.monotonic()) > 0 and not crew.over.wait(min(left, WATCH_EVERY)):
-                    watch(crew.report(time.monotonic() - start))
+                running = [pool.submit(workers.work, own) for own in random.spawn(cores)]
+                while (left := deadline - time.monotonic()) > 0 and not workers.over.wait(min(left, WATCH_EVERY)):
+                    watch(workers.report(time.monotonic() - start))
             finally:
-                crew.over.set()
-        for worker in workers:
+                workers.over.set()
+        for worker in running:
             worker.result()
-    report = crew.report(time.monotonic() - start)
+    report = workers.report(time.monotonic() - start)
     return replace(report, outcome="timed_out") if report.outcome == "running" else report
 
 

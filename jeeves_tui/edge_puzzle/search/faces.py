@@ -38,7 +38,7 @@ class Faces:
         self.spins = [] if not puzzle.turns else [1, 2, 3] if puzzle.rows == puzzle.cols else [2]
         # Without a frame a pin loses more solutions than it saves placements, so it only serves a count.
         self.pin = self._pin() if count or puzzle.frame else None
-        self.worth = 1 if self.pin is None else len(self.spins) + 1  # layouts for each one met
+        self.multiplicity = 1 if self.pin is None else len(self.spins) + 1  # layouts for each one met
 
     def _allowed(self) -> np.ndarray:
         rows, cols = self.puzzle.rows, self.puzzle.cols

@@ -154,7 +154,7 @@ def _pinned(faces: Faces, cells: np.ndarray) -> np.ndarray:
         own = np.flatnonzero(faces.owners == faces.pin)  # in order of turn
         # Of the turns that would do, take those that let it be laid soonest.
         soonest = [allowed[:, face].argmax() for face in own]
-        if faces.worth == 4:
+        if faces.multiplicity == 4:
             spared = [own[np.argmin(soonest)]]
         else:
             spared = [own[turn + 2 * (soonest[turn + 2] < soonest[turn])] for turn in (0, 1)]

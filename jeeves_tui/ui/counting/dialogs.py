@@ -10,15 +10,14 @@ from textual.widgets import Input, Label
 from jeeves_tui.counting.board import MOST_PIECES, Board
 from jeeves_tui.progress import Progress
 from jeeves_tui.sizes import parse_size
-from jeeves_tui.ui.edges.dialogs import SAVING_HELP, EdgesDialog
-from jeeves_tui.ui.setup.ask import save_file
+from jeeves_tui.ui.widgets.forms import SAVING_HELP, FieldsDialog, save_file
 
 SIZES = f"""\
 Up to 7x7, and narrow strips, are counted exactly. Larger boards are estimated, up to {MOST_PIECES:,} pieces. \
 A 500-piece puzzle is about 20x25, and a 1,000-piece one 27x38."""
 
 
-class GridScreen(EdgesDialog[Board]):
+class GridScreen(FieldsDialog[Board]):
     HEADING, VERB = "Choose a grid", "Count"
     HELP = f"Write the rows and then the columns, such as 6x8. A new grid has no holes and no seeds.\n\n{SIZES}"
 
@@ -40,7 +39,7 @@ class GridScreen(EdgesDialog[Board]):
             self.query_one(Input).select_all()
 
 
-class CountsExportScreen(EdgesDialog[str]):
+class CountsExportScreen(FieldsDialog[str]):
     HEADING, VERB = "Export the counts", "Save"
     HELP = SAVING_HELP
 

@@ -1,20 +1,25 @@
-"""What is known of one board so far. Workers fill it in, and the panels read it."""
+"""What is known of one board so far, and of the jigsaw in play. Workers fill it in, and the panels read it."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
+from jeeves_tui.assistant import Assistant
 from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.estimates import Estimate
 from jeeves_tui.counting.islands import SAMPLES
 from jeeves_tui.counting.survey import Seeds
 from jeeves_tui.counting.wording import Count, unordered
+from jeeves_tui.progress import Progress
 
 FIRST_SECONDS = 60  # enough for error bars on a 500-piece puzzle
 ENOUGH_SAMPLES = 100  # orders seen with some k, from which their share is good to a third
 BAR_ERRORS = 3  # standard errors in a sampled count's bar
+
+
+PuzzleSource = Callable[[Progress], Assistant]
 
 
 class Start(NamedTuple):
@@ -84,3 +89,13 @@ class Findings:
         if seen < ENOUGH_SAMPLES:
             return None
         return Estimate(self.log_total + math.log10(self.shares[extra]), -math.log10(1 - BAR_ERRORS / math.sqrt(seen)))
+
+
+class OpenPuzzle(NamedTuple):
+    name: str
+    board: Board
+    moves: list[list[Cell]]  # the cells that each move filled
+
+    @classmethod
+    def of(cls, assistant: Assistant) -> "OpenPuzzle":
+        return cls(assistant.name, Board(*assistant.state.grid), assistant.placing_order())

@@ -1,6 +1,6 @@
 """What the counter can do. The keys, the footer, the palette and the help all come from this table."""
 
-from jeeves_tui.ui.edges.keys import Key
+from jeeves_tui.ui.widgets.keys import Key
 
 KEYS = [
     Key("space,enter", "seed", "Make the piece a seed, or not", "Seed"),

@@ -7,7 +7,7 @@ from jeeves_tui.counting.board import Board
 from jeeves_tui.counting.estimates import Estimate
 from jeeves_tui.counting.wording import Count, error_bar, log10, number, power
 from jeeves_tui.ui.counting.findings import Findings, Placing, Start
-from jeeves_tui.ui.edges.wording import counted
+from jeeves_tui.wording import counted
 
 CAVEAT = "More orders does not mean an easier puzzle."
 HINT = "Space or a click adds a seed."

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import HorizontalGroup, VerticalGroup
+from textual.containers import HorizontalGroup
 from textual.screen import ModalScreen
 from textual.widgets import Button, Checkbox, Input, Label, Select
 
@@ -15,19 +15,15 @@ from jeeves_tui.edge_puzzle import files
 from jeeves_tui.edge_puzzle.generator import generate
 from jeeves_tui.edge_puzzle.headings import CLOCKWISE, OPPOSITES
 from jeeves_tui.edge_puzzle.puzzle import LONGEST_SIDE, Puzzle, parse_size
-from jeeves_tui.edge_puzzle.record import Record
-from jeeves_tui.errors import InputError, JeevesError, one_line
+from jeeves_tui.edge_puzzle.saving import Record
+from jeeves_tui.errors import InputError, one_line
 from jeeves_tui.progress import Progress
-from jeeves_tui.ui.edges.search_bar import SearchBar
-from jeeves_tui.ui.paths import read_path
-from jeeves_tui.ui.screens.dialog import DialogScreen, Problem, Result
-from jeeves_tui.ui.screens.photo_picker import FilePicker
-from jeeves_tui.ui.setup.ask import save_file
-from jeeves_tui.ui.widgets.photo_field import FileField
+from jeeves_tui.ui.widgets.file_fields import FileField, FilePicker
+from jeeves_tui.ui.widgets.forms import SAVING_HELP, FieldsDialog, save_file
+from jeeves_tui.ui.widgets.work_bar import SearchBar
 
 SEEDS = 100_000  # to draw from: short enough to tell a friend
 LONGEST_NUMBER = 18  # digits
-SAVING_HELP = "A name without a folder goes where Jeeves was started, and ~ is your home. Jeeves asks before replacing."
 
 
 class Tick(Checkbox):
@@ -41,41 +37,7 @@ class Tick(Checkbox):
         return "✓" if self.value else " "
 
 
-class EdgesDialog(DialogScreen[Result]):
-    HEADING = VERB = ""
-
-    def fields(self) -> ComposeResult:
-        raise NotImplementedError
-
-    def accept(self) -> None:
-        raise NotImplementedError
-
-    def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = self.HEADING, "Tab moves on · Enter accepts · Esc cancels"
-            yield from self.fields()
-            yield Problem()
-            with HorizontalGroup(id="buttons"):
-                yield Button("Cancel", compact=True, action="screen.back_out")
-                yield Button(self.VERB, "primary", id="accept", compact=True)
-            yield SearchBar()
-
-    @on(Input.Submitted)
-    @on(Button.Pressed, "#accept")
-    def action_accept(self) -> None:
-        self.complain("")
-        try:
-            self.accept()
-        except JeevesError as error:
-            self.complain(one_line(str(error)))
-
-    def _path(self) -> Path:
-        if path := read_path(self.query_one(Input).value):
-            return path.absolute()
-        raise InputError("Give the file's name.")
-
-
-class NewScreen(EdgesDialog[Puzzle]):
+class NewScreen(FieldsDialog[Puzzle]):
     HEADING, VERB = "New puzzle", "Play"
     HELP = """\
 Every new puzzle has a solution, and the same settings and seed always give the same puzzle. Space ticks a box.
@@ -130,7 +92,7 @@ class PuzzleField(FileField):
         return FilePicker(folder, "Text files", lambda path: path.suffix.lower() in (".txt", ".csv", ".tsv"))
 
 
-class OpenScreen(EdgesDialog[tuple[Puzzle, str]]):
+class OpenScreen(FieldsDialog[tuple[Puzzle, str]]):
     """Answers with the puzzle, and any doubts about how it was read."""
 
     HEADING, VERB = "Open a puzzle", "Open"
@@ -181,7 +143,7 @@ Games that you left unfinished are listed under Resume, from the one last played
         self.query_one(SearchBar).start("Reading", read, self.finish, lambda why: self.complain(one_line(why)))
 
 
-class SaveScreen(EdgesDialog[str]):
+class SaveScreen(FieldsDialog[str]):
     HEADING, VERB = "Save the puzzle to a file", "Save"
     HELP = SAVING_HELP
 

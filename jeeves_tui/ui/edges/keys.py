@@ -1,24 +1,8 @@
 """Tables of what each screen can do. The keys, the footer, the palette and the help all come from them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from textual.binding import Binding, BindingType
-
-KEY_NAMES = {"plus": "+", "minus": "-", "escape": "Esc"}
-
-
-class Key(NamedTuple):
-    keys: str
-    action: str
-    title: str
-    footer: str = ""
-
-    @property
-    def name(self) -> str:
-        first = self.keys.split(",")[0]
-        return KEY_NAMES.get(first, first.capitalize() if len(first) > 1 else first)
-
+from jeeves_tui.ui.widgets.keys import Key
 
 PLAY = [
     Key("enter,space", "use", "Pick up the piece, or drop it", "Pick/drop"),
@@ -51,23 +35,6 @@ SOLVE = [
     Key("g", "growth", "Chart how the work grows"),
     Key("escape", "back_out", "Stop the fast search, or go back to the game", "Back"),
 ]
-
-
-def bindings(keys: Sequence[Key]) -> list[BindingType]:
-    return [
-        *(
-            Binding(
-                one.keys,
-                one.action,
-                one.footer or one.title,
-                show=bool(one.footer),
-                tooltip=one.title,
-                key_display=one.name,
-            )
-            for one in keys
-        ),
-        Binding("q", "app.quit", "Quit", show=False),
-    ]
 
 
 def _listed(keys: Sequence[Key]) -> str:

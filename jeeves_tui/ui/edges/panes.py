@@ -15,11 +15,12 @@ from jeeves_tui.edge_puzzle.checker import clashes
 from jeeves_tui.edge_puzzle.puzzle import Board, Puzzle
 from jeeves_tui.edge_puzzle.search import Report, search
 from jeeves_tui.progress import Progress
-from jeeves_tui.ui.edges.fitting import fit_alone
+from jeeves_tui.ui.edges.piece_art import fit_alone
 from jeeves_tui.ui.edges.piece_grid import PieceGrid, Scene, faces
-from jeeves_tui.ui.edges.search_bar import SearchBar
-from jeeves_tui.ui.edges.wording import counted, rounded
+from jeeves_tui.ui.edges.wording import rounded
 from jeeves_tui.ui.widgets.lines import key_link
+from jeeves_tui.ui.widgets.work_bar import SearchBar
+from jeeves_tui.wording import counted
 
 SPEEDS = (2, 8, 30, 200, 2_000, 20_000, 200_000)  # steps a second
 FRAME_RATE = 15  # redraws a second, at most

@@ -15,18 +15,16 @@ from textual.widgets import Label
 from jeeves_tui.edge_puzzle.game import ELSEWHERE, Game
 from jeeves_tui.edge_puzzle.hint import Hint
 from jeeves_tui.edge_puzzle.puzzle import FIRST, Board, Puzzle
-from jeeves_tui.edge_puzzle.record import Record
+from jeeves_tui.edge_puzzle.saving import Record
 from jeeves_tui.errors import JeevesError, MoveError, one_line
 from jeeves_tui.ui.edges import keys, wording
 from jeeves_tui.ui.edges.dialogs import NewScreen, OpenScreen, SaveScreen
 from jeeves_tui.ui.edges.piece_grid import PieceGrid
-from jeeves_tui.ui.edges.search_bar import SearchBar
 from jeeves_tui.ui.edges.solve import SolveScreen
 from jeeves_tui.ui.edges.table import Spot, Table
-from jeeves_tui.ui.widgets.board import ARROWS
-from jeeves_tui.ui.widgets.key_footer import KeyFooter
-from jeeves_tui.ui.widgets.lines import meter
-from jeeves_tui.ui.widgets.status_line import StatusLine
+from jeeves_tui.ui.widgets.keys import ARROWS, KeyFooter, bindings
+from jeeves_tui.ui.widgets.lines import StatusLine, meter
+from jeeves_tui.ui.widgets.work_bar import SearchBar
 
 METER_WIDTH = 9  # characters
 LOOK_EVERY = 0.5  # seconds between looks at the save: sooner than the eye gets from one window to another
@@ -40,7 +38,7 @@ class PlayScreen(Screen[None]):
     CSS_PATH = Path(__file__).with_name("edges.tcss")
     HELP = keys.PLAY_HELP
     BINDINGS: ClassVar[list[BindingType]] = [
-        *keys.bindings(keys.PLAY),
+        *bindings(keys.PLAY),
         *(Binding(key, f"move({down}, {across})", show=False) for key, down, across in ARROWS),
     ]
 
@@ -145,7 +143,7 @@ class PlayScreen(Screen[None]):
             self.game.pick(None)
             self._status.say("")
             self._show()
-            self._work.start("Thinking", self.game.hint, self._offer, self._status.refuse)
+            self._work.start("Thinking", self.game.hint, self._show_hint, self._status.refuse)
 
     def action_auto_solve(self) -> None:
         def take(board: Board | None) -> None:
@@ -230,7 +228,7 @@ class PlayScreen(Screen[None]):
             self._status.refuse(one_line(str(error)))
             return []
 
-    def _offer(self, hint: Hint) -> None:
+    def _show_hint(self, hint: Hint) -> None:
         if hint.laid and hint.cell is not None:
             self.hint, self.table.cursor = hint, Spot(True, hint.laid[0])
             self.table.reveal(Spot(False, hint.cell))

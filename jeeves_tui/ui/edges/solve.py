@@ -1,31 +1,44 @@
-"""Auto-solve: plain backtracking beside the fast search."""
+"""Auto-solve: plain backtracking beside the fast search, and a chart of how its attempts grow with the board."""
 
+import math
+from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal, HorizontalGroup
+from textual.containers import Horizontal, HorizontalGroup, VerticalGroup
 from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Label
 
 from jeeves_tui.edge_puzzle.checker import is_solved
+from jeeves_tui.edge_puzzle.growth import SAMPLES, SIZES, Point, measure
 from jeeves_tui.edge_puzzle.puzzle import Board, Puzzle
 from jeeves_tui.ui.edges import keys, wording
-from jeeves_tui.ui.edges.growth import GrowthChart, GrowthScreen
 from jeeves_tui.ui.edges.panes import FastPane, PlainPane
-from jeeves_tui.ui.widgets.key_footer import KeyFooter
+from jeeves_tui.ui.widgets.dialogs import DialogScreen
+from jeeves_tui.ui.widgets.keys import KeyFooter, bindings
 from jeeves_tui.ui.widgets.lines import key_link
+from jeeves_tui.ui.widgets.work_bar import SearchBar
 
 ROOM_AROUND_BOARD = 11  # lines for the chart, the figures and the bars: the chart shows when the board has enough left
 LINES_A_ROW = 4  # enough for pieces with triangles
+
+
+BAR_WIDTH = 24  # characters, for the largest number: with both columns the chart fits a dialog
+LEFT_WIDTH = 22  # characters for the attempts' bar and number
+ABOUT = f"""\
+Attempts are measured here and now: the median to a first solution over {SAMPLES} generated \
+puzzles of each size, with turning and the frame rule. n! x 4^n counts every way to lay n pieces.
+
+Backtracking skips nearly all of those, and still each size costs many times the one before."""
 
 
 class SolveScreen(Screen[Board | None]):
     """Answers with a board for the game, if the user takes one."""
 
     HELP = keys.SOLVE_HELP
-    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.SOLVE)
+    BINDINGS: ClassVar[list[BindingType]] = bindings(keys.SOLVE)
 
     def __init__(self, puzzle: Puzzle, placed: Board) -> None:
         super().__init__()
@@ -93,3 +106,60 @@ class SolveScreen(Screen[Board | None]):
     def _extras(self) -> Content:
         keep = key_link("k", f"[{'✓' if self._keep else ' '}] keep mine  ") if any(self._placed) else ""
         return Content.assemble(keep, key_link("g", "chart"))
+
+
+class GrowthChart(VerticalGroup):
+    """Measures when it is first seen."""
+
+    points: Sequence[Point] = ()  # kept on the class, since they come out the same every time
+
+    def compose(self) -> ComposeResult:
+        yield Label(_chart(self.points))
+        yield SearchBar()
+
+    def on_show(self) -> None:
+        label, work = self.query_one(Label), self.query_one(SearchBar)
+
+        def plot(points: list[Point]) -> None:
+            GrowthChart.points = points
+            label.update(_chart(points))
+
+        if self.points:
+            label.update(_chart(self.points))
+        elif not work.busy:
+            work.start("", lambda progress: list(measure(progress)), plot, label.update)
+
+
+class GrowthScreen(DialogScreen[None]):
+    def compose(self) -> ComposeResult:
+        with VerticalGroup(classes="dialog") as dialog:
+            dialog.border_title, dialog.border_subtitle = "How the work grows", "Esc closes"
+            yield GrowthChart(classes="row")
+            yield Label(ABOUT, classes="aside")
+
+    def action_back_out(self) -> None:
+        self.dismiss(None)
+
+
+def _chart(points: Sequence[Point]) -> Content:
+    heading = Content.styled(
+        f"{'':5}{'Attempts, measured':<{LEFT_WIDTH}}{'n! x 4^n  (log scale)':<{BAR_WIDTH + 13}}", "bold"
+    )
+    if not points:
+        return Content("\n").join([heading, *(Content(f"{size}x{size}  measuring…") for size in SIZES)])
+    longest = math.log10(max(point.arrangements for point in points))
+
+    def bar(number: int, colour: str, text: str) -> Content:
+        halves = max(1, round(2 * BAR_WIDTH * math.log10(number) / longest))
+        return Content.assemble(("━" * (halves // 2) + "╸" * (halves % 2), colour), f" {text}")
+
+    lines = [heading]
+    for size, attempts, arrangements in points:
+        tried = bar(attempts, "$primary", f"{attempts:,}")
+        every = bar(
+            arrangements,
+            "$warning",
+            f"{arrangements:,}" if arrangements < 1e6 else f"{arrangements:.1e}".replace("e+", " x 10^"),
+        )
+        lines.append(Content.assemble(f"{size}x{size}  ", tried, " " * (LEFT_WIDTH - len(tried)), every))
+    return Content("\n").join(lines)

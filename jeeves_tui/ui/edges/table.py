@@ -9,7 +9,7 @@ from textual.geometry import Size
 from jeeves_tui.edge_puzzle.checker import clashes
 from jeeves_tui.edge_puzzle.game import Game
 from jeeves_tui.edge_puzzle.hint import Hint
-from jeeves_tui.ui.edges.fitting import BETWEEN, fit_with_tray
+from jeeves_tui.ui.edges.piece_art import BETWEEN, fit_with_tray
 from jeeves_tui.ui.edges.piece_grid import PieceGrid, Scene, faces
 
 

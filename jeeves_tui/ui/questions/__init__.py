@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from textual.screen import Screen
 
-from jeeves_tui.assistant import Advice, Assistant, Cell
-from jeeves_tui.assistant.hint_steps import HintStep
+from jeeves_tui.assistant import Advice, Assistant, Cell, HintStep
 from jeeves_tui.ui.questions.answer import Jump
 from jeeves_tui.ui.questions.gap import GapScreen
 from jeeves_tui.ui.questions.mistakes import MistakesScreen

@@ -1,26 +1,52 @@
 """What fills this gap?"""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Advice, Cell, Hint
-from jeeves_tui.assistant.hint_steps import HintStep, next_step
-from jeeves_tui.assistant.questions import gaps, maps
+from jeeves_tui.assistant import Advice, Cell, Grid, Hint, HintStep, next_step
+from jeeves_tui.assistant.questions import board, drawing
 from jeeves_tui.progress import Progress
-from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
-from jeeves_tui.ui.questions.cell_picker import CellPicker
+from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import GAP_HELP
-from jeeves_tui.ui.questions.lines import AnswerList
 from jeeves_tui.ui.questions.on_table import OnTableScreen
 from jeeves_tui.ui.questions.question import PANELS
+from jeeves_tui.ui.widgets.keys import ARROWS, STRIDE
+from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.wording import say_cell, say_chance, say_turn
 
 CARDS = PANELS - 1  # pieces in view, beside the gap itself
+
+
+class CellPicker(Picture, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(f"{shift}{key}", f"step({down * cells}, {across * cells})", show=False)
+        for key, down, across in ARROWS
+        for shift, cells in (("", 1), ("shift+", STRIDE))
+    ]
+
+    def __init__(self, grid: Grid, cell: Callable[[], Cell], pick: Callable[[Cell], None]) -> None:
+        super().__init__(id="inset")
+        self._grid, self._cell, self._pick = grid, cell, pick
+
+    def action_step(self, down: int, across: int) -> None:
+        (row, col), (rows, cols) = self._cell(), self._grid
+        self._pick((min(max(row + down, 0), rows - 1), min(max(col + across, 0), cols - 1)))
+
+    def on_click(self, event: events.Click) -> None:
+        if self.picture is None:
+            return
+        # In character widths from the middle, where the picture hangs. A line is two of them high.
+        room, (height, width) = self.content_region, self.picture.shape[:2]
+        x, y = event.screen_x + 0.5 - room.center[0], 2 * (event.screen_y + 0.5 - room.center[1])
+        scale = min(room.width / width, 2 * room.height / height)
+        down, across = y / (height * scale) + 0.5, x / (width * scale) + 0.5
+        if 0 <= down < 1 and 0 <= across < 1:
+            self._pick((int(down * self._grid.rows), int(across * self._grid.cols)))
 
 
 class GapScreen(OnTableScreen):
@@ -33,7 +59,7 @@ class GapScreen(OnTableScreen):
     @property
     def gap(self) -> Cell:
         if self.cell is None:
-            self.cell = next(iter(gaps.gaps(self.state)), (0, 0))
+            self.cell = next(iter(board.gaps(self.state)), (0, 0))
         return self.cell
 
     def make_inset(self) -> CellPicker:
@@ -41,14 +67,14 @@ class GapScreen(OnTableScreen):
 
     def find(self, progress: Progress) -> Sequence[Line]:
         gap, step, advice = self.gap, self.step, self.advice(progress)
-        offered = gaps.fillers(advice, gap, step)
-        return [self._line(advice, gap, offered, number) for number in range(len(offered))]
+        fillers = board.fillers(advice, gap, step)
+        return [self._line(advice, gap, fillers, number) for number in range(len(fillers))]
 
     def nothing(self, progress: Progress) -> View:
         gap, advice = self.gap, self.advice(progress)
         if not self.state.pieces:
             return super().nothing(progress)
-        if gaps.is_open(self.state, gap):
+        if board.is_open(self.state, gap):
             note = f"No loose piece is left for {say_cell(gap)}. It may not have been photographed yet."
         else:
             held = f"holds {self.state.board[gap]}" if gap in self.state.board else f"is {self.state.marks[gap]}"
@@ -63,9 +89,9 @@ class GapScreen(OnTableScreen):
         self.step = next_step(self.step)
         self.ask()
 
-    def action_sideways(self, way: int) -> None:
-        if cells := gaps.gaps(self.state):
-            index = bisect_right(cells, self.gap) if way > 0 else bisect_left(cells, self.gap) - 1
+    def action_sideways(self, direction: int) -> None:
+        if cells := board.gaps(self.state):
+            index = bisect_right(cells, self.gap) if direction > 0 else bisect_left(cells, self.gap) - 1
             self._pick(cells[index % len(cells)])
 
     def action_accept(self) -> None:
@@ -87,10 +113,10 @@ class GapScreen(OnTableScreen):
             self.ask()
 
     def _map(self, advice: Advice, gap: Cell) -> Panel:
-        return Panel(f"The gap: {say_cell(gap)}", maps.draw_map(self.assistant, advice, [gap]))
+        return Panel(f"The gap: {say_cell(gap)}", drawing.draw_map(self.assistant, advice, [gap]))
 
-    def _line(self, advice: Advice, gap: Cell, offered: list[tuple[str, Hint]], number: int) -> Line:
-        piece, hint = offered[number]
+    def _line(self, advice: Advice, gap: Cell, fillers: list[tuple[str, Hint]], number: int) -> Line:
+        piece, hint = fillers[number]
 
         def card(other: str, its: Hint, exact: bool) -> Panel:
             title = ("▸" if other == piece else "") + other + (f" {say_chance(its.chance)}" if exact else "")
@@ -98,13 +124,13 @@ class GapScreen(OnTableScreen):
 
         def draw(step: HintStep, progress: Progress) -> View:
             first, exact = number // CARDS * CARDS, step == "exact"
-            cards = [card(other, its, exact) for other, its in offered[first : first + CARDS]]
+            cards = [card(other, its, exact) for other, its in fillers[first : first + CARDS]]
             note = (
                 f"{piece} has a {say_chance(hint.chance)} chance here. Turn from its photo: {say_turn(hint.turn)}."
                 if exact
-                else f"The likeliest {len(offered)}, in no order, as they lie on the table. Space narrows them down."
+                else f"The likeliest {len(fillers)}, in no order, as they lie on the table. Space narrows them down."
             )
-            box = Panel("The box", maps.draw_cell(self.assistant, advice, gap))
+            box = Panel("The box", drawing.draw_cell(self.assistant, advice, gap))
             return View(note, [box, *cards], self._map(advice, gap))
 
         def words(step: HintStep) -> tuple[Content, str]:

@@ -6,10 +6,9 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Advice, Cell, Hint
-from jeeves_tui.assistant.hint_steps import HintStep, say_place
-from jeeves_tui.assistant.questions import maps
-from jeeves_tui.assistant.questions.mistakes import mistakes
+from jeeves_tui.assistant import Advice, Cell, Hint, HintStep, say_place
+from jeeves_tui.assistant.questions import drawing
+from jeeves_tui.assistant.questions.board import mistakes
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import MISTAKES_HELP
@@ -55,13 +54,13 @@ class MistakesScreen(QuestionScreen):
             turn = better.turn if better and step == "exact" else self.state.pieces[piece].turn or 0
             panels = [
                 Panel(piece, self.assistant.cut_out(piece, turn)),
-                Panel("The box there", maps.draw_cell(self.assistant, advice, cell)),
-                Panel("Placed", maps.draw_map(self.assistant, advice, [cell])),
+                Panel("The box there", drawing.draw_cell(self.assistant, advice, cell)),
+                Panel("Placed", drawing.draw_map(self.assistant, advice, [cell])),
             ]
             if better is None:
                 return View(f"{piece} does not fit its neighbours at {say_cell(cell)}.", panels[:2], panels[2])
             place = say_place(self.state.grid, (better.row, better.col), step)
-            shown = maps.draw_map(self.assistant, advice, maps.shown_cells(self.state, piece, [better], step))
+            shown = drawing.draw_map(self.assistant, advice, drawing.shown_cells(self.state, piece, [better], step))
             return View(
                 f"{piece} looks wrong at {say_cell(cell)}. Better: {place}.", panels[:2], Panel("A better place", shown)
             )
@@ -72,8 +71,8 @@ class MistakesScreen(QuestionScreen):
     def _unfilled(self, advice: Advice, cell: Cell) -> Line:
         def draw(step: HintStep, progress: Progress) -> View:
             note = f"No loose piece fits {say_cell(cell)}. Its piece may be lost, misplaced or not photographed."
-            where = Panel("The gap", maps.draw_map(self.assistant, advice, [cell]))
-            return View(note, [Panel("What to look for", maps.draw_cell(self.assistant, advice, cell))], where)
+            where = Panel("The gap", drawing.draw_map(self.assistant, advice, [cell]))
+            return View(note, [Panel("What to look for", drawing.draw_cell(self.assistant, advice, cell))], where)
 
         words = Content.assemble(("? ", "$text-warning"), say_cell(cell)), "no piece"
         return Line(lambda _: words, draw, jump=Jump(cell=cell))

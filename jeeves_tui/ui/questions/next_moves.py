@@ -6,10 +6,9 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Advice
-from jeeves_tui.assistant.hint_steps import HintStep, say_place
-from jeeves_tui.assistant.questions import maps
-from jeeves_tui.assistant.questions.next_moves import Promise, Suggestion, promising, suggestions
+from jeeves_tui.assistant import Advice, HintStep, say_place
+from jeeves_tui.assistant.questions import drawing
+from jeeves_tui.assistant.questions.board import Promise, Suggestion, promising, suggestions
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import NEXT_HELP
@@ -39,7 +38,7 @@ class NextScreen(OnTableScreen):
             foothold = ", and it touches what is built" if promise.touches else ""
             loose = counted(len(promise.pieces), "loose piece")
             note = f"The most promising region is {promise.area.words}: it has {loose}"
-            where = Panel("The region", maps.draw_map(self.assistant, advice, promise.area))
+            where = Panel("The region", drawing.draw_map(self.assistant, advice, promise.area))
             return View(f"{note}{foothold}.", [self.photo_panel(promise.pieces, progress)], where)
 
         surest = max(promise.pieces, key=lambda piece: advice.hints[piece][0].chance)
@@ -53,11 +52,11 @@ class NextScreen(OnTableScreen):
             return say_place(self.state.grid, (hint.row, hint.col), step)
 
         def draw(step: HintStep, progress: Progress) -> View:
-            cells = maps.shown_cells(self.state, piece, advice.hints[piece], step)
+            cells = drawing.shown_cells(self.state, piece, advice.hints[piece], step)
             exact = step == "exact"
             turn = f" Turn from its photo: {say_turn(hint.turn)}." if exact else ""
             panels = [
-                Panel("Where it goes", maps.draw_map(self.assistant, advice, cells)),
+                Panel("Where it goes", drawing.draw_map(self.assistant, advice, cells)),
                 self.photo_panel([piece], progress),
             ]
             own = Panel(

@@ -10,16 +10,14 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Label
 
-from jeeves_tui.assistant import Advice, Assistant, Cell
-from jeeves_tui.assistant.hint_steps import STEPS, HintStep, next_step
+from jeeves_tui.assistant import STEPS, Advice, Assistant, Cell, HintStep, next_step
 from jeeves_tui.assistant.questions.table_photos import TablePhotos
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.progress import Progress
-from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
-from jeeves_tui.ui.questions.lines import AnswerList
-from jeeves_tui.ui.widgets.key_footer import KeyFooter
+from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
+from jeeves_tui.ui.widgets.keys import KeyFooter
+from jeeves_tui.ui.widgets.lines import StatusLine
 from jeeves_tui.ui.widgets.picture import Picture
-from jeeves_tui.ui.widgets.status_line import StatusLine
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 from jeeves_tui.ui.wording import STEP_NAMES
 

@@ -10,18 +10,16 @@ from textual.color import Color
 from textual.content import Content
 from textual.widgets import Tab, Tabs
 
-from jeeves_tui.assistant import Advice
-from jeeves_tui.assistant.hint_steps import HintStep, area_of
-from jeeves_tui.assistant.questions import groups, maps, trays
+from jeeves_tui.assistant import Advice, HintStep, area_of
+from jeeves_tui.assistant.questions import drawing, sorting
 from jeeves_tui.progress import Progress
-from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
+from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import SORT_HELP
-from jeeves_tui.ui.questions.lines import AnswerList
 from jeeves_tui.ui.questions.on_table import OnTableScreen
 from jeeves_tui.ui.wording import say_cell, say_chance
 from jeeves_tui.wording import counted
 
-WAYS = {"edges": "Corners and edges", "regions": "Regions", "colours": "Colours", "groups": "Pieces that join"}
+KINDS = {"edges": "Corners and edges", "regions": "Regions", "colours": "Colours", "groups": "Pieces that join"}
 NAMED = 12  # pieces of a tray that its note names: one line of them
 NO_GROUPS = "No loose pieces clearly join yet.\n\nGroups appear as more of the pieces are photographed."
 
@@ -33,38 +31,38 @@ class SortScreen(OnTableScreen):
     HELP = SORT_HELP
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Place all")]
 
-    way = "edges"
+    kind = "edges"
 
     def compose_choices(self) -> ComposeResult:
-        tabs = Tabs(*(Tab(title, id=way) for way, title in WAYS.items()))
+        tabs = Tabs(*(Tab(title, id=kind) for kind, title in KINDS.items()))
         tabs.can_focus = False  # the list's own left and right change them
         yield tabs
 
     def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
-        if event.tab.id and event.tab.id != self.way:
-            self.way, self.step = event.tab.id, self.first_step
-            self.query_one(AnswerList).border_title = "Groups" if self.way == "groups" else self.LISTS
+        if event.tab.id and event.tab.id != self.kind:
+            self.kind, self.step = event.tab.id, self.first_step
+            self.query_one(AnswerList).border_title = "Groups" if self.kind == "groups" else self.LISTS
             self.ask_afresh()
 
-    def action_sideways(self, way: int) -> None:
-        tabs, ways = self.query_one(Tabs), list(WAYS)
-        tabs.active = ways[(ways.index(tabs.active or self.way) + way) % len(ways)]
+    def action_sideways(self, direction: int) -> None:
+        tabs, kinds = self.query_one(Tabs), list(KINDS)
+        tabs.active = kinds[(kinds.index(tabs.active or self.kind) + direction) % len(kinds)]
 
     def find(self, progress: Progress) -> Sequence[Line]:
-        way, advice = self.way, self.advice(progress)
-        if way == "groups":
-            return [self._group(advice, group) for group in groups.groups(advice)]
-        if way == "edges":
-            found = trays.edge_trays(advice)
-        elif way == "regions":
-            found = trays.region_trays(advice, self.first_step, progress)
+        kind, advice = self.kind, self.advice(progress)
+        if kind == "groups":
+            return [self._group(advice, group) for group in sorting.groups(advice)]
+        if kind == "edges":
+            found = sorting.edge_trays(advice)
+        elif kind == "regions":
+            found = sorting.region_trays(advice, self.first_step, progress)
         else:
-            found = trays.colour_trays(self.assistant, advice, progress)
+            found = sorting.colour_trays(self.assistant, advice, progress)
         return [self._tray(advice, tray) for tray in found]
 
     def nothing(self, progress: Progress) -> View:
         loose = len(self.state.pieces) > len(self.state.board)
-        return View(NO_GROUPS) if loose and self.way == "groups" else super().nothing(progress)
+        return View(NO_GROUPS) if loose and self.kind == "groups" else super().nothing(progress)
 
     def action_accept(self) -> None:
         if not (self.line and self.line.moves):
@@ -75,14 +73,14 @@ class SortScreen(OnTableScreen):
         places = {piece: ((hint.row, hint.col), hint.turn) for piece, hint in self.line.moves.items()}
         self.move(lambda: Jump(said=self.assistant.place_group(places)))
 
-    def _tray(self, advice: Advice, tray: trays.Tray) -> Line:
+    def _tray(self, advice: Advice, tray: sorting.Tray) -> Line:
         def draw(step: HintStep, progress: Progress) -> View:
             more = f" and {len(tray.pieces) - NAMED:,} more" if len(tray.pieces) > NAMED else ""
             sample = tray.pieces[:NAMED]
             inset = (
-                Panel("On the box", maps.draw_map(self.assistant, advice, tray.area))
+                Panel("On the box", drawing.draw_map(self.assistant, advice, tray.area))
                 if tray.area
-                else Panel("In the tray", groups.draw_apart(self.assistant, sample))
+                else Panel("In the tray", sorting.draw_apart(self.assistant, sample))
             )
             return View(f"{tray.name}: {', '.join(sample)}{more}.", [self.photo_panel(tray.pieces, progress)], inset)
 
@@ -90,21 +88,21 @@ class SortScreen(OnTableScreen):
         words = Content.assemble(swatch, tray.name), f"{len(tray.pieces):,}"
         return Line(lambda _: words, draw, tray.pieces, name=tray.name)
 
-    def _group(self, advice: Advice, group: groups.Group) -> Line:
+    def _group(self, advice: Advice, group: sorting.Group) -> Line:
         cells = [(hint.row, hint.col) for hint in group.values()]
         chance = say_chance(fmean(hint.chance for hint in group.values()))
 
         def draw(step: HintStep, progress: Progress) -> View:
             if step == "exact":
-                rows = [" ".join(f"{piece or '·':<4}" for piece in row) for row in groups.layout(group)]
+                rows = [" ".join(f"{piece or '·':<4}" for piece in row) for row in sorting.layout(group)]
                 corner = min(row for row, _ in cells), min(col for _, col in cells)
                 note = "\n".join([f"From {say_cell(corner)}, with a {chance} chance:", *rows])
-                pieces, shown = Panel("Joined", groups.draw_joined(self.assistant, group)), cells
+                pieces, shown = Panel("Joined", sorting.draw_joined(self.assistant, group)), cells
             else:
                 area = area_of(self.state.grid, cells[0], step)
                 note = f"{', '.join(group)} probably join. Look around {area.words}."
-                pieces, shown = Panel("As they lie", groups.draw_apart(self.assistant, list(group))), list(area)
-            where = Panel("Where they go", maps.draw_map(self.assistant, advice, shown))
+                pieces, shown = Panel("As they lie", sorting.draw_apart(self.assistant, list(group))), list(area)
+            where = Panel("Where they go", drawing.draw_map(self.assistant, advice, shown))
             return View(note, [pieces, self.photo_panel(list(group), progress)], where)
 
         first = next(iter(group))

@@ -6,8 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Piece
-from jeeves_tui.assistant.hint_steps import HintStep
+from jeeves_tui.assistant import HintStep, Piece
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import TABLE_HELP

@@ -8,14 +8,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.widgets import Label
 
+from jeeves_tui.assistant import Corners, Point
 from jeeves_tui.errors import JeevesError
-from jeeves_tui.session.grid import Corners, Point
-from jeeves_tui.ui.screens.dialog import Problem
 from jeeves_tui.ui.setup import help_pages
 from jeeves_tui.ui.setup.corner_view import CLOSE_UP_SIDE, CornerView
-from jeeves_tui.ui.setup.framing import Framing
-from jeeves_tui.ui.setup.parts import key_button
-from jeeves_tui.ui.setup.step import Step
+from jeeves_tui.ui.setup.flow import Framing, Step
+from jeeves_tui.ui.widgets.dialogs import Problem
+from jeeves_tui.ui.widgets.forms import key_button
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 

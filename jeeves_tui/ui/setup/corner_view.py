@@ -9,9 +9,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from jeeves_tui.session.grid import Point
-from jeeves_tui.ui.setup.framing import OVERHANG, Framing
-from jeeves_tui.ui.widgets.half_blocks import HALF, marked_line, resized
+from jeeves_tui.assistant import Point
+from jeeves_tui.ui.setup.flow import OVERHANG, Framing
+from jeeves_tui.ui.widgets.picture import HALF, marked_line, resized
 
 CLOSE_UP_SIDE = 400  # pixels that the whole photo would take in the close-up: one is a tenth of a piece among 1,000
 OUTSIDE_LIGHT = 0.55  # of its brightness, for what the frame leaves out

@@ -1,15 +1,11 @@
 """Put right the corners, the way up and the grid of the puzzle in play."""
 
-from jeeves_tui.assistant import Assistant, Grid
-from jeeves_tui.assistant.box_photo import BoxPhoto
-from jeeves_tui.assistant.grid_size import losses
+from jeeves_tui.assistant import Assistant, BoxPhoto, Grid, losses
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.setup.art_step import ArtStep
-from jeeves_tui.ui.setup.ask import AskScreen
-from jeeves_tui.ui.setup.flow import FlowScreen
-from jeeves_tui.ui.setup.framing import Framing
+from jeeves_tui.ui.setup.flow import FlowScreen, Framing, Step
 from jeeves_tui.ui.setup.grid_step import GridStep
-from jeeves_tui.ui.setup.step import Step
+from jeeves_tui.ui.widgets.forms import AskScreen
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 

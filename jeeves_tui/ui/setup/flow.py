@@ -1,26 +1,65 @@
-"""A full screen that leads through some steps, with a way back from each."""
+"""A full screen that leads through some steps, and what the user has said of the box on the way, not yet saved."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from dataclasses import dataclass
+from pathlib import Path, PurePath
 
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, Vertical
 from textual.content import Content
 from textual.widgets import Button, Label
 
+from jeeves_tui.assistant import BoxPhoto, Corners, Grid, Point, turn_corners, way_up_like
 from jeeves_tui.errors import JeevesError
-from jeeves_tui.ui.screens.dialog import Problem
-from jeeves_tui.ui.setup.framing import Framing
-from jeeves_tui.ui.setup.parts import SetupScreen, key_button
-from jeeves_tui.ui.setup.step import Step
+from jeeves_tui.ui.widgets.dialogs import Problem, Result
+from jeeves_tui.ui.widgets.forms import FORM_STYLES, FormScreen, key_button
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
-Result = TypeVar("Result")
+SETUP_STYLES: list[str | PurePath] = [FORM_STYLES, Path(__file__).with_name("setup.tcss")]
+OVERHANG = 0.08  # share of the photo by which a corner may lie outside it, where the lid cuts the picture off
 
 
-class FlowScreen(SetupScreen[Result]):
+@dataclass
+class Framing:
+    box: BoxPhoto
+    corners: Corners
+    grid: Grid | None = None
+    quarters: int = 0  # clockwise turns so far
+    nudged: bool = False  # the corners are the user's own, so no search may move them
+
+    def move(self, corner: int, to: Point) -> None:
+        """Raises a JeevesError, and moves nothing, if the corners would no longer frame a picture."""
+        sides = self.box.width, self.box.height
+        x, y = (min(max(at, -OVERHANG * side), (1 + OVERHANG) * side) for at, side in zip(to, sides, strict=True))
+        a, b, c, d = ((x, y) if number == corner else old for number, old in enumerate(self.corners))
+        self.corners, self.nudged = self.box.check((a, b, c, d)), True
+
+    def take_whole(self) -> None:
+        width, height = self.box.width, self.box.height
+        whole = (0, 0), (width, 0), (width, height), (0, height)
+        self.corners, self.nudged = self.box.check(way_up_like(whole, self.corners)), True
+
+    def turn(self, quarters: int) -> None:
+        self.corners = turn_corners(self.corners, quarters)
+        self.quarters = (self.quarters + quarters) % 4
+        if self.grid and quarters % 2:
+            self.grid = Grid(self.grid.cols, self.grid.rows)
+
+
+class Step(Vertical):
+    TITLE = ""
+    ABOUT = ""  # what the help says
+
+    def enter(self, framing: Framing) -> None:
+        """Come into view, and take the focus."""
+        self.framing = framing
+        self.query("Input").first().focus()
+
+
+class FlowScreen(FormScreen[Result]):
     """A subclass says in `leave` what going on from each step does."""
 
+    CSS_PATH = SETUP_STYLES
     AUTO_FOCUS = ""
 
     def __init__(self, heading: str, steps: Sequence[Step], last_word: str) -> None:

@@ -10,14 +10,11 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input, Label, OptionList
 
-from jeeves_tui.assistant import Grid, parse_grid
-from jeeves_tui.assistant.box_photo import too_small
-from jeeves_tui.assistant.grid_size import likely_grids, suits
+from jeeves_tui.assistant import Grid, likely_grids, parse_grid, suits, too_small
 from jeeves_tui.errors import InputError
-from jeeves_tui.ui.screens.dialog import Problem
 from jeeves_tui.ui.setup import help_pages
-from jeeves_tui.ui.setup.framing import Framing
-from jeeves_tui.ui.setup.step import Step
+from jeeves_tui.ui.setup.flow import Framing, Step
+from jeeves_tui.ui.widgets.dialogs import Problem
 from jeeves_tui.ui.widgets.picture import Picture
 
 COUNT = r"\s*(\d{1,3}(?:[,. ]\d{3})|\d{1,9})\s*(?:pieces|pcs)?\s*"
@@ -50,7 +47,7 @@ class GridStep(Step):
         if framing.grid:
             self.query_one(Input).value = str(framing.grid)
         self.query_one(Picture).show(framing.box.flat(framing.corners))
-        self._offer()
+        self._suggest()
 
     def grid(self) -> Grid:
         """The chosen grid. Raises a JeevesError if what is typed leads to none."""
@@ -74,7 +71,7 @@ class GridStep(Step):
         return [grid, swapped] if suits(swapped, shape) and not suits(grid, shape) else [grid]
 
     @on(Input.Changed)
-    def _offer(self) -> None:
+    def _suggest(self) -> None:
         self.screen.query_one(Problem).show("")
         try:
             self._grids = tuple(self._read())

@@ -72,23 +72,3 @@ Jeeves is closed are added when you next open this puzzle.
 Photos that are there already, and those in folders within it, are left alone. Jeeves never changes the folder.
 
 [b $text-accent]Ctrl+O[/] browses. To stop watching, empty the field and press [b $text-accent]Enter[/]."""
-
-HOME = f"""\
-Photograph the box and some loose pieces, and Jeeves tells you where each piece goes. Every move is saved as you \
-make it.
-
-{
-    keys(
-        ("↑ ↓ Enter", "Resume a puzzle; or click it twice"),
-        ("n", "Start a new puzzle"),
-        ("d", "Try the demo"),
-        ("m", "Play edge matching, the puzzle without a picture"),
-        ("c", "Count the orders in which a puzzle can be assembled"),
-        ("r", "Rename the chosen puzzle"),
-        ("Delete", "Delete it, after asking"),
-        ("e", "Export it as one file, without the photos' GPS tags"),
-        ("i", "Import such a file"),
-        ("Esc", "Stop opening a puzzle"),
-        ("q", "Quit"),
-    )
-}"""

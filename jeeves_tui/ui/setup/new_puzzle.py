@@ -8,22 +8,17 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalGroup
 from textual.widgets import Input, Label
 
-from jeeves_tui.assistant import Assistant, Grid, check_new_name, free_name
-from jeeves_tui.assistant.add_photos import read_first
-from jeeves_tui.assistant.box_photo import BoxPhoto
+from jeeves_tui.assistant import Assistant, BoxPhoto, Corners, Grid, check_new_name, create_for_play, free_name
 from jeeves_tui.errors import InputError, JeevesError
 from jeeves_tui.progress import Progress
-from jeeves_tui.session.grid import Corners
 from jeeves_tui.ui.opening import with_pictures
-from jeeves_tui.ui.paths import read_path
 from jeeves_tui.ui.setup import help_pages
 from jeeves_tui.ui.setup.art_step import ArtStep
-from jeeves_tui.ui.setup.flow import FlowScreen
-from jeeves_tui.ui.setup.found import FoundScreen
-from jeeves_tui.ui.setup.framing import Framing
+from jeeves_tui.ui.setup.flow import FlowScreen, Framing, Step
 from jeeves_tui.ui.setup.grid_step import GridStep, doubts
-from jeeves_tui.ui.setup.step import Step
-from jeeves_tui.ui.widgets.photo_field import PhotoField
+from jeeves_tui.ui.setup.photos import FoundScreen
+from jeeves_tui.ui.widgets.file_fields import PhotoField
+from jeeves_tui.ui.widgets.paths import read_path
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
@@ -145,12 +140,12 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
             self.query_one("#photos Input").focus()
 
         box, corners = framing.box.path, framing.corners
-        create = partial(Assistant.create, name, box, photos, grid, corners, read=read_first)
+        create = partial(create_for_play, name, box, photos, grid, corners)
         self.query_one(WorkBar).start("Reading", partial(with_pictures, create), self._show_finds, refused)
 
     def _show_finds(self, assistant: Assistant) -> None:
         photos = range(len(assistant.state.photos))
-        if photos and not assistant.unread.paths:
+        if photos and not assistant.later:
             self.app.push_screen(FoundScreen(assistant, photos, assistant.left_out), lambda _: self.finish(assistant))
         else:
             self.finish(assistant)

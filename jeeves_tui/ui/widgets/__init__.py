@@ -1,1 +1,1 @@
-"""The parts that screens are made of. They draw what they are given, and never change a session."""
+"""The parts that several screens are made of. They know nothing of any one puzzle."""

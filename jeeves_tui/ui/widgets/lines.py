@@ -1,7 +1,8 @@
-"""Bits of lines that several widgets share: bars, chances, and keys to click."""
+"""Single lines of text: bars, chances, keys to click, captions and the status line."""
 
 from textual.content import Content
 from textual.style import Style
+from textual.widgets import Label, Static
 
 from jeeves_tui.ui.wording import say_chance
 
@@ -36,3 +37,49 @@ def key_links(text: str) -> Content:
     return Content(" · ").join(
         key_link(key, does) if key in KEYS else Content(key + gap + does) for key, gap, does in phrases
     )
+
+
+class Caption(Static):
+    """Changes without a new layout of the screen, which would cost more than all else that a key does."""
+
+    ALLOW_SELECT = False
+
+    def on_mount(self) -> None:
+        self.auto_links = False  # a key that can be clicked keeps its own colours
+
+    def show(self, text: str | Content) -> None:
+        content = Content(text) if isinstance(text, str) else text
+        if not (isinstance(self.content, Content) and content.is_same(self.content)):
+            self.update(content, layout=False)
+
+
+class StatusLine(Label):
+    def __init__(self, sentence: str) -> None:
+        super().__init__(sentence, markup=False)
+        self._sentence = ""
+
+    def say(self, sentence: str) -> None:
+        self._show(sentence, "")
+        self._sentence = sentence
+
+    def add(self, sentence: str) -> None:
+        """Follow up what was last said, unless something more pressing has taken its place."""
+        if not self.classes:
+            self._show(f"{self._sentence} {sentence}".strip(), "")
+
+    def ask(self, question: str) -> None:
+        self._show(question, "-question")
+
+    def refuse(self, reason: str) -> None:
+        self._show(f"✗ {reason}", "-refusal")
+
+    def forgive(self) -> None:
+        """Drop a refusal or a question, once the user has moved on."""
+        if self.classes:
+            self.say("")
+
+    def _show(self, text: str, kind: str) -> None:
+        plain = not (kind or self.classes)  # one line, before and after, so the screen needs no new layout
+        self.update(text, layout=not plain)
+        if not plain:
+            self.set_classes(kind)

@@ -1,17 +1,125 @@
-"""A picture, as large as fits."""
+"""Pictures, as true graphics or as text. A character shows two pixels, one above the other, each about square."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
+import cv2
 import numpy as np
 from PIL import Image
+from rich.color import Color, ColorType
+from rich.color_triplet import ColorTriplet
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
 from textual.app import ComposeResult
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from jeeves_tui.ui.widgets.half_blocks import HALF, Canvas, PixelLine, laid_on, resized
+Rgb = tuple[int, int, int]
+Mark = tuple[int, str, Rgb, Rgb]  # a character on a picture: its column, itself, its colour and its paper
+
+STYLES_KEPT = 30_000  # about two full screens of a large terminal
+SIGNS_KEPT = 64  # patterns of a line: most lines of a picture share one
+HALF = "▀"
+PLAIN = "\x1b[0m"
+NOTHING = Strip([], 0)
+_PACKED = np.array([1 << 16, 1 << 8, 1])  # a colour as one number, which is quick to look up
+
+# The code for two colours in six parts, each written out for every level: joining is far quicker than formatting.
+_PARTS = "\x1b[38;2;%d;", "%d;", "%d;", "48;2;%d;", "%d;", "%dm"
+_CODES = np.array([part % level for part in _PARTS for level in range(256)], bytes)
+_PART_STARTS = 256 * np.arange(len(_PARTS))
+
 
 SENT_SIDE = 1200  # pixels along the longer side at most: more would only slow the terminal down
+
+
+class PixelLine(Strip):
+    """Signs in the colours of (2, width, 3) pixels, the top one on the bottom one, between two ordinary strips.
+
+    A key can bring thousands of new colours, and to write the code for each would take longer than all else that the
+    key does. So the line goes to a true-colour terminal straight from its pixels.
+    """
+
+    def __init__(self, signs: str, pixels: np.ndarray, before: Strip = NOTHING, after: Strip = NOTHING) -> None:
+        inks = map(_ink, *(pixels @ _PACKED).tolist())
+        super().__init__(
+            [*before, *map(Segment, signs, inks), *after], before.cell_length + len(signs) + after.cell_length
+        )
+        self._parts = signs, pixels, before, after
+        self._sent = ""
+
+    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
+        """Textual would keep an uncut line in its own cache, which leaves it for the garbage collector to find."""
+        cuts = list(cuts)
+        return [self] if cuts == [self.cell_length] else super().divide(cuts)
+
+    def render(self, console: Console) -> str:
+        if console.color_system != "truecolor":
+            return super().render(console)
+        if not self._sent:
+            signs, pixels, before, after = self._parts
+            codes = np.empty((len(signs), len(_PARTS) + 1), _CODES.dtype)
+            codes[:, :-1] = _CODES.take(np.concatenate(pixels, 1) + _PART_STARTS)
+            codes[:, -1] = _encoded(signs)
+            middle = codes.tobytes().translate(None, b"\0").decode()
+            self._sent = before.render(console) + middle + PLAIN + after.render(console)
+        return self._sent
+
+
+class Canvas(Widget):
+    """A widget that draws in half blocks."""
+
+    ALLOW_SELECT = False
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Its colours are all RGB already, and to check each one would take a fifth of a redraw."""
+        return [one for one in super().get_line_filters() if not isinstance(one, ANSIToTruecolor)]
+
+    def as_they_are(self, lines: Sequence[Strip], crop: Region) -> list[Strip]:
+        """For `render_lines`, from lines that fill the widget. Textual's own would take each apart into segments."""
+        shown = [line.crop(crop.x, crop.right) for line in lines[crop.y : crop.bottom]]
+        for one in self.get_line_filters():
+            shown = [line.apply_filter(one, self.background_colors[1]) for line in shown]
+        return shown
+
+
+@lru_cache(SIGNS_KEPT)
+def _encoded(signs: str) -> np.ndarray:
+    return np.array([sign.encode() for sign in signs], bytes)
+
+
+@lru_cache(STYLES_KEPT)
+def _ink(colour: int, paper: int) -> Style:
+    return Style.from_color(_colour(colour), _colour(paper))
+
+
+@lru_cache(STYLES_KEPT)
+def _colour(packed: int) -> Color:
+    return Color(f"#{packed:06x}", ColorType.TRUECOLOR, None, ColorTriplet(*packed.to_bytes(3)))
+
+
+def marked_line(signs: str, pixels: np.ndarray, marks: Iterable[Mark], *sides: Strip) -> PixelLine:
+    """A line with `marks` in place of some columns. Of two in one column, the later shows."""
+    pixels = pixels.copy()
+    for x, sign, colour, paper in marks:
+        signs, pixels[:, x] = signs[:x] + sign + signs[x + 1 :], (colour, paper)
+    return PixelLine(signs, pixels, *sides)
+
+
+def resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:
+    return cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def laid_on(picture: np.ndarray, paper: Rgb) -> np.ndarray:
+    """RGB from RGB or RGBA, with the paper showing through where it is clear."""
+    if picture.shape[2] == 3:
+        return picture
+    cover = picture[..., 3].astype(np.float32) / 255
+    sheet = cv2.merge([np.full(cover.shape, level, np.uint8) for level in paper])
+    return cv2.blendLinear(cv2.cvtColor(picture.astype(np.uint8), cv2.COLOR_RGBA2RGB), sheet, cover, 1 - cover)
 
 
 class Picture(Canvas):

@@ -1,0 +1,90 @@
+"""The marks on the questions' pictures, and the box's picture with some cells picked out.
+
+A mark differs in brightness and shape, never only in colour.
+"""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.assistant import Assistant
+from jeeves_tui.assistant.hint_steps import HintStep, area_of, candidates
+from jeeves_tui.assistant.questions.board import built_cells
+from jeeves_tui.hint import Hint
+from jeeves_tui.session.grid import Cell
+from jeeves_tui.session.state import State
+
+MARKER = (255, 205, 70)
+BLACK, WHITE = (0, 0, 0), (255, 255, 255)
+FONT = cv2.FONT_HERSHEY_SIMPLEX
+LEAST_LETTER = 10  # pixels high: smaller ids cannot be read
+
+
+MAP_SIDE = 900  # pixels along the longer side: as large as a terminal shows it
+RING = 1 / 45  # of that side: still a half block wide in a small terminal
+OPEN, BUILT = 0.45, 0.9  # brightness of the cells that are not picked out
+AROUND = 0.5  # cells shown round a gap: its tabs reach that far
+
+
+def faded(pixels: np.ndarray, brightness: float) -> np.ndarray:
+    return cv2.convertScaleAbs(pixels, alpha=brightness)
+
+
+def shrunk(pixels: np.ndarray, side: int) -> np.ndarray:
+    """With no side longer than this."""
+    scale = side / max(pixels.shape[:2])
+    size = [max(1, round(length * scale)) for length in pixels.shape[1::-1]]
+    return pixels if scale >= 1 else cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+
+
+def label(picture: np.ndarray, text: str, middle: tuple[float, float], height: float, chosen: bool) -> None:
+    """Write on a plate: dark on light if chosen, and light on dark if not."""
+    height = max(LEAST_LETTER, round(height))
+    thick, pad = max(1, height // 9), height // 4
+    scale = cv2.getFontScaleFromHeight(FONT, height, thick)
+    width = cv2.getTextSize(text, FONT, scale, thick)[0][0]
+    left, foot = round(middle[0] - width / 2), round(middle[1] + height / 2)
+    cv2.rectangle(
+        picture, (left - pad, foot - height - pad), (left + width + pad, foot + pad), MARKER if chosen else BLACK, -1
+    )
+    cv2.putText(picture, text, (left, foot), FONT, scale, BLACK if chosen else WHITE, thick, cv2.LINE_AA)
+
+
+def shown_cells(state: State, piece: str, hints: list[Hint], step: HintStep) -> list[Cell]:
+    """The cells that a step may pick out for a piece."""
+    if step == "candidates":
+        return list(candidates(state, state.pieces[piece], hints))
+    return list(area_of(state.grid, (hints[0].row, hints[0].col), step))
+
+
+def draw_map(assistant: Assistant, advice: Advice, cells: Iterable[Cell]) -> np.ndarray:
+    """These cells lit and ringed, the built ones nearly as bright, and the open ones in shade."""
+    art = shrunk(assistant.box_picture(corners=advice.corners), MAP_SIDE)
+
+    def mask(of: Iterable[Cell]) -> np.ndarray:
+        flags = np.zeros(advice.state.grid, np.uint8)
+        for cell in of:
+            flags[cell] = 1
+        return cv2.resize(flags, art.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+
+    picture = cv2.copyTo(faded(art, BUILT), mask(built_cells(advice.state)), faded(art, OPEN))
+    lit, thick = mask(cells), round(RING * max(art.shape))
+    picture[cv2.dilate(lit, np.ones((2 * thick + 1, 2 * thick + 1), np.uint8)) > 0] = MARKER
+    return cv2.copyTo(art, lit, picture)
+
+
+def draw_cell(assistant: Assistant, advice: Advice, cell: Cell) -> np.ndarray:
+    """One cell of the box, with a little of its neighbours in shade."""
+    art = assistant.box_picture(corners=advice.corners)
+    size = np.array(art.shape[:2]) / advice.state.grid
+
+    def window(margin: float) -> tuple[slice, slice]:
+        top, left = np.maximum((np.array(cell) - margin) * size, 0).astype(int)
+        bottom, right = np.ceil((np.array(cell) + 1 + margin) * size).astype(int)
+        return slice(top, bottom), slice(left, right)
+
+    picture = faded(art, (OPEN + BUILT) / 2)
+    picture[window(0)] = art[window(0)]
+    return picture[window(AROUND)].copy()

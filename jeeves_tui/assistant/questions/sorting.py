@@ -1,0 +1,183 @@
+"""How should I sort? Into trays by edge, region or colour, each piece in one at most, or into groups that join."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.assistant import Assistant
+from jeeves_tui.assistant.hint_steps import Area, HintStep
+from jeeves_tui.assistant.pictures import CROP_SIDE
+from jeeves_tui.assistant.questions.board import LIKELY, areas, first_hints, flat_sides
+from jeeves_tui.hint import Hint
+from jeeves_tui.progress import Progress, unwatched
+from jeeves_tui.vision.pieces.shape import read_shapes
+
+Rgb = tuple[int, int, int]
+
+FAMILIES: dict[str, Rgb] = {  # each with a swatch
+    "Red": (205, 60, 55),
+    "Orange": (235, 145, 55),
+    "Yellow": (235, 210, 80),
+    "Green": (85, 160, 75),
+    "Blue": (80, 140, 215),
+    "Purple": (145, 100, 190),
+    "Pink": (235, 150, 180),
+    "Brown": (135, 95, 60),
+    "Dark green": (40, 90, 45),
+    "Dark blue": (35, 60, 115),
+    "White and cream": (240, 236, 222),
+    "Grey": (140, 140, 140),
+    "Near black": (45, 45, 50),
+}
+NAMES = list(FAMILIES)
+
+HUE_ENDS = (14, 42, 68, 172, 255, 300, 345)  # degrees at which red, orange and so on to pink end; then red again
+DARK = 0.22  # brightness, from 0 to 1, under which no hue shows on a table
+DEEP = 0.5  # brightness that parts blues and greens in two: sky, water and leaves are most of most puzzles
+DULL = 0.62  # brightness under which orange reads as brown, and yellow as brown or olive
+LIGHT = 0.76  # brightness from which a colourless print is white
+OLIVE = 52  # degrees of hue from which a dull yellow is green
+COLOURLESS = 0.13  # saturation under which a print is white or grey
+PALE = 0.33  # saturation under which a light red is pink, and a light orange or yellow is cream
+
+
+MOST_TRAYS = 12  # of regions: as many as fit round a table
+SAMPLES = 8  # pixels along a piece's side that vote on its colour
+
+
+Group = Mapping[str, Hint]
+
+CELL = 160  # pixels across a drawn piece: about what its crop holds
+TAB_ROOM = 0.4  # of a cell, round the group, for the tabs that stick out
+SEAM = 0.96  # of its true size a piece is drawn, so that the cuts show
+SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2  # clockwise from the top left
+
+
+def families(pixels: np.ndarray) -> np.ndarray:
+    """The index into NAMES of each pixel of an RGB picture."""
+    hue, saturation, brightness = np.moveaxis(cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_RGB2HSV), -1, 0)
+    by_hue = np.searchsorted(HUE_ENDS, hue) % len(HUE_ENDS)
+    warm = np.isin(by_hue, (NAMES.index("Orange"), NAMES.index("Yellow")))
+    pale, dull = (saturation < PALE) & (brightness >= LIGHT), brightness < DULL
+    green = (by_hue == NAMES.index("Green")) | (warm & dull & (hue >= OLIVE))
+    exceptions = {
+        "Near black": brightness < DARK,
+        "White and cream": pale & (warm | (saturation < COLOURLESS)),
+        "Grey": saturation < COLOURLESS,
+        "Dark blue": (by_hue == NAMES.index("Blue")) & (brightness < DEEP),
+        "Dark green": green & (brightness < DEEP),
+        "Green": green,
+        "Brown": warm & dull,
+        "Pink": pale & (by_hue == NAMES.index("Red")),
+    }
+    return np.select(list(exceptions.values()), [NAMES.index(name) for name in exceptions], by_hue)
+
+
+def commonest(indices: np.ndarray) -> str:
+    """By a vote, since the mean of a red and green piece is a brown that it does not have."""
+    return NAMES[np.bincount(indices.ravel(), minlength=1).argmax()]
+
+
+@dataclass(frozen=True)
+class Tray:
+    name: str
+    pieces: tuple[str, ...]
+    area: Area | None = None
+    swatch: Rgb | None = None
+
+
+def edge_trays(advice: Advice) -> list[Tray]:
+    """Flat sides are there for anyone to see, so these give nothing away."""
+    held: dict[str, list[str]] = {"Corners": [], "Edges": [], "Inner pieces": []}
+    for piece, hint in first_hints(advice).items():
+        flats = flat_sides(advice.state.grid, (hint.row, hint.col))
+        held["Corners" if flats > 1 else "Edges" if flats else "Inner pieces"].append(piece)
+    return [Tray(name, tuple(pieces)) for name, pieces in held.items() if pieces]
+
+
+def region_trays(advice: Advice, step: HintStep, progress: Progress = unwatched) -> list[Tray]:
+    """By neighbourhood where the step allows it and the trays are few enough, and otherwise by part."""
+    tiles, hints = areas(advice.state.grid, "neighbourhood"), first_hints(advice)
+    if step == "part" or len(set(tiles.values())) > MOST_TRAYS:
+        tiles = areas(advice.state.grid, "part")
+    held: dict[Area, list[str]] = {area: [] for area in sorted(set(tiles.values()), key=lambda one: next(iter(one)))}
+    unsure = []
+    for done, (piece, hint) in enumerate(hints.items()):
+        progress("Sorting", done / len(hints))
+        area = tiles[hint.row, hint.col]
+        within = slice(area.rows.start, area.rows.stop), slice(area.cols.start, area.cols.stop)
+        if hint.chance >= LIKELY or advice.heat(piece)[within].sum() >= LIKELY:
+            held[area].append(piece)
+        else:
+            unsure.append(piece)
+    trays = [Tray(area.words.capitalize(), tuple(pieces), area) for area, pieces in held.items()]
+    return [tray for tray in (*trays, Tray("Could go anywhere", tuple(unsure))) if tray.pieces]
+
+
+def colour_trays(assistant: Assistant, advice: Advice, progress: Progress = unwatched) -> list[Tray]:
+    """Fullest first. A piece takes the box's colour at its hint, which no lamp or shadow on the table has tinted."""
+    rows, cols = advice.state.grid
+    art = families(assistant.box_picture((cols * SAMPLES, rows * SAMPLES), advice.corners))
+    cells, hints, held = art.reshape(rows, SAMPLES, cols, SAMPLES), first_hints(advice), defaultdict(list)
+    for done, (name, piece) in enumerate(advice.state.pieces.items()):
+        progress("Sorting", done / len(advice.state.pieces))
+        if name in hints:
+            held[commonest(cells[hints[name].row, :, hints[name].col])].append(name)
+        elif not piece.placed:
+            own = assistant.cut_out(piece, size=2 * SAMPLES)
+            held[commonest(families(own[..., :3])[own[..., 3] > 127])].append(name)
+    trays = [Tray(name, tuple(pieces), swatch=FAMILIES[name]) for name, pieces in held.items()]
+    return sorted(trays, key=lambda tray: -len(tray.pieces))
+
+
+def groups(advice: Advice) -> list[Group]:
+    """Largest first. Groups, and the pieces in each, follow the photos' order, which says nothing of their places."""
+    order = {piece: number for number, piece in enumerate(advice.state.pieces)}
+    found = [{piece: group[piece] for piece in sorted(group, key=order.__getitem__)} for group in advice.groups()]
+    return sorted(found, key=lambda group: (-len(group), order[next(iter(group))]))
+
+
+def layout(group: Group) -> list[list[str | None]]:
+    """The ids as the pieces lie when joined, with None for a hole."""
+    at = {(hint.row, hint.col): piece for piece, hint in group.items()}
+    rows, cols = (range(min(line), max(line) + 1) for line in zip(*at, strict=True))
+    return [[at.get((row, col)) for col in cols] for row in rows]
+
+
+def draw_joined(assistant: Assistant, group: Group) -> np.ndarray:
+    """RGBA. Each piece is fitted to its cell by its corners, since photos differ in scale and slant."""
+    grid, (top_left, top_right, _, bottom_left) = assistant.state.grid, np.array(assistant.state.corners)
+    wide, tall = np.hypot(*(top_right - top_left)) / grid.cols, np.hypot(*(bottom_left - top_left)) / grid.rows
+    cell, ids = CELL * np.array([wide, tall]) / max(wide, tall), layout(group)
+    width, height = (cell * (np.array([len(ids[0]), len(ids)]) + 2 * TAB_ROOM)).astype(int).tolist()
+    canvas = np.zeros((height, width, 4), np.uint8)
+    for row, col in np.ndindex(len(ids), len(ids[0])):
+        if piece := ids[row][col]:
+            corners = _upright_corners(assistant.outline(assistant.state.piece(piece).newest), group[piece].turn)
+            home = (SQUARE * SEAM + (col, row) + 0.5 + TAB_ROOM) * cell
+            fit = np.linalg.lstsq(np.c_[corners, np.ones(4)], home, rcond=None)[0].T
+            drawn = cv2.warpAffine(assistant.cut_out(piece, group[piece].turn), fit, (width, height))
+            canvas = np.where(drawn[..., 3:] > canvas[..., 3:], drawn, canvas)
+    return canvas
+
+
+def draw_apart(assistant: Assistant, pieces: Sequence[str]) -> np.ndarray:
+    """RGBA of the pieces side by side, as they lie on the table."""
+    across = int(np.ceil(np.sqrt(len(pieces))))
+    canvas = np.zeros((-(-len(pieces) // across) * CELL, across * CELL, 4), np.uint8)
+    for number, piece in enumerate(pieces):
+        top, left = (CELL * place for place in divmod(number, across))
+        canvas[top : top + CELL, left : left + CELL] = assistant.cut_out(piece, size=CELL)
+    return canvas
+
+
+def _upright_corners(outline: np.ndarray, turn: float) -> np.ndarray:
+    """The corners in the piece's turned cut-out, which just holds its enclosing circle, from the top left."""
+    middle, radius = cv2.minEnclosingCircle(outline.astype(np.float32))
+    spun = (read_shapes([outline])[0].corners - middle) @ (1, 1j) * np.exp(1j * np.radians(turn))
+    corners = np.c_[spun.real, spun.imag] * CROP_SIDE / (2 * int(radius) + 5) + CROP_SIDE / 2
+    return np.roll(corners, -int(corners.sum(1).argmin()), axis=0)

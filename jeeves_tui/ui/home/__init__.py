@@ -1,0 +1,1 @@
+"""The home screen, and the dialogs that look after saved puzzles."""

@@ -1,0 +1,1 @@
+"""The puzzle in play: its screen, the widgets on it, and its dialogs."""

@@ -1,0 +1,181 @@
+"""Draw the board's cells. Open ones are faint and dotted, filled ones bright and clear, and hinted ones numbered."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from rich.segment import Segment
+from textual.strip import Strip
+
+from jeeves_tui.assistant import Cell, State
+from jeeves_tui.ui.puzzle.board_view import BoardView, under
+from jeeves_tui.ui.puzzle.selection import Selection
+from jeeves_tui.ui.widgets.picture import HALF, Mark, Rgb, marked_line, resized
+
+OPEN_LIGHT = (0.62, 0.56)  # shares of full strength, in a chequer so that open cells can be counted
+SEAMS_FROM = 8  # pixels a cell: a larger open cell can spare a line of them for a seam
+SEAM_LIGHT = 0.35  # share of full strength
+HEAT_COVER = 0.72  # share of an open cell that the heat map takes, leaving enough picture to steer by
+DOT_CONTRAST = 90  # of 255: how far an open cell's dot stands out from the cell
+WORTH_MARKING = 0.005  # chance: lesser hints would only crowd the likely ones
+SMALL_ART = 500  # pixels along the longer side: more than a terminal shows, and quick to shrink at every key
+LINES_KEPT = 400  # several boards' worth, since most keys change few lines
+GOLD, WHITE, BLACK = (255, 205, 70), (255, 255, 255), (16, 16, 20)
+OPEN, FILLED, LOST = range(3)
+
+Margins = tuple[Segment, Segment]  # to the left and right of a line
+
+
+WARMTH = 0.3  # a share is raised to this power, so that one in a hundred still glows
+EVEN_HEAT = 0.4  # the share whose colour stands for every cell that a vague step shows
+
+
+class BoardArt:
+    """Draws views of one picture, and keeps what the next key is likely to need again."""
+
+    def __init__(self, art: np.ndarray) -> None:
+        scale = min(1, SMALL_ART / max(art.shape))
+        self.art = art
+        self._small = resized(art, *(max(1, round(side * scale)) for side in art.shape[1::-1]))
+        self._part = lru_cache(1)(self._cut)
+        self._kinds: tuple[State, np.ndarray] | None = None
+
+    def draw(
+        self,
+        selection: Selection,
+        view: BoardView,
+        paper: Rgb,
+        heat: bool,
+        frame: tuple[Cell, Cell] | None,
+        margins: Sequence[Margins],
+    ) -> list[Strip]:
+        """The cells in view, with a frame round those between two. A line that is unchanged is the same object."""
+        kinds = self._kinds_in(selection.state)
+        pixels = np.full((view.height + view.height % 2, view.width, 3), paper, np.uint8)
+        pixels[: view.height] = self._lit(selection, kinds, view, paper, heat)
+        framed = np.zeros(pixels.shape[:2], np.uint8)
+        if frame:
+            pixels[_outline(framed, view, *frame)] = GOLD
+        if selection.cursor and selection.cursor in view:
+            pixels[_outline(framed, view, selection.cursor, selection.cursor)] = (
+                GOLD if selection.cursor in selection.cells else WHITE
+            )
+        lines = pixels.reshape(-1, 2, view.width, 3)
+        dots = _dots(kinds, view) & ~(framed[::2] | framed[1::2]).astype(bool)
+        marks, dark = _marks(selection, kinds, view), sum(paper) < sum(WHITE) / 2
+        at = dots.nonzero()
+        papers = cv2.addWeighted(pixels[::2], 0.5, pixels[1::2], 0.5, -0.25)[at].astype(np.int16)
+        pixels[::2][at], pixels[1::2][at] = np.clip(papers + (DOT_CONTRAST if dark else -DOT_CONTRAST), 0, 255), papers
+        return [_line(line.tobytes(), dots[y].tobytes(), tuple(marks[y]), margins[y]) for y, line in enumerate(lines)]
+
+    def _kinds_in(self, state: State) -> np.ndarray:
+        if self._kinds is None or self._kinds[0] is not state:
+            kinds = np.full(state.grid, OPEN)
+            for cell in [*state.board, *state.marks]:
+                kinds[cell] = LOST if state.marks.get(cell) == "lost" else FILLED
+            self._kinds = state, kinds
+        return self._kinds[1]
+
+    def _cut(self, view: BoardView, grid: Cell) -> np.ndarray:
+        art = self._small if view.cell_width * grid[1] <= self._small.shape[1] / 2 else self.art
+        height, width = np.divide(art.shape[:2], grid)
+        part = art[
+            int(view.rows.start * height) : int(np.ceil(view.rows.stop * height)),
+            int(view.cols.start * width) : int(np.ceil(view.cols.stop * width)),
+        ]
+        return resized(part, view.width, view.height)
+
+    def _lit(self, selection: Selection, kinds: np.ndarray, view: BoardView, paper: Rgb, heat: bool) -> np.ndarray:
+        part = self._part(view, selection.state.grid)
+        rows, cols = _under(view.rows, view.height), _under(view.cols, view.width)
+        cells = np.ix_(rows, cols)
+        light = np.take(OPEN_LIGHT, np.add.outer(rows, cols) % 2 * view.legible)
+        if min(view.cell_width, view.cell_height) >= SEAMS_FROM:
+            light[np.diff(rows, prepend=-1) > 0] = light[:, np.diff(cols, prepend=-1) > 0] = SEAM_LIGHT
+        bright = kinds == FILLED
+        if selection.cursor and not heat:
+            bright[selection.cursor] = True
+        light[bright[cells]] = 1
+        light[kinds[cells] == LOST] = 0
+        lit = part * light[..., None] + (1 - light[..., None]) * paper
+        if heat:
+            # Where cells share a pixel the hottest one shows.
+            reach = np.ones((int(np.ceil(1 / view.cell_height)), int(np.ceil(1 / view.cell_width))), np.uint8)
+            warm = HEAT_COVER * glow(cv2.dilate(heat_of(selection), reach)[cells]) + (1 - HEAT_COVER) * part
+            lit = np.where((kinds[cells] == OPEN)[..., None], warm, lit)
+        return lit
+
+
+@lru_cache(8)
+def _under(run: range, pixels: int) -> np.ndarray:
+    """The row or column under each pixel."""
+    return np.array([under(run, pixels, pixel) for pixel in range(pixels)])
+
+
+def _outline(framed: np.ndarray, view: BoardView, first: Cell, last: Cell) -> np.ndarray:
+    """Add a frame just outside some cells, so that it hides none of them. At the view's edge it moves inside."""
+    own = np.zeros_like(framed)
+    (left, top, _, _), (_, _, right, bottom) = view.bounds(first), view.bounds(last)
+    far = right - (right == view.width), bottom - (bottom == view.height)
+    cv2.rectangle(own, (left - (left != 0), top - (top != 0)), far, 1)
+    own[view.height :] = 0
+    framed |= own
+    return own > 0
+
+
+def _dots(kinds: np.ndarray, view: BoardView) -> np.ndarray:
+    """Which characters are dots: one for each open cell, or every other one where cells are too small for that."""
+    dots = np.zeros(((view.height + 1) // 2, view.width), bool)
+    if view.legible:
+        lines = [view.middle((row, view.cols.start))[1] for row in view.rows]
+        columns = [view.middle((view.rows.start, col))[0] for col in view.cols]
+        dots[np.ix_(lines, columns)] = kinds[np.ix_(view.rows, view.cols)] == OPEN
+    else:
+        dots[:, ::2] = kinds[np.ix_(_under(view.rows, view.height)[::2], _under(view.cols, view.width)[::2])] == OPEN
+    return dots
+
+
+def _marks(selection: Selection, kinds: np.ndarray, view: BoardView) -> dict[int, list[Mark]]:
+    """Crosses and numbers, by line. Where two share a character the later one shows."""
+    cursor, hints = selection.cursor, selection.hints
+    signs = [((row, col), "x", WHITE, BLACK) for row, col in np.argwhere(kinds == LOST).tolist()]
+    for rank, cell in reversed(list(enumerate(selection.cells, 1))):
+        if cell != cursor and (rank == 1 or not hints or hints[rank - 1].chance >= WORTH_MARKING):
+            signs.append((cell, str(rank), GOLD, BLACK))
+    if cursor in selection.cells:
+        signs.append((cursor, str(selection.cells.index(cursor) + 1), BLACK, GOLD))
+    marks: dict[int, list[Mark]] = defaultdict(list)
+    for cell, sign, colour, paper in signs:
+        if cell in view:
+            x, line = view.middle(cell)
+            marks[line].append((x, sign, colour, paper))
+    return marks
+
+
+@lru_cache(LINES_KEPT)
+def _line(pixels: bytes, dots: bytes, marks: tuple[Mark, ...], margins: Margins) -> Strip:
+    signs = dots.decode().replace("\0", HALF).replace("\1", "·")
+    return marked_line(signs, np.frombuffer(pixels, np.uint8).reshape(2, -1, 3), marks, *map(_margin, margins))
+
+
+@lru_cache(LINES_KEPT)
+def _margin(segment: Segment) -> Strip:
+    return Strip([segment] if segment.text else [])
+
+
+def heat_of(selection: Selection) -> np.ndarray:
+    """(rows, cols) shares of the best chance. Before the exact step all that is shown is equally warm."""
+    if selection.advice and selection.piece and selection.hints:
+        chances = selection.advice.heat(selection.piece.id)
+        return chances / (chances.max() or 1)
+    heat = np.zeros(selection.state.grid)
+    for cell in selection.area or selection.cells:
+        heat[cell] = EVEN_HEAT
+    return heat
+
+
+def glow(chances: np.ndarray) -> np.ndarray:
+    """RGB that grows lighter with the chance, and so reads without colour too."""
+    return cv2.applyColorMap((255 * chances.clip(0, 1) ** WARMTH).astype(np.uint8), cv2.COLORMAP_INFERNO)[..., ::-1]

@@ -1,0 +1,174 @@
+"""One table of what the puzzle screen can do. The keys, the footer, the palette and the help all come from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from textual.binding import Binding, BindingType
+from textual.markup import escape
+
+from jeeves_tui.assistant import Live
+from jeeves_tui.ui.puzzle.board import Board
+from jeeves_tui.ui.puzzle.selection import Selection
+from jeeves_tui.ui.questions import QUESTIONS
+
+PUZZLE_HELP = """\
+[b]Get about[/]
+[b $text-accent]↑ ↓[/]      Choose a piece: A7 is photo A's seventh
+[b $text-accent]← → 1-5[/]  Choose one of its numbered cells
+[b $text-accent]Tab[/]      Any cell, by the arrows; Shift strides, Esc returns
+[b $text-accent]:[/]        Search all that you can do here
+
+{keys}
+
+[b]Everywhere[/]
+[b $text-accent]? F2[/]     Help; in a text field, only F2
+[b $text-accent]: F4[/]     The commands; in a text field, only F4
+[b $text-accent]Ctrl+T[/]   Switch between the light and dark themes
+[b $text-accent]Ctrl+C[/]   Quit, as does q here: every move is already saved
+
+[b]Reading the board[/]
+Open cells are faint and dotted, filled ones are clear, and lost ones have an x. Numbers mark the hints. A turn is \
+from how the piece lies in its photo: right is clockwise.
+
+Dragging pans, and the wheel zooms. Drag with the right button to mark a rectangle."""
+
+
+KEY_NAMES = {"slash": "/", "plus": "+", "minus": "-", "enter": "Enter", "space": "Space", "delete": "Delete"}
+KEY_NAMES |= {"less_than_sign": "<", "greater_than_sign": ">", "comma": ",", "full_stop": "."}
+
+
+class Play(Protocol):
+    """What the table needs to know of the screen."""
+
+    live: Live
+    selection: Selection
+
+    @property
+    def board(self) -> Board: ...
+
+
+@dataclass(frozen=True)
+class Command:
+    keys: str
+    action: str
+    title: str
+    # Whether the palette lists it. The key works regardless, so that it can say why not.
+    when: Callable[[Play], object] = lambda _: True
+    footer: str = ""
+
+    @property
+    def key(self) -> str:
+        first = self.keys.split(",")[0]
+        return KEY_NAMES.get(first, first)
+
+
+def _loose(play: Play) -> bool:
+    return play.selection.piece is not None and not play.selection.piece.placed
+
+
+def _answerable(play: Play) -> bool:
+    return play.selection.fresh and not play.selection.interim
+
+
+def _stalled(play: Play) -> bool:
+    return not (_answerable(play) or play.live.solver.busy or play.live.backlog.busy)
+
+
+def _at_gap(play: Play) -> bool:
+    cursor, state = play.selection.cursor, play.selection.state
+    return cursor is not None and cursor not in state.board and state.marks.get(cursor) != "built"
+
+
+COMMANDS = {
+    "Hints": [
+        Command("enter", "place", "Place the piece in the framed cell", _loose, "Place"),
+        Command("x", "reject", "It doesn't fit there", _loose, "Doesn't fit"),
+        Command(
+            "space",
+            "reveal",
+            "Show more of this hint",
+            lambda play: play.selection.nudge and not play.selection.hints,
+            "More",
+        ),
+        Command("v", "starting_step", "Set how much a hint tells at first"),
+        Command("k", "changes", "See which hints the last move changed", lambda play: play.selection.changed),
+        Command("n", "step_loose(1)", "Next loose piece", _loose),
+        Command("p", "step_loose(-1)", "Previous loose piece", _loose),
+        Command("slash", "find", "Find a piece by its id", lambda play: play.selection.piece),
+    ],
+    "Ask": [
+        *(
+            Command(question.key, f"question({number})", question.title, _answerable)
+            for number, question in enumerate(QUESTIONS)
+        ),
+        Command("C", "count", "Assembly counter: corners or centre?"),
+    ],
+    "Keep up with the table": [
+        Command("u,ctrl+z", "undo", "Undo", lambda play: play.live.assistant.can_undo, "Undo"),
+        Command("r,ctrl+y", "redo", "Redo", lambda play: play.live.assistant.can_redo),
+        Command(
+            "t",
+            "take_back",
+            "Take back the framed cell's piece",
+            lambda play: play.selection.cursor in play.selection.state.board,
+        ),
+        Command("c", "mark", "Mark a rectangle as built, lost or open"),
+        Command("B", "border", "Mark the whole border as built"),
+        Command("L", "lost", "The framed cell's piece is lost, or found", _at_gap),
+        Command("g", "sides", "Enter the framed gap's tabs and blanks", _at_gap),
+        Command("a", "add_photos", "Add photos of pieces"),
+        Command("S", "stop_backlog", "Stop reading or matching new photos", lambda play: play.live.backlog.busy),
+        Command("F", "found", "See the pieces found in each photo", lambda play: play.selection.state.photos),
+        Command("W", "watch", "Watch a folder for new photos"),
+        Command("b", "built_photo", "Update the board from a photo of it"),
+    ],
+    "The board": [
+        Command("plus,equals_sign", "zoom(1)", "Zoom in"),
+        Command("minus", "zoom(-1)", "Zoom out", lambda play: play.board.zoom),
+        Command("0", "zoom(0)", "Show the whole board", lambda play: play.board.zoom),
+        Command("less_than_sign,ctrl+left", "pan(0, -1)", "Pan left", lambda play: play.board.zoom),
+        Command("greater_than_sign,ctrl+right", "pan(0, 1)", "Pan right", lambda play: play.board.zoom),
+        Command("comma,ctrl+up", "pan(-1, 0)", "Pan up", lambda play: play.board.zoom),
+        Command("full_stop,ctrl+down", "pan(1, 0)", "Pan down", lambda play: play.board.zoom),
+        Command("H", "heat", "Show or hide the piece's heat map"),
+    ],
+    "Put right": [
+        Command("G", "correct", "Correct the grid or the box's corners"),
+        Command("delete,backspace", "remove_piece", "Remove it: it is not a piece", lambda play: play.selection.piece),
+        Command(
+            "m", "merge", "Merge it with itself in another photo", lambda play: len(play.selection.state.photos) > 1
+        ),
+        Command(
+            "M", "part", "Part a wrong merge", lambda play: play.selection.piece and play.selection.piece.sightings[1:]
+        ),
+        Command("s", "solve", "Solve again", _stalled),
+        Command("w", "warnings", "Read the warnings about the photos"),
+        Command("h", "dismiss", "Go to the home screen"),
+    ],
+}
+
+
+def available(play: Play) -> list[Command]:
+    return [command for group in COMMANDS.values() for command in group if command.when(play)]
+
+
+def bindings() -> list[BindingType]:
+    return [
+        *(
+            Binding(one.keys, one.action, one.footer or one.title, show=bool(one.footer), tooltip=one.title)
+            for group in COMMANDS.values()
+            for one in group
+        ),
+        Binding("q", "app.quit", "Quit", show=False),
+        Binding("escape", "back_out", show=False),
+        *(Binding(str(rank), f"pick_hint({rank})", show=False) for rank in range(1, 10)),
+    ]
+
+
+def key_help() -> str:
+    """Every command under its heading, in Textual markup."""
+    return "\n\n".join(
+        "\n".join([f"[b]{heading}[/]", *(f"[b $text-accent]{one.key:<9}[/]{escape(one.title)}" for one in group)])
+        for heading, group in COMMANDS.items()
+    )

@@ -1,0 +1,397 @@
+"""The puzzle in play. Keys go to the selection or to `Live`, and what `Live` tells comes back to the widgets."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, HorizontalGroup, Vertical
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Label
+
+from jeeves_tui.assistant import (
+    Added,
+    Advice,
+    Assistant,
+    BoardUpdate,
+    Changed,
+    HintStep,
+    Live,
+    Notice,
+    PhotosAdded,
+    Progressed,
+    Solved,
+    Solving,
+    Update,
+)
+from jeeves_tui.errors import JeevesError
+from jeeves_tui.ui.puzzle import dialogs, moves
+from jeeves_tui.ui.puzzle.bars import BacklogBar, SolverBar, Tally, TitleBar
+from jeeves_tui.ui.puzzle.board import Board, BoardFrame
+from jeeves_tui.ui.puzzle.built_photo import BoardUpdateScreen, BuiltPhotoScreen
+from jeeves_tui.ui.puzzle.close_up import CloseUp
+from jeeves_tui.ui.puzzle.commands import PUZZLE_HELP, bindings, key_help
+from jeeves_tui.ui.puzzle.hint_list import HintList
+from jeeves_tui.ui.puzzle.piece_list import PieceList
+from jeeves_tui.ui.puzzle.selection import Selection
+from jeeves_tui.ui.questions import QUESTIONS, Jump
+from jeeves_tui.ui.setup.correct import CorrectScreen
+from jeeves_tui.ui.setup.photos import AddPhotosScreen, FoundScreen, WatchScreen
+from jeeves_tui.ui.widgets.dialogs import PageScreen, damage_page
+from jeeves_tui.ui.widgets.keys import KeyFooter
+from jeeves_tui.ui.widgets.lines import Caption, StatusLine, key_link
+from jeeves_tui.ui.wording import STEP_NAMES
+
+WELCOME = "↑↓ choose a piece, ←→ a hint, Tab any cell. For gentler hints, press v."
+WELCOME_VAGUE = "↑↓ choose a piece, Space shows more, and v sets how much a hint tells."
+ASKS = {"l": "On my table", "f": "Fill a gap", "d": "What next", "o": "Sort", "e": "Mistakes", "a": "Add photos"}
+NOTE_SECONDS = 8  # long enough to read two sentences of advice
+NEW_PHOTO_SECONDS = 3  # about as long as a photo takes to read
+
+
+class PuzzleScreen(Screen[None]):
+    HELP = PUZZLE_HELP.format(keys=key_help())
+    AUTO_FOCUS = "PieceList"
+    BINDINGS: ClassVar[list[BindingType]] = bindings()
+
+    def __init__(self, assistant: Assistant) -> None:
+        super().__init__()
+        self.assistant, self.live = assistant, Live(assistant, self)
+        self.selection = Selection(self.live.state, assistant.hint_step)
+        self.warnings: list[str] = []
+        self._status = StatusLine(WELCOME if self.selection.start == "exact" else WELCOME_VAGUE)
+        self._bars = {self.live.solver: SolverBar(), self.live.backlog: BacklogBar()}
+        self._alarms: tuple[str, ...] = ()
+        self._finish_due = False
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar()
+        yield Label(id="alarm", markup=False)
+        with Horizontal(id="play"):
+            yield BoardFrame(self.selection)
+            with Vertical(id="beside"):
+                yield CloseUp(self.assistant, self.selection)
+                yield HintList(self.selection)
+                yield PieceList(self.selection)
+        with HorizontalGroup(id="status"):
+            yield self._status
+            yield self._bars[self.live.solver]
+        yield self._bars[self.live.backlog]
+        yield Caption(Content("  ").join(key_link(*ask) for ask in ASKS.items()), id="asks")
+        yield KeyFooter()
+
+    @property
+    def board(self) -> Board:
+        return self.query_one(Board)
+
+    def on_mount(self) -> None:
+        self.board.set_art(self.live.art)
+        self._warn(*self.assistant.notes)
+        self.live.subscribe(self._hear)
+        self.live.start()
+
+    def on_unmount(self) -> None:
+        self.live.close()
+
+    def on_screen_resume(self) -> None:
+        self._show_finish()
+
+    def on_selection_changed(self) -> None:
+        self._redraw()
+
+    # Moves
+
+    def action_place(self) -> None:
+        if not self._ask_cell("Where did {} go?", "Enter") and self._move(moves.place, follow=False):
+            self.query_one(PieceList).focus()
+
+    def action_reject(self) -> None:
+        if not self._ask_cell("Where did you try {}?", "x"):
+            self._move(moves.reject)
+
+    def action_take_back(self) -> None:
+        self._move(moves.take_back)
+
+    def action_remove_piece(self) -> None:
+        self._move(moves.remove)
+
+    def action_lost(self) -> None:
+        self._move(moves.mark_lost)
+
+    def action_border(self) -> None:
+        self._move(lambda assistant, _: moves.mark_border(assistant))
+
+    def action_undo(self) -> None:
+        photos = len(self.assistant.state.photos)
+        self._move(lambda assistant, _: assistant.undo())
+        if len(self.assistant.state.photos) < photos:  # they may have come in just after the move that was meant
+            self.notify("That took photos out. Press r to put them back before you make another move.")
+
+    def action_redo(self) -> None:
+        self._move(lambda assistant, _: assistant.redo())
+
+    def _move(self, move: Callable[[Assistant, Selection], str], follow: bool = True) -> bool:
+        try:
+            self.live.move(partial(move, self.assistant, self.selection), follow)
+        except JeevesError as error:
+            self._refuse(str(error))
+            return False
+        return True
+
+    def _ask_cell(self, question: str, key: str) -> bool:
+        """Ask for a cell if the step shows none. The cursor waits for the user, so a key pressed twice does no harm."""
+        selection = self.selection
+        if selection.piece is None or selection.cursor or selection.step == "exact":
+            return False
+        how = "its number, the arrows" if selection.cells else "the arrows"
+        self._status.ask(f"{question.format(selection.piece.id)} Pick the cell with {how} or a click, then {key}.")
+        self.board.focus()
+        return True
+
+    # What Live tells
+
+    def _hear(self, update: Update) -> None:
+        match update:
+            case Changed(before, state, follow):
+                self.selection.catch_up(state, follow)
+                self._finish_due = Tally.of(state).finished and not Tally.of(before).finished
+                self.call_later(self._show_finish)
+            case Solving():
+                self._redraw()
+            case Solved(advice):
+                self._show_advice(advice)
+            case Progressed(runner):
+                self._bars[runner].show(runner)
+            case PhotosAdded(added, from_backlog):
+                said, *notes = added.sentences
+                self._choose(None if from_backlog else added.piece)
+                self._status.say(f"{said} F shows them." if from_backlog and added.photos else said)
+                self._warn(*notes)
+            case Notice("status", text):
+                self._status.say(text)
+            case Notice("refusal", text):
+                self._refuse(text)
+            case Notice("warning", text):
+                self._warn(text)
+            case Notice("new photo", text):
+                self.notify(text, title="New photo", timeout=NEW_PHOTO_SECONDS, markup=False)
+            case Notice("damage", text):
+                self.app.push_screen(damage_page(text))
+
+    def _show_advice(self, advice: Advice) -> None:
+        self.board.set_art(self.live.art)
+        if changes := self.selection.take_advice(advice):
+            self._status.add(changes)
+        # These cast doubt on every hint, so they stay in view for as long as they hold.
+        if advice.notes != self._alarms:
+            self._alarms, alarm = advice.notes, self.query_one("#alarm", Label)
+            alarm.update("\n".join(f"! {note}" for note in advice.notes))
+            alarm.display = bool(advice.notes)
+        self._redraw()
+
+    def _show_finish(self) -> None:
+        if self._finish_due and self.is_active:
+            self._finish_due = False
+            self.app.push_screen(dialogs.FinishScreen(self.assistant.name, Tally.of(self.live.state), self.live.art))
+
+    def _redraw(self) -> None:
+        shown = self.selection.shown
+        if shown != self.selection.seen:
+            self._status.forgive()
+        self.query_one(TitleBar).show(self.assistant.name, self.selection.state)
+        self.board.redraw()
+        self.query_one(CloseUp).redraw(self.live.art)
+        self.query_one(HintList).redraw(solving=self.live.solver.busy)
+        self.query_one(PieceList).redraw()
+        self.call_after_refresh(setattr, self.selection, "seen", shown)
+
+    def _refuse(self, message: str) -> None:
+        self._redraw()
+        self._status.refuse(message)
+
+    def _warn(self, *notes: str) -> None:
+        """Pass on warnings about the photos, once each."""
+        if new := [note for note in notes if note not in self.warnings]:
+            self.warnings += new
+            more = f"\nPress w for {len(new) - 1} more." if len(new) > 1 else ""
+            self.notify(new[0] + more, severity="warning", timeout=NOTE_SECONDS, markup=False)
+
+    # Keys that make no move
+
+    def action_step_loose(self, step: int) -> None:
+        self.selection.step_loose(step)
+        self._redraw()
+
+    def action_step_hint(self, step: int) -> None:
+        self.selection.step_hint(step)
+        self._redraw()
+
+    def action_pick_hint(self, rank: int) -> None:
+        self.selection.pick_hint(rank)
+        self._redraw()
+
+    def action_reveal(self) -> None:
+        if self.selection.nudge is None:
+            self._refuse("There is no hint to show more of. Choose a loose piece.")
+        elif self.selection.step == "exact":
+            self._status.say("That is the whole hint. To start from a gentler one, press v.")
+        else:
+            self.selection.reveal()
+            self._redraw()
+
+    def action_zoom(self, direction: int) -> None:
+        self.board.zoom_by(direction)
+
+    def action_pan(self, down: int, across: int) -> None:
+        self.board.pan(down, across)
+
+    def action_heat(self) -> None:
+        self.board.heat = not self.board.heat
+        self.board.redraw()
+
+    def action_solve(self) -> None:
+        self.live.solve()
+
+    def action_stop_backlog(self) -> None:
+        if self.live.backlog.busy:
+            self.live.stop_backlog()
+        else:
+            self._refuse("No photos are being read or matched.")
+
+    def action_back_out(self) -> None:
+        """Stop the solver, or else leave the board for the list."""
+        if self.live.solver.busy:
+            self.live.solver.stop()
+            self._status.say("Stopped. Press s to solve again.")
+            self._redraw()
+        else:
+            self.query_one(PieceList).focus()
+            self._status.forgive()
+            self._choose(self.selection.piece.id if self.selection.piece else None)
+
+    def _choose(self, piece_id: str | None) -> None:
+        if piece_id:
+            self.selection.choose(piece_id)
+            self._redraw()
+
+    # Dialogs and other screens
+
+    def action_find(self) -> None:
+        self.app.push_screen(dialogs.FindScreen(self.selection.state), self._choose)
+
+    def action_changes(self) -> None:
+        if self.selection.changed:
+            self.app.push_screen(dialogs.pick_changed_hint(self.selection.changed), self._choose)
+        else:
+            self._status.say("The last move changed no hint.")
+
+    def action_starting_step(self) -> None:
+        def save(step: HintStep) -> str:
+            self.assistant.set_hint_step(step)
+            return f"Hints now start at: {STEP_NAMES[step].lower()}."
+
+        def picked(step: HintStep | None) -> None:
+            if step:
+                self.selection.start_at(step)
+                self._redraw()
+                self._move(lambda *_: save(step))
+
+        self.app.push_screen(dialogs.pick_step(self.selection.start), picked)
+
+    def action_warnings(self) -> None:
+        self.app.clear_notifications()
+        doubts = self.selection.advice.notes if self.selection.advice else ()
+        warnings = "\n\n".join(dict.fromkeys([*doubts, *self.selection.state.notes, *self.warnings]))
+        self.app.push_screen(PageScreen("Warnings", Content(warnings or "There are none.")))
+
+    def action_mark(self) -> None:
+        cell = self.selection.cursor or (0, 0)
+        self._open(lambda: dialogs.MarkScreen(self.assistant, cell, cell), self._moved)
+
+    def on_board_swept(self, swept: Board.Swept) -> None:
+        self._open(lambda: dialogs.MarkScreen(self.assistant, swept.first, swept.last), self._moved)
+
+    def action_sides(self) -> None:
+        self._open(lambda: dialogs.SidesScreen(self.assistant, self.selection.gap()), self._moved)
+
+    def action_merge(self) -> None:
+        self._open(lambda: dialogs.MergeScreen(self.assistant, self.selection.chosen()), self._moved)
+
+    def action_part(self) -> None:
+        self._open(lambda: dialogs.PartScreen(self.assistant, self.selection.merged()), self._moved)
+
+    def action_correct(self) -> None:
+        self._open(lambda: CorrectScreen(self.assistant), self._moved)
+
+    def action_built_photo(self) -> None:
+        def read(update: BoardUpdate | None) -> None:
+            if update:
+                self._open(lambda: BoardUpdateScreen(self.assistant, update, self.live.art), self._moved)
+            self.live.catch_up()
+
+        self.app.push_screen(BuiltPhotoScreen(self.assistant), read)
+
+    def action_add_photos(self) -> None:
+        def closed(added: Added | None) -> None:
+            if added:
+                self.live.take_in(added)
+            else:
+                self.live.catch_up()
+
+        self.app.clear_notifications()  # they would cover the dialog, and w still has them
+        dropped, self.live.dropped = self.live.dropped, []
+        self.app.push_screen(AddPhotosScreen(self.assistant, dropped), closed)
+
+    def action_found(self) -> None:
+        self.live.catch_up()
+        if photos := range(len(self.live.state.photos)):
+            self.app.push_screen(FoundScreen(self.assistant, photos, ()))
+        else:
+            self._refuse("There are no photos of pieces yet. Press a to add some.")
+
+    def action_watch(self) -> None:
+        def chosen(sentence: str | None) -> None:
+            if sentence:
+                self.live.watch()
+            self._moved(sentence)
+
+        self.app.push_screen(WatchScreen(self.assistant), chosen)
+
+    def action_question(self, number: int) -> None:
+        selection, screen = self.selection, QUESTIONS[number].screen
+        piece, cursor = selection.piece.id if selection.piece else None, selection.cursor
+        # The starting step, since what was revealed of one piece must not spoil the others.
+        self._open(lambda: screen(self.assistant, selection.full_advice(), piece, cursor, selection.start), self._jump)
+
+    def action_count(self) -> None:
+        # Imported late, so that the puzzle opens sooner.
+        from jeeves_tui.ui.counting.findings import OpenPuzzle
+        from jeeves_tui.ui.counting.screen import CounterScreen
+
+        self._open(lambda: CounterScreen(lambda _: self.assistant, OpenPuzzle.of(self.assistant)))
+
+    def _open(self, screen: Callable[[], Screen[Any]], closed: Callable[[Any], None] | None = None) -> None:
+        """Open a screen, or say why it cannot open."""
+        try:
+            self.app.push_screen(screen(), closed)
+        except JeevesError as error:
+            self._refuse(str(error))
+
+    def _moved(self, sentence: str | None) -> None:
+        if sentence:
+            self._status.say(sentence)
+        self.live.catch_up()
+
+    def _jump(self, jump: Jump | None) -> None:
+        self.live.catch_up()
+        if jump is None:
+            return
+        if jump.piece:
+            self.selection.choose(jump.piece)
+        if jump.cell:
+            self.selection.pin(jump.cell)
+        self._redraw()
+        if jump.said:
+            self._status.say(jump.said)
