@@ -69,4 +69,4 @@ async def test_the_region_the_warnings_and_the_refitted_art_are_shown(meadow, mo
     async with playing(meadow) as player:
         assert "Probably in rows 1-3," in player.read("HintList")
         assert "Try [b]4x3." in player.read("#alarm")
-        assert player.app.screen.art.shape == (60, 90, 3)
+        assert player.app.screen.live.art.shape == (60, 90, 3)

@@ -105,3 +105,12 @@ async def test_files_dropped_one_by_one_and_browsed_for_are_all_kept(photos, mea
         player.app.screen.query_one("Input").focus()
         await player.fill("c#.png")
         assert player.app.screen.query_one("#photos").paths() == photos
+
+
+@pytest.mark.parametrize("key", ["a", "W"])
+async def test_the_pickers_show_brackets_in_a_folder_as_they_are(meadow, tmp_path, monkeypatch, key):
+    (folder := tmp_path / "[" / "b]").mkdir(parents=True)
+    monkeypatch.chdir(folder)
+    async with playing(meadow) as player:
+        await player.press(key, "ctrl+o")
+        assert "[/b]" in player.read("CurrentDirectory")
