@@ -1,6 +1,6 @@
 """Fit the weights in matching/picture/alignment.py to labelled photos: python -m training.calibrate SET...
 
-Each set is a folder with a truth.json, as docs/accuracy.md describes. The fit is a conditional logit: each labelled
+Each set is a folder with a truth.json, as docs/results.md describes. The fit is a conditional logit: each labelled
 piece chooses its true place among those that got a closer look, or, with its true place hidden, chooses none.
 """
 

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.counting_estimates EXACT.json [--only PART...]
 
-EXACT.json holds exact counts by grid. The output is the tables of docs/counting-estimates.md, in about five minutes.
+EXACT.json holds exact counts by grid. The output is the estimates in docs/results.md, in about five minutes.
 The part first_bars takes as long again, and runs only when named.
 """
 

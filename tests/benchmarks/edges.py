@@ -2,7 +2,7 @@
 
     python tests/benchmarks/edges.py FOLDER
 
-FOLDER holds the public instances pieces_*.txt and eternity_*.txt; docs/edges-search.md says where they come from.
+FOLDER holds the public instances pieces_*.txt and eternity_*.txt; docs/results.md says where they come from.
 """
 
 import argparse

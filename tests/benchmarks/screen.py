@@ -1,4 +1,4 @@
-"""Time resuming and keys in the real app, on a pseudo-terminal, as docs/performance.md describes.
+"""Time resuming and keys in the real app, on a pseudo-terminal, as docs/results.md describes.
 
     python -m tests.benchmarks.screen FOLDER...
 

@@ -1,4 +1,4 @@
-"""Time the way from photos to hints, the moves and the close-ups, as docs/performance.md describes.
+"""Time the way from photos to hints, the moves and the close-ups, as docs/results.md describes.
 
     python -m tests.benchmarks.speed SET...
 
