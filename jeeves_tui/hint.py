@@ -25,3 +25,12 @@ class Region:
     bottom: int
     right: int
     chance: float
+
+
+class Join(NamedTuple):
+    """How a piece may fit another."""
+
+    facing: float  # clockwise degrees from up, in its newest photo, that its side faces
+    other_facing: float  # the same for the other piece's side
+    tab: bool  # whether its side is the one with the tab
+    chance: float

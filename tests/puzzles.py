@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from jeeves_tui.demo import cut_pieces, middle_of, paint_countryside, scatter_pieces
-from jeeves_tui.matching.evidence import compute_evidence
+from jeeves_tui.matching.evidence import Box, compute_evidence
 from jeeves_tui.matching.features import describe_pieces
 from jeeves_tui.solver.growth import settle
 from jeeves_tui.solver.hints import solve
@@ -36,7 +36,7 @@ class Puzzle:
     def evidence(self, *shots, box=None, corners=None, built=()):
         features = [describe_pieces(photo, outlines) for photo, outlines, _ in shots]
         box, corners = self.picture if box is None else box, self.corners if corners is None else corners
-        return compute_evidence(box, corners, self.rows, self.cols, features, settle, built=built)
+        return compute_evidence(Box(box, corners), (self.rows, self.cols), features, settle, built=built)
 
 
 @cache

@@ -17,7 +17,7 @@ from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.photo_files import Outlined
 from jeeves_tui.errors import InputError
 from jeeves_tui.matching.close_ups import CloseUp, match_close_up, matched_together, with_close_ups
-from jeeves_tui.matching.evidence import Evidence, compute_evidence
+from jeeves_tui.matching.evidence import Box, Evidence, compute_evidence
 from jeeves_tui.matching.features import PieceFeatures, describe_pieces
 from jeeves_tui.parallel import HEARTBEAT, each_photo
 from jeeves_tui.progress import Progress, stretch
@@ -102,7 +102,7 @@ class EvidenceCache:
 
     def expect_close_up(self) -> None:
         """Do the part of matching a close-up that needs no photo."""
-        if together := self._together:
+        if (together := self._together) and together[1].has_picture:
             _ = together[1].calibration.lid.body_colours
 
     def _renewed(self, state: State, progress: Progress) -> Evidence:
@@ -130,7 +130,7 @@ class EvidenceCache:
         built = recall_built(self._album, state, stretch(progress, 0.15, 0.2))
         box = read_photo(self._album.path(state.box))
         return compute_evidence(
-            box, np.array(state.corners), *state.grid, features, settle, stretch(progress, 0.2, 1), built=built
+            Box(box, np.array(state.corners)), state.grid, features, settle, stretch(progress, 0.2, 1), built=built
         )
 
 

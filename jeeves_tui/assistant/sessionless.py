@@ -26,7 +26,7 @@ from jeeves_tui.errors import InputError
 from jeeves_tui.hint import Hint
 from jeeves_tui.matching import classic
 from jeeves_tui.matching.classic import listing
-from jeeves_tui.matching.evidence import compute_evidence
+from jeeves_tui.matching.evidence import Box, compute_evidence
 from jeeves_tui.matching.features import describe_pieces
 from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.parallel import each_photo
@@ -84,7 +84,9 @@ def ask(question: Question, progress: Progress) -> Report:
     if not tiles:
         for first, again in find_repeats([], [], seen.studies, stretch(progress, 0.45, 0.5)):
             groups[first] += groups.pop(again)
-    evidence = compute_evidence(box, np.array(corners, float), *grid, seen.studies, settle, stretch(progress, 0.5, 0.9))
+    evidence = compute_evidence(
+        Box(box, np.array(corners, float)), grid, seen.studies, settle, stretch(progress, 0.5, 0.9)
+    )
     table = Facts([PieceFacts(tuple(group)) for group in groups.values()])
     entries = [
         PieceReport(

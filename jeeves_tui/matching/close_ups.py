@@ -10,10 +10,11 @@ from jeeves_tui.matching.board import Anchors, Settled
 from jeeves_tui.matching.evidence import Evidence
 from jeeves_tui.matching.features import PieceFeatures, concatenated, photo_numbers
 from jeeves_tui.matching.odds import STEP, likeliest
+from jeeves_tui.matching.picture.frame import FrameMatcher
 from jeeves_tui.matching.picture.grid_check import strange_photos
 from jeeves_tui.matching.picture.matcher import CLEAR, Matcher
 from jeeves_tui.matching.picture.scouting import SCOUTS, rounds_for
-from jeeves_tui.matching.sides.seams import with_newcomers
+from jeeves_tui.matching.sides.seams import Sides, with_newcomers
 from jeeves_tui.progress import Progress
 
 HANDFUL = 12  # pieces at most in a close-up; more have enough to teach of their photo's colours to match all again
@@ -26,6 +27,7 @@ class CloseUp:
     """The fields are as in Evidence."""
 
     odds: np.ndarray
+    frames: np.ndarray
     notes: np.ndarray
 
 
@@ -61,11 +63,13 @@ def match_close_up(
     teachers, anchors = _teachers(earlier, calibration.anchors)
     photos, oblong = np.append(photo_numbers(teachers), [photo] * len(new)), float(calibration.cell_oblong)
     first = len(photos) - len(new)
-    matcher = Matcher(
-        calibration.lid, concatenated([*teachers, new]), photos, oblong, float(calibration.slip), first, anchors
-    )
+    everything = concatenated([*teachers, new])
+    if not evidence.has_picture:
+        by_frame = FrameMatcher(everything, evidence.grid, oblong, anchors, first)
+        return CloseUp(by_frame.odds(), by_frame.by_frame.table[first:], np.array([], str))
+    matcher = Matcher(calibration.lid, everything, photos, oblong, float(calibration.slip), first, anchors)
     matcher.run(int(calibration.reach), rounds_for(len(new)), partial(progress, "Matching the pieces"))
-    return CloseUp(matcher.odds(), np.array(strange_photos(matcher), str))
+    return CloseUp(matcher.odds(), matcher.by_frame.table[first:], np.array(strange_photos(matcher), str))
 
 
 def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_ups: Sequence[CloseUp]) -> Evidence:
@@ -81,10 +85,11 @@ def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_
     return replace(
         evidence,
         odds=np.concatenate([evidence.odds, odds]),
+        frames=np.concatenate([evidence.frames, *(one.frames for one in close_ups)]),
         likeliest=np.concatenate([evidence.likeliest, likeliest(odds)]),
         tilts=everything.tilts,
         misfits=everything.misfits,
-        seams=with_newcomers(evidence.seams, everything, built_sides),
+        seams=with_newcomers(evidence.seams, Sides(everything, photo_numbers(features), built_sides)),
         built_sides=built_sides,
         settled=settled,
         notes=np.concatenate([evidence.notes, *(one.notes for one in close_ups)]),

@@ -1,7 +1,7 @@
 """Everything that the photos say about where each sighting belongs. Slow to find, and the same after every move."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -9,25 +9,34 @@ import numpy as np
 from jeeves_tui.matching.board import Anchors, Settled
 from jeeves_tui.matching.features import PieceFeatures, concatenated, photo_numbers
 from jeeves_tui.matching.odds import likeliest
-from jeeves_tui.matching.picture.frame import usual_oblong
+from jeeves_tui.matching.picture.frame import FrameMatcher, usual_oblong
 from jeeves_tui.matching.picture.grid_check import check_grid_fit
 from jeeves_tui.matching.picture.lid import FlatBox, Lid
+from jeeves_tui.matching.picture.matcher import Matcher
 from jeeves_tui.matching.picture.scouting import match
 from jeeves_tui.matching.sides.built_sides import BuiltSides, not_built, read_built_sides
-from jeeves_tui.matching.sides.seams import Seams, fit_seams
+from jeeves_tui.matching.sides.seams import Seams, Sides, fit_seams, known_meetings
 from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
 
-EDITION = 11  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
+EDITION = 12  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled
+
+
+@dataclass(frozen=True)
+class Box:
+    """The photo of the box, and where its art lies."""
+
+    photo: np.ndarray
+    corners: np.ndarray
 
 
 @dataclass(frozen=True)
 class Calibration:
     """What it takes to match more sightings in the same way. The numbers are arrays too, for the cache."""
 
-    lid: Lid
+    lid: Lid  # empty where there is no picture
     anchors: Anchors
     cell_oblong: np.ndarray
     slip: np.ndarray
@@ -37,52 +46,102 @@ class Calibration:
 @dataclass(frozen=True)
 class Evidence:
     odds: np.ndarray  # (sightings, cells, turns) packed log odds against a cell and turn taken at random
+    frames: np.ndarray  # the part of them that is not the picture's, as FrameOdds.table
     likeliest: np.ndarray  # (sightings, some) cells
     tilts: np.ndarray  # these two as in PieceFeatures
     misfits: np.ndarray
     seams: Seams
     built_sides: BuiltSides
     settled: Settled  # before any move
-    corners: np.ndarray  # of the whole puzzle on the box photo, after the refit
+    corners: np.ndarray  # of the whole puzzle on the box photo, after the refit; empty with no box
     notes: np.ndarray
     calibration: Calibration
+    grid_known: np.ndarray  # if not, pieces join each other and have no cells
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        rows, cols = self.built_sides.open.shape
+        return rows, cols
+
+    @property
+    def has_picture(self) -> bool:
+        return bool(self.calibration.lid.art.size)
 
 
-# Settles the pieces that it can, from their odds and seams. The solver has one.
-Settle = Callable[[np.ndarray, Seams, BuiltSides, Tick], Settled]
+# Settles the pieces that it can, and gives the (n, 2) other sides that probably meet. The solver has one.
+Settle = Callable[[Evidence, Tick], tuple[Settled, np.ndarray]]
+
+
+def _match_picture(
+    box: Box | None,
+    grid: tuple[int, int],
+    features: PieceFeatures,
+    photos: np.ndarray,
+    gaps: np.ndarray,
+    progress: Progress,
+) -> tuple[Matcher | FrameMatcher, Calibration, np.ndarray, list[str]]:
+    """The matcher, what it was calibrated to, the puzzle's corners on the box photo, and any doubts of the grid."""
+    flat_box = FlatBox(box.photo, np.asarray(box.corners, float), *grid) if box else None
+    if flat_box is None or flat_box.is_blank:
+        oblong, nothing = flat_box.cell_oblong if flat_box else 0.0, np.zeros((0, 0))
+        calibration = Calibration(Lid(nothing, nothing), Anchors.none(), *map(np.array, (oblong, 0, 0)))
+        return FrameMatcher(features, grid, oblong, Anchors.none()), calibration, box.corners if box else nothing, []
+    matcher, refit = match(flat_box, features, photos, stretch(progress, 0, 0.94), gaps)
+    notes = check_grid_fit(flat_box, matcher, refit, stretch(progress, 0.94, 1))
+    numbers = map(np.array, (flat_box.cell_oblong, refit.slip, matcher.reach))
+    return (
+        matcher,
+        Calibration(matcher.lid, matcher.anchors, *numbers),
+        flat_box.on_photo(refit(flat_box.grid))[0],
+        notes,
+    )
 
 
 def compute_evidence(
-    box: np.ndarray,
-    corners: np.ndarray,
-    rows: int,
-    cols: int,
+    box: Box | None,
+    grid: tuple[int, int],
     features: Sequence[PieceFeatures],
     settle: Settle,
     progress: Progress = unwatched,
     built: Sequence[Built] = (),
+    grid_known: bool = True,
 ) -> Evidence:
     """Compare the sightings of all the photos, in order, with the box, each other and the gaps in what is built."""
-    everything, flat_box = concatenated(features), FlatBox(box, np.asarray(corners, float), rows, cols)
-    gaps = not_built(built, (rows, cols))
-    matcher, grid = match(flat_box, everything, photo_numbers(features), stretch(progress, 0, 0.75), gaps)
-    notes = check_grid_fit(flat_box, matcher, grid, stretch(progress, 0.75, 0.8))
-    oblong = usual_oblong(everything, flat_box.cell_oblong, matcher.anchors)
-    built_sides = read_built_sides(built, (rows, cols), oblong, 4 * len(everything))
-    # The pieces that seams settle teach more of the colours and the cut, which settles more.
+    everything, photos, start = concatenated(features), photo_numbers(features), 0.75 if box else 0
+    matcher, calibration, corners, notes = _match_picture(
+        box, grid, everything, photos, not_built(built, grid), stretch(progress, 0, start)
+    )
+    oblong = usual_oblong(everything, float(calibration.cell_oblong), matcher.anchors)
+    built_sides = read_built_sides(built, grid, oblong, 4 * len(everything))
+    sides, known = Sides(everything, photos, built_sides), known_meetings(matcher.anchors, built_sides)
+    # What the seams settle or join teaches more of the colours, the cut and the cameras, which settles more.
     for number in range(LEARNING_ROUNDS):
-        part = stretch(progress, 0.8 + 0.2 * number / LEARNING_ROUNDS, 0.8 + 0.2 * (number + 1) / LEARNING_ROUNDS)
-        seams, odds = fit_seams(everything, matcher.anchors, built_sides), matcher.odds()
-        settled = settle(odds, seams, built_sides, partial(part, "Fitting the outlines"))
+        part = stretch(stretch(progress, start, 1), number / LEARNING_ROUNDS, (number + 1) / LEARNING_ROUNDS)
+        evidence = Evidence(
+            seams=fit_seams(sides, known, partial(stretch(part, 0, 0), "Comparing the outlines")),
+            odds=matcher.odds(),
+            frames=matcher.by_frame.table,
+            likeliest=np.zeros(0),
+            tilts=everything.tilts,
+            misfits=everything.misfits,
+            built_sides=built_sides,
+            settled=Settled.none(len(everything)),
+            corners=np.asarray(corners, float),
+            notes=np.array(notes, str),
+            calibration=replace(calibration, anchors=matcher.anchors),
+            grid_known=np.array(grid_known),
+        )
+        settled, joined = settle(evidence, partial(part, "Fitting the pieces together"))
         pieces = np.flatnonzero(settled.placements >= 0)
-        if number + 1 == LEARNING_ROUNDS or len(pieces) < 1.05 * len(matcher.anchors) + 3:
-            break
         cells, turns = np.divmod(settled.placements[pieces], 4)
-        matcher.learn_from(Anchors(pieces, cells, turns, matcher.centres[cells]))
-    calibration = Calibration(
-        matcher.lid, matcher.anchors, *map(np.array, (flat_box.cell_oblong, grid.slip, matcher.reach))
-    )
-    corners, tilts, misfits = flat_box.on_photo(grid(flat_box.grid))[0], everything.tilts, everything.misfits
-    return Evidence(
-        odds, likeliest(odds), tilts, misfits, seams, built_sides, settled, corners, np.array(notes, str), calibration
-    )
+        anchors = Anchors(pieces, cells, turns, cells % grid[1] + 1j * (cells // grid[1]) + 0.5 + 0.5j)
+        taught, known = len(known), np.vstack([known_meetings(anchors, built_sides), joined])
+        nothing_new = len(pieces) < 1.05 * len(matcher.anchors) + 3 and len(known) < 1.1 * taught + 6
+        if (
+            number + 1 == LEARNING_ROUNDS
+            or nothing_new
+            or (not evidence.has_picture and len(pieces) == len(everything))
+        ):
+            break
+        matcher.learn_from(anchors)
+    return replace(evidence, settled=settled, likeliest=likeliest(evidence.odds))

@@ -7,8 +7,9 @@ import numpy as np
 
 from jeeves_tui.matching.patch import body_colours, squared, thumbnails, to_lab
 from jeeves_tui.vision.outline import as_complex, as_points
-from jeeves_tui.vision.pieces.shape import NEXT, SEAM_POINTS, SIDE_POINTS, Shape, plain_shapes, read_shapes, sides_of
-from jeeves_tui.vision.pieces.slant import usual_sizes
+from jeeves_tui.vision.pieces.shape import SEAM_POINTS, SIDE_POINTS, Shape, plain_shapes, read_shapes, sides_of
+from jeeves_tui.vision.pieces.slant import unslanted
+from jeeves_tui.vision.pieces.tracing import cut_into_sides, trace_finely, with_better_corners
 from jeeves_tui.vision.tiles import unstretched
 
 RIM = 0.035  # of a side: the die rounds and darkens this much of the print
@@ -26,6 +27,8 @@ class PieceFeatures:
     bulges: np.ndarray  # (n, 4) as Shape.bulges
     tiles: np.ndarray  # (n,) whether it is a digital tile, which is never turned and whose sides say nothing
     sides: np.ndarray  # (n, 4, SIDE_POINTS) complex, in sides of the usual piece, level and centred
+    headings: np.ndarray  # (n, 4) complex: the way that each side runs in the photo
+    bends: np.ndarray  # (n, 4) radians by which the corner before each side is blunter than a right angle
     seams: np.ndarray  # (n, 4, SEAM_POINTS, 3) Lab just inside each side
     oblongs: np.ndarray  # (n,) log of the patch's true width over its height
     spots: np.ndarray  # (n, 2) place in the photo, from -1 to 1
@@ -65,11 +68,24 @@ def _touches_edge(shape: Shape, photo: np.ndarray) -> bool:
     return bool(np.minimum(shape.outline, photo.shape[1::-1] - shape.outline).min() < RIM * shape.size)
 
 
+def _true_sides(rings: np.ndarray, shapes: Sequence[Shape], photo: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As from `cut_into_sides`, without the camera's slant."""
+    corners = as_complex(np.array([shape.corners for shape in shapes]))
+    level = unslanted(np.hstack([rings, corners]), corners, (photo.shape[1], photo.shape[0]))
+    return cut_into_sides(level[:, :-4], level[:, -4:])
+
+
 def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bool = False) -> PieceFeatures:
     """Describe one photo's pieces. Tiles are given by their corners, from the top left, and are never turned."""
     if tiles:
         photo, outlines = unstretched(photo, outlines)
     shapes = plain_shapes(np.array(outlines, float) - 0.5) if tiles else read_shapes(outlines)
+    if tiles:
+        sides, bends = sides_of(shapes, SIDE_POINTS), np.zeros((len(shapes), 4))
+    else:
+        rings = trace_finely(photo, shapes)
+        shapes = with_better_corners(shapes, rings)
+        sides, bends = _true_sides(rings, shapes, photo)
     along, rim = as_points(sides_of(shapes, SEAM_POINTS)), 0 if tiles else RIM
     squares = [squared(photo, shape, seams, rim) for shape, seams in zip(shapes, along, strict=True)]
     patches, seams, tables = map(np.array, zip(*squares, strict=True))
@@ -77,10 +93,6 @@ def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bo
     across = corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3]
     down = corners[:, 3] - corners[:, 0] + corners[:, 2] - corners[:, 1]
     spots = 2 * as_points(corners.mean(1)) / photo.shape[1::-1] - 1
-    sides = sides_of(shapes, SIDE_POINTS)
-    sides[..., 0], sides[..., -1] = corners, corners[:, NEXT]
-    sizes = usual_sizes(spots, np.array([shape.size for shape in shapes]), spots)
-    sides = levelled(np.concatenate(sides)).reshape(sides.shape) / sizes[:, None, None]
     tones, spreads = body_colours(patches)
     return PieceFeatures(
         patches=patches,
@@ -90,7 +102,9 @@ def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bo
         tilts=-np.degrees(np.angle(across / abs(across) - 1j * down / abs(down))) % 360,
         bulges=np.array([np.zeros(4) if tiles else shape.bulges for shape in shapes]),
         tiles=np.full(len(shapes), tiles),
-        sides=sides.astype(np.complex64),
+        sides=levelled(np.concatenate(sides)).reshape(sides.shape).astype(np.complex64),
+        headings=np.exp(1j * np.angle(sides[..., -1] - sides[..., 0])).astype(np.complex64),
+        bends=bends.astype(np.float32),
         seams=to_lab(seams),
         oblongs=np.log(abs(across) / abs(down)),
         spots=spots,

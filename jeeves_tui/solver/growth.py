@@ -1,21 +1,20 @@
-"""Settle the clear pieces, then grow inward from them, a ring of cells at a time.
+"""Settle the clear pieces and grow from them, a ring of cells at a time; join the rest, and land those clusters.
 
-Seams count only near what is settled. Left to count everywhere, they join sky pieces into a perfect patch that is
-sure of itself in the wrong place.
+While growing, seams count only near what is settled. Left to count everywhere, they join sky pieces into a perfect
+patch that is sure of itself in the wrong place. A cluster keeps the two questions apart: what joins, and where it lies.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from jeeves_tui.matching.board import Settled, beside
-from jeeves_tui.matching.odds import against_stray
-from jeeves_tui.matching.sides.built_sides import BuiltSides
-from jeeves_tui.matching.sides.seams import Seams
+from jeeves_tui.matching.evidence import Evidence
 from jeeves_tui.parallel import Tick
+from jeeves_tui.solver.cell_odds import CellOdds
+from jeeves_tui.solver.clusters import Clusters, assemble
+from jeeves_tui.solver.landing import Landing, land
 from jeeves_tui.solver.propagation import Candidates, pass_beliefs
 from jeeves_tui.solver.seam_ratios import SeamRatios
 
@@ -24,14 +23,13 @@ BAND = 2  # cells from a settled piece within which seams count
 SHORTLISTS = 30_000  # candidates in all, to bound the time of a round
 FAINT = 3e-4  # chance under which a placement is left off the shortlist
 PASSES = 14
-UNANCHORED = 0.6  # how far seams are believed when they lead to nothing settled
+FIRST_ROUNDS = 2  # of growth before the first clusters: one settles the print, and one the pieces among it
+LANDED = 0.99  # chance from which a cluster is settled, since all that grows from it takes its place for granted
+TEACHING = 0.5  # chance from which a join teaches: the surest alone would flatter a good fit
 POOR = 0.2  # likelihood ratio of one seam, under which it deserves a second thought
 MISFITTING = 0.01  # the same of a settled piece's seams together, under which it is taken up again
 
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-
-# Odds against being a stray, (pieces, cells, turns), for some pieces and cells.
-Odds = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -41,6 +39,7 @@ class Doubts:
     pieces: np.ndarray
     cells: np.ndarray
     chances: np.ndarray  # (pieces, cells, turns)
+    clusters: Clusters | None = None
 
 
 def _by_cell(odds: np.ndarray) -> np.ndarray:
@@ -62,17 +61,67 @@ def _share_out(by_cell: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 class Growth:
     def __init__(
-        self, odds: Odds, seams: SeamRatios, open_cells: np.ndarray, settled: Settled, built_sides: np.ndarray
+        self, odds: CellOdds, seams: SeamRatios, open_cells: np.ndarray, settled: Settled, built_sides: np.ndarray
     ) -> None:
         """`open_cells` is a (rows, cols) mask, and `built_sides` as BuiltSides.sides. `settled` is changed in place."""
         self.odds, self.seams, self.settled, self.built_sides = odds, seams, settled, built_sides
-        self.grid, self.open = open_cells.shape, open_cells.ravel()
+        self.grid, self.open = odds.grid, open_cells.ravel()
         self.beside = beside(*self.grid)
         # By side: the side that it last met, and their likelihood ratio.
         self.seen_seams = np.full(len(seams.kinds), -1), np.zeros(len(seams.kinds))
         self.concerned = settled.placements < 0  # the pieces that were ever in doubt, or would be if not vouched for
 
-    def grow(self, vouched: np.ndarray, footholds: list[int], tick: Tick) -> Doubts:
+    def solve(
+        self, vouched: np.ndarray, footholds: list[int], confirmed: np.ndarray, any_way_up: bool, tick: Tick
+    ) -> Doubts:
+        """Grow and land in turn, until neither settles more. The arguments are as for `grow` and `land`."""
+        while True:
+            doubts, before = self.grow(vouched, footholds, tick), self.settled.placements.copy()
+            if len(doubts.pieces) < 2:
+                return doubts
+            clusters, landings = self.land(confirmed, any_way_up, tick)
+            if np.array_equal(before, self.settled.placements):
+                return self._with_clusters(doubts, clusters, landings)
+            # Growth may take a landed piece up again, and it must not then be landed and taken up for ever.
+            vouched = vouched | (before != self.settled.placements)
+
+    def land(self, confirmed: np.ndarray, any_way_up: bool, tick: Tick) -> tuple[Clusters, list[Landing]]:
+        """Join the pieces in doubt, and settle the clusters whose place is clear. Returns the others' landings.
+
+        `confirmed` are the (n, 2) pieces that the user has joined. With no picture the board may lie `any_way_up`.
+        """
+        placements, landings = self.settled.placements, []
+        facing = self._shown(self._free_cells())[2]
+        clusters = assemble(self.seams, placements < 0, facing, self.grid, confirmed, tick)
+        for number, pieces in enumerate(clusters.members()):
+            tick(1)
+            first = any_way_up and number == 0 and bool((placements < 0).all() and self.open.all())
+            landing = land(clusters, pieces, self._ratios, self.grid, first)
+            if landing.best < LANDED:
+                landings.append(landing)
+                continue
+            laid, chances = landing.placements(), landing.best * clusters.chances[pieces]
+            sure = (chances > SURE[-1]) & np.isin(laid // 4, self._free_cells()) & ~self.odds.rules_out(pieces, laid)
+            placements[pieces[sure]] = laid[sure]
+            self.settled.chances[pieces[sure]], self.settled.grown[pieces[sure]] = chances[sure], True
+        return clusters, landings
+
+    def _ratios(self, pieces: np.ndarray, belief: float) -> np.ndarray:
+        cells, ratios = self._free_cells(), np.zeros((len(pieces), len(self.open), 4), np.float32)
+        if len(cells):
+            ratios[:, cells] = self._with_seams(self.odds.tempered(pieces, cells, belief), pieces, cells)
+        return ratios
+
+    def _with_clusters(self, doubts: Doubts, clusters: Clusters, landings: list[Landing]) -> Doubts:
+        """A piece that belongs to a cluster lies where the cluster does."""
+        for landing in landings:
+            for member, piece in enumerate(landing.pieces.tolist()):
+                own, row = landing.spread(member)[doubts.cells], np.searchsorted(doubts.pieces, piece)
+                own *= clusters.chances[piece] * ~self.odds.rules_out(np.array(piece), 4 * doubts.cells)[:, None]
+                doubts.chances[row] = own + (1 - own.sum()) * doubts.chances[row]
+        return replace(doubts, clusters=clusters)
+
+    def grow(self, vouched: np.ndarray, footholds: list[int], tick: Tick, rounds: float = np.inf) -> Doubts:
         """`vouched` pieces are never taken up again. Seams also count around the cells in `footholds`."""
         start, kept = max((self.settled.placements < 0).sum(), 1), vouched.copy()
         while True:
@@ -92,25 +141,22 @@ class Growth:
             loose = misfitting & ~kept
             self.settled.placements[loose] = -1
             kept |= loose
-            if not (best > sure).any() and not loose.any():
+            rounds -= 1
+            if not rounds or not ((best > sure).any() or loose.any()):
                 return doubts
 
     def reconsider(self) -> None:
         """Take up the pieces along every poor seam: a strip that slid by a cell fits itself, but not its neighbours."""
         self.settled.placements[self.seam_ratios().min(1) < POOR] = -1
 
-    def with_hope(self, doubts: Doubts) -> Doubts:
-        """The doubts that growth left, with some heed paid to seams far from anything settled."""
-        if len(doubts.pieces) < 2:
-            return doubts
-        hopeful = self._believe(np.ones(len(self.open), bool)).chances
-        return Doubts(doubts.pieces, doubts.cells, doubts.chances + UNANCHORED * (hopeful - doubts.chances))
-
     def _holders(self) -> np.ndarray:
         """The piece settled in each cell or -1, and a last -1 for beyond the border."""
         holders, pieces = np.full(len(self.open) + 1, -1), np.flatnonzero(self.settled.placements >= 0)
         holders[self.settled.placements[pieces] // 4] = pieces
         return holders
+
+    def _free_cells(self) -> np.ndarray:
+        return np.flatnonzero(self.open & (self._holders()[:-1] < 0))
 
     def _shown(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each settled or built neighbour of the cells: its direction, of which cell, and the side it shows."""
@@ -141,15 +187,8 @@ class Growth:
         self.settled.placements[pieces] = 4 * doubts.cells[cells[first]] + turns[first]
         self.settled.chances[pieces], self.settled.grown[pieces] = chances.max(1)[first], grown
 
-    def _believe(self, band: np.ndarray) -> Doubts:
-        """The chances of the pieces in doubt, given the settled ones, with seams counting within the band."""
-        pieces, cells = (
-            np.flatnonzero(self.settled.placements < 0),
-            np.flatnonzero(self.open & (self._holders()[:-1] < 0)),
-        )
-        odds = self.odds(pieces, cells)
-        if not odds.size:
-            return Doubts(pieces, cells, odds)
+    def _with_seams(self, odds: np.ndarray, pieces: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        """Multiplies the odds, in place, by the seams with whatever is settled or built beside each cell."""
         directions, which, theirs = self._shown(cells)
         for direction in range(4):
             facing, near = (
@@ -160,6 +199,15 @@ class Growth:
             ratios = np.ascontiguousarray(_fours(ratios).T).view(np.float32)
             ratios *= _fours(odds).take(near, 1).view(np.float32)
             _fours(odds)[:, near] = ratios.view("V16")
+        return odds
+
+    def _believe(self, band: np.ndarray) -> Doubts:
+        """The chances of the pieces in doubt, given the settled ones, with seams counting within the band."""
+        pieces, cells = np.flatnonzero(self.settled.placements < 0), self._free_cells()
+        odds = self.odds.of(pieces, cells)
+        if not odds.size:
+            return Doubts(pieces, cells, odds)
+        self._with_seams(odds, pieces, cells)
         # Past this a piece is certain, and single precision would overflow.
         excess = odds.max((1, 2)) / np.float32(1e12)
         odds[excess > 1] /= excess[excess > 1, None, None]
@@ -189,11 +237,30 @@ class Growth:
         return Doubts(pieces, cells, odds)
 
 
-def settle(odds: np.ndarray, seams: Seams, built_sides: BuiltSides, tick: Tick) -> Settled:
-    """What the photos alone settle, before any move."""
+def only_joined(seams: SeamRatios, pieces: int, confirmed: np.ndarray, tick: Tick) -> Doubts:
+    """While the grid is not known, pieces can join each other but have no cells."""
+    clusters = assemble(seams, np.ones(pieces, bool), np.zeros(0, int), None, confirmed, tick)
+    return Doubts(np.arange(pieces), np.zeros(0, int), np.zeros((pieces, 0, 4), np.float32), clusters)
+
+
+def settle(evidence: Evidence, tick: Tick) -> tuple[Settled, np.ndarray]:
+    """What the photos alone settle, before any move, and the other sides that they probably join."""
+    seams, built, count = evidence.seams, evidence.built_sides, len(evidence.odds)
     ratios = SeamRatios.among(seams.kinds, seams.mates, seams.ratios, seams.others, np.arange(len(seams.kinds)))
-    growth = Growth(partial(against_stray, odds), ratios, built_sides.open, Settled.none(len(odds)), built_sides.sides)
-    growth.grow(np.zeros(len(odds), bool), [], tick)
-    growth.reconsider()
-    growth.grow(np.zeros(len(odds), bool), [], tick)
-    return growth.settled
+    odds, nobody, unjoined = (
+        CellOdds(evidence.odds, evidence.frames, evidence.grid),
+        np.zeros(count, bool),
+        np.zeros((0, 2), int),
+    )
+    growth = Growth(odds, ratios, built.open, Settled.none(count), built.sides)
+    if evidence.grid_known:
+        # Print first and clusters next, since growth is slow over much sky and can slide where a cluster does not.
+        if evidence.has_picture:
+            growth.grow(nobody, [], tick, rounds=FIRST_ROUNDS)
+        growth.land(unjoined, not evidence.has_picture, tick)
+        growth.grow(nobody, [], tick)
+        growth.reconsider()
+        clusters = growth.solve(nobody, [], unjoined, not evidence.has_picture, tick).clusters
+    else:
+        clusters = only_joined(ratios, count, unjoined, tick).clusters
+    return growth.settled, clusters.made.sides[clusters.made.chances > TEACHING] if clusters else unjoined

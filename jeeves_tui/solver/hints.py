@@ -145,6 +145,8 @@ def likely_regions(solution: Solution, hints: list[list[Hint]]) -> dict[int, Reg
 
 def ranked_hints(solution: Solution, top: int, make: HintMaker) -> list[list[Hint]]:
     """Up to `top` for each of the pieces."""
+    if not solution.problem.by_piece.evidence.grid_known:
+        return [[] for _ in solution.problem.placed]
     hints, short = _doubtful_hints(solution, top), ~solution.problem.placed
     short[[piece for piece, own in hints.items() if len(own) >= top]] = False
     pieces = np.flatnonzero(short)

@@ -16,10 +16,10 @@ UNCLAIMED = 0.25  # chance, of all the pieces together, under which no piece fit
 
 def suspects(solution: Solution) -> dict[int, Hint | None]:
     """The placed pieces that the evidence contradicts, each with a better place if there is one."""
-    problem, guesses = solution.problem, solution.problem.by_piece.guesses
+    problem, guesses = solution.problem, solution.problem.guesses
     # Only the pieces on the board can clash with each other.
     board = problem.growth()
-    board.settled.placements[~problem.placed] = -1
+    board.settled.placements[:] = np.where(problem.placed, solution.settled.placements, -1)
     seams, found = board.seam_ratios().prod(1), dict[int, Hint | None]()
     for piece in np.flatnonzero(problem.placed).tolist():
         cell, guess = board.settled.placements[piece] // 4, int(guesses.placements[piece])

@@ -1,8 +1,7 @@
 """What there is to solve: the evidence gathered by piece, less what the user's moves rule out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import cv2
@@ -10,14 +9,15 @@ import numpy as np
 
 from jeeves_tui.matching.board import Settled, beside
 from jeeves_tui.matching.evidence import Evidence
-from jeeves_tui.matching.odds import against_stray, by_likeness
+from jeeves_tui.matching.odds import STEP, by_likeness
 from jeeves_tui.parallel import share_cores, unticked
+from jeeves_tui.solver.cell_odds import CellOdds
 from jeeves_tui.solver.growth import Growth
 from jeeves_tui.solver.seam_ratios import WRONG_KIND, SeamRatios
 
 Cell = tuple[int, int]
 
-
+CLEAR_TURN = 3.0  # log odds by which a placed piece must suit one turn best to be taken as lying so
 NEAREST, SHAKIEST = 60, 40  # pieces taken up from the patches that moves contradict; more would make a move slow
 
 
@@ -38,6 +38,7 @@ class Facts:
     closed: frozenset[Cell] = frozenset()  # built or lost, so that no loose piece goes there
     # The shape that an open cell's piece must have on a side (0 top, 1 right, 2 bottom, 3 left): 1 tab, -1 blank.
     sides: Mapping[tuple[Cell, int], int] = field(default_factory=dict)
+    joins: Mapping[tuple[int, int], bool] = field(default_factory=dict)  # whether two pieces fit, the lower first
 
 
 def _turned(odds: np.ndarray, quarters: int) -> np.ndarray:
@@ -60,6 +61,7 @@ class PieceEvidence:
         seams, count = evidence.seams, len(evidence.odds)
         leads = np.array([min(piece.sightings, key=evidence.misfits.__getitem__) for piece in pieces])
         self.tilts, self.packed = evidence.tilts[leads], evidence.odds[leads]
+        self.frames = evidence.frames[leads]
         for number, sightings in enumerate(self.sightings):
             if len(sightings) > 1:
                 turns = {one: _quarters_between(evidence, one, leads[number]) for one in sightings}
@@ -75,10 +77,10 @@ class PieceEvidence:
         )
         # Sightings of one piece were rivals until now, and close-ups have had no turn yet.
         self.guesses = evidence.settled[leads]
-        growth = Growth(
-            partial(against_stray, self.packed), self.seams, evidence.built_sides.open, self.guesses, self.built_sides
-        )
-        growth.grow(np.zeros(len(leads), bool), [], unticked)
+        odds = CellOdds(self.packed, self.frames, evidence.grid)
+        growth = Growth(odds, self.seams, evidence.built_sides.open, self.guesses, self.built_sides)
+        if evidence.grid_known:
+            growth.grow(np.zeros(len(leads), bool), [], unticked)
         self.seen_seams = growth.seen_seams
 
     def suits(self, evidence: Evidence, pieces: Sequence[PieceFacts]) -> bool:
@@ -90,8 +92,9 @@ class Problem:
 
     def __init__(self, by_piece: PieceEvidence, facts: Facts) -> None:
         self.by_piece, self.facts = by_piece, facts
-        self.grid: tuple[int, int] = by_piece.evidence.calibration.lid.grid
-        self.tilts, self.packed, self.seams = by_piece.tilts, by_piece.packed, by_piece.seams
+        self.grid, self.any_way_up = by_piece.evidence.grid, not by_piece.evidence.has_picture
+        self.tilts, self.packed, self.seams = by_piece.tilts, by_piece.packed, by_piece.seams.with_joins(facts.joins)
+        self.confirmed = np.array([pair for pair, fits in facts.joins.items() if fits], int).reshape(-1, 2)
         self.placed = np.array([piece.placed is not None for piece in facts.pieces])
         self.rejected = np.zeros(self.packed.shape[:2], bool)
         for number, piece in enumerate(facts.pieces):
@@ -100,6 +103,8 @@ class Problem:
         self.open = np.ones(self.packed.shape[1], bool)
         self.open[[self.number(cell) for cell in facts.closed]] = False
         self.gaps = self._gaps()
+        self.cells = np.array([self.number(piece.placed) if piece.placed else -1 for piece in facts.pieces])
+        self.guesses = self._turned_to_suit(by_piece.guesses) if self.any_way_up else by_piece.guesses
 
     def number(self, cell: tuple[int, int]) -> int:
         return cell[0] * self.grid[1] + cell[1]
@@ -112,40 +117,50 @@ class Problem:
             gaps[self.number(cell)] = gaps.get(self.number(cell), 1) * ratios
         return gaps
 
-    def odds(self, pieces: np.ndarray, cells: np.ndarray) -> np.ndarray:
-        odds = against_stray(self.packed, pieces, cells)
-        odds[self.rejected[pieces][:, cells]] = 0
-        for column in np.flatnonzero(np.isin(cells, list(self.gaps))) if self.gaps else ():
-            odds[:, column] *= self.gaps[cells[column]][pieces]
-        return odds
+    def _turned_to_suit(self, guesses: Settled) -> Settled:
+        """With no picture the guesses may be any way up, and the user's moves say which."""
+        (rows, cols), (cells, turns) = self.grid, np.divmod(guesses.placements, 4)
+        numbers, options = np.arange(rows * cols).reshape(rows, cols), []
+        for quarters in range(0, 4, 1 if rows == cols else 2):
+            moved = np.rot90(numbers, quarters).ravel()[cells]
+            options.append(np.where(cells >= 0, 4 * moved + (turns + quarters) % 4, -1))
+
+        def agreement(placements: np.ndarray) -> int:
+            return int(
+                (self.placed & (placements // 4 == self.cells)).sum() - (~self.open[placements[cells >= 0] // 4]).sum()
+            )
+
+        return replace(guesses, placements=max(options, key=agreement))
 
     def _laid(self, number: int, guess: int) -> int:
-        """A placed piece's cell * 4 + turn. Without a turn from the user, it lies as it fits best."""
-        piece = self.facts.pieces[number]
-        cell = self.number(piece.placed or (0, 0))
+        """A placed piece's placement, or -1 if neither the user nor its print says how it lies."""
+        piece, cell = self.facts.pieces[number], int(self.cells[number])
         if piece.turn is not None:
             return 4 * cell + round((piece.turn - self.tilts[number]) / 90) % 4
-        return guess if guess // 4 == cell else 4 * cell + int(self.packed[number, cell].argmax())
+        if guess // 4 == cell:
+            return guess
+        second, best = np.sort(self.packed[number, cell].astype(int))[-2:]
+        return 4 * cell + int(self.packed[number, cell].argmax()) if STEP * (best - second) > CLEAR_TURN else -1
 
     def settled(self) -> Settled:
         """What the photos alone settled, less all that the user's moves call into doubt, plus the placed pieces."""
-        settled = self.by_piece.guesses[np.arange(len(self.tilts))]
+        settled = self.guesses[np.arange(len(self.tilts))]
         guesses, cells, laid = settled.placements.copy(), settled.placements // 4, np.flatnonzero(self.placed)
         settled.placements[laid] = [self._laid(number, guesses[number]) for number in laid.tolist()]
-        denied = (
-            np.isin(cells, settled.placements[laid] // 4)
-            | ~self.open[cells]
-            | self.rejected[np.arange(len(cells)), cells]
-        )
+        denied = np.isin(cells, self.cells[laid]) | ~self.open[cells] | self.rejected[np.arange(len(cells)), cells]
         for number in np.flatnonzero(np.isin(cells, list(self.gaps))):
             denied[number] |= self.gaps[cells[number]][number, guesses[number] % 4] < 1
-        denied = (guesses >= 0) & np.where(self.placed, settled.placements // 4 != cells, denied)
+        where = np.where(self.placed, self.cells, cells)
+        for pair, fits in self.facts.joins.items():
+            (row, other_row), (col, other_col) = np.divmod(both := where[list(pair)], self.grid[1])
+            denied[list(pair)] |= fits != (both.min() >= 0 and abs(row - other_row) + abs(col - other_col) == 1)
+        denied = (guesses >= 0) & np.where(self.placed, self.cells != cells, denied)
         settled.placements[self._in_doubt(denied) & ~self.placed] = -1
         return settled
 
     def _in_doubt(self, denied: np.ndarray) -> np.ndarray:
         """The denied pieces, and those that may have grown from them or into them."""
-        guesses = self.by_piece.guesses
+        guesses = self.guesses
         if not denied.any():
             return denied
         cells, grown = guesses.placements // 4, (guesses.placements >= 0) & guesses.grown
@@ -162,9 +177,15 @@ class Problem:
         return doubtful
 
     def growth(self) -> Growth:
-        growth = Growth(self.odds, self.seams, self.open.reshape(self.grid), self.settled(), self._built_sides())
-        met, ratios = self.by_piece.seen_seams
-        growth.seen_seams = met.copy(), ratios.copy()
+        settled = self.settled()
+        pinned = {
+            piece: int(self.cells[piece]) for piece in np.flatnonzero(self.placed & (settled.placements < 0)).tolist()
+        }
+        odds = CellOdds(self.packed, self.by_piece.frames, self.grid, self.rejected, self.gaps, pinned)
+        growth = Growth(odds, self.seams, self.open.reshape(self.grid), settled, self._built_sides())
+        if not self.facts.joins:
+            met, ratios = self.by_piece.seen_seams
+            growth.seen_seams = met.copy(), ratios.copy()
         return growth
 
     def _built_sides(self) -> np.ndarray:

@@ -3,11 +3,14 @@
 Only the best pairs are listed, as the ratio of nearly all the others is small.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 WRONG_KIND = 0.01  # ratio of a tab against a tab, or a blank against a blank: it takes a misread side
+DENIED = 1e-6  # ratio of two pieces that the user has tried in vain
+CONFIRMED = 1e6  # ratio of two sides that the user has joined: four of them still fit single precision
 LEAST_LISTED = 0.1  # ratio beyond an unlisted pair's: less would sway no choice
 
 
@@ -63,3 +66,22 @@ class SeamRatios:
     def _unlisted(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
         fitting = self.kinds[sides] == -self.kinds[others]
         return fitting * self.others[sides] * self.others[others] + np.float32(WRONG_KIND)
+
+    def with_joins(self, joins: Mapping[tuple[int, int], bool]) -> "SeamRatios":
+        """Given the pairs of pieces that the user says fit, or do not. The ratios say by which sides."""
+        if not joins:
+            return self
+        count, pieces, fit = len(self.kinds), np.array(list(joins)), np.array(list(joins.values()))[:, None]
+        mine, theirs = 4 * pieces[:, :1] + np.arange(16) // 4, 4 * pieces[:, 1:] + np.arange(16) % 4
+        ratios = self.of_pairs(mine.ravel(), theirs.ravel()).reshape(-1, 16) * (
+            self.kinds[mine] * self.kinds[theirs] < 0
+        )
+        ratios = np.where(fit, CONFIRMED * (ratios + 1e-6) / (ratios + 1e-6).max(1, keepdims=True), DENIED)
+        said = np.tile((ratios - self._unlisted(mine, theirs)).ravel(), 2)
+        listed = np.repeat(np.arange(count), np.diff(self.starts)) * count + self.mates
+        keys = np.concatenate([(mine * count + theirs).ravel(), (theirs * count + mine).ravel(), listed])
+        pairs, firsts = np.unique(keys, return_index=True)
+        beyond = np.append(said, self.beyond)[firsts].astype(np.float32)
+        return replace(
+            self, starts=np.searchsorted(pairs, np.arange(count + 1) * count), mates=pairs % count, beyond=beyond
+        )

@@ -7,8 +7,9 @@ import numpy as np
 from jeeves_tui.hint import Hint
 from jeeves_tui.matching.board import Settled
 from jeeves_tui.matching.odds import STEP
+from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, unwatched
-from jeeves_tui.solver.growth import Doubts
+from jeeves_tui.solver.growth import Doubts, Growth, only_joined
 from jeeves_tui.solver.problem import Cell, Facts, PieceEvidence, Problem
 
 MOST_SURE = 0.999  # a hint is never a certainty
@@ -30,16 +31,31 @@ class Solution:
         if last and self._grows_like(last):
             self._concerned, self.doubts, self.settled = last._concerned, last.doubts, last.settled
         else:
-            doubts = growth.grow(self.problem.placed, list(self.problem.gaps), partial(progress, "Solving"))
-            self._concerned, self.doubts, self.settled = growth.concerned, growth.with_hope(doubts), growth.settled
-        self.free = self.problem.open.copy()
-        self.free[self.settled.placements[self.problem.placed] // 4] = False
+            self.doubts = self._solve(growth, partial(progress, "Solving"))
+            self._concerned, self.settled = growth.concerned, growth.settled
+        self.free = self.problem.open & bool(by_piece.evidence.grid_known)
+        self.free[self.problem.cells[self.problem.placed]] = False
+
+    def _solve(self, growth: Growth, tick: Tick) -> Doubts:
+        problem = self.problem
+        if problem.by_piece.evidence.grid_known:
+            doubts = growth.solve(problem.placed, list(problem.gaps), problem.confirmed, problem.any_way_up, tick)
+        else:
+            doubts = only_joined(problem.seams, len(problem.placed), problem.confirmed, tick)
+        # A placed piece whose turn is still in doubt lies as it fits best.
+        placed = problem.placed[doubts.pieces]
+        if not placed.any():
+            return doubts
+        pieces = doubts.pieces[placed]
+        growth.settled.placements[pieces] = 4 * problem.cells[pieces] + doubts.chances[placed].sum(1).argmax(1)
+        free = ~np.isin(doubts.cells, problem.cells[pieces])
+        return Doubts(doubts.pieces[~placed], doubts.cells[free], doubts.chances[~placed][:, free], doubts.clusters)
 
     def _grows_like(self, other: "Solution") -> bool:
         mine, theirs = self.problem.facts, other.problem.facts
         return (
             self.problem.by_piece is other.problem.by_piece
-            and (mine.closed, mine.sides) == (theirs.closed, theirs.sides)
+            and (mine.closed, mine.sides, mine.joins) == (theirs.closed, theirs.sides, theirs.joins)
             and np.array_equal(self._start, other._start)
             and all(mine.pieces[one] == theirs.pieces[one] for one in np.flatnonzero(other._concerned).tolist())
         )

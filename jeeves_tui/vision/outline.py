@@ -35,6 +35,17 @@ def as_points(numbers: np.ndarray) -> np.ndarray:
     return np.stack([numbers.real, numbers.imag], -1)
 
 
+def outward(rings: np.ndarray) -> np.ndarray:
+    """The unit normals of clockwise outlines, which are given as (n, points) complex numbers."""
+    along = np.roll(rings, -1, -1) - np.roll(rings, 1, -1)
+    return -1j * along / (np.abs(along) + 1e-9)
+
+
+def sample(image: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """The image at a two-dimensional array of complex places, which may lie between its pixels."""
+    return cv2.remap(image, as_points(places).astype(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+
+
 def filled(outline: np.ndarray, width: int, height: int) -> np.ndarray:
     """A mask that is 255 inside the outline."""
     mask = np.zeros((height, width), np.uint8)

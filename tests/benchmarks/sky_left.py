@@ -18,7 +18,7 @@ import numpy as np
 
 from jeeves_tui.demo import cut_pieces, middle_of
 from jeeves_tui.errors import PhotoError
-from jeeves_tui.matching.evidence import compute_evidence
+from jeeves_tui.matching.evidence import Box, compute_evidence
 from jeeves_tui.matching.features import describe_pieces
 from jeeves_tui.solver.growth import settle
 from jeeves_tui.solver.hints import solve
@@ -65,7 +65,9 @@ def draw(path, photo, to_grid, built, cell=48):
 def top1(puzzle, built):
     outlines = find_pieces(puzzle["tray"]).outlines
     features = [describe_pieces(puzzle["tray"], outlines)]
-    evidence = compute_evidence(puzzle["box"], puzzle["corners"], *built.cells.shape, features, settle, built=[built])
+    evidence = compute_evidence(
+        Box(puzzle["box"], puzzle["corners"]), built.cells.shape, features, settle, built=[built]
+    )
     closed = frozenset(map(tuple, np.argwhere(built.cells == 1).tolist()))
     answers = solve(evidence, Facts([PieceFacts((number,)) for number in range(len(outlines))], closed), 1)
     right = set()

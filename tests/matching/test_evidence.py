@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from jeeves_tui.matching.evidence import compute_evidence
+from jeeves_tui.matching.evidence import Box, compute_evidence
 from jeeves_tui.matching.features import describe_pieces
 from jeeves_tui.matching.picture.refit import refit
 from jeeves_tui.matching.picture.sweep import sweep
@@ -74,7 +74,7 @@ def test_darkened_tiles_are_matched_unturned():
     puzzle = painted()
     tiles, homes = shuffle(puzzle.picture, 6, 8, 3)
     features = describe_pieces(np.uint8(tiles * 0.9), tile_outlines(tiles, 6, 8), tiles=True)
-    hints = first_hints(compute_evidence(puzzle.picture, puzzle.corners, 6, 8, [features], settle))
+    hints = first_hints(compute_evidence(Box(puzzle.picture, puzzle.corners), (6, 8), [features], settle))
     assert [cell_of(hint) for hint in hints] == homes
     assert {hint.turn for hint in hints} == {0}
 

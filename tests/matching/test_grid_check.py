@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from jeeves_tui.matching.evidence import compute_evidence
+from jeeves_tui.matching.evidence import Box, compute_evidence
 from jeeves_tui.matching.features import describe_pieces
 from jeeves_tui.solver.growth import settle
 from tests.puzzles import Puzzle, painted
@@ -29,7 +29,7 @@ def strange():
 
 
 def notes(grid, *features):
-    return " ".join(compute_evidence(PUZZLE.picture, PUZZLE.corners, *grid, features, settle).notes)
+    return " ".join(compute_evidence(Box(PUZZLE.picture, PUZZLE.corners), grid, features, settle).notes)
 
 
 def test_the_right_grid_raises_no_doubt(own):

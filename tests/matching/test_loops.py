@@ -1,6 +1,6 @@
 import numpy as np
 
-from jeeves_tui.matching.sides.loops import loops
+from jeeves_tui.matching.sides.loops import believable_pairs
 
 SIZE = 8
 TRUE = {(4 * n + 1, 4 * (n + 1) + 3) for n in range(SIZE**2) if (n + 1) % SIZE}
@@ -17,9 +17,9 @@ def test_true_mates_are_picked_out_from_strangers_that_fit_nearly_as_well():
     mates, ratios = strangers()
     for side, mate in TRUE:
         mates[side, 3], ratios[side, 3] = mate, 18
-    found = set(map(tuple, loops(mates, ratios, SIZE**2).tolist()))
+    found = set(map(tuple, believable_pairs(mates, ratios, SIZE**2).tolist()))
     assert len(found & TRUE) > 0.9 * max(len(TRUE), len(found))
 
 
 def test_strangers_alone_close_no_believable_loops():
-    assert len(loops(*strangers(), SIZE**2)) == 0
+    assert len(believable_pairs(*strangers(), SIZE**2)) == 0

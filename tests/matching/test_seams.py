@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 
 from jeeves_tui.demo import cut_pieces
-from jeeves_tui.matching.board import Anchors
 from jeeves_tui.matching.features import describe_pieces
 from jeeves_tui.matching.sides.built_sides import read_built_sides
 from jeeves_tui.matching.sides.die import learn_die
-from jeeves_tui.matching.sides.seams import fit_seams
+from jeeves_tui.matching.sides.seams import Sides, fit_seams
 from jeeves_tui.vision.pieces.shape import FLAT, kinds_of
 
 ROWS, COLS, CELL = 8, 10, 60
@@ -34,7 +33,10 @@ def blank_pieces():
 
 @cache
 def seams():
-    return fit_seams(blank_pieces()[0], Anchors.none(), read_built_sides([], (ROWS, COLS), 0, 4 * ROWS * COLS))
+    return fit_seams(
+        Sides(blank_pieces()[0], np.zeros(ROWS * COLS, int), read_built_sides([], (ROWS, COLS), 0, 4 * ROWS * COLS)),
+        np.zeros((0, 2), int),
+    )
 
 
 def test_a_sides_true_mate_ranks_first():

@@ -4,6 +4,7 @@ import numpy as np
 
 from jeeves_tui.matching.board import Anchors, borders, upright
 from jeeves_tui.matching.features import PieceFeatures
+from jeeves_tui.matching.odds import STEP
 from jeeves_tui.vision.pieces.shape import FLAT_WITHIN
 
 MISREAD = 0.002  # chance that a clean outline's side is read wrongly
@@ -12,6 +13,11 @@ OBLONG_SPREAD = 0.1  # log of width over height, among one puzzle's pieces, unti
 
 _SIDE_BITS = 1 << np.arange(4)
 _BORDERINGS = (np.arange(16)[:, None] & _SIDE_BITS > 0).astype(np.float32)  # the ways a cell's sides can be border
+
+
+def borderings(rows: int, cols: int) -> np.ndarray:
+    """For each cell, a number from 0 to 15 that says which of its sides are on the border."""
+    return borders(rows, cols) @ _SIDE_BITS
 
 
 def flatness(features: PieceFeatures) -> np.ndarray:
@@ -57,15 +63,36 @@ def _oblong_odds(features: PieceFeatures, cell_oblong: float, anchors: Anchors) 
 
 
 class FrameOdds:
-    """What the anchors teach of the shapes. Cells that have the same sides on the border share their odds."""
+    """What the anchors teach of the shapes. Cells that have the same sides on the border share their odds.
+
+    `table` is (pieces, turns, 16), by a cell's number from `borderings`.
+    """
 
     def __init__(self, features: PieceFeatures, grid: tuple[int, int], cell_oblong: float, anchors: Anchors) -> None:
         odds = np.exp(_border_odds(features, *grid, anchors) + _oblong_odds(features, cell_oblong, anchors)[..., None])
         odds[features.tiles, 1:] = 1e-30
-        self._borderings = borders(*grid) @ _SIDE_BITS
+        self._borderings = borderings(*grid)
         usual = odds.mean(1) @ np.bincount(self._borderings, minlength=16) / len(self._borderings)
-        self._odds = np.log(odds / usual[:, None, None] + 1e-30).astype(np.float32)
+        self.table = np.log(odds / usual[:, None, None] + 1e-30).astype(np.float32)
 
     def of(self, pieces: np.ndarray) -> np.ndarray:
         """(pieces, turns, cells) log odds, against a cell and turn taken at random."""
-        return self._odds[pieces].take(self._borderings, 2)
+        return self.table[pieces].take(self._borderings, 2)
+
+
+class FrameMatcher:
+    """In place of a Matcher where there is no picture, so that flat sides and proportions are all the evidence."""
+
+    def __init__(
+        self, features: PieceFeatures, grid: tuple[int, int], cell_oblong: float, anchors: Anchors, first: int = 0
+    ) -> None:
+        self._features, self._grid, self._cell_oblong, self._first = features, grid, cell_oblong, first
+        self.learn_from(anchors)
+
+    def learn_from(self, anchors: Anchors) -> None:
+        self.anchors, self.by_frame = anchors, FrameOdds(self._features, self._grid, self._cell_oblong, anchors)
+
+    def odds(self) -> np.ndarray:
+        """As Matcher.odds."""
+        table = np.clip(np.rint(self.by_frame.table[self._first :] / STEP), -128, 127).astype(np.int8)
+        return np.ascontiguousarray(table.transpose(0, 2, 1).take(borderings(*self._grid), 1))

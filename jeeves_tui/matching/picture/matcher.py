@@ -17,6 +17,7 @@ from jeeves_tui.matching.picture.sweep import UNIT, sweep
 from jeeves_tui.parallel import Tick, in_batches
 
 UNLIKE_LID = 0.03  # chance that a piece's cell is under a logo or glare, where the lid says nothing of it
+PLAIN = 3.0  # in Lab: how little the body of a piece without print varies
 CLEAR = 0.9  # chance from which a piece is an anchor
 THOROUGH_FROM = 24  # places in the last round, from which the pieces are few enough for a thorough look too
 SETTLED = 0.995  # chance from which a piece gets no further look
@@ -130,6 +131,9 @@ class Matcher:
     def _plain_odds(self, pieces: np.ndarray, colour: np.ndarray, frame: np.ndarray) -> np.ndarray:
         picture = self._fits(pieces).reshape(frame.shape) + colour
         np.exp(np.clip(picture, -30, 60, out=picture), out=picture)
+        # A plain piece has no print that could fail to match, whatever its rim and its glints make of the closer look.
+        plain = np.linalg.norm(self.features.spreads[self.first + pieces], axis=1) < PLAIN
+        picture[plain] /= np.minimum(picture[plain].mean((1, 2), keepdims=True), 1)
         picture += np.float32(UNLIKE_LID)
         return np.multiply(picture, np.exp(frame), out=picture)
 

@@ -12,7 +12,7 @@ import numpy as np
 from jeeves_tui.vision.outline import as_points
 from jeeves_tui.vision.pieces.shape import BLANK, SIDE_POINTS, TAB
 
-TRAITS = 12
+TRAITS = 20
 MODEL_WEIGHT = 200  # pairs of sides that the model of the noise counts for: fewer overfit its 72 dimensions
 # The model, in sides: shift along and across, twist, swell, shear, stretch and a thicker rim.
 GIVE = np.array([0.02, 0.007, 0.015, 0.004, 0.012, 0.008, 0.003])
@@ -36,6 +36,10 @@ class Die:
         """(sides, TRAITS): mates differ by about 1 in each, root mean square."""
         middle, lean = self.usual @ self.directions
         return (_flat(_as_tabs(curves, kinds)) @ self.directions - middle - np.outer(kinds, lean)).astype(np.float32)
+
+    def changes(self, moves: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+        """How the traits change when the points of sides of these kinds move."""
+        return _flat(_as_tabs(moves, kinds)) @ self.directions
 
 
 def _as_tabs(curves: np.ndarray, kinds: np.ndarray) -> np.ndarray:

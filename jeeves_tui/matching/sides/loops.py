@@ -1,4 +1,4 @@
-"""Find sides that meet without any help from the picture: four pieces that close round a corner are seldom chance."""
+"""Four pieces that close round a corner are seldom chance, and need no help from the picture."""
 
 import numpy as np
 
@@ -6,19 +6,37 @@ TRIED = 6  # mates of each side
 FALSE_SHARE = 0.12  # of the loops kept
 
 
-def loops(mates: np.ndarray, ratios: np.ndarray, pieces: int) -> np.ndarray:
-    """(n, 2) pairs of sides, from the fields of Seams."""
-    mates, scores = mates[: 4 * pieces, :TRIED], np.log(ratios[: 4 * pieces, :TRIED] + 1e-9)
-    paths, total = np.arange(4 * pieces)[:, None], np.zeros(4 * pieces)
+def _paths(mates: np.ndarray, ratios: np.ndarray, sides: int) -> tuple[np.ndarray, np.ndarray]:
+    """The walks round a corner that come home to their first piece, and the log ratio of each.
+
+    A walk is nine sides: four pairs that meet, each left by the next side of its second piece, and where that ends.
+    """
+    mates, scores = mates[:sides, :TRIED], np.log(ratios[:sides, :TRIED] + 1e-9)
+    paths, total = np.arange(sides)[:, None], np.zeros(sides)
     for step in range(4):
-        path, mate = np.nonzero((scores[paths[:, -1]] > 0) & (mates[paths[:, -1]] < 4 * pieces))
-        met = mates[paths[path, -1], mate]
-        fresh = (met[:, None] // 4 != paths[path, ::2] // 4).all(1) if step < 3 else met // 4 == paths[path, 0] // 4
+        ahead = mates[paths[:, -1]]
+        possible = (scores[paths[:, -1]] > 0) & (ahead < sides)
+        path, mate = np.nonzero(possible & (ahead // 4 == paths[:, :1] // 4) if step == 3 else possible)
+        met = ahead[path, mate]
+        fresh = (met[:, None] // 4 != paths[path, ::2] // 4).all(1) | (step == 3)
         path, mate, met = path[fresh], mate[fresh], met[fresh]
         total = total[path] + scores[paths[path, -1], mate]
         paths = np.column_stack([paths[path], met, met - met % 4 + (met + 1) % 4])
-    order = np.argsort(-total, kind="stable")
-    paths = paths[order]
+    return paths, total
+
+
+def closed_loops(mates: np.ndarray, ratios: np.ndarray) -> np.ndarray:
+    """(loops, 4, 2) pairs of sides, each loop once, from each side's best mates and their ratios."""
+    paths = _paths(mates, ratios, len(mates))[0]
+    loops = paths[paths[:, -1] == paths[:, 0], :-1].reshape(-1, 4, 2)
+    from_least = (loops[..., 0].argmin(1)[:, None] + np.arange(4)) % 4
+    return np.unique(np.take_along_axis(loops, from_least[..., None], 1), axis=0)
+
+
+def believable_pairs(mates: np.ndarray, ratios: np.ndarray, pieces: int) -> np.ndarray:
+    """(n, 2) sides that meet in loops, from the fields of Seams. It needs only their order, and not their scale."""
+    paths, total = _paths(mates, ratios, 4 * pieces)
+    paths = paths[np.argsort(-total, kind="stable")]
     # A path that comes home to the opposite side cannot be real, and is as likely by chance. It counts the false ones.
     closed, impossible = paths[:, -1] == paths[:, 0], paths[:, -1] == paths[:, 0] ^ 2
     believable = np.flatnonzero(np.cumsum(impossible) + 1 <= FALSE_SHARE * np.cumsum(closed))

@@ -1,10 +1,10 @@
-"""How well each side fits each other side, by the outline of the cut and the colour across the seam.
+"""How well each side fits each other side: by the cut's outline, by its running on at the corners, and by colour.
 
 Dies differ in how alike their tabs are, and photos in how well they show it. So the likelihood ratio of a good fit is
-learnt for each puzzle, from the anchors that lie next to each other.
+learnt for each puzzle, from the sides that are known to meet.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -12,24 +12,39 @@ import numpy as np
 from jeeves_tui.matching.board import Anchors, upright
 from jeeves_tui.matching.features import PieceFeatures
 from jeeves_tui.matching.sides.built_sides import BuiltSides
+from jeeves_tui.matching.sides.cameras import MOTIONS, motions, refit_cameras
 from jeeves_tui.matching.sides.die import Die, learn_die
-from jeeves_tui.matching.sides.loops import loops
-from jeeves_tui.parallel import in_batches
-from jeeves_tui.vision.pieces.shape import BLANK, SIDE_POINTS, TAB, kinds_of
+from jeeves_tui.matching.sides.loops import believable_pairs
+from jeeves_tui.parallel import Tick, in_batches, unticked
+from jeeves_tui.vision.pieces.shape import BLANK, NEXT, SIDE_POINTS, TAB, kinds_of
 
 MATES = 32  # kept for each side
-COMPARED = 96  # the nearest in outline, whose colours are then compared too
+COMPARED = 96  # the nearest in outline, whose corners and colours are then compared too
 # Log odds of being mates are a constant plus these weights of the log miss in outline, of how unusual the outline is,
-# and of the log miss in colour. Known mates adjust all four, by about WEIGHTS_DOUBT.
-USUAL_WEIGHTS = np.array([-3.5, 2.0, -1.0])
-WEIGHTS_DOUBT = np.array([3.0, 2.0, 1.0, 1.0])
+# of the log miss in colour, and of the log kink in the cuts that cross. Known mates adjust all, by about WEIGHTS_DOUBT.
+USUAL_WEIGHTS = np.array([-3.5, 1.4, -1.0, -0.5])
+WEIGHTS_DOUBT = np.array([3.0, 2.0, 1.0, 1.0, 0.7])
 USUAL_STEP = 9.0  # in Lab: the miss in colour at which a seam speaks neither way
+LEAST_STEP = 3.0  # in Lab: no two photos of one colour agree better
+KINK = 0.1  # radians by which a cut may bend where it crosses another
+LIKENESSES, LIKENESSES_AMONG = 6, 2500  # sides: the sixth nearest says how common a cut is, and a sample will do
 WELL_TAUGHT = 150  # pairs of sides known to meet; with fewer, more are sought by their outlines alone
-ENOUGH = 2000  # pairs of sides known to meet; more would only take longer to teach four numbers
+ENOUGH = 2000  # pairs of sides known to meet; more would only take longer to teach five numbers
+FEWEST_FOR_CAMERAS = 20  # pairs of sides known to meet
 LEARNT = 0.003  # change in any of those numbers, under which learning stops
 SAMPLED = 24  # strangers whose mean ratio stands for all the unlisted sides
 SIDES_AT_ONCE = 128
 MISJUDGED = 0.03  # share of true mates that do not look it
+SUREST = 13  # log ratio: enough to pick one side out of the largest puzzle
+
+
+@dataclass(frozen=True)
+class SeamModel:
+    """What has been learnt of this puzzle's seams."""
+
+    die: Die
+    corrections: np.ndarray  # (loose sides, MOTIONS) as from refit_cameras
+    weights: np.ndarray  # the constant and the weights; all 0 where there is no tab and blank to compare
 
 
 @dataclass(frozen=True)
@@ -40,29 +55,65 @@ class Seams:
     mates: np.ndarray  # (sides, MATES)
     ratios: np.ndarray  # (sides, MATES) how much likelier the two are as neighbours than as strangers
     others: np.ndarray  # (sides,) the same, on average, for the unlisted sides of the right kind
-    die: Die
-    weights: np.ndarray  # the constant and the weights that were learnt
+    model: SeamModel
+
+
+class Sides:
+    """Every side, loose or built, as the photos show it."""
+
+    def __init__(self, features: PieceFeatures, photos: np.ndarray, built: BuiltSides) -> None:
+        self.features, self.photos, self.built, self.loose = features, photos, built, 4 * len(features)
+        self.kinds = np.append(kinds_of(features.bulges), built.kinds)
+        self.moves = motions(features)
+        self.colours = np.vstack([features.seams.reshape(-1, *features.seams.shape[2:]), built.colours])[:, 1:-1]
+
+    def curves(self, corrections: np.ndarray) -> np.ndarray:
+        """Sides past the end of `corrections` have none."""
+        curves = np.vstack([self.features.sides.reshape(-1, SIDE_POINTS), self.built.curves])
+        curves[: len(corrections)] += (corrections[:, None] @ self.moves[: len(corrections)])[:, 0]
+        return curves
 
 
 class _Comparer:
-    def __init__(self, features: PieceFeatures, built_sides: BuiltSides, die: Die) -> None:
-        traits = die.traits(_curves(features, built_sides), _kinds(features, built_sides))
+    def __init__(self, sides: Sides, model: SeamModel) -> None:
+        die, bends = model.die, sides.features.bends
+        traits = die.traits(sides.curves(model.corrections), sides.kinds)
         # A trait that varies little among cuts is mostly noise, and counts for less.
         useful = np.sqrt(np.clip(1 - 0.5 / die.spreads, 0.05, 1))
         self.traits = traits * useful / np.linalg.norm(useful)
-        self.oddness = np.log((traits**2 / die.spreads) @ useful / useful.sum() + 0.3)
-        seams = np.vstack([features.seams.reshape(-1, *features.seams.shape[2:]), built_sides.colours])[:, 1:-1]
-        self.tones = seams.mean(1)
+        self.oddness = _oddness(self.traits, sides.kinds)
+        self.tones = sides.colours.mean(1)
         # Two photos are lit differently, so a step along the whole seam counts for less than a broken line.
-        seams = (seams - 0.6 * self.tones[:, None]) / seams.shape[1] ** 0.5
+        seams = (sides.colours - 0.6 * self.tones[:, None]) / sides.colours.shape[1] ** 0.5
         self.colours, self.facing = seams.reshape(len(seams), -1), seams[:, ::-1].reshape(len(seams), -1)
+        self.starts, self.ends = (
+            np.pad(one.ravel() / KINK, (0, len(sides.built.kinds))) for one in (bends, bends[:, NEXT])
+        )
+        self.loose = sides.loose
 
     def misses(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
-        """(sides, others, 4): the terms that the weights apply to."""
+        """(sides, others, 5): the terms that the weights apply to."""
         gaps, steps = self.traits[others] - self.traits[sides, None], self.facing[others] - self.colours[sides, None]
         outline = np.log(np.einsum("sot,sot->so", gaps, gaps) + 0.3)
-        colour = np.log((np.einsum("sop,sop->so", steps, steps) + 9) / USUAL_STEP**2) / 2
-        return np.dstack([np.ones_like(outline), outline, self.oddness[sides, None] + self.oddness[others], colour])
+        colour = np.log((np.einsum("sop,sop->so", steps, steps) + LEAST_STEP**2) / USUAL_STEP**2) / 2
+        kinks = (self.starts[sides, None] + self.ends[others]) ** 2 + (
+            self.ends[sides, None] + self.starts[others]
+        ) ** 2
+        kinks[np.maximum(sides[:, None], others) >= self.loose] = 1  # a built side's corners are not seen
+        oddness = self.oddness[sides, None] + self.oddness[others]
+        return np.dstack([np.ones_like(outline), outline, oddness, colour, np.log1p(kinks)])
+
+
+def _oddness(traits: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """The log miss between each side and its near likenesses. Dies repeat, and a common cut proves less by fitting."""
+    cut = traits[kinds != 0]
+    some = cut[:: -(-len(cut) // LIKENESSES_AMONG)]
+    rank, squares = min(LIKENESSES, len(some) - 1), np.square(some).sum(1)
+
+    def misses(sides: np.ndarray) -> np.ndarray:
+        return np.partition(squares - 2 * traits[sides] @ some.T, rank, 1)[:, rank] + np.square(traits[sides]).sum(1)
+
+    return np.log(np.maximum(np.concatenate(in_batches(misses, np.arange(len(traits)), SIDES_AT_ONCE)), 0) + 0.3)
 
 
 def _nearest(points: np.ndarray, among: np.ndarray, count: int) -> np.ndarray:
@@ -71,38 +122,46 @@ def _nearest(points: np.ndarray, among: np.ndarray, count: int) -> np.ndarray:
     return np.argpartition(apart, min(count, len(among)) - 1, 1)[:, :count]
 
 
-def _meetings(anchors: Anchors, built_sides: BuiltSides) -> np.ndarray:
-    """(n, 2) sides that meet, between anchors or between an anchor and a built side."""
-    cols = built_sides.open.shape[1]
+def meetings(anchors: Anchors, cols: int) -> np.ndarray:
+    """(n, 2) sides that meet between anchors."""
     at = {cell: index for index, cell in enumerate(anchors.cells.tolist())}
     sides = upright(4 * anchors.pieces[:, None] + np.arange(4), anchors.turns)
     across = [
         (sides[one, 1], sides[at[cell + 1], 3]) for cell, one in at.items() if cell + 1 in at and (cell + 1) % cols
     ]
     down = [(sides[one, 2], sides[at[cell + cols], 0]) for cell, one in at.items() if cell + cols in at]
-    faced = built_sides.sides[:, anchors.cells].T
-    return np.vstack([np.array(across + down, int).reshape(-1, 2), np.c_[sides[faced >= 0], faced[faced >= 0]]])
+    return np.array(across + down, int).reshape(-1, 2)
 
 
-def _tab_first(meetings: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+def known_meetings(anchors: Anchors, built: BuiltSides) -> np.ndarray:
+    """The same, and those between an anchor and a built side."""
+    sides, faced = upright(4 * anchors.pieces[:, None] + np.arange(4), anchors.turns), built.sides[:, anchors.cells].T
+    return np.vstack([meetings(anchors, built.open.shape[1]), np.c_[sides[faced >= 0], faced[faced >= 0]]])
+
+
+def _tab_first(pairs: np.ndarray, kinds: np.ndarray) -> np.ndarray:
     """(2, n): the tabs, and the blanks that they meet."""
-    meetings = np.unique(np.vstack([meetings, meetings[:, ::-1]]), axis=0)
-    return meetings[(kinds[meetings] == (TAB, BLANK)).all(1)].T
+    pairs = np.unique(np.vstack([pairs, pairs[:, ::-1]]), axis=0)
+    return pairs[(kinds[pairs] == (TAB, BLANK)).all(1)].T
+
+
+def _usual_weights(comparer: _Comparer, tabs: np.ndarray, blanks: np.ndarray) -> np.ndarray:
+    """With the constant under which a side's ratios are 1 on average, as they must be. Its nearest hold nearly all."""
+    tabs = tabs[:: -(-len(tabs) // 200)]
+    near = blanks[_nearest(comparer.traits[tabs], comparer.traits[blanks], MATES)]
+    sums = np.exp(comparer.misses(tabs, near)[..., 1:] @ USUAL_WEIGHTS).sum(1) / len(blanks)
+    return np.append(-np.log(np.minimum(sums, np.percentile(sums, 80)).mean()), USUAL_WEIGHTS)
 
 
 def _learn_weights(comparer: _Comparer, kinds: np.ndarray, tabs: np.ndarray, blanks: np.ndarray) -> np.ndarray:
     """Logistic regression of true neighbours against strangers of a like colour, as only those get mistaken."""
     every_blank = np.flatnonzero(kinds == BLANK)
-    rng = np.random.default_rng(0)
-    at_random = comparer.misses(rng.choice(np.flatnonzero(kinds == TAB), 200), rng.choice(every_blank, (200, 50)))
-    # Any two sides taken at random have a ratio of 1 on average, which fixes the constant.
-    usual = np.append(-np.log(np.exp(at_random[..., 1:] @ USUAL_WEIGHTS).mean()), USUAL_WEIGHTS)
+    usual = _usual_weights(comparer, np.flatnonzero(kinds == TAB), every_blank)
     if not len(tabs):
         return usual
     tabs, blanks = (sides[:: -(-len(sides) // ENOUGH)] for sides in (tabs, blanks))
-    strangers = every_blank[
-        _nearest(comparer.tones[blanks], comparer.tones[every_blank], min(len(every_blank) // 4 + 2, 80))
-    ]
+    tones = comparer.tones
+    strangers = every_blank[_nearest(tones[blanks], tones[every_blank], min(len(every_blank) // 4 + 2, 80))]
     others = np.c_[blanks, strangers]
     truth = np.broadcast_to(np.arange(others.shape[1]) == 0, others.shape)
     kept = truth | ((others // 4 != blanks[:, None] // 4) & (others // 4 != tabs[:, None] // 4))
@@ -120,61 +179,63 @@ def _learn_weights(comparer: _Comparer, kinds: np.ndarray, tabs: np.ndarray, bla
     return weights
 
 
-def fit_seams(features: PieceFeatures, anchors: Anchors, built_sides: BuiltSides) -> Seams:
-    known = _meetings(anchors, built_sides)
-    seams, found = _fit(features, built_sides, known, known), 0
+def _learn(sides: Sides, known: np.ndarray, typical: np.ndarray) -> tuple[SeamModel, _Comparer | None]:
+    """The noise in outlines is learnt from the `known` pairs, and the ratio of a fit from the `typical` ones."""
+    kinds, none = sides.kinds, np.zeros((0, MOTIONS), np.float32)
+    model = SeamModel(Die.unknown(), none, np.zeros(len(WEIGHTS_DOUBT)))
+    if TAB not in kinds or BLANK not in kinds:
+        return model, None
+    pairs = _tab_first(known, kinds)
+    model = replace(model, die=learn_die(sides.curves(none), kinds, *pairs))
+    if (loose := pairs[:, pairs.max(0, initial=0) < sides.loose]).shape[1] >= FEWEST_FOR_CAMERAS:
+        for _ in range(2):  # at first the cameras' errors pass for noise, and so hide themselves
+            corrections = refit_cameras(sides.features, sides.photos, sides.moves, kinds, model.die, loose)
+            model = replace(model, corrections=corrections, die=learn_die(sides.curves(corrections), kinds, *pairs))
+    comparer = _Comparer(sides, model)
+    return replace(model, weights=_learn_weights(comparer, kinds, *_tab_first(typical, kinds))), comparer
+
+
+def fit_seams(sides: Sides, known: np.ndarray, tick: Tick = unticked) -> Seams:
+    """`known` are (n, 2) sides that meet."""
+
+    def fit(pairs: np.ndarray, typical: np.ndarray) -> Seams:
+        model, comparer = _learn(sides, pairs, typical)
+        return Seams(
+            sides.kinds, *_mates(comparer, sides.kinds, model.weights, np.arange(len(sides.kinds)), tick), model
+        )
+
+    seams, found = fit(known, known), 0
     for _ in range(4 * (len(known) < WELL_TAUGHT)):
-        closing = loops(seams.mates, seams.ratios, len(features))
+        closing = believable_pairs(seams.mates, seams.ratios, sides.loose // 4)
         if len(closing) <= 1.1 * found:
             break
         # The first loops found are the best fits of all, and would flatter the ratio of a fit.
-        both = np.vstack([known, closing])
-        seams, found = (
-            _fit(features, built_sides, both, both if len(closing) > 1.5 * len(features) else known),
-            len(closing),
-        )
+        both, plenty = np.vstack([known, closing]), len(closing) > 1.5 * sides.loose / 4
+        seams, found = fit(both, both if plenty else known), len(closing)
+        if plenty:
+            break
     return seams
 
 
-def _fit(features: PieceFeatures, built_sides: BuiltSides, meetings: np.ndarray, typical: np.ndarray) -> Seams:
-    """The noise in outlines is learnt from `meetings`, and the ratio of a fit from the `typical` ones."""
-    kinds = _kinds(features, built_sides)
-    comparer, die, weights = None, Die.unknown(), np.zeros(4)
-    if TAB in kinds and BLANK in kinds:
-        die = learn_die(_curves(features, built_sides), kinds, *_tab_first(meetings, kinds))
-        comparer = _Comparer(features, built_sides, die)
-        weights = _learn_weights(comparer, kinds, *_tab_first(typical, kinds))
-    return Seams(kinds, *_mates(comparer, kinds, weights, np.arange(len(kinds))), die, weights)
-
-
-def with_newcomers(seams: Seams, features: PieceFeatures, built_sides: BuiltSides) -> Seams:
-    """The seams of all these sightings, from those of the first ones. Only the others' sides are searched for."""
-    first, kinds = len(seams.kinds) - len(built_sides.kinds), _kinds(features, built_sides)
-    new = np.arange(first, 4 * len(features))
+def with_newcomers(seams: Seams, sides: Sides) -> Seams:
+    """The seams of all these sides, from those of the first sightings. Only the others' sides are searched for."""
+    first = len(seams.kinds) - len(sides.built.kinds)
+    new = np.arange(first, sides.loose)
     mates = seams.mates + len(new) * (seams.mates >= first).astype(np.int32)
-    found = _mates(
-        _Comparer(features, built_sides, seams.die) if seams.weights.any() else None, kinds, seams.weights, new
-    )
+    comparer = _Comparer(sides, seams.model) if seams.model.weights.any() else None
+    found = _mates(comparer, sides.kinds, seams.model.weights, new, unticked)
     mates, ratios, others = (
         np.concatenate([old[:first], more, old[first:]])
         for old, more in zip((mates, seams.ratios, seams.others), found, strict=True)
     )
-    return Seams(kinds, mates, ratios, others, seams.die, seams.weights)
-
-
-def _kinds(features: PieceFeatures, built_sides: BuiltSides) -> np.ndarray:
-    return np.append(kinds_of(features.bulges), built_sides.kinds)
-
-
-def _curves(features: PieceFeatures, built_sides: BuiltSides) -> np.ndarray:
-    return np.vstack([features.sides.reshape(-1, SIDE_POINTS), built_sides.curves])
+    return Seams(sides.kinds, mates, ratios, others, seams.model)
 
 
 def _mates(
-    comparer: _Comparer | None, kinds: np.ndarray, weights: np.ndarray, wanted: np.ndarray
+    comparer: _Comparer | None, kinds: np.ndarray, weights: np.ndarray, wanted: np.ndarray, tick: Tick
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The mates, ratios and others of Seams, for the wanted sides."""
-    mates = np.zeros((len(wanted), MATES), np.int32)
+    mates, weights = np.zeros((len(wanted), MATES), np.int32), weights.astype(np.float32)
     ratios, others = np.zeros(mates.shape, np.float32), np.ones(len(wanted), np.float32)
     if comparer is None:
         return mates, ratios, others
@@ -182,11 +243,12 @@ def _mates(
     blend = np.float32(0.5 * np.clip(weights[3] / weights[1], 0, 1) ** 0.5 / USUAL_STEP)
 
     def ratios_of(sides: np.ndarray, against: np.ndarray) -> np.ndarray:
-        return np.exp(np.minimum(comparer.misses(sides, against) @ weights.astype(np.float32), 9)) + MISJUDGED
+        return np.exp(np.minimum(comparer.misses(sides, against) @ weights, SUREST)) + MISJUDGED
 
     def search(fitting: np.ndarray, theirs: np.ndarray, rows: np.ndarray) -> None:
         sides = wanted[rows]
-        near = fitting[_nearest(np.hstack([comparer.traits[sides], blend * comparer.colours[sides]]), theirs, COMPARED)]
+        mine = np.hstack([comparer.traits[sides], blend * comparer.colours[sides]])
+        near = fitting[_nearest(mine, theirs, COMPARED)]
         values = np.where(near // 4 == sides[:, None] // 4, 0, ratios_of(sides, near))
         best = np.argsort(-values, 1, kind="stable")[:, :MATES]
         mates[rows, : best.shape[1]] = np.take_along_axis(near, best, 1)
@@ -199,5 +261,5 @@ def _mates(
     for kind in (TAB, BLANK):
         fitting = np.flatnonzero(kinds == -kind)
         theirs = np.hstack([comparer.traits[fitting], blend * comparer.facing[fitting]])
-        in_batches(partial(search, fitting, theirs), np.flatnonzero(kinds[wanted] == kind), SIDES_AT_ONCE)
+        in_batches(partial(search, fitting, theirs), np.flatnonzero(kinds[wanted] == kind), SIDES_AT_ONCE, tick)
     return mates, ratios, others

@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 
 from jeeves_tui.progress import Progress, unwatched
-from jeeves_tui.vision.outline import reading_order
+from jeeves_tui.vision.outline import as_complex, reading_order
 from jeeves_tui.vision.pieces.blobs import CLEAN, Blob, find_blobs, sample_blobs
 from jeeves_tui.vision.pieces.network import Maps, look_again, read_maps
+from jeeves_tui.vision.pieces.plain import with_plain_pieces
 from jeeves_tui.vision.pieces.rectangles import find_rectangles
 from jeeves_tui.vision.pieces.shape import read_shapes
-from jeeves_tui.vision.pieces.slant import usual_sizes
+from jeeves_tui.vision.pieces.slant import unslanted
 from jeeves_tui.vision.pixels import resized
 
 GLANCES = (128, 288, 648, 1458, 2900)  # pixels along the photo: one of these shows any piece at a readable size
@@ -90,12 +91,14 @@ def _some(count: int, one: str, many: str) -> str:
 
 
 def _usual_areas(blobs: list[Blob], likely: list[Blob], maps: Maps) -> np.ndarray:
-    """The area that a piece would have where each blob lies."""
-    known, wanted = (
-        2 * np.array([blob.shape.outline.mean(0) for blob in some]) / maps.face.shape[::-1] - 1
-        for some in (likely, blobs)
-    )
-    return usual_sizes(known, np.sqrt([blob.area for blob in likely]), wanted) ** 2
+    """The area that a piece would have where each blob lies: at a slant, the near ones are larger."""
+    corners = as_complex(np.array([blob.shape.corners for blob in likely]))
+    middles = as_complex(np.array([blob.shape.outline.mean(0) for blob in (*blobs, *likely)]))
+    here, right, below = unslanted(middles[:, None] + (0, 1, 1j), corners, (maps.face.shape[1], maps.face.shape[0])).T
+    scales = np.abs(((right - here).conj() * (below - here)).imag)
+    areas = np.array([blob.area for blob in likely])
+    usual = np.median(areas * scales[len(blobs) :]) / (scales[: len(blobs)] + 1e-18)
+    return np.clip(usual, 0.75 * areas.min(), 1.35 * areas.max())
 
 
 def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[str]]:
@@ -135,13 +138,22 @@ def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[str]]:
     return pieces, notes
 
 
+def _elsewhere(doubts: list[Blob], found: list[Blob], maps: Maps) -> list[Blob]:
+    """The blobs that these pieces do not explain. The pieces are struck from the map of what is built, too."""
+    middles = np.array([piece.shape.outline.mean(0) for piece in found])
+    for piece, middle in zip(found, middles.astype(int).tolist(), strict=True):
+        cv2.circle(maps.built, middle, round(1.5 * piece.shape.size), 0, -1)
+    return [one for one in doubts if np.linalg.norm(middles - one.shape.outline.mean(0), axis=1).min() > one.shape.size]
+
+
 def _interlocking(photo: np.ndarray, progress: Progress) -> Finds:
     side = _usual_side(photo, progress)
     if side is None:
         return Finds([], [])
     progress("Tracing the pieces", 0.5)
     scale = min(BEST_SIDE / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
-    maps = read_maps(resized(photo, scale))
+    image = resized(photo, scale)
+    maps = read_maps(image)
     progress("Tracing the pieces", 0.8)
     blobs = find_blobs(maps, side * scale)
     doubtful = [blob for blob in blobs if _likeness(blob) < DOUBTFUL and _cut_off(blob, maps) < 0.5]
@@ -151,6 +163,10 @@ def _interlocking(photo: np.ndarray, progress: Progress) -> Finds:
     if doubtful:
         blobs = find_blobs(maps, side * scale)
     pieces, notes = _sift(blobs, maps)
+    rest = [blob for blob in blobs if not any(blob is piece for piece in pieces)]
+    pieces, more = with_plain_pieces(image, pieces, side * scale)
+    if more:
+        pieces, notes = _sift(pieces + more + _elsewhere(rest, more, maps), maps)
     if pieces and side < TINY:
         notes.append("The pieces are very small in this photo. Move closer, with fewer pieces in each photo.")
     stretch = np.divide(photo.shape[1::-1], maps.face.shape[::-1])

@@ -25,6 +25,8 @@ SQUAREST = 6  # choices of corners whose sides are judged first; the true one is
 # What one unit of misfit is. A clean piece scores under 6 in all.
 SIDE_STRAY = 0.045  # of the side's length, root mean square from the nearest usual side
 CORNER_SKEW = 0.2  # radians from a right angle, between chords
+FINE_SKEW = 0.3  # the same, on a finely traced outline
+CORNER_ROUNDNESS = 0.26  # share of its turn that a finely traced corner makes away from its tip
 CORNER_BLUNTNESS = 0.6  # radians by which the outline turns less than a right angle
 
 _FOURS = np.array(list(combinations(range(MOST_BENDS), 4))).T  # the ways to choose four bends as corners
@@ -78,7 +80,7 @@ def _turning(rings: np.ndarray, reach: int) -> np.ndarray:
     return np.angle((np.roll(rings, -reach, 1) - rings) * (rings - np.roll(rings, reach, 1)).conj())
 
 
-def _bends(rings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _bends(rings: np.ndarray, fine: bool) -> tuple[np.ndarray, np.ndarray]:
     """Where each ring turns most, and the misfit of a corner there. It is infinite past a ring's last bend."""
     turning = (_turning(rings, 2) + _turning(rings, 4)) / 2
     peaks = (turning >= np.max([np.roll(turning, step, 1) for step in (-2, -1, 1, 2)], 0)) & (turning > 0.25)
@@ -86,24 +88,29 @@ def _bends(rings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     sharpest = np.argsort(-turning - 10 * peaks, 1, kind="stable")[:, :MOST_BENDS]
     bends = np.sort(np.where(real, sharpest, POINTS - 1), 1)
     bluntness = np.maximum(np.pi / 2 - turning[_each(rings), bends], 0)
-    return bends, np.where(real, (bluntness / CORNER_BLUNTNESS) ** 2, np.inf)
+    misfits = (bluntness / CORNER_BLUNTNESS) ** 2
+    if fine:  # a corner turns all at once, and the lip of a blank by degrees
+        at_once = np.max([np.roll(_turning(rings, 1), step, 1) for step in (-1, 0, 1)], 0)
+        sharpness = (at_once / np.maximum(_turning(rings, 4), 0.3))[_each(rings), bends]
+        misfits += (np.maximum(0.9 - sharpness, 0) / CORNER_ROUNDNESS) ** 2
+    return bends, np.where(real, misfits, np.inf)
 
 
-def _corner_misfits(spots: np.ndarray, blunt: np.ndarray) -> np.ndarray:
+def _corner_misfits(spots: np.ndarray, blunt: np.ndarray, usual_skew: float) -> np.ndarray:
     """(rings, fours): how unlike a piece's each choice of corners is, whatever the sides between them."""
     chords = (spots.T - spots.T[:, None]).astype(np.complex64, order="C")
     headings, lengths = np.angle(chords), np.abs(chords).reshape(-1, len(spots))[_PAIRS]
     skew = headings - headings[:, :, None] - np.pi / 2  # by the bend before, the corner and the bend after
     skew -= 2 * np.pi * np.rint(skew / (2 * np.pi))
-    by_corner = ((skew / CORNER_SKEW) ** 2 + blunt.T[:, None].astype(np.float32)).reshape(-1, len(spots))
+    by_corner = ((skew / usual_skew) ** 2 + blunt.T[:, None].astype(np.float32)).reshape(-1, len(spots))
     oblong = (np.log((lengths[0] + lengths[2] + 1e-9) / (lengths[1] + lengths[3] + 1e-9)) / 0.45) ** 2
     return (by_corner[_PAIRS * MOST_BENDS + _FOURS[NEXT[NEXT]]].sum(0) + oblong**2).T.copy()
 
 
-def _best_corners(rings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _best_corners(rings: np.ndarray, fine: bool) -> tuple[np.ndarray, np.ndarray]:
     """Each ring's likeliest corners, as indices, and their misfit."""
-    bends, blunt = _bends(rings)
-    least = _corner_misfits(rings[_each(rings), bends], blunt)
+    bends, blunt = _bends(rings, fine)
+    least = _corner_misfits(rings[_each(rings), bends], blunt, FINE_SKEW if fine else CORNER_SKEW)
 
     def misfits(which: np.ndarray, fours: np.ndarray) -> np.ndarray:
         sides, of_fours = np.unique(which * MOST_BENDS**2 + _PAIRS[:, fours], return_inverse=True)
@@ -134,12 +141,12 @@ def _shapes(rings: np.ndarray, at: np.ndarray, corners: np.ndarray, misfits: np.
     return list(map(Shape, as_points(rings), at, as_points(corners), misfits.tolist(), sizes, bulges, kinds_of(bulges)))
 
 
-def read_shapes(outlines: Sequence[np.ndarray]) -> list[Shape]:
-    """The likeliest reading of each outline."""
+def read_shapes(outlines: Sequence[np.ndarray], fine: bool = False) -> list[Shape]:
+    """The likeliest reading of each outline. A `fine` one shows its corners sharp, so they need be less square."""
     shapes = []
     for first in range(0, len(outlines), AT_ONCE):
         rings = as_complex(np.array([evenly(outline) for outline in outlines[first : first + AT_ONCE]]))
-        at, misfits = _best_corners(rings)
+        at, misfits = _best_corners(rings, fine)
         shapes += _shapes(rings, at, _sharpened(rings, at), misfits)
     return shapes
 

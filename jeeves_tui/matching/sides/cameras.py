@@ -1,0 +1,67 @@
+"""Refit each photo's distortion to the sides that are known to meet.
+
+What is left after the slant is small and smooth: a little scale and shear from the lens and the camera's distance, and
+a rim that light and the cardboard's thickness add to some edges. Six motions describe it at a spot, and each varies
+across the photo as a polynomial. Two mates have one true shape, so their difference measures the two photos' errors.
+"""
+
+import numpy as np
+
+from jeeves_tui.matching.features import PieceFeatures
+from jeeves_tui.matching.sides.die import Die
+
+# How large each motion usually is, in sides, by its term: 1, x, y, x², xy and y². Scale, two shears, then three rims.
+USUAL = np.array(
+    [[0.015, 0.008, 0.008, *3 * [0.005]], *2 * [[0.01, 0.006, 0.006, *3 * [0.003]]]]
+    + 3 * [[0.004, 0.002, 0.002, *3 * [0.001]]]
+)
+MOTIONS = len(USUAL)
+SWEEPS = 12  # over the photos, each refitted with the others held still
+
+
+def motions(features: PieceFeatures) -> np.ndarray:
+    """(sides, MOTIONS, points): how each side's points move, when they stay evenly spaced along it."""
+    curves = features.sides.reshape(4 * len(features), -1)
+    spin = features.headings.reshape(-1, 1).conj() ** 2  # a photo's axes, as seen from the level side
+    along = np.gradient(curves, axis=1)
+    along /= np.abs(along) + np.float32(1e-9)
+    out, facing = -1j * along, along**2 * spin.conj()
+    shear = curves.conj() * spin
+    moves = np.stack([curves, shear, 1j * shear, out, out * facing.real, out * facing.imag], 1)
+    stretch = np.cumsum((np.diff(moves, prepend=moves[..., :1]) * along[:, None].conj()).real, 2)
+    moves -= along[:, None] * (stretch - stretch[..., -1:] * np.linspace(0, 1, curves.shape[1], dtype=np.float32))
+    moves -= moves.mean(2, keepdims=True)
+    twist = (moves[..., -1:] - moves[..., :1]).imag / (
+        np.abs(curves[:, -1:] - curves[:, :1])[:, None] + np.float32(1e-9)
+    )
+    return moves - 1j * twist * curves[:, None]
+
+
+def refit_cameras(
+    features: PieceFeatures, photos: np.ndarray, moves: np.ndarray, kinds: np.ndarray, die: Die, pairs: np.ndarray
+) -> np.ndarray:
+    """(sides, MOTIONS) amounts of each motion. `pairs` are (2, n) sides of loose pieces that meet."""
+    sides, (x, y) = len(moves), features.spots.repeat(4, 0).T
+    terms = np.stack([np.ones(sides), x, y, x * x, x * y, y * y], 1)
+    used, photos = pairs.ravel(), photos.repeat(4)
+    traits = die.traits(features.sides.reshape(sides, -1)[used], kinds[used]).reshape(2, -1, len(die.spreads))
+    by_motion = die.changes(moves[used].reshape(-1, moves.shape[2]), kinds[used].repeat(MOTIONS))
+    slopes = by_motion.reshape(len(used), MOTIONS, 1, -1) * (USUAL * terms[used, None])[..., None]
+    slopes = slopes.reshape(2, pairs.shape[1], USUAL.size, -1) * np.array([1, -1])[:, None, None, None]
+    misses, fitted = traits[0] - traits[1], np.zeros((photos.max() + 1, USUAL.size))
+    by_photo = []
+    for photo in np.unique(photos[used]):
+        own = photos[pairs] == photo
+        rows = np.flatnonzero(own.any(0))
+        by_photo.append((photo, rows, (slopes[:, rows] * own[:, rows, None, None]).sum(0).transpose(1, 0, 2).copy()))
+    for _ in range(SWEEPS):
+        sizes = np.square(misses).mean(1)
+        trust = 1 / np.maximum(0.5 * np.median(sizes) + 0.5 * sizes, 0.5)  # a wrong pair counts for little
+        for photo, rows, slope in by_photo:
+            flat, weighted = slope.reshape(USUAL.size, -1), (slope * trust[rows, None]).reshape(USUAL.size, -1)
+            step = np.linalg.solve(
+                weighted @ flat.T + np.eye(USUAL.size), -weighted @ misses[rows].ravel() - fitted[photo]
+            )
+            fitted[photo] += step
+            misses[rows] += (step @ flat).reshape(len(rows), -1)
+    return np.einsum("smt,st->sm", fitted.reshape(-1, *USUAL.shape)[photos] * USUAL, terms).astype(np.float32)

@@ -1,0 +1,108 @@
+"""Look again for plain pieces, by the colour that they share.
+
+The network knows nothing of this photo. Under a lamp's glare it can miss a white piece, and on a dark table it can add
+some shadow to one. Where the pieces that it found are of one colour, that colour tells them from the table far better.
+"""
+
+import cv2
+import numpy as np
+
+from jeeves_tui.vision.outline import as_complex, filled, outward, sample
+from jeeves_tui.vision.pieces.blobs import CLEAN, Blob, find_blobs
+from jeeves_tui.vision.pieces.network import Maps
+
+FEWEST = 5  # plain pieces: fewer say too little of the colours across the photo
+MOSTLY, ALL_BUT = 0.5, 0.9  # shares of the pieces that are plain, from which colour finds pieces, and rules them out
+INSIDE, OUTSIDE = 0.07, 0.12  # sides from an outline, at which the piece's colour and the table's are read
+UNEVEN = 0.3  # of the contrast between piece and table: how far a colour may stray and be the same
+LEAST_CONTRAST = 25  # levels of 255
+LARGEST = 3.5  # pieces in area: a larger patch of the colour is a mat, or joined pieces
+ALONE = 0.7  # share of the way round a loose piece at which table is seen; joined pieces have none between them
+COARSE = 4  # samples to a side in the maps of colour, which change only with the light
+
+
+def _beside(image: np.ndarray, blobs: list[Blob], sides: float) -> np.ndarray:
+    """(blobs, points, ...) of the image, this far outside each outline."""
+    rings = as_complex(np.array([blob.shape.outline for blob in blobs]))
+    return sample(image, rings + outward(rings) * sides * np.array([[blob.shape.size] for blob in blobs]))
+
+
+def _apart(colours: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(colours - others, axis=-1)
+
+
+def _spread_out(blobs: list[Blob], colours: np.ndarray, size: tuple[int, int], step: float) -> np.ndarray:
+    """A coarse picture in which each place has the colours of the nearest blobs."""
+    places = (np.arange(size[0]) + 0.5 + 1j * (np.arange(size[1])[:, None] + 0.5)).astype(np.complex64) * step
+    middles = as_complex(np.array([blob.shape.outline.mean(0) for blob in blobs])).astype(np.complex64)
+    total, weights = np.zeros((*places.shape, 3), np.float32), np.zeros(places.shape, np.float32)
+    for some in np.array_split(np.arange(len(blobs)), -(-len(blobs) // 64)):
+        near = 1 / np.square(np.square(np.abs(places[..., None] - middles[some]) / step) + COARSE**2)
+        total, weights = total + near @ colours[some], weights + near.sum(2)
+    return total / weights[..., None]
+
+
+def _likeness(image: np.ndarray, plain: list[Blob], side: float) -> tuple[np.ndarray, np.ndarray]:
+    """For each pixel, from 0 for the table's colour to 1 for the pieces', and whether it is near the table's."""
+    full, step = image.shape[1::-1], side / COARSE
+    size = max(round(full[0] / step), 1), max(round(full[1] / step), 1)
+    own, table = (
+        _spread_out(plain, np.median(_beside(image, plain, reach), 1), size, step) for reach in (-INSIDE, OUTSIDE)
+    )
+    small = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    for _ in range(2):  # glare changes the table faster than the pieces around it tell
+        bare = (_apart(small, table) < 0.6 * _apart(small, own)).astype(np.float32)[..., None]
+        seen = cv2.GaussianBlur(np.dstack([small * bare, bare]), (0, 0), COARSE / 1.5)
+        table = (seen[..., :3] + 0.02 * table) / (seen[..., 3:] + 0.02)
+    towards = (own - table) / (np.square(own - table).sum(2, keepdims=True) + LEAST_CONTRAST**2 / 4)
+    off_table, towards = image - cv2.resize(table, full), cv2.resize(towards, full)
+    like_table = np.einsum("yxc,yxc->yx", off_table, off_table) * np.einsum("yxc,yxc->yx", towards, towards) < UNEVEN**2
+    return np.einsum("yxc,yxc->yx", off_table, towards), like_table
+
+
+def _by_colour(likeness: np.ndarray, side: float) -> list[Blob]:
+    face = np.clip(2 * likeness - 0.5, 0, 1)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((face > 0.5).view(np.uint8), connectivity=4)
+    face[(stats[:, cv2.CC_STAT_AREA] > LARGEST * side**2)[labels] & (labels > 0)] = 0
+    blobs = find_blobs(Maps(face, face, np.zeros_like(face)), side)
+    blobs = [one for one in blobs if one.shape.misfit < 2 * CLEAN and np.count_nonzero(one.shape.kinds) >= 2]
+    alone = (_beside(likeness, blobs, OUTSIDE) < 0.5).mean(1) > ALONE if blobs else []
+    return [blob for blob, loose in zip(blobs, alone, strict=True) if loose]
+
+
+def _only_table_is_lost(old: Blob, new: Blob, like_table: np.ndarray) -> bool:
+    """A piece that has print on one tab must keep that tab."""
+    left, top = np.maximum(old.shape.outline.min(0), 0).astype(int)
+    right, bottom = old.shape.outline.max(0).astype(int) + 1
+    window = like_table[top:bottom, left:right]
+    before, after = (filled(one.shape.outline - (left, top), *window.shape[::-1]) for one in (old, new))
+    lost = before > cv2.dilate(after, None, iterations=2)
+    return bool((lost & ~window).sum() <= 0.25 * lost.sum() + 0.01 * old.area)
+
+
+def with_plain_pieces(image: np.ndarray, pieces: list[Blob], side: float) -> tuple[list[Blob], list[Blob]]:
+    """The network's pieces, mended where colour knows better, and those that colour alone finds."""
+    if len(pieces) < FEWEST:
+        return pieces, []
+    inside, outside = (_beside(image, pieces, reach).astype(np.float32) for reach in (-INSIDE, OUTSIDE))
+    own, table = np.median(inside, 1), np.median(outside, 1)
+    contrast = _apart(own, table)
+    even = (np.percentile(_apart(inside, own[:, None]), 75, 1) < UNEVEN * contrast) & (contrast > LEAST_CONTRAST)
+    even &= _apart(own, np.median(own, 0)) < 1.5 * UNEVEN * np.median(contrast)
+    if even.sum() < FEWEST or even.mean() < MOSTLY:
+        return pieces, []
+    plain = [piece for piece, is_plain in zip(pieces, even, strict=True) if is_plain]
+    likeness, like_table = _likeness(image.astype(np.float32), plain, side)
+    middles = np.array([piece.shape.corners.mean(0) for piece in pieces])
+    mended, more = list(pieces), []
+    for new in _by_colour(likeness, side):
+        apart = _apart(middles, new.shape.corners.mean(0)) / new.shape.size
+        old = pieces[apart.argmin()]
+        if apart.min() > 0.7:
+            more.append(new)
+        elif new.shape.misfit < old.shape.misfit + CLEAN / 2 and _only_table_is_lost(old, new, like_table):
+            mended[apart.argmin()] = new
+    if even.mean() > ALL_BUT:
+        shadows = _beside(like_table.view(np.uint8), mended, -INSIDE).mean(1) > ALL_BUT
+        mended = [piece for piece, shadow in zip(mended, shadows, strict=True) if not shadow or piece.belief > 0.9]
+    return mended, more

@@ -1,0 +1,106 @@
+"""Trace outlines again at the photo's full size, to a fraction of a pixel, and cut them into sides.
+
+The finder's outline is right to about a fiftieth of a side, and one die's tabs differ by little more. Each point moves
+across the outline to where the piece's colour there turns fastest into the table's there, so print needs no threshold.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from jeeves_tui import science
+from jeeves_tui.vision.outline import as_complex, as_points, outward, resample, sample
+from jeeves_tui.vision.pieces.shape import NEXT, SIDE_POINTS, Shape, read_shapes
+from jeeves_tui.vision.pixels import resized
+
+POINTS = 280  # round an outline: a fortieth of a side apart
+ACROSS = 17  # samples across the outline at each point
+REACHES = 0.07, 0.04  # sides each way that are searched, in turn
+LEAST_REACH = 3.0  # pixels: a sharp edge is blurred over about this
+LARGEST = 260  # pixels to a side, above which a photo is shrunk first: the samples would miss most of its pixels
+FAINT = 10  # levels of 255 between piece and table, under which the finder's outline stands
+SHOULDER = 0.06, 0.2  # sides from a corner between which the cut is straight, past any wear and before the tab
+FURTHEST_CORNER = 0.09  # sides by which the meeting of two shoulders may lie off the outline
+ODD = 4.0  # misfit from which a piece's corners are read again
+ANOTHER_CORNER = 0.15  # sides between two readings of a corner, from which they differ
+AT_ONCE = 100  # outlines: OpenCV takes at most 32,767 rows
+
+
+def _along(values: np.ndarray, points: float) -> np.ndarray:
+    """Smoothed along each outline."""
+    return science.ndimage.gaussian_filter1d(values, points, axis=1, mode="wrap")
+
+
+def _evenly(rings: np.ndarray) -> np.ndarray:
+    return as_complex(np.array([resample(as_points(np.append(ring, ring[0])), POINTS + 1)[:-1] for ring in rings]))
+
+
+def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.ndarray:
+    across, steps = outward(_along(rings, 1.5)) * reach[:, None], np.linspace(-1, 1, ACROSS, dtype=np.float32)
+    places = rings[..., None] + across[..., None] * steps
+    colours = sample(photo, places.reshape(-1, ACROSS)).reshape(*places.shape, 3).astype(np.float32)
+    ends = np.zeros(ACROSS, np.float32)
+    ends[:3], ends[-3:] = 1 / 3, -1 / 3
+    contrast = _along(ends @ colours, 2)
+    size = np.linalg.norm(contrast, axis=2)
+    lightness = (colours @ (contrast / (size[..., None] + 1e-3))[..., None])[..., 0]
+    slopes = _along(np.maximum(lightness[..., :-2] - lightness[..., 2:], 0), 0.7) * (1 - 0.6 * steps[1:-1] ** 2)
+    weights = np.square(np.square(slopes)) + np.float32(1e-6)
+    shift, trust = weights @ steps[1:-1] / weights.sum(2), size**2 / (size**2 + FAINT**2)
+    return rings + across * _along(shift * trust, 0.7)
+
+
+def trace_finely(photo: np.ndarray, shapes: Sequence[Shape]) -> np.ndarray:
+    """(shapes, POINTS) complex outlines."""
+    sizes = np.array([shape.size for shape in shapes])
+    small = resized(photo, LARGEST / np.median(sizes)) if np.median(sizes) > 1.5 * LARGEST else photo
+    scale = small.shape[1] / photo.shape[1]
+    rings = (as_complex(np.array([shape.outline for shape in shapes])) + 0.5 + 0.5j) * scale - 0.5 - 0.5j
+    for reach in REACHES:
+        rings, reaches = _evenly(rings), np.maximum(reach * sizes * scale, LEAST_REACH)
+        for some in (np.s_[first : first + AT_ONCE] for first in range(0, len(rings), AT_ONCE)):
+            rings[some] = _onto_edge(small, rings[some], reaches[some])
+    return (_evenly(rings) + 0.5 + 0.5j) / scale - 0.5 - 0.5j
+
+
+def with_better_corners(shapes: Sequence[Shape], rings: np.ndarray) -> list[Shape]:
+    """An irregular piece can be read with a corner on the lip of a blank. Its fine outline tells better."""
+    better, odd = list(shapes), [number for number, shape in enumerate(shapes) if shape.misfit > ODD]
+    for number, again in zip(odd, read_shapes(list(as_points(rings[odd])), fine=True), strict=True):
+        moved = np.abs(as_complex(again.corners)[:, None] - as_complex(shapes[number].corners)).min(1).max()
+        if moved > ANOTHER_CORNER * again.size and again.misfit < shapes[number].misfit + ODD:
+            better[number] = again
+    return better
+
+
+def _shoulders(rings: np.ndarray, at: np.ndarray, sizes: np.ndarray, onward: int) -> tuple[np.ndarray, np.ndarray]:
+    """A point of the straight stretch after each corner, or before it, and its direction away from the corner."""
+    step = np.abs(rings - np.roll(rings, 1, 1)).mean(1)
+    spots = np.linspace(*SHOULDER, 7)
+    places = at[..., None] + onward * spots * (sizes / step)[:, None, None]
+    whole, each = np.floor(places).astype(int), np.arange(len(rings))[:, None, None]
+    before, after = rings[each, whole % POINTS], rings[each, (whole + 1) % POINTS]
+    points = before + (after - before) * (places - whole)
+    heading = points @ (spots - spots.mean())
+    return points.mean(2), heading / (np.abs(heading) + 1e-9)
+
+
+def cut_into_sides(rings: np.ndarray, corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(n, 4, SIDE_POINTS) complex sides, and the (n, 4) radians by which each corner is blunter than a right angle.
+
+    Corners are rounded or chipped, so each is moved from near the one given to where its two shoulders cross.
+    """
+    sizes = np.abs(corners - corners[:, NEXT]).mean(1)
+    for _ in range(2):
+        at = np.abs(rings[:, None] - corners[..., None]).argmin(2)
+        (before, back), (after, ahead) = (_shoulders(rings, at, sizes, onward) for onward in (-1, 1))
+        meeting = before + back * ((after - before).conj() * ahead).imag / ((back.conj() * ahead).imag + 1e-9)
+        tips = np.take_along_axis(rings, at, 1)
+        corners = np.where(np.abs(meeting - tips) < FURTHEST_CORNER * sizes[:, None], meeting, tips)
+    sides, worn = np.empty((len(rings), 4, SIDE_POINTS), complex), round(SHOULDER[0] * POINTS / 7)
+    for piece, side in np.ndindex(len(rings), 4):
+        start, count = at[piece, side], (at[piece, NEXT[side]] - at[piece, side]) % POINTS
+        run = rings[piece].take(np.arange(start + worn, start + count - worn + 1), mode="wrap")
+        whole = np.concatenate([corners[piece, [side]], run, corners[piece, [NEXT[side]]]])
+        sides[piece, side] = as_complex(resample(as_points(whole), SIDE_POINTS))
+    return sides, np.angle(back * ahead.conj() * -1j)
