@@ -30,7 +30,7 @@ from jeeves_tui.assistant.shelf import (
     import_session,
     rename_session,
 )
-from jeeves_tui.hint import Hint, Region
+from jeeves_tui.hint import Hint, Join, Region
 from jeeves_tui.session.events import SIDES, Shape
 from jeeves_tui.session.grid import Cell, Corners, Grid, Point, parse_cells, parse_corners, parse_grid
 from jeeves_tui.session.shelf import Summary, check_new_name, free_name, last_session, list_sessions, summarise
@@ -55,6 +55,7 @@ __all__ = [
     "Hint",
     "HintStep",
     "InterimAdvice",
+    "Join",
     "Live",
     "Notice",
     "Nudge",

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from jeeves_tui.hint import Hint, Region
+from jeeves_tui.hint import SURE, Hint, Join, Region
 from jeeves_tui.session.grid import Cell, Corners, Grid
 from jeeves_tui.session.state import State
 from jeeves_tui.solver import groups, mistakes
+from jeeves_tui.solver.joins import joins
 from jeeves_tui.solver.solution import Solution
 
+PROBABLE = 0.5  # chance from which a join is reported
 HOPELESS = 0.05  # chance below which even the best region would only mislead, as for a piece of another puzzle
 
 
@@ -35,6 +38,30 @@ class Advice:
         """The loose pieces for an open cell, likeliest first."""
         ids = list(self.state.pieces)
         return [(ids[piece], hint) for piece, hint in self.solution.fillers(cell, top)] if self.solution else []
+
+    def neighbours(self, piece: str) -> list[tuple[str, Join]]:
+        """The pieces that may fit this one, likeliest first. One that the user has joined to it has a chance of 1."""
+        return self._neighbours.get(piece, [])
+
+    def joins(self) -> list[tuple[str, str, Join]]:
+        """The pairs that are probably neighbours, each once, likeliest first."""
+        order = {piece: number for number, piece in enumerate(self.state.pieces)}
+        found = [(piece, *one) for piece in order for one in self.neighbours(piece) if order[piece] < order[one[0]]]
+        return sorted((one for one in found if one[2].chance >= PROBABLE), key=lambda one: -one[2].chance)
+
+    @cached_property
+    def _neighbours(self) -> dict[str, list[tuple[str, Join]]]:
+        ids, found = list(self.state.pieces), joins(self.solution) if self.solution else {}
+        return {ids[piece]: [(ids[other], join) for other, join in own] for piece, own in found.items()}
+
+    def turn_in(self, piece: str, cell: Cell) -> float | None:
+        """How the piece would lie in this cell, if that is sure."""
+        if self.solution is None or piece not in self.state.pieces or not self.state.grid.holds(cell):
+            return None
+        number, place = list(self.state.pieces).index(piece), self.solution.problem.number(cell)
+        chances = self.solution.placements(number)[place]
+        sure = chances.max() > SURE * chances.sum()
+        return self.solution.hint(number, place, int(chances.argmax()), 1).turn if sure else None
 
     def groups(self) -> list[dict[str, Hint]]:
         """Loose pieces that probably join, largest group first."""

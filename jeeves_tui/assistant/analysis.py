@@ -16,6 +16,7 @@ from jeeves_tui.assistant import cache
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.photo_files import Outlined
 from jeeves_tui.errors import InputError
+from jeeves_tui.hint import Join
 from jeeves_tui.matching.close_ups import CloseUp, match_close_up, matched_together, with_close_ups
 from jeeves_tui.matching.evidence import Box, Evidence, compute_evidence
 from jeeves_tui.matching.features import PieceFeatures, describe_pieces
@@ -32,15 +33,11 @@ from jeeves_tui.solver.solution import Solution
 from jeeves_tui.vision.built import Built, read_built
 from jeeves_tui.vision.photo import read_photo
 
-_in_use: WeakValueDictionary[tuple[str, str], PieceFeatures] = (
-    WeakValueDictionary()
-)  # by files, which name their content
-
+# By their files, which name their content.
+_in_use: WeakValueDictionary[tuple[str, str], PieceFeatures] = WeakValueDictionary()
 
 TOP = 5  # hints for each piece, unless more or fewer are asked for
 MOST_HINTS = 100  # for each piece: with more, the answer for a large puzzle takes gigabytes
-
-
 SLOW_FROM = 300  # pieces: with fewer, to match a new photo alone first would save the user next to no time
 
 
@@ -194,7 +191,9 @@ def facts_for(state: State, last: Advice | None = None) -> Facts:
         for one in state.pieces.values()
     ]
     sides = {side: 1 if shape == "tab" else -1 for side, shape in state.sides.items()}
-    return Facts(pieces, frozenset(state.marks), sides)
+    numbers = {name: number for number, name in enumerate(state.pieces)} if state.tried else {}
+    joins = {(numbers[one], numbers[other]): fits for (one, other), fits in state.joins.items()}
+    return Facts(pieces, frozenset(state.marks), sides, joins)
 
 
 @dataclass(frozen=True)
@@ -202,6 +201,9 @@ class InterimAdvice(Advice):
     """It lacks the pieces that have yet to be matched, and it has no view of the whole to answer questions from."""
 
     sources: Mapping[str, Advice] = field(default_factory=dict, compare=False, repr=False)  # by piece id
+
+    def neighbours(self, piece: str) -> list[tuple[str, Join]]:
+        return self.sources[piece].neighbours(piece) if piece in self.sources else []
 
     def heat(self, piece: str) -> np.ndarray:
         return self.sources[piece].heat(piece) if piece in self.sources else super().heat(piece)

@@ -29,6 +29,7 @@ from jeeves_tui.assistant.board_update import BoardUpdate, plan_update, read_bui
 from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit
 from jeeves_tui.assistant.grid_size import correction
 from jeeves_tui.assistant.hint_steps import HintStep
+from jeeves_tui.assistant.joining import check_join, place_cluster
 from jeeves_tui.assistant.mending import NO_BOX, has_no_box, mend, put_back
 from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
@@ -39,6 +40,7 @@ from jeeves_tui.session import events, shelf
 from jeeves_tui.session.grid import LONGEST_SIDE, Cell, Corners, Grid, check_corners, check_new_grid, name_cell
 from jeeves_tui.session.history import filled_by_move
 from jeeves_tui.session.record import Record, now
+from jeeves_tui.session.rules import play
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Piece, Sighting, State, parse_id
 from jeeves_tui.vision.photo import read_photo
@@ -290,9 +292,34 @@ class Assistant:
         step = correction(self._session.catch_up(), check_new_grid(grid), check_corners(corners), quarters)
         return self._move(*step) if step else "The grid and corners are as they were."
 
-    def place(self, piece: str, cell: Cell, turn: float | None = None) -> str:
-        """Put a piece in a cell, with the turn of the hint that was followed, if any."""
-        return self._move(events.Place(piece=self._id(piece), cell=cell, turn=turn))
+    def place(self, piece: str, cell: Cell, turn: float | None = None, advice: Advice | None = None) -> str:
+        """Put a piece in a cell, with the turn of the hint that was followed, if any.
+
+        The pieces that are joined to it go with it. That takes hints, so it is slow unless recent `advice` is given.
+        """
+        state, name = self._session.catch_up(), self._id(piece)
+        if not state.joined_to(name) or state.pieces[name].placed == cell:
+            return self._move(events.Place(piece=name, cell=cell, turn=turn))
+        step = place_cluster(state, advice or self.hints(state), name, cell, turn)
+        self._move(*step)
+        more = sum(type(event) is events.Place for event in step) - 1
+        if more:
+            return f"Placed {name} at {name_cell(cell)}, with the {counted(more, 'piece')} joined to it."
+        return f"Placed {name} at {name_cell(cell)}. It is not clear which way up, so what is joined to it stays loose."
+
+    def join(self, piece: str, other: str, fits: bool = True, advice: Advice | None = None) -> str:
+        """Say that two pieces fit each other, or do not. Joining a placed piece places the other, as for `place`."""
+        state, one, two = self._session.catch_up(), self._id(piece), self._id(other)
+        check_join(state, one, two, fits)
+        event = events.JoinPieces(piece=one, other=two, fits=fits)
+        placed = [(known, known.placed) for known in map(state.piece, (one, two)) if known.placed]
+        if not fits or len(placed) != 1:
+            return self._move(event)
+        (anchor, cell), after = placed[0], play(state, [event])
+        step = place_cluster(after, advice or self.hints(after), anchor.id, cell, anchor.turn)
+        self._move(event, *step)
+        more = sum(type(event) is events.Place for event in step)
+        return f"Joined {one} and {two}" + (f", which places {counted(more, 'piece')}." if more else ".")
 
     def place_group(self, group: Mapping[str, tuple[Cell, float | None]]) -> str:
         """Put several pieces in their cells, each with its turn, as one move."""

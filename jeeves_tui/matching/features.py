@@ -7,7 +7,7 @@ import numpy as np
 
 from jeeves_tui.matching.patch import body_colours, squared, thumbnails, to_lab
 from jeeves_tui.vision.outline import as_complex, as_points
-from jeeves_tui.vision.pieces.shape import SEAM_POINTS, SIDE_POINTS, Shape, plain_shapes, read_shapes, sides_of
+from jeeves_tui.vision.pieces.shape import NEXT, SEAM_POINTS, SIDE_POINTS, Shape, plain_shapes, read_shapes, sides_of
 from jeeves_tui.vision.pieces.slant import unslanted
 from jeeves_tui.vision.pieces.tracing import cut_into_sides, trace_finely, with_better_corners
 from jeeves_tui.vision.tiles import unstretched
@@ -27,6 +27,7 @@ class PieceFeatures:
     bulges: np.ndarray  # (n, 4) as Shape.bulges
     tiles: np.ndarray  # (n,) whether it is a digital tile, which is never turned and whose sides say nothing
     sides: np.ndarray  # (n, 4, SIDE_POINTS) complex, in sides of the usual piece, level and centred
+    rough_sides: np.ndarray  # the same from the finder's outline, which errs alike in a close-up and a far view
     headings: np.ndarray  # (n, 4) complex: the way that each side runs in the photo
     bends: np.ndarray  # (n, 4) radians by which the corner before each side is blunter than a right angle
     seams: np.ndarray  # (n, 4, SEAM_POINTS, 3) Lab just inside each side
@@ -93,6 +94,8 @@ def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bo
     across = corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3]
     down = corners[:, 3] - corners[:, 0] + corners[:, 2] - corners[:, 1]
     spots = 2 * as_points(corners.mean(1)) / photo.shape[1::-1] - 1
+    rough = sides_of(shapes, SIDE_POINTS)
+    rough[..., 0], rough[..., -1] = corners, corners[:, NEXT]
     tones, spreads = body_colours(patches)
     return PieceFeatures(
         patches=patches,
@@ -103,6 +106,7 @@ def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bo
         bulges=np.array([np.zeros(4) if tiles else shape.bulges for shape in shapes]),
         tiles=np.full(len(shapes), tiles),
         sides=levelled(np.concatenate(sides)).reshape(sides.shape).astype(np.complex64),
+        rough_sides=levelled(np.concatenate(rough)).reshape(rough.shape).astype(np.complex64),
         headings=np.exp(1j * np.angle(sides[..., -1] - sides[..., 0])).astype(np.complex64),
         bends=bends.astype(np.float32),
         seams=to_lab(seams),

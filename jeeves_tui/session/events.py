@@ -116,6 +116,18 @@ class Reject(Fact):
         return f"ruled out {name_cell(self.cell)} for {self.piece}"
 
 
+class JoinPieces(Fact):
+    """Two pieces fit each other, or do not."""
+
+    do: Literal["join"] = "join"
+    piece: PieceId
+    other: PieceId
+    fits: bool
+
+    def __str__(self) -> str:
+        return f"joined {self.piece} and {self.other}" if self.fits else f"ruled out {self.other} beside {self.piece}"
+
+
 class MarkCells(Fact):
     """Cells are built with unnamed pieces, have lost their pieces, or are open again."""
 
@@ -169,7 +181,7 @@ class TurnBox(Fact):
         return f"turned the box {90 * self.quarters} degrees clockwise"
 
 
-PieceEvent = Merge | Part | Remove | Place | Lift | Reject
+PieceEvent = Merge | Part | Remove | Place | Lift | Reject | JoinPieces
 BoardEvent = MarkCells | NoteSide | SetGrid | SetCorners | TurnBox
 Event = Annotated[AddPhoto | AddBuiltPhoto | PieceEvent | BoardEvent, Field(discriminator="do")]
 Step = Annotated[tuple[Event, ...], Field(min_length=1)]  # one move, undone as a whole

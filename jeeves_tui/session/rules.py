@@ -40,9 +40,15 @@ class _Draft:
 
     def start(self, state: State) -> None:
         self.pieces, self.aliases, self.board = dict(state.pieces), dict(state.aliases), dict(state.board)
-        self.marks, self.sides = dict(state.marks), dict(state.sides)
+        self.marks, self.sides, self.tried = dict(state.marks), dict(state.sides), dict(state.tried)
         self.state = replace(
-            state, pieces=self.pieces, aliases=self.aliases, board=self.board, marks=self.marks, sides=self.sides
+            state,
+            pieces=self.pieces,
+            aliases=self.aliases,
+            board=self.board,
+            marks=self.marks,
+            sides=self.sides,
+            tried=self.tried,
         )
 
     def finish(self) -> State:
@@ -59,6 +65,8 @@ class _Draft:
                 self.reject(state.piece(event.piece), self.on_board(event.cell))
             case events.Lift():
                 self.lift(state.piece(event.piece))
+            case events.JoinPieces():
+                self.join(state.piece(event.piece), state.piece(event.other), event.fits)
             case events.Merge():
                 self.merge(state.piece(event.piece), state.piece(event.other))
             case events.Part():
@@ -141,6 +149,13 @@ class _Draft:
         self.put(piece)
         if piece.placed == cell:
             self.lift(piece)
+
+    def join(self, piece: Piece, other: Piece, fits: bool) -> None:
+        if piece is other:
+            raise MoveError(f"Those are the same piece, {piece.id}.")
+        for pair in (piece.id, other.id), (other.id, piece.id):
+            self.tried.pop(pair, None)
+        self.tried[piece.id, other.id] = fits
 
     def merge(self, piece: Piece, other: Piece) -> None:
         if piece is other:

@@ -65,6 +65,22 @@ class State:
     board: Mapping[Cell, str] = field(default_factory=dict)  # the ids of the placed pieces
     marks: Mapping[Cell, Mark] = field(default_factory=dict)
     sides: Mapping[tuple[Cell, int], Shape] = field(default_factory=dict)
+    tried: Mapping[tuple[str, str], bool] = field(default_factory=dict)  # `joins`, under the ids of the time
+
+    @property
+    def joins(self) -> dict[tuple[str, str], bool]:
+        """Whether two pieces fit, for the pairs that the user has tried. The older piece comes first."""
+        joins = {}
+        for pair, fits in self.tried.items():
+            pieces = [self.pieces.get(self.aliases.get(name, name)) for name in pair]
+            if pieces[0] and pieces[1] and pieces[0] is not pieces[1]:
+                one, other = sorted((pieces[0], pieces[1]), key=lambda piece: piece.sightings)
+                joins[one.id, other.id] = fits
+        return joins
+
+    def joined_to(self, piece: str) -> list[str]:
+        """The pieces that the user has fitted to this one."""
+        return [pair[pair[0] == piece] for pair, fits in self.joins.items() if fits and piece in pair]
 
     @property
     def notes(self) -> list[str]:

@@ -64,9 +64,9 @@ class _Gallery:
         rows, columns = np.repeat(np.arange(len(sightings)), columns.shape[1]), columns.ravel()
         turns, others = promise[:, rows, columns].argmax(0), earlier[columns]
 
-        mine = self._features.sides[sightings[rows, None], (np.arange(4) + turns[:, None]) % 4]
+        mine = self._features.rough_sides[sightings[rows, None], (np.arange(4) + turns[:, None]) % 4]
         mine, theirs = (
-            sides / np.abs(sides[..., -1:] - sides[..., :1]) for sides in (mine, self._features.sides[others])
+            sides / np.abs(sides[..., -1:] - sides[..., :1]) for sides in (mine, self._features.rough_sides[others])
         )
         least = np.interp(np.sort(np.sqrt((np.abs(mine - theirs) ** 2).mean(2)))[:, 1], SIDE_GAPS, LEAST_GLANCES)
         least = np.maximum(least, LEAST_GLANCES[0] + GLANCE_FOR_CROWD * np.log(len(earlier) / FEW))
