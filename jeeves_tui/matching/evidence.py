@@ -21,6 +21,7 @@ from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
 
 EDITION = 12  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
+ABOUT_ALL = 0.97  # plain pieces for each cell
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled
 
 
@@ -82,7 +83,9 @@ def _match_picture(
 ) -> tuple[Matcher | FrameMatcher, Calibration, np.ndarray, list[str]]:
     """The matcher, what it was calibrated to, the puzzle's corners on the box photo, and any doubts of the grid."""
     flat_box = FlatBox(box.photo, np.asarray(box.corners, float), *grid) if box else None
-    if flat_box is None or flat_box.is_blank:
+    # A blank lid may still have a small motif, until about all the pieces are here and none shows it.
+    all_plain = (features.plain & ~features.tiles).sum() >= ABOUT_ALL * grid[0] * grid[1]
+    if flat_box is None or (all_plain and flat_box.is_blank):
         oblong, nothing = flat_box.cell_oblong if flat_box else 0.0, np.zeros((0, 0))
         calibration = Calibration(Lid(nothing, nothing), Anchors.none(), *map(np.array, (oblong, 0, 0)))
         return FrameMatcher(features, grid, oblong, Anchors.none()), calibration, box.corners if box else nothing, []

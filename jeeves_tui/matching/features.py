@@ -12,6 +12,7 @@ from jeeves_tui.vision.pieces.slant import unslanted
 from jeeves_tui.vision.pieces.tracing import cut_into_sides, trace_finely, with_better_corners
 from jeeves_tui.vision.tiles import unstretched
 
+PLAIN = 3.0  # in Lab: how little the body of a piece without print varies
 RIM = 0.035  # of a side: the die rounds and darkens this much of the print
 
 
@@ -42,6 +43,11 @@ class PieceFeatures:
 
     def __getitem__(self, which: np.ndarray | slice) -> "PieceFeatures":
         return PieceFeatures(*(getattr(self, field.name)[which] for field in fields(PieceFeatures)))
+
+    @property
+    def plain(self) -> np.ndarray:
+        """Whether each has no print to speak of."""
+        return np.linalg.norm(self.spreads, axis=1) < PLAIN
 
     @property
     def are_tiles(self) -> bool:

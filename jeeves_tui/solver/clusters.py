@@ -5,8 +5,10 @@ seams that it would make, and of the loops that it would start at its two ends. 
 of all that compete for its sides, where "the mate was not photographed" always competes. The surest are made first.
 """
 
+from copy import deepcopy
 from dataclasses import dataclass
 
+import networkx as nx
 import numpy as np
 
 from jeeves_tui.matching.sides.loops import closed_loops
@@ -18,6 +20,9 @@ LEVELS = (0.995, 0.97, 0.9, 0.7, 0.5)  # chances from which merges are made, eac
 TRIED = 10  # mates of each side that propose merges
 OFF_FRAME = 0.003  # likelihood ratio of a merge that breaks the border or outgrows the grid: it takes a misread side
 LEAST_ABSENT = 0.01  # share of the sides whose mate is lost, misread or unphotographed
+# Dies repeat, whole blocks at a time. So past these odds against chance, more seams count for only this share of their
+# log ratio: they no longer tell a cluster's true place from its twin's.
+PROOF, BEYOND_PROOF = 300, 0.25
 NO_LOOP = 0.1  # chance that a true loop is not among the listed ones, though all four pieces are there
 
 STEPS = np.array([-1j, 1, 1j, -1])  # to the next cell in each direction, as column + row * 1j
@@ -116,6 +121,53 @@ class _Assembly:
         for _ in range(30):
             share = float((np.sum(share / (share + (1 - share) * (means + MISJUDGED))) + 2) / (len(means) + 4))
         return max(share, LEAST_ABSENT)
+
+    def loosened(self, fresh: "_Assembly") -> bool:
+        """Give a fresh assembly only the blocks that closed loops hold together. False if that parts no two blocks.
+
+        One wrong seam can hang a whole block in the wrong place. Judged again, it meets its true place as a rival.
+        """
+        sides = np.flatnonzero(self.mates >= 0)
+        sound = np.full(len(self.mates) + 1, -1)
+        sound[sides] = np.where(self.seams.of_pairs(sides, self.mates[sides]) > 1, self.mates[sides], -1)
+        reached = sides
+        for _ in range(4):
+            reached = np.where((met := sound[reached]) < 0, -1, met - met % 4 + (met + 1) % 4)
+        looped = sides[reached == sides]
+        blocks = [
+            list(one)
+            for one in nx.connected_components(nx.Graph(zip(looped // 4, self.mates[looped] // 4, strict=True)))
+        ]
+        if len({self.labels[block[0]] for block in blocks}) == len(blocks):
+            return False
+        for block in blocks:
+            fresh.labels[block], fresh.places[block], fresh.turns[block] = (
+                min(block),
+                self.places[block],
+                self.turns[block],
+            )
+        kept = np.diff(fresh.labels[self.made.sides // 4])[:, 0] == 0
+        fresh.made = Joins(self.made.sides[kept], self.made.chances[kept])
+        fresh.mates[fresh.made.sides] = fresh.made.sides[:, ::-1]
+        fresh.chances[fresh.made.sides // 4] = 0
+        np.maximum.at(fresh.chances, fresh.made.sides // 4, fresh.made.chances[:, None])
+        return True
+
+    def merge_all(self, confirmed: np.ndarray, tick: Tick) -> Joins:
+        """Returns the joins that are left open."""
+        count = len(self.labels)
+        said = np.sort(confirmed, 1) @ (count, 1)
+        while True:
+            tick(1 - len(np.unique(self.labels[self.loose])) / max(self.loose.sum(), 1))
+            merges = self.propose()
+            chances = self.chances_of(merges)
+            vouched = np.unique(merges.seams[np.isin(np.sort(merges.seams[:, 1:] // 4, 1) @ (count, 1), said), 0])
+            chances[vouched] = 1
+            level = next((level for level in LEVELS if (chances > level).any()), None)
+            if level is None:
+                return Joins(merges.seams[:, 1:], chances[merges.seams[:, 0]])
+            chosen = vouched if len(vouched) else np.flatnonzero(chances > level)
+            self.make(merges, chances, chosen[np.argsort(-merges.weights[chosen], kind="stable")])
 
     def _directions(self, sides: np.ndarray) -> np.ndarray:
         return (sides + self.turns[sides // 4]) % 4
@@ -221,14 +273,19 @@ class _Assembly:
         return faults * np.log(OFF_FRAME)
 
     def chances_of(self, merges: _Merges) -> np.ndarray:
-        merge, sides = merges.seams[:, 0].repeat(2), merges.seams[:, 1:].ravel()
-        none = self.unseen + self.elsewhere + MISJUDGED * self.pool()
+        """Merges compete for each side, and two clusters can meet in only one pose."""
+        pairs = np.unique(merges.larger * len(self.labels) + merges.smaller, return_inverse=True)[1]
+        merge = np.append(merges.seams[:, 0].repeat(2), np.arange(len(pairs)))
+        prizes = np.append(merges.seams[:, 1:].ravel(), len(self.mates) + pairs)
+        none = np.append(self.unseen + self.elsewhere + MISJUDGED * self.pool(), np.ones(len(pairs)))
+        plain = np.log(PROOF * self.pool())
+        weights = np.minimum(merges.weights, plain + BEYOND_PROOF * (merges.weights - plain))[merge]
         top = np.log(none)
-        np.maximum.at(top, sides, merges.weights[merge])
-        shares = np.exp(merges.weights[merge] - top[sides])
-        totals = np.bincount(sides, shares, len(top)) + none * np.exp(-top)
-        chances = np.where(np.isfinite(merges.weights), 1.0, 0)
-        np.minimum.at(chances, merge, shares / totals[sides])
+        np.maximum.at(top, prizes, weights)
+        shares = np.exp(weights - top[prizes])
+        totals = np.bincount(prizes, shares, len(top)) + none * np.exp(-top)
+        chances = np.ones(len(pairs))
+        np.minimum.at(chances, merge, shares / totals[prizes])
         return chances
 
     def make(self, merges: _Merges, chances: np.ndarray, chosen: np.ndarray) -> None:
@@ -270,19 +327,11 @@ def assemble(
 
     `confirmed` are (n, 2) pieces that the user has joined. The grid is None while it is not known.
     """
-    assembly, count = _Assembly(seams, loose, facing, grid), len(loose)
-    said = np.sort(confirmed, 1) @ (count, 1)
-    while True:
-        tick(1 - len(np.unique(assembly.labels[loose])) / max(loose.sum(), 1))
-        merges = assembly.propose()
-        chances = assembly.chances_of(merges)
-        vouched = merges.seams[np.isin(np.sort(merges.seams[:, 1:] // 4, 1) @ (count, 1), said), 0]
-        chances[vouched] = 1
-        level = next((level for level in LEVELS if (chances > level).any()), None)
-        if level is None:
-            left = Joins(merges.seams[:, 1:], chances[merges.seams[:, 0]])
-            return Clusters(
-                assembly.labels, assembly.places, assembly.turns, assembly.chances, assembly.made, left, assembly.span()
-            )
-        chosen = np.unique(vouched) if len(vouched) else np.flatnonzero(chances > level)
-        assembly.make(merges, chances, chosen[np.argsort(-merges.weights[chosen], kind="stable")])
+    assembly = _Assembly(seams, loose, facing, grid)
+    fresh = deepcopy(assembly, {id(seams): seams})
+    left = assembly.merge_all(confirmed, tick)
+    if assembly.loosened(fresh):
+        assembly, left = fresh, fresh.merge_all(confirmed, tick)
+    return Clusters(
+        assembly.labels, assembly.places, assembly.turns, assembly.chances, assembly.made, left, assembly.span()
+    )

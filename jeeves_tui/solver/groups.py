@@ -4,10 +4,10 @@ import numpy as np
 
 from jeeves_tui import science
 from jeeves_tui.hint import SURE, Hint
+from jeeves_tui.solver.clusters import QUARTERS, STEPS
 from jeeves_tui.solver.solution import Solution
 
 HANDFUL = 3, 4  # rows and columns: a larger patch is offered in blocks that two hands can move
-STEPS = (-1j, 1, 1j, -1)  # to the cell above, right, below and left, as column + row * 1j
 
 Layout = dict[int, tuple[complex, int]]  # each piece's place and turn, from the first piece's
 
@@ -34,14 +34,13 @@ def _settled_groups(solution: Solution) -> list[dict[int, Hint]]:
 
 
 def _clear_mates(solution: Solution) -> dict[int, int]:
-    """Among the pieces in doubt, the sides that fit each other far better than any other, or none."""
-    sides, seams = (4 * solution.doubts.pieces[:, None] + np.arange(4)).ravel(), solution.problem.seams
-    rows, mates, ratios = seams.listed(sides)
-    rows, mates, ratios = (part[np.isin(mates, sides)] for part in (rows, mates, ratios))
-    # The true mate may not have been photographed, which the open cells without a piece allow for.
-    rivals = np.bincount(sides[rows], ratios) + 1 + 4 * max(len(solution.doubts.cells) - len(sides) // 4, 0)
-    clear = ratios > SURE * np.maximum(rivals[sides[rows]], rivals[mates])
-    return dict(zip(sides[rows[clear]].tolist(), mates[clear].tolist(), strict=True))
+    """Among the pieces in doubt, the sides that surely meet."""
+    clusters = solution.doubts.clusters
+    if clusters is None or not len(solution.doubts.cells):
+        return {}
+    sides = clusters.made.sides[clusters.made.chances > SURE]
+    sides = sides[np.isin(sides // 4, solution.doubts.pieces).all(1)]
+    return dict(sides.tolist()) | dict(sides[:, ::-1].tolist())
 
 
 def _laid_out(first: int, mates: dict[int, int], taken: set[int]) -> Layout:
@@ -49,7 +48,7 @@ def _laid_out(first: int, mates: dict[int, int], taken: set[int]) -> Layout:
     while waiting and len(layout) < HANDFUL[0] * HANDFUL[1]:
         piece = waiting.pop(0)
         place, turn = layout[piece]
-        for direction, step in enumerate(STEPS):
+        for direction, step in enumerate(STEPS.tolist()):
             other, side = divmod(mates.get(4 * piece + (direction - turn) % 4, -4), 4)
             if other >= 0 and other not in {*taken, *layout} and all(at != place + step for at, _ in layout.values()):
                 layout[other] = place + step, (direction + 2 - side) % 4
@@ -63,7 +62,7 @@ def _best_placed(solution: Solution, layout: Layout) -> dict[int, Hint]:
     starts = (np.arange(cols) + 1j * np.arange(rows)[:, None]).reshape(-1, 1)
     total, laid = np.zeros((len(starts), 4)), {}
     for piece, (place, turn) in layout.items():
-        at = starts + place * np.array([1, 1j, -1, -1j])
+        at = starts + place * QUARTERS
         inside = (at.real >= 0) & (at.real < cols) & (at.imag >= 0) & (at.imag < rows)
         placements = 4 * np.where(inside, at.imag * cols + at.real, 0).astype(int) + (turn + np.arange(4)) % 4
         chances = solution.placements(piece).ravel()[placements] * inside

@@ -91,12 +91,12 @@ class Growth:
         `confirmed` are the (n, 2) pieces that the user has joined. With no picture the board may lie `any_way_up`.
         """
         placements, landings = self.settled.placements, []
+        untouched = bool((placements < 0).all() and self.open.all()) and not self.odds.pinned
         facing = self._shown(self._free_cells())[2]
         clusters = assemble(self.seams, placements < 0, facing, self.grid, confirmed, tick)
         for number, pieces in enumerate(clusters.members()):
             tick(1)
-            first = any_way_up and number == 0 and bool((placements < 0).all() and self.open.all())
-            landing = land(clusters, pieces, self._ratios, self.grid, first)
+            landing = land(clusters, pieces, self._ratios, self.grid, any_way_up and untouched and number == 0)
             if landing.best < LANDED:
                 landings.append(landing)
                 continue

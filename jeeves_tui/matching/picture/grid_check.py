@@ -35,6 +35,10 @@ AGREEING = 0.75  # share of a border's anchors on one line; on a wrong grid, pla
 SAME_LINE = 0.3  # cells: three times the die's own wander
 
 
+def _detailed(features: PieceFeatures) -> np.ndarray:
+    return (details(features) > DETAILED) & ~features.plain  # the grain of cardboard is detail too
+
+
 def _best_fits(matcher: Matcher) -> np.ndarray:
     return np.nan_to_num(matcher.close.max(1), neginf=0)
 
@@ -66,7 +70,7 @@ def _another_grid(box: FlatBox, features: PieceFeatures, progress: Progress) -> 
 def strange_photos(matcher: Matcher) -> list[str]:
     """A sentence on each photo whose detailed pieces are not on the lid."""
     matched = np.s_[matcher.first :]
-    photos, detailed = matcher.photos[matched], details(matcher.features[matched]) > DETAILED
+    photos, detailed = matcher.photos[matched], _detailed(matcher.features[matched])
     counts, known = np.bincount(photos, detailed), np.bincount(photos, detailed & (_best_fits(matcher) > RECOGNISED))
     return [
         f"Few pieces in photo {letter(int(photo))} match the box. They may be from another puzzle."
@@ -78,7 +82,7 @@ def check_grid_fit(box: FlatBox, matcher: Matcher, grid: Refit, progress: Progre
     """Sentences for the user; none if all looks well."""
     features, rows, cols = matcher.features, box.rows, box.cols
     fits = _best_fits(matcher)
-    detailed, recognised = details(features) > DETAILED, fits > RECOGNISED
+    detailed, recognised = _detailed(features), fits > RECOGNISED
     if features.are_tiles or detailed.sum() < FEWEST_DETAILED:
         return []
     wrong = f"The grid {rows}x{cols} looks wrong"

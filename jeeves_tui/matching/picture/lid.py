@@ -17,7 +17,8 @@ MARGIN = 2  # cells kept around the grid, for tabs and for pieces that lie off a
 BLURS = (0.6, 1.4, 3.2)  # pixels; the bands are what lies between these, and what is left
 BLUR_REACH = 13  # pixels: four times the widest
 ROWS_AT_ONCE = 256  # pixels: enough that the rows blurred twice are few
-BLANK_SHADING, BLANK_GRAIN = (10, 4, 4), 2  # in Lab: what light does across a blank lid, and noise within a cell
+ONE_COLOUR = 20, 6, 6  # in Lab: what light does across a blank lid
+BADGE = 6  # percent of a lid that a maker's badge or glare may cover
 SHARP, SOFT, BROAD, A, B, KNOWN = range(6)  # the layers: lightness at each of BLURS, colour, and what shows print
 
 
@@ -109,13 +110,10 @@ class FlatBox:
 
     @property
     def is_blank(self) -> bool:
-        """Whether the art shows nothing to match, as that of an all-white puzzle does."""
-        rim = self.margin + CELL // 2
-        art = self.flat[rim : 1 - rim, rim : 1 - rim]
-        lab = to_lab(cv2.resize(art, (4 * self.cols, 4 * self.rows), interpolation=cv2.INTER_AREA))
-        return bool(
-            (np.ptp(lab, axis=(0, 1)) < BLANK_SHADING).all() and np.abs(lab - cv2.blur(lab, (5, 5))).max() < BLANK_GRAIN
-        )
+        """Whether the art is of one colour, as an all-white puzzle's is, but for a badge or some glare."""
+        art = self.flat[self.margin : -self.margin : CELL // 4, self.margin : -self.margin : CELL // 4]
+        low, high = np.percentile(to_lab(art), (BADGE, 100 - BADGE), (0, 1))
+        return bool((high - low < ONE_COLOUR).all())
 
     def regridded(self, rows: int, cols: int) -> "FlatBox":
         return FlatBox(self.photo, self.corners, rows, cols)

@@ -7,7 +7,7 @@ Odds for all placements exist for only a few pieces at a time.
 import numpy as np
 
 from jeeves_tui.matching.board import Anchors
-from jeeves_tui.matching.features import PieceFeatures
+from jeeves_tui.matching.features import PLAIN, PieceFeatures
 from jeeves_tui.matching.odds import packed
 from jeeves_tui.matching.picture.alignment import BY_CHANCE, POSES, WEIGHTS, Alignment, Prints, align, align_thoroughly
 from jeeves_tui.matching.picture.colour import ColourOdds, Colours
@@ -17,7 +17,6 @@ from jeeves_tui.matching.picture.sweep import UNIT, sweep
 from jeeves_tui.parallel import Tick, in_batches
 
 UNLIKE_LID = 0.03  # chance that a piece's cell is under a logo or glare, where the lid says nothing of it
-PLAIN = 3.0  # in Lab: how little the body of a piece without print varies
 CLEAR = 0.9  # chance from which a piece is an anchor
 THOROUGH_FROM = 24  # places in the last round, from which the pieces are few enough for a thorough look too
 SETTLED = 0.995  # chance from which a piece gets no further look
@@ -54,6 +53,8 @@ class Matcher:
     ) -> None:
         self.lid, self.features, self.photos, self.cell_oblong, self.slip = lid, features, photos, cell_oblong, slip
         self.first, self.known, self.centres = first, known or Anchors.none(), lid.centres
+        self._plain = features.plain[first:]
+        self._plain_cells = 1 / (1 + (np.linalg.norm(lid.body_colours[1], axis=1) / PLAIN) ** 4)
         self.colours = Colours(features, photos, lid, slip)
         self.chances = np.zeros(len(features) - first)
         self._clear = np.full(len(self.chances), -1)  # an anchor's placement
@@ -132,8 +133,11 @@ class Matcher:
         picture = self._fits(pieces).reshape(frame.shape) + colour
         np.exp(np.clip(picture, -30, 60, out=picture), out=picture)
         # A plain piece has no print that could fail to match, whatever its rim and its glints make of the closer look.
-        plain = np.linalg.norm(self.features.spreads[self.first + pieces], axis=1) < PLAIN
-        picture[plain] /= np.minimum(picture[plain].mean((1, 2), keepdims=True), 1)
+        # So what the print leaves unexplained goes to the plain cells of its colour.
+        if (plain := self._plain[pieces]).any():
+            alike = np.exp(colour[plain]) * self._plain_cells + np.float32(1e-30)
+            unexplained = np.maximum(1 - picture[plain].mean((1, 2), keepdims=True), 0)
+            picture[plain] += unexplained * alike / alike.mean(2, keepdims=True)
         picture += np.float32(UNLIKE_LID)
         return np.multiply(picture, np.exp(frame), out=picture)
 

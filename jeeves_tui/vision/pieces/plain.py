@@ -15,6 +15,7 @@ FEWEST = 5  # plain pieces: fewer say too little of the colours across the photo
 MOSTLY, ALL_BUT = 0.5, 0.9  # shares of the pieces that are plain, from which colour finds pieces, and rules them out
 INSIDE, OUTSIDE = 0.07, 0.12  # sides from an outline, at which the piece's colour and the table's are read
 UNEVEN = 0.3  # of the contrast between piece and table: how far a colour may stray and be the same
+GRAIN = 15  # levels of 255 within which a plain piece keeps to its colour
 LEAST_CONTRAST = 25  # levels of 255
 LARGEST = 3.5  # pieces in area: a larger patch of the colour is a mat, or joined pieces
 ALONE = 0.7  # share of the way round a loose piece at which table is seen; joined pieces have none between them
@@ -70,14 +71,15 @@ def _by_colour(likeness: np.ndarray, side: float) -> list[Blob]:
     return [blob for blob, loose in zip(blobs, alone, strict=True) if loose]
 
 
-def _only_table_is_lost(old: Blob, new: Blob, like_table: np.ndarray) -> bool:
-    """A piece that has print on one tab must keep that tab."""
-    left, top = np.maximum(old.shape.outline.min(0), 0).astype(int)
-    right, bottom = old.shape.outline.max(0).astype(int) + 1
+def _is_better(new: Blob, old: Blob, like_table: np.ndarray) -> bool:
+    """Whether it reads as well, and loses only table: a tab with print on it must stay."""
+    both = np.vstack([old.shape.outline, new.shape.outline])
+    (left, top), (right, bottom) = np.maximum(both.min(0), 0).astype(int), both.max(0).astype(int) + 1
     window = like_table[top:bottom, left:right]
     before, after = (filled(one.shape.outline - (left, top), *window.shape[::-1]) for one in (old, new))
     lost = before > cv2.dilate(after, None, iterations=2)
-    return bool((lost & ~window).sum() <= 0.25 * lost.sum() + 0.01 * old.area)
+    sound = new.shape.misfit < old.shape.misfit + CLEAN / 2
+    return bool(sound and (lost & ~window).sum() <= 0.25 * lost.sum() + 0.01 * old.area)
 
 
 def with_plain_pieces(image: np.ndarray, pieces: list[Blob], side: float) -> tuple[list[Blob], list[Blob]]:
@@ -87,7 +89,9 @@ def with_plain_pieces(image: np.ndarray, pieces: list[Blob], side: float) -> tup
     inside, outside = (_beside(image, pieces, reach).astype(np.float32) for reach in (-INSIDE, OUTSIDE))
     own, table = np.median(inside, 1), np.median(outside, 1)
     contrast = _apart(own, table)
-    even = (np.percentile(_apart(inside, own[:, None]), 75, 1) < UNEVEN * contrast) & (contrast > LEAST_CONTRAST)
+    even = (np.percentile(_apart(inside, own[:, None]), 75, 1) < np.minimum(UNEVEN * contrast, GRAIN)) & (
+        contrast > LEAST_CONTRAST
+    )
     even &= _apart(own, np.median(own, 0)) < 1.5 * UNEVEN * np.median(contrast)
     if even.sum() < FEWEST or even.mean() < MOSTLY:
         return pieces, []
@@ -100,7 +104,7 @@ def with_plain_pieces(image: np.ndarray, pieces: list[Blob], side: float) -> tup
         old = pieces[apart.argmin()]
         if apart.min() > 0.7:
             more.append(new)
-        elif new.shape.misfit < old.shape.misfit + CLEAN / 2 and _only_table_is_lost(old, new, like_table):
+        elif _is_better(new, old, like_table):
             mended[apart.argmin()] = new
     if even.mean() > ALL_BUT:
         shadows = _beside(like_table.view(np.uint8), mended, -INSIDE).mean(1) > ALL_BUT
