@@ -52,7 +52,7 @@ def test_loops_find_the_true_mates_among_strangers_that_fit_as_well():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_side_whose_mate_is_missing_gets_no_sure_one(seed):
-    found = clusters_of(seams(seed), np.random.default_rng(seed).random(COUNT) < 0.5)
+    found = clusters_of(seams(seed, strangers=4), np.random.default_rng(seed).random(COUNT) < 0.5)
     sure = pairs(found.made.sides[found.made.chances > 0.9])
     assert len(sure) > 30 and sure <= pairs(TRUE)
     assert found.span is None
