@@ -1,7 +1,7 @@
 """Keeps the hints in step with a session. With `questions`, the one door for the app and the command line."""
 
 from jeeves_tui.assistant.add_photos import Added
-from jeeves_tui.assistant.advice import Advice, PieceReport, Report, say_region
+from jeeves_tui.assistant.advice import HOPELESS, Advice, PieceReport, Report, say_region
 from jeeves_tui.assistant.analysis import InterimAdvice
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.board_update import BoardUpdate
@@ -21,7 +21,16 @@ from jeeves_tui.assistant.live import (
 )
 from jeeves_tui.assistant.photo_files import is_photo
 from jeeves_tui.assistant.pictures import CROP_SIDE, SMOOTH_SIDE
-from jeeves_tui.assistant.sessionless import Question, ask, ask_classic, check_listing, scan, scramble, write_listing
+from jeeves_tui.assistant.sessionless import (
+    Question,
+    ask,
+    ask_classic,
+    ask_without_box,
+    check_listing,
+    scan,
+    scramble,
+    write_listing,
+)
 from jeeves_tui.assistant.shelf import (
     SUFFIX,
     delete_session,
@@ -30,18 +39,31 @@ from jeeves_tui.assistant.shelf import (
     import_session,
     rename_session,
 )
-from jeeves_tui.hint import Hint, Join, Region
+from jeeves_tui.hint import SURE, Hint, Join, Region
 from jeeves_tui.session.events import SIDES, Shape
-from jeeves_tui.session.grid import Cell, Corners, Grid, Point, parse_cells, parse_corners, parse_grid
+from jeeves_tui.session.grid import (
+    Cell,
+    Corners,
+    Grid,
+    Point,
+    check_count,
+    parse_cells,
+    parse_corners,
+    parse_count,
+    parse_grid,
+    read_count,
+)
 from jeeves_tui.session.shelf import Summary, check_new_name, free_name, last_session, list_sessions, summarise
 from jeeves_tui.session.state import Piece, Sighting, State
 
 __all__ = [
     "CROP_SIDE",
+    "HOPELESS",
     "SIDES",
     "SMOOTH_SIDE",
     "STEPS",
     "SUFFIX",
+    "SURE",
     "Added",
     "Advice",
     "Area",
@@ -77,6 +99,8 @@ __all__ = [
     "area_of",
     "ask",
     "ask_classic",
+    "ask_without_box",
+    "check_count",
     "check_listing",
     "check_new_name",
     "create_for_play",
@@ -94,7 +118,9 @@ __all__ = [
     "nudge",
     "parse_cells",
     "parse_corners",
+    "parse_count",
     "parse_grid",
+    "read_count",
     "rename_session",
     "say_place",
     "say_region",

@@ -1,6 +1,6 @@
 """All that Jeeves can say of one state: by piece id for play, and as a report to print."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from jeeves_tui.hint import SURE, Hint, Join, Region
 from jeeves_tui.session.grid import Cell, Corners, Grid
-from jeeves_tui.session.state import State
+from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.solver import groups, mistakes
 from jeeves_tui.solver.joins import joins
 from jeeves_tui.solver.solution import Solution
@@ -54,6 +54,12 @@ class Advice:
         ids, found = list(self.state.pieces), joins(self.solution) if self.solution else {}
         return {ids[piece]: [(ids[other], join) for other, join in own] for piece, own in found.items()}
 
+    @property
+    def span(self) -> tuple[int, int] | None:
+        """The rows and columns, if one cluster runs from border to border both ways."""
+        clusters = self.solution.doubts.clusters if self.solution else None
+        return clusters.span if clusters else None
+
     def turn_in(self, piece: str, cell: Cell) -> float | None:
         """How the piece would lie in this cell, if that is sure."""
         if self.solution is None or piece not in self.state.pieces or not self.state.grid.holds(cell):
@@ -88,6 +94,7 @@ class PieceReport:
     hints: Sequence[Hint] = ()
     region: Region | None = None
     aliases: Sequence[str] = ()  # the later sightings' ids
+    neighbours: Sequence[tuple[str, Join]] = ()  # likeliest first
 
 
 @dataclass(frozen=True)
@@ -95,10 +102,34 @@ class Report:
     """A whole puzzle."""
 
     grid: Grid
-    corners: Corners
+    corners: Corners | None
     entries: Sequence[PieceReport]
     notes: Sequence[str]  # on the photos
     warnings: Sequence[str] = ()  # that the hints may all be wrong
+    joins: Mapping[tuple[str, str], float] = field(default_factory=dict)  # the chance of each pair, likeliest first
+    built: Sequence[Cell] | None = None  # None without a session
+    grid_known: bool = True
+
+
+def report_on(advice: Advice, outline: Callable[[Sighting], np.ndarray], notes: Sequence[str]) -> Report:
+    """Every piece with its outlines and hints."""
+    state = advice.state
+    entries = [
+        PieceReport(
+            name,
+            [(seen.photo, outline(seen)) for seen in piece.sightings],
+            piece.placed,
+            advice.hints[name],
+            advice.regions.get(name),
+            [seen.id for seen in piece.sightings[1:]],
+            advice.neighbours(name),
+        )
+        for name, piece in state.pieces.items()
+    ]
+    # What the user has joined is a fact, even where the solver finds no way to lay the two together.
+    confirmed = {pair: 1.0 for pair, fits in state.joins.items() if fits}
+    pairs = confirmed | {(one, other): join.chance for one, other, join in advice.joins()} | confirmed
+    return Report(state.grid, state.corners, entries, notes, advice.notes, pairs, grid_known=state.grid_known)
 
 
 def say_region(region: Region) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 
 from jeeves_tui.assistant import cache
 from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.no_box.open_grid import grid_notes
 from jeeves_tui.assistant.photo_files import Outlined
 from jeeves_tui.errors import InputError
 from jeeves_tui.hint import Join
@@ -61,8 +62,9 @@ def built_inputs(state: State, photo: AddBuiltPhoto) -> object:
 def recall_built(album: Album, state: State, progress: Progress) -> list[Built]:
     def recall(photo: AddBuiltPhoto, progress: Progress) -> Built:
         def make() -> Built:
-            pixels, box = read_photo(album.path(photo.file)), read_photo(album.path(state.box))
-            return read_built(pixels, box, np.array(state.corners), *state.grid, np.array(photo.to_grid), progress)
+            lid, corners = state.box_and_corners()
+            pixels, box = read_photo(album.path(photo.file)), read_photo(album.path(lid))
+            return read_built(pixels, box, np.array(corners), *state.grid, np.array(photo.to_grid), progress)
 
         return cache.recall(album.session, Built, built_inputs(state, photo), make)
 
@@ -71,7 +73,8 @@ def recall_built(album: Album, state: State, progress: Progress) -> list[Built]:
 
 def _inputs(state: State, photos: Sequence[AddPhoto]) -> object:
     built = [(photo.file, photo.to_grid) for photo in state.built_photos]
-    return state.box, state.corners, tuple(state.grid), [(photo.file, photo.outlines) for photo in photos], built
+    grid = tuple(state.grid) if state.grid_known else ("provisional", *state.grid)
+    return state.box, state.corners, grid, [(photo.file, photo.outlines) for photo in photos], built
 
 
 class EvidenceCache:
@@ -125,10 +128,8 @@ class EvidenceCache:
     def _compute(self, state: State, photos: int, progress: Progress) -> Evidence:
         features = recall_features(self._album, state.photos[:photos], stretch(progress, 0, 0.15))
         built = recall_built(self._album, state, stretch(progress, 0.15, 0.2))
-        box = read_photo(self._album.path(state.box))
-        return compute_evidence(
-            Box(box, np.array(state.corners)), state.grid, features, settle, stretch(progress, 0.2, 1), built=built
-        )
+        box = Box(read_photo(self._album.path(state.box)), np.array(state.corners)) if state.box else None
+        return compute_evidence(box, state.grid, features, settle, stretch(progress, 0.2, 1), built, state.grid_known)
 
 
 def check_top(top: int) -> int:
@@ -148,9 +149,13 @@ class Analyst:
     def expect_close_up(self) -> None:
         self._evidence.expect_close_up()
 
+    @property
+    def last(self) -> Advice | None:
+        return self._last
+
     def advise(self, state: State, top: int, progress: Progress) -> Advice:
         if not state.pieces:
-            return Advice(state, {})
+            return Advice(state, {}, grid_notes(state))
         evidence = self._evidence.evidence(state, stretch(progress, 0, 0.8))
         last = self._last
         facts, before = facts_for(state, last), last.solution if last else None
@@ -160,16 +165,20 @@ class Analyst:
             self._last = last = before = None  # to make room
             by_piece = PieceEvidence(evidence, facts.pieces)
         solution = Solution(by_piece, facts, stretch(progress, 0.8, 1), before)
-        ids, hints = list(state.pieces), ranked_hints(solution, top, self._make)
-        self._last = advice = Advice(
-            state,
-            hints=dict(zip(ids, hints, strict=True)),
-            notes=tuple(map(str, evidence.notes)),
-            regions={ids[piece]: region for piece, region in likely_regions(solution, hints).items()},
-            corners=_fitted_corners(evidence),
-            solution=solution,
-        )
+        self._last = advice = advice_from(state, solution, top, self._make)
         return advice
+
+
+def advice_from(state: State, solution: Solution, top: int, make: HintMaker) -> Advice:
+    ids, hints, evidence = list(state.pieces), ranked_hints(solution, top, make), solution.problem.by_piece.evidence
+    return Advice(
+        state,
+        hints=dict(zip(ids, hints, strict=True)),
+        notes=(*grid_notes(state), *map(str, evidence.notes)),
+        regions={ids[piece]: region for piece, region in likely_regions(solution, hints).items()},
+        corners=_fitted_corners(evidence) if state.corners else None,
+        solution=solution,
+    )
 
 
 def _fitted_corners(evidence: Evidence) -> Corners | None:
@@ -209,15 +218,20 @@ class InterimAdvice(Advice):
         return self.sources[piece].heat(piece) if piece in self.sources else super().heat(piece)
 
 
+def board_key(state: State) -> object:
+    """Equal for states whose cells are the same cells."""
+    return state.box, state.grid, state.grid_known, state.corners
+
+
 def evidence_key(state: State) -> object:
     """Equal for states that share their slow evidence."""
     together = matched_together([photo.pieces for photo in state.photos])
-    return state.box, state.grid, state.corners, state.photos[:together], state.built_photos
+    return board_key(state), state.photos[:together], state.built_photos
 
 
 def outgrown(matched: State, state: State) -> bool:
     """Whether the later state needs matching again, while what was learnt of the earlier one's photos still holds."""
-    same_box = (matched.box, matched.grid, matched.corners) == (state.box, state.grid, state.corners)
+    same_box = board_key(matched) == board_key(state)
     kept = bool(matched.photos) and state.photos[: len(matched.photos)] == matched.photos
     return same_box and kept and evidence_key(matched) != evidence_key(state)
 

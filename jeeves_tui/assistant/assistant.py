@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,18 +24,20 @@ from jeeves_tui.assistant.add_photos import (
     save,
     save_during_play,
 )
-from jeeves_tui.assistant.advice import PieceReport, Report
+from jeeves_tui.assistant.advice import Report, report_on
 from jeeves_tui.assistant.analysis import TOP, Advice, Analyst, Interim, check_top
 from jeeves_tui.assistant.board_update import BoardUpdate, plan_update, read_built_file
 from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit
 from jeeves_tui.assistant.grid_size import correction
 from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.assistant.joining import check_join, place_cluster
-from jeeves_tui.assistant.mending import NO_BOX, has_no_box, mend, put_back
+from jeeves_tui.assistant.mending import BOX_LOST, box_is_lost, mend, put_back
+from jeeves_tui.assistant.no_box.mosaic import Mosaic
+from jeeves_tui.assistant.no_box.open_grid import check_size, shown_grid
 from jeeves_tui.assistant.photo_files import PhotoFile
-from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
+from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures, resized
 from jeeves_tui.assistant.watched_folder import WatchedFolder, allow, chosen_folder
-from jeeves_tui.errors import InputError, MoveError, PhotoError, one_line
+from jeeves_tui.errors import InputError, MoveError, PhotoError, StorageError, one_line
 from jeeves_tui.progress import SAVING, Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
 from jeeves_tui.session.grid import LONGEST_SIDE, Cell, Corners, Grid, check_corners, check_new_grid, name_cell
@@ -60,6 +63,7 @@ class Assistant:
         self._session = session
         self._analyst = Analyst(session.album)
         self._pictures = Pictures(session.album)
+        self._mosaic = Mosaic(session.album)
         self.left_out = tuple(first.left_out if first else ())  # the photos that `create` did not add
         self.notes = tuple(first.notes if first else ())  # those, and what it left out of the others
         self.doubts = tuple(doubts)  # what `create` has to say of the box photo
@@ -72,23 +76,32 @@ class Assistant:
     def create(
         cls,
         name: str,
-        box: Path,
+        box: Path | None,
         photos: Sequence[Path],
-        grid: Grid,
+        grid: Grid | int,
         corners: Corners | None = None,
         progress: Progress = unwatched,
         read: Reader = read_all,
     ) -> Self:
-        """Make and save a session. Without corners, the art is found on the box. Photos not read go in `later`."""
-        name, grid, lid = shelf.check_new_name(name), check_new_grid(Grid(*grid)), PhotoFile(box)
-        progress("Reading the box", 0)
+        """Make and save a session. Without corners, the art is found on the box. Photos not read go in `later`.
+
+        With no box, `grid` may be the piece count.
+        """
+        name, (size, count) = shelf.check_new_name(name), check_size(grid, box, corners)
         given, reading = corners, partial(read, shelf.folder_for(name), photos, ())
-        corners, batch = beside_art(read_photo(box), grid, given, reading, stretch(progress, 0.1, 0.9))
-        doubts = ([] if given else turned_to_fit(corners, grid)) + too_small(corners, grid)
+        if box and size:
+            lid = PhotoFile(box)
+            progress("Reading the box", 0)
+            corners, batch = beside_art(read_photo(box), size, given, reading, stretch(progress, 0.1, 0.9))
+            doubts = ([] if given else turned_to_fit(corners, size)) + too_small(corners, size)
+            file, files = lid.file, {lid.file: lid.fetch} | batch.files
+        else:
+            batch = reading(stretch(progress, 0, 0.9))
+            doubts, file, files = [], None, batch.files
         opening: events.Step = (*batch.events, *find_merges([], [], batch.check_any(), stretch(progress, 0.9, 1)))
         progress(SAVING, 1)
-        record = Record(name=name, saved=now(), box=lid.file, grid=grid, corners=corners, opening=opening)
-        return cls(shelf.create(record, {lid.file: lid.fetch} | batch.files), batch, doubts)
+        record = Record(name=name, saved=now(), box=file, grid=size, count=count, corners=corners, opening=opening)
+        return cls(shelf.create(record, files), batch, doubts)
 
     @classmethod
     def open(cls, name: str, progress: Progress = unwatched) -> Self:
@@ -210,6 +223,8 @@ class Assistant:
     def read_built_photo(self, photo: Path, progress: Progress = unwatched) -> BoardUpdate:
         """Read a photo of the puzzle as it stands. Nothing changes until the update is accepted."""
         state = self._session.catch_up()
+        if state.box is None:
+            raise MoveError("A photo of the puzzle so far is lined up with the box, and this puzzle has no box.")
         check_new_grid(state.grid)
         reading = read_built_file(photo, self._session.album, state, stretch(progress, 0, 0.8))
         return plan_update(state, reading, self.hints(state, 1, stretch(progress, 0.8, 1)).hints)
@@ -223,53 +238,64 @@ class Assistant:
     # Hints and pictures
 
     def hints(self, state: State | None = None, top: int = TOP, progress: Progress = unwatched) -> Advice:
-        """The hints for a state, by default the present one. `progress` may raise Stopped."""
+        """The hints for a state, by default the present one. `progress` may raise Stopped.
+
+        For the present one, a grid that the pieces now show is taken first.
+        """
+        if state is None and not self.state.grid_known:
+            with suppress(StorageError):  # the joins are still worth having
+                self.take_grid(self.hints(self.state, top, stretch(progress, 0, 0.5)))
+            progress = stretch(progress, 0.5, 1)
         state, top = state or self.state, check_top(top)
-        if has_no_box(self._session):
-            return Advice(state, {piece: [] for piece in state.pieces}, (NO_BOX,))
+        if box_is_lost(self._session):
+            return Advice(state, {piece: [] for piece in state.pieces}, (BOX_LOST,))
         if max(state.grid) > LONGEST_SIDE:  # which an earlier Jeeves allowed
             why = f"There are no hints for a grid of over {LONGEST_SIDE} pieces a side. Correct it in the app, with G."
             return Advice(state, {piece: [] for piece in state.pieces}, (why,))
         return self._analyst.advise(state, top, progress)
 
+    def take_grid(self, advice: Advice) -> str:
+        """Settle an open grid if this advice shows it, as part of the last move. Says nothing if it does not."""
+        grid = shown_grid(advice)
+        taken = grid and self._session.extend_move(events.FindGrid(grid=grid), advice.state)
+        return f"The pieces show that the grid is {grid}." if taken else ""
+
     def interim(self, matched: State, more_to_come: bool) -> Interim | None:
         """What gives hints to go on with, while photos that came after this state are matched."""
-        return None if has_no_box(self._session) else Interim(self._session.album, matched, more_to_come)
+        return None if box_is_lost(self._session) else Interim(self._session.album, matched, more_to_come)
 
     def report(self, top: int = TOP, progress: Progress = unwatched) -> Report:
         """Every piece with its outlines and hints."""
         advice = self.hints(top=top, progress=progress)
         state = advice.state
         outlines = [self._pictures.outlines(photo) for photo in state.photos]
-        entries = [
-            PieceReport(
-                name,
-                [(photo, outlines[photo][n]) for photo, n in piece.sightings],
-                piece.placed,
-                advice.hints[name],
-                advice.regions.get(name),
-                [seen.id for seen in piece.sightings[1:]],
-            )
-            for name, piece in state.pieces.items()
-        ]
-        return Report(state.grid, state.corners, entries, state.notes, advice.notes)
+        report = report_on(advice, lambda seen: outlines[seen.photo][seen.outline], state.notes)
+        return replace(report, built=state.built)
 
     def box_picture(self, size: tuple[int, int] | None = None, corners: Corners | None = None) -> np.ndarray:
         """The flattened art as RGB: at this width and height, or else in its own proportions.
 
         With an Advice's corners, the cells line up even where the lid shows less than the whole puzzle.
+        With no box it is the mosaic for the latest hints.
         """
-        state = self.state
-        return self._pictures.box(state.box, corners or state.corners, size)
+        state, last = self.state, self._analyst.last
+        if state.box and state.corners:
+            return self._pictures.box(state.box, corners or state.corners, size)
+        art = self.mosaic(last if last and last.state.grid == state.grid else Advice(state, {}))
+        return resized(art, *size) if size else art.copy()
+
+    def mosaic(self, advice: Advice) -> np.ndarray:
+        """The placed and surely located pieces, assembled, as RGB. The very same array while they stay the same."""
+        return self._mosaic.draw(advice)
 
     @property
     def box_name(self) -> str:
-        """The box photo's own file name, which stays the same if the photo is lost."""
-        return self._session.record.box
+        """The box photo's own file name, which stays the same if the photo is lost. Empty with no box."""
+        return self._session.record.box or ""
 
     @property
     def box_path(self) -> Path:
-        return self._session.album.path(self.state.box)
+        return self._session.album.path(self.state.box_and_corners()[0])
 
     def photo(self, number: int) -> np.ndarray:
         """A photo of pieces as RGB, at full size. Slow."""
@@ -287,10 +313,14 @@ class Assistant:
 
     # Moves
 
-    def correct(self, grid: Grid, corners: Corners, quarters: int = 0) -> str:
+    def correct(self, grid: Grid, corners: Corners | None = None, quarters: int = 0) -> str:
         """Turn the box clockwise, then set the corners and grid, as one move. A new grid size clears the board."""
-        step = correction(self._session.catch_up(), check_new_grid(grid), check_corners(corners), quarters)
-        return self._move(*step) if step else "The grid and corners are as they were."
+        step = correction(self._session.catch_up(), check_new_grid(grid), corners and check_corners(corners), quarters)
+        return (
+            self._move(*step)
+            if step
+            else ("The grid and corners are as they were." if corners else "The grid is as it was.")
+        )
 
     def place(self, piece: str, cell: Cell, turn: float | None = None, advice: Advice | None = None) -> str:
         """Put a piece in a cell, with the turn of the hint that was followed, if any.
@@ -298,6 +328,7 @@ class Assistant:
         The pieces that are joined to it go with it. That takes hints, so it is slow unless recent `advice` is given.
         """
         state, name = self._session.catch_up(), self._id(piece)
+        state.check_grid_known()
         if not state.joined_to(name) or state.pieces[name].placed == cell:
             return self._move(events.Place(piece=name, cell=cell, turn=turn))
         step = place_cluster(state, advice or self.hints(state), name, cell, turn)
@@ -354,6 +385,7 @@ class Assistant:
     def mark(self, cells: Sequence[Cell], mark: events.Mark | Literal["open"]) -> str:
         """Mark cells without naming their pieces. Those with placed pieces are left alone."""
         state = self._session.catch_up()
+        state.check_grid_known()
         changing = tuple(cell for cell in cells if cell not in state.board and state.marks.get(cell, "open") != mark)
         if not changing:
             raise MoveError(f"There is nothing to mark: every cell there is {mark} already, or has a placed piece.")
@@ -361,6 +393,7 @@ class Assistant:
 
     def note_sides(self, cell: Cell, shapes: Mapping[int, events.Shape | None]) -> str:
         """Say what a gap's piece must have on some sides, clockwise from 0 at the top. None withdraws a note."""
+        self.state.check_grid_known()
         rows, cols = grid = self.state.grid
         flat = cell[0] == 0, cell[1] == cols - 1, cell[0] == rows - 1, cell[1] == 0
         if not shapes or not set(shapes) <= set(range(4)):

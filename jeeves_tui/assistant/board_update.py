@@ -77,12 +77,12 @@ class BoardUpdate:
 
 
 def read_built_file(path: Path, album: Album, state: State, progress: Progress) -> Reading:
-    original = PhotoFile(path)
-    if state.box.startswith(original.digest):
+    original, (box, corners) = PhotoFile(path), state.box_and_corners()
+    if box.startswith(original.digest):
         raise PhotoError(one_line(f"{path} is the box photo. Give a photo of the puzzle as it stands."))
     if any(photo.file.startswith(original.digest) for photo in state.built_photos):
         raise PhotoError(one_line(f"{path} is already in this session, as a photo of the puzzle so far."))
-    views = read_photo(path), read_photo(album.path(state.box)), np.array(state.corners), *state.grid
+    views = read_photo(path), read_photo(album.path(box)), np.array(corners), *state.grid
     to_grid = line_up(*views, stretch(progress, 0, 0.5))
     photo = AddBuiltPhoto(file=original.file, name=path.name, to_grid=to_grid.tolist())
     built = read_built(*views, to_grid, stretch(progress, 0.5, 1))

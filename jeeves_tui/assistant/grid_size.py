@@ -2,9 +2,8 @@
 
 from math import isqrt, log
 
-from jeeves_tui.errors import InputError
 from jeeves_tui.session import events
-from jeeves_tui.session.grid import LONGEST_SIDE, MOST_CELLS, Corners, Grid
+from jeeves_tui.session.grid import LONGEST_SIDE, MOST_CELLS, Corners, Grid, check_count
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import State
 from jeeves_tui.wording import counted
@@ -25,8 +24,7 @@ OFFERED = 5  # grids: the list fits a small window
 
 def likely_grids(count: int, shape: float) -> list[Grid]:
     """The likeliest first, for art of this width over height."""
-    if not 0 < count <= MOST_CELLS:
-        raise InputError(f"A puzzle may have from 1 to {MOST_CELLS:,} pieces.")
+    check_count(count)
 
     def oddness(grid: Grid) -> float:
         known = COMMON_CUTS.get((min(grid), max(grid)), 0) + EXACT_BONUS * (grid.cells == count)
@@ -53,15 +51,15 @@ def _oblong(grid: Grid, shape: float) -> float:
     return abs(log(shape * grid.rows / grid.cols))
 
 
-def correction(state: State, grid: Grid, corners: Corners, quarters: int) -> list[events.Event]:
+def correction(state: State, grid: Grid, corners: Corners | None, quarters: int) -> list[events.Event]:
     """The events that lead to this grid and these corners, both as they are after the clockwise turn."""
     step: list[events.Event] = []
     if quarters % 4:
         step.append(events.TurnBox.model_validate({"quarters": quarters % 4}))
     turned = play(state, step)
-    if corners != turned.corners:
+    if corners and corners != turned.corners:
         step.append(events.SetCorners(corners=corners))
-    if grid != turned.grid:
+    if grid != turned.grid or state.count:  # giving the grid confirms one that was found
         step.append(events.SetGrid(grid=grid))
     return step
 

@@ -21,6 +21,7 @@ from jeeves_tui.assistant.add_photos import Added, NoneAdded, read_first
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.analysis import Interim, evidence_key, outgrown
 from jeeves_tui.assistant.assistant import Assistant
+from jeeves_tui.assistant.no_box.open_grid import shown_grid
 from jeeves_tui.assistant.watched_folder import WatchedFolder, check_finished
 from jeeves_tui.errors import JeevesError, StorageError, one_line
 from jeeves_tui.jobs import Callback, Runner
@@ -160,7 +161,7 @@ class Live:
         if state is before:
             return
         self.state = state
-        if (state.grid, state.corners) != (before.grid, before.corners):
+        if (state.grid, state.grid_known, state.corners) != (before.grid, before.grid_known, before.corners):
             self.advice = None
         self._publish(Changed(before, state, follow))
         if len(state.photos) < len(before.photos) and self.unread.paths:
@@ -180,6 +181,8 @@ class Live:
         def solve(progress: Progress) -> tuple[Advice, np.ndarray | None]:
             drawn.wait(HEAD_START if last else FIRST_HEAD_START)
             advice = interim.advise(state, progress) if interim else self.assistant.hints(state, progress=progress)
+            if state.box is None:
+                return advice, self.assistant.mosaic(advice)
             same = last and last.corners == advice.corners
             return advice, None if same else self.assistant.box_picture(corners=advice.corners)
 
@@ -190,6 +193,11 @@ class Live:
     def _solved(self, advice: Advice, art: np.ndarray | None) -> None:
         self.advice, self.art = advice, self.art if art is None else art
         self._publish(Solved(advice))
+        if shown_grid(advice):
+            try:
+                self.move(partial(self.assistant.take_grid, advice), follow=False)
+            except JeevesError as error:
+                self._refuse(str(error))
 
     # The backlog. No move disturbs it. Reading comes first, since each new photo outdates the matching.
 
@@ -357,7 +365,12 @@ class Unread:
 
 
 def create_for_play(
-    name: str, box: Path, photos: Sequence[Path], grid: Grid, corners: Corners, progress: Progress = unwatched
+    name: str,
+    box: Path | None,
+    photos: Sequence[Path],
+    grid: Grid | int,
+    corners: Corners | None,
+    progress: Progress = unwatched,
 ) -> Assistant:
     """Make a session from the first photo that will do. The others wait for its `Live`."""
     assistant = Assistant.create(name, box, photos, grid, corners, progress, read_first)

@@ -18,7 +18,7 @@ from jeeves_tui.vision.photo import MOST_PIXELS, as_png, read_photo
 GREY = 128
 BLANK_SIDE = 64  # pixels, of a blank picture and of a made-up piece
 ADD_AGAIN = "Add the original again to put it back."
-NO_BOX = f"The box photo is lost, so there are no hints. {ADD_AGAIN}"
+BOX_LOST = f"The box photo is lost, so there are no hints. {ADD_AGAIN}"
 
 
 def mend(session: Session, progress: Progress = unwatched) -> Session:
@@ -61,7 +61,7 @@ def put_back(session: Session, paths: Sequence[Path], progress: Progress) -> lis
     return back
 
 
-def has_no_box(session: Session) -> bool:
+def box_is_lost(session: Session) -> bool:
     return any(one.blank and one.lost == session.record.box for one in session.record.stand_ins)
 
 
@@ -94,7 +94,7 @@ def _replace(session: Session, name: str, progress: Progress) -> str:
         return f"It held the outlines in {photo.name}. The moves are kept: photograph its loose pieces again."
     use(_blank_photo(session, photo))
     if name == record.box:
-        return f"The moves are kept. {NO_BOX}"
+        return f"The moves are kept. {BOX_LOST}"
     if photo is None:
         return f"It was a photo of the puzzle so far, and the board is kept. {ADD_AGAIN}"
     advice = "Add the original again, or photograph them again."

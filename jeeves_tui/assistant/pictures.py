@@ -45,7 +45,7 @@ def crop_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> Crops:
         left, top, side = square_round(outline)
         rims.append((outline - (left, top) + 0.5) / side)
         square = cv2.getRectSubPix(photo, (side, side), (left + (side - 1) / 2, top + (side - 1) / 2))
-        small = _resized(square, min(side, CROP_SIDE), min(side, CROP_SIDE))
+        small = resized(square, min(side, CROP_SIDE), min(side, CROP_SIDE))
         quality = cv2.IMWRITE_JPEG_QUALITY, CROP_QUALITY
         files.append(cv2.imencode(".jpg", cv2.cvtColor(small, cv2.COLOR_RGB2BGR), quality)[1].ravel())
     starts, rim_starts = (np.cumsum([0, *map(len, parts)]) for parts in (files, rims))
@@ -63,7 +63,7 @@ class Pictures:
 
     def box(self, file: str, corners: Corners, size: tuple[int, int] | None) -> np.ndarray:
         art = self._art(file, corners).pixels
-        return _resized(art, *size) if size else art.copy()
+        return resized(art, *size) if size else art.copy()
 
     def cut_out(self, photo: AddPhoto, number: int, turn: float, size: int) -> np.ndarray:
         crops = self._crops(photo)
@@ -73,10 +73,10 @@ class Pictures:
         full = max(size, SMOOTH_SIDE)
         alpha = np.zeros((full, full), np.uint8)
         cv2.fillPoly(alpha, [np.rint(rim * full - 0.5).astype(np.int32)], 255)
-        piece = cv2.cvtColor(_resized(square, full, full), cv2.COLOR_BGR2RGBA)
+        piece = cv2.cvtColor(resized(square, full, full), cv2.COLOR_BGR2RGBA)
         piece[..., 3] = alpha
         spin = cv2.getRotationMatrix2D(((full - 1) / 2, (full - 1) / 2), -turn, 1)
-        return _resized(cv2.warpAffine(piece, spin, (full, full)), size, size)
+        return resized(cv2.warpAffine(piece, spin, (full, full)), size, size)
 
     def _outlines(self, photo: AddPhoto) -> list[np.ndarray]:
         return Outlined(self._album.outlines(photo)).outlines
@@ -105,7 +105,7 @@ def square_round(outline: np.ndarray) -> tuple[int, int, int]:
     return round(x) - half, round(y) - half, 2 * half + 1
 
 
-def _resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:
+def resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:
     # Down to half the size, linear shrinking misses no pixel and is several times as quick.
     interpolation = cv2.INTER_AREA if 2 * width < picture.shape[1] else cv2.INTER_LINEAR
     return cv2.resize(picture, (width, height), interpolation=interpolation)

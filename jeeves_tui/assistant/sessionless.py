@@ -10,8 +10,10 @@ import numpy as np
 from PIL import Image
 
 from jeeves_tui import outputs
-from jeeves_tui.assistant.advice import PieceReport, Report
+from jeeves_tui.assistant.advice import Advice, PieceReport, Report, report_on
+from jeeves_tui.assistant.analysis import advice_from
 from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit, whole
+from jeeves_tui.assistant.no_box.open_grid import check_size, shown_grid
 from jeeves_tui.assistant.photo_files import (
     Outlined,
     PhotoFile,
@@ -27,16 +29,18 @@ from jeeves_tui.hint import Hint
 from jeeves_tui.matching import classic
 from jeeves_tui.matching.classic import listing
 from jeeves_tui.matching.evidence import Box, compute_evidence
-from jeeves_tui.matching.features import describe_pieces
+from jeeves_tui.matching.features import PieceFeatures, describe_pieces
 from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.parallel import each_photo
 from jeeves_tui.progress import Progress, stretch
+from jeeves_tui.session.events import FindGrid
 from jeeves_tui.session.grid import Cell, Corners, Grid
-from jeeves_tui.session.rules import check_room
-from jeeves_tui.session.state import Sighting
+from jeeves_tui.session.rules import check_room, play
+from jeeves_tui.session.state import Piece, Sighting, State, parse_id
 from jeeves_tui.solver.growth import settle
-from jeeves_tui.solver.hints import solve
-from jeeves_tui.solver.problem import Facts, PieceFacts
+from jeeves_tui.solver.hints import HintMaker
+from jeeves_tui.solver.problem import Facts, PieceEvidence, PieceFacts
+from jeeves_tui.solver.solution import Solution
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pixels import flatten
 from jeeves_tui.vision.tiles import shuffle, tile_outlines
@@ -78,27 +82,41 @@ def scan(photos: Sequence[Path], progress: Progress) -> Scan[None]:
 
 def ask(question: Question, progress: Progress) -> Report:
     """Hints by the default method."""
-    grid, tiles = question.grid, question.tiles
-    box, corners, seen = _read(question, partial(describe_pieces, tiles=tiles), stretch(progress, 0, 0.45))
-    groups = {number: [number] for number in range(len(seen.entries))}
+    box, corners, seen = _read(question, partial(describe_pieces, tiles=question.tiles), stretch(progress, 0, 0.45))
+    bare = State.new(None, question.grid, corners)
+    report = _solve(bare, Box(box, np.array(corners, float)), seen, question.top, stretch(progress, 0.45, 1))
+    return replace(report, warnings=[*_doubts(question, corners), *report.warnings])
+
+
+def ask_without_box(photos: Sequence[Path], grid: Grid | int, top: int, progress: Progress) -> Report:
+    """Hints by shape and by the print along the seams. `grid` may be the piece count."""
+    size, count = check_size(grid, None, None)
+    seen = _scan(photos, None, describe_pieces, stretch(progress, 0, 0.45))
+    return _solve(State.new(None, size, None, count), None, seen, top, stretch(progress, 0.45, 1))
+
+
+def _solve(bare: State, box: Box | None, seen: Scan[PieceFeatures], top: int, progress: Progress) -> Report:
+    sightings, tiles = [parse_id(entry.id) for entry in seen.entries], seen.studies[0].are_tiles
+    groups = {number: [number] for number in range(len(sightings))}
     if not tiles:
-        for first, again in find_repeats([], [], seen.studies, stretch(progress, 0.45, 0.5)):
+        for first, again in find_repeats([], [], seen.studies, stretch(progress, 0, 0.1)):
             groups[first] += groups.pop(again)
-    evidence = compute_evidence(
-        Box(box, np.array(corners, float)), grid, seen.studies, settle, stretch(progress, 0.5, 0.9)
-    )
-    table = Facts([PieceFacts(tuple(group)) for group in groups.values()])
-    entries = [
-        PieceReport(
-            seen.entries[first].id,
-            [seen.entries[number].sightings[0] for number in groups[first]],
-            hints=answer.hints,
-            region=answer.region,
-            aliases=[seen.entries[number].id for number in groups[first][1:]],
-        )
-        for first, answer in zip(groups, solve(evidence, table, question.top, stretch(progress, 0.9, 1)), strict=True)
-    ]
-    return Report(grid, corners, entries, seen.notes, [*_doubts(question, corners), *map(str, evidence.notes)])
+    pieces = {sightings[first].id: Piece(tuple(sightings[n] for n in group)) for first, group in groups.items()}
+    facts = Facts([PieceFacts(tuple(group)) for group in groups.values()])
+
+    def advise(state: State, progress: Progress) -> Advice:
+        matching = stretch(progress, 0, 0.8)
+        evidence = compute_evidence(box, state.grid, seen.studies, settle, matching, grid_known=state.grid_known)
+        solution = Solution(PieceEvidence(evidence, facts.pieces), facts, stretch(progress, 0.8, 1))
+        return advice_from(state, solution, top, HintMaker())
+
+    advice = advise(replace(bare, pieces=pieces), stretch(progress, 0.1, 1 if bare.grid_known else 0.55))
+    if grid := shown_grid(advice):
+        advice = advise(play(advice.state, [FindGrid(grid=grid)]), stretch(progress, 0.55, 1))
+    outlines = {one: entry.sightings[0][1] for one, entry in zip(sightings, seen.entries, strict=True)}
+    report = report_on(advice, outlines.__getitem__, seen.notes)
+    # A tile has no tab or blank to name.
+    return replace(report, entries=[replace(one, neighbours=()) for one in report.entries]) if tiles else report
 
 
 def ask_classic(question: Question, table_mask: bool, pieces: int | None, progress: Progress) -> Report:

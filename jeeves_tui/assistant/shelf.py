@@ -31,7 +31,7 @@ def rename_session(name: str, new_name: str) -> str:
 def delete_session(folder: Path) -> str:
     unread = None
     with suppress(JeevesError):  # a session that does not open can be deleted too
-        unread = Unread(folder, Session(folder).record.box)
+        unread = Unread(folder, Session(folder).record.box or "")
     said = shelf.delete_session(folder)
     if unread:
         unread.keep([])

@@ -16,7 +16,10 @@ Document = dict[str, object]
 def hints(report: Report) -> Document:
     pieces = [_piece(entry) for entry in report.entries]
     (rows, cols), notes = report.grid, [*report.warnings, *report.notes]
-    return {"rows": rows, "cols": cols, "corners": report.corners, "notes": notes, "pieces": pieces}
+    joins = [{"pieces": list(pair), "chance": round(float(chance), 6)} for pair, chance in report.joins.items()]
+    built = {} if report.built is None else {"built": [_cell(cell) for cell in report.built]}
+    board = {"rows": rows, "cols": cols, "grid_known": report.grid_known, "corners": report.corners}
+    return {**board, "notes": notes, **built, "joins": joins, "pieces": pieces}
 
 
 def finds(entries: Sequence[PieceReport]) -> Document:
@@ -42,6 +45,7 @@ def _session(summary: Summary) -> Document:
         "folder": str(summary.folder),
         "rows": rows,
         "cols": cols,
+        "grid_known": summary.grid is not None and summary.count is None,
         "pieces": summary.pieces,
         "placed": summary.placed,
         "saved": summary.saved and summary.saved.isoformat(timespec="seconds"),

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from jeeves_tui.cli import tables
 from jeeves_tui.cli.options import Col, Name, PieceId, Row, open_named
-from jeeves_tui.cli.terminal import say, watching
+from jeeves_tui.cli.terminal import alarm, say, watching
 
 commands = typer.Typer()
 
@@ -22,6 +23,25 @@ def place(name: Name, piece: PieceId, row: Row, col: Col) -> None:
 def reject(name: Name, piece: PieceId, row: Row, col: Col) -> None:
     """Say that a piece does not fit a cell."""
     say([open_named(name).reject(piece, (row - 1, col - 1))])
+
+
+@commands.command()
+def join(
+    name: Name,
+    piece: PieceId,
+    other: Annotated[str, Argument(metavar="OTHER", help="The id of the piece that was tried against it.")],
+    no: Annotated[bool, Option("--no", help="They do not fit.")] = False,
+) -> None:
+    """Say that two pieces fit each other, or do not."""
+    assistant = open_named(name)
+    before = assistant.state
+    say([assistant.join(piece, other, not no)])
+    if not before.grid_known:  # this join may be the one that shows it
+        with watching() as progress:
+            advice = assistant.hints(progress=progress)
+        if found := tables.grid_found(before, advice.state):
+            say(found)
+            alarm(advice.notes)
 
 
 @commands.command()
@@ -67,6 +87,7 @@ def mark(
     from jeeves_tui.assistant import parse_cells
 
     assistant = open_named(name)
+    assistant.state.check_grid_known()
     say([assistant.mark(parse_cells(rows, cols, assistant.state.grid), mark)])
 
 

@@ -6,17 +6,22 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from jeeves_tui.cli.terminal import alarm
+from jeeves_tui.errors import InputError
 
 if TYPE_CHECKING:
-    from jeeves_tui.assistant import Assistant
+    from jeeves_tui.assistant import Assistant, Grid
 
 Name = Annotated[str, Argument(metavar="NAME", help="The session's name, or its folder's path.")]
 PieceId = Annotated[str, Argument(metavar="PIECE", help="A piece's id, such as A7.")]
 Row = Annotated[int, Argument(metavar="ROW", help="From 1 at the top.")]
 Col = Annotated[int, Argument(metavar="COL", help="From 1 at the left.")]
-Box = Annotated[Path, Argument(metavar="BOX", help="A photo of the box.")]
+Box = Annotated[Path | None, Argument(metavar="BOX", help="A photo of the box. Leave it out with --no-box.")]
+NoBox = Annotated[bool, Option("--no-box", help="There is no box: every file is a photo of pieces.")]
+AnyPhotos = Annotated[list[Path] | None, Argument(metavar="PHOTO", help="Photos of loose pieces.")]
 Photos = Annotated[list[Path], Argument(metavar="PHOTO", help="Photos of loose pieces.")]
-GridText = Annotated[str, Option("--grid", metavar="RxC", help="The puzzle's rows and columns, such as 27x38.")]
+_GRID = Option("--grid", metavar="RxC", help="The puzzle's rows and columns, such as 27x38.")
+GridText = Annotated[str, _GRID]
+AnyGridText = Annotated[str | None, _GRID]
 CornersText = Annotated[
     str | None,
     Option(
@@ -28,6 +33,30 @@ CornersText = Annotated[
 Top = Annotated[int, Option("--top", metavar="K", min=1, max=100, help="Hints for each piece.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
+
+
+def box_and_grid(box: Path | None, grid: str | None) -> tuple[Path, "Grid"]:
+    """Both are needed, unless there is no box."""
+    from jeeves_tui.assistant import parse_grid
+
+    if box is None:
+        raise InputError("Missing argument 'BOX': give a photo of the box, or --no-box.")
+    if grid is None:
+        raise InputError("Missing option '--grid': with a box, give its rows and columns, such as --grid 27x38.")
+    return box, parse_grid(grid)
+
+
+def grid_or_count(grid: str | None, pieces: str | None) -> "Grid | int":
+    """What is known of the size of a puzzle with no box."""
+    from jeeves_tui.assistant import parse_count, parse_grid
+
+    if grid is not None and pieces is not None:
+        raise InputError("With --no-box, give --grid or --pieces, and not both.")
+    if grid is not None:
+        return parse_grid(grid)
+    if pieces is not None:
+        return parse_count(pieces)
+    raise InputError("With --no-box, give the grid with --grid RxC, or the piece count with --pieces N.")
 
 
 def open_named(name: str) -> "Assistant":

@@ -1,6 +1,7 @@
 """The commands that need no session."""
 
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,9 +9,24 @@ import typer
 from typer import Argument, Option
 
 from jeeves_tui.cli import documents, tables
-from jeeves_tui.cli.options import Box, CornersText, Force, GridText, Json, Photos, Top
+from jeeves_tui.cli.options import (
+    AnyGridText,
+    AnyPhotos,
+    Box,
+    CornersText,
+    Force,
+    GridText,
+    Json,
+    NoBox,
+    Photos,
+    Top,
+    box_and_grid,
+    grid_or_count,
+)
 from jeeves_tui.cli.terminal import alarm, say, say_json, warn, watching
 from jeeves_tui.errors import InputError
+
+MOST_CLASSIC_PIECES = 1_000_000  # far above any puzzle, and the count only scales the pieces
 
 commands = typer.Typer()
 
@@ -22,38 +38,50 @@ class Method(StrEnum):
 
 @commands.command()
 def hint(
-    box: Box,
-    photos: Photos,
-    grid: GridText,
+    box: Box = None,
+    photos: AnyPhotos = None,
+    grid: AnyGridText = None,
+    no_box: NoBox = False,
     corners: CornersText = None,
     top: Top = 5,
     tiles: Annotated[bool, Option("--tiles", help="Each photo is a gapless grid, and BOX is all picture.")] = False,
     method: Annotated[Method, Option(help="The classic method compares colour histograms.")] = Method.DEFAULT,
     table_mask: Annotated[bool, Option("--table-mask", help="Classic only: black out the photos' dark parts.")] = False,
     pieces: Annotated[
-        int | None,
-        Option(
-            metavar="N", min=1, max=1_000_000, help="Classic only: the puzzle's piece count, if the grid is coarser."
-        ),
+        str | None,
+        Option(metavar="N", help="The piece count: in place of --grid with --no-box, or for a coarser classic grid."),
     ] = None,
     text: Annotated[Path | None, Option(metavar="FILE", help="Also write the matches here, counted from 0.")] = None,
     force: Force = False,
     json: Json = False,
 ) -> None:
     """Give hints without making a session."""
-    from jeeves_tui.assistant import Question, ask, ask_classic, check_listing, parse_corners, parse_grid, write_listing
+    from jeeves_tui import assistant
 
-    question = Question(box, photos, parse_grid(grid), None if corners is None else parse_corners(corners), top, tiles)
-    if method != Method.CLASSIC and (table_mask or pieces):
-        raise InputError("--table-mask and --pieces go with --method classic.")
-    if text:
-        check_listing(text, force, [box, *photos])
-    with watching() as progress:
-        report = (
-            ask_classic(question, table_mask, pieces, progress) if method == Method.CLASSIC else ask(question, progress)
+    files, classic = [box, *(photos or [])] if box else [], method == Method.CLASSIC
+    if no_box:
+        if classic or tiles or table_mask or corners is not None:
+            raise InputError("--corners, --tiles, --table-mask and --method classic need a box, so not --no-box.")
+        ask = partial(assistant.ask_without_box, files, grid_or_count(grid, pieces), top)
+    else:
+        (box, size), art = box_and_grid(box, grid), None if corners is None else assistant.parse_corners(corners)
+        if not classic and (table_mask or pieces is not None):
+            raise InputError("With a box, --table-mask and --pieces go with --method classic.")
+        count = None if pieces is None else assistant.parse_count(pieces)
+        if count and count > MOST_CLASSIC_PIECES:
+            raise InputError(f"--pieces is at most {MOST_CLASSIC_PIECES:,}.")
+        question = assistant.Question(box, files[1:], size, art, top, tiles)
+        ask = (
+            partial(assistant.ask_classic, question, table_mask, count) if classic else partial(assistant.ask, question)
         )
+    if not (files if no_box else photos):
+        raise InputError("Missing argument 'PHOTO': give at least one photo of loose pieces.")
     if text:
-        write_listing(report, text, force)
+        assistant.check_listing(text, force, files)
+    with watching() as progress:
+        report = ask(progress)
+    if text:
+        assistant.write_listing(report, text, force)
     warn(report.notes)
     if json:
         say_json(documents.hints(report))

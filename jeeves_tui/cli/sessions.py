@@ -7,7 +7,21 @@ from typing import Annotated
 import typer
 
 from jeeves_tui.cli import documents, tables
-from jeeves_tui.cli.options import Box, CornersText, Force, GridText, Json, Name, Photos, Top, open_named
+from jeeves_tui.cli.options import (
+    AnyGridText,
+    AnyPhotos,
+    Box,
+    CornersText,
+    Force,
+    Json,
+    Name,
+    NoBox,
+    Photos,
+    Top,
+    box_and_grid,
+    grid_or_count,
+    open_named,
+)
 from jeeves_tui.cli.terminal import alarm, say, say_json, warn, watching
 from jeeves_tui.errors import InputError, one_line
 
@@ -17,21 +31,32 @@ commands = typer.Typer()
 @commands.command()
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="What to call the session.")],
-    box: Box,
-    grid: GridText,
-    photos: Annotated[list[Path] | None, typer.Argument(metavar="PHOTO", help="Photos of loose pieces.")] = None,
+    box: Box = None,
+    photos: AnyPhotos = None,
+    grid: AnyGridText = None,
+    no_box: NoBox = False,
+    pieces: Annotated[
+        str | None, typer.Option(metavar="N", help="With --no-box: the piece count, in place of --grid.")
+    ] = None,
     corners: CornersText = None,
 ) -> None:
     """Make a session."""
-    from jeeves_tui.assistant import Assistant, parse_corners, parse_grid
+    from jeeves_tui.assistant import Assistant, parse_corners
 
-    size, art = parse_grid(grid), None if corners is None else parse_corners(corners)
+    if no_box:
+        size, box, photos = grid_or_count(grid, pieces), None, [box, *(photos or [])] if box else []
+    else:
+        box, size = box_and_grid(box, grid)
+        if pieces is not None:
+            raise InputError("--pieces goes with --no-box. With a box, --grid is enough.")
+    art = None if corners is None else parse_corners(corners)
     with watching() as progress:
         assistant = Assistant.create(name, box, photos or [], size, art, progress)
         advice = assistant.hints(progress=progress)  # now, so that no later command has to read the photos
     warn(assistant.notes)
     found = tables.found(len(advice.hints), len(advice.state.aliases))
-    say([f"Made '{assistant.name}': {size}, {found}. It is saved in {assistant.folder}"])
+    made = tables.size(advice.state.grid, advice.state.grid_known)
+    say([f"Made '{assistant.name}': {made}, {found}. It is saved in {assistant.folder}"])
     alarm([*assistant.doubts, *advice.notes])
 
 
@@ -39,11 +64,12 @@ def new(
 def add(name: Name, photos: Photos) -> None:
     """Add photos of pieces to a session."""
     assistant = open_named(name)
+    before = assistant.state
     with watching() as progress:
         added, *notes = assistant.add_photos(photos, progress)
         advice = assistant.hints(progress=progress)
     warn(notes)
-    say([added])
+    say([added, *tables.grid_found(before, advice.state)])
     alarm(advice.notes)
 
 

@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from jeeves_tui.assistant import PieceReport, Report, Summary
+    from jeeves_tui.assistant import Grid, PieceReport, Report, State, Summary
+
+NO_IDEA = "no idea yet"
+WHAT_HELPS = "For those with no idea yet: add more pieces or closer photos, or join or place a few."
 
 
 def found(pieces: int, repeats: int = 0) -> str:
@@ -14,29 +17,66 @@ def found(pieces: int, repeats: int = 0) -> str:
     return f"{pieces:,} {'piece' if pieces == 1 else 'pieces'} found{again}"
 
 
-def hints(report: Report) -> Iterator[str]:
-    from jeeves_tui.assistant import say_region
+def size(grid: Grid, known: bool) -> str:
+    return str(grid) if known else "grid not known yet"
 
+
+def grid_found(before: State, after: State) -> list[str]:
+    return [f"The pieces show that the grid is {after.grid}."] if after.grid_known and not before.grid_known else []
+
+
+def hints(report: Report) -> Iterator[str]:
     repeats = sum(len(entry.sightings) - 1 for entry in report.entries)
     placed = sum(entry.placed is not None for entry in report.entries)
-    yield f"{report.grid}, {found(len(report.entries), repeats)}, {placed:,} placed."
+    grid = size(report.grid, report.grid_known).capitalize()
+    yield f"{grid}, {found(len(report.entries), repeats)}, {placed:,} placed."
     if report.entries:
         yield ""
         yield "piece    row  col  turn  chance  or else (row,col)"
     for entry in report.entries:
-        if entry.placed:
-            yield f"{entry.id:7} {entry.placed[0] + 1:4} {entry.placed[1] + 1:4}        placed"
-        elif entry.hints:
-            best, *rest = entry.hints
-            others = "  ".join(f"{hint.row + 1},{hint.col + 1} {hint.chance:.0%}" for hint in rest)
-            turn = round(best.turn) % 360
-            yield f"{entry.id:7} {best.row + 1:4} {best.col + 1:4} {turn:5} {best.chance:7.0%}  {others}".rstrip()
-            if entry.region:
-                yield f"{'':10}{say_region(entry.region)}"
-        else:
-            yield f"{entry.id:7}    no cell is left for it"
-        if len(entry.sightings) > 1:
-            yield f"{'':10}seen again as {', '.join(entry.aliases)}"
+        yield f"{entry.id:7} {_where(entry, report)}".rstrip()
+        yield from (f"{'':10}{remark}" for remark in _remarks(entry, report))
+    if report.grid_known and any(_no_idea(entry, report) for entry in report.entries):  # an open grid has its own note
+        yield ""
+        yield WHAT_HELPS
+
+
+def _no_idea(entry: PieceReport, report: Report) -> bool:
+    """The classic method's chances are not calibrated, so they tell nothing of this."""
+    from jeeves_tui.assistant import HOPELESS
+
+    if not entry.hints:
+        return not report.grid_known
+    return all(hint.score is None and hint.chance < HOPELESS for hint in entry.hints)
+
+
+def _where(entry: PieceReport, report: Report) -> str:
+    if entry.placed:
+        return f"{entry.placed[0] + 1:4} {entry.placed[1] + 1:4}        placed"
+    if _no_idea(entry, report):
+        return f"  {NO_IDEA}"
+    if not entry.hints:
+        return "   no cell is left for it"
+    best, *rest = entry.hints
+    others = "  ".join(f"{hint.row + 1},{hint.col + 1} {hint.chance:.0%}" for hint in rest)
+    return f"{best.row + 1:4} {best.col + 1:4} {round(best.turn) % 360:5} {best.chance:7.0%}  {others}"
+
+
+def _remarks(entry: PieceReport, report: Report) -> Iterator[str]:
+    from jeeves_tui.assistant import HOPELESS, SIDES, SURE, say_region
+
+    if region := entry.region:
+        cells = (region.bottom - region.top + 1) * (region.right - region.left + 1)
+        if not _no_idea(entry, report) or region.chance < HOPELESS or 2 * cells <= report.grid.cells:
+            yield say_region(region)
+    unsure = not entry.placed and not (entry.hints and entry.hints[0].chance >= SURE)
+    untried = [(other, join) for other, join in entry.neighbours if HOPELESS <= join.chance < 1]
+    if unsure and untried:
+        other, join = untried[0]
+        side = f"the {'tab' if join.tab else 'blank'} on {entry.id}'s {SIDES[round(join.facing / 90) % 4]}"
+        yield f"{side} {'fits' if join.chance >= SURE else 'may fit'} {other}, {min(join.chance, 0.99):.0%}"
+    if len(entry.sightings) > 1:
+        yield f"seen again as {', '.join(entry.aliases)}"
 
 
 def finds(entries: Sequence[PieceReport]) -> Iterator[str]:
@@ -57,7 +97,8 @@ def sessions(summaries: Sequence[Summary]) -> Iterator[str]:
     yield "last played       grid     found  placed  name"
     for one in summaries:
         if one.saved:
-            yield f"{one.saved.astimezone():%Y-%m-%d %H:%M}  {one.grid!s:7} {one.pieces:6} {one.placed:7}  {one.name}"
+            grid = "unknown" if one.count else str(one.grid)
+            yield f"{one.saved.astimezone():%Y-%m-%d %H:%M}  {grid:7} {one.pieces:6} {one.placed:7}  {one.name}"
             if one.problem:
                 yield f"{'':42}{one.problem}"
         else:

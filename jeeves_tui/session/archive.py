@@ -46,7 +46,7 @@ def pack(session: Session, file: BinaryIO, clean: Callable[[Path], bytes], progr
             return event
 
         changes = {
-            "box": names.get(record.box, record.box),
+            "box": record.box and names.get(record.box, record.box),
             "stand_ins": tuple(map(renamed, record.stand_ins)),
             "opening": tuple(map(renamed, record.opening)),
             "steps": tuple(tuple(map(renamed, step)) for step in record.steps),

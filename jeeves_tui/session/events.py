@@ -161,6 +161,16 @@ class SetGrid(Fact):
         return f"changed the grid to {self.grid}"
 
 
+class FindGrid(Fact):
+    """The pieces have shown the grid, where only their count was given. It ends the move that let them."""
+
+    do: Literal["find_grid"] = "find_grid"
+    grid: Grid
+
+    def __str__(self) -> str:
+        return f"found the grid to be {self.grid}"
+
+
 class SetCorners(Fact):
     """The art lies elsewhere on the box photo."""
 
@@ -182,7 +192,7 @@ class TurnBox(Fact):
 
 
 PieceEvent = Merge | Part | Remove | Place | Lift | Reject | JoinPieces
-BoardEvent = MarkCells | NoteSide | SetGrid | SetCorners | TurnBox
+BoardEvent = MarkCells | NoteSide | SetGrid | FindGrid | SetCorners | TurnBox
 Event = Annotated[AddPhoto | AddBuiltPhoto | PieceEvent | BoardEvent, Field(discriminator="do")]
 Step = Annotated[tuple[Event, ...], Field(min_length=1)]  # one move, undone as a whole
 

@@ -60,7 +60,7 @@ def after_photos(state: State, photos: Step, undone: Sequence[Step]) -> list[Ste
 
 def filled_by_move(record: Record, state: State) -> list[list[Cell]]:
     """The cells now placed or built, grouped by the move that last filled them, oldest first."""
-    rows, cols = record.grid
+    rows, cols = record.bare().grid
     filled: dict[tuple[str, Cell], int] = {}  # the two ways apart, as a built rectangle passes over placed pieces
     for move, step in enumerate((record.opening, *record.steps[: record.position])):
         for event in step:
@@ -68,7 +68,7 @@ def filled_by_move(record: Record, state: State) -> list[list[Cell]]:
                 filled["placed", event.cell] = move
             elif isinstance(event, events.MarkCells):
                 filled.update({(event.mark, cell): move for cell in event.cells})
-            elif isinstance(event, events.SetGrid):
+            elif isinstance(event, events.SetGrid | events.FindGrid):
                 rows, cols = event.grid
             elif isinstance(event, events.TurnBox):
                 for _ in range(event.quarters):

@@ -8,19 +8,19 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter, ValidationError, model_validator
 
 from jeeves_tui.errors import InputError, MoveError, SessionError
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Event, Fact, KeptFile, Step, Text
-from jeeves_tui.session.grid import Corners, Grid, check_corners, check_grid
+from jeeves_tui.session.grid import Corners, Grid
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.stand_ins import StandIn
 from jeeves_tui.session.state import State
 from jeeves_tui.storage import patiently, trying_to
 
-FORMAT = 1
+FORMAT = 2
 RECORD = "session.json"
 SPARE = "spare.json"  # a copy, saved with it
 MOST_TEXT = 50_000_000  # bytes of one JSON file: ten times the moves of the largest puzzle
@@ -51,18 +51,31 @@ class Record(Fact):
     example: bool = False  # played in a copy, never in place
     saved: AwareDatetime
     settings: Settings = Settings()
-    box: KeptFile
-    grid: Grid
-    corners: Corners
+    box: KeptFile | None
+    grid: Grid | None
+    count: int | None = None  # of the puzzle's pieces, in place of a grid
+    corners: Corners | None
     stand_ins: tuple[StandIn, ...] = ()
     opening: tuple[Event, ...] = ()  # what the session was made with, which undo never takes away
     position: int = Field(default=0, ge=0)  # the steps from here on are undone
     steps: tuple[Step, ...] = ()
     check: str | None = Field(default=None, exclude=True)  # as read; a file that is edited by hand leaves it out
 
+    @model_validator(mode="after")
+    def _check_head(self) -> Self:
+        if (self.box is None) != (self.corners is None):
+            raise ValueError("a box and its corners go together")
+        if (self.grid is None) == (self.count is None):
+            raise ValueError("it needs either a grid or a count")
+        return self
+
+    def bare(self) -> State:
+        """The state before any event."""
+        return State.new(self.box, self.grid, self.corners, self.count)
+
     def start(self) -> State:
         """The state before the first move."""
-        return play(State(self.box, check_grid(self.grid), check_corners(self.corners)), self.opening)
+        return play(self.bare(), self.opening)
 
     def replay(self) -> State:
         return play(self.start(), chain(*self.steps[: self.position]))
@@ -76,7 +89,7 @@ class Record(Fact):
 
     def named(self) -> set[str]:
         """The files that any step names, lost or not."""
-        names = {self.box}
+        names = {self.box} if self.box else set()
         for event in self.events():
             if type(event) is AddPhoto:
                 names |= {event.file, event.outlines}
@@ -94,7 +107,8 @@ class Record(Fact):
         `lines` are those of its steps, if they are at hand.
         """
         lines = lines or lines_of(self.steps)
-        head = self.model_dump_json(exclude={"steps"} if self.stand_ins else {"steps", "stand_ins"}).encode()
+        unused = {key for key in ("stand_ins", "count") if not getattr(self, key)}
+        head = self.model_dump_json(exclude={"steps", *unused}).encode()
         standing, undone = b",\n".join(lines[: self.position]), b",\n".join(lines[self.position :])
         steps = standing + (b",\n" if standing and undone else b"") + (b"\n" + undone if undone else b"")
         body = head[:-1] + b',"steps":[\n' + steps + b"\n]"
@@ -161,7 +175,12 @@ def parse(content: bytes, path: Path) -> Record:
         raise Damaged(f"{path} is damaged: it has changed since it was saved.")
     if record.position > len(record.steps):
         raise Damaged(f"{path} is damaged: its position is past its last step.")
-    return record
+    return _migrated(record)
+
+
+def _migrated(record: Record) -> Record:
+    """In today's format, which the file takes at the next save. Format 2 only adds to format 1."""
+    return record.model_copy(update={"format": FORMAT})
 
 
 @contextmanager

@@ -80,11 +80,15 @@ class _Draft:
             case events.AddPhoto():
                 self.add_photo(event)
             case events.AddBuiltPhoto():
+                state.box_and_corners()
                 self.state = replace(state, built_photos=(*state.built_photos, event))
             case events.SetCorners():
+                state.box_and_corners()
                 self.state = replace(state, corners=check_corners(event.corners))
             case events.SetGrid():
-                self.start(resized(state, check_grid(event.grid)))
+                self.start(replace(resized(state, check_grid(event.grid)), grid_known=True, count=None))
+            case events.FindGrid():
+                self.start(replace(resized(state, check_grid(event.grid)), grid_known=True))
             case events.TurnBox():
                 for _ in range(event.quarters):
                     self.start(turned(self.state))
@@ -92,6 +96,7 @@ class _Draft:
                 assert_never(event)
 
     def on_board(self, cell: Cell) -> Cell:
+        self.state.check_grid_known()
         grid = self.state.grid
         if not grid.holds(cell):
             raise MoveError(f"There is no {name_cell(cell)}: the puzzle has {grid.rows} rows and {grid.cols} columns.")
@@ -215,11 +220,10 @@ def turned(state: State) -> State:
         back = tuple(rows * w - y for y, w in zip(down, depth, strict=True))
         return old.model_copy(update={"to_grid": (back, across, depth)})
 
-    top_left, top_right, bottom_right, bottom_left = state.corners
     return replace(
         state,
         grid=Grid(cols, rows),
-        corners=(bottom_left, top_left, top_right, bottom_right),
+        corners=state.corners and (state.corners[3], *state.corners[:3]),
         built_photos=tuple(map(photo, state.built_photos)),
         pieces={name: piece(old) for name, old in state.pieces.items()},
         board={cell(old): name for old, name in state.board.items()},

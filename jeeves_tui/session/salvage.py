@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.session import events
 from jeeves_tui.session.album import OUTLINES, Album
-from jeeves_tui.session.grid import Corners, Grid, check_corners, check_grid
+from jeeves_tui.session.grid import MOST_CELLS, Corners, Grid, check_corners, check_count, check_grid
 from jeeves_tui.session.record import Record, Settings, now
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import State
@@ -21,11 +21,13 @@ ANY_CORNERS = ((0, 0), (1000, 0), (1000, 1000), (0, 1000))
 _HEAD: dict[str, Any] = {
     "name": events.Text,
     "settings": Settings,
-    "box": events.KeptFile,
-    "grid": Grid,
-    "corners": Corners,
+    "box": events.KeptFile | None,
+    "grid": Grid | None,
+    "count": int,
+    "corners": Corners | None,
     "position": int,
 }
+_CHECKS: dict[str, Callable[[Any], object]] = {"grid": check_grid, "count": check_count, "corners": check_corners}
 _EVENT = re.compile(rb'\{"do":(?:[^{}"\n]|"(?:[^"\\\n]|\\.)*+")*+\}')
 # What comes just before an event where none is missing.
 _JOINT = re.compile(rb'(?:\},|\}\],\n+\[|"opening":\[|(?:\}|"opening":\[)\],"position":\d+,"steps":\[\n+\[)\Z')
@@ -52,12 +54,24 @@ def salvage(copies: Sequence[bytes], album: Album, name: str) -> Salvage | None:
     unnamed = album.names() - named - {head.get("box")}
     outlines = {one for one in unnamed if one.endswith(OUTLINES)}
     photos = unnamed - outlines
-    if "box" not in head and len(photos) == 1 and not outlines:
-        head["box"] = photos.pop()
+    if "box" not in head:
+        # Where the corners are lost too, an album with no photo to spare tells that there was no box.
+        if not head.get("corners", photos or not named & album.names()):
+            head["box"] = None
+        elif len(photos) == 1 and not outlines:
+            head["box"] = photos.pop()
     if "box" not in head or not (scraps or "grid" in head):
         return None
-    guessed = [key for key in ("grid", "corners") if key not in head]
-    head = {"name": name, "saved": now(), "corners": ANY_CORNERS, "grid": _least_grid(scraps)} | head
+    guessed = []
+    if not head.get("grid") and "count" not in head:
+        guessed.append("grid")
+        head |= _guessed_size(head, scraps)
+    if head["box"] and not head.get("corners"):
+        guessed.append("corners")
+    corners = head["box"] and (head.get("corners") or ANY_CORNERS)
+    head = {"name": name, "saved": now(), "grid": None} | head | {"corners": corners}
+    if head["grid"]:
+        head.pop("count", None)
 
     gaps = [at for at, scrap in scraps.items() if scrap.joint is None]
     if outlines:  # a photo's event is lost, and the letters of those after it depend on where it stood
@@ -102,8 +116,17 @@ def _head(content: bytes) -> dict[str, Any]:
             within = content.decode(errors="replace") if key == "position" else text
             raw, _ = json.JSONDecoder().raw_decode(within.partition(f'"{key}":')[2].lstrip())
             value = TypeAdapter(kind).validate_python(raw)
-            head[key] = check_grid(value) if key == "grid" else check_corners(value) if key == "corners" else value
+            head[key] = _CHECKS[key](value) if key in _CHECKS and value is not None else value
     return head
+
+
+def _guessed_size(head: dict[str, Any], scraps: dict[int, _Scrap]) -> dict[str, Any]:
+    """With no box and no move that names a cell, the pieces can show the grid again."""
+    least = _least_grid(scraps)
+    if head["box"] or ("grid" not in head and least.cells > 1):
+        return {"grid": least}
+    pieces = sum(one.event.pieces for one in scraps.values() if type(one.event) is events.AddPhoto)
+    return {"count": min(max(pieces, 1), MOST_CELLS)}
 
 
 def _least_grid(scraps: dict[int, _Scrap]) -> Grid:
@@ -123,7 +146,8 @@ def _photo_event(album: Album, file: str, outlines: str) -> events.AddPhoto | No
 
 def _replayed(head: dict[str, Any], scraps: dict[int, _Scrap], copies: Sequence[bytes]) -> Record:
     """The record of those events that the rules still allow."""
-    state, position = State(head["box"], head["grid"], head["corners"]), head.pop("position", None)
+    state = State.new(head["box"], head["grid"], head["corners"], head.get("count"))
+    position = head.pop("position", None)
     opening_ends = next((at for content in copies if (at := content.find(b'"steps":[')) > 0), 0)
     steps: list[list[events.Event]] = [[]]  # the opening first
     standing = None

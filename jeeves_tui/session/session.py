@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jeeves_tui import storage
 from jeeves_tui.errors import JeevesError, MoveError, SessionError, StorageError
 from jeeves_tui.session.album import Album, Files
-from jeeves_tui.session.events import Step
+from jeeves_tui.session.events import Event, Step
 from jeeves_tui.session.history import History, after_photos
 from jeeves_tui.session.record import (
     MOST_TEXT,
@@ -104,6 +104,21 @@ class Session:
             steps = (*record.steps[: record.position], step, *after_photos(self._saved.history.state, step, undone))
             self._save(record.model_copy(update={"steps": steps, "position": record.position + 1}), files)
 
+    def extend_move(self, event: Event, state: State) -> bool:
+        """Add what follows from the last move to that move, or to the opening, so that they are undone as one.
+
+        False, and no change, if `state` is no longer the latest.
+        """
+        with self._latest() as record:
+            if self.state != state:
+                return False
+            opening, *steps = (
+                (*step, event) if number == record.position else step
+                for number, step in enumerate((record.opening, *record.steps))
+            )
+            self._save(record.model_copy(update={"opening": opening, "steps": tuple(steps)}), rewritten=True)
+            return True
+
     def undo(self) -> Step:
         """Take back the last move, and return it."""
         with self._latest() as record:
@@ -173,13 +188,15 @@ class Session:
             self._read(afresh=bool(self.problem))  # the spare may have changed, though the damaged file has not
             yield self.record
 
-    def _save(self, record: Record, files: Files | None = None) -> None:
+    def _save(self, record: Record, files: Files | None = None, rewritten: bool = False) -> None:
+        """If a standing move was `rewritten`, what was kept of the earlier steps no longer holds."""
         before, named = self._saved, record.named()
         stand_ins = tuple(one for one in record.stand_ins if one.lost in named)
         record = record.model_copy(update={"saved": now(), "stand_ins": stand_ins})
         kept = before.lines if record.steps is before.record.steps else before.lines[: before.record.position]
+        kept, history = ((), History()) if rewritten else (kept, before.history)
         lines = [*kept, *lines_of(record.steps[len(kept) :])]
-        history, content = before.history.up_to(record), record.encode(lines=lines)
+        history, content = history.up_to(record), record.encode(lines=lines)
         if len(content) > MOST_TEXT:
             raise MoveError(f"That would take this session's moves past the limit of {MOST_TEXT // 10**6} MB.")
         same = history.state is before.history.state and stand_ins == before.record.stand_ins

@@ -35,6 +35,7 @@ class Summary:
     saved: datetime | None = None
     problem: str | None = None
     built: int = 0  # cells marked so, without their pieces named
+    count: int | None = None  # of the puzzle's pieces, while the grid is only provisional
 
 
 def folder_for(name: str) -> Path:
@@ -202,4 +203,5 @@ def _summary(folder: Path) -> Summary:
     state, record = session.state, session.record
     built = sum(mark == "built" for mark in state.marks.values())
     problem = session.problem and one_line(f"{session.problem} Opening it recovers it.")
-    return Summary(record.name, folder, state.grid, len(state.pieces), len(state.board), record.saved, problem, built)
+    pieces, count = len(state.pieces), None if state.grid_known else state.count
+    return Summary(record.name, folder, state.grid, pieces, len(state.board), record.saved, problem, built, count)

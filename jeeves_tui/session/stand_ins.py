@@ -36,7 +36,7 @@ def as_shown(state: State, stand_ins: Sequence[StandIn]) -> State:
 
     return replace(
         state,
-        box=names.get(state.box, state.box),
+        box=state.box and names.get(state.box, state.box),
         photos=tuple(photo(*one) for one in enumerate(state.photos)),
         built_photos=tuple(one for one in state.built_photos if one.file not in names),
         pieces={

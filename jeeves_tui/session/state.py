@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from jeeves_tui.errors import MoveError
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Mark, Shape
-from jeeves_tui.session.grid import Cell, Corners, Grid
+from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_grid, provisional_grid
 from jeeves_tui.wording import letter
+
+GRID_HELP = "Add photos with more edge pieces, or give the grid with G in the app."
 
 
 class Sighting(NamedTuple):
@@ -55,9 +57,9 @@ class Piece:
 class State:
     """All the facts. Rows and columns count from 0."""
 
-    box: str  # the box photo's file in the session's folder
-    grid: Grid
-    corners: Corners
+    box: str | None  # the box photo's file in the session's folder; None, like the corners, with no box
+    grid: Grid  # provisional, unless `grid_known`
+    corners: Corners | None
     photos: tuple[AddPhoto, ...] = ()
     built_photos: tuple[AddBuiltPhoto, ...] = ()
     pieces: Mapping[str, Piece] = field(default_factory=dict)  # by id, oldest first
@@ -66,6 +68,29 @@ class State:
     marks: Mapping[Cell, Mark] = field(default_factory=dict)
     sides: Mapping[tuple[Cell, int], Shape] = field(default_factory=dict)
     tried: Mapping[tuple[str, str], bool] = field(default_factory=dict)  # `joins`, under the ids of the time
+    count: int | None = None  # of the puzzle's pieces, as the user gave it, until the user gives the grid
+    grid_known: bool = True
+
+    @classmethod
+    def new(cls, box: str | None, grid: Grid | None, corners: Corners | None, count: int | None = None) -> "State":
+        """A puzzle with no pieces yet. Without a grid it needs the count."""
+        size = check_grid(grid) if grid else provisional_grid(count or 0)
+        return cls(box, size, corners and check_corners(corners), count=count, grid_known=grid is not None)
+
+    @property
+    def built(self) -> list[Cell]:
+        """The filled cells, with or without a known piece, in reading order."""
+        return sorted([*self.board, *(cell for cell, mark in self.marks.items() if mark == "built")])
+
+    def check_grid_known(self) -> None:
+        if not self.grid_known:
+            raise MoveError(f"The grid is not known yet, so there are no cells to name. {GRID_HELP}")
+
+    def box_and_corners(self) -> tuple[str, Corners]:
+        """For what cannot be done without a box."""
+        if self.box is None or self.corners is None:
+            raise MoveError("This puzzle has no box, so there is no picture to line up with.")
+        return self.box, self.corners
 
     @property
     def joins(self) -> dict[tuple[str, str], bool]:

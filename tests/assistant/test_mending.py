@@ -74,7 +74,7 @@ def test_without_the_cache_the_moves_stay_and_the_originals_put_all_back(played,
     shutil.rmtree(played.folder / "photos")
     again = reopened("left out", "no hints")
     assert (again.state.board, list(again.state.pieces)) == (played.state.board, ["A1"])
-    assert again.report().warnings == (mending.NO_BOX,)
+    assert again.report().warnings == (mending.BOX_LOST,)
     assert again.add_photos([small_demo.box, *small_demo.photos]) == ["Put back 2 photos."]
     assert again.state == reopened().state == played.state
 

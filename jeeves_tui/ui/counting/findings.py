@@ -12,6 +12,7 @@ from jeeves_tui.counting.estimates import Estimate
 from jeeves_tui.counting.islands import SAMPLES
 from jeeves_tui.counting.survey import Seeds
 from jeeves_tui.counting.wording import Count, unordered
+from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress
 
 FIRST_SECONDS = 60  # enough for error bars on a 500-piece puzzle
@@ -98,4 +99,6 @@ class OpenPuzzle(NamedTuple):
 
     @classmethod
     def of(cls, assistant: Assistant) -> "OpenPuzzle":
+        if not assistant.state.grid_known:
+            raise InputError(f"The grid of '{assistant.name}' is not known yet, so there is no board to count.")
         return cls(assistant.name, Board(*assistant.state.grid), assistant.placing_order())

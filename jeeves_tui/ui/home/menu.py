@@ -83,7 +83,7 @@ def _describe(puzzle: Summary) -> Content:
     name = Content.styled(puzzle.name, "bold")
     if puzzle.grid is None or puzzle.saved is None:
         return name + f"\n✗ {puzzle.problem}"
-    done, cells, saved = puzzle.placed + puzzle.built, puzzle.grid.cells, puzzle.saved.astimezone()
+    done, cells, saved = puzzle.placed + puzzle.built, puzzle.count or puzzle.grid.cells, puzzle.saved.astimezone()
     tally = f" {done:,} of {cells:,} placed{' ✓' if done == cells else ''}\n"
-    when = f"{puzzle.grid} · {saved.day} {saved:%b %Y, %H:%M}"
+    when = f"{'grid not known yet' if puzzle.count else puzzle.grid} · {saved.day} {saved:%b %Y, %H:%M}"
     return Content.assemble(name, "\n", meter(done / cells, METER_WIDTH), tally, (when, "dim"))

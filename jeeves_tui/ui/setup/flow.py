@@ -55,6 +55,11 @@ class Step(Vertical):
         self.framing = framing
         self.query("Input").first().focus()
 
+    def enter_without_box(self) -> None:
+        """The same, with no box or before it is read."""
+        if fields := self.query("Input"):
+            fields.first().focus()
+
 
 class FlowScreen(FormScreen[Result]):
     """A subclass says in `leave` what going on from each step does."""
@@ -65,6 +70,7 @@ class FlowScreen(FormScreen[Result]):
     def __init__(self, heading: str, steps: Sequence[Step], last_word: str) -> None:
         super().__init__()
         self._heading, self._steps, self._last_word = heading, steps, last_word
+        self.route = steps  # those that this user goes through
         self.step = steps[0]
         self.framing: Framing | None = None
 
@@ -91,21 +97,24 @@ class FlowScreen(FormScreen[Result]):
         self.go(1)
 
     def go(self, by: int) -> None:
-        at = self._steps.index(self.step) + by
-        self.step = self._steps[at]
+        at = self.route.index(self.step) + by
+        self.step = self.route[at]
+        for step in self._steps:
+            step.display = step is self.step
         trail = [Content.styled(self._heading, "bold $text-accent")]
-        for number, step in enumerate(self._steps):
-            step.display = number == at
+        for number, step in enumerate(self.route):
             label = f" {'✓' if number < at else number + 1} {step.TITLE} "
             trail.append(Content.styled(label, "bold reverse" if number == at else "$text-muted"))
         self.query_one("#trail", Label).update(Content("  ").join(trail))
-        word = self._last_word if self.step is self._steps[-1] else "Next"
+        word = self._last_word if self.step is self.route[-1] else "Next"
         forward = self.query_one(".actions .-primary", Button)
         forward.label = f"{word} [dim]Enter[/]"
         forward.refresh(layout=True)
         self.complain("")
         if self.framing:
             self.step.enter(self.framing)
+        else:
+            self.step.enter_without_box()
 
     def action_forward(self) -> None:
         if not self.query_one(WorkBar).busy:

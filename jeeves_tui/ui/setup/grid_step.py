@@ -1,6 +1,5 @@
 """Give the grid, or the piece count and then one of the grids that it may stand for."""
 
-import re
 from typing import ClassVar
 
 from textual import on
@@ -10,14 +9,13 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input, Label, OptionList
 
-from jeeves_tui.assistant import Grid, likely_grids, parse_grid, suits, too_small
+from jeeves_tui.assistant import Grid, likely_grids, parse_grid, read_count, suits, too_small
 from jeeves_tui.errors import InputError
 from jeeves_tui.ui.setup import help_pages
 from jeeves_tui.ui.setup.flow import Framing, Step
 from jeeves_tui.ui.widgets.dialogs import Problem
 from jeeves_tui.ui.widgets.picture import Picture
 
-COUNT = r"\s*(\d{1,3}(?:[,. ]\d{3})|\d{1,9})\s*(?:pieces|pcs)?\s*"
 HOW_TO_COUNT = (
     "Boxes round their counts. To be sure, count the border: rows down one side, columns along the top, corners "
     "included. You can correct it later."
@@ -62,10 +60,10 @@ class GridStep(Step):
         typed, shape = self.query_one(Input).value, self.framing.box.shape(self.framing.corners)
         if not typed.strip():
             raise InputError("Type the piece count from the box, or rows x columns.")
-        if count := re.fullmatch(COUNT, typed, re.IGNORECASE):
-            if grids := likely_grids(int(re.sub(r"\D", "", count[1])), shape):
+        if (count := read_count(typed)) is not None:
+            if grids := likely_grids(count, shape):
                 return grids
-            raise InputError(f"No grid of about {count[1]} pieces suits this picture. Give rows x columns.")
+            raise InputError(f"No grid of about {count:,} pieces suits this picture. Give rows x columns.")
         grid = parse_grid(typed)
         swapped = Grid(grid.cols, grid.rows)
         return [grid, swapped] if suits(swapped, shape) and not suits(grid, shape) else [grid]

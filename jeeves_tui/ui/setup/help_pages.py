@@ -14,6 +14,9 @@ BOX = f"""\
 Photograph the lid or the poster from straight above, without glare, so that the picture fills the frame. Send it at \
 full size: chat apps shrink photos.
 
+[b]No box[/]
+Press [b $text-accent]Ctrl+N[/]. Jeeves then fits the pieces to each other, and the board shows them assembled.
+
 [b]What Jeeves cannot do[/]
 Round puzzles, shaped ones, and those whose pieces are not in rows and columns are not supported.
 
@@ -47,6 +50,15 @@ both corners each time. Some boxes print the grid near the barcode.
 
 If the border is not built yet, take the likeliest. Jeeves warns you when the pieces disagree, and you can correct \
 the grid later."""
+
+SIZE = """\
+[b]The grid, with no box[/]
+If you know it, type rows x columns, such as 27x38. Nothing says which way is up, so either side may be the rows. To \
+be sure, count the border, with both corners each time.
+
+[b]If you know only the piece count[/]
+Type that for a new puzzle, even roughly. Jeeves finds the grid once the pieces join from border to border both ways. \
+Until then it says which pieces fit each other, and names no cells."""
 
 PHOTOS = f"""\
 [b]Photos of pieces[/]

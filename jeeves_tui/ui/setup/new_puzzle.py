@@ -1,11 +1,13 @@
-"""The guided flow for a new puzzle: the box, its art, the grid and the pieces."""
+"""The guided flow for a new puzzle: the box, its art, the grid and the pieces. With no box there is no art."""
 
 from datetime import date
 from functools import partial
 from pathlib import Path
+from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical, VerticalGroup
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, HorizontalGroup, Vertical, VerticalGroup
 from textual.widgets import Input, Label
 
 from jeeves_tui.assistant import Assistant, BoxPhoto, Corners, Grid, check_new_name, create_for_play, free_name
@@ -17,7 +19,9 @@ from jeeves_tui.ui.setup.art_step import ArtStep
 from jeeves_tui.ui.setup.flow import FlowScreen, Framing, Step
 from jeeves_tui.ui.setup.grid_step import GridStep, doubts
 from jeeves_tui.ui.setup.photos import FoundScreen
+from jeeves_tui.ui.setup.size_step import SizeStep
 from jeeves_tui.ui.widgets.file_fields import PhotoField
+from jeeves_tui.ui.widgets.forms import key_button
 from jeeves_tui.ui.widgets.paths import read_path
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
@@ -38,6 +42,9 @@ class BoxStep(Step):
             yield Label("Start with a photo of the picture on the box.", classes="ask")
             yield PhotoField(several=False, id="box")
             yield Label(BOX_TIP, classes="tip")
+            with HorizontalGroup(id="no-box"):
+                yield key_button("No box", "Ctrl+N", "screen.no_box")
+                yield Label("Jeeves then fits the pieces to each other.")
             yield Label(UNSUPPORTED, classes="tip")
 
 
@@ -61,11 +68,17 @@ class PiecesStep(Step):
     def enter(self, framing: Framing) -> None:
         super().enter(framing)
         picture, grid = self.query_one(Picture), framing.grid
+        picture.display = True
         picture.show(framing.box.flat(framing.corners))
         if grid:
             picture.border_title = f"{grid} · {grid.cells:,} pieces"
             lines = [MOVED] * self.moved + doubts(framing, grid)
             self.query_one("#doubts", Label).update("\n".join(f"! {line}" for line in lines))
+
+    def enter_without_box(self) -> None:
+        super().enter_without_box()
+        self.query_one(Picture).display = False
+        self.query_one("#doubts", Label).update("")
 
 
 class NewPuzzleScreen(FlowScreen[Assistant]):
@@ -73,8 +86,20 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
 
     AUTO_FOCUS = "#box Input"
 
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+n", "no_box")]
+
     def __init__(self) -> None:
-        super().__init__("New puzzle", [BoxStep(), ArtStep(), GridStep(), PiecesStep()], "Start")
+        box, art, grid, size, pieces = BoxStep(), ArtStep(), GridStep(), SizeStep(), PiecesStep()
+        super().__init__("New puzzle", [box, art, grid, size, pieces], "Start")
+        self._with_box: list[Step] = [box, art, grid, pieces]
+        self._without_box: list[Step] = [box, size, pieces]
+        self.route = self._with_box
+
+    def action_no_box(self) -> None:
+        if isinstance(self.step, BoxStep):
+            self.query_one(WorkBar).give_up()
+            self.route, self.framing = self._without_box, None
+            self.go(1)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.input in self.query("#photos Input"):
@@ -84,12 +109,18 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
 
     def leave(self, step: Step) -> None:
         framing = self.framing
-        if framing is None or isinstance(step, BoxStep):
+        if isinstance(step, BoxStep):
+            self.route = self._with_box
             self._read_box()
+        elif isinstance(step, SizeStep):
+            step.size_given()
+            self.go(1)
+        elif framing is None:
+            self._start(None, self.query_one(SizeStep).size_given(), None)
         elif isinstance(step, GridStep):
             self._look_again(framing, step.grid())
         elif isinstance(step, PiecesStep) and framing.grid:
-            self._start(framing, framing.grid)
+            self._start(framing.box.path, framing.grid, framing.corners)
         else:
             self.go(1)
 
@@ -127,7 +158,7 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
             work = self.query_one(WorkBar)
             work.start("Checking the art", lambda _: framing.box.find(grid, framing.corners), show, self.complain)
 
-    def _start(self, framing: Framing, grid: Grid) -> None:
+    def _start(self, box: Path | None, grid: Grid | int, corners: Corners | None) -> None:
         photos, field = self.query_one("#photos", PhotoField).paths(), self.query_one("#name", Input)
         try:
             name = check_new_name(field.value)
@@ -139,7 +170,6 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
             self.complain(message)
             self.query_one("#photos Input").focus()
 
-        box, corners = framing.box.path, framing.corners
         create = partial(create_for_play, name, box, photos, grid, corners)
         self.query_one(WorkBar).start("Reading", partial(with_pictures, create), self._show_finds, refused)
 

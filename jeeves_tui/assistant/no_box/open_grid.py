@@ -1,0 +1,44 @@
+"""A grid that stays open, with only the piece count given, until the joined pieces show it."""
+
+from pathlib import Path
+
+from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.errors import InputError
+from jeeves_tui.session.grid import Corners, Grid, check_count, check_new_grid
+from jeeves_tui.session.state import GRID_HELP, State
+
+FAR = 0.1  # share of the count by which a grid may differ without remark: "500" runs to 540
+LEAST_ROOM = 0.5  # cells for each photographed piece: a frame with fewer is a few misread pieces, and not the puzzle
+OPEN = f"The grid is not known yet, so pieces have joins but no cells. {GRID_HELP}"
+
+
+def check_size(size: Grid | int, box: Path | None, corners: Corners | None) -> tuple[Grid | None, int | None]:
+    """The grid, or else the piece count, of a new puzzle."""
+    if corners and box is None:
+        raise InputError("Corners lie on the box photo, and this puzzle has no box.")
+    if not isinstance(size, int):
+        return check_new_grid(Grid(*size)), None
+    if box:
+        raise InputError("With a box, give the grid's rows and columns, and not the piece count.")
+    return None, check_count(size)
+
+
+def shown_grid(advice: Advice) -> Grid | None:
+    """The grid, if it is still open and the pieces now show it."""
+    if advice.state.grid_known or advice.span is None:
+        return None
+    try:
+        grid = check_new_grid(Grid(*advice.span))
+    except InputError:
+        return None
+    return grid if grid.cells >= LEAST_ROOM * len(advice.state.pieces) else None
+
+
+def grid_notes(state: State) -> tuple[str, ...]:
+    """What the user should know of a grid that they did not give."""
+    if not state.grid_known:
+        return (OPEN,)
+    if state.count and abs(state.grid.cells / state.count - 1) > FAR:
+        found = f"The pieces show a {state.grid} grid, which is {state.grid.cells:,} pieces and not {state.count:,}."
+        return (f"{found} Confirm or correct it with G in the app.",)
+    return ()
