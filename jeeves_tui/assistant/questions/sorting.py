@@ -150,8 +150,10 @@ def layout(group: Group) -> list[list[str | None]]:
 
 def draw_joined(assistant: Assistant, group: Group) -> np.ndarray:
     """RGBA. Each piece is fitted to its cell by its corners, since photos differ in scale and slant."""
-    grid, (top_left, top_right, _, bottom_left) = assistant.state.grid, np.array(assistant.state.corners)
-    wide, tall = np.hypot(*(top_right - top_left)) / grid.cols, np.hypot(*(bottom_left - top_left)) / grid.rows
+    grid, wide, tall = assistant.state.grid, 1.0, 1.0
+    if assistant.state.corners:
+        top_left, top_right, _, bottom_left = np.array(assistant.state.corners)
+        wide, tall = np.hypot(*(top_right - top_left)) / grid.cols, np.hypot(*(bottom_left - top_left)) / grid.rows
     cell, ids = CELL * np.array([wide, tall]) / max(wide, tall), layout(group)
     width, height = (cell * (np.array([len(ids[0]), len(ids)]) + 2 * TAB_ROOM)).astype(int).tolist()
     canvas = np.zeros((height, width, 4), np.uint8)

@@ -26,7 +26,9 @@ class Tally(NamedTuple):
     @classmethod
     def of(cls, state: State) -> Self:
         lost = sum(mark == "lost" for mark in state.marks.values())
-        return cls(len(state.board) + len(state.marks) - lost, lost, state.grid.cells)
+        return cls(
+            len(state.board) + len(state.marks) - lost, lost, state.grid.cells if state.grid_known else state.count or 0
+        )
 
     @property
     def finished(self) -> bool:

@@ -223,7 +223,7 @@ class BoardFrame(Vertical):
 
     def _caption(self) -> None:
         board, state, cursor = self.query_one(Board), self._selection.state, self._selection.cursor
-        title = f"Board {state.grid}"
+        title = f"Board {state.grid}" if state.grid_known else "Board · grid not known yet"
         if (view := board.view) and (len(view.rows), len(view.cols)) != state.grid:
             title += " · zoomed in, 0 shows all"
         if board.heat:
