@@ -4,7 +4,8 @@ import shutil
 import pytest
 
 from jeeves_tui.assistant import Assistant, Grid
-from jeeves_tui.demo import bare_table, make_demo, save_photo
+from jeeves_tui.demo import bare_table, make_demo, save_photo, scatter_pieces
+from tests.puzzles import painted
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -56,3 +57,14 @@ def small_session(_first_home, home):
 def empty_photo(tmp_path_factory):
     """A table with no pieces on it."""
     return save_photo(tmp_path_factory.mktemp("empty") / "empty.jpg", bare_table(400, 300))
+
+
+@pytest.fixture(scope="session")
+def halves(tmp_path_factory):
+    """Photos of the top two rows and the bottom two of a 4x5 puzzle. Neither alone shows the grid."""
+    puzzle, folder = painted(4, 5, seed=2), tmp_path_factory.mktemp("halves")
+    cells = sorted(puzzle.outlines)
+    return [
+        save_photo(folder / f"{seed}.jpg", scatter_pieces(puzzle.picture, puzzle.outlines, some, seed)[0])
+        for seed, some in enumerate((cells[:10], cells[10:]))
+    ]

@@ -107,7 +107,7 @@ class Report:
     notes: Sequence[str]  # on the photos
     warnings: Sequence[str] = ()  # that the hints may all be wrong
     joins: Mapping[tuple[str, str], float] = field(default_factory=dict)  # the chance of each pair, likeliest first
-    built: Sequence[Cell] | None = None  # None without a session
+    built: Sequence[Cell] = ()
     grid_known: bool = True
 
 
@@ -129,7 +129,7 @@ def report_on(advice: Advice, outline: Callable[[Sighting], np.ndarray], notes: 
     # What the user has joined is a fact, even where the solver finds no way to lay the two together.
     confirmed = {pair: 1.0 for pair, fits in state.joins.items() if fits}
     pairs = confirmed | {(one, other): join.chance for one, other, join in advice.joins()} | confirmed
-    return Report(state.grid, state.corners, entries, notes, advice.notes, pairs, grid_known=state.grid_known)
+    return Report(state.grid, state.corners, entries, notes, advice.notes, pairs, state.built, state.grid_known)
 
 
 def say_region(region: Region) -> str:

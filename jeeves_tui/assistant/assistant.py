@@ -269,8 +269,7 @@ class Assistant:
         advice = self.hints(top=top, progress=progress)
         state = advice.state
         outlines = [self._pictures.outlines(photo) for photo in state.photos]
-        report = report_on(advice, lambda seen: outlines[seen.photo][seen.outline], state.notes)
-        return replace(report, built=state.built)
+        return report_on(advice, lambda seen: outlines[seen.photo][seen.outline], state.notes)
 
     def box_picture(self, size: tuple[int, int] | None = None, corners: Corners | None = None) -> np.ndarray:
         """The flattened art as RGB: at this width and height, or else in its own proportions.
@@ -336,7 +335,7 @@ class Assistant:
         more = sum(type(event) is events.Place for event in step) - 1
         if more:
             return f"Placed {name} at {name_cell(cell)}, with the {counted(more, 'piece')} joined to it."
-        return f"Placed {name} at {name_cell(cell)}. It is not clear which way up, so what is joined to it stays loose."
+        return f"Placed {name} at {name_cell(cell)}. It is not clear where that puts what is joined to it."
 
     def join(self, piece: str, other: str, fits: bool = True, advice: Advice | None = None) -> str:
         """Say that two pieces fit each other, or do not. Joining a placed piece places the other, as for `place`."""

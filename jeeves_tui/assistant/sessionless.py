@@ -83,7 +83,7 @@ def scan(photos: Sequence[Path], progress: Progress) -> Scan[None]:
 def ask(question: Question, progress: Progress) -> Report:
     """Hints by the default method."""
     box, corners, seen = _read(question, partial(describe_pieces, tiles=question.tiles), stretch(progress, 0, 0.45))
-    bare = State.new(None, question.grid, corners)
+    bare = State(None, question.grid, corners)
     report = _solve(bare, Box(box, np.array(corners, float)), seen, question.top, stretch(progress, 0.45, 1))
     return replace(report, warnings=[*_doubts(question, corners), *report.warnings])
 

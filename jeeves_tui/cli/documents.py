@@ -17,9 +17,9 @@ def hints(report: Report) -> Document:
     pieces = [_piece(entry) for entry in report.entries]
     (rows, cols), notes = report.grid, [*report.warnings, *report.notes]
     joins = [{"pieces": list(pair), "chance": round(float(chance), 6)} for pair, chance in report.joins.items()]
-    built = {} if report.built is None else {"built": [_cell(cell) for cell in report.built]}
+    built = [_cell(cell) for cell in report.built]
     board = {"rows": rows, "cols": cols, "grid_known": report.grid_known, "corners": report.corners}
-    return {**board, "notes": notes, **built, "joins": joins, "pieces": pieces}
+    return {**board, "notes": notes, "built": built, "joins": joins, "pieces": pieces}
 
 
 def finds(entries: Sequence[PieceReport]) -> Document:
