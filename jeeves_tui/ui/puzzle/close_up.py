@@ -59,7 +59,7 @@ class CloseUp(Horizontal):
         if art is self._art and (cells, selection.state.grid) == self._part_shown:
             return
         self._art, self._part_shown = art, (cells, selection.state.grid)
-        picture.border_title = "On the box"
+        picture.border_title = "On the box" if selection.state.box else "Assembled"
         picture.show(_around(art, selection.state.grid, cells) if cells else None)
 
 

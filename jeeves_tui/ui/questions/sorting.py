@@ -78,7 +78,9 @@ class SortScreen(OnTableScreen):
             more = f" and {len(tray.pieces) - NAMED:,} more" if len(tray.pieces) > NAMED else ""
             sample = tray.pieces[:NAMED]
             inset = (
-                Panel("On the box", drawing.draw_map(self.assistant, advice, tray.area))
+                Panel(
+                    "On the box" if self.state.box else "Assembled", drawing.draw_map(self.assistant, advice, tray.area)
+                )
                 if tray.area
                 else Panel("In the tray", sorting.draw_apart(self.assistant, sample))
             )
