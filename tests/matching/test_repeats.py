@@ -86,3 +86,12 @@ def test_grey_print_is_proof_too():
     grey = cv2.cvtColor(cv2.cvtColor(PUZZLE.picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
     found = find_repeats([], [], [shoot(cut(CELLS[:6]), grey), shoot(cut(CELLS[3:9]), grey, degrees=130, seed=1)])
     assert found == [(3, 6), (4, 7), (5, 8)]
+
+
+def test_the_shading_of_one_plain_piece_among_new_ones_is_no_proof(monkeypatch):
+    white = np.full_like(PUZZLE.picture, 225)
+    first, second = shoot(cut(CELLS[:6]), white), shoot(cut(CELLS[5:]), white, seed=1)
+    monkeypatch.setattr(repeats._Gallery, "_lookalikes", lambda *_: [[5, 6, 0]])
+    monkeypatch.setattr(repeats, "compare", lambda *_: faces.Likeness(0.55, 0.01, 0))
+    assert find_repeats([], [], [first, second]) == []
+    assert find_repeats([], [], [first, second[:1]]) == [(5, 6)]

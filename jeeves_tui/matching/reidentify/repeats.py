@@ -25,6 +25,8 @@ GLANCE_FOR_CROWD = 0.07  # more for each factor of e beyond FEW sightings, as th
 SAME_SIDE = 0.05  # added to that correlation for each side of the same kind
 PLAIN_BULGE = 0.2  # of a side: a tab or blank this large is beyond doubt
 LONELY = 20  # sightings for each repeat in a photo, beyond which it is of new pieces and a repeat needs more proof
+# The shading of two plain pieces from one die agrees as faint print does. It counts where much of a photo is repeats.
+RETAKE, PLAIN_PROOF = 1 / 3, 0.8  # share of its sightings; the agreement that is otherwise needed
 CLEAR_LEAD = 0.05  # of likeness over a rival, without which the print repeats and neither is trusted
 
 
@@ -33,6 +35,7 @@ class _Twin(NamedTuple):
     sighting: int
     likeness: Likeness
     clipped: bool
+    plain: bool
 
     def proved(self, crowd: float) -> bool:
         return self.likeness.proves(crowd, self.clipped)
@@ -42,6 +45,7 @@ class _Gallery:
     """All the sightings, counted through the photos in order."""
 
     def __init__(self, features: PieceFeatures) -> None:
+        self._plain = features.plain
         self._face = lru_cache(AT_HAND)(lambda sighting: Face.of(features.patches[sighting]))
         self._features, self._bulges = features, np.clip(features.bulges / PLAIN_BULGE, -1, 1).astype(np.float32)
 
@@ -50,7 +54,9 @@ class _Gallery:
         found = []
         for other, sighting, turn in self._lookalikes(earlier, sightings):
             likeness = compare(self._face(other), self._face(sighting).turned(turn))
-            found.append(_Twin(other, sighting, likeness, bool(self._features.clipped[[sighting, other]].any())))
+            pair = [sighting, other]
+            clipped, plain = bool(self._features.clipped[pair].any()), bool(self._plain[pair].all())
+            found.append(_Twin(other, sighting, likeness, clipped, plain))
         return [twin for twin in found if twin.proved(len(earlier))]
 
     def _lookalikes(self, earlier: np.ndarray, sightings: np.ndarray) -> list[list[int]]:
@@ -122,6 +128,8 @@ def find_repeats(
         claims: dict[tuple[int, int], float] = {}
         sought = np.array(sightings if owners else ())
         twins = list(chain(*in_batches(partial(gallery.twins, earlier), sought, AT_ONCE, partial(part, DOING))))
+        if len({twin.sighting for twin in twins}) < RETAKE * len(sightings):
+            twins = [twin for twin in twins if not twin.plain or twin.likeness.print > PLAIN_PROOF]
         for twin in twins:
             if twin.proved(len(earlier) * max(len(sightings) / len(twins) / LONELY, 1)):
                 claim = owners[twin.earlier], twin.sighting
