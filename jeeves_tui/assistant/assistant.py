@@ -116,7 +116,7 @@ class Assistant:
         from jeeves_tui.demo import make_demo  # late, since most runs never paint
 
         with storage.trying_to("write in", Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as folder:
-            demo = make_demo(Path(folder), progress=stretch(progress, 0, 0.4))
+            demo = make_demo(Path(folder), progress=stretch(progress, 0, 0.4), plain_sky=True)
             grid, corners = Grid(demo.rows, demo.cols), check_corners(demo.corners)
             return cls.create(DEMO, demo.box, demo.photos, grid, corners, stretch(progress, 0.4, 1))
 

@@ -181,6 +181,9 @@ class Live:
         def solve(progress: Progress) -> tuple[Advice, np.ndarray | None]:
             drawn.wait(HEAD_START if last else FIRST_HEAD_START)
             advice = interim.advise(state, progress) if interim else self.assistant.hints(state, progress=progress)
+            if advice.regions or not any(advice.hints.values()):  # the screen will want neighbours, which take a while
+                for piece in advice.hints:
+                    advice.neighbours(piece)
             if state.box is None:
                 return advice, self.assistant.mosaic(advice)
             same = last and last.corners == advice.corners

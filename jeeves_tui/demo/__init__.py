@@ -42,12 +42,19 @@ class Demo:
     answers: list[Answer]
 
 
-def make_demo(folder: Path, rows: int = 10, cols: int = 15, seed: int = SEED, progress: Progress = unwatched) -> Demo:
+def make_demo(
+    folder: Path,
+    rows: int = 10,
+    cols: int = 15,
+    seed: int = SEED,
+    progress: Progress = unwatched,
+    plain_sky: bool = False,
+) -> Demo:
     """Write the demo's photos into `folder`. The same arguments give the same puzzle."""
     folder.mkdir(parents=True, exist_ok=True)
     progress("Painting the picture", 0)
     width, height = cols * CELL_PIXELS, rows * CELL_PIXELS
-    picture = paint_countryside(width, height, seed)
+    picture = paint_countryside(width, height, seed, plain_sky)
 
     progress("Photographing the box", 0.4)
     lid, corners = photograph_lid(picture, f"SUMMER EVENING   {rows * cols} pieces", seed)

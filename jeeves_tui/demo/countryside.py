@@ -10,21 +10,22 @@ SEED = 1  # chosen by eye, for its clouds
 
 
 HORIZON = 0.56  # picture heights from the top
+PLAIN_TO, CLOUDS_FROM = 0.33, 0.43  # the same: three rows of ten and their tabs have only their shapes to go by
 
 
 CROPS = ["8fb843", "e8c24e", "5f9c3e", "c9d05a", "d9a441", "74ad4a", "f0d868", "4c8a45", "b9793f"]
 HAZE = rgb("d8c2b4")
 
 
-def paint_countryside(width: int, height: int, seed: int = SEED) -> np.ndarray:
+def paint_countryside(width: int, height: int, seed: int = SEED, plain_sky: bool = False) -> np.ndarray:
     """Countryside under a wide evening sky, as (height, width, 3) RGB. It is composed for about 3:2."""
     canvas = Canvas(width, height, np.random.default_rng(seed))
-    paint_sky(canvas)
+    paint_sky(canvas, plain_sky)
     paint_land(canvas)
     return canvas.pixels
 
 
-def paint_sky(canvas: Canvas) -> None:
+def paint_sky(canvas: Canvas, plain: bool) -> None:
     rows = round(HORIZON * canvas.scale) + 1
     x, y = canvas.x, canvas.y[:rows]
     blues = {0: "1f56a8", 0.16: "3f8bd2", 0.3: "8cc2e6", 0.4: "ecd6c4", 0.47: "ffc98f", HORIZON: "f9a070"}
@@ -33,12 +34,15 @@ def paint_sky(canvas: Canvas) -> None:
     from_sun = np.hypot(x - 0.27 * canvas.width, y - 0.405)
     canvas.wash(rgb("ffe6a6"), 0.95 * np.exp(-from_sun / 0.17))
     _clouds(canvas, rows)
+    if plain:
+        clear = np.clip((CLOUDS_FROM - y) / (CLOUDS_FROM - PLAIN_TO), 0, 1)
+        canvas.wash(rgb("5fa3dd"), clear**2 * (3 - 2 * clear) * np.ones_like(x))
     canvas.wash(rgb("fffbe6"), 1.25 * np.exp(-np.maximum(from_sun - 0.026, 0) / 0.014))
     _balloon(canvas, 0.70 * canvas.width, 0.19, 0.072, ["d8342c", "fff1d0", "f5a623", "fff1d0"])
     _balloon(canvas, 0.83 * canvas.width, 0.31, 0.034, ["11897f", "ffe27a"])
     _balloon(canvas, 0.55 * canvas.width, 0.33, 0.021, ["8a3ca0", "ffd0dc"])
     for _ in range(9):
-        _swallow(canvas, canvas.rng.normal(0.33, 0.07) * canvas.width, canvas.rng.normal(0.21, 0.04))
+        _swallow(canvas, canvas.rng.normal(0.33, 0.07) * canvas.width, canvas.rng.normal(0.37 if plain else 0.21, 0.04))
 
 
 def _clouds(canvas: Canvas, rows: int) -> None:

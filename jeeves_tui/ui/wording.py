@@ -1,6 +1,8 @@
 """How the app says things. People count rows and columns from 1."""
 
 from jeeves_tui.assistant import Cell, HintStep, State
+from jeeves_tui.assistant.questions.board import LIKELY
+from jeeves_tui.assistant.questions.neighbours import MOST_OFFERED, Lead, Offer
 
 STRAIGHT_ENOUGH = 5  # degrees: a turn smaller than this is not worth mentioning
 STEP_NAMES: dict[HintStep, str] = {
@@ -9,6 +11,43 @@ STEP_NAMES: dict[HintStep, str] = {
     "candidates": "A few cells",
     "exact": "Exact cell",
 }
+NEIGHBOUR_STEP_NAMES: dict[HintStep, str] = {
+    "part": "A handful to try",
+    "neighbourhood": "A few to try",
+    "candidates": "One of two",
+    "exact": "Exact neighbour",
+}
+FACINGS = ["top", "top right", "right", "bottom right", "bottom", "bottom left", "left", "top left"]
+
+
+def say_facing(facing: float) -> str:
+    """Which side of a piece, as it lies in its photo."""
+    return FACINGS[round(facing / 45) % len(FACINGS)]
+
+
+def say_lead(lead: Lead) -> str:
+    return f"{_say_side(lead.piece, lead.join.facing, lead.join.tab)} {_say_fits(lead)} {lead.other}."
+
+
+def say_offer(offer: Offer) -> str:
+    if offer.leads:
+        return say_lead(offer.leads[0])
+    *others, last = offer.others
+    names = f"{', '.join(others)} or {last}" if others else last
+    return f"{_say_side(offer.piece, offer.facing, offer.tab)}: try {names}."
+
+
+def say_neighbour(lead: Lead, step: HintStep) -> str:
+    """A few words, for a line of a list."""
+    return f"{_say_fits(lead)} {lead.other}" if step == "exact" else f"{MOST_OFFERED[step]} pieces to try"
+
+
+def _say_side(piece: str, facing: float, tab: bool) -> str:
+    return f"The {'tab' if tab else 'blank'} on {piece}'s {say_facing(facing)}"
+
+
+def _say_fits(lead: Lead) -> str:
+    return "fits" if lead.join.chance >= LIKELY else "may fit"
 
 
 def say_cell(cell: Cell) -> str:

@@ -7,6 +7,7 @@ from itertools import product
 
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.hint_steps import CANDIDATES, Area, HintStep, area_of
+from jeeves_tui.assistant.questions.doubt import WORTH_TRYING, worth_trying
 from jeeves_tui.hint import Hint
 from jeeves_tui.session.grid import Cell, Grid
 from jeeves_tui.session.state import State
@@ -44,8 +45,13 @@ def gaps(state: State) -> list[Cell]:
 
 
 def fillers(advice: Advice, cell: Cell, step: HintStep) -> list[tuple[str, Hint]]:
-    """Pieces for a gap: ranked at the last step, and before it in the photos' order, which says nothing."""
+    """Pieces for a gap: ranked at the last step, and before it in the photos' order, which says nothing.
+
+    There are none if even the likeliest is not worth trying.
+    """
     ranked = advice.fillers(cell, MOST_FILLERS[step])
+    if not any(hint.chance >= WORTH_TRYING for _, hint in ranked):
+        return []
     return ranked if step == "exact" else sorted(ranked, key=lambda one: advice.state.pieces[one[0]].sightings)
 
 
@@ -80,7 +86,8 @@ def areas(grid: Grid, step: HintStep) -> dict[Cell, Area]:
 
 
 def first_hints(advice: Advice) -> dict[str, Hint]:
-    return {piece: hints[0] for piece, hints in advice.hints.items() if hints}
+    """Of the pieces that have one worth trying."""
+    return {piece: hint for piece, hints in advice.hints.items() for hint in worth_trying(hints)[:1]}
 
 
 def suggestions(advice: Advice, step: HintStep) -> list[Suggestion]:

@@ -1,4 +1,4 @@
-"""How should I sort? Into trays by edge, region or colour, each piece in one at most, or into groups that join."""
+"""How should I sort? Into trays by edge, region, colour or shape, or into groups that join."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,9 @@ from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.hint_steps import Area, HintStep
 from jeeves_tui.assistant.pictures import CROP_SIDE
 from jeeves_tui.assistant.questions.board import LIKELY, areas, first_hints, flat_sides
-from jeeves_tui.hint import Hint
+from jeeves_tui.assistant.questions.doubt import chance_within, worth_showing
+from jeeves_tui.assistant.questions.shapes import Pattern, patterns
+from jeeves_tui.hint import SURE, Hint, Join
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.vision.pieces.shape import read_shapes
 
@@ -54,6 +56,7 @@ Group = Mapping[str, Hint]
 CELL = 160  # pixels across a drawn piece: about what its crop holds
 TAB_ROOM = 0.4  # of a cell, round the group, for the tabs that stick out
 SEAM = 0.96  # of its true size a piece is drawn, so that the cuts show
+PAIR_SEAM = 0.9  # the same for a pair, whose cut must show at a dozen pixels a piece
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2  # clockwise from the top left
 
 
@@ -88,33 +91,51 @@ class Tray:
     pieces: tuple[str, ...]
     area: Area | None = None
     swatch: Rgb | None = None
+    sign: str = ""  # of a shape
+
+
+def loose(advice: Advice) -> list[str]:
+    return [name for name, piece in advice.state.pieces.items() if not piece.placed]
+
+
+def shape_trays(advice: Advice) -> list[Tray]:
+    """Inner pieces by their tabs, then edges and corners. Shapes are there for anyone to see."""
+    held: dict[Pattern, list[str]] = defaultdict(list)
+    for piece, pattern in patterns(advice).items():
+        if not advice.state.pieces[piece].placed:
+            held[pattern].append(piece)
+    return [Tray(pattern.name, tuple(held[pattern]), sign=pattern.sign) for pattern in sorted(held)]
 
 
 def edge_trays(advice: Advice) -> list[Tray]:
     """Flat sides are there for anyone to see, so these give nothing away."""
     held: dict[str, list[str]] = {"Corners": [], "Edges": [], "Inner pieces": []}
-    for piece, hint in first_hints(advice).items():
-        flats = flat_sides(advice.state.grid, (hint.row, hint.col))
+    hints, shapes = first_hints(advice), patterns(advice)
+    for piece in loose(advice):
+        hint, shape = hints.get(piece), shapes.get(piece)
+        flats = flat_sides(advice.state.grid, (hint.row, hint.col)) if hint else 0
+        if shape and shape.flats <= 2 and not (hint and hint.chance >= SURE):  # a square tile's sides say nothing
+            flats = shape.flats
         held["Corners" if flats > 1 else "Edges" if flats else "Inner pieces"].append(piece)
     return [Tray(name, tuple(pieces)) for name, pieces in held.items() if pieces]
 
 
 def region_trays(advice: Advice, step: HintStep, progress: Progress = unwatched) -> list[Tray]:
     """By neighbourhood where the step allows it and the trays are few enough, and otherwise by part."""
-    tiles, hints = areas(advice.state.grid, "neighbourhood"), first_hints(advice)
-    if step == "part" or len(set(tiles.values())) > MOST_TRAYS:
-        tiles = areas(advice.state.grid, "part")
+    by_part = step == "part" or len(set(areas(advice.state.grid, "neighbourhood").values())) > MOST_TRAYS
+    size: HintStep = "part" if by_part else "neighbourhood"
+    tiles, pieces = areas(advice.state.grid, size), loose(advice)
     held: dict[Area, list[str]] = {area: [] for area in sorted(set(tiles.values()), key=lambda one: next(iter(one)))}
     unsure = []
-    for done, (piece, hint) in enumerate(hints.items()):
-        progress("Sorting", done / len(hints))
-        area = tiles[hint.row, hint.col]
-        within = slice(area.rows.start, area.rows.stop), slice(area.cols.start, area.cols.stop)
-        if hint.chance >= LIKELY or advice.heat(piece)[within].sum() >= LIKELY:
+    for done, piece in enumerate(pieces):
+        progress("Sorting", done / len(pieces))
+        hints = worth_showing(advice, piece, advice.hints.get(piece, []), size)
+        area = tiles[hints[0].row, hints[0].col] if hints else None
+        if area and (hints[0].chance >= LIKELY or chance_within(advice, piece, area) >= LIKELY):
             held[area].append(piece)
         else:
             unsure.append(piece)
-    trays = [Tray(area.words.capitalize(), tuple(pieces), area) for area, pieces in held.items()]
+    trays = [Tray(area.words.capitalize(), tuple(own), area) for area, own in held.items()]
     return [tray for tray in (*trays, Tray("Could go anywhere", tuple(unsure))) if tray.pieces]
 
 
@@ -148,23 +169,33 @@ def layout(group: Group) -> list[list[str | None]]:
     return [[at.get((row, col)) for col in cols] for row in rows]
 
 
-def draw_joined(assistant: Assistant, group: Group) -> np.ndarray:
+def draw_joined(assistant: Assistant, group: Group, seam: float = SEAM) -> np.ndarray:
     """RGBA. Each piece is fitted to its cell by its corners, since photos differ in scale and slant."""
-    grid, wide, tall = assistant.state.grid, 1.0, 1.0
-    if assistant.state.corners:
-        top_left, top_right, _, bottom_left = np.array(assistant.state.corners)
-        wide, tall = np.hypot(*(top_right - top_left)) / grid.cols, np.hypot(*(bottom_left - top_left)) / grid.rows
+    outlines = {piece: assistant.outline(assistant.state.piece(piece).newest) for piece in group}
+    upright = {piece: _upright_corners(outlines[piece], hint.turn) for piece, hint in group.items()}
+    wide, tall = (np.mean(list(upright.values()), axis=0) * SQUARE).sum(0)
     cell, ids = CELL * np.array([wide, tall]) / max(wide, tall), layout(group)
     width, height = (cell * (np.array([len(ids[0]), len(ids)]) + 2 * TAB_ROOM)).astype(int).tolist()
     canvas = np.zeros((height, width, 4), np.uint8)
     for row, col in np.ndindex(len(ids), len(ids[0])):
         if piece := ids[row][col]:
-            corners = _upright_corners(assistant.outline(assistant.state.piece(piece).newest), group[piece].turn)
-            home = (SQUARE * SEAM + (col, row) + 0.5 + TAB_ROOM) * cell
+            corners = upright[piece]
+            home = (SQUARE * seam + (col, row) + 0.5 + TAB_ROOM) * cell
             fit = np.linalg.lstsq(np.c_[corners, np.ones(4)], home, rcond=None)[0].T
             drawn = cv2.warpAffine(assistant.cut_out(piece, group[piece].turn), fit, (width, height))
             canvas = np.where(drawn[..., 3:] > canvas[..., 3:], drawn, canvas)
     return canvas
+
+
+def pair_up(piece: str, other: str, join: Join) -> Group:
+    """Two pieces side by side, as screens are wide, in the order that turns the first one least from how it lies."""
+    first = join.facing < 180
+    facing = 90 if first else 270
+    pair = {
+        piece: Hint(0, int(not first), facing - join.facing, join.chance),
+        other: Hint(0, int(first), facing + 180 - join.other_facing, join.chance),
+    }
+    return dict(sorted(pair.items(), key=lambda one: one[1].col))
 
 
 def draw_apart(assistant: Assistant, pieces: Sequence[str]) -> np.ndarray:

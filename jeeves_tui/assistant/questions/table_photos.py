@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.assistant.assistant import Assistant
-from jeeves_tui.assistant.questions.drawing import MARKER, faded, label, shrunk
+from jeeves_tui.assistant.questions.drawing import MARKER, WHITE, faded, label, shrunk
 from jeeves_tui.parallel import HEARTBEAT
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.session.state import Sighting, State
@@ -48,11 +48,17 @@ class TablePhotos:
         across, down = np.clip(3 * outline.mean(0) / pixels.shape[1::-1], 0, 2).astype(int).tolist()
         return THIRDS[down][across]
 
-    def marked(self, photo: int, pieces: Sequence[str], progress: Progress = unwatched) -> np.ndarray:
-        """For the terminal. A lone piece may be a pixel or two there, so sight lines lead to it."""
+    def marked(
+        self, photo: int, pieces: Sequence[str], progress: Progress = unwatched, held: str | None = None
+    ) -> np.ndarray:
+        """For the terminal. A lone piece may be a pixel or two there, so sight lines lead to it.
+
+        The piece `held`, which the others are to be tried against, has a white square.
+        """
         kept, scale = self._photo(photo, progress)
         pixels = shrunk(kept, SCREEN_SIDE)
-        outlines = [self._outline(piece) * scale * pixels.shape[1] / kept.shape[1] for piece in pieces]
+        scale *= pixels.shape[1] / kept.shape[1]
+        outlines = [self._outline(piece) * scale for piece in pieces]
         thick = max(1, round(SIGHT_LINE * max(pixels.shape)))
         picture = _picked_out(pixels, outlines, UNLIT, thick)
         if len(outlines) == 1:
@@ -62,6 +68,13 @@ class TablePhotos:
                     ((x, y) + direction * far).astype(int).tolist() for far in (radius + 2 * thick, SCREEN_SIDE)
                 )
                 cv2.line(picture, start, end, MARKER, thick)
+        if held:
+            left, top, width, height = cv2.boundingRect((self._outline(held) * scale).astype(np.float32))
+            cv2.rectangle(
+                picture, (left - thick, top - thick), (left + width + thick, top + height + thick), WHITE, thick
+            )
+            within = np.s_[max(top, 0) : top + height, max(left, 0) : left + width]
+            picture[within] = pixels[within]
         return picture
 
     def magnified(self, piece: str, progress: Progress = unwatched) -> np.ndarray:

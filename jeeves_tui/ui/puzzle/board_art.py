@@ -167,7 +167,7 @@ def _margin(segment: Segment) -> Strip:
 
 def heat_of(selection: Selection) -> np.ndarray:
     """(rows, cols) shares of the best chance. Before the exact step all that is shown is equally warm."""
-    if selection.advice and selection.piece and selection.hints:
+    if selection.advice and selection.piece and not selection.piece.placed and selection.step == "exact":
         chances = selection.advice.heat(selection.piece.id)
         return chances / (chances.max() or 1)
     heat = np.zeros(selection.state.grid)

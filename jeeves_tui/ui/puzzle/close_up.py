@@ -1,4 +1,6 @@
-"""The chosen piece, upright, beside the part of the box that the cursor is on."""
+"""The chosen piece, upright, beside the part of the box that the cursor is on. Or else with its neighbour."""
+
+from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -6,6 +8,8 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from jeeves_tui.assistant import CROP_SIDE, SMOOTH_SIDE, Assistant, Cell, Grid
+from jeeves_tui.assistant.questions.neighbours import Lead
+from jeeves_tui.assistant.questions.sorting import PAIR_SEAM, draw_joined, pair_up
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.widgets.picture import Picture, laid_on
@@ -34,12 +38,44 @@ class CloseUp(Horizontal):
         self.styles.height = (self.size.width // 2 - 2) // 2 + 2
 
     def redraw(self, art: np.ndarray) -> None:
-        self._show_piece(self.query_one("#piece", Picture))
-        self._show_part(self.query_one("#box-part", Picture), art)
+        own, beside, lead = (
+            self.query_one("#piece", Picture),
+            self.query_one("#box-part", Picture),
+            self._selection.lead,
+        )
+        beside.display = lead is None
+        if lead:
+            self._show_pair(own, lead)
+            return
+        self._show_piece(own)
+        if self._selection.by_neighbour:
+            self._show_other(beside, self._selection.other)
+        else:
+            self._show_part(beside, art)
+
+    def _show_pair(self, picture: Picture, lead: Lead) -> None:
+        pair = pair_up(lead.piece, lead.other, lead.join._replace(chance=1))
+        if pair != self._piece_shown:
+            self._piece_shown = pair
+            picture.border_title, picture.border_subtitle = " + ".join(pair), "turned to fit"
+            self._hang(picture, lambda: _on_mat(draw_joined(self._assistant, pair, PAIR_SEAM), square=False))
+
+    def _show_other(self, picture: Picture, other: str | None) -> None:
+        """As it lies, since to turn it would say which side to try."""
+        if other != self._part_shown:
+            self._part_shown, picture.border_title = other, other or "To try"
+            self._hang(picture, lambda: _on_mat(self._assistant.cut_out(other)) if other else None)
+
+    def _hang(self, picture: Picture, draw: Callable[[], np.ndarray | None]) -> None:
+        try:
+            picture.show(draw())
+        except JeevesError as error:
+            picture.show(None)
+            self.notify(str(error), severity="error", markup=False)
 
     def _show_piece(self, picture: Picture) -> None:
         piece, hint = self._selection.piece, self._selection.hint or next(iter(self._selection.hints), None)
-        turn = hint.turn if hint else piece.turn if piece else None
+        turn = hint.turn if hint else piece.turn if piece and not self._selection.by_neighbour else None
         if (piece, turn) == self._piece_shown:
             return
         self._piece_shown = piece, turn
@@ -47,11 +83,7 @@ class CloseUp(Horizontal):
         picture.border_title = piece.id if piece else "Piece"
         picture.border_subtitle = now or ("" if piece is None else "as it lies" if turn is None else "upright")
         side = CROP_SIDE if getattr(self.app, "graphics", None) else SMOOTH_SIDE
-        try:
-            picture.show(_on_mat(self._assistant.cut_out(piece, turn or 0, side)) if piece else None)
-        except JeevesError as error:
-            picture.show(None)
-            self.notify(str(error), severity="error", markup=False)
+        self._hang(picture, lambda: _on_mat(self._assistant.cut_out(piece, turn or 0, side)) if piece else None)
 
     def _show_part(self, picture: Picture, art: np.ndarray) -> None:
         selection = self._selection
@@ -63,14 +95,14 @@ class CloseUp(Horizontal):
         picture.show(_around(art, selection.state.grid, cells) if cells else None)
 
 
-def _on_mat(cut_out: np.ndarray) -> np.ndarray:
-    """The piece on a square mat with little margin, since a terminal has few pixels to spare."""
+def _on_mat(cut_out: np.ndarray, square: bool = True) -> np.ndarray:
+    """The piece on a mat with little margin, since a terminal has few pixels to spare."""
     left, top, width, height = cv2.boundingRect(cut_out[..., 3].copy())
     colours, cover = cv2.cvtColor(cut_out, cv2.COLOR_RGBA2RGB), cut_out[..., 3].copy()
     mat = PALE_MAT if np.mean(cv2.mean(colours, cover)[:3]) < DARK_PIECE else DARK_MAT
     laid = laid_on(cut_out, mat)
-    side = round(max(width, height) * 1.06) + 1
-    return cv2.getRectSubPix(laid, (side, side), (left + width / 2, top + height / 2))
+    size = [round((max(width, height) if square else side) * 1.06) + 1 for side in (width, height)]
+    return cv2.getRectSubPix(laid, size, (left + width / 2, top + height / 2))
 
 
 def _around(art: np.ndarray, grid: Grid, cells: list[Cell]) -> np.ndarray:

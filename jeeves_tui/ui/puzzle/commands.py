@@ -15,7 +15,7 @@ from jeeves_tui.ui.questions import QUESTIONS
 PUZZLE_HELP = """\
 [b]Get about[/]
 [b $text-accent]↑ ↓[/]      Choose a piece: A7 is photo A's seventh
-[b $text-accent]← → 1-5[/]  Choose one of its numbered cells
+[b $text-accent]← → 1-5[/]  Choose one of its numbered cells or neighbours
 [b $text-accent]Tab[/]      Any cell, by the arrows; Shift strides, Esc returns
 [b $text-accent]:[/]        Search all that you can do here
 
@@ -30,6 +30,10 @@ PUZZLE_HELP = """\
 [b]Reading the board[/]
 Open cells are faint and dotted, filled ones are clear, and lost ones have an x. Numbers mark the hints. A turn is \
 from how the piece lies in its photo: right is clockwise.
+
+[b]Plain pieces[/]
+Where a piece's cell is unsure, its hint is a piece that fits it. Sides are named as the piece lies in its photo, \
+which has a square round it and lines to its neighbour. Joined pieces are placed as one.
 
 Dragging pans, and the wheel zooms. Drag with the right button to mark a rectangle."""
 
@@ -67,6 +71,10 @@ def _loose(play: Play) -> bool:
     return play.selection.piece is not None and not play.selection.piece.placed
 
 
+def _by_cell(play: Play) -> bool:
+    return _loose(play) and not play.selection.by_neighbour
+
+
 def _answerable(play: Play) -> bool:
     return play.selection.fresh and not play.selection.interim
 
@@ -82,13 +90,17 @@ def _at_gap(play: Play) -> bool:
 
 COMMANDS = {
     "Hints": [
-        Command("enter", "place", "Place the piece in the framed cell", _loose, "Place"),
-        Command("x", "reject", "It doesn't fit there", _loose, "Doesn't fit"),
+        Command("enter", "place", "Place the piece in the framed cell", _by_cell, "Place"),
+        Command("x", "reject", "It doesn't fit there", _by_cell, "Doesn't fit"),
+        Command("enter", "join", "The two pieces fit", lambda play: play.selection.offer, "They fit"),
+        Command("x", "rule_out", "The two pieces don't fit", lambda play: play.selection.offer, "They don't"),
+        Command("j", "switch", "Switch between its cell and its neighbour", lambda play: play.selection.piece),
+        Command("J", "join_by_id", "Join it to a piece that you found yourself", lambda play: play.selection.piece),
         Command(
             "space",
             "reveal",
             "Show more of this hint",
-            lambda play: play.selection.nudge and not play.selection.hints,
+            lambda play: (play.selection.nudge or play.selection.offer) and play.selection.step != "exact",
             "More",
         ),
         Command("v", "starting_step", "Set how much a hint tells at first"),
@@ -161,6 +173,7 @@ def bindings() -> list[BindingType]:
             for one in group
         ),
         Binding("q", "app.quit", "Quit", show=False),
+        Binding("tab", "to_board", show=False),
         Binding("escape", "back_out", show=False),
         *(Binding(str(rank), f"pick_hint({rank})", show=False) for rank in range(1, 10)),
     ]

@@ -16,6 +16,7 @@ from jeeves_tui.assistant import STEPS, Assistant, Cell, HintStep, Piece, Shape,
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.puzzle.bars import Tally
 from jeeves_tui.ui.puzzle.moves import mark_border
+from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.widgets.dialogs import DialogScreen, MoveScreen, PickScreen, Problem
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.wording import STEP_NAMES, say_cell
@@ -160,6 +161,26 @@ class MergeScreen(MoveScreen):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.attempt(partial(self._assistant.merge, self._piece.id, event.value))
+
+
+class JoinScreen(MoveScreen):
+    def __init__(self, assistant: Assistant, selection: Selection) -> None:
+        super().__init__()
+        self._assistant, self._selection, self._piece = assistant, selection, selection.chosen()
+
+    def compose(self) -> ComposeResult:
+        with VerticalGroup(classes="dialog") as dialog:
+            dialog.border_title, dialog.border_subtitle = f"{self._piece.id} fits", "Enter joins · Esc cancels"
+            yield Input(placeholder="B7", compact=True)
+            yield Label(
+                "The other piece's id. To see every id in a photo, go back and press l, then v.", classes="aside"
+            )
+            yield Problem()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.attempt(
+            lambda: self._assistant.join(self._piece.id, event.value, advice=self._selection.neighbours.advice)
+        )
 
 
 class PartScreen(MoveScreen):

@@ -1,14 +1,16 @@
-"""Where the chosen piece goes, as closely as its step allows."""
+"""Where the chosen piece goes, or what fits it, as closely as its step allows."""
 
 from textual import events
 from textual.content import Content
 from textual.widget import Widget
 
 from jeeves_tui.assistant import STEPS, Area, Cell, say_region
+from jeeves_tui.assistant.questions.doubt import chance_within, what_would_help
+from jeeves_tui.assistant.questions.neighbours import Offer
 from jeeves_tui.ui.puzzle.bars import Tally
 from jeeves_tui.ui.puzzle.selection import Selection, SelectionChanged
 from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns, key_link
-from jeeves_tui.ui.wording import STEP_NAMES, say_cell, say_chance, say_turn
+from jeeves_tui.ui.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES, say_cell, say_chance, say_facing, say_turn
 
 
 class HintList(Widget):
@@ -23,13 +25,17 @@ class HintList(Widget):
     def redraw(self, solving: bool) -> None:
         selection, self._solving = self._selection, solving
         reached = STEPS.index(selection.step) + 1
-        title = f"{'●' * reached}{'○' * (len(STEPS) - reached)} {STEP_NAMES[selection.step]}"
-        ruled_out = len(selection.piece.rejected) if selection.piece else 0
+        names = NEIGHBOUR_STEP_NAMES if selection.by_neighbour else STEP_NAMES
+        title = f"{'●' * reached}{'○' * (len(STEPS) - reached)} {names[selection.step]}"
+        title = "No hint" if selection.at_a_loss else title
+        ruled_out = len(selection.piece.rejected) if selection.piece and not selection.by_neighbour else 0
         title = f"{title} · {ruled_out} tried" if ruled_out else title
         if not (selection.fresh or solving):
             foot = Content("out of date: s solves")
-        elif selection.nudge and selection.step != "exact":
+        elif (selection.nudge or selection.offer) and selection.step != "exact":
             foot = key_link("Space", "shows more")
+        elif selection.by_neighbour or selection.at_a_loss:
+            foot = key_link("j", "its cell" if selection.by_neighbour else "its neighbour")
         else:
             foot = Content(f"Turn: {say_turn(selection.hint.turn)}" if selection.hint else "")
         self.set_class(not selection.fresh, "-stale")
@@ -51,6 +57,10 @@ class HintList(Widget):
 
     def _lines(self) -> Content:
         selection = self._selection
+        if offer := selection.offer:
+            return Content("\n").join(
+                [self._neighbour(offer, index) for index in range(self._first, len(offer.others))]
+            )
         if area := selection.area:
             return self._describe(area)
         lines = [self._line(rank, cell) for rank, cell in enumerate(selection.cells, 1)][self._first :]
@@ -67,16 +77,15 @@ class HintList(Widget):
     @property
     def _first(self) -> int:
         """How many hints are scrolled past, in a short window, to keep the chosen one in view."""
+        if (offer := self._selection.offer) and (other := self._selection.other):
+            return max(0, offer.others.index(other) + 1 - self.size.height)
         cells, cursor = self._selection.cells, self._selection.cursor
         return max(0, cells.index(cursor) + 1 - self.size.height) if cursor in cells else 0
 
     def _describe(self, area: Area) -> Content:
         selection = self._selection
         gaps = sum(cell not in selection.state.board and cell not in selection.state.marks for cell in area)
-        heat = selection.advice.heat(selection.chosen().id) if selection.advice else None
-        chance = (
-            heat[area.rows.start : area.rows.stop, area.cols.start : area.cols.stop].sum() if heat is not None else 0
-        )
+        chance = chance_within(selection.advice, selection.chosen().id, area) if selection.advice else 0
         return Content.assemble(
             (f" {area.words.capitalize()}\n", "bold $text-accent"),
             f" {say_chance(chance)} likely\n",
@@ -90,16 +99,29 @@ class HintList(Widget):
             line += chance_columns(hints[rank - 1].chance, self.size.width - len(line))
         return line.stylize_before("bold $text-accent") if chosen else line
 
+    def _neighbour(self, offer: Offer, index: int) -> Content:
+        chosen = offer.others[index] == self._selection.other
+        line = Content(f"{'▸' if chosen else ' '}{index + 1}  {offer.others[index]:<6}")
+        if offer.leads:
+            join = offer.leads[index].join
+            line += f"{say_facing(join.facing):<{len('bottom right ')}}"
+            line += chance_columns(join.chance, self.size.width - len(line))
+        return line.stylize_before("bold $text-accent") if chosen else line
+
     def _why_none(self) -> str:
         piece = self._selection.piece
         if piece is None:
             return "No pieces yet. Press a to add photos of some."
         if Tally.of(self._selection.state).finished and not piece.placed:
             return "The puzzle is finished."
+        if self._selection.by_neighbour and self._selection.solved(piece):
+            return f"Jeeves knows no neighbour left to try. {what_would_help(self._selection.state)}"
         if piece.placed:
             return f"✓ Placed at {say_cell(piece.placed)}.\nPress t to take it back."
         if self._selection.solved(piece):
-            return "No open cell suits it. Press Tab to pick one."
+            region = self._selection.region
+            known = f"{say_region(region).capitalize()}." if region else "Jeeves cannot tell where it goes."
+            return f"{known} {what_would_help(self._selection.state)}"
         if self._selection.interim:
             return "Its hints come once the new pieces are matched."
         return "Thinking…" if self._solving else ""

@@ -9,14 +9,22 @@ from jeeves_tui.ui.puzzle.selection import Selection
 
 def place(assistant: Assistant, selection: Selection) -> str:
     piece, cell = selection.target()
-    said = assistant.place(piece.id, cell, selection.turn_at(cell))
-    selection.step_loose(1)  # now, so that the screen is drawn once
+    said = assistant.place(piece.id, cell, selection.turn_at(cell), selection.advice_for_moving(piece.id))
+    selection.step_loose(1, assistant.state)  # now, so that the screen is drawn once
     return said
 
 
 def reject(assistant: Assistant, selection: Selection) -> str:
     piece, cell = selection.target()
     return assistant.reject(piece.id, cell)
+
+
+def join(assistant: Assistant, selection: Selection) -> str:
+    return assistant.join(*selection.pair(), advice=selection.neighbours.advice)
+
+
+def rule_out(assistant: Assistant, selection: Selection) -> str:
+    return assistant.join(*selection.pair(), fits=False)
 
 
 def take_back(assistant: Assistant, selection: Selection) -> str:

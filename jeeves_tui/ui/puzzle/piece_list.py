@@ -13,7 +13,7 @@ from jeeves_tui.assistant import Piece, State, say_place
 from jeeves_tui.ui.puzzle.selection import Selection, SelectionChanged, cell_of
 from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns
 from jeeves_tui.ui.widgets.long_list import LongList
-from jeeves_tui.ui.wording import say_cell
+from jeeves_tui.ui.wording import say_cell, say_neighbour
 
 PLACED, CHANGED = "✓", "*"
 LINES_KEPT = 200  # a few windows' worth
@@ -85,8 +85,11 @@ class PieceList(LongList):
         selection = self._selection
         if piece.placed:
             return say_cell(piece.placed), None, PLACED
+        step = selection.step_for(piece.id)
+        if selection.is_plain(piece):
+            lead = selection.neighbours.leads(piece.id)[0]
+            return say_neighbour(lead, step), lead.join.chance if step == "exact" else None, " "
         if hints := selection.hints_for(piece):
-            step = selection.step_for(piece.id)
             place = say_place(selection.state.grid, cell_of(hints[0]), step)
             return (
                 place,

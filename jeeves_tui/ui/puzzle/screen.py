@@ -34,9 +34,11 @@ from jeeves_tui.ui.puzzle.built_photo import BoardUpdateScreen, BuiltPhotoScreen
 from jeeves_tui.ui.puzzle.close_up import CloseUp
 from jeeves_tui.ui.puzzle.commands import PUZZLE_HELP, bindings, key_help
 from jeeves_tui.ui.puzzle.hint_list import HintList
+from jeeves_tui.ui.puzzle.join_view import JoinView
 from jeeves_tui.ui.puzzle.piece_list import PieceList
 from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.questions import QUESTIONS, Jump
+from jeeves_tui.ui.questions.table import TableScreen
 from jeeves_tui.ui.setup.correct import CorrectScreen
 from jeeves_tui.ui.setup.photos import AddPhotosScreen, FoundScreen, WatchScreen
 from jeeves_tui.ui.widgets.dialogs import PageScreen, damage_page
@@ -44,7 +46,7 @@ from jeeves_tui.ui.widgets.keys import KeyFooter
 from jeeves_tui.ui.widgets.lines import Caption, StatusLine, key_link
 from jeeves_tui.ui.wording import STEP_NAMES
 
-WELCOME = "↑↓ choose a piece, ←→ a hint, Tab any cell. For gentler hints, press v."
+WELCOME = "↑↓ choose a piece, ←→ a hint, Tab any cell, j a neighbour, v gentler hints."
 WELCOME_VAGUE = "↑↓ choose a piece, Space shows more, and v sets how much a hint tells."
 ASKS = {"l": "On my table", "f": "Fill a gap", "d": "What next", "o": "Sort", "e": "Mistakes", "a": "Add photos"}
 NOTE_SECONDS = 8  # long enough to read two sentences of advice
@@ -65,12 +67,14 @@ class PuzzleScreen(Screen[None]):
         self._bars = {self.live.solver: SolverBar(), self.live.backlog: BacklogBar()}
         self._alarms: tuple[str, ...] = ()
         self._finish_due = False
+        self._joining = False  # whether a neighbour hint has the board's place
 
     def compose(self) -> ComposeResult:
         yield TitleBar()
         yield Label(id="alarm", markup=False)
         with Horizontal(id="play"):
             yield BoardFrame(self.selection)
+            yield JoinView(self.assistant, self.selection)
             with Vertical(id="beside"):
                 yield CloseUp(self.assistant, self.selection)
                 yield HintList(self.selection)
@@ -101,6 +105,12 @@ class PuzzleScreen(Screen[None]):
     def on_selection_changed(self) -> None:
         self._redraw()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """Enter and x each have two commands, of which the kind of hint picks one."""
+        if action in ("place", "reject", "join", "rule_out"):
+            return self.selection.by_neighbour == (action in ("join", "rule_out"))
+        return True
+
     # Moves
 
     def action_place(self) -> None:
@@ -110,6 +120,14 @@ class PuzzleScreen(Screen[None]):
     def action_reject(self) -> None:
         if not self._ask_cell("Where did you try {}?", "x"):
             self._move(moves.reject)
+
+    def action_join(self) -> None:
+        if not self._ask_piece("Which piece fits {}?", "Enter"):
+            self._move(moves.join)
+
+    def action_rule_out(self) -> None:
+        if not self._ask_piece("Which piece did you try on {}?", "x"):
+            self._move(moves.rule_out)
 
     def action_take_back(self) -> None:
         self._move(moves.take_back)
@@ -148,6 +166,14 @@ class PuzzleScreen(Screen[None]):
         how = "its number, the arrows" if selection.cells else "the arrows"
         self._status.ask(f"{question.format(selection.piece.id)} Pick the cell with {how} or a click, then {key}.")
         self.board.focus()
+        return True
+
+    def _ask_piece(self, question: str, key: str) -> bool:
+        """Ask which of the pieces on offer, if the step singles out none."""
+        offer = self.selection.offer
+        if offer is None or self.selection.other:
+            return False
+        self._status.ask(f"{question.format(offer.piece)} Pick it with its number, ←→ or a click, then {key}.")
         return True
 
     # What Live tells
@@ -201,11 +227,23 @@ class PuzzleScreen(Screen[None]):
         if shown != self.selection.seen:
             self._status.forgive()
         self.query_one(TitleBar).show(self.assistant.name, self.selection.state)
-        self.board.redraw()
+        self._make_room()
+        (self.query_one(JoinView) if self._joining else self.board).redraw()
         self.query_one(CloseUp).redraw(self.live.art)
         self.query_one(HintList).redraw(solving=self.live.solver.busy)
         self.query_one(PieceList).redraw()
         self.call_after_refresh(setattr, self.selection, "seen", shown)
+
+    def _make_room(self) -> None:
+        """For the board or the table photos, whichever the hint needs."""
+        if self._joining != self.selection.by_neighbour:
+            self._joining = joining = not self._joining
+            if joining:
+                self.query_one(PieceList).focus()
+            else:
+                self.call_after_refresh(self.board.redraw)
+            self.query_one(BoardFrame).display, self.query_one(JoinView).display = not joining, joining
+            self.refresh_bindings()
 
     def _refuse(self, message: str) -> None:
         self._redraw()
@@ -232,8 +270,20 @@ class PuzzleScreen(Screen[None]):
         self.selection.pick_hint(rank)
         self._redraw()
 
+    def action_switch(self) -> None:
+        if self.selection.piece:
+            self.selection.switch()
+            self._redraw()
+
+    def action_to_board(self) -> None:
+        if self.selection.by_neighbour:
+            self.action_switch()
+            self.board.focus()
+        else:
+            self.focus_next()
+
     def action_reveal(self) -> None:
-        if self.selection.nudge is None:
+        if not (self.selection.nudge or self.selection.offer):
             self._refuse("There is no hint to show more of. Choose a loose piece.")
         elif self.selection.step == "exact":
             self._status.say("That is the whole hint. To start from a gentler one, press v.")
@@ -319,6 +369,9 @@ class PuzzleScreen(Screen[None]):
     def action_merge(self) -> None:
         self._open(lambda: dialogs.MergeScreen(self.assistant, self.selection.chosen()), self._moved)
 
+    def action_join_by_id(self) -> None:
+        self._open(lambda: dialogs.JoinScreen(self.assistant, self.selection), self._moved)
+
     def action_part(self) -> None:
         self._open(lambda: dialogs.PartScreen(self.assistant, self.selection.merged()), self._moved)
 
@@ -362,6 +415,8 @@ class PuzzleScreen(Screen[None]):
     def action_question(self, number: int) -> None:
         selection, screen = self.selection, QUESTIONS[number].screen
         piece, cursor = selection.piece.id if selection.piece else None, selection.cursor
+        if screen is TableScreen and piece and selection.other and selection.state.joined_to(piece):
+            piece = selection.other  # the chosen one is in the user's hand already
         # The starting step, since what was revealed of one piece must not spoil the others.
         self._open(lambda: screen(self.assistant, selection.full_advice(), piece, cursor, selection.start), self._jump)
 
@@ -389,7 +444,7 @@ class PuzzleScreen(Screen[None]):
         if jump is None:
             return
         if jump.piece:
-            self.selection.choose(jump.piece)
+            self.selection.choose(jump.piece, jump.neighbour)
         if jump.cell:
             self.selection.pin(jump.cell)
         self._redraw()

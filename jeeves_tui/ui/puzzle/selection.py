@@ -1,4 +1,4 @@
-"""What the user is looking at: a piece, and a cell for it. None of this is saved."""
+"""What the user is looking at: a piece, and a cell or a neighbour for it. None of this is saved."""
 
 from textual.message import Message
 
@@ -17,15 +17,19 @@ from jeeves_tui.assistant import (
     nudge,
     say_place,
 )
+from jeeves_tui.assistant.questions.doubt import telling_region, what_would_help, worth_showing, worth_trying
+from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours, Offer
 from jeeves_tui.errors import MoveError
 from jeeves_tui.wording import counted
+
+TOO_QUICK = "That was too quick: look at the hint, then press the key again."
 
 
 class Selection:
     """The widgets draw only what this hands them, and it hands them no more than the piece's step may show.
 
     At the exact step the cursor follows the first hint, until the user pins it to a cell. At a vaguer step there is no
-    cursor but the one that the user pins.
+    cursor but the one that the user pins. A hint that is a neighbour has no cells, and its pieces are picked alike.
     """
 
     def __init__(self, state: State, start: HintStep = "exact") -> None:
@@ -37,6 +41,11 @@ class Selection:
         self._revealed: dict[str, HintStep] = {}
         self._piece_id: str | None = None
         self._pinned: Cell | None = None
+        self._wants_neighbour: bool | None = None  # None leaves the kind of hint to the piece
+        self._picked: str | None = None  # of the pieces on offer
+        self._in_hand: str | None = None  # the piece last joined, while the hints follow on from its cluster
+        self._neighbours = Neighbours(Advice(state, {}), state)
+        self._offer: tuple[object, Offer | None] = None, None  # with what it was made for
         self.catch_up(state)
 
     @property
@@ -58,8 +67,52 @@ class Selection:
         return self.step_for(self._piece_id or "")
 
     @property
+    def neighbours(self) -> Neighbours:
+        known = self._neighbours
+        if known.state is not self.state or (known.advice is not self.advice and (self.advice or known.advice.hints)):
+            self._neighbours = Neighbours(self.advice or Advice(self.state, {}), self.state)
+        return self._neighbours
+
+    @property
+    def by_neighbour(self) -> bool:
+        """Whether the hint is a neighbour, and not a cell."""
+        if self.piece is None or self._pinned:
+            return False
+        return self.is_plain(self.piece) if self._wants_neighbour is None else self._wants_neighbour
+
+    @property
+    def offer(self) -> Offer | None:
+        if not self.by_neighbour:
+            return None
+        if (wanted := (self.neighbours, self._piece_id, self.step)) != self._offer[0]:
+            self._offer = wanted, self.neighbours.offer(self.chosen().id, self.step)
+        return self._offer[1]
+
+    @property
+    def other(self) -> str | None:
+        """The piece on offer that a key would act on. Before the exact step there is none until the user picks it."""
+        if (offer := self.offer) is None:
+            return None
+        return self._picked if self._picked in offer.others else next((lead.other for lead in offer.leads), None)
+
+    @property
+    def lead(self) -> Lead | None:
+        """With its sides and chance, so only at the exact step."""
+        return next((lead for lead in offer.leads if lead.other == self.other), None) if (offer := self.offer) else None
+
+    @property
+    def at_a_loss(self) -> bool:
+        """Whether Jeeves has thought about the piece, and has nothing of this kind worth showing."""
+        piece = self.piece
+        if piece is None or self.advice is None or piece.id not in self.advice.hints:
+            return False
+        return self.offer is None if self.by_neighbour else not piece.placed and self.nudge is None
+
+    @property
     def nudge(self) -> Nudge | None:
-        return nudge(self.state, self.piece, self.hints_for(self.piece), self.step) if self.piece else None
+        if self.piece is None or self.by_neighbour:
+            return None
+        return nudge(self.state, self.piece, self.hints_for(self.piece), self.step)
 
     @property
     def area(self) -> Area | None:
@@ -73,18 +126,20 @@ class Selection:
     @property
     def hints(self) -> list[Hint]:
         """With their chances and turns, so only at the exact step."""
-        return self.hints_for(self.piece) if self.piece and self.step == "exact" else []
+        return self.hints_for(self.piece) if self.piece and self.step == "exact" and not self.by_neighbour else []
 
     @property
     def region(self) -> Region | None:
         """Where the chosen piece probably goes, if its cell is in doubt."""
-        return self.advice.regions.get(self.piece.id) if self.advice and self.piece and self.hints else None
+        if self.advice is None or self.piece is None or self.piece.placed or self.step != "exact" or self.by_neighbour:
+            return None
+        return telling_region(self.advice, self.piece.id)
 
     @property
     def cursor(self) -> Cell | None:
         if self._pinned:
             return self._pinned
-        if self.piece and self.piece.placed:
+        if self.piece and self.piece.placed and not self.by_neighbour:
             return self.piece.placed
         return next((cell_of(hint) for hint in self.hints), None)
 
@@ -104,9 +159,9 @@ class Selection:
         return next((hint for hint in self.hints if cell_of(hint) == cursor), None)
 
     @property
-    def shown(self) -> tuple[str | None, Nudge | None]:
+    def shown(self) -> tuple[object, ...]:
         """The piece and what is shown of it, to compare with what the user has had the chance to see."""
-        return self._piece_id, self.nudge
+        return self._piece_id, self.nudge, self.offer
 
     def step_for(self, piece_id: str) -> HintStep:
         return self._revealed.get(piece_id, self.start)
@@ -115,25 +170,33 @@ class Selection:
         """Whether the piece has all the hints that it will get."""
         return self.advice is not None and self.fresh and (not self.interim or piece.id in self.advice.hints)
 
+    def is_plain(self, piece: Piece) -> bool:
+        return self.neighbours.is_plain(piece.id, self.hints_for(piece))
+
+    def switch(self) -> None:
+        """Between the cell and the neighbour."""
+        self.choose(self.chosen().id, not self.by_neighbour)
+
     def reveal(self) -> None:
+        self._picked = None
         self._revealed[self.chosen().id], self._pinned = next_step(self.step), None
 
     def start_at(self, step: HintStep) -> None:
         self.start, self._revealed, self.changed, self._pinned = step, {}, {}, None
 
     def hints_for(self, piece: Piece) -> list[Hint]:
-        """A piece's hints, less any that a move has ruled out since they were made."""
+        """A piece's hints, less any that a move has ruled out since they were made. None if they are hopeless."""
         if self.advice is None or piece.placed:
             return []
         hints = self.advice.hints.get(piece.id, [])
-        if self.fresh:
-            return hints
-        closed = self.state.board, self.state.marks, piece.rejected
-        return [hint for hint in hints if not any(cell_of(hint) in cells for cells in closed)]
+        if not self.fresh:
+            closed = self.state.board, self.state.marks, piece.rejected
+            hints = [hint for hint in hints if not any(cell_of(hint) in cells for cells in closed)]
+        return worth_showing(self.advice, piece.id, hints, self.step_for(piece.id))
 
     def turn_at(self, cell: Cell) -> float | None:
         """The turn to save with a placement. It need not have been shown, since the piece is then in."""
-        return next((hint.turn for hint in self.hints_for(self.chosen()) if cell_of(hint) == cell), None)
+        return next((hint.turn for hint in worth_trying(self.hints_for(self.chosen())) if cell_of(hint) == cell), None)
 
     def chosen(self) -> Piece:
         if self.piece is None:
@@ -152,10 +215,27 @@ class Selection:
         if not (self._pinned or piece.placed or self.fresh):
             raise MoveError("The hints are not up to date yet. Wait for them, or pick a cell yourself.")
         if self.cursor is None:
-            raise MoveError(f"There is no hint for {piece.id}. Press Tab and pick a cell on the board.")
+            raise MoveError(f"There is no hint for {piece.id}. If you know its cell, press Tab and pick it.")
         if self.shown != self.seen:
-            raise MoveError("That was too quick: look at the hint, then press the key again.")
+            raise MoveError(TOO_QUICK)
         return piece, self.cursor
+
+    def pair(self) -> tuple[str, str]:
+        """The two pieces that a move would act on, with the same care as for a cell."""
+        piece, other = self.chosen(), self.other
+        if not (self.fresh or (other and other == self._picked)):
+            raise MoveError("The hints are not up to date yet. Wait for them, or press s if you stopped them.")
+        if other is None:
+            raise MoveError(f"Jeeves knows no neighbour for {piece.id}. {what_would_help(self.state)}")
+        if self.shown != self.seen:
+            raise MoveError(TOO_QUICK)
+        return piece.id, other
+
+    def advice_for_moving(self, *pieces: str) -> Advice:
+        """What tells how joined pieces lie. Without it, a move would solve on the screen's thread."""
+        if not self.fresh and any(map(self.state.joined_to, pieces)):
+            raise MoveError("The hints are not up to date yet, and joined pieces move by them. Wait, or press s.")
+        return self.neighbours.advice
 
     def merged(self) -> Piece:
         piece = self.chosen()
@@ -171,25 +251,31 @@ class Selection:
             raise MoveError("The new pieces are not matched yet. Wait for that, or press s if you stopped it.")
         return self.advice
 
-    def choose(self, piece_id: str) -> None:
-        self._piece_id, self._pinned = piece_id, None
+    def choose(self, piece_id: str, neighbour: bool | None = None) -> None:
+        self._piece_id, self._wants_neighbour = piece_id, neighbour
+        self._pinned = self._picked = self._in_hand = None
 
     def pin(self, cell: Cell) -> None:
-        self._pinned = cell
+        self._pinned, self._in_hand = cell, None
 
     def pick_hint(self, rank: int) -> None:
-        """Pin the cursor to the cell with this number, from 1, if there is one."""
-        if 1 <= rank <= len(self.cells):
+        """Pin the cursor to the cell with this number, from 1, or pick the piece, if there is one."""
+        if (offer := self.offer) and 1 <= rank <= len(offer.others):
+            self._picked, self._wants_neighbour = offer.others[rank - 1], True
+        elif 1 <= rank <= len(self.cells):
             self.pin(self.cells[rank - 1])
 
     def step_hint(self, step: int) -> None:
-        if cells := self.cells:
+        if offer := self.offer:
+            self.pick_hint((offer.others.index(self.other) + step) % len(offer.others) + 1 if self.other else 1)
+        elif cells := self.cells:
             self.pin(cells[(cells.index(self.cursor) + step) % len(cells) if self.cursor in cells else 0])
 
-    def step_loose(self, step: int) -> None:
-        """Choose the next loose piece, forwards (1) or backwards (-1), if there is one."""
-        pieces = list(self.state.pieces.values())[::step]
-        after = list(self.state.pieces)[::step].index(self.piece.id) + 1 if self.piece else 0
+    def step_loose(self, step: int, state: State | None = None) -> None:
+        """Choose the next loose piece, forwards (1) or backwards (-1), if there is one. `state` is a newer one."""
+        by_id = (state or self.state).pieces
+        pieces = list(by_id.values())[::step]
+        after = list(by_id)[::step].index(self.piece.id) + 1 if self.piece and self.piece.id in by_id else 0
         if loose := next((piece for piece in pieces[after:] + pieces[:after] if not piece.placed), None):
             self.choose(loose.id)
 
@@ -198,7 +284,9 @@ class Selection:
         before, self.state = self.state, state
         olds = before.pieces
         changes = (one for name, one in state.pieces.items() if one is not olds.get(name) and one != olds.get(name))
-        if follow and (changed := next(changes, None)):
+        if follow and (pair := _pair_changed(before, state)):
+            self._turn_to(*pair)
+        elif follow and (changed := next(changes, None)):
             self.choose(changed.id)
         if self.piece is None and self._piece_id and self._piece_id in before.pieces:
             # It was removed or merged away, and the user keeps their place in the list.
@@ -212,9 +300,31 @@ class Selection:
             self.advice = self._pinned = None
         self.changed = {}
 
+    def _turn_to(self, piece: str, other: str) -> None:
+        """To two pieces that were just tried together, or whose try was undone."""
+        fits, in_hand = self.state.tried.get((piece, other)), self._in_hand
+        self.choose(piece, neighbour=True)
+        if fits:  # what was revealed of this join must not spoil the next
+            self._revealed = {name: step for name, step in self._revealed.items() if name not in (piece, other)}
+            self._follow_on(other)
+        elif fits is False and in_hand:
+            self._in_hand = piece
+
+    def _follow_on(self, in_hand: str) -> None:
+        """Turn to the cluster's next join. With none left, its own hint is the place to put it."""
+        if in_hand not in self.state.pieces:
+            return
+        if lead := self.neighbours.following(in_hand):
+            self.choose(lead.piece, neighbour=True)
+        else:
+            self.choose(in_hand)
+        self._in_hand = in_hand
+
     def take_advice(self, advice: Advice) -> str:
         """Returns a sentence on the hints that changed, if there is anything to say."""
         was_interim, before, self.advice = self.interim, self.advice, advice
+        if self._in_hand and not self._picked:
+            self._follow_on(self._in_hand)
         complete = was_interim and not self.interim
         if not (before and (complete or before.state is not advice.state) and any(advice.hints.values())):
             return ""
@@ -227,11 +337,21 @@ class Selection:
         changes = {}
         for piece, hints in after.hints.items():
             old = before.hints.get(piece)
-            if hints and old and cell_of(hints[0]) != cell_of(old[0]):
+            if not (hints and old) or cell_of(hints[0]) == cell_of(old[0]):
+                continue
+            if (hints := worth_trying(hints)) and (old := worth_trying(old)):
                 was, now = (say_place(after.state.grid, cell_of(one[0]), self.step_for(piece)) for one in (old, hints))
                 if was != now:
                     changes[piece] = was, now
         return changes
+
+
+def _pair_changed(before: State, state: State) -> tuple[str, str] | None:
+    """Two pieces of which the user has said something new, or taken it back."""
+    changed = sorted(
+        pair for pair, _ in (state.tried.items() - before.tried.items()) or (before.tried.items() - state.tried.items())
+    )
+    return next((pair for pair in changed if all(name in state.pieces for name in pair)), None)
 
 
 def cell_of(hint: Hint) -> Cell:

@@ -26,7 +26,7 @@ class Question(NamedTuple):
 QUESTIONS = [
     Question("l", TableScreen.ASKS, "Show the piece marked in its photo", TableScreen),
     Question("f", GapScreen.ASKS, "Pick a cell and see the pieces for it", GapScreen),
-    Question("d", NextScreen.ASKS, "The surest pieces, and the most promising region", NextScreen),
-    Question("o", SortScreen.ASKS, "Trays by edge, region or colour, and pieces that join", SortScreen),
+    Question("d", NextScreen.ASKS, "The surest pieces and joins, and the most promising region", NextScreen),
+    Question("o", SortScreen.ASKS, "Trays by edge, region, colour or shape, and pieces that join", SortScreen),
     Question("e", MistakesScreen.ASKS, "Placed pieces in doubt, and cells that no piece fits", MistakesScreen),
 ]

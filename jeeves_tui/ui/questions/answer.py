@@ -22,6 +22,7 @@ class Jump(NamedTuple):
     piece: str | None = None
     cell: Cell | None = None
     said: str | None = None
+    neighbour: bool | None = None  # whether the piece's hint should be a neighbour or a cell, if that matters
 
 
 class Panel(NamedTuple):

@@ -9,7 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from jeeves_tui.assistant import Advice, Cell, Grid, Hint, HintStep, next_step
-from jeeves_tui.assistant.questions import board, drawing
+from jeeves_tui.assistant.questions import board, drawing, sorting
+from jeeves_tui.assistant.questions.doubt import what_would_help
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import GAP_HELP
@@ -74,7 +75,13 @@ class GapScreen(OnTableScreen):
         gap, advice = self.gap, self.advice(progress)
         if not self.state.pieces:
             return super().nothing(progress)
-        if board.is_open(self.state, gap):
+        if (
+            board.is_open(self.state, gap)
+            and (advice.fillers(gap, 1) or not any(advice.hints.values()))
+            and sorting.loose(advice)
+        ):
+            note = f"Jeeves cannot tell which piece goes at {say_cell(gap)}. {what_would_help(self.state)}"
+        elif board.is_open(self.state, gap):
             note = f"No loose piece is left for {say_cell(gap)}. It may not have been photographed yet."
         else:
             held = f"holds {self.state.board[gap]}" if gap in self.state.board else f"is {self.state.marks[gap]}"
@@ -98,7 +105,7 @@ class GapScreen(OnTableScreen):
         if self.line and self.line.moves:
             ((piece, hint),) = self.line.moves.items()
             gap, turn = self.gap, hint.turn if self.step == "exact" else None
-            self.move(lambda: Jump(piece, gap, self.assistant.place(piece, gap, turn)))
+            self.move(lambda: Jump(piece, gap, self.assistant.place(piece, gap, turn, self._advice)))
 
     def on_click(self, event: events.Click) -> None:
         """A piece's picture chooses it."""

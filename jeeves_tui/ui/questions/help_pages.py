@@ -30,8 +30,8 @@ GAP_HELP = _page(
 )
 NEXT_HELP = _page(
     "The surest pieces that touch what is built, or corners and edges to start from. The first line is the region "
-    "where most pieces should go straight in.",
-    ("↑ ↓", "Choose a piece, or the region"),
+    "where most pieces should go straight in. The surest joins are listed too, and come first among plain pieces.",
+    ("↑ ↓", "Choose a piece, a join or the region"),
     REVEAL,
     VIEW,
     PHOTOS,
@@ -39,9 +39,11 @@ NEXT_HELP = _page(
     ("Enter", "Take the piece to the board"),
 )
 SORT_HELP = _page(
-    "Trays of the loose pieces, each lit on your table photos. The last tab has handfuls of pieces that probably "
+    "Trays of the loose pieces, each lit on your table photos. "
+    "A shape's sign goes clockwise round the piece: ● is a tab, ○ a blank and ─ a flat side. "
+    "The last tab has handfuls of pieces that probably "
     "join. Their chance is that of their place: they may well join even when it is low.",
-    ("← →", "Sort by edges, regions or colours, or see what joins"),
+    ("← →", "Sort by edges, regions, colours or shapes, or see what joins"),
     ("↑ ↓", "Choose a tray or a group"),
     PHOTOS,
     VIEW,

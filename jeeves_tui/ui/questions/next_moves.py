@@ -7,14 +7,20 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from jeeves_tui.assistant import Advice, HintStep, say_place
-from jeeves_tui.assistant.questions import drawing
+from jeeves_tui.assistant.questions import drawing, sorting
 from jeeves_tui.assistant.questions.board import Promise, Suggestion, promising, suggestions
+from jeeves_tui.assistant.questions.doubt import what_would_help, worth_trying
+from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours
+from jeeves_tui.assistant.questions.table_photos import by_photo
+from jeeves_tui.hint import SURE
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import NEXT_HELP
 from jeeves_tui.ui.questions.on_table import OnTableScreen
-from jeeves_tui.ui.wording import say_chance, say_turn
-from jeeves_tui.wording import counted
+from jeeves_tui.ui.wording import say_chance, say_neighbour, say_offer, say_turn
+from jeeves_tui.wording import counted, letter
+
+MOST_JOINS = 10  # each leads on to more, so a few starts are enough
 
 
 class NextScreen(OnTableScreen):
@@ -25,13 +31,49 @@ class NextScreen(OnTableScreen):
 
     def find(self, progress: Progress) -> Sequence[Line]:
         advice = self.advice(progress)
-        promise = promising(advice, self.first_step)
-        pieces = [self._piece(advice, one) for one in suggestions(advice, self.first_step)]
-        return [self._region(advice, promise), *pieces] if promise else []
+        promise, neighbours = promising(advice, self.first_step), Neighbours(advice, self.state)
+        pieces, leads = suggestions(advice, self.first_step), neighbours.surest(MOST_JOINS)
+        # Joins go ahead of the first unsure cell, if they are likelier.
+        bar = min(leads[0].join.chance, SURE) if leads else 0
+        ahead = next((number for number, one in enumerate(pieces) if one.hint.chance < bar), len(pieces))
+        lines = [self._piece(advice, one) for one in pieces]
+        lines[ahead:ahead] = [self._join(neighbours, lead) for lead in leads]
+        return [self._region(advice, promise), *lines] if promise else lines
+
+    def nothing(self, progress: Progress) -> View:
+        if len(self.state.pieces) == len(self.state.board):
+            return super().nothing(progress)
+        return View(f"Jeeves cannot tell where any loose piece goes, or what fits it.\n\n{what_would_help(self.state)}")
 
     def first_line(self) -> int:
         """The best piece, so that Enter at once takes it up."""
-        return 1 if self.lines else 0
+        return 1 if self.lines and self.lines[0].name else 0
+
+    def _join(self, neighbours: Neighbours, lead: Lead) -> Line:
+        def draw(step: HintStep, progress: Progress) -> View:
+            offer = neighbours.offer(lead.piece, step)
+            if offer and step != "exact":
+                shown = [lead.piece, *offer.others]
+                pieces = Panel("As they lie", sorting.draw_apart(self.assistant, shown))
+            else:
+                pair = sorting.pair_up(*lead)
+                shown, pieces = (
+                    list(pair),
+                    Panel(" + ".join(pair), sorting.draw_joined(self.assistant, pair, sorting.PAIR_SEAM)),
+                )
+            photos = [
+                Panel(f"Photo {letter(photo)}", self.table.marked(photo, here, progress))
+                for photo, here in by_photo(self.state, shown).items()
+            ]
+            return View(say_offer(offer) if offer else "", photos, pieces)
+
+        def words(step: HintStep) -> tuple[Content, str]:
+            line = Content.assemble((f"{lead.piece:<4} ", "bold"), say_neighbour(lead, step))
+            return line, " " + say_chance(lead.join.chance)
+
+        # The viewer and the export know no steps, so they pick out the other piece only if hints start exact.
+        marked = [lead.piece, lead.other] if self.first_step == "exact" else [lead.piece]
+        return Line(words, draw, marked, Jump(lead.piece, neighbour=True), reveals=True)
 
     def _region(self, advice: Advice, promise: Promise) -> Line:
         def draw(step: HintStep, progress: Progress) -> View:
@@ -52,7 +94,7 @@ class NextScreen(OnTableScreen):
             return say_place(self.state.grid, (hint.row, hint.col), step)
 
         def draw(step: HintStep, progress: Progress) -> View:
-            cells = drawing.shown_cells(self.state, piece, advice.hints[piece], step)
+            cells = drawing.shown_cells(self.state, piece, worth_trying(advice.hints[piece]), step)
             exact = step == "exact"
             turn = f" Turn from its photo: {say_turn(hint.turn)}." if exact else ""
             panels = [
@@ -67,4 +109,4 @@ class NextScreen(OnTableScreen):
         def words(step: HintStep) -> tuple[Content, str]:
             return Content.assemble((f"{piece:<4} ", "bold"), place(step)), " " + say_chance(hint.chance)
 
-        return Line(words, draw, [piece], Jump(piece), reveals=True)
+        return Line(words, draw, [piece], Jump(piece, neighbour=False), reveals=True)

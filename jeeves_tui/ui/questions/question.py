@@ -19,7 +19,7 @@ from jeeves_tui.ui.widgets.keys import KeyFooter
 from jeeves_tui.ui.widgets.lines import StatusLine
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
-from jeeves_tui.ui.wording import STEP_NAMES
+from jeeves_tui.ui.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES
 
 PANELS = 6  # pictures at most: three by two is as small as a piece can be told at 80x24
 NO_PIECES = "There are no pieces yet.\n\nGo back with Esc, and press a to add photos of some."
@@ -132,8 +132,9 @@ class QuestionScreen(Screen[Jump | None]):
         self.say(self.KEYS)
         self._list.refresh()
         self._list.border_subtitle = f"{self._list.index + 1:,} of {len(self.lines):,}" if line else ""
+        names = NEIGHBOUR_STEP_NAMES if line and line.jump and line.jump.neighbour else STEP_NAMES
         dots = "●" * (STEPS.index(step) + 1) + "○" * (len(STEPS) - STEPS.index(step) - 1)
-        self.query_one("#shows", Label).update(f"{dots} {STEP_NAMES[step]}" if line and line.reveals else "")
+        self.query_one("#shows", Label).update(f"{dots} {names[step]}" if line and line.reveals else "")
         self.refresh_bindings()
         job = (lambda progress: line.draw(step, progress)) if line else self.nothing
         self.query_one("#drawing", WorkBar).start("Drawing", job, drawn, self.refuse)

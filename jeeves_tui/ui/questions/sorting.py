@@ -12,6 +12,7 @@ from textual.widgets import Tab, Tabs
 
 from jeeves_tui.assistant import Advice, HintStep, area_of
 from jeeves_tui.assistant.questions import drawing, sorting
+from jeeves_tui.assistant.questions.doubt import WORTH_TRYING, what_would_help
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import SORT_HELP
@@ -19,7 +20,13 @@ from jeeves_tui.ui.questions.on_table import OnTableScreen
 from jeeves_tui.ui.wording import say_cell, say_chance
 from jeeves_tui.wording import counted
 
-KINDS = {"edges": "Corners and edges", "regions": "Regions", "colours": "Colours", "groups": "Pieces that join"}
+KINDS = {
+    "edges": "Corners and edges",
+    "regions": "Regions",
+    "colours": "Colours",
+    "shapes": "Shapes",
+    "groups": "Pieces that join",
+}
 NAMED = 12  # pieces of a tray that its note names: one line of them
 NO_GROUPS = "No loose pieces clearly join yet.\n\nGroups appear as more of the pieces are photographed."
 
@@ -54,6 +61,8 @@ class SortScreen(OnTableScreen):
             return [self._group(advice, group) for group in sorting.groups(advice)]
         if kind == "edges":
             found = sorting.edge_trays(advice)
+        elif kind == "shapes":
+            found = sorting.shape_trays(advice)
         elif kind == "regions":
             found = sorting.region_trays(advice, self.first_step, progress)
         else:
@@ -86,13 +95,14 @@ class SortScreen(OnTableScreen):
             )
             return View(f"{tray.name}: {', '.join(sample)}{more}.", [self.photo_panel(tray.pieces, progress)], inset)
 
-        swatch = ("██ ", Color(*tray.swatch).hex) if tray.swatch else ""
+        swatch = ("██ ", Color(*tray.swatch).hex) if tray.swatch else f"{tray.sign} " if tray.sign else ""
         words = Content.assemble(swatch, tray.name), f"{len(tray.pieces):,}"
         return Line(lambda _: words, draw, tray.pieces, name=tray.name)
 
     def _group(self, advice: Advice, group: sorting.Group) -> Line:
         cells = [(hint.row, hint.col) for hint in group.values()]
-        chance = say_chance(fmean(hint.chance for hint in group.values()))
+        mean = fmean(hint.chance for hint in group.values())
+        chance, hopeful = say_chance(mean), mean >= WORTH_TRYING
 
         def draw(step: HintStep, progress: Progress) -> View:
             if step == "exact":
@@ -104,9 +114,19 @@ class SortScreen(OnTableScreen):
                 area = area_of(self.state.grid, cells[0], step)
                 note = f"{', '.join(group)} probably join. Look around {area.words}."
                 pieces, shown = Panel("As they lie", sorting.draw_apart(self.assistant, list(group))), list(area)
+            if not hopeful:
+                note = f"{', '.join(group)} may join, but Jeeves cannot tell where. {what_would_help(self.state)}"
+                return View(note, [pieces, self.photo_panel(list(group), progress)])
             where = Panel("Where they go", drawing.draw_map(self.assistant, advice, shown))
             return View(note, [pieces, self.photo_panel(list(group), progress)], where)
 
         first = next(iter(group))
         words = Content.assemble((f"{first:<4}", "bold"), f" and {counted(len(group) - 1, 'other')}"), chance
-        return Line(lambda _: words, draw, list(group), moves=dict(group), reveals=True, name=f"group {first}")
+        return Line(
+            lambda _: words,
+            draw,
+            list(group),
+            moves=dict(group) if hopeful else None,
+            reveals=True,
+            name=f"group {first}",
+        )

@@ -1,0 +1,145 @@
+"""Which piece fits this one? The joins that are left to try, and what each step of a hint may show of them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import NamedTuple
+
+from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.hint_steps import HintStep
+from jeeves_tui.assistant.questions.board import LIKELY
+from jeeves_tui.assistant.questions.doubt import WORTH_TRYING
+from jeeves_tui.assistant.questions.shapes import patterns
+from jeeves_tui.hint import SURE, Hint, Join
+from jeeves_tui.session.state import State
+
+# Pieces to try against one side: a handful, then fewer. At the last step they are for any side, and ranked.
+MOST_OFFERED: dict[HintStep, int] = {"part": 6, "neighbourhood": 4, "candidates": 2, "exact": 5}
+
+
+class Lead(NamedTuple):
+    """A join that is worth trying."""
+
+    piece: str
+    other: str
+    join: Join
+
+
+@dataclass(frozen=True)
+class Offer:
+    """All that may be shown of one piece's neighbours."""
+
+    piece: str
+    others: tuple[str, ...]  # in the photos' order, which says nothing, or at the last step likeliest first
+    facing: float  # of the side to try them on, as for a Join
+    tab: bool
+    leads: tuple[Lead, ...] = ()  # one for each of the others, at the last step only
+
+
+class Neighbours:
+    """The advice may be older than the state. What has been tried since is left out."""
+
+    def __init__(self, advice: Advice, state: State) -> None:
+        self.advice, self.state = advice, state
+        self._tried: dict[str, dict[str, bool]] = defaultdict(dict)
+        for (one, other), fits in state.joins.items():
+            self._tried[one][other] = self._tried[other][one] = fits
+        self._clusters: dict[str, frozenset[str]] = {}
+
+    def cluster(self, piece: str) -> list[str]:
+        """The piece and all that the user has joined to it, nearest first."""
+        found = [piece]
+        seen = {piece}
+        for name in found:
+            new = [other for other, fits in self._tried[name].items() if fits and other not in seen]
+            found += new
+            seen.update(new)
+        return found
+
+    def leads(self, piece: str) -> list[Lead]:
+        """Likeliest first."""
+        return [
+            Lead(piece, other, join)
+            for other, join in self.advice.neighbours(piece)
+            if join.chance >= WORTH_TRYING and self._apart(piece, other) and other not in self._tried[piece]
+        ]
+
+    def is_plain(self, piece: str, hints: Sequence[Hint]) -> bool:
+        """Whether a loose piece's cell is unsure while a neighbour is likelier, which is then its hint."""
+        chance = hints[0].chance if hints else 0
+        if chance >= SURE or self.state.pieces[piece].placed:
+            return False
+        return any(lead.join.chance > chance for lead in self.leads(piece))
+
+    def following(self, piece: str) -> Lead | None:
+        """The next join for this piece's cluster: of the sure ones the nearest to it, so that the hands stay put."""
+        leads = (lead for name in self.cluster(piece) for lead in self.leads(name))
+        return max(leads, key=lambda lead: min(lead.join.chance, SURE), default=None)
+
+    def surest(self, most: int) -> list[Lead]:
+        """Likely joins with no piece twice: plain pieces' first, and of those the ones that add to a cluster."""
+
+        def rank(lead: Lead) -> tuple[bool, bool, bool, float]:
+            plain = self.is_plain(lead.piece, self.advice.hints.get(lead.piece, []))
+            return lead.join.chance >= SURE, plain, any(self._tried[lead.piece].values()), lead.join.chance
+
+        firsts = (lead for piece in self.state.pieces for lead in self.leads(piece)[:1] if lead.join.chance >= LIKELY)
+        found, used = list[Lead](), set[str]()
+        for lead in sorted(firsts, key=rank, reverse=True):
+            if len(found) < most and used.isdisjoint(lead[:2]):
+                found.append(lead)
+                used.update(lead[:2])
+        return found
+
+    def offer(self, piece: str, step: HintStep) -> Offer | None:
+        """What a step shows of a piece's neighbours, or None if none is worth trying."""
+        leads = self.leads(piece)[: MOST_OFFERED["exact"]]
+        if not leads:
+            return None
+        side = leads[0].join.facing, leads[0].join.tab
+        if step == "exact":
+            return Offer(piece, tuple(lead.other for lead in leads), *side, tuple(leads))
+        few = [leads[0].other, *self._decoys(leads[0])][: MOST_OFFERED[step]]
+        # Ruled out last, so that trying one shortens the list.
+        left = (other for other in few if other not in self._tried[piece])
+        return Offer(piece, tuple(sorted(left, key=lambda other: self.state.pieces[other].sightings)), *side)
+
+    def _decoys(self, lead: Lead) -> list[str]:
+        """Pieces that look as likely as the answer: edges if it is one, with a side of like cut and colour."""
+        pieces, flats, alike = self.state.pieces, self._flats, self._look_alikes(lead)
+
+        def unlikeness(other: str) -> tuple[bool, bool, int, bytes]:
+            """The hash shuffles alike on every run."""
+            return (
+                bool(pieces[other].placed) != bool(pieces[lead.other].placed),
+                flats.get(other) != flats.get(lead.other),
+                alike.get(other, len(pieces)),
+                b"" if other in alike else sha256(f"{lead.piece}{other}".encode()).digest(),
+            )
+
+        return sorted((one for one in pieces if one != lead.other and self._apart(lead.piece, one)), key=unlikeness)
+
+    def _look_alikes(self, lead: Lead) -> dict[str, int]:
+        """The pieces that come nearest to fitting the lead's side, each with its rank."""
+        if self.advice.solution is None:
+            return {}
+        problem, ids = self.advice.solution.problem, list(self.advice.state.pieces)
+        number = ids.index(lead.piece)
+        side = 4 * number + round((lead.join.facing + problem.tilts[number]) / 90) % 4
+        mates = [ids[mate // 4] for mate in problem.seams.mates[side].tolist() if 0 <= mate < 4 * len(ids)]
+        return {other: rank for rank, other in enumerate(dict.fromkeys(mates))}
+
+    @cached_property
+    def _flats(self) -> dict[str, int]:
+        return {piece: pattern.flats for piece, pattern in patterns(self.advice).items()}
+
+    def _apart(self, piece: str, other: str) -> bool:
+        """Whether the two are still to be brought together."""
+        pieces = self.state.pieces
+        if piece not in self._clusters:
+            self._clusters |= dict.fromkeys(cluster := frozenset(self.cluster(piece)), cluster)
+        if other not in pieces or other in self._clusters[piece]:
+            return False
+        return not (pieces[piece].placed and pieces[other].placed)
