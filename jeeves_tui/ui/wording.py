@@ -17,6 +17,7 @@ NEIGHBOUR_STEP_NAMES: dict[HintStep, str] = {
     "candidates": "One of two",
     "exact": "Exact neighbour",
 }
+FROM_LANDMARK = {1: "next clockwise from", 2: "opposite", 3: "next anticlockwise from"}
 FACINGS = ["top", "top right", "right", "bottom right", "bottom", "bottom left", "left", "top left"]
 
 
@@ -35,6 +36,10 @@ def say_offer(offer: Offer) -> str:
     *others, last = offer.others
     names = f"{', '.join(others)} or {last}" if others else last
     return f"{_say_side(offer.piece, offer.facing, offer.tab)}: try {names}."
+
+
+def say_landmark(other: str, quarters: int) -> str:
+    return f"That side is {FROM_LANDMARK[quarters]} {other}."
 
 
 def say_neighbour(lead: Lead, step: HintStep) -> str:

@@ -58,6 +58,9 @@ class Neighbours:
             seen.update(new)
         return found
 
+    def is_joined(self, piece: str) -> bool:
+        return any(self._tried[piece].values())
+
     def leads(self, piece: str) -> list[Lead]:
         """Likeliest first."""
         return [
@@ -65,6 +68,13 @@ class Neighbours:
             for other, join in self.advice.neighbours(piece)
             if join.chance >= WORTH_TRYING and self._apart(piece, other) and other not in self._tried[piece]
         ]
+
+    def landmark(self, piece: str, facing: float) -> tuple[str, int] | None:
+        """A piece joined to this one, and the clockwise quarters from it to a side. Once moved, a piece has no top."""
+        for other, join in self.advice.neighbours(piece):
+            if self._tried[piece].get(other) and (quarters := round((facing - join.facing) / 90) % 4):
+                return other, quarters
+        return None
 
     def is_plain(self, piece: str, hints: Sequence[Hint]) -> bool:
         """Whether a loose piece's cell is unsure while a neighbour is likelier, which is then its hint."""
@@ -83,7 +93,7 @@ class Neighbours:
 
         def rank(lead: Lead) -> tuple[bool, bool, bool, float]:
             plain = self.is_plain(lead.piece, self.advice.hints.get(lead.piece, []))
-            return lead.join.chance >= SURE, plain, any(self._tried[lead.piece].values()), lead.join.chance
+            return lead.join.chance >= SURE, plain, self.is_joined(lead.piece), lead.join.chance
 
         firsts = (lead for piece in self.state.pieces for lead in self.leads(piece)[:1] if lead.join.chance >= LIKELY)
         found, used = list[Lead](), set[str]()
@@ -126,9 +136,13 @@ class Neighbours:
         if self.advice.solution is None:
             return {}
         problem, ids = self.advice.solution.problem, list(self.advice.state.pieces)
-        number = ids.index(lead.piece)
-        side = 4 * number + round((lead.join.facing + problem.tilts[number]) / 90) % 4
-        mates = [ids[mate // 4] for mate in problem.seams.mates[side].tolist() if 0 <= mate < 4 * len(ids)]
+        evidence, sightings, number = problem.by_piece.evidence, problem.by_piece.sightings, ids.index(lead.piece)
+        # From the evidence, which lists long shots too, and which no move changes.
+        newest = sightings[number][-1]
+        side = 4 * newest + round((lead.join.facing + evidence.tilts[newest]) / 90) % 4
+        nearest = evidence.seams.mates[side][(-evidence.seams.ratios[side]).argsort(kind="stable")] // 4
+        owners = {seen: piece for piece, own in zip(ids, sightings, strict=True) for seen in own}
+        mates = [owners[seen] for seen in nearest.tolist() if seen in owners]
         return {other: rank for rank, other in enumerate(dict.fromkeys(mates))}
 
     @cached_property

@@ -13,6 +13,7 @@ from jeeves_tui.assistant.questions.drawing import MARKER, WHITE, faded, label, 
 from jeeves_tui.parallel import HEARTBEAT
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.session.state import Sighting, State
+from jeeves_tui.vision.outline import filled
 from jeeves_tui.wording import letter
 
 KEPT_SIDE = 2000  # pixels along a photo kept in memory: enough to magnify one piece
@@ -21,6 +22,7 @@ SHEET_SIDE = 8000  # pixels along an exported sheet at most: what viewers and ph
 PHOTOS_KEPT = 8  # about 9 MB each
 REACH = 1.3  # piece widths that the magnified view shows each way: enough to know it by its neighbours
 SIGHT_LINE = 1 / 70  # of the photo's longer side: one half block in a small terminal
+TRIM_MARGIN = 3  # widths of a sight line: room for the marks round an outermost piece
 UNLIT, UNLIT_NUMBERED = 0.45, 0.6  # brightness left to the other pieces; more where their numbers are to be read
 
 THIRDS = [["top left", "top", "top right"], ["left", "middle", "right"], ["bottom left", "bottom", "bottom right"]]
@@ -49,11 +51,17 @@ class TablePhotos:
         return THIRDS[down][across]
 
     def marked(
-        self, photo: int, pieces: Sequence[str], progress: Progress = unwatched, held: str | None = None
+        self,
+        photo: int,
+        pieces: Sequence[str],
+        progress: Progress = unwatched,
+        held: str | None = None,
+        trimmed: bool = False,
     ) -> np.ndarray:
         """For the terminal. A lone piece may be a pixel or two there, so sight lines lead to it.
 
-        The piece `held`, which the others are to be tried against, has a white square.
+        The piece `held`, which the others are to be tried against, has a white square. To be `trimmed` of the bare
+        table round the pieces leaves more pixels for them.
         """
         kept, scale = self._photo(photo, progress)
         pixels = shrunk(kept, SCREEN_SIDE)
@@ -75,14 +83,24 @@ class TablePhotos:
             )
             within = np.s_[max(top, 0) : top + height, max(left, 0) : left + width]
             picture[within] = pixels[within]
+        if trimmed:
+            seen = (Sighting(photo, number) for number in range(self._assistant.state.photos[photo].pieces))
+            points = np.concatenate([self._assistant.outline(one) for one in seen]) * scale
+            left, top = np.maximum(points.min(0) - TRIM_MARGIN * thick, 0).astype(int).tolist()
+            right, bottom = (points.max(0) + TRIM_MARGIN * thick).astype(int).tolist()
+            return picture[top:bottom, left:right]
         return picture
 
-    def magnified(self, piece: str, progress: Progress = unwatched) -> np.ndarray:
+    def magnified(self, piece: str, progress: Progress = unwatched, ringed: bool = True) -> np.ndarray:
+        """In a small panel a ring would fill the blanks, by which a plain piece is known."""
         pixels, outline = self._with_outline(piece, progress)
         reach = REACH * np.ptp(outline, axis=0).max()
         left, top = np.maximum(outline.mean(0) - reach, 0).astype(int).tolist()
         right, bottom = (outline.mean(0) + reach + 1).astype(int).tolist()
-        return _picked_out(pixels[top:bottom, left:right], [outline - (left, top)], UNLIT_NUMBERED)
+        part, outline = pixels[top:bottom, left:right], outline - (left, top)
+        if ringed:
+            return _picked_out(part, [outline], UNLIT_NUMBERED)
+        return cv2.copyTo(part, filled(outline, *part.shape[1::-1]), faded(part, UNLIT))
 
     def numbered(self, photo: int, pieces: Sequence[str], progress: Progress = unwatched) -> np.ndarray:
         """The photo at full size, with every piece's id on it."""

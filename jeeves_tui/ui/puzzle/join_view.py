@@ -8,7 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from jeeves_tui.assistant import Assistant
-from jeeves_tui.assistant.questions.neighbours import MOST_OFFERED
+from jeeves_tui.assistant.questions.neighbours import MOST_OFFERED, Lead, Offer
 from jeeves_tui.assistant.questions.table_photos import TablePhotos, by_photo
 from jeeves_tui.jobs import Runner
 from jeeves_tui.progress import Progress
@@ -16,7 +16,7 @@ from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.questions.answer import Panel
 from jeeves_tui.ui.widgets.lines import Caption
 from jeeves_tui.ui.widgets.picture import Picture
-from jeeves_tui.ui.wording import say_lead, say_offer
+from jeeves_tui.ui.wording import say_landmark, say_lead, say_offer
 from jeeves_tui.wording import letter
 
 PANELS = 1 + max(MOST_OFFERED.values())  # in a row: the piece and the most that are offered for it
@@ -40,8 +40,9 @@ class JoinView(Vertical):
 
     def redraw(self) -> None:
         selection = self._selection
-        offer, lead, state = selection.offer, selection.lead, selection.state
-        self.query_one(Caption).show(say_lead(lead) if lead else say_offer(offer) if offer else "")
+        offer, state = selection.offer, selection.state
+        self.set_class(bool(offer and not offer.leads), "-wordy")
+        self.query_one(Caption).show(self._headline(offer, selection.lead) if offer else "")
         if state.photos != self._photos:  # after an undo, a number can come to mean another photo
             self._table, self._photos, self._shown = TablePhotos(self._assistant), state.photos, None
         sought = [selection.other] if selection.other else list(offer.others if offer else ())
@@ -49,6 +50,11 @@ class JoinView(Vertical):
             self._shown = wanted
             job = partial(self._draw, *wanted, by_photo(state, [wanted[0], *sought]))
             self._drawer.start("Drawing", job, self._hang, self._fail)
+
+    def _headline(self, offer: Offer, lead: Lead | None) -> Content:
+        said = Content.styled(say_lead(lead) if lead else say_offer(offer), "bold $text-accent")
+        landmark = self._selection.neighbours.landmark(offer.piece, lead.join.facing if lead else offer.facing)
+        return Content.assemble(said, "\n", say_landmark(*landmark)) if landmark else said
 
     def _draw(
         self, piece: str, sought: list[str], photos: dict[int, list[str]], progress: Progress
@@ -59,12 +65,13 @@ class JoinView(Vertical):
                 others
             )
             return Panel(
-                f"Photo {letter(photo)}  {'  '.join(names)}", self._table.marked(photo, others, progress, held)
+                f"Photo {letter(photo)}  {'  '.join(names)}",
+                self._table.marked(photo, others, progress, held, trimmed=True),
             )
 
         def near(one: str) -> Panel:
-            where = f", {self._table.whereabouts(one, progress)}" if len(sought) == 1 else ""
-            return Panel(one + where, self._table.magnified(one, progress))
+            where = f" lies at the {self._table.whereabouts(one, progress)}" if len(sought) == 1 else ""
+            return Panel(one + where, self._table.magnified(one, progress, ringed=False))
 
         return [whole(*one) for one in photos.items()], [near(one) for one in (piece, *sought)]
 

@@ -15,7 +15,7 @@ from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns
 from jeeves_tui.ui.widgets.long_list import LongList
 from jeeves_tui.ui.wording import say_cell, say_neighbour
 
-PLACED, CHANGED = "✓", "*"
+PLACED, CHANGED, JOINED = "✓", "*", "+"
 LINES_KEPT = 200  # a few windows' worth
 
 
@@ -86,17 +86,18 @@ class PieceList(LongList):
         if piece.placed:
             return say_cell(piece.placed), None, PLACED
         step = selection.step_for(piece.id)
+        sign = JOINED if selection.neighbours.is_joined(piece.id) else " "
         if selection.is_plain(piece):
             lead = selection.neighbours.leads(piece.id)[0]
-            return say_neighbour(lead, step), lead.join.chance if step == "exact" else None, " "
+            return say_neighbour(lead, step), lead.join.chance if step == "exact" else None, sign
         if hints := selection.hints_for(piece):
             place = say_place(selection.state.grid, cell_of(hints[0]), step)
             return (
                 place,
                 hints[0].chance if step == "exact" else None,
-                CHANGED if piece.id in selection.changed else " ",
+                CHANGED if piece.id in selection.changed else sign,
             )
-        return "no hint" if selection.solved(piece) else "…", None, " "
+        return "no hint" if selection.solved(piece) else "…", None, sign
 
     def _draw(
         self, name: str, name_width: int, place: str, chance: float | None, sign: str, chosen: bool, width: int

@@ -311,13 +311,16 @@ class Selection:
             self._in_hand = piece
 
     def _follow_on(self, in_hand: str) -> None:
-        """Turn to the cluster's next join. With none left, its own hint is the place to put it."""
+        """Turn to the cluster's next join. With none left, to its cell, or if it is placed to another piece."""
         if in_hand not in self.state.pieces:
             return
         if lead := self.neighbours.following(in_hand):
             self.choose(lead.piece, neighbour=True)
         else:
             self.choose(in_hand)
+            if self.fresh and self.chosen().placed:
+                self.step_loose(1)
+                return
         self._in_hand = in_hand
 
     def take_advice(self, advice: Advice) -> str:
@@ -329,6 +332,9 @@ class Selection:
         if not (before and (complete or before.state is not advice.state) and any(advice.hints.values())):
             return ""
         self.changed = self._changes(before, advice)
+        if self.by_neighbour and not complete:  # cells are beside the point
+            size = len(self.neighbours.cluster(self.chosen().id))
+            return f"That makes {size:,} together." if self._in_hand and size > 2 else ""
         changes = f"{counted(len(self.changed), 'hint')} changed (k)." if self.changed else "No hint changed."
         return f"All are matched. {changes}" if complete else changes
 

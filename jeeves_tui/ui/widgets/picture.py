@@ -1,7 +1,7 @@
 """Pictures, as true graphics or as text. A character shows two pixels, one above the other, each about square."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
 from textual.app import ComposeResult
+from textual.color import Color as Paper
 from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region
 from textual.strip import Strip
@@ -25,6 +26,7 @@ SIGNS_KEPT = 64  # patterns of a line: most lines of a picture share one
 HALF = "▀"
 PLAIN = "\x1b[0m"
 NOTHING = Strip([], 0)
+COARSE = 0xF0  # the bits kept of a rough colour's levels: behind a dialog's veil, the rest are worth 2 levels of 255
 _PACKED = np.array([1 << 16, 1 << 8, 1])  # a colour as one number, which is quick to look up
 
 # The code for two colours in six parts, each written out for every level: joining is far quicker than formatting.
@@ -40,25 +42,38 @@ class PixelLine(Strip):
     """Signs in the colours of (2, width, 3) pixels, the top one on the bottom one, between two ordinary strips.
 
     A key can bring thousands of new colours, and to write the code for each would take longer than all else that the
-    key does. So the line goes to a true-colour terminal straight from its pixels.
+    key does. So the line goes to a true-colour terminal straight from its pixels. Its own segments are rough and
+    few, since Textual reads them only to veil the screen or to save a screenshot. Exact ones are made on demand.
     """
 
     def __init__(self, signs: str, pixels: np.ndarray, before: Strip = NOTHING, after: Strip = NOTHING) -> None:
-        inks = map(_ink, *(pixels @ _PACKED).tolist())
-        super().__init__(
-            [*before, *map(Segment, signs, inks), *after], before.cell_length + len(signs) + after.cell_length
-        )
+        rough = _runs(signs, pixels & COARSE | (0xFF - COARSE) // 2)
+        super().__init__([*before, *rough, *after], before.cell_length + len(signs) + after.cell_length)
         self._parts = signs, pixels, before, after
         self._sent = ""
+
+    @cached_property
+    def _exact(self) -> Strip:
+        signs, pixels, before, after = self._parts
+        return Strip([*before, *_runs(signs, pixels), *after], self.cell_length)
+
+    def __iter__(self) -> Iterator[Segment]:
+        return iter(self._exact)
+
+    def crop(self, start: int, end: int | None = None) -> Strip:
+        return self if start <= 0 and (end is None or end >= self.cell_length) else self._exact.crop(start, end)
+
+    def apply_filter(self, filter: LineFilter, background: Paper) -> Strip:
+        return self._exact.apply_filter(filter, background)
 
     def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
         """Textual would keep an uncut line in its own cache, which leaves it for the garbage collector to find."""
         cuts = list(cuts)
-        return [self] if cuts == [self.cell_length] else super().divide(cuts)
+        return [self] if cuts == [self.cell_length] else self._exact.divide(cuts)
 
     def render(self, console: Console) -> str:
         if console.color_system != "truecolor":
-            return super().render(console)
+            return self._exact.render(console)
         if not self._sent:
             signs, pixels, before, after = self._parts
             codes = np.empty((len(signs), len(_PARTS) + 1), _CODES.dtype)
@@ -84,6 +99,15 @@ class Canvas(Widget):
         for one in self.get_line_filters():
             shown = [line.apply_filter(one, self.background_colors[1]) for line in shown]
         return shown
+
+
+def _runs(signs: str, pixels: np.ndarray) -> list[Segment]:
+    """A segment for each run of signs in the same two colours."""
+    colours = pixels @ _PACKED
+    starts = np.flatnonzero(np.diff(colours[0] << 24 | colours[1], prepend=-1))
+    cuts = [*starts.tolist(), len(signs)]
+    texts = map(signs.__getitem__, map(slice, cuts, cuts[1:]))
+    return list(map(Segment, texts, map(_ink, *colours[:, starts].tolist())))
 
 
 @lru_cache(SIGNS_KEPT)
