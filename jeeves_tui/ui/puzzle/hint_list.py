@@ -121,6 +121,8 @@ class HintList(Widget):
         if self._selection.solved(piece):
             region = self._selection.region
             known = f"{say_region(region).capitalize()}." if region else "Jeeves cannot tell where it goes."
+            if not region and "built" in self._selection.state.marks.values():
+                known = "It may be built in already, or Jeeves cannot tell where it goes."
             return f"{known} {what_would_help(self._selection.state)}"
         if self._selection.interim:
             return "Its hints come once the new pieces are matched."

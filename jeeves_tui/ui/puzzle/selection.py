@@ -133,7 +133,7 @@ class Selection:
         """Where the chosen piece probably goes, if its cell is in doubt."""
         if self.advice is None or self.piece is None or self.piece.placed or self.step != "exact" or self.by_neighbour:
             return None
-        return telling_region(self.advice, self.piece.id)
+        return self.advice.regions.get(self.piece.id) if self.hints else telling_region(self.advice, self.piece.id)
 
     @property
     def cursor(self) -> Cell | None:
@@ -171,7 +171,11 @@ class Selection:
         return self.advice is not None and self.fresh and (not self.interim or piece.id in self.advice.hints)
 
     def is_plain(self, piece: Piece) -> bool:
-        return self.neighbours.is_plain(piece.id, self.hints_for(piece))
+        """As of the latest hints, so that the screen does not change kind and back while a move is solved."""
+        advice = self.neighbours.advice
+        if piece.id not in advice.hints or advice.state.pieces[piece.id].placed:
+            return False
+        return self.neighbours.is_plain(piece.id, worth_trying(advice.hints[piece.id]))
 
     def switch(self) -> None:
         """Between the cell and the neighbour."""

@@ -86,7 +86,7 @@ async def test_a_new_puzzle_is_played_from_its_first_photo(files, reading, monke
         await player.press("enter")
         assert len(hinted(player)) == EACH
         assert player.read("BacklogBar #how-to-stop").strip() == "S stops"
-        await player.press("enter", "down", "x", "2", "escape", "2")
+        await player.press("enter", "down", "x", "tab", "down", "down")
         before, looking_at = player.state, (player.selection.piece.id, player.selection.cursor)
 
         reading.open.set()

@@ -80,7 +80,9 @@ async def test_the_other_screens_open_and_lead_back(meadow):
 
 
 def test_no_key_has_two_jobs():
-    keys = [key for group in COMMANDS.values() for command in group for key in command.keys.split(",")]
+    by_neighbour = "join", "rule_out"  # which have Enter and x only while the hint is a neighbour
+    commands = [command for group in COMMANDS.values() for command in group if command.action not in by_neighbour]
+    keys = [key for command in commands for key in command.keys.split(",")]
     assert len(keys) == len(set(keys))
 
 
