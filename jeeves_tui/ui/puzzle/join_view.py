@@ -16,7 +16,7 @@ from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.questions.answer import Panel
 from jeeves_tui.ui.widgets.lines import Caption
 from jeeves_tui.ui.widgets.picture import Picture
-from jeeves_tui.ui.wording import say_landmark, say_lead, say_offer
+from jeeves_tui.ui.wording import say_cell, say_landmark, say_lead, say_offer
 from jeeves_tui.wording import letter
 
 PANELS = 1 + max(MOST_OFFERED.values())  # in a row: the piece and the most that are offered for it
@@ -48,11 +48,17 @@ class JoinView(Vertical):
         sought = [selection.other] if selection.other else list(offer.others if offer else ())
         if selection.piece and (wanted := (selection.piece.id, sought)) != self._shown:
             self._shown = wanted
-            job = partial(self._draw, *wanted, by_photo(state, [wanted[0], *sought]))
+            photos = by_photo(state, [wanted[0], *sought])
+            if sought and (selection.piece.placed or selection.neighbours.is_joined(wanted[0])):
+                # It has left its photo, which gives its room to those of the pieces to find.
+                photos = {photo: here for photo, here in photos.items() if here != [wanted[0]]}
+            job = partial(self._draw, *wanted, photos)
             self._drawer.start("Drawing", job, self._hang, self._fail)
 
     def _headline(self, offer: Offer, lead: Lead | None) -> Content:
         said = Content.styled(say_lead(lead) if lead else say_offer(offer), "bold $text-accent")
+        if lead and (cell := self._selection.state.pieces[lead.other].placed):
+            return Content.assemble(said, f"\n{lead.other} is placed at {say_cell(cell)}.")
         landmark = self._selection.neighbours.landmark(offer.piece, lead.join.facing if lead else offer.facing)
         return Content.assemble(said, "\n", say_landmark(*landmark)) if landmark else said
 
