@@ -39,7 +39,8 @@ UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
 PANS = [f"\x1b[1;5{letter}" for letter in "CCBBDDAA"]
 PAGE_DOWN, HOME = "\x1b[6~", "\x1b[H"
 ESCAPES = re.compile(r"\x1b\[[0-9;?<>=$ ]*[a-zA-Z]")
-CHOSEN = re.compile(r"▸([A-Z]+\d+)[ *✓]")
+CHOSEN = re.compile(r"▸([A-Z]+\d+)[ *✓+]")
+NO_CELL = re.compile(r"▸[A-Z]+\d+[ +]+(fits|may fit|no hint)")
 
 
 class Terminal:
@@ -125,6 +126,8 @@ def confirm(terminal):
     confirming, meanwhile = [], []
     for _ in range(PRESSES):
         terminal.press("n")
+        while NO_CELL.search(ESCAPES.sub("", terminal.raw)):
+            terminal.press("n")
         started = terminal.send("\r")
         text = terminal.expect(lambda text: re.search("Placed|✗", text) and CHOSEN.search(text))
         confirming.append(terminal.clocks() - started)

@@ -336,7 +336,7 @@ class Selection:
         if not (before and (complete or before.state is not advice.state) and any(advice.hints.values())):
             return ""
         self.changed = self._changes(before, advice)
-        if self.by_neighbour and not complete:  # cells are beside the point
+        if self.by_neighbour and before.state.tried != advice.state.tried:  # after a join, cells are beside the point
             size = len(self.neighbours.cluster(self.chosen().id))
             return f"That makes {size:,} together." if self._in_hand and size > 2 else ""
         changes = f"{counted(len(self.changed), 'hint')} changed (k)." if self.changed else "No hint changed."
