@@ -27,6 +27,7 @@ NO_LOOP = 0.1  # chance that a true loop is not among the listed ones, though al
 
 STEPS = np.array([-1j, 1, 1j, -1])  # to the next cell in each direction, as column + row * 1j
 QUARTERS = np.array([1, 1j, -1, -1j])  # multiplying by these turns a place clockwise
+_OTHER_THREE = (np.arange(4)[:, None] + np.arange(1, 4)) % 4
 _SPAN = 1 << 14  # more places than any cluster has along a side
 
 
@@ -221,10 +222,12 @@ class _Assembly:
         joined = self.mates[loops[..., 0]] == loops[..., 1]
         alive = (joined | (self.mates[loops] < 0).all(2)).all(1) & ~joined.all(1)
         self.loops, self.loop_ratios, joined = loops[alive], self.loop_ratios[alive], joined[alive]
-        shares = np.where(joined, 1, self.loop_ratios / pool)
+        # Of the other three seams, two would be made anyway if they are good, and only the poorest closes the loop.
+        others = np.sort(np.where(joined, np.inf, self.loop_ratios)[:, _OTHER_THREE], 2)
+        closing = 2 * np.where(np.isinf(others[..., 0]), 0, others[..., 0]) / (1 + pool / others[..., 1:]).prod(2)
         # A loop runs on from the second side of each pair to the next side of its piece.
         pairs, inverse = np.unique(self.loops[..., 0] * count + self.loops[..., 1], return_inverse=True)
-        support = np.bincount(inverse.ravel(), (2 * pool * shares.prod(1, keepdims=True) / shares).ravel(), len(pairs))
+        support = np.bincount(inverse.ravel(), closing.ravel(), len(pairs))
         none = 1 - (1 - self.absent) ** 2 * (1 - NO_LOOP)
         logs = np.zeros(len(merge))
         for one, other in (mine, theirs), (theirs, mine):

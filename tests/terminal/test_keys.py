@@ -17,7 +17,7 @@ from jeeves_tui.ui.app import JeevesApp
 from tests.ui.player import playing
 
 # All but these are in doubt: a Mac has no Delete, Home or Page Up, and both it and VS Code keep many keys with Ctrl.
-SAFE = re.compile(r"(shift\+)?(up|down|left|right|tab)|enter|escape|space|backspace|f2|f4|ctrl\+[cot]")
+SAFE = re.compile(r"(shift\+)?(up|down|left|right|tab)|enter|escape|space|backspace|f[247]|ctrl\+[cot]")
 ALSO_BY_ARROWS = {"LongList": {"page(-1)", "page(1)", "go(0)", "last"}}
 SAME = {"quit_or_copy": "quit"}
 

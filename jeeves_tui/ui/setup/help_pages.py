@@ -15,7 +15,7 @@ Photograph the lid or the poster from straight above, without glare, so that the
 full size: chat apps shrink photos.
 
 [b]No box[/]
-Press [b $text-accent]Ctrl+N[/]. Jeeves then fits the pieces to each other, and the board shows them assembled.
+Press [b $text-accent]F7[/]. Jeeves then fits the pieces to each other, and the board shows them assembled.
 
 [b]What Jeeves cannot do[/]
 Round puzzles, shaped ones, and those whose pieces are not in rows and columns are not supported.

@@ -43,7 +43,7 @@ class BoxStep(Step):
             yield PhotoField(several=False, id="box")
             yield Label(BOX_TIP, classes="tip")
             with HorizontalGroup(id="no-box"):
-                yield key_button("No box", "Ctrl+N", "screen.no_box")
+                yield key_button("No box", "F7", "screen.no_box")
                 yield Label("Jeeves then fits the pieces to each other.")
             yield Label(UNSUPPORTED, classes="tip")
 
@@ -86,7 +86,7 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
 
     AUTO_FOCUS = "#box Input"
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+n", "no_box")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("f7", "no_box")]
 
     def __init__(self) -> None:
         box, art, grid, size, pieces = BoxStep(), ArtStep(), GridStep(), SizeStep(), PiecesStep()

@@ -8,7 +8,7 @@ from tests.ui.player import playing, until
 
 async def test_a_new_puzzle_with_no_box_whose_grid_is_given_later(halves):
     async with playing() as player:
-        await player.press("n", "ctrl+n")
+        await player.press("n", "f7")
         assert "Art" not in player.read("#trail")
         await player.fill("20,000")
         assert "10,000" in player.read("Problem")
@@ -25,7 +25,7 @@ async def test_a_new_puzzle_with_no_box_whose_grid_is_given_later(halves):
 
 async def test_the_box_can_be_given_after_all(small_demo):
     async with playing() as player:
-        await player.press("n", "ctrl+n", "escape")
+        await player.press("n", "f7", "escape")
         await player.fill(small_demo.box)
         assert player.app.screen.step.TITLE == "Art"
 
