@@ -22,6 +22,7 @@ from jeeves_tui.vision.built import Built
 
 EDITION = 12  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 ABOUT_ALL = 0.97  # plain pieces for each cell
+SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled
 
 
@@ -140,11 +141,7 @@ def compute_evidence(
         anchors = Anchors(pieces, cells, turns, cells % grid[1] + 1j * (cells // grid[1]) + 0.5 + 0.5j)
         taught, known = len(known), np.vstack([known_meetings(anchors, built_sides), joined])
         nothing_new = len(pieces) < 1.05 * len(matcher.anchors) + 3 and len(known) < 1.1 * taught + 6
-        if (
-            number + 1 == LEARNING_ROUNDS
-            or nothing_new
-            or (not evidence.has_picture and len(pieces) == len(everything))
-        ):
+        if number + 1 == LEARNING_ROUNDS or nothing_new or len(pieces) >= SOLVED * len(everything):
             break
         matcher.learn_from(anchors)
     return replace(evidence, settled=settled, likeliest=likeliest(evidence.odds))

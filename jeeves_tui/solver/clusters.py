@@ -8,7 +8,6 @@ of all that compete for its sides, where "the mate was not photographed" always 
 from copy import deepcopy
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 
 from jeeves_tui.matching.sides.loops import closed_loops
@@ -128,6 +127,10 @@ class _Assembly:
 
         One wrong seam can hang a whole block in the wrong place. Judged again, it meets its true place as a rival.
         """
+        if len(self.made.sides) < 2 * 4:  # too few for two loops, as in most solves, which are spared a slow import
+            return False
+        import networkx as nx
+
         sides = np.flatnonzero(self.mates >= 0)
         sound = np.full(len(self.mates) + 1, -1)
         sound[sides] = np.where(self.seams.of_pairs(sides, self.mates[sides]) > 1, self.mates[sides], -1)

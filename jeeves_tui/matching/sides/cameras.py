@@ -12,11 +12,16 @@ from jeeves_tui.matching.sides.die import Die
 
 # How large each motion usually is, in sides, by its term: 1, x, y, x², xy and y². Scale, two shears, then three rims.
 USUAL = np.array(
-    [[0.015, 0.008, 0.008, *3 * [0.005]], *2 * [[0.01, 0.006, 0.006, *3 * [0.003]]]]
-    + 3 * [[0.004, 0.002, 0.002, *3 * [0.001]]]
+    [
+        [0.015, 0.008, 0.008, 0.005, 0.005, 0.005],
+        *2 * [[0.01, 0.006, 0.006, 0.003, 0.003, 0.003]],
+        *3 * [[0.004, 0.002, 0.002, 0.001, 0.001, 0.001]],
+    ],
+    np.float32,
 )
 MOTIONS = len(USUAL)
-SWEEPS = 12  # over the photos, each refitted with the others held still
+TRUSTINGS = 2  # times that each pair is weighted by how well it agrees
+SWEEPS = 6  # for each of those, over the photos, each refitted with the others held still
 
 
 def motions(features: PieceFeatures) -> np.ndarray:
@@ -42,26 +47,29 @@ def refit_cameras(
 ) -> np.ndarray:
     """(sides, MOTIONS) amounts of each motion. `pairs` are (2, n) sides of loose pieces that meet."""
     sides, (x, y) = len(moves), features.spots.repeat(4, 0).T
-    terms = np.stack([np.ones(sides), x, y, x * x, x * y, y * y], 1)
+    terms = np.stack([np.ones(sides), x, y, x * x, x * y, y * y], 1).astype(np.float32)
     used, photos = pairs.ravel(), photos.repeat(4)
     traits = die.traits(features.sides.reshape(sides, -1)[used], kinds[used]).reshape(2, -1, len(die.spreads))
     by_motion = die.changes(moves[used].reshape(-1, moves.shape[2]), kinds[used].repeat(MOTIONS))
-    slopes = by_motion.reshape(len(used), MOTIONS, 1, -1) * (USUAL * terms[used, None])[..., None]
-    slopes = slopes.reshape(2, pairs.shape[1], USUAL.size, -1) * np.array([1, -1])[:, None, None, None]
-    misses, fitted = traits[0] - traits[1], np.zeros((photos.max() + 1, USUAL.size))
+    by_motion = by_motion.astype(np.float32).reshape(*pairs.shape, MOTIONS, 1, -1)
+    by_motion[1] *= -1
+    misses, fitted = traits[0] - traits[1], np.zeros((photos.max() + 1, USUAL.size), np.float32)
     by_photo = []
     for photo in np.unique(photos[used]):
         own = photos[pairs] == photo
         rows = np.flatnonzero(own.any(0))
-        by_photo.append((photo, rows, (slopes[:, rows] * own[:, rows, None, None]).sum(0).transpose(1, 0, 2).copy()))
-    for _ in range(SWEEPS):
-        sizes = np.square(misses).mean(1)
-        trust = 1 / np.maximum(0.5 * np.median(sizes) + 0.5 * sizes, 0.5)  # a wrong pair counts for little
-        for photo, rows, slope in by_photo:
-            flat, weighted = slope.reshape(USUAL.size, -1), (slope * trust[rows, None]).reshape(USUAL.size, -1)
-            step = np.linalg.solve(
-                weighted @ flat.T + np.eye(USUAL.size), -weighted @ misses[rows].ravel() - fitted[photo]
-            )
-            fitted[photo] += step
-            misses[rows] += (step @ flat).reshape(len(rows), -1)
+        sizes = USUAL * (terms[pairs[:, rows]] * own[:, rows, None])[:, :, None]
+        slopes = (by_motion[:, rows] * sizes[..., None]).sum(0).reshape(len(rows), USUAL.size, -1)
+        by_photo.append((photo, rows, slopes.transpose(1, 0, 2).reshape(USUAL.size, -1)))
+    for _ in range(TRUSTINGS):
+        apart = np.square(misses).mean(1, keepdims=True)
+        trust = 1 / np.maximum((np.median(apart) + apart) / 2, 0.5)  # a wrong pair counts for little
+        easings = [
+            np.linalg.inv((slopes * trust[rows].repeat(misses.shape[1])) @ slopes.T + np.eye(USUAL.size))
+            for _, rows, slopes in by_photo
+        ]
+        for (photo, rows, slopes), easing in SWEEPS * list(zip(by_photo, easings, strict=True)):
+            step = (easing @ (slopes @ (misses[rows] * trust[rows]).ravel() + fitted[photo])).astype(np.float32)
+            fitted[photo] -= step
+            misses[rows] -= (step @ slopes).reshape(len(rows), -1)
     return np.einsum("smt,st->sm", fitted.reshape(-1, *USUAL.shape)[photos] * USUAL, terms).astype(np.float32)

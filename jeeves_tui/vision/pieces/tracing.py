@@ -15,7 +15,7 @@ from jeeves_tui.vision.pixels import resized
 
 POINTS = 280  # round an outline: a fortieth of a side apart
 ACROSS = 17  # samples across the outline at each point
-REACHES = 0.07, 0.04  # sides each way that are searched, in turn
+REACH = 0.06  # sides each way that are searched
 LEAST_REACH = 3.0  # pixels: a sharp edge is blurred over about this
 LARGEST = 260  # pixels to a side, above which a photo is shrunk first: the samples would miss most of its pixels
 FAINT = 10  # levels of 255 between piece and table, under which the finder's outline stands
@@ -56,10 +56,9 @@ def trace_finely(photo: np.ndarray, shapes: Sequence[Shape]) -> np.ndarray:
     small = resized(photo, LARGEST / np.median(sizes)) if np.median(sizes) > 1.5 * LARGEST else photo
     scale = small.shape[1] / photo.shape[1]
     rings = (as_complex(np.array([shape.outline for shape in shapes])) + 0.5 + 0.5j) * scale - 0.5 - 0.5j
-    for reach in REACHES:
-        rings, reaches = _evenly(rings), np.maximum(reach * sizes * scale, LEAST_REACH)
-        for some in (np.s_[first : first + AT_ONCE] for first in range(0, len(rings), AT_ONCE)):
-            rings[some] = _onto_edge(small, rings[some], reaches[some])
+    rings, reaches = _evenly(rings), np.maximum(REACH * sizes * scale, LEAST_REACH)
+    for some in (np.s_[first : first + AT_ONCE] for first in range(0, len(rings), AT_ONCE)):
+        rings[some] = _onto_edge(small, rings[some], reaches[some])
     return (_evenly(rings) + 0.5 + 0.5j) / scale - 0.5 - 0.5j
 
 
