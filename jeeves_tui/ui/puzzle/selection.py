@@ -219,7 +219,8 @@ class Selection:
         if not (self._pinned or piece.placed or self.fresh):
             raise MoveError("The hints are not up to date yet. Wait for them, or pick a cell yourself.")
         if self.cursor is None:
-            raise MoveError(f"There is no hint for {piece.id}. If you know its cell, press Tab and pick it.")
+            how = "its cell, press Tab and pick it" if self.state.grid_known else "a piece that it fits, press J"
+            raise MoveError(f"There is no hint for {piece.id}. If you know {how}.")
         if self.shown != self.seen:
             raise MoveError(TOO_QUICK)
         return piece, self.cursor

@@ -12,7 +12,8 @@ from jeeves_tui.vision.pieces.blobs import CLEAN, Blob, find_blobs
 from jeeves_tui.vision.pieces.network import Maps
 
 FEWEST = 5  # plain pieces: fewer say too little of the colours across the photo
-MOSTLY, ALL_BUT = 0.5, 0.9  # shares of the pieces that are plain, from which colour finds pieces, and rules them out
+MOSTLY, ALL_BUT = 0.5, 0.75  # shares of the pieces that are plain, from which colour finds pieces, and rules them out
+SHADOW = 0.9  # share of the way round a find at which it has the table's own colour, from which it is no piece
 INSIDE, OUTSIDE = 0.07, 0.12  # sides from an outline, at which the piece's colour and the table's are read
 UNEVEN = 0.3  # of the contrast between piece and table: how far a colour may stray and be the same
 GRAIN = 15  # levels of 255 within which a plain piece keeps to its colour
@@ -107,6 +108,6 @@ def with_plain_pieces(image: np.ndarray, pieces: list[Blob], side: float) -> tup
         elif _is_better(new, old, like_table):
             mended[apart.argmin()] = new
     if even.mean() > ALL_BUT:
-        shadows = _beside(like_table.view(np.uint8), mended, -INSIDE).mean(1) > ALL_BUT
+        shadows = _beside(like_table.view(np.uint8), mended, -INSIDE).mean(1) > SHADOW
         mended = [piece for piece, shadow in zip(mended, shadows, strict=True) if not shadow or piece.belief > 0.9]
     return mended, more
