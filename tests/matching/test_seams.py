@@ -1,5 +1,6 @@
 """Matching sides by outline alone, on exact outlines with known mates."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -65,3 +66,14 @@ def test_the_dies_traits_tell_cuts_apart_and_overlook_a_change_of_scale(swell):
     mine, theirs = die.traits(curves, kinds)[sides], die.traits(curves * swell, kinds)[mates]
     apart = np.linalg.norm(mine[:, None] - theirs, axis=2)
     assert np.median(apart.diagonal()) < np.median(apart) / 4
+
+
+def test_refitting_the_cameras_keeps_the_sides_their_size():
+    """Built sides and later close-ups are not refitted, and must still fit."""
+    features, ones, others = blank_pieces()
+    noise = np.random.default_rng(0).normal(0, 0.01, (*features.sides.shape, 2)) @ (1, 1j)
+    rough = replace(features, sides=np.complex64(features.sides + noise))
+    sides = Sides(rough, np.zeros(len(rough), int), read_built_sides([], (ROWS, COLS), 0, 4 * len(rough)))
+    corrections = fit_seams(sides, np.c_[ones, others]).model.corrections
+    assert corrections.any()
+    assert np.abs(sides.curves(corrections)).mean() == pytest.approx(np.abs(rough.sides).mean(), 0.01)

@@ -62,3 +62,13 @@ def test_plain_pieces_that_the_network_misses_are_found_by_their_colour(monkeypa
     photo, real = drawn(apart, np.full((11 * SIDE, 11 * SIDE, 3), 235), 50), finder.find_blobs
     monkeypatch.setattr(finder, "find_blobs", lambda *args: [one for one in real(*args) if np.all(one.shape.kinds)][:6])
     assert len(finder.find_pieces(photo).outlines) == 25
+
+
+def test_a_shadow_on_a_pale_table_is_no_part_of_a_plain_piece():
+    apart = [outline + np.multiply(cell[::-1], 0.9 * SIDE) + SIDE for cell, outline in OUTLINES.items()]
+    size = 11 * SIDE, 11 * SIDE, 3
+    table = cv2.GaussianBlur(drawn([one + 4 for one in apart], np.full(size, 110), 210), (0, 0), 1.5)
+    photo = drawn(apart, np.full(size, (145, 180, 235)), table)
+    rings = trace_finely(photo, read_shapes(finder.find_pieces(photo).outlines))
+    areas = [cv2.contourArea(np.float32(one)) for one in as_points(rings)]
+    assert sum(areas) == pytest.approx(sum(cv2.contourArea(np.float32(one)) for one in apart), 0.02)

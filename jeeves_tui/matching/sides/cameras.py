@@ -52,6 +52,8 @@ def refit_cameras(
     traits = die.traits(features.sides.reshape(sides, -1)[used], kinds[used]).reshape(2, -1, len(die.spreads))
     by_motion = die.changes(moves[used].reshape(-1, moves.shape[2]), kinds[used].repeat(MOTIONS))
     by_motion = by_motion.astype(np.float32).reshape(*pairs.shape, MOTIONS, 1, -1)
+    # Mates have one shape to scale. Taken apart, they would agree better the smaller both were made.
+    by_motion[:, :, 0] = by_motion[:, :, 0].mean(0)
     by_motion[1] *= -1
     misses, fitted = traits[0] - traits[1], np.zeros((photos.max() + 1, USUAL.size), np.float32)
     by_photo = []

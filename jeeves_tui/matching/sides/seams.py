@@ -44,7 +44,9 @@ class SeamModel:
 
     die: Die
     corrections: np.ndarray  # (loose sides, MOTIONS) as from refit_cameras
-    weights: np.ndarray  # the constant and the weights; all 0 where there is no tab and blank to compare
+    # (2, 5) the constant and the weights: between loose sides, and with a built one, whose tracing is coarser. All are
+    # 0 where there is no tab and blank to compare.
+    weights: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -153,10 +155,12 @@ def _usual_weights(comparer: _Comparer, tabs: np.ndarray, blanks: np.ndarray) ->
     return np.append(-np.log(np.minimum(sums, np.percentile(sums, 80)).mean()), USUAL_WEIGHTS)
 
 
-def _learn_weights(comparer: _Comparer, kinds: np.ndarray, tabs: np.ndarray, blanks: np.ndarray) -> np.ndarray:
+def _learn_weights(comparer: _Comparer, kinds: np.ndarray, pairs: np.ndarray, built: bool) -> np.ndarray:
     """Logistic regression of true neighbours against strangers of a like colour, as only those get mistaken."""
-    every_blank = np.flatnonzero(kinds == BLANK)
-    usual = _usual_weights(comparer, np.flatnonzero(kinds == TAB), every_blank)
+    every_tab, every_blank = np.flatnonzero(kinds == TAB), np.flatnonzero(kinds == BLANK)
+    own = every_tab[(every_tab >= comparer.loose) == built]
+    usual = _usual_weights(comparer, own if len(own) else every_tab, every_blank)
+    tabs, blanks = pairs[:, (pairs >= comparer.loose).any(0) == built]
     if not len(tabs):
         return usual
     tabs, blanks = (sides[:: -(-len(sides) // ENOUGH)] for sides in (tabs, blanks))
@@ -182,7 +186,7 @@ def _learn_weights(comparer: _Comparer, kinds: np.ndarray, tabs: np.ndarray, bla
 def _learn(sides: Sides, known: np.ndarray, typical: np.ndarray) -> tuple[SeamModel, _Comparer | None]:
     """The noise in outlines is learnt from the `known` pairs, and the ratio of a fit from the `typical` ones."""
     kinds, none = sides.kinds, np.zeros((0, MOTIONS), np.float32)
-    model = SeamModel(Die.unknown(), none, np.zeros(len(WEIGHTS_DOUBT)))
+    model = SeamModel(Die.unknown(), none, np.zeros((2, len(WEIGHTS_DOUBT))))
     if TAB not in kinds or BLANK not in kinds:
         return model, None
     pairs = _tab_first(known, kinds)
@@ -191,8 +195,9 @@ def _learn(sides: Sides, known: np.ndarray, typical: np.ndarray) -> tuple[SeamMo
         for _ in range(2):  # at first the cameras' errors pass for noise, and so hide themselves
             corrections = refit_cameras(sides.features, sides.photos, sides.moves, kinds, model.die, loose)
             model = replace(model, corrections=corrections, die=learn_die(sides.curves(corrections), kinds, *pairs))
-    comparer = _Comparer(sides, model)
-    return replace(model, weights=_learn_weights(comparer, kinds, *_tab_first(typical, kinds))), comparer
+    comparer, pairs = _Comparer(sides, model), _tab_first(typical, kinds)
+    weights = [_learn_weights(comparer, kinds, pairs, built) for built in (False, True)]
+    return replace(model, weights=np.array(weights)), comparer
 
 
 def fit_seams(sides: Sides, known: np.ndarray, tick: Tick = unticked) -> Seams:
@@ -240,10 +245,11 @@ def _mates(
     if comparer is None:
         return mates, ratios, others
     # Colour joins the search at about the weight it has in the ratio.
-    blend = np.float32(0.5 * np.clip(weights[3] / weights[1], 0, 1) ** 0.5 / USUAL_STEP)
+    blend = np.float32(0.5 * np.clip(weights[0, 3] / weights[0, 1], 0, 1) ** 0.5 / USUAL_STEP)
 
     def ratios_of(sides: np.ndarray, against: np.ndarray) -> np.ndarray:
-        return np.exp(np.minimum(comparer.misses(sides, against) @ weights, SUREST)) + MISJUDGED
+        logs, built = comparer.misses(sides, against) @ weights.T, np.maximum(sides[:, None], against) >= comparer.loose
+        return np.exp(np.minimum(np.where(built, logs[..., 1], logs[..., 0]), SUREST)) + MISJUDGED
 
     def search(fitting: np.ndarray, theirs: np.ndarray, rows: np.ndarray) -> None:
         sides = wanted[rows]

@@ -58,8 +58,11 @@ def _likeness(image: np.ndarray, plain: list[Blob], side: float) -> tuple[np.nda
         table = (seen[..., :3] + 0.02 * table) / (seen[..., 3:] + 0.02)
     towards = (own - table) / (np.square(own - table).sum(2, keepdims=True) + LEAST_CONTRAST**2 / 4)
     off_table, towards = image - cv2.resize(table, full), cv2.resize(towards, full)
-    like_table = np.einsum("yxc,yxc->yx", off_table, off_table) * np.einsum("yxc,yxc->yx", towards, towards) < UNEVEN**2
-    return np.einsum("yxc,yxc->yx", off_table, towards), like_table
+    apart = np.einsum("yxc,yxc->yx", off_table, off_table) * np.einsum("yxc,yxc->yx", towards, towards)
+    along = np.einsum("yxc,yxc->yx", off_table, towards)
+    # A shadow on a pale table is darker, as a piece is, but off the line between the two colours.
+    astray = np.maximum(np.sqrt(np.maximum(apart - along**2, 0)) - UNEVEN / 2, 0)
+    return along - 2 * astray, apart < UNEVEN**2
 
 
 def _by_colour(likeness: np.ndarray, side: float) -> list[Blob]:

@@ -1,7 +1,7 @@
 """Trace outlines again at the photo's full size, to a fraction of a pixel, and cut them into sides.
 
 The finder's outline is right to about a fiftieth of a side, and one die's tabs differ by little more. Each point moves
-across the outline to where the piece's colour there turns fastest into the table's there, so print needs no threshold.
+across the outline to where the colour leaves the piece's own there fastest, so neither print nor shadow misleads it.
 """
 
 from collections.abc import Sequence
@@ -39,12 +39,11 @@ def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.nd
     across, steps = outward(_along(rings, 1.5)) * reach[:, None], np.linspace(-1, 1, ACROSS, dtype=np.float32)
     places = rings[..., None] + across[..., None] * steps
     colours = sample(photo, places.reshape(-1, ACROSS)).reshape(*places.shape, 3).astype(np.float32)
-    ends = np.zeros(ACROSS, np.float32)
-    ends[:3], ends[-3:] = 1 / 3, -1 / 3
-    contrast = _along(ends @ colours, 2)
-    size = np.linalg.norm(contrast, axis=2)
-    lightness = (colours @ (contrast / (size[..., None] + 1e-3))[..., None])[..., 0]
-    slopes = _along(np.maximum(lightness[..., :-2] - lightness[..., 2:], 0), 0.7) * (1 - 0.6 * steps[1:-1] ** 2)
+    end = np.float32(np.arange(ACROSS) < 3) / 3
+    own, table = _along(end @ colours, 1), _along(end[::-1] @ colours, 1)
+    size, colours = np.linalg.norm(_along(own - table, 1.7), axis=2), colours - own[:, :, None]
+    apart = np.sqrt(np.einsum("opac,opac->opa", colours, colours))
+    slopes = _along(np.maximum(apart[..., 2:] - apart[..., :-2], 0), 0.7) * (1 - 0.6 * steps[1:-1] ** 2)
     weights = np.square(np.square(slopes)) + np.float32(1e-6)
     shift, trust = weights @ steps[1:-1] / weights.sum(2), size**2 / (size**2 + FAINT**2)
     return rings + across * _along(shift * trust, 0.7)
