@@ -39,7 +39,7 @@ def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.nd
     across, steps = outward(_along(rings, 1.5)) * reach[:, None], np.linspace(-1, 1, ACROSS, dtype=np.float32)
     places = rings[..., None] + across[..., None] * steps
     colours = sample(photo, places.reshape(-1, ACROSS)).reshape(*places.shape, 3).astype(np.float32)
-    end = np.float32(np.arange(ACROSS) < 3) / 3
+    end = (np.arange(ACROSS) < 3).astype(np.float32) / 3
     own, table = _along(end @ colours, 1), _along(end[::-1] @ colours, 1)
     size, colours = np.linalg.norm(_along(own - table, 1.7), axis=2), colours - own[:, :, None]
     apart = np.sqrt(np.einsum("opac,opac->opa", colours, colours))
