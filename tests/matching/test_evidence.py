@@ -121,11 +121,13 @@ def test_the_gaps_in_what_is_built_place_featureless_pieces():
     shot = puzzle.photograph(gaps)
     table = Facts(loose(len(gaps)), frozenset(np.ndindex(6, 8)) - set(gaps))
 
-    def share(evidence):
-        return share_right([answer.hints[0] for answer in solve(evidence, table, 1)], shot[2])
+    def hints(evidence):
+        return [answer.hints[0] for answer in solve(evidence, table, 1)]
 
-    assert share(puzzle.evidence(shot)) < 0.7
-    assert share(puzzle.evidence(shot, built=[built])) == 1
+    assert np.median([hint.chance for hint in hints(puzzle.evidence(shot))]) < 0.3
+    with_gaps = hints(puzzle.evidence(shot, built=[built]))
+    assert share_right(with_gaps, shot[2]) == 1
+    assert np.median([hint.chance for hint in with_gaps]) > 0.9
 
 
 def test_a_sure_piece_has_no_region_and_a_featureless_one_has_the_sky():

@@ -1,7 +1,7 @@
 """Trace outlines again at the photo's full size, to a fraction of a pixel, and cut them into sides.
 
 The finder's outline is right to about a fiftieth of a side, and one die's tabs differ by little more. Each point moves
-across the outline to where the colour leaves the piece's own there fastest, so neither print nor shadow misleads it.
+across the outline to where the piece's colour there turns fastest into the table's there, so print needs no threshold.
 """
 
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ REACH = 0.06  # sides each way that are searched
 LEAST_REACH = 3.0  # pixels: a sharp edge is blurred over about this
 LARGEST = 260  # pixels to a side, above which a photo is shrunk first: the samples would miss most of its pixels
 FAINT = 10  # levels of 255 between piece and table, under which the finder's outline stands
+EVEN = 20  # levels of 255 within which a plain piece's rim keeps to one colour
 SHOULDER = 0.06, 0.2  # sides from a corner between which the cut is straight, past any wear and before the tab
 FURTHEST_CORNER = 0.09  # sides by which the meeting of two shoulders may lie off the outline
 ODD = 4.0  # misfit from which a piece's corners are read again
@@ -40,9 +41,13 @@ def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.nd
     places = rings[..., None] + across[..., None] * steps
     colours = sample(photo, places.reshape(-1, ACROSS)).reshape(*places.shape, 3).astype(np.float32)
     end = (np.arange(ACROSS) < 3).astype(np.float32) / 3
-    own, table = _along(end @ colours, 1), _along(end[::-1] @ colours, 1)
-    size, colours = np.linalg.norm(_along(own - table, 1.7), axis=2), colours - own[:, :, None]
-    apart = np.sqrt(np.einsum("opac,opac->opa", colours, colours))
+    own = end @ colours
+    contrast = _along(end[::-1] @ colours - own, 2)
+    size = np.linalg.norm(contrast, axis=2)
+    apart = (colours @ (contrast / (size[..., None] + 1e-3))[..., None])[..., 0]
+    # A shadow can lie towards the piece's colour from the table's. With no print, any other colour is past the edge.
+    plain = np.percentile(np.linalg.norm(own - np.median(own, 1, keepdims=True), axis=2), 90, 1) < EVEN
+    apart[plain] = np.linalg.norm(colours[plain] - _along(own[plain], 1)[:, :, None], axis=3)
     slopes = _along(np.maximum(apart[..., 2:] - apart[..., :-2], 0), 0.7) * (1 - 0.6 * steps[1:-1] ** 2)
     weights = np.square(np.square(slopes)) + np.float32(1e-6)
     shift, trust = weights @ steps[1:-1] / weights.sum(2), size**2 / (size**2 + FAINT**2)
