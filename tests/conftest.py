@@ -5,7 +5,7 @@ import pytest
 
 from jeeves_tui.assistant import Assistant, Grid
 from jeeves_tui.demo import bare_table, make_demo, save_photo, scatter_pieces
-from tests.puzzles import painted
+from tests.puzzles import painted, patterned
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -68,3 +68,12 @@ def halves(tmp_path_factory):
         save_photo(folder / f"{seed}.jpg", scatter_pieces(puzzle.picture, puzzle.outlines, some, seed)[0])
         for seed, some in enumerate((cells[:10], cells[10:]))
     ]
+
+
+@pytest.fixture(scope="session")
+def patterned_files(tmp_path_factory):
+    """The box, a photo of all the pieces, the corners and the answers of a 6x8 puzzle."""
+    puzzle, folder = patterned(1), tmp_path_factory.mktemp("patterned")
+    photo, answers = scatter_pieces(puzzle.picture, puzzle.outlines, list(puzzle.outlines), 0)
+    corners = tuple(map(tuple, puzzle.corners.tolist()))
+    return save_photo(folder / "box.jpg", puzzle.picture), save_photo(folder / "pieces.jpg", photo), corners, answers

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
+import cv2
 import numpy as np
 
 from jeeves_tui.demo import cut_pieces, middle_of, paint_countryside, scatter_pieces
@@ -46,6 +47,14 @@ def painted(rows=6, cols=8, plain_rows=0, seed=1):
     if plain_rows:
         picture[: int((plain_rows + 0.35) * CELL)] = (110, 160, 225)
     return Puzzle(rows, cols, picture, cut_pieces(cols * CELL, rows * CELL, rows, cols, seed))
+
+
+@cache
+def patterned(seed, rows=6, cols=8):
+    """Every piece has strong print."""
+    cut = painted(rows, cols)
+    blots = np.random.default_rng(seed).integers(0, 256, (5 * rows, 5 * cols, 3), np.uint8)
+    return Puzzle(rows, cols, cv2.resize(blots, cut.picture.shape[1::-1], interpolation=cv2.INTER_CUBIC), cut.outlines)
 
 
 def nearest(answers, outline):

@@ -1,12 +1,13 @@
 """Keeps the hints in step with a session. With `questions`, the one door for the app and the command line."""
 
 from jeeves_tui.assistant.add_photos import Added
-from jeeves_tui.assistant.advice import HOPELESS, Advice, PieceReport, Report, say_region
+from jeeves_tui.assistant.advice import Advice, PieceReport, Report, say_region
 from jeeves_tui.assistant.analysis import InterimAdvice
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.board_update import BoardUpdate
 from jeeves_tui.assistant.box_photo import BoxPhoto, too_small, turn_corners, way_up_like
-from jeeves_tui.assistant.grid_size import likely_grids, losses, suits
+from jeeves_tui.assistant.grids.correction import losses
+from jeeves_tui.assistant.grids.from_count import likely_grids, suits
 from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, area_of, next_step, nudge, say_place
 from jeeves_tui.assistant.live import (
     Changed,
@@ -39,7 +40,7 @@ from jeeves_tui.assistant.shelf import (
     import_session,
     rename_session,
 )
-from jeeves_tui.hint import SURE, Hint, Join, Region
+from jeeves_tui.hint import HOPELESS, SURE, Hint, Join, Region
 from jeeves_tui.session.events import SIDES, Shape
 from jeeves_tui.session.grid import (
     Cell,

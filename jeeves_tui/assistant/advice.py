@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from jeeves_tui.hint import SURE, Hint, Join, Region
+from jeeves_tui.hint import HOPELESS, SURE, Hint, Join, Region
 from jeeves_tui.session.grid import Cell, Corners, Grid
 from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.solver import groups, mistakes
@@ -14,7 +14,6 @@ from jeeves_tui.solver.joins import joins
 from jeeves_tui.solver.solution import Solution
 
 PROBABLE = 0.5  # chance from which a join is reported
-HOPELESS = 0.05  # chance below which even the best region would only mislead, as for a piece of another puzzle
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Advice:
     """The hints for one state."""
 
     state: State
-    hints: Mapping[str, list[Hint]]  # by piece id, the assigned cell first; empty for a placed piece
+    hints: Mapping[str, list[Hint]]  # by piece id, likeliest first; empty for a placed piece
     notes: tuple[str, ...] = ()  # warnings that the hints may all be wrong
     regions: Mapping[str, Region] = field(default_factory=dict)  # for the pieces whose first hint is not sure
     corners: Corners | None = None  # of the whole puzzle on the box photo, as the pieces show it to be
@@ -59,6 +58,20 @@ class Advice:
         """The rows and columns, if one cluster runs from border to border both ways."""
         clusters = self.solution.doubts.clusters if self.solution else None
         return clusters.span if clusters else None
+
+    @property
+    def better_grid(self) -> Grid | None:
+        """The grid that the pieces line up on in the picture, if it is not the state's."""
+        better = self.solution.problem.by_piece.evidence.calibration.better_grid.tolist() if self.solution else ()
+        return Grid(*better) if better else None
+
+    def is_flipped(self, seen: Sighting) -> bool:
+        """Whether the hints are for the mirror image of this sighting."""
+        if self.solution is None or seen.photo >= len(self.state.photos):
+            return False
+        evidence = self.solution.problem.by_piece.evidence
+        number = sum(photo.pieces for photo in self.state.photos[: seen.photo]) + seen.outline
+        return bool((evidence.mirrored ^ evidence.face_down)[number : number + 1].any())
 
     def turn_in(self, piece: str, cell: Cell) -> float | None:
         """How the piece would lie in this cell, if that is sure."""

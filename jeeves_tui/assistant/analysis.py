@@ -14,21 +14,23 @@ import numpy as np
 
 from jeeves_tui.assistant import cache
 from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.assistant.no_box.open_grid import grid_notes
+from jeeves_tui.assistant.box_photo import as_evidence
+from jeeves_tui.assistant.grids.open_grid import grid_notes
 from jeeves_tui.assistant.photo_files import Outlined
 from jeeves_tui.errors import InputError
 from jeeves_tui.hint import Join
 from jeeves_tui.matching.close_ups import CloseUp, match_close_up, matched_together, with_close_ups
-from jeeves_tui.matching.evidence import Box, Evidence, compute_evidence
+from jeeves_tui.matching.evidence import Evidence, compute_evidence
 from jeeves_tui.matching.features import PieceFeatures, describe_pieces
 from jeeves_tui.parallel import HEARTBEAT, each_photo
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto
-from jeeves_tui.session.grid import Corners, check_corners
+from jeeves_tui.session.grid import Corners, check_corners, name_cell
 from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.solver.growth import settle
 from jeeves_tui.solver.hints import HintMaker, likely_regions, ranked_hints
+from jeeves_tui.solver.mistakes import unfilled
 from jeeves_tui.solver.problem import Facts, PieceEvidence, PieceFacts
 from jeeves_tui.solver.solution import Solution
 from jeeves_tui.vision.built import Built, read_built
@@ -74,7 +76,14 @@ def recall_built(album: Album, state: State, progress: Progress) -> list[Built]:
 def _inputs(state: State, photos: Sequence[AddPhoto]) -> object:
     built = [(photo.file, photo.to_grid) for photo in state.built_photos]
     grid = tuple(state.grid) if state.grid_known else ("provisional", *state.grid)
-    return state.box, state.corners, grid, [(photo.file, photo.outlines) for photo in photos], built
+    return (
+        state.box,
+        state.corners,
+        grid,
+        state.box and state.count,
+        [(photo.file, photo.outlines) for photo in photos],
+        built,
+    )
 
 
 class EvidenceCache:
@@ -128,7 +137,9 @@ class EvidenceCache:
     def _compute(self, state: State, photos: int, progress: Progress) -> Evidence:
         features = recall_features(self._album, state.photos[:photos], stretch(progress, 0, 0.15))
         built = recall_built(self._album, state, stretch(progress, 0.15, 0.2))
-        box = Box(read_photo(self._album.path(state.box)), np.array(state.corners)) if state.box else None
+        box = None
+        if state.box and state.corners:
+            box = as_evidence(read_photo(self._album.path(state.box)), state.corners, state.count)
         return compute_evidence(box, state.grid, features, settle, stretch(progress, 0.2, 1), built, state.grid_known)
 
 
@@ -174,11 +185,22 @@ def advice_from(state: State, solution: Solution, top: int, make: HintMaker) -> 
     return Advice(
         state,
         hints=dict(zip(ids, hints, strict=True)),
-        notes=(*grid_notes(state), *map(str, evidence.notes)),
+        notes=(*grid_notes(state), *map(str, evidence.notes), *_twin_notes(ids, solution)),
         regions={ids[piece]: region for piece, region in likely_regions(solution, hints).items()},
         corners=_fitted_corners(evidence) if state.corners else None,
         solution=solution,
     )
+
+
+def _twin_notes(ids: list[str], solution: Solution) -> list[str]:
+    twins = solution.problem.by_piece.twins
+    if not twins:
+        return []
+    pairs = "; ".join(f"{ids[one]} and {ids[two]}" for two, one in twins.items())
+    note = f"These look like twins, one piece packed twice: {pairs}."
+    if 0 < len(empty := unfilled(solution)) <= len(twins):
+        return [f"{note} No piece fits {'; '.join(map(name_cell, empty))}."]
+    return [note]
 
 
 def _fitted_corners(evidence: Evidence) -> Corners | None:
@@ -220,7 +242,7 @@ class InterimAdvice(Advice):
 
 def board_key(state: State) -> object:
     """Equal for states whose cells are the same cells."""
-    return state.box, state.grid, state.grid_known, state.corners
+    return state.box, state.grid, state.grid_known, state.corners, state.box and state.count
 
 
 def evidence_key(state: State) -> object:

@@ -28,12 +28,12 @@ from jeeves_tui.assistant.advice import Report, report_on
 from jeeves_tui.assistant.analysis import TOP, Advice, Analyst, Interim, check_top
 from jeeves_tui.assistant.board_update import BoardUpdate, plan_update, read_built_file
 from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit
-from jeeves_tui.assistant.grid_size import correction
+from jeeves_tui.assistant.grids.correction import carried_over, correction
+from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, check_size, shown_grid
 from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.assistant.joining import check_join, place_cluster
 from jeeves_tui.assistant.mending import BOX_LOST, box_is_lost, mend, put_back
-from jeeves_tui.assistant.no_box.mosaic import Mosaic
-from jeeves_tui.assistant.no_box.open_grid import check_size, shown_grid
+from jeeves_tui.assistant.mosaic import Mosaic
 from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures, resized
 from jeeves_tui.assistant.watched_folder import WatchedFolder, allow, chosen_folder
@@ -85,20 +85,28 @@ class Assistant:
     ) -> Self:
         """Make and save a session. Without corners, the art is found on the box. Photos not read go in `later`.
 
-        With no box, `grid` may be the piece count.
+        `grid` may be the piece count.
         """
         name, (size, count) = shelf.check_new_name(name), check_size(grid, box, corners)
         given, reading = corners, partial(read, shelf.folder_for(name), photos, ())
-        if box and size:
+        guess: events.Step = ()
+        if box:
             lid = PhotoFile(box)
             progress("Reading the box", 0)
-            corners, batch = beside_art(read_photo(box), size, given, reading, stretch(progress, 0.1, 0.9))
-            doubts = ([] if given else turned_to_fit(corners, size)) + too_small(corners, size)
+            corners, grid, batch = beside_art(
+                read_photo(box), size or grid, given, reading, stretch(progress, 0.1, 0.9)
+            )
+            doubts = ([] if given else turned_to_fit(corners, grid)) + too_small(corners, grid)
+            guess = (events.FindGrid(grid=grid),) if count else ()
             file, files = lid.file, {lid.file: lid.fetch} | batch.files
         else:
             batch = reading(stretch(progress, 0, 0.9))
             doubts, file, files = [], None, batch.files
-        opening: events.Step = (*batch.events, *find_merges([], [], batch.check_any(), stretch(progress, 0.9, 1)))
+        opening: events.Step = (
+            *guess,
+            *batch.events,
+            *find_merges([], [], batch.check_any(), stretch(progress, 0.9, 1)),
+        )
         progress(SAVING, 1)
         record = Record(name=name, saved=now(), box=file, grid=size, count=count, corners=corners, opening=opening)
         return cls(shelf.create(record, files), batch, doubts)
@@ -242,10 +250,11 @@ class Assistant:
 
         For the present one, a grid that the pieces now show is taken first.
         """
-        if state is None and not self.state.grid_known:
-            with suppress(StorageError):  # the joins are still worth having
-                self.take_grid(self.hints(self.state, top, stretch(progress, 0, 0.5)))
-            progress = stretch(progress, 0.5, 1)
+        with suppress(StorageError):  # the hints are still worth having
+            for _ in range(MOST_GUESSES if state is None and self.state.count else 0):
+                first, progress = stretch(progress, 0, 0.6), stretch(progress, 0.6, 1)
+                if not self.take_grid(self.hints(self.state, top, first)):
+                    break
         state, top = state or self.state, check_top(top)
         if box_is_lost(self._session):
             return Advice(state, {piece: [] for piece in state.pieces}, (BOX_LOST,))
@@ -304,7 +313,8 @@ class Assistant:
         """The piece from its newest photo, turned clockwise, as a square of RGBA that holds it at any turn."""
         state = self.state
         seen = state.piece(piece if isinstance(piece, str) else piece.id).newest
-        return self._pictures.cut_out(state.photos[seen.photo], seen.outline, turn, size)
+        draw, last = partial(self._pictures.cut_out, state.photos[seen.photo], seen.outline), self._analyst.last
+        return draw(-turn, size)[:, ::-1].copy() if last and last.is_flipped(seen) else draw(turn, size)
 
     def outline(self, sighting: Sighting) -> np.ndarray:
         """The (n, 2) x, y of a sighting in its photo's pixels."""
@@ -320,6 +330,17 @@ class Assistant:
             if step
             else ("The grid and corners are as they were." if corners else "The grid is as it was.")
         )
+
+    def regrid(self, grid: Grid, progress: Progress = unwatched) -> str:
+        """Change the grid, and move each placed piece to its cell on the new one, as one move."""
+        state, change = self._session.catch_up(), events.SetGrid(grid=check_new_grid(grid))
+        if grid == state.grid:
+            return "The grid is as it was."
+        moves = carried_over(state, grid, self.hints(play(state, [change]), 1, progress).hints) if state.board else []
+        progress(SAVING, 1)
+        self._session.move((change, *moves), {}, lambda latest: latest == state)
+        carried = f", and carried over {len(moves):,} of {counted(len(state.board), 'placed piece')}"
+        return f"Changed the grid to {grid}{carried * bool(state.board)}."
 
     def place(self, piece: str, cell: Cell, turn: float | None = None, advice: Advice | None = None) -> str:
         """Put a piece in a cell, with the turn of the hint that was followed, if any.

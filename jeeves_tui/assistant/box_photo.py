@@ -8,8 +8,10 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
+from jeeves_tui.assistant.grids.from_count import grid_odds, likely_grids
 from jeeves_tui.assistant.photo_files import check_file
 from jeeves_tui.errors import InputError, PhotoError
+from jeeves_tui.matching.evidence import Box
 from jeeves_tui.progress import Progress
 from jeeves_tui.session.grid import Corners, Grid, check_corners
 from jeeves_tui.vision.box.art import find_art
@@ -47,13 +49,22 @@ class BoxPhoto:
 
     def shape(self, corners: Corners) -> float:
         """The art's width over its height, allowing for perspective."""
-        return float(true_shape(np.array([corners], float), np.array([self.width, self.height], float))[0][0])
+        return art_shape(self._pixels, corners)
 
     def flat(self, corners: Corners) -> np.ndarray:
         """The art as RGB, in its own proportions."""
         shape = self.shape(corners)
         width, height = (max(1, round(FLAT_SIDE * min(1, share))) for share in (shape, 1 / shape))
         return flatten(self.preview, np.array(corners) * self._scale, width, height)
+
+
+def art_shape(box: np.ndarray, corners: Corners) -> float:
+    return float(true_shape(np.array([corners], float), np.array(box.shape[1::-1], float))[0][0])
+
+
+def as_evidence(box: np.ndarray, corners: Corners, count: int | None) -> Box:
+    """With a `count`, the grid is only a guess from it."""
+    return Box(box, np.array(corners, float), grid_odds(count, art_shape(box, corners)) if count else None)
 
 
 def turn_corners(corners: Corners, quarters: int) -> Corners:
@@ -107,14 +118,25 @@ def art_corners(box: np.ndarray, grid: Grid, given: Corners | None) -> Corners:
     return corners
 
 
+def _art_and_grid(box: np.ndarray, size: Grid | int, given: Corners | None) -> tuple[Corners, Grid]:
+    """From a piece count, the grid is the one that best suits the art."""
+    if not isinstance(size, int):
+        return art_corners(box, size, given), size
+    corners = art_corners(box, ANY_GRID, given)
+    grids = likely_grids(size, art_shape(box, corners))
+    if not grids:
+        raise InputError(f"No grid of about {size:,} pieces suits this picture. Give its rows and columns.")
+    return corners if given else way_up_like(art_corners(box, grids[0], None), corners), grids[0]
+
+
 def beside_art(
-    box: np.ndarray, grid: Grid, given: Corners | None, work: Callable[[Progress], Result], progress: Progress
-) -> tuple[Corners, Result]:
-    """The art's corners, and the result of some work that is done while they are sought."""
+    box: np.ndarray, size: Grid | int, given: Corners | None, work: Callable[[Progress], Result], progress: Progress
+) -> tuple[Corners, Grid, Result]:
+    """The art's corners and the grid, and the result of some work that is done while they are sought."""
     if given:
-        return art_corners(box, grid, given), work(progress)
+        return *_art_and_grid(box, size, given), work(progress)
     with ThreadPoolExecutor(1) as pool:
-        corners = pool.submit(art_corners, box, grid, None)
+        corners = pool.submit(_art_and_grid, box, size, None)
 
         def tell(doing: str, done: float) -> None:
             if corners.done():
@@ -122,7 +144,7 @@ def beside_art(
             progress(doing, done)
 
         result = work(tell)
-        return corners.result(), result
+        return *corners.result(), result
 
 
 def whole(picture: np.ndarray) -> Corners:

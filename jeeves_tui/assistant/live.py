@@ -21,7 +21,7 @@ from jeeves_tui.assistant.add_photos import Added, NoneAdded, read_first
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.analysis import Interim, evidence_key, outgrown
 from jeeves_tui.assistant.assistant import Assistant
-from jeeves_tui.assistant.no_box.open_grid import shown_grid
+from jeeves_tui.assistant.grids.open_grid import shown_grid
 from jeeves_tui.assistant.watched_folder import WatchedFolder, check_finished
 from jeeves_tui.errors import JeevesError, StorageError, one_line
 from jeeves_tui.jobs import Callback, Runner

@@ -12,8 +12,8 @@ from PIL import Image
 from jeeves_tui import outputs
 from jeeves_tui.assistant.advice import Advice, PieceReport, Report, report_on
 from jeeves_tui.assistant.analysis import advice_from
-from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit, whole
-from jeeves_tui.assistant.no_box.open_grid import check_size, shown_grid
+from jeeves_tui.assistant.box_photo import as_evidence, beside_art, too_small, turned_to_fit, whole
+from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, check_size, shown_grid
 from jeeves_tui.assistant.photo_files import (
     Outlined,
     PhotoFile,
@@ -60,7 +60,7 @@ class Question:
 
     box: Path
     photos: Sequence[Path]
-    grid: Grid
+    grid: Grid | int  # the default method can find the grid of a jigsaw from its piece count
     corners: Corners | None
     top: int
     tiles: bool  # each photo is a gapless grid of tiles, and the box is all picture
@@ -82,10 +82,17 @@ def scan(photos: Sequence[Path], progress: Progress) -> Scan[None]:
 
 def ask(question: Question, progress: Progress) -> Report:
     """Hints by the default method."""
-    box, corners, seen = _read(question, partial(describe_pieces, tiles=question.tiles), stretch(progress, 0, 0.45))
-    bare = State(None, question.grid, corners)
-    report = _solve(bare, Box(box, np.array(corners, float)), seen, question.top, stretch(progress, 0.45, 1))
-    return replace(report, warnings=[*_doubts(question, corners), *report.warnings])
+    study, (_, count) = partial(describe_pieces, tiles=question.tiles), check_size(question.grid, question.box, None)
+    box, corners, grid, seen = _read(question, study, stretch(progress, 0, 0.45))
+    bare = State(None, grid, corners, count=count)
+    report = _solve(bare, as_evidence(box, corners, count), seen, question.top, stretch(progress, 0.45, 1))
+    return replace(report, warnings=[*_doubts(question, corners, report.grid), *report.warnings])
+
+
+def _given_grid(question: Question) -> Grid:
+    if isinstance(question.grid, int):
+        raise InputError("--tiles and --method classic need rows and columns, such as --grid 27x38.")
+    return question.grid
 
 
 def ask_without_box(photos: Sequence[Path], grid: Grid | int, top: int, progress: Progress) -> Report:
@@ -110,9 +117,12 @@ def _solve(bare: State, box: Box | None, seen: Scan[PieceFeatures], top: int, pr
         solution = Solution(PieceEvidence(evidence, facts.pieces), facts, stretch(progress, 0.8, 1))
         return advice_from(state, solution, top, HintMaker())
 
-    advice = advise(replace(bare, pieces=pieces), stretch(progress, 0.1, 1 if bare.grid_known else 0.55))
-    if grid := shown_grid(advice):
-        advice = advise(play(advice.state, [FindGrid(grid=grid)]), stretch(progress, 0.55, 1))
+    advice = advise(replace(bare, pieces=pieces), stretch(progress, 0.1, 0.55 if bare.count else 1))
+    tried: list[Grid] = []
+    while (grid := shown_grid(advice)) and grid not in tried and len(tried) < MOST_GUESSES:
+        part = stretch(progress, 1 - 0.45 / 2 ** len(tried), 1 - 0.225 / 2 ** len(tried))
+        advice = advise(play(advice.state, [FindGrid(grid=grid)]), part)
+        tried.append(grid)
     outlines = {one: entry.sightings[0][1] for one, entry in zip(sightings, seen.entries, strict=True)}
     report = report_on(advice, outlines.__getitem__, seen.notes)
     # A tile has no tab or blank to name.
@@ -121,7 +131,7 @@ def _solve(bare: State, box: Box | None, seen: Scan[PieceFeatures], top: int, pr
 
 def ask_classic(question: Question, table_mask: bool, pieces: int | None, progress: Progress) -> Report:
     """Hints by the classic method. `pieces` is the whole puzzle's count, where the grid is coarser than the puzzle."""
-    grid = question.grid
+    grid = _given_grid(question)
 
     def study(photo: np.ndarray, outlines: list[np.ndarray]) -> np.ndarray:
         photo = classic.mask_table(photo) if table_mask else photo
@@ -129,33 +139,33 @@ def ask_classic(question: Question, table_mask: bool, pieces: int | None, progre
             return classic.describe_tiles(photo, *grid)
         return classic.describe_cut_outs(photo, outlines, max(pieces or grid.cells, len(outlines)))
 
-    box, corners, seen = _read(question, study, progress)
+    box, corners, _, seen = _read(question, study, progress)
     # Flattened larger than it is needed, so that it is shrunk in the same way as the pieces.
     art = box if corners == whole(box) else flatten(box, np.array(corners), 2 * classic.SIDE, 2 * classic.SIDE)
     cells = classic.describe_tiles(art, *grid)
     hints = classic.match(np.concatenate(seen.studies), cells, grid.cols, question.top, pieces or 0)
-    return Report(grid, corners, _with_hints(seen.entries, hints), seen.notes, _doubts(question, corners))
+    return Report(grid, corners, _with_hints(seen.entries, hints), seen.notes, _doubts(question, corners, grid))
 
 
 def _read(
     question: Question, study: Callable[[np.ndarray, list[np.ndarray]], Study], progress: Progress
-) -> tuple[np.ndarray, Corners, Scan[Study]]:
-    """The box, its art's corners, and the pieces."""
+) -> tuple[np.ndarray, Corners, Grid, Scan[Study]]:
+    """The box, its art's corners, the grid or a guess at it, and the pieces."""
     check_room(len(question.photos))
     check_files([question.box, *question.photos])
-    box, grid = read_photo(question.box), question.grid
-    pieces = partial(_scan, question.photos, grid if question.tiles else None, study)
-    if question.tiles:
-        check_tiles(question.box, box, grid)
+    box, tiles = read_photo(question.box), _given_grid(question) if question.tiles else None
+    pieces = partial(_scan, question.photos, tiles, study)
+    if tiles:
+        check_tiles(question.box, box, tiles)
         if question.corners is None:
-            return box, whole(box), pieces(progress)
-    return box, *beside_art(box, grid, question.corners, pieces, progress)
+            return box, whole(box), tiles, pieces(progress)
+    return box, *beside_art(box, question.grid, question.corners, pieces, progress)
 
 
-def _doubts(question: Question, corners: Corners) -> list[str]:
+def _doubts(question: Question, corners: Corners, grid: Grid) -> list[str]:
     if question.tiles:
         return []
-    return ([] if question.corners else turned_to_fit(corners, question.grid)) + too_small(corners, question.grid)
+    return ([] if question.corners else turned_to_fit(corners, grid)) + too_small(corners, grid)
 
 
 def _scan(

@@ -35,28 +35,23 @@ Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 
 
-def box_and_grid(box: Path | None, grid: str | None) -> tuple[Path, "Grid"]:
-    """Both are needed, unless there is no box."""
-    from jeeves_tui.assistant import parse_grid
-
+def needed_box(box: Path | None) -> Path:
     if box is None:
         raise InputError("Missing argument 'BOX': give a photo of the box, or --no-box.")
-    if grid is None:
-        raise InputError("Missing option '--grid': with a box, give its rows and columns, such as --grid 27x38.")
-    return box, parse_grid(grid)
+    return box
 
 
 def grid_or_count(grid: str | None, pieces: str | None) -> "Grid | int":
-    """What is known of the size of a puzzle with no box."""
-    from jeeves_tui.assistant import parse_count, parse_grid
+    """What is known of the puzzle's size."""
+    from jeeves_tui.assistant import parse_count, parse_grid, read_count
 
     if grid is not None and pieces is not None:
-        raise InputError("With --no-box, give --grid or --pieces, and not both.")
+        raise InputError("Give --grid or --pieces, and not both.")
     if grid is not None:
-        return parse_grid(grid)
+        return read_count(grid) or parse_grid(grid)
     if pieces is not None:
         return parse_count(pieces)
-    raise InputError("With --no-box, give the grid with --grid RxC, or the piece count with --pieces N.")
+    raise InputError("Missing option: give the count on the lid, with --pieces N, or the grid, with --grid RxC.")
 
 
 def open_named(name: str) -> "Assistant":

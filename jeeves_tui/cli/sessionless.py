@@ -20,8 +20,8 @@ from jeeves_tui.cli.options import (
     NoBox,
     Photos,
     Top,
-    box_and_grid,
     grid_or_count,
+    needed_box,
 )
 from jeeves_tui.cli.terminal import alarm, say, say_json, warn, watching
 from jeeves_tui.errors import InputError
@@ -49,7 +49,7 @@ def hint(
     table_mask: Annotated[bool, Option("--table-mask", help="Classic only: black out the photos' dark parts.")] = False,
     pieces: Annotated[
         str | None,
-        Option(metavar="N", help="The piece count: in place of --grid with --no-box, or for a coarser classic grid."),
+        Option(metavar="N", help="The piece count: in place of --grid, or for a coarser classic grid."),
     ] = None,
     text: Annotated[Path | None, Option(metavar="FILE", help="Also write the matches here, counted from 0.")] = None,
     force: Force = False,
@@ -64,9 +64,10 @@ def hint(
             raise InputError("--corners, --tiles, --table-mask and --method classic need a box, so not --no-box.")
         ask = partial(assistant.ask_without_box, files, grid_or_count(grid, pieces), top)
     else:
-        (box, size), art = box_and_grid(box, grid), None if corners is None else assistant.parse_corners(corners)
-        if not classic and (table_mask or pieces is not None):
-            raise InputError("With a box, --table-mask and --pieces go with --method classic.")
+        box, size = needed_box(box), grid_or_count(grid, None if classic and grid else pieces)
+        art = None if corners is None else assistant.parse_corners(corners)
+        if table_mask and not classic:
+            raise InputError("--table-mask goes with --method classic.")
         count = None if pieces is None else assistant.parse_count(pieces)
         if count and count > MOST_CLASSIC_PIECES:
             raise InputError(f"--pieces is at most {MOST_CLASSIC_PIECES:,}.")

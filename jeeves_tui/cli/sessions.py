@@ -18,8 +18,8 @@ from jeeves_tui.cli.options import (
     NoBox,
     Photos,
     Top,
-    box_and_grid,
     grid_or_count,
+    needed_box,
     open_named,
 )
 from jeeves_tui.cli.terminal import alarm, say, say_json, warn, watching
@@ -35,9 +35,7 @@ def new(
     photos: AnyPhotos = None,
     grid: AnyGridText = None,
     no_box: NoBox = False,
-    pieces: Annotated[
-        str | None, typer.Option(metavar="N", help="With --no-box: the piece count, in place of --grid.")
-    ] = None,
+    pieces: Annotated[str | None, typer.Option(metavar="N", help="The count on the lid, in place of --grid.")] = None,
     corners: CornersText = None,
 ) -> None:
     """Make a session."""
@@ -46,9 +44,7 @@ def new(
     if no_box:
         size, box, photos = grid_or_count(grid, pieces), None, [box, *(photos or [])] if box else []
     else:
-        box, size = box_and_grid(box, grid)
-        if pieces is not None:
-            raise InputError("--pieces goes with --no-box. With a box, --grid is enough.")
+        box, size = needed_box(box), grid_or_count(grid, pieces)
     art = None if corners is None else parse_corners(corners)
     with watching() as progress:
         assistant = Assistant.create(name, box, photos or [], size, art, progress)

@@ -22,7 +22,8 @@ def size(grid: Grid, known: bool) -> str:
 
 
 def grid_found(before: State, after: State) -> list[str]:
-    return [f"The pieces show that the grid is {after.grid}."] if after.grid_known and not before.grid_known else []
+    found = after.grid_known and (not before.grid_known or after.grid != before.grid)
+    return [f"The pieces show that the grid is {after.grid}."] if found else []
 
 
 def hints(report: Report) -> Iterator[str]:

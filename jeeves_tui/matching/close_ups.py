@@ -8,12 +8,13 @@ import numpy as np
 
 from jeeves_tui.matching.board import Anchors, Settled
 from jeeves_tui.matching.evidence import Evidence
-from jeeves_tui.matching.features import PieceFeatures, concatenated, photo_numbers
+from jeeves_tui.matching.features import PieceFeatures, concatenated, flipped, photo_numbers
 from jeeves_tui.matching.odds import STEP, likeliest
 from jeeves_tui.matching.picture.frame import FrameMatcher
 from jeeves_tui.matching.picture.grid_check import strange_photos
 from jeeves_tui.matching.picture.matcher import CLEAR, Matcher
 from jeeves_tui.matching.picture.scouting import SCOUTS, rounds_for
+from jeeves_tui.matching.picture.wrong_side import in_mirrored_photos, turned_over, wrong_side_notes
 from jeeves_tui.matching.sides.seams import Sides, with_newcomers
 from jeeves_tui.progress import Progress
 
@@ -29,6 +30,7 @@ class CloseUp:
     odds: np.ndarray
     frames: np.ndarray
     notes: np.ndarray
+    mirrored: np.ndarray
 
 
 def matched_together(counts: Sequence[int]) -> int:
@@ -42,6 +44,11 @@ def matched_together(counts: Sequence[int]) -> int:
         if count > HANDFUL or together < SCOUTS or since > GROWTH * together:
             photos, together, since = number, together + since, 0
     return photos
+
+
+def _as_matched(features: Sequence[PieceFeatures], *wrong_sides: np.ndarray) -> list[PieceFeatures]:
+    ends = np.cumsum([len(one) for one in features])[:-1]
+    return list(map(turned_over, features, *(np.split(mask, ends) for mask in wrong_sides)))
 
 
 def _teachers(earlier: Sequence[PieceFeatures], anchors: Anchors) -> tuple[Sequence[PieceFeatures], Anchors]:
@@ -60,21 +67,32 @@ def match_close_up(
 ) -> CloseUp:
     """Match one photo's pieces to the lid, with what the `earlier` photos taught."""
     calibration = evidence.calibration
-    teachers, anchors = _teachers(earlier, calibration.anchors)
+    teachers, anchors = _teachers(_as_matched(earlier, evidence.mirrored, evidence.face_down), calibration.anchors)
     photos, oblong = np.append(photo_numbers(teachers), [photo] * len(new)), float(calibration.cell_oblong)
     first = len(photos) - len(new)
-    everything = concatenated([*teachers, new])
+    everything, as_seen = concatenated([*teachers, new]), np.zeros(len(new), bool)
     if not evidence.has_picture:
         by_frame = FrameMatcher(everything, evidence.grid, oblong, anchors, first)
-        return CloseUp(by_frame.odds(), by_frame.by_frame.table[first:], np.array([], str))
-    matcher = Matcher(calibration.lid, everything, photos, oblong, float(calibration.slip), first, anchors)
-    matcher.run(int(calibration.reach), rounds_for(len(new)), partial(progress, "Matching the pieces"))
-    return CloseUp(matcher.odds(), matcher.by_frame.table[first:], np.array(strange_photos(matcher), str))
+        return CloseUp(by_frame.odds(), by_frame.by_frame.table[first:], np.array([], str), as_seen)
+    tick = partial(progress, "Matching the pieces")
+
+    def matched(features: PieceFeatures) -> Matcher:
+        matcher = Matcher(calibration.lid, features, photos, oblong, float(calibration.slip), first, anchors)
+        return matcher.run(int(calibration.reach), rounds_for(len(new)), tick)
+
+    matcher = matched(everything)
+    mirrored = in_mirrored_photos(matcher, lambda _: tick(1))
+    if mirrored.any():
+        matcher = matched(flipped(everything, mirrored))
+    notes = wrong_side_notes(photos[first:], mirrored[first:], as_seen) + strange_photos(matcher)
+    return CloseUp(matcher.odds(), matcher.by_frame.table[first:], np.array(notes, str), mirrored[first:])
 
 
 def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_ups: Sequence[CloseUp]) -> Evidence:
     """`features` are of all the photos. The new sightings are left in doubt, and so is whatever is in their way."""
-    everything, odds = concatenated(features), np.concatenate([one.odds for one in close_ups])
+    odds = np.concatenate([one.odds for one in close_ups])
+    mirrored = np.concatenate([evidence.mirrored, *(one.mirrored for one in close_ups)])
+    everything = turned_over(concatenated(features), mirrored, np.pad(evidence.face_down, (0, len(odds))))
     chances = np.exp(STEP * odds.astype(np.float32)).sum(2)
     claimed = (chances > CLEAR * chances.sum(1, keepdims=True)).nonzero()[1]
     settled = evidence.settled + Settled.none(len(odds))
@@ -92,5 +110,7 @@ def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_
         seams=with_newcomers(evidence.seams, Sides(everything, photo_numbers(features), built_sides)),
         built_sides=built_sides,
         settled=settled,
+        mirrored=mirrored,
+        face_down=everything.face_down,
         notes=np.concatenate([evidence.notes, *(one.notes for one in close_ups)]),
     )

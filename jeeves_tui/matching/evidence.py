@@ -7,20 +7,23 @@ from functools import partial
 import numpy as np
 
 from jeeves_tui.matching.board import Anchors, Settled
-from jeeves_tui.matching.features import PieceFeatures, concatenated, photo_numbers
+from jeeves_tui.matching.features import PieceFeatures, concatenated, flipped, photo_numbers
 from jeeves_tui.matching.odds import likeliest
 from jeeves_tui.matching.picture.frame import FrameMatcher, usual_oblong
 from jeeves_tui.matching.picture.grid_check import check_grid_fit
 from jeeves_tui.matching.picture.lid import FlatBox, Lid
 from jeeves_tui.matching.picture.matcher import Matcher
+from jeeves_tui.matching.picture.refit import Grids, prior_chance
 from jeeves_tui.matching.picture.scouting import match
+from jeeves_tui.matching.picture.wrong_side import face_down_pieces, in_mirrored_photos, turned_over, wrong_side_notes
 from jeeves_tui.matching.sides.built_sides import BuiltSides, not_built, read_built_sides
-from jeeves_tui.matching.sides.seams import Seams, Sides, fit_seams, known_meetings
+from jeeves_tui.matching.sides.loops import believable_pairs
+from jeeves_tui.matching.sides.seams import Seams, Sides, fit_seams, known_meetings, meetings
 from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
 
-EDITION = 13  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
+EDITION = 14  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 ABOUT_ALL = 0.97  # plain pieces for each cell
 SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled
@@ -32,6 +35,7 @@ class Box:
 
     photo: np.ndarray
     corners: np.ndarray
+    grids: Grids | None = None  # those that the count on the lid may stand for, where the grid is only a guess
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,8 @@ class Calibration:
     cell_oblong: np.ndarray
     slip: np.ndarray
     reach: np.ndarray
+    trust: np.ndarray  # as in Refit: every chance is conditional on the grid, and so is multiplied by this
+    better_grid: np.ndarray  # the rows and columns that the pieces favour; empty if those given
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,8 @@ class Evidence:
     settled: Settled  # before any move
     corners: np.ndarray  # of the whole puzzle on the box photo, after the refit; empty with no box
     notes: np.ndarray
+    mirrored: np.ndarray  # (sightings,) whether the photo of each is a mirror image
+    face_down: np.ndarray
     calibration: Calibration
     grid_known: np.ndarray  # if not, pieces join each other and have no cells
 
@@ -70,8 +78,20 @@ class Evidence:
         return bool(self.calibration.lid.art.size)
 
 
+class GapsMisreadError(Exception):
+    """From a Settle: many joined pieces have their place in the picture, and do not fit the gaps there."""
+
+
 # Settles the pieces that it can, and gives the (n, 2) other sides that probably meet. The solver has one.
 Settle = Callable[[Evidence, Tick], tuple[Settled, np.ndarray]]
+
+
+def _joins_by_cut(matcher: Matcher, tick: Tick) -> np.ndarray:
+    """(n, 2) sides that meet, without regard to their cells."""
+    features, grid = matcher.features, matcher.lid.grid
+    sides = Sides(features, matcher.photos, read_built_sides([], grid, 0, 4 * len(features)))
+    seams = fit_seams(sides, meetings(matcher.anchors, grid[1]), tick)
+    return believable_pairs(seams.mates, seams.ratios, len(features))
 
 
 def _match_picture(
@@ -81,23 +101,39 @@ def _match_picture(
     photos: np.ndarray,
     gaps: np.ndarray,
     progress: Progress,
-) -> tuple[Matcher | FrameMatcher, Calibration, np.ndarray, list[str]]:
-    """The matcher, what it was calibrated to, the puzzle's corners on the box photo, and any doubts of the grid."""
+) -> tuple[Matcher | FrameMatcher, Calibration, np.ndarray, list[str], np.ndarray]:
+    """The matcher, its calibration, the puzzle's corners on the box photo, any doubts, and the mirrored sightings."""
+    mirrored = np.zeros(len(features), bool)
     flat_box = FlatBox(box.photo, np.asarray(box.corners, float), *grid) if box else None
     # A blank lid may still have a small motif, until about all the pieces are here and none shows it.
     all_plain = (features.plain & ~features.tiles).sum() >= ABOUT_ALL * grid[0] * grid[1]
-    if flat_box is None or (all_plain and flat_box.is_blank):
+    if box is None or flat_box is None or (all_plain and flat_box.is_blank):
         oblong, nothing = flat_box.cell_oblong if flat_box else 0.0, np.zeros((0, 0))
-        calibration = Calibration(Lid(nothing, nothing), Anchors.none(), *map(np.array, (oblong, 0, 0)))
-        return FrameMatcher(features, grid, oblong, Anchors.none()), calibration, box.corners if box else nothing, []
-    matcher, refit = match(flat_box, features, photos, stretch(progress, 0, 0.94), gaps)
-    notes = check_grid_fit(flat_box, matcher, refit, stretch(progress, 0.94, 1))
-    numbers = map(np.array, (flat_box.cell_oblong, refit.slip, matcher.reach))
+        trust = prior_chance(grid, box.grids) if box and box.grids else 1.0
+        calibration = Calibration(Lid(nothing, nothing), Anchors.none(), *map(np.array, (oblong, 0, 0, trust, ())))
+        return (
+            FrameMatcher(features, grid, oblong, Anchors.none()),
+            calibration,
+            box.corners if box else nothing,
+            [],
+            mirrored,
+        )
+    tick = partial(stretch(progress, 0.8, 0.8), "Checking the pieces")
+    matched = partial(match, flat_box, gaps=gaps, grids=box.grids, find_joins=partial(_joins_by_cut, tick=tick))
+    matcher, refit = matched(features, photos, stretch(progress, 0, 0.8))
+    if (mirrored := in_mirrored_photos(matcher, tick)).any():
+        matcher, refit = matched(flipped(features, mirrored), photos, stretch(progress, 0.8, 0.87))
+    tick = partial(stretch(progress, 0.87, 0.87), "Checking the pieces")
+    if (face_down := face_down_pieces(matcher, tick)).any():
+        matcher, refit = matched(turned_over(features, mirrored, face_down), photos, stretch(progress, 0.87, 0.94))
+    refit, notes = check_grid_fit(flat_box, matcher, refit, stretch(progress, 0.94, 1))
+    numbers = map(np.array, (flat_box.cell_oblong, refit.slip, matcher.reach, refit.trust, refit.likeliest or ()))
     return (
         matcher,
         Calibration(matcher.lid, matcher.anchors, *numbers),
         flat_box.on_photo(refit(flat_box.grid))[0],
-        notes,
+        wrong_side_notes(photos, mirrored, face_down) + notes,
+        mirrored,
     )
 
 
@@ -112,9 +148,10 @@ def compute_evidence(
 ) -> Evidence:
     """Compare the sightings of all the photos, in order, with the box, each other and the gaps in what is built."""
     everything, photos, start = concatenated(features), photo_numbers(features), 0.75 if box else 0
-    matcher, calibration, corners, notes = _match_picture(
+    matcher, calibration, corners, notes, mirrored = _match_picture(
         box, grid, everything, photos, not_built(built, grid), stretch(progress, 0, start)
     )
+    everything = matcher.features
     oblong = usual_oblong(everything, float(calibration.cell_oblong), matcher.anchors)
     built_sides = read_built_sides(built, grid, oblong, 4 * len(everything))
     sides, known = Sides(everything, photos, built_sides), known_meetings(matcher.anchors, built_sides)
@@ -132,10 +169,15 @@ def compute_evidence(
             settled=Settled.none(len(everything)),
             corners=np.asarray(corners, float),
             notes=np.array(notes, str),
+            mirrored=mirrored,
+            face_down=everything.face_down,
             calibration=replace(calibration, anchors=matcher.anchors),
             grid_known=np.array(grid_known),
         )
-        settled, joined = settle(evidence, partial(part, "Fitting the pieces together"))
+        try:
+            settled, joined = settle(evidence, partial(part, "Fitting the pieces together"))
+        except GapsMisreadError:
+            return compute_evidence(box, grid, features, settle, stretch(progress, 0.9, 1), (), grid_known)
         pieces = np.flatnonzero(settled.placements >= 0)
         cells, turns = np.divmod(settled.placements[pieces], 4)
         anchors = Anchors(pieces, cells, turns, cells % grid[1] + 1j * (cells // grid[1]) + 0.5 + 0.5j)

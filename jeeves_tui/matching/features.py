@@ -1,7 +1,7 @@
 """What is kept of a photo for matching: each piece squared up to a cell, and its four sides."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from jeeves_tui.vision.pieces.tracing import cut_into_sides, trace_finely, with_
 from jeeves_tui.vision.tiles import unstretched
 
 PLAIN = 3.0  # in Lab: how little the body of a piece without print varies
+DETAILED = 1.0  # as from `details`
 RIM = 0.035  # of a side: the die rounds and darkens this much of the print
 
 
@@ -26,7 +27,7 @@ class PieceFeatures:
     thumbnails: np.ndarray  # (n, 8, 8, 3) as patch.thumbnails
     tilts: np.ndarray  # (n,) clockwise degrees from the photo to the patch
     bulges: np.ndarray  # (n, 4) as Shape.bulges
-    tiles: np.ndarray  # (n,) whether it is a digital tile, which is never turned and whose sides say nothing
+    tiles: np.ndarray  # (n,) whether it is a digital tile, which is seldom turned and whose sides say nothing
     sides: np.ndarray  # (n, 4, SIDE_POINTS) complex, in sides of the usual piece, level and centred
     rough_sides: np.ndarray  # the same from the finder's outline, which errs alike in a close-up and a far view
     headings: np.ndarray  # (n, 4) complex: the way that each side runs in the photo
@@ -37,6 +38,7 @@ class PieceFeatures:
     shades: np.ndarray  # (n,) log of the table's brightness here over its usual brightness
     clipped: np.ndarray  # (n,) whether the piece runs off the photo
     misfits: np.ndarray  # (n,) as Shape.misfit
+    face_down: np.ndarray  # (n,) whether its colours are known to be those of its back
 
     def __len__(self) -> int:
         return len(self.tilts)
@@ -54,10 +56,46 @@ class PieceFeatures:
         return bool(self.tiles.all())
 
 
+def details(features: PieceFeatures) -> np.ndarray:
+    """How much print each piece has that varies both ways, and so fixes a place."""
+    body = features.patches[:, 14:-14:2, 14:-14:2].astype(np.float32)
+    clean = (body[:, 1:, 1:, 3] > 200) & (body[:, :-1, 1:, 3] > 200) & (body[:, 1:, :-1, 3] > 200)
+    green = body[..., 1]
+    slopes = np.minimum(np.abs(np.diff(green, axis=1))[:, :, 1:], np.abs(np.diff(green, axis=2))[:, 1:])
+    return np.sqrt(slopes * clean).mean((1, 2)) * (features.misfits < 15)
+
+
+def detailed(features: PieceFeatures) -> np.ndarray:
+    """Whether each has so much print that it is nearly always recognised on its own puzzle's lid."""
+    return (details(features) > DETAILED) & ~features.plain  # the grain of cardboard is detail too
+
+
 def concatenated(features: Sequence[PieceFeatures]) -> PieceFeatures:
     return PieceFeatures(
         *(np.concatenate([getattr(one, field.name) for one in features]) for field in fields(PieceFeatures))
     )
+
+
+def flipped(features: PieceFeatures, which: np.ndarray) -> PieceFeatures:
+    """With the sightings in this mask as they look in a mirror, left for right."""
+    if not which.any():
+        return features
+    some, order = features[which], [0, 3, 2, 1]
+    mirrored = {
+        "patches": some.patches[:, :, ::-1],
+        "thumbnails": some.thumbnails[:, :, ::-1],
+        "tilts": -some.tilts % 360,
+        "bulges": some.bulges[:, order],
+        "sides": -some.sides[:, order, ::-1].conj(),
+        "rough_sides": -some.rough_sides[:, order, ::-1].conj(),
+        "headings": some.headings[:, order].conj(),
+        "bends": some.bends[:, [1, 0, 3, 2]],
+        "seams": some.seams[:, order, ::-1],
+    }
+    copies = {name: getattr(features, name).copy() for name in mirrored}
+    for name, values in mirrored.items():
+        copies[name][which] = values
+    return replace(features, **copies)
 
 
 def photo_numbers(features: Sequence[PieceFeatures]) -> np.ndarray:
@@ -83,7 +121,7 @@ def _true_sides(rings: np.ndarray, shapes: Sequence[Shape], photo: np.ndarray) -
 
 
 def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bool = False) -> PieceFeatures:
-    """Describe one photo's pieces. Tiles are given by their corners, from the top left, and are never turned."""
+    """Describe one photo's pieces. Tiles are given by their corners, from the top left."""
     if tiles:
         photo, outlines = unstretched(photo, outlines)
     shapes = plain_shapes(np.array(outlines, float) - 0.5) if tiles else read_shapes(outlines)
@@ -121,4 +159,5 @@ def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bo
         shades=(tables - np.median(tables)) * (not tiles),
         clipped=np.array([_touches_edge(shape, photo) for shape in shapes]),
         misfits=np.array([shape.misfit for shape in shapes]),
+        face_down=np.zeros(len(shapes), bool),
     )

@@ -162,7 +162,7 @@ class SetGrid(Fact):
 
 
 class FindGrid(Fact):
-    """The pieces have shown the grid, where only their count was given. It ends the move that let them."""
+    """The box or the pieces have shown the grid, where only their count was given. It ends the move that let them."""
 
     do: Literal["find_grid"] = "find_grid"
     grid: Grid

@@ -107,10 +107,10 @@ class Session:
     def extend_move(self, event: Event, state: State) -> bool:
         """Add what follows from the last move to that move, or to the opening, so that they are undone as one.
 
-        False, and no change, if `state` is no longer the latest.
+        False, and no change, if `state` is no longer the latest, or the move has led to this event once already.
         """
         with self._latest() as record:
-            if self.state != state:
+            if self.state != state or event in (record.opening, *record.steps)[record.position]:
                 return False
             opening, *steps = (
                 (*step, event) if number == record.position else step

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.matching.board import Settled, beside
-from jeeves_tui.matching.evidence import Evidence
+from jeeves_tui.matching.evidence import Evidence, GapsMisreadError
 from jeeves_tui.parallel import Tick
 from jeeves_tui.solver.cell_odds import CellOdds
 from jeeves_tui.solver.clusters import Clusters, assemble
@@ -25,6 +25,8 @@ FAINT = 3e-4  # chance under which a placement is left off the shortlist
 PASSES = 14
 FIRST_ROUNDS = 2  # of growth before the first clusters: one settles the print, and one the pieces among it
 LANDED = 0.99  # chance from which a cluster is settled, since all that grows from it takes its place for granted
+NO_ROOM = 0.001  # chance of a cluster's best place, under which it has none
+TELLING_CLUSTER = 20  # pieces, from which their joins are better evidence than a photo of the gaps
 TEACHING = 0.5  # chance from which a join teaches: the surest alone would flatter a good fit
 POOR = 0.2  # likelihood ratio of one seam, under which it deserves a second thought
 MISFITTING = 0.01  # the same of a settled piece's seams together, under which it is taken up again
@@ -105,6 +107,10 @@ class Growth:
             placements[pieces[sure]] = laid[sure]
             self.settled.chances[pieces[sure]], self.settled.grown[pieces[sure]] = chances[sure], True
         return clusters, landings
+
+    def has_place(self, clusters: Clusters, landing: Landing) -> bool:
+        """Whether this cluster, which has landed on some other board, more likely than not has a place on this one."""
+        return land(clusters, landing.pieces, self._ratios, self.grid, False).best > 0.5
 
     def _ratios(self, pieces: np.ndarray, belief: float) -> np.ndarray:
         cells, ratios = self._free_cells(), np.zeros((len(pieces), len(self.open), 4), np.float32)
@@ -255,9 +261,15 @@ def settle(evidence: Evidence, tick: Tick) -> tuple[Settled, np.ndarray]:
     growth = Growth(odds, ratios, built.open, Settled.none(count), built.sides)
     if evidence.grid_known:
         # Print first and clusters next, since growth is slow over much sky and can slide where a cluster does not.
+        # The built sides wait, as a part that is not joined to the frame may lie a cell from where it belongs.
+        unbuilt = Growth(odds, ratios, np.ones_like(built.open), growth.settled, np.full_like(built.sides, -1))
         if evidence.has_picture:
-            growth.grow(nobody, [], tick, rounds=FIRST_ROUNDS)
-        growth.land(unjoined, not evidence.has_picture, tick)
+            unbuilt.grow(nobody, [], tick, rounds=FIRST_ROUNDS)
+        growth.seen_seams = unbuilt.seen_seams
+        first, unlanded = growth.land(unjoined, not evidence.has_picture, tick)
+        for landing in () if built.open.all() else unlanded:
+            if landing.best < NO_ROOM and len(landing.pieces) >= TELLING_CLUSTER and unbuilt.has_place(first, landing):
+                raise GapsMisreadError
         growth.grow(nobody, [], tick)
         growth.reconsider()
         clusters = growth.solve(nobody, [], unjoined, not evidence.has_picture, tick).clusters

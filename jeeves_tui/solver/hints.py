@@ -5,23 +5,23 @@ from typing import NamedTuple
 import numpy as np
 
 from jeeves_tui import science
-from jeeves_tui.hint import SURE, Hint, Region
+from jeeves_tui.hint import HOPELESS, SURE, Hint, Region
 from jeeves_tui.matching.evidence import Evidence
-from jeeves_tui.matching.odds import by_likeness
+from jeeves_tui.matching.odds import STEP, at_best, by_likeness
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.solver.problem import Facts, PieceEvidence
 from jeeves_tui.solver.solution import MOST_SURE, Solution
 
 REGIONS_AT_ONCE = 100  # pieces: each takes memory by the square of the grid's longer side
-
-
+NEAR_TIE = 0.75  # of the likeliest cell's chance
+TELLING = 1.5  # a region's chance over its share of the board, from which it is worth naming
 HELD = 0.92  # of the chance, by the rows and again by the columns: about 0.85 by both
 
 
 class Answer(NamedTuple):
     """What Jeeves can say of one piece."""
 
-    hints: list[Hint]  # the assigned cell first; none for a placed piece
+    hints: list[Hint]  # likeliest first; none for a placed piece
     region: Region | None = None  # given where the first hint is not sure
 
 
@@ -79,23 +79,35 @@ def _assigned(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return science.optimize.linear_sum_assignment(scores, True)
 
 
+def _in_order(hints: list[Hint]) -> list[Hint]:
+    """The assigned cell stays first in a near tie, so that two pieces are not sent to one cell. Chances then agree."""
+    if hints and hints[0].chance >= NEAR_TIE * max(hint.chance for hint in hints):
+        return [hint._replace(chance=hints[0].chance) if hint.chance > hints[0].chance else hint for hint in hints]
+    return sorted(hints, key=lambda hint: -hint.chance)
+
+
 def _doubtful_hints(solution: Solution, top: int) -> dict[int, list[Hint]]:
     """The first hints are the assignment with the most pieces expected right."""
     problem, doubts = solution.problem, solution.doubts
     if not doubts.chances.size:
         return {}
     chances = doubts.chances @ np.ones(4, np.float32)
+    # Being the only cell left is no evidence: a piece that looks unlike it is as likely another puzzle's.
+    likeness = np.exp(np.float32(STEP) * at_best(problem.packed[doubts.pieces].take(doubts.cells, 1)), dtype=np.float32)
+    chances = np.minimum(chances, likeness)
     allowed = ~problem.rejected[doubts.pieces][:, doubts.cells]
     chances = np.where(allowed, chances + 1e-30, -1)
     pieces, cells = _assigned(np.where(allowed, chances + 0.01 * np.log(np.abs(chances)), -9))
     first = np.full(len(chances), -1)
     first[pieces] = np.where(allowed[pieces, cells], cells, -1)
     return {
-        piece: [
-            solution.hint(piece, doubts.cells[cell], doubts.chances[row, cell].argmax(), chances[row, cell])
-            for cell in cells
-            if allowed[row, cell]
-        ]
+        piece: _in_order(
+            [
+                solution.hint(piece, doubts.cells[cell], doubts.chances[row, cell].argmax(), chances[row, cell])
+                for cell in cells
+                if allowed[row, cell]
+            ]
+        )
         for row, (piece, cells) in enumerate(zip(doubts.pieces.tolist(), _ranked(chances, first, top), strict=True))
     }
 
@@ -125,8 +137,18 @@ def _runners_up(solution: Solution, pieces: np.ndarray, top: int) -> np.ndarray:
     )
     chances = np.outer(np.where(own, 1 - sure, 1 - MOST_SURE), 0.5 ** np.arange(1, top + 1))
     turns[own, 0], chances[own, 0] = placements[own] % 4, sure[own]
-    fields = *np.divmod(cells, problem.grid[1]), (problem.tilts[pieces, None] + 90 * turns) % 360, chances
+    fields = (
+        *np.divmod(cells, problem.grid[1]),
+        (problem.tilts[pieces, None] + 90 * turns) % 360,
+        chances * solution.trust,
+    )
     return np.stack(fields, 2)
+
+
+def _telling(region: Region, cells: int) -> bool:
+    """A hopeless one tells that the piece fits nowhere."""
+    share = (region.bottom - region.top + 1) * (region.right - region.left + 1) / cells
+    return region.chance < HOPELESS or region.chance >= TELLING * share
 
 
 def likely_regions(solution: Solution, hints: list[list[Hint]]) -> dict[int, Region]:
@@ -138,9 +160,25 @@ def likely_regions(solution: Solution, hints: list[list[Hint]]) -> dict[int, Reg
     found = dict[int, Region | None]()
     for some in np.array_split(unsure, -(-len(unsure) // REGIONS_AT_ONCE)):
         chances = np.zeros((len(some), len(problem.open)), np.float32)
-        chances[:, doubts.cells] = doubts.chances[some] @ np.ones(4, np.float32)
+        chances[:, doubts.cells] = doubts.chances[some] @ np.full(4, solution.trust, np.float32)
         found |= dict(zip(doubts.pieces[some].tolist(), regions(chances.reshape(-1, *problem.grid)), strict=True))
-    return {piece: region for piece, region in found.items() if region}
+    return {piece: region for piece, region in found.items() if region and _telling(region, len(problem.open))}
+
+
+def _twins_hints(solution: Solution, pair: tuple[int, int], hints: dict[int, list[Hint]]) -> dict[int, list[Hint]]:
+    """Twins do not compete for their cell: either will do. Once one is placed, the other is spare."""
+    problem = solution.problem
+    cell = int(problem.by_piece.likeliest[pair[0], 0])
+    if cell in problem.cells[list(pair)]:
+        return {piece: [] for piece in pair}
+    if not solution.free[cell] or problem.placed[list(pair)].any() or problem.rejected[pair, cell].any():
+        return {}
+    chance, shared = sum(solution.heat(piece).flat[cell] for piece in pair), {}
+    for piece in pair:
+        own = [solution.hint(piece, cell, int(problem.packed[piece, cell].argmax()), chance)]
+        own += [hint for hint in hints[piece] if problem.number((hint.row, hint.col)) != cell]
+        shared[piece] = sorted(own, key=lambda hint: -hint.chance)[: len(hints[piece])]
+    return shared
 
 
 def ranked_hints(solution: Solution, top: int, make: HintMaker) -> list[list[Hint]]:
@@ -153,8 +191,17 @@ def ranked_hints(solution: Solution, top: int, make: HintMaker) -> list[list[Hin
     for piece, more in zip(pieces.tolist(), make(_runners_up(solution, pieces, top)), strict=True):
         if own := hints.get(piece):
             named = {(hint.row, hint.col) for hint in own}
-            more = [*own, *(hint for hint in more if (hint.row, hint.col) not in named)][:top]
+            more = [
+                *own,
+                *(
+                    hint._replace(chance=min(hint.chance, own[-1].chance))
+                    for hint in more
+                    if (hint.row, hint.col) not in named
+                ),
+            ][:top]
         hints[piece] = more
+    for pair in solution.problem.by_piece.twins.items():
+        hints |= _twins_hints(solution, pair, hints)
     return [hints.get(piece) or [] for piece in range(len(short))]
 
 

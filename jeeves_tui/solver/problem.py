@@ -14,6 +14,7 @@ from jeeves_tui.parallel import share_cores, unticked
 from jeeves_tui.solver.cell_odds import CellOdds
 from jeeves_tui.solver.growth import Growth
 from jeeves_tui.solver.seam_ratios import WRONG_KIND, SeamRatios
+from jeeves_tui.solver.twins import find_twins
 
 Cell = tuple[int, int]
 
@@ -75,6 +76,7 @@ class PieceEvidence:
         self.built_sides = np.where(
             evidence.built_sides.sides >= 0, evidence.built_sides.sides - 4 * (count - len(leads)), -1
         )
+        self.twins = find_twins(evidence, leads)
         # Sightings of one piece were rivals until now, and close-ups have had no turn yet.
         self.guesses = evidence.settled[leads]
         odds = CellOdds(self.packed, self.frames, evidence.grid)

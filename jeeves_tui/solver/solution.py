@@ -22,7 +22,7 @@ class Solution:
         self, by_piece: PieceEvidence, facts: Facts, progress: Progress = unwatched, last: "Solution | None" = None
     ) -> None:
         """Most moves agree with what was settled. Then the `last` solution's growth is taken as it is."""
-        self.problem = Problem(by_piece, facts)
+        self.problem, self.trust = Problem(by_piece, facts), float(by_piece.evidence.calibration.trust)
         growth = self.problem.growth()
         self._start: np.ndarray = growth.settled.placements.copy()
         self._concerned: np.ndarray
@@ -62,7 +62,9 @@ class Solution:
 
     def hint(self, piece: int, cell: int, turn: int, chance: float) -> Hint:
         row, col = divmod(int(cell), self.problem.grid[1])
-        return Hint(row, col, float(self.problem.tilts[piece] + 90 * turn) % 360, min(float(chance), MOST_SURE))
+        return Hint(
+            row, col, float(self.problem.tilts[piece] + 90 * turn) % 360, min(float(chance), MOST_SURE) * self.trust
+        )
 
     def placements(self, piece: int) -> np.ndarray:
         """(cells, turns) chances of one piece."""

@@ -3,7 +3,7 @@ import pytest
 
 from jeeves_tui.assistant import Grid
 from jeeves_tui.assistant.box_photo import too_small, turn_corners, turned_to_fit, way_up_like
-from jeeves_tui.assistant.grid_size import likely_grids
+from jeeves_tui.assistant.grids.from_count import likely_grids
 from jeeves_tui.errors import InputError
 
 ART = (0, 0), (380, 0), (380, 270), (0, 270)

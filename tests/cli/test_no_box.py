@@ -55,7 +55,7 @@ def test_show_gives_built_cells_and_even_a_join_that_cannot_be_laid(jeeves, smal
         ("new Sky --no-box --pieces 12 --grid 3x4", "not both"),
         ("new Sky --no-box --grid 3x4 --corners 0,0,90,0,90,90,0,90", "no box"),
         ("new Sky --grid 3x4", "BOX"),
-        ("new Sky box.jpg --pieces 12", "--grid"),
+        ("new Sky box.jpg", "--pieces N"),
         ("hint --no-box --grid 3x4", "PHOTO"),
         ("hint box.jpg --grid 3x4", "PHOTO"),
         ("hint --no-box a.jpg --grid 3x4 --tiles", "need a box"),

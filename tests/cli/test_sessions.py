@@ -45,7 +45,8 @@ def test_moves_count_from_one_and_say_what_they_did(jeeves, small_session):
         ("add Small {empty}", "no pieces"),
         ("add Small {photo}", "as photo A"),
         ("new Small {box} --grid 3x4", "already a session"),
-        ("new Other {box} --grid 12", "not a grid"),
+        ("new Other {box} --grid 12x", "not a grid"),
+        ("hint {box} {box} --pieces 12 --tiles", "rows and columns"),
         ("new Other {box} --grid 3x4 --corners=9000,0,9400,0,9400,300,9000,300", "outside the box photo"),
         ("new Other {box} {empty} --grid 3x4", "no pieces"),
         ("new Other {box}", "--grid"),
@@ -77,3 +78,12 @@ def test_help_loads_nothing_heavy():
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "scramble" in done.stdout
     assert not loaded & {"numpy", "cv2", "scipy", "textual", "PIL"}
+
+
+@pytest.mark.parametrize("size", [("--pieces", "45"), ("--grid", "45 pieces")])
+def test_the_count_on_the_lid_is_enough(jeeves, patterned_files, size):
+    box, photo, corners, _ = patterned_files
+    art = "--corners=" + ",".join(str(number) for corner in corners for number in corner)
+    assert "6x8" in jeeves("new", "Count", box, photo, *size, art)
+    answer = jeeves.json("hint", box, photo, *size, art)
+    assert (answer["rows"], answer["cols"]) == (6, 8)

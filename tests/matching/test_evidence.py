@@ -9,10 +9,10 @@ from jeeves_tui.matching.picture.sweep import sweep
 from jeeves_tui.solver.growth import settle
 from jeeves_tui.solver.hints import solve
 from jeeves_tui.solver.problem import Facts
-from jeeves_tui.vision.built import read_built
+from jeeves_tui.vision.built import Built, read_built
 from jeeves_tui.vision.tiles import shuffle, tile_outlines
 from tests.built import photograph_built
-from tests.puzzles import CELL, cell_of, first_hints, loose, painted, share_right
+from tests.puzzles import CELL, cell_of, first_hints, loose, painted, patterned, share_right
 
 
 @pytest.fixture(scope="module")
@@ -136,3 +136,48 @@ def test_a_sure_piece_has_no_region_and_a_featureless_one_has_the_sky():
     assert land.region is None
     assert (sky.region.top, sky.region.left, sky.region.bottom, sky.region.right) == (1, 1, 2, 6)
     assert sky.region.chance > 0.8
+
+
+def test_turned_tiles_get_their_cells_and_turns():
+    puzzle = patterned(1)
+    tiles, homes = shuffle(puzzle.picture, 6, 8, 3)
+    for row, col in np.ndindex(6, 8):
+        tile = tiles[row * CELL : (row + 1) * CELL, col * CELL : (col + 1) * CELL]
+        tile[:] = np.rot90(tile.copy(), col)
+    features = describe_pieces(tiles, tile_outlines(tiles, 6, 8), tiles=True)
+    hints = first_hints(compute_evidence(Box(puzzle.picture, puzzle.corners), (6, 8), [features], settle))
+    assert [cell_of(hint) for hint in hints] == homes
+    assert [hint.turn for hint in hints] == [0, 90, 180, 270] * 12
+
+
+def test_another_puzzles_piece_is_not_sent_to_the_last_open_cell():
+    def chance(seed, cell):
+        evidence = patterned(1).evidence(patterned(seed).photograph([cell]))
+        return solve(evidence, Facts(loose(1), frozenset(np.ndindex(6, 8)) - {cell}), 1)[0].hints[0].chance
+
+    strays = [chance(seed, cell) for seed in (2, 3) for cell in ((3, 4), (2, 2), (1, 5))]
+    assert chance(1, (3, 4)) > 0.9
+    assert np.median(strays) < 0.2
+    assert max(strays) < 0.9
+
+
+def test_chances_fall_down_each_list_of_hints_and_no_region_is_as_vague_as_a_guess():
+    puzzle = painted(plain_rows=4)
+    evidence = puzzle.evidence(puzzle.photograph(list(puzzle.outlines)[::3]))
+    for hints, region in solve(evidence, Facts(loose(16)), 5):
+        assert [hint.chance for hint in hints] == sorted((hint.chance for hint in hints), reverse=True)
+        if region:
+            assert region.chance > (region.bottom - region.top + 1) * (region.right - region.left + 1) / 48
+
+
+def test_gaps_that_a_large_cluster_does_not_fit_are_set_aside():
+    puzzle = painted(plain_rows=5)
+    shot, cells = puzzle.photograph([cell for cell in puzzle.outlines if cell[0] < 4]), np.zeros((6, 8), np.int8)
+    cells[4:] = 1
+    none = np.zeros(0, int)
+    built = Built(cells, none, none, none, none, none)
+    assert not puzzle.evidence(shot, built=[built]).built_sides.open.all()
+    cells[1:3, 1:7] = 1
+    evidence = puzzle.evidence(shot, built=[built])
+    assert evidence.built_sides.open.all()
+    assert share_right(first_hints(evidence), shot[2]) == 1

@@ -1,18 +1,9 @@
-import cv2
-import numpy as np
 import pytest
 
 from jeeves_tui.matching.evidence import Box, compute_evidence
 from jeeves_tui.matching.features import describe_pieces
 from jeeves_tui.solver.growth import settle
-from tests.puzzles import Puzzle, painted
-
-
-def patterned(seed):
-    cut = painted()
-    blots = np.random.default_rng(seed).integers(0, 256, (30, 40, 3), np.uint8)
-    return Puzzle(6, 8, cv2.resize(blots, cut.picture.shape[1::-1], interpolation=cv2.INTER_CUBIC), cut.outlines)
-
+from tests.puzzles import patterned
 
 PUZZLE, OTHER = patterned(1), patterned(2)
 CELLS = list(PUZZLE.outlines)
@@ -36,7 +27,7 @@ def test_the_right_grid_raises_no_doubt(own):
     assert notes((6, 8), own) == ""
 
 
-@pytest.mark.parametrize(("grid", "said"), [((8, 6), "transposed"), ((6, 9), "about 6x8"), ((12, 16), "near 6x8")])
+@pytest.mark.parametrize(("grid", "said"), [((8, 6), "transposed"), ((6, 9), "on 6x8"), ((12, 16), "near 6x8")])
 def test_a_wrong_grid_is_named_with_a_better_one(own, grid, said):
     assert said in notes(grid, own)
 

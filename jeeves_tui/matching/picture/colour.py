@@ -126,8 +126,8 @@ class ColourOdds:
         self._piece_variance = small((scatter + colours.piece_rough) / CAST**2 + piece_doubt[:, None])
         self._cell_variance = small((colours.cell_rough / CAST**2 + cell_doubt[:, None]).T)
 
-    def of(self, pieces: np.ndarray) -> np.ndarray:
-        """(pieces, cells) log odds against a cell taken at random."""
+    def apart(self, pieces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """(pieces, cells) squared spreads between the two colours, and the product of the channels' variances."""
         # One product, since reading the cells' terms takes longer than multiplying by them.
         echo, shared = np.split(np.vstack([self._own_fit[pieces], self._linked[pieces]]) @ self._cell_terms, 2)
         echo += self._own_share[pieces, None]
@@ -140,6 +140,11 @@ class ColourOdds:
             )
             apart += np.square(miss, out=miss) / np.maximum(variance, 0.05 / cast**2, out=variance)
             volume *= variance
+        return apart, volume
+
+    def of(self, pieces: np.ndarray) -> np.ndarray:
+        """(pieces, cells) log odds against a cell taken at random."""
+        apart, volume = self.apart(pieces)
         density = -(TAILS + 3) / 2 * np.log(1 + apart / TAILS) - np.log(volume) / 2
         density -= density.max(1, keepdims=True)
         return density - np.log(np.exp(density).mean(1, keepdims=True))

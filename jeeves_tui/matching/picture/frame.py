@@ -9,6 +9,7 @@ from jeeves_tui.vision.pieces.shape import FLAT_WITHIN
 
 MISREAD = 0.002  # chance that a clean outline's side is read wrongly
 FLAT_BLUR = 0.022  # sides of bulge, each way from the limit, over which a side goes from likely flat to likely not
+TURNED = 0.01  # odds of each other turn of a tile against upright, until anchors tell better
 OBLONG_SPREAD = 0.1  # log of width over height, among one puzzle's pieces, until anchors tell better
 
 _SIDE_BITS = 1 << np.arange(4)
@@ -70,7 +71,7 @@ class FrameOdds:
 
     def __init__(self, features: PieceFeatures, grid: tuple[int, int], cell_oblong: float, anchors: Anchors) -> None:
         odds = np.exp(_border_odds(features, *grid, anchors) + _oblong_odds(features, cell_oblong, anchors)[..., None])
-        odds[features.tiles, 1:] = 1e-30
+        odds[features.tiles, 1:] *= min((np.count_nonzero(anchors.turns) + TURNED) / (len(anchors) + 1), 1)
         self._borderings = borderings(*grid)
         usual = odds.mean(1) @ np.bincount(self._borderings, minlength=16) / len(self._borderings)
         self.table = np.log(odds / usual[:, None, None] + 1e-30).astype(np.float32)
@@ -86,11 +87,11 @@ class FrameMatcher:
     def __init__(
         self, features: PieceFeatures, grid: tuple[int, int], cell_oblong: float, anchors: Anchors, first: int = 0
     ) -> None:
-        self._features, self._grid, self._cell_oblong, self._first = features, grid, cell_oblong, first
+        self.features, self._grid, self._cell_oblong, self._first = features, grid, cell_oblong, first
         self.learn_from(anchors)
 
     def learn_from(self, anchors: Anchors) -> None:
-        self.anchors, self.by_frame = anchors, FrameOdds(self._features, self._grid, self._cell_oblong, anchors)
+        self.anchors, self.by_frame = anchors, FrameOdds(self.features, self._grid, self._cell_oblong, anchors)
 
     def odds(self) -> np.ndarray:
         """As Matcher.odds."""

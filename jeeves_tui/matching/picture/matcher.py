@@ -7,7 +7,7 @@ Odds for all placements exist for only a few pieces at a time.
 import numpy as np
 
 from jeeves_tui.matching.board import Anchors
-from jeeves_tui.matching.features import PLAIN, PieceFeatures
+from jeeves_tui.matching.features import PLAIN, PieceFeatures, detailed, details
 from jeeves_tui.matching.odds import packed
 from jeeves_tui.matching.picture.alignment import BY_CHANCE, POSES, WEIGHTS, Alignment, Prints, align, align_thoroughly
 from jeeves_tui.matching.picture.colour import ColourOdds, Colours
@@ -17,6 +17,10 @@ from jeeves_tui.matching.picture.sweep import UNIT, sweep
 from jeeves_tui.parallel import Tick, in_batches
 
 UNLIKE_LID = 0.03  # chance that a piece's cell is under a logo or glare, where the lid says nothing of it
+RECOGNISED = 6.0  # log odds of a print that is plainly the lid's
+CONVINCING = 9.0  # log odds that most detailed pieces pass on the right grid, and few at the wrong scale
+PER_DETAIL = 3.0  # log odds that a piece reaches on its own lid, at least, for each unit of its detail
+UNRECOGNISED = 0.03  # share of a puzzle's own detailed pieces that never match so well
 CLEAR = 0.9  # chance from which a piece is an anchor
 THOROUGH_FROM = 24  # places in the last round, from which the pieces are few enough for a thorough look too
 SETTLED = 0.995  # chance from which a piece gets no further look
@@ -54,7 +58,7 @@ class Matcher:
         self.lid, self.features, self.photos, self.cell_oblong, self.slip = lid, features, photos, cell_oblong, slip
         self.first, self.known, self.centres = first, known or Anchors.none(), lid.centres
         self._plain = features.plain[first:]
-        self._plain_cells = 1 / (1 + (np.linalg.norm(lid.body_colours[1], axis=1) / PLAIN) ** 4)
+        self.plain_cells = 1 / (1 + (np.linalg.norm(lid.body_colours[1], axis=1) / PLAIN) ** 4)
         self.colours = Colours(features, photos, lid, slip)
         self.chances = np.zeros(len(features) - first)
         self._clear = np.full(len(self.chances), -1)  # an anchor's placement
@@ -81,6 +85,11 @@ class Matcher:
             self._round(prints, rounds, number, tick)
         return self
 
+    @property
+    def best_fits(self) -> np.ndarray:
+        """Each piece's log odds by its print, at the best place that got a closer look."""
+        return np.nan_to_num(self.close.max(1), neginf=0)
+
     def learn_from(self, anchors: Anchors) -> None:
         self.anchors = anchors
         self.by_frame = FrameOdds(self.features, self.lid.grid, self.cell_oblong, anchors)
@@ -91,7 +100,14 @@ class Matcher:
         odds = np.empty((len(self.chances), len(self.centres), 4), np.int8)
 
         def pack(pieces: np.ndarray) -> None:
-            plain = self._plain_odds(pieces, *self._priors(pieces))
+            colour, frame = self._priors(pieces)
+            # A stray always looks a little like some cell, and that must not count once the others are taken.
+            fits = self.best_fits[pieces]
+            if (faint := fits < CONVINCING).any():
+                some = self.features[self.first + pieces[faint]]
+                faint[faint] = detailed(some) & (fits[faint] < np.maximum(RECOGNISED, PER_DETAIL * details(some)))
+                colour[faint] += np.log(UNRECOGNISED)
+            plain = self._plain_odds(pieces, colour, frame)
             for turn, layer in enumerate(packed(np.log(plain + np.float32(1e-35))).transpose(1, 0, 2)):
                 odds[pieces[0] : pieces[-1] + 1, :, turn] = layer
 
@@ -135,9 +151,10 @@ class Matcher:
         # A plain piece has no print that could fail to match, whatever its rim and its glints make of the closer look.
         # So what the print leaves unexplained goes to the plain cells of its colour.
         if (plain := self._plain[pieces]).any():
-            alike = np.exp(colour[plain]) * self._plain_cells + np.float32(1e-30)
+            alike = np.exp(colour[plain]) * self.plain_cells + np.float32(1e-30)
             unexplained = np.maximum(1 - picture[plain].mean((1, 2), keepdims=True), 0)
             picture[plain] += unexplained * alike / alike.mean(2, keepdims=True)
+        picture[self.features.face_down[self.first + pieces]] = 1
         picture += np.float32(UNLIKE_LID)
         return np.multiply(picture, np.exp(frame), out=picture)
 

@@ -1,21 +1,25 @@
 """Refit the grid to where the anchors landed, since a lid is trimmed and its corners are never quite right.
 
-A piece's middle lies in the middle of some cell, which fixes the grid up to whole cells. Flat sides fix the rest,
-and so do the gaps in a part-built puzzle.
+The anchors are numbered, with the help of the gaps in a part-built puzzle, and a smooth map is fitted through them.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
+from jeeves_tui.matching.picture.numbering import JITTER, SKEW, STRAYS, TRIM, number_lines
+
 FEWEST = 5  # anchors; fewer can be made to fit any grid
 MOST_ANCHORS = 160  # tried in the search, to bound its time
-JITTER = 0.09  # cells between a piece's middle and its cell's, from the die's own wander
-STRAYS = 0.08  # share of anchors that are wrong
-TRIM = 0.012  # of the art's size: how far each edge of a lid usually is from the puzzle's
-SKEW = 0.004  # of the art's size: how far a corner is off besides
 OLDER_PHOTOS = 0.3  # chance that the pieces were photographed before much of what is built
-FURTHEST = 0.06  # of the art's size, that the search moves an edge
+MISCOUNTED = 0.015  # chance that a typed grid is wrong, mostly by a line or two
+UNLISTED = -30.0  # log prior of a grid that the count does not allow
+FURTHEST_MISCOUNT = 0.12  # of the rows or columns, within which a better count is sought
+
+Grid = tuple[int, int]
+Grids = Mapping[Grid, float]  # the log prior of each grid that the puzzle may have
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,8 @@ class Refit:
     bends: np.ndarray  # complex weights of _terms
     slip: float  # cells by which an anchor still misses its cell's middle, each way
     agreed: float  # share of the anchors that sit in the middle of a cell
+    trust: float = 1.0  # chance that this is the puzzle's grid, and that no row or column is off by a whole cell
+    likeliest: Grid | None = None  # where the anchors and the prior favour another grid
 
     def __call__(self, places: np.ndarray) -> np.ndarray:
         return places + _terms(places, self.rows, self.cols) @ self.bends
@@ -41,39 +47,22 @@ def as_given(rows: int, cols: int) -> Refit:
     return Refit(rows, cols, np.zeros(10, complex), JITTER + 0.5 * TRIM * (rows * cols) ** 0.5, 1.0)
 
 
-def _steps(reach: float, step: float) -> np.ndarray:
-    return np.arange(-round(reach / step), round(reach / step) + 1) * step
+def typed(rows: int, cols: int) -> Grids:
+    """The prior where the user has given the grid."""
+    downs, acrosses = (
+        range(max(n - round(FURTHEST_MISCOUNT * n) - 1, 1), n + round(FURTHEST_MISCOUNT * n) + 2) for n in (rows, cols)
+    )
+    off = {(down, across): abs(down - rows) + abs(across - cols) for down, across in product(downs, acrosses)}
+    total = sum(lines**-2 for lines in off.values() if lines)
+    return {grid: float(np.log(MISCOUNTED / total / lines**2)) if lines else 0.0 for grid, lines in off.items()}
 
 
-def _numbered(
-    along: np.ndarray, across: np.ndarray, count: int, flat_low: np.ndarray, flat_high: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """(shifts, anchors) columns, or rows: the best at each whole shift, and their log odds.
+def _chances(logs: np.ndarray) -> np.ndarray:
+    return np.exp(logs - np.logaddexp.reduce(logs, None))
 
-    `along` is in cells, and `across` runs from -1 to 1.
-    """
-    share = 2 * along / count - 1
-    reach, lean = max(FURTHEST * count, 0.4), min(max(0.02 * count, 0.15), 0.9)
-    trials = np.stack(np.meshgrid(_steps(reach, 0.12), _steps(lean, 0.15), _steps(lean, 0.15)), -1).reshape(-1, 3)
-    terms = np.array([share, across, share * across])
-    phases = np.exp(2j * np.pi * (along - 0.5 - trials @ terms).astype(np.float32)).mean(1)
-    # The best-aligned trials, each at every whole-cell shift.
-    kept = np.argsort(-np.abs(phases) + 0.01 * np.abs(trials).sum(1), kind="stable")[:60]
-    wholes = _steps(np.ceil(reach), 1)
-    shifts = (np.angle(phases[kept])[:, None] / (2 * np.pi) + wholes).ravel()
-    trials = np.repeat(trials[kept], len(wholes), 0)
-    moved = along - shifts[:, None] - trials @ terms
-    numbers = np.floor(moved)
-    centred = np.exp(-(((moved - numbers - 0.5) / (1.3 * JITTER)) ** 2) / 2) / (1.3 * JITTER * np.sqrt(2 * np.pi))
-    possible = ((numbers >= 0) & (numbers < count)).astype(float)
-    for flat, end in ((flat_low, 0), (flat_high, count - 1)):
-        possible *= np.where(numbers == end, 0.02 + flat, 1.02 - flat)
-    edges = np.array([shifts - trials[:, 0], shifts + trials[:, 0]]) / (TRIM * count + 0.05)
-    oddness = 2 * np.log1p(edges**2 / 3).sum(0) + 2 * np.log1p((trials[:, 1:] / (SKEW * count + 0.03)) ** 2 / 3).sum(1)
-    odds = np.log(STRAYS / 4 + (1 - STRAYS) * centred * possible).sum(1) - oddness
-    order = np.argsort(-odds, kind="stable")
-    best = order[np.unique((numbers[order] - numbers[order[0]]).mean(1).round(), return_index=True)[1]]
-    return numbers[best], odds[best]
+
+def prior_chance(grid: Grid, grids: Grids) -> float:
+    return float(_chances(np.array(list({grid: UNLISTED, **grids}.values())))[0])
 
 
 def _in_gaps(rows: np.ndarray, cols: np.ndarray, gaps: np.ndarray) -> np.ndarray:
@@ -86,26 +75,45 @@ def _in_gaps(rows: np.ndarray, cols: np.ndarray, gaps: np.ndarray) -> np.ndarray
     return np.logaddexp(as_loose + np.log(1 - OLDER_PHOTOS), np.log(OLDER_PHOTOS))
 
 
-def refit(places: np.ndarray, flats: np.ndarray, rows: int, cols: int, gaps: np.ndarray | None = None) -> Refit:
+def refit(
+    places: np.ndarray,
+    flats: np.ndarray,
+    rows: int,
+    cols: int,
+    gaps: np.ndarray | None = None,
+    grids: Grids | None = None,
+) -> Refit:
     """From the anchors' places on the lid and the chance that their top, right, bottom and left are flat."""
+    grids = {(rows, cols): UNLISTED, **(grids or typed(rows, cols))}
     if len(places) < FEWEST:
-        return as_given(rows, cols)
-    # Border pieces first, as they alone tell a shift by a whole cell.
-    order = np.argsort((np.arange(len(places)) % 3 != 0) & (flats.max(1) < 0.6), kind="stable")[:MOST_ANCHORS]
+        return replace(as_given(rows, cols), trust=prior_chance((rows, cols), grids))
+    # Border pieces first, as they alone tell a shift by a whole cell, but not so many that they hide the rest.
+    bordering = flats.max(1) >= 0.6
+    some_border = bordering & (np.cumsum(bordering) % -(-2 * max(bordering.sum(), 1) // MOST_ANCHORS) == 0)
+    order = np.lexsort((np.arange(len(places)) % 3, ~some_border))[:MOST_ANCHORS]
     some, (top, right, bottom, left) = places[order], flats[order].T
-    col, col_odds = _numbered(some.real, 2 * some.imag / rows - 1, cols, left, right)
-    row, row_odds = _numbered(some.imag, 2 * some.real / cols - 1, rows, top, bottom)
-    odds = row_odds[:, None] + col_odds
+    x, y = 2 * some.real / cols - 1, 2 * some.imag / rows - 1
+    downs = number_lines(y, x, (top, bottom), rows, {grid[0] for grid in grids})
+    acrosses = number_lines(x, y, (left, right), cols, {grid[1] for grid in grids})
+    down_odds, across_odds = (
+        {n: np.logaddexp.reduce(one.odds) for n, one in lines.items()} for lines in (downs, acrosses)
+    )
+    of_grids = _chances(
+        np.array([prior + down_odds[down] + across_odds[across] for (down, across), prior in grids.items()])
+    )
+    row, col, odds = downs[rows].numbers, acrosses[cols].numbers, downs[rows].odds[:, None] + acrosses[cols].odds
     if gaps is not None and 0 < gaps.mean() < 1:
         odds += _in_gaps(row, col, gaps)
     down, across = np.unravel_index(odds.argmax(), odds.shape)
+    verdict = float(of_grids[0] * _chances(odds).max()), list(grids)[of_grids.argmax()] if of_grids.argmax() else None
     middles, size = col[across] + 1j * row[down] + 0.5 + 0.5j, (rows * cols) ** 0.5
     prior = size * np.array([3 * TRIM, 3 * TRIM, 3 * TRIM, 2 * SKEW, SKEW, SKEW, *4 * [SKEW / 2]])
     trust, bends = np.ones(len(some)), np.zeros(len(prior), complex)
     for number in range(8):
         if number == 4:
-            some = places
-            unbent = places - _terms(places, rows, cols) @ bends
+            some = unbent = places
+            for _ in range(4):  # each step leaves the share that the lid trims of the error
+                unbent = places - _terms(unbent, rows, cols) @ bends
             middles = np.floor(unbent.real) + 1j * np.floor(unbent.imag) + 0.5 + 0.5j
             trust = 1 / (1 + np.abs(unbent - middles) ** 2 / (4 * JITTER**2)) ** 2
         terms = _terms(middles, rows, cols)
@@ -115,4 +123,4 @@ def refit(places: np.ndarray, flats: np.ndarray, rows: int, cols: int, gaps: np.
         trust = 1 / (1 + misses**2 / (4 * JITTER**2)) ** 2
     # Few anchors are easy to fit, and leave the grid loose between them.
     slip = np.hypot(np.median(misses) / 1.18, as_given(rows, cols).slip * min(1, 4 / len(places)))
-    return Refit(rows, cols, bends, max(float(slip), 0.03), float((misses < 3 * JITTER).mean()))
+    return Refit(rows, cols, bends, max(float(slip), 0.03), float((misses < 3 * JITTER).mean()), *verdict)

@@ -1,30 +1,28 @@
 """Find the grid with a few detailed pieces, then match them all on it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from jeeves_tui.matching.features import PieceFeatures
+from jeeves_tui.matching.board import upright
+from jeeves_tui.matching.features import PieceFeatures, details
 from jeeves_tui.matching.picture.alignment import SLIDE
 from jeeves_tui.matching.picture.frame import flatness, upright_flatness
 from jeeves_tui.matching.picture.lid import FlatBox
 from jeeves_tui.matching.picture.matcher import Matcher
-from jeeves_tui.matching.picture.refit import Refit, as_given, refit
+from jeeves_tui.matching.picture.refit import FEWEST, Grids, Refit, as_given, refit
 from jeeves_tui.matching.picture.sweep import EVERYWHERE, STEPS
+from jeeves_tui.matching.sides.seams import meetings
 from jeeves_tui.progress import Progress, stretch
 
 SCOUTS = 60  # pieces sought over the whole lid, to find the grid
+TRUSTED = 0.995  # chance of the grid from which no more is done to check it
+FLAT = 0.6  # chance from which a side counts as flat
+SMALL_PATCH = 0.2  # of the largest patch of anchors, under which one may have slid as a whole
+FURTHEST_JOINED = 8  # joins from an anchor to the border: more than any lid trims
 CLOSER_LOOKS = 12_000  # places in all that get the sharp look, about half a second's work
-
-
-def details(features: PieceFeatures) -> np.ndarray:
-    """How much print each piece has that varies both ways, and so fixes a place."""
-    body = features.patches[:, 14:-14:2, 14:-14:2].astype(np.float32)
-    clean = (body[:, 1:, 1:, 3] > 200) & (body[:, :-1, 1:, 3] > 200) & (body[:, 1:, :-1, 3] > 200)
-    green = body[..., 1]
-    slopes = np.minimum(np.abs(np.diff(green, axis=1))[:, :, 1:], np.abs(np.diff(green, axis=2))[:, 1:])
-    return np.sqrt(slopes * clean).mean((1, 2)) * (features.misfits < 15)
 
 
 def scouts(features: PieceFeatures, count: int) -> np.ndarray:
@@ -43,19 +41,59 @@ def rounds_for(pieces: int) -> list[int]:
     return [each // 3, each // 3, each - 2 * (each // 3)]
 
 
-def _refitted(matcher: Matcher, grid: Refit, gaps: np.ndarray | None) -> Refit:
-    anchors = matcher.anchors
-    flats = upright_flatness(matcher.features, anchors)
-    return refit(grid(anchors.places), flats, grid.rows, grid.cols, gaps)
+def _on_border(matcher: Matcher, grid: Refit, joins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places and flat sides of the edge pieces that joins lead to from the anchors, even off a trimmed lid.
+
+    The walk starts from large patches of anchors that join: pieces that the lid lacks land anywhere, even by the few.
+    """
+    import networkx as nx  # late, as it is slow to import and seldom needed
+
+    anchors, flats, mates = matcher.anchors, flatness(matcher.features), np.full(4 * len(matcher.features), -1)
+    mates[joins] = joins[:, ::-1]
+    met = meetings(anchors, grid.cols)
+    joined = met[mates[met[:, 0]] == met[:, 1]] // 4
+    borne_out = np.zeros(len(flats), bool)
+    patches = list(nx.connected_components(nx.Graph(joined.tolist())))
+    for patch in patches:
+        borne_out[list(patch)] = len(patch) >= max(FEWEST, SMALL_PATCH * max(map(len, patches)))
+    start = (borne_out & (flats.max(1) < FLAT))[anchors.pieces]
+    places, turns, last = np.zeros(len(flats), complex), np.full(len(flats), -1), anchors.pieces[start]
+    places[last], turns[last] = anchors.places[start], anchors.turns[start]
+    for _ in range(FURTHEST_JOINED):
+        sides = (4 * last[:, None] + np.arange(4)).ravel()
+        sides = sides[(mates[sides] >= 0) & (turns[mates[sides] // 4] < 0)]
+        directions, last = (sides + turns[sides // 4]) % 4, mates[sides] // 4
+        places[last], turns[last] = places[sides // 4] - 1j * 1j**directions, (directions + 2 - mates[sides]) % 4
+        last = np.unique(last)
+    edge = np.flatnonzero((turns >= 0) & (flats.max(1) >= FLAT))
+    return grid(places[edge]), upright(flats[edge], turns[edge])
 
 
 def match(
-    box: FlatBox, features: PieceFeatures, photos: np.ndarray, progress: Progress, gaps: np.ndarray | None = None
+    box: FlatBox,
+    features: PieceFeatures,
+    photos: np.ndarray,
+    progress: Progress,
+    gaps: np.ndarray | None = None,
+    grids: Grids | None = None,
+    find_joins: Callable[[Matcher], np.ndarray] | None = None,
 ) -> tuple[Matcher, Refit]:
     """All the sightings, each with its photo's number, matched on the grid that is returned with them.
 
-    `gaps` marks the cells that no photo shows built.
+    `gaps` marks the cells that no photo shows built. `find_joins` gives the (n, 2) sides that meet; it is slow, and
+    is asked only if the picture leaves the grid in doubt.
     """
+    border = np.zeros(0, complex), np.zeros((0, 4))
+
+    def refitted(matcher: Matcher, grid: Refit) -> Refit:
+        places, flats = grid(matcher.anchors.places), upright_flatness(matcher.features, matcher.anchors)
+        if (
+            len(border[0]) >= FEWEST
+        ):  # then they replace the edge anchors, which the grid in use has drawn to its border
+            inner = flats.max(1) < FLAT
+            places, flats = np.append(places[inner], border[0]), np.vstack([flats[inner], border[1]])
+        return refit(places, flats, grid.rows, grid.cols, gaps, grids)
+
     plenty = len(features) >= 4 * SCOUTS  # then there is print to spare, and the seams make up for a hasty look
 
     def run(which: np.ndarray, grid: Refit, reach: int, tick: Callable[[float], None]) -> Matcher:
@@ -70,14 +108,18 @@ def match(
         grid = Refit(box.rows, box.cols, grid.bends, 0.03, 1)
         return run(everyone, grid, 1, partial(progress, "Matching the tiles")), grid
     matcher = run(scouts(features, SCOUTS), grid, EVERYWHERE, partial(stretch(progress, 0, 0.25), "Lining up the grid"))
-    better = _refitted(matcher, grid, gaps)
+    better = refitted(matcher, grid)
     if not better.bends.any() and len(features) <= SCOUTS:
-        return matcher, grid
-    for start, end in ((0.25, 0.85), (0.85, 1)):
+        return matcher, better
+    for start, end in ((0.25, 0.85), (0.85, 0.95), (0.95, 1)):
         grid = better
         matcher = run(everyone, grid, reach_for(grid), partial(stretch(progress, start, end), "Matching the pieces"))
-        better = _refitted(matcher, grid, gaps)
-        moved = np.abs(better(matcher.centres) - grid(matcher.centres))
-        if not better.bends.any() or np.percentile(moved, 95) < reach_for(grid) / STEPS + SLIDE:
+        better = refitted(matcher, grid)
+        if better.trust < TRUSTED and better.bends.any() and find_joins:
+            border, find_joins = _on_border(matcher, grid, find_joins(matcher)), None
+            better = refitted(matcher, grid)
+        moved = np.percentile(np.abs(better(matcher.centres) - grid(matcher.centres)), 95)
+        if not better.bends.any() or moved < reach_for(grid) / STEPS + SLIDE or better.likeliest:
             break
-    return matcher, grid
+    # A grid that has not come to rest may be a whole cell off.
+    return matcher, replace(grid, trust=better.trust / (1 if moved < 0.7 else 2), likeliest=better.likeliest)

@@ -40,6 +40,7 @@ from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.questions import QUESTIONS, Jump
 from jeeves_tui.ui.questions.table import TableScreen
 from jeeves_tui.ui.setup.correct import CorrectScreen
+from jeeves_tui.ui.setup.grid_offer import GridOfferScreen
 from jeeves_tui.ui.setup.photos import AddPhotosScreen, FoundScreen, WatchScreen
 from jeeves_tui.ui.widgets.dialogs import PageScreen, damage_page
 from jeeves_tui.ui.widgets.keys import KeyFooter
@@ -376,7 +377,10 @@ class PuzzleScreen(Screen[None]):
         self._open(lambda: dialogs.PartScreen(self.assistant, self.selection.merged()), self._moved)
 
     def action_correct(self) -> None:
-        self._open(lambda: CorrectScreen(self.assistant), self._moved)
+        grid = self.selection.advice.better_grid if self.selection.advice else None
+        self._open(
+            lambda: GridOfferScreen(self.assistant, grid) if grid else CorrectScreen(self.assistant), self._moved
+        )
 
     def action_built_photo(self) -> None:
         def read(update: BoardUpdate | None) -> None:

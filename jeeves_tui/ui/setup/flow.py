@@ -24,6 +24,7 @@ class Framing:
     box: BoxPhoto
     corners: Corners
     grid: Grid | None = None
+    count: int | None = None  # of the pieces, if the grid is only a guess from it
     quarters: int = 0  # clockwise turns so far
     nudged: bool = False  # the corners are the user's own, so no search may move them
 

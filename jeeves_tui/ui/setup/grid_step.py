@@ -16,6 +16,7 @@ from jeeves_tui.ui.setup.flow import Framing, Step
 from jeeves_tui.ui.widgets.dialogs import Problem
 from jeeves_tui.ui.widgets.picture import Picture
 
+COUNT_WILL_DO = "The count is enough: Jeeves finds the grid from your photos. Choose one only if you have counted."
 HOW_TO_COUNT = (
     "Boxes round their counts. To be sure, count the border: rows down one side, columns along the top, corners "
     "included. You can correct it later."
@@ -28,6 +29,11 @@ class GridStep(Step):
 
     _grids: tuple[Grid, ...] = ()
 
+    def __init__(self, or_count: bool = False) -> None:
+        """With `or_count`, the user may leave the grid for Jeeves to find."""
+        super().__init__()
+        self._or_count = or_count
+
     def compose(self) -> ComposeResult:
         yield Label("How many pieces does the box say? Or give rows x columns.", classes="ask")
         with Horizontal(classes="panes"):
@@ -37,19 +43,26 @@ class GridStep(Step):
                 grids.can_focus = False  # the arrows choose while the field keeps the typing
                 yield grids
                 yield Label(id="doubts", markup=False)
-                yield Label(HOW_TO_COUNT, classes="tip")
+                yield Label(COUNT_WILL_DO if self._or_count else HOW_TO_COUNT, classes="tip")
             yield Picture()
 
     def enter(self, framing: Framing) -> None:
         super().enter(framing)
         if framing.grid:
-            self.query_one(Input).value = str(framing.grid)
+            self.query_one(Input).value = str(framing.count or framing.grid)
         self.query_one(Picture).show(framing.box.flat(framing.corners))
         self._suggest()
 
     def grid(self) -> Grid:
         """The chosen grid. Raises a JeevesError if what is typed leads to none."""
         return self._read()[self.query_one(OptionList).highlighted or 0]
+
+    def count(self) -> int | None:
+        """The piece count, if the user leaves the grid to be found from it."""
+        return None if self.query_one(OptionList).highlighted else self._open_count()
+
+    def _open_count(self) -> int | None:
+        return read_count(self.query_one(Input).value) if self._or_count else None
 
     def action_choose(self, by: int) -> None:
         grids = self.query_one(OptionList)
@@ -62,7 +75,7 @@ class GridStep(Step):
             raise InputError("Type the piece count from the box, or rows x columns.")
         if (count := read_count(typed)) is not None:
             if grids := likely_grids(count, shape):
-                return grids
+                return [grids[0], *grids[:-1]] if self._or_count and len(grids) > 1 else grids
             raise InputError(f"No grid of about {count:,} pieces suits this picture. Give rows x columns.")
         grid = parse_grid(typed)
         swapped = Grid(grid.cols, grid.rows)
@@ -76,7 +89,10 @@ class GridStep(Step):
         except InputError:  # half typed: Enter says what is wrong
             self._grids = ()
         grids = self.query_one(OptionList)
-        grids.set_options(map(_entry, self._grids))
+        entries = list(map(_entry, self._grids))
+        if entries and self._open_count():
+            entries[0] = Content.assemble(("Let Jeeves find it", "bold"), f"  likely {self._grids[0]}")
+        grids.set_options(entries)
         grids.display = bool(self._grids)
         grids.border_title = "Likely grids · ↑ ↓ choose" if len(self._grids) > 1 else None
         grids.highlighted = 0 if self._grids else None

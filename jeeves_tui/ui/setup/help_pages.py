@@ -41,15 +41,14 @@ corner may lie outside the photo.
 
 GRID = """\
 [b]The grid[/]
-Type the piece count from the box and choose a grid with [b $text-accent]↑ ↓[/], or type rows x columns, such as \
-27x38. Boxes round their counts: 500 is often 19x27, and 1,000 is 27x38, 28x36 or 25x40.
+For a new puzzle, the piece count from the box is enough. If you know the grid, choose it with [b $text-accent]↑ ↓[/], \
+or type rows x columns, such as 27x38. Boxes round their counts: 500 is often 19x27, and 1,000 is 27x38, 28x36 or 25x40.
 
 [b]To be sure, count the border[/]
 With the picture upright, the pieces down the left side are the rows and those along the top are the columns. Count \
 both corners each time. Some boxes print the grid near the barcode.
 
-If the border is not built yet, take the likeliest. Jeeves warns you when the pieces disagree, and you can correct \
-the grid later."""
+When the pieces disagree with a grid, Jeeves lowers every chance and offers a better one."""
 
 SIZE = """\
 [b]The grid, with no box[/]

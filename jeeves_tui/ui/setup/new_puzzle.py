@@ -71,7 +71,7 @@ class PiecesStep(Step):
         picture.display = True
         picture.show(framing.box.flat(framing.corners))
         if grid:
-            picture.border_title = f"{grid} · {grid.cells:,} pieces"
+            picture.border_title = f"{'Probably ' * bool(framing.count)}{grid} · {grid.cells:,} pieces"
             lines = [MOVED] * self.moved + doubts(framing, grid)
             self.query_one("#doubts", Label).update("\n".join(f"! {line}" for line in lines))
 
@@ -89,7 +89,7 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("f7", "no_box")]
 
     def __init__(self) -> None:
-        box, art, grid, size, pieces = BoxStep(), ArtStep(), GridStep(), SizeStep(), PiecesStep()
+        box, art, grid, size, pieces = BoxStep(), ArtStep(), GridStep(or_count=True), SizeStep(), PiecesStep()
         super().__init__("New puzzle", [box, art, grid, size, pieces], "Start")
         self._with_box: list[Step] = [box, art, grid, pieces]
         self._without_box: list[Step] = [box, size, pieces]
@@ -118,9 +118,10 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
         elif framing is None:
             self._start(None, self.query_one(SizeStep).size_given(), None)
         elif isinstance(step, GridStep):
+            framing.count = step.count()
             self._look_again(framing, step.grid())
         elif isinstance(step, PiecesStep) and framing.grid:
-            self._start(framing.box.path, framing.grid, framing.corners)
+            self._start(framing.box.path, framing.count or framing.grid, framing.corners)
         else:
             self.go(1)
 

@@ -34,7 +34,7 @@ def _summit(three: np.ndarray) -> float:
     return float((three[2] - three[0]) / (2 * (2 * three[1] - three[0] - three[2]) + 1e-6))
 
 
-def _finds(lid: np.ndarray, view: np.ndarray, seen: np.ndarray, rows: int, cols: int) -> np.ndarray:
+def find_cells(lid: np.ndarray, view: np.ndarray, seen: np.ndarray, rows: int, cols: int) -> np.ndarray:
     """(n, 4): the places of cells in the view, and where they are on the box."""
     cells = np.argwhere(seen[CELL // 2 :: CELL, CELL // 2 :: CELL][MARGIN:-MARGIN, MARGIN:-MARGIN])
     if len(cells) > MOST_CELLS:
@@ -62,7 +62,7 @@ def match_cells(photo: np.ndarray, lid: np.ndarray, guess: np.ndarray, rounds: i
     match, wanted = Match(guess, np.zeros((0, 2))), detail(lid)
     for _ in range(rounds):
         view = from_above(photo, match.to_lid, rows, cols, CELL)
-        finds = _finds(wanted, detail(view.pixels), view.seen, rows, cols)
+        finds = find_cells(wanted, detail(view.pixels), view.seen, rows, cols)
         if len(finds) < FEWEST:
             break
         step, agree = cv2.findHomography(finds[:, :2], finds[:, 2:], cv2.RANSAC, AGREE, maxIters=5000)

@@ -10,6 +10,7 @@ from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built.cells import BUILT, OPEN, read_cells
 from jeeves_tui.vision.built.cover import read_cover
 from jeeves_tui.vision.built.cut_lines import is_cut
+from jeeves_tui.vision.built.islands import find_islands, tidied
 from jeeves_tui.vision.built.lattice import MOST_SLIP
 from jeeves_tui.vision.built.likeness import CELL, match_cells
 from jeeves_tui.vision.built.sides import OUTWARD, SIDE, trace_sides
@@ -45,11 +46,15 @@ def read_built(
     to_grid = np.asarray(to_grid, float)
     lid = flat_lid(box, corners, rows, cols, CELL)
     from_lid, grid = to_grid @ np.linalg.inv(match_cells(photo, lid, to_grid).to_lid), grid_corners(rows, cols)
+    as_on_box = lid
     # A plain picture can match far from its few details, and then the box is better left as it is.
     if np.abs(carried(grid, from_lid) - grid).max() < MOST_SLIP:
         lid = moved(lid, from_lid, CELL)
     glance = from_above(photo, to_grid, rows, cols, GLANCE)
     cover = read_cover(glance, glance.maps(stretch(progress, 0.1, 0.4), "Finding what is built"), lid)
+    if islands := find_islands(glance, cover, as_on_box):
+        glance = tidied(glance, islands)
+        cover = read_cover(glance, glance.maps(stretch(progress, 0.4, 0.55), "Finding what is built"), as_on_box)
     progress("Finding what is built", 0.55)
     cells = read_cells(cover)
 
@@ -61,7 +66,9 @@ def read_built(
         if built[row + 1 + int(step.imag), col + 1 + int(step.real)]
     ]
     sides = []
-    for done, side in enumerate(trace_sides(from_above(photo, to_grid, rows, cols, SIDE), cover, wanted)):
+    for done, side in enumerate(
+        trace_sides(tidied(from_above(photo, to_grid, rows, cols, SIDE), islands), cover, wanted)
+    ):
         progress("Tracing the gaps", 0.6 + 0.4 * done / len(wanted))
         sides += [side] if side else []
     return Built(

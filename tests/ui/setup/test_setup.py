@@ -3,9 +3,10 @@ import shutil
 import numpy as np
 import pytest
 
-from jeeves_tui.assistant import Assistant, list_sessions, live
+from jeeves_tui.assistant import Assistant, Grid, list_sessions, live
 from jeeves_tui.demo import save_photo
 from jeeves_tui.session.state import parse_id
+from jeeves_tui.ui.setup.correct import CorrectScreen
 from jeeves_tui.ui.widgets.paths import write_paths
 from tests.ui.player import FRAME, playing, until
 
@@ -41,8 +42,29 @@ async def test_a_new_puzzle_from_its_piece_count(small_demo, empty_photo, warm_c
         assert "Found 12 pieces in 1 photo" in player.read("#trail")
         assert "Not added: Found no pieces" in player.read("#left-out")
         await player.press("enter")
-        assert (player.state.grid, len(player.state.pieces)) == ((3, 4), 12)
+        assert (player.state.grid, player.state.count, len(player.state.pieces)) == ((3, 4), 12, 12)
         assert np.abs(np.subtract(player.state.corners, small_demo.corners)).max() < 10
+
+
+async def test_a_wrong_grid_is_put_right_with_one_key_and_keeps_the_placed_pieces(patterned_files):
+    box, photo, corners, _ = patterned_files
+    Assistant.create("Typed", box, [photo], Grid(6, 9), corners).place("A1", (0, 0))
+    async with playing("Typed") as player:
+        await player.press("G", "G")
+        assert isinstance(player.app.screen, CorrectScreen)
+        await player.press("escape")
+        assert "6 rows and 8 columns" in player.read(".dialog .row")
+        await player.press("enter")
+        await until(lambda: player.state.grid == (6, 8))
+        assert list(player.state.board.values()) == ["A1"]
+
+
+async def test_the_grid_follows_the_photos_where_only_the_count_was_given(patterned_files):
+    box, photo, corners, _ = patterned_files
+    assert Assistant.create("Count", box, [photo], 45, corners).state.grid != (6, 8)
+    async with playing("Count") as player:
+        await until(lambda: player.state.grid == (6, 8))
+        assert player.state.count == 45
 
 
 async def test_corners_move_by_keys_and_mouse_and_stay_where_they_were_put(small_demo):

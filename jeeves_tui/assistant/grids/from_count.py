@@ -1,12 +1,8 @@
-"""Choose a grid from the count on the box, and correct it later. Boxes round their counts, mostly downwards."""
+"""Choose a grid from the count on the box. Boxes round their counts, mostly downwards."""
 
 from math import isqrt, log
 
-from jeeves_tui.session import events
-from jeeves_tui.session.grid import LONGEST_SIDE, MOST_CELLS, Corners, Grid, check_count
-from jeeves_tui.session.rules import play
-from jeeves_tui.session.state import State
-from jeeves_tui.wording import counted
+from jeeves_tui.session.grid import LONGEST_SIDE, MOST_CELLS, Grid, check_count
 
 # The dies that large makers use, shorter side first, with the squared spreads of oddness that each is forgiven.
 COMMON_CUTS = (
@@ -24,6 +20,11 @@ OFFERED = 5  # grids: the list fits a small window
 
 def likely_grids(count: int, shape: float) -> list[Grid]:
     """The likeliest first, for art of this width over height."""
+    return [Grid(*grid) for grid in grid_odds(count, shape)][:OFFERED]
+
+
+def grid_odds(count: int, shape: float) -> dict[tuple[int, int], float]:
+    """The log prior of each grid that the count may stand for, likeliest first."""
     check_count(count)
 
     def oddness(grid: Grid) -> float:
@@ -39,7 +40,7 @@ def likely_grids(count: int, shape: float) -> list[Grid]:
         for grid in (Grid(short, long), Grid(long, short))
         if grid.cells >= count * FEWEST and long <= LONGEST_SIDE and suits(grid, shape)
     }
-    return sorted(grids, key=lambda grid: (oddness(grid), grid))[:OFFERED]
+    return {grid: -oddness(grid) / 2 for grid in sorted(grids, key=lambda grid: (oddness(grid), grid))}
 
 
 def suits(grid: Grid, shape: float) -> bool:
@@ -49,30 +50,3 @@ def suits(grid: Grid, shape: float) -> bool:
 
 def _oblong(grid: Grid, shape: float) -> float:
     return abs(log(shape * grid.rows / grid.cols))
-
-
-def correction(state: State, grid: Grid, corners: Corners | None, quarters: int) -> list[events.Event]:
-    """The events that lead to this grid and these corners, both as they are after the clockwise turn."""
-    step: list[events.Event] = []
-    if quarters % 4:
-        step.append(events.TurnBox.model_validate({"quarters": quarters % 4}))
-    turned = play(state, step)
-    if corners and corners != turned.corners:
-        step.append(events.SetCorners(corners=corners))
-    if grid != turned.grid or state.count:  # giving the grid confirms one that was found
-        step.append(events.SetGrid(grid=grid))
-    return step
-
-
-def losses(state: State, grid: Grid, quarters: int) -> list[str]:
-    """What this grid would clear from the board."""
-    if grid == (state.grid[::-1] if quarters % 2 else state.grid):
-        return []
-    counts = {
-        "placed piece": len(state.board),
-        "marked cell": len(state.marks),
-        "ruled-out cell": sum(len(piece.rejected) for piece in state.pieces.values()),
-        "noted side": len(state.sides),
-        "progress photo": len(state.built_photos),
-    }
-    return [counted(number, thing) for thing, number in counts.items() if number]

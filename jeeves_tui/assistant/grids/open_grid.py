@@ -1,14 +1,16 @@
-"""A grid that stays open, with only the piece count given, until the joined pieces show it."""
+"""A grid that stays open, with only the piece count given, until the picture or the joined pieces show it."""
 
 from pathlib import Path
 
 from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.grids.correction import losses
 from jeeves_tui.errors import InputError
 from jeeves_tui.session.grid import Corners, Grid, check_count, check_new_grid
 from jeeves_tui.session.state import GRID_HELP, State
 
 FAR = 0.1  # share of the count by which a grid may differ without remark: "500" runs to 540
 LEAST_ROOM = 0.5  # cells for each photographed piece: a frame with fewer is a few misread pieces, and not the puzzle
+MOST_GUESSES = 3  # grids tried in a row: the pieces show more on a grid that is nearer the truth
 OPEN = f"The grid is not known yet, so pieces have joins but no cells. {GRID_HELP}"
 
 
@@ -18,17 +20,18 @@ def check_size(size: Grid | int, box: Path | None, corners: Corners | None) -> t
         raise InputError("Corners lie on the box photo, and this puzzle has no box.")
     if not isinstance(size, int):
         return check_new_grid(Grid(*size)), None
-    if box:
-        raise InputError("With a box, give the grid's rows and columns, and not the piece count.")
     return None, check_count(size)
 
 
 def shown_grid(advice: Advice) -> Grid | None:
     """The grid, if it is still open and the pieces now show it."""
-    if advice.state.grid_known or advice.span is None:
+    state, shown = advice.state, advice.better_grid or advice.span
+    # A guess from the box gives way only while that costs the user nothing.
+    guessed = state.count and advice.better_grid and not losses(state, advice.better_grid, 0)
+    if shown is None or (state.grid_known and not guessed):
         return None
     try:
-        grid = check_new_grid(Grid(*advice.span))
+        grid = check_new_grid(Grid(*shown))
     except InputError:
         return None
     return grid if grid.cells >= LEAST_ROOM * len(advice.state.pieces) else None

@@ -1,0 +1,90 @@
+"""Notice pieces that are seen from the wrong side: all those in a mirrored photo, and any that lie face down."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from jeeves_tui.matching.features import PieceFeatures, concatenated, flipped
+from jeeves_tui.matching.picture.matcher import CONVINCING, Matcher
+from jeeves_tui.matching.picture.scouting import scouts
+from jeeves_tui.matching.picture.sweep import EVERYWHERE
+from jeeves_tui.matching.sides.built_sides import read_built_sides
+from jeeves_tui.matching.sides.seams import Sides, fit_seams, meetings
+from jeeves_tui.parallel import Tick
+from jeeves_tui.wording import letter
+
+TRIED = 6  # pieces of a poorly matched photo that are tried in the mirror
+ONE_PIECE, MIRRORED = 10.0, 9.0  # log odds for the mirror: the most that one piece can give, and what it takes in all
+FEWEST_ANCHORS = 3  # in a photo, from which its colours are known well enough to call one strange
+STRANGE = 8.0  # squared spreads between a piece's colour and the nearest plain cell's, from which it may be no print
+ALIKE = 8.0  # in Lab, within which two backs agree
+ALONE, SEVERAL = -3.0, 1.0  # log odds of a strange piece being face down, and of one that is like two others
+SOMEWHAT = 0.05  # plainness from which a cell may be a plain piece's
+DULL = 35.0  # chroma in Lab that no cardboard passes
+
+
+def _mirrored(matcher: Matcher, pieces: np.ndarray, tick: Tick) -> bool:
+    """Whether these pieces, which are of one photo, match the lid better in a mirror."""
+    pieces = pieces[~matcher.features.plain[pieces]]
+    if not len(pieces) or np.median(matcher.best_fits[pieces - matcher.first]) > CONVINCING:
+        return False
+    some = matcher.features[pieces]
+    some = some[scouts(some, TRIED)]
+    as_seen, in_mirror = (
+        Matcher(matcher.lid, one, np.zeros(len(one)), matcher.cell_oblong, matcher.slip).run(EVERYWHERE, [40], tick)
+        for one in (some, flipped(some, np.ones(len(some), bool)))
+    )
+    gains = np.clip(np.maximum(in_mirror.best_fits, 0) - np.maximum(as_seen.best_fits, 0), -ONE_PIECE, ONE_PIECE)
+    return bool(gains.sum() > MIRRORED and np.median(gains) > 0)
+
+
+def _strange(matcher: Matcher, pieces: np.ndarray) -> np.ndarray:
+    """Those of one photo's pieces that are plain and dull, in a colour that no plain part of the lid has."""
+    features = matcher.features
+    plain = pieces[features.plain[pieces] & (np.linalg.norm(features.tones[pieces, 1:], axis=1) < DULL)]
+    if not len(plain) or np.isin(matcher.anchors.pieces, pieces).sum() < max(FEWEST_ANCHORS, len(plain) / 2):
+        return plain[:0]
+    return plain[matcher.by_colour.apart(plain)[0][:, matcher.plain_cells > SOMEWHAT].min(1, initial=np.inf) > STRANGE]
+
+
+def face_down_pieces(matcher: Matcher, tick: Tick) -> np.ndarray:
+    """For each sighting. A logo or glare on the lid makes a colour strange too, so the cuts have the last word."""
+    features, photos, face_down = matcher.features, matcher.photos, np.zeros(len(matcher.features), bool)
+    strange = np.concatenate([_strange(matcher, np.flatnonzero(photos == photo)) for photo in np.unique(photos)])
+    if features.are_tiles or not len(strange):
+        return face_down
+    both, grid = concatenated([features, flipped(features[strange], np.ones(len(strange), bool))]), matcher.lid.grid
+    sides = Sides(both, np.append(photos, photos[strange]), read_built_sides([], grid, 0, 4 * len(both)))
+    seams, ways = fit_seams(sides, meetings(matcher.anchors, grid[1]), tick), np.r_[strange, len(features) : len(both)]
+    # Two backs fit each other either way up, so only the other pieces tell. A side's mate may not be here at all.
+    mean = (seams.ratios * ~np.isin(seams.mates // 4, ways)).sum(1) / (2 * len(features))
+    fits = np.log(np.where(seams.kinds != 0, 0.5 + 0.5 * mean, 1)).reshape(-1, 4).sum(1)[ways].reshape(2, -1)
+    tones = features.tones[strange]
+    several = (np.linalg.norm(tones[:, None] - tones, axis=2) < ALIKE).sum(1) >= 3
+    face_down[strange] = fits[1] - fits[0] + np.where(several, SEVERAL, ALONE) > 0
+    return face_down
+
+
+def in_mirrored_photos(matcher: Matcher, tick: Tick) -> np.ndarray:
+    """For each sighting. Photos that were matched before count as not mirrored."""
+    mirrored = np.zeros(len(matcher.features), bool)
+    for photo in () if matcher.features.are_tiles else np.unique(matcher.photos[matcher.first :]):
+        pieces = np.flatnonzero(matcher.photos == photo)
+        mirrored[pieces] = _mirrored(matcher, pieces, tick)
+    return mirrored
+
+
+def turned_over(features: PieceFeatures, mirrored: np.ndarray, face_down: np.ndarray) -> PieceFeatures:
+    """As the pieces are when they lie face up, and are seen in no mirror."""
+    return replace(flipped(features, mirrored ^ face_down), face_down=face_down)
+
+
+def wrong_side_notes(photos: np.ndarray, mirrored: np.ndarray, face_down: np.ndarray) -> list[str]:
+    notes = [
+        f"Photo {letter(photo)} is a mirror image, as from a front camera or a webcam. Its hints allow for that."
+        for photo in np.unique(photos[mirrored]).tolist()
+    ]
+    numbers = np.arange(len(photos)) - np.searchsorted(photos, photos) + 1
+    if backs := [f"{letter(int(photos[one]))}{numbers[one]}" for one in np.flatnonzero(face_down)]:
+        notes.append(f"Face down, it seems: {', '.join(backs)}. Hints go by shape; turn each over from left to right.")
+    return notes
