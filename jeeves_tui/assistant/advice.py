@@ -31,7 +31,7 @@ class Advice:
         """A piece's (rows, cols) chances."""
         if self.solution is None or piece not in self.state.pieces:
             return np.zeros(self.state.grid)
-        return self.solution.heat(list(self.state.pieces).index(piece))
+        return self.solution.heat(list(self.state.pieces).index(piece)) * self.solution.trust
 
     def fillers(self, cell: Cell, top: int) -> list[tuple[str, Hint]]:
         """The loose pieces for an open cell, likeliest first."""

@@ -30,6 +30,7 @@ TELLING_CLUSTER = 20  # pieces, from which their joins are better evidence than 
 TEACHING = 0.5  # chance from which a join teaches: the surest alone would flatter a good fit
 POOR = 0.2  # likelihood ratio of one seam, under which it deserves a second thought
 MISFITTING = 0.01  # the same of a settled piece's seams together, under which it is taken up again
+HOLDING = 10.0  # and from which they hold it, for each piece in doubt: among many, some stranger always fits well
 
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
@@ -71,6 +72,8 @@ class Growth:
         self.beside = beside(*self.grid)
         # By side: the side that it last met, and their likelihood ratio.
         self.seen_seams = np.full(len(seams.kinds), -1), np.zeros(len(seams.kinds))
+        # Pieces that only vouched for each other, as they would anywhere. Their place is left to `land`.
+        self.adrift = np.zeros(len(settled.placements), bool)
         self.concerned = settled.placements < 0  # the pieces that were ever in doubt, or would be if not vouched for
 
     def solve(
@@ -135,12 +138,13 @@ class Growth:
             known = self._holders()[:-1] >= 0
             known[footholds] = known[self.beside[self.built_sides >= 0]] = True
             band = cv2.dilate(known.reshape(self.grid).astype(np.uint8), _CROSS, iterations=BAND)
-            doubts = self._believe(band.ravel() > 0)
+            doubts, alone = self._believe(band.ravel() > 0)
             best = doubts.chances.max((1, 2), initial=0)
             # Settling goes by levels, the lower only when too few are left at the higher to make headway.
             sure = next((sure for sure in SURE if (best > sure).sum() > len(best) // 50), SURE[-1])
             if (best > sure).any():
                 self._settle(doubts, np.flatnonzero(best > sure), bool(known.any()))
+                self._take_up_adrift(doubts, alone)
             # Each piece is taken up once at most, so growth ends.
             misfitting = self.seam_ratios().prod(1) < MISFITTING
             self.concerned |= misfitting
@@ -193,6 +197,20 @@ class Growth:
         self.settled.placements[pieces] = 4 * doubts.cells[cells[first]] + turns[first]
         self.settled.chances[pieces], self.settled.grown[pieces] = chances.max(1)[first], grown
 
+    def _take_up_adrift(self, doubts: Doubts, alone: np.ndarray) -> None:
+        """Of the pieces just settled, keep those that are sure `alone`, or that seams hold to one that is kept."""
+        placements = self.settled.placements
+        rows = np.flatnonzero((placements[doubts.pieces] >= 0) & ~self.adrift[doubts.pieces])
+        rows = rows[alone[rows, np.searchsorted(doubts.cells, placements[doubts.pieces[rows]] // 4)] < SURE[-1]]
+        pieces = doubts.pieces[rows]
+        seams, next_cells = self.seam_ratios()[pieces], self.beside[:, placements[pieces] // 4].T
+        while True:
+            hold = seams.prod(1, where=~np.isin(next_cells, placements[pieces] // 4))
+            if (weak := hold < HOLDING * len(doubts.pieces)).all():
+                break
+            pieces, seams, next_cells = pieces[weak], seams[weak], next_cells[weak]
+        placements[pieces], self.adrift[pieces] = -1, True
+
     def _with_seams(self, odds: np.ndarray, pieces: np.ndarray, cells: np.ndarray) -> np.ndarray:
         """Multiplies the odds, in place, by the seams with whatever is settled or built beside each cell."""
         directions, which, theirs = self._shown(cells)
@@ -207,12 +225,15 @@ class Growth:
             _fours(odds)[:, near] = ratios.view("V16")
         return odds
 
-    def _believe(self, band: np.ndarray) -> Doubts:
-        """The chances of the pieces in doubt, given the settled ones, with seams counting within the band."""
+    def _believe(self, band: np.ndarray) -> tuple[Doubts, np.ndarray]:
+        """The chances of the pieces in doubt, given the settled ones, with seams counting within the band.
+
+        With them come the (pieces, cells) chances that they would have without their seams with each other.
+        """
         pieces, cells = np.flatnonzero(self.settled.placements < 0), self._free_cells()
         odds = self.odds.of(pieces, cells)
         if not odds.size:
-            return Doubts(pieces, cells, odds)
+            return Doubts(pieces, cells, odds), odds[..., 0]
         self._with_seams(odds, pieces, cells)
         # Past this a piece is certain, and single precision would overflow.
         excess = odds.max((1, 2)) / np.float32(1e12)
@@ -233,14 +254,15 @@ class Growth:
         odds[piece, cell, turn] = 0
         by_cell = _by_cell(odds)
         elsewhere, others = 1 + by_cell @ room, 1 + claim @ by_cell
-        candidates = Candidates(pieces[piece], cells[cell], turn, listed_odds / elsewhere[piece] / others[cell])
+        listed_odds /= elsewhere[piece] * others[cell]
+        candidates = Candidates(pieces[piece], cells[cell], turn, listed_odds, ~self.adrift[pieces[piece]])
         near = np.where(band & np.append(band, False)[self.beside], self.beside, len(band))
         chances = pass_beliefs(candidates, self.seams, near, PASSES)
         piece_left = np.maximum(1 - np.bincount(piece, chances, len(pieces)), 1e-9) / elsewhere
         odds *= piece_left.astype(np.float32)[:, None, None]
         odds *= room.repeat(4).reshape(-1, 4)
         odds[piece, cell, turn] = chances
-        return Doubts(pieces, cells, odds)
+        return Doubts(pieces, cells, odds), shares
 
 
 def only_joined(seams: SeamRatios, pieces: int, confirmed: np.ndarray, tick: Tick) -> Doubts:

@@ -21,6 +21,7 @@ class Candidates:
     cells: np.ndarray
     turns: np.ndarray
     odds: np.ndarray  # against the piece being a stray
+    linked: np.ndarray  # whether its good seams with other candidates count
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -39,8 +40,9 @@ def _links(
     sides[candidates.facing(direction + 2)] = cells[candidates.cells] = 1
     sides, cells = sides.cumsum() * sides, cells.cumsum() * cells
     table = np.zeros((sides.max() + 1, cells.max() + 1), np.int32)
-    table[sides[candidates.facing(direction + 2)], cells[candidates.cells]] = np.arange(1, len(candidates) + 1)
-    beyond = cells[next_cells[candidates.cells]]
+    numbers = np.arange(1, len(candidates) + 1) * candidates.linked
+    table[sides[candidates.facing(direction + 2)], cells[candidates.cells]] = numbers
+    beyond = cells[next_cells[candidates.cells]] * candidates.linked
     asking = np.flatnonzero(beyond)
     rows, mates, ratios = seams.listed(candidates.facing(direction)[asking])
     theirs = table[sides[mates], beyond[asking][rows]]

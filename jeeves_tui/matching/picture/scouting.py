@@ -11,7 +11,7 @@ from jeeves_tui.matching.features import PieceFeatures, details
 from jeeves_tui.matching.picture.alignment import SLIDE
 from jeeves_tui.matching.picture.frame import flatness, upright_flatness
 from jeeves_tui.matching.picture.lid import FlatBox
-from jeeves_tui.matching.picture.matcher import Matcher
+from jeeves_tui.matching.picture.matcher import RECOGNISED, Matcher
 from jeeves_tui.matching.picture.refit import FEWEST, Grids, Refit, as_given, refit
 from jeeves_tui.matching.picture.sweep import EVERYWHERE, STEPS
 from jeeves_tui.matching.sides.seams import meetings
@@ -87,11 +87,12 @@ def match(
 
     def refitted(matcher: Matcher, grid: Refit) -> Refit:
         places, flats = grid(matcher.anchors.places), upright_flatness(matcher.features, matcher.anchors)
-        if (
-            len(border[0]) >= FEWEST
-        ):  # then they replace the edge anchors, which the grid in use has drawn to its border
-            inner = flats.max(1) < FLAT
+        inner = flats.max(1) < FLAT
+        if len(border[0]) >= FEWEST:  # they replace the edge anchors, which the grid in use has drawn to its border
             places, flats = np.append(places[inner], border[0]), np.vstack([flats[inner], border[1]])
+        else:  # a faint edge piece that the lid trims matches the next cell better than its own
+            faint = ~inner & (matcher.best_fits[matcher.anchors.pieces] < RECOGNISED)
+            flats[faint] = np.minimum(flats[faint], 0.5)
         return refit(places, flats, grid.rows, grid.cols, gaps, grids)
 
     plenty = len(features) >= 4 * SCOUTS  # then there is print to spare, and the seams make up for a hasty look
