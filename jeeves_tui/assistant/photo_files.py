@@ -1,7 +1,7 @@
 """The user's photo files: which will do, what they hold, and the outlines in them as a session saves them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +25,8 @@ class Outlined:
 
     saved: list[list[int]]
     notes: Sequence[str] = ()
+    joins: Sequence[tuple[int, int]] = ()  # the outlines that interlock, the lower index first
+    left_out: Sequence[np.ndarray] = ()  # outlines, in the photo's pixels, of what the notes say was left out
 
     @property
     def outlines(self) -> list[np.ndarray]:
@@ -60,7 +62,7 @@ def outlined(outlines: Iterable[np.ndarray], notes: Sequence[str] = ()) -> Outli
 
 def find_outlines(photo: np.ndarray, progress: Progress) -> Outlined:
     finds = find_pieces(photo, progress)
-    return outlined(finds.outlines, finds.notes)
+    return replace(outlined(finds.outlines, finds.notes), joins=finds.joins, left_out=finds.left_out)
 
 
 def no_pieces(path: Path, notes: Sequence[str]) -> PhotoError:

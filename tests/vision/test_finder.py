@@ -70,6 +70,7 @@ def test_clutter_and_a_piece_mostly_outside_are_left_out():
     finds = find_pieces(photo)
     assert len(finds.outlines) == len(SPOTS)
     assert any("1 piece cut by the photo's edge" in note for note in finds.notes)
+    assert any(outline[:, 0].min() > 640 for outline in finds.left_out)
 
 
 @pytest.mark.parametrize("size", [(400, 300), (1, 1), (900, 2)])

@@ -1,6 +1,7 @@
 """Find the loose pieces in a photo, and say what was left out."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -35,6 +36,8 @@ TINY = 30  # pixels a side in the photo, under which the print cannot be read
 class Finds:
     outlines: list[np.ndarray]  # in reading order, in the photo's pixels
     notes: list[str]
+    joins: Sequence[tuple[int, int]] = ()  # the outlines that interlock, the lower index first
+    left_out: Sequence[np.ndarray] = ()  # outlines of the cut pieces, heaps and unclear things in the notes
 
 
 def _tabs(blob: Blob) -> int:
@@ -101,19 +104,19 @@ def _usual_areas(blobs: list[Blob], likely: list[Blob], maps: Maps) -> np.ndarra
     return np.clip(usual, 0.75 * areas.min(), 1.35 * areas.max())
 
 
-def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[str]]:
-    """The blobs that are whole pieces, and notes on the others."""
+def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[Blob], list[str]]:
+    """The blobs that are whole pieces, those worth a note, and the notes."""
     likely = [blob for blob in blobs if _likeness(blob) > PLAINLY_A_PIECE[_tabs(blob)]]
     if not likely:  # then the rest is a picture or clutter
-        return [], []
+        return [], [], []
     areas = _usual_areas(blobs, likely, maps)
-    pieces, cut, clumps, others = [], 0, 0, 0
+    pieces, cut, clumps, others = [], [], [], []
     for blob, area in zip(blobs, areas, strict=True):
         share, edge, misfit = blob.area / area, _cut_off(blob, maps), blob.shape.misfit
         if edge > 0.1 and (edge > 1.2 or share < 0.65 or misfit > WORST_MISFIT):
-            cut += share < SIZES[1]
+            cut += [blob] if share < SIZES[1] else []
         elif share > CLUMPED and misfit > CLEAN and blob.belief > 0.8 and share < 8:
-            clumps += 1
+            clumps.append(blob)
         elif (
             SIZES[0] < share < SIZES[1]
             and misfit < WORST_MISFIT * (1.6 if blob.belief > 0.9 and 0.7 < share < 1.4 else 1)
@@ -121,21 +124,21 @@ def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[str]]:
             and _tabs(blob) > (edge > 0.1)
         ):
             pieces.append(blob)
-        else:
-            others += share > SIZES[0]
+        elif share > SIZES[0]:
+            others.append(blob)
     notes = []
     if cut:
-        notes.append(f"Left out {_some(cut, 'piece', 'pieces')} cut by the photo's edge. Step back a little.")
+        notes.append(f"Left out {_some(len(cut), 'piece', 'pieces')} cut by the photo's edge. Step back a little.")
     if clumps:
-        notes.append(f"Left out {_some(clumps, 'heap', 'heaps')} of pieces. Spread them so that none overlap.")
+        notes.append(f"Left out {_some(len(clumps), 'heap', 'heaps')} of pieces. Spread them so that none overlap.")
     if others:
         notes.append(
-            f"Left out {_some(others, 'thing', 'things')} with no clear piece's outline. "
+            f"Left out {_some(len(others), 'thing', 'things')} with no clear piece's outline. "
             "If a piece is missing, lay it on a plain surface of another colour, in even light."
         )
     if (maps.built > 0.7).sum() > 6 * np.median(areas):
-        notes.append("Left out pieces that are already joined. Add the photo as one of the built puzzle to mark them.")
-    return pieces, notes
+        notes.append("Left out pieces that are already joined. `jeeves table` takes them in.")
+    return pieces, cut + clumps + others, notes
 
 
 def _elsewhere(doubts: list[Blob], found: list[Blob], maps: Maps) -> list[Blob]:
@@ -162,15 +165,16 @@ def _interlocking(photo: np.ndarray, progress: Progress) -> Finds:
         look_again(maps, photo, blob.shape.outline.mean(0), 1.5 * side * scale)
     if doubtful:
         blobs = find_blobs(maps, side * scale)
-    pieces, notes = _sift(blobs, maps)
+    pieces, left_out, notes = _sift(blobs, maps)
     rest = [blob for blob in blobs if not any(blob is piece for piece in pieces)]
     pieces, more = with_plain_pieces(image, pieces, side * scale)
     if more:
-        pieces, notes = _sift(pieces + more + _elsewhere(rest, more, maps), maps)
+        pieces, left_out, notes = _sift(pieces + more + _elsewhere(rest, more, maps), maps)
     if pieces and side < TINY:
         notes.append("The pieces are very small in this photo. Move closer, with fewer pieces in each photo.")
     stretch = np.divide(photo.shape[1::-1], maps.face.shape[::-1])
-    return Finds([(piece.shape.outline + 0.5) * stretch - 0.5 for piece in pieces], notes)
+    outlines, others = ([(blob.shape.outline + 0.5) * stretch - 0.5 for blob in some] for some in (pieces, left_out))
+    return Finds(outlines, notes, left_out=others)
 
 
 def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
@@ -181,4 +185,4 @@ def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
     if sum(np.count_nonzero(shape.kinds) > 1 for shape in some) <= len(some) / 2:
         rectangles = find_rectangles(photo)
         finds = Finds(rectangles, []) if len(rectangles) > len(finds.outlines) else finds
-    return Finds([finds.outlines[index] for index in reading_order(finds.outlines)], finds.notes)
+    return replace(finds, outlines=[finds.outlines[index] for index in reading_order(finds.outlines)])
