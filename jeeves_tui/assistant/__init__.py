@@ -4,7 +4,6 @@ from jeeves_tui.assistant.add_photos import Added
 from jeeves_tui.assistant.advice import Advice, PieceReport, Report, say_region
 from jeeves_tui.assistant.analysis import InterimAdvice
 from jeeves_tui.assistant.assistant import Assistant
-from jeeves_tui.assistant.board_update import BoardUpdate
 from jeeves_tui.assistant.box_photo import BoxPhoto, too_small, turn_corners, way_up_like
 from jeeves_tui.assistant.grids.correction import losses
 from jeeves_tui.assistant.grids.from_count import likely_grids, suits
@@ -40,6 +39,7 @@ from jeeves_tui.assistant.shelf import (
     import_session,
     rename_session,
 )
+from jeeves_tui.assistant.table.board_update import BoardUpdate
 from jeeves_tui.hint import HOPELESS, SURE, Hint, Join, Region
 from jeeves_tui.session.events import SIDES, Shape
 from jeeves_tui.session.grid import (

@@ -7,22 +7,32 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from operator import eq
 from pathlib import Path
 
 import numpy as np
 
 from jeeves_tui.assistant import cache
-from jeeves_tui.assistant.analysis import recall_features
-from jeeves_tui.assistant.photo_files import Outlined, PhotoFile, check_file, check_files, find_outlines, no_pieces
+from jeeves_tui.assistant.analysis import board_key, recall_features
+from jeeves_tui.assistant.photo_files import (
+    Outlined,
+    PhotoFile,
+    check_file,
+    check_files,
+    find_outlines,
+    no_pieces,
+    outlined,
+)
 from jeeves_tui.assistant.pictures import Crops, crop_pieces
+from jeeves_tui.assistant.table.board_update import Reading
 from jeeves_tui.errors import JeevesError, MoveError, PhotoError, one_line
 from jeeves_tui.matching.features import PieceFeatures, describe_pieces
 from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.parallel import each_photo
 from jeeves_tui.progress import SAVING, Progress, stretch
 from jeeves_tui.session.album import OUTLINES, Files, encode_outlines, name_for
-from jeeves_tui.session.events import AddPhoto, Merge
-from jeeves_tui.session.rules import check_room
+from jeeves_tui.session.events import AddPhoto, Event, JoinPieces, Merge
+from jeeves_tui.session.rules import check_room, play
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Piece, Sighting, State
 from jeeves_tui.vision.photo import read_photo
@@ -36,6 +46,8 @@ class NewPhoto:
     event: AddPhoto
     features: PieceFeatures
     files: Files
+    outlines: list[np.ndarray]
+    joins: list[list[int]]  # pairs of outlines that lie joined
 
 
 @dataclass(frozen=True)
@@ -46,6 +58,7 @@ class Batch:
     left_out: list[str] = field(default_factory=list)  # a sentence on each photo that will not be added
     errors: list[JeevesError] = field(default_factory=list)  # of those, the ones that are unreadable or have no pieces
     later: Sequence[Path] = ()  # not read, since only the first was wanted at once
+    boards: list[Reading] = field(default_factory=list)  # of the built part, where that was looked for and seen
 
     @property
     def events(self) -> list[AddPhoto]:
@@ -53,7 +66,8 @@ class Batch:
 
     @property
     def files(self) -> dict[str, Callable[[], bytes]]:
-        return {name: fetch for photo in self.photos for name, fetch in photo.files.items()}
+        files = {name: fetch for photo in self.photos for name, fetch in photo.files.items()}
+        return files | {board.photo.file: board.original.fetch for board in self.boards}
 
     @property
     def notes(self) -> list[str]:
@@ -61,13 +75,13 @@ class Batch:
 
     def without(self, known: Iterable[AddPhoto]) -> "Batch":
         """Less the photos that reached the session while these were being read."""
-        digests = set(map(_digest, known))
+        digests = {_digest(photo) for photo in known if photo.pieces}
         again = [f"{photo.name} is already in this session." for photo in self.events if _digest(photo) in digests]
         photos = [photo for photo in self.photos if _digest(photo.event) not in digests]
         return replace(self, photos=photos, left_out=self.left_out + again)
 
     def check_any(self) -> "Batch":
-        if self.left_out and not self.photos:
+        if self.left_out and not self.photos and not self.boards:
             raise NoneAdded(" ".join(self.left_out))
         return self
 
@@ -89,44 +103,64 @@ class Search:
 
     outlines: np.ndarray  # the bytes of their file
     notes: np.ndarray
+    joins: np.ndarray
+    left_out: np.ndarray  # as `outlines`
+
+    @property
+    def pieces(self) -> Outlined:
+        return Outlined(json.loads(self.outlines.tobytes()))
+
+    @property
+    def things(self) -> Outlined:
+        """Those that were left out."""
+        return Outlined(json.loads(self.left_out.tobytes()))
 
 
 class NoneAdded(PhotoError):
     """Every photo was looked at and left out. The message says why of each."""
 
 
+# Takes a photo, and the pieces found in it if any.
+BoardFinder = Callable[[PhotoFile, AddPhoto | None, Progress], Reading | None]
 # Takes the session's folder, the photos to read, and those that the session has.
-Reader = Callable[[Path, Sequence[Path], Sequence[AddPhoto], Progress], Batch]
-# Takes the state as it was before the reading.
-Saver = Callable[[Session, State, Batch, Progress], Added]
+Reader = Callable[[Path, Sequence[Path], Sequence[AddPhoto], Progress, BoardFinder | None], Batch]
+Plan = tuple[list[Event], list[str]]  # what else a move does, and sentences on that
+# Takes the state, and the events that add the batch's pieces to it.
+Planner = Callable[[State, Sequence[Event], Batch, Progress], Plan]
 
 
-def read_all(session: Path, paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress) -> Batch:
+def read_all(
+    session: Path, paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress, look: BoardFinder | None
+) -> Batch:
     """For commands: one bad photo refuses them all."""
     check_room(len(known) + len(paths))
     check_files(paths)
-    batch = read_usable(session, paths, known, progress)
+    batch = read_usable(session, paths, known, progress, look)
     if batch.errors:
         raise batch.errors[0]
     return batch
 
 
-def read_first(session: Path, paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress) -> Batch:
+def read_first(
+    session: Path, paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress, look: BoardFinder | None
+) -> Batch:
     """For the app, where play starts with the first photo that will do."""
     check_room(len(known) + len(paths))
     for path in paths:  # a mistyped name is best mended while it is still in its field
         check_file(path)
     left_out: list[str] = []
     for done, path in enumerate(paths, 1):
-        batch = read_usable(session, [path], known, progress)
+        batch = read_usable(session, [path], known, progress, look)
         left_out += batch.left_out
-        if batch.photos:
-            return Batch(batch.photos, left_out, later=paths[done:])
+        if batch.photos or batch.boards:
+            return replace(batch, left_out=left_out, later=paths[done:])
     return Batch(left_out=left_out)
 
 
-def read_usable(session: Path, paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress) -> Batch:
-    """Find the pieces in each photo that is new. A bad one is left out."""
+def read_usable(
+    session: Path, paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress, look: BoardFinder | None
+) -> Batch:
+    """Find the pieces in each photo that is new, and `look` for what is built. A bad one is left out."""
     check_room(len(known) + len(paths))
     batch, files = Batch(), list[PhotoFile]()
 
@@ -134,25 +168,45 @@ def read_usable(session: Path, paths: Sequence[Path], known: Sequence[AddPhoto],
         batch.errors.append(error)
         batch.left_out.append(one_line(str(error)))
 
+    def read(file: PhotoFile, progress: Progress) -> tuple[NewPhoto | JeevesError | None, Reading | None]:
+        share, number = 0.5 if look else 1, numbers.get(file.digest)
+        outcome = _try_reading(session, file, stretch(progress, 0, share)) if number is None else None
+        pieces = outcome.event if isinstance(outcome, NewPhoto) else None if number is None else known[number]
+        return outcome, look(file, pieces, stretch(progress, share, 1)) if look else None
+
     for path in paths:
         try:
             files.append(PhotoFile(path))
         except JeevesError as error:
             leave_out(error)
-    numbers = {_digest(photo): number for number, photo in enumerate(known)}
-    firsts = {file.digest: file for file in reversed(files) if file.digest not in numbers}
-    fresh = [file for file in files if firsts.get(file.digest) is file]
-    outcomes = dict(zip(fresh, each_photo(fresh, partial(_try_reading, session), progress), strict=True))
+    numbers = {_digest(photo): number for number, photo in enumerate(known) if photo.pieces}
+    firsts = {file.digest: file for file in reversed(files)}
+    distinct = [file for file in files if firsts[file.digest] is file]
+    outcomes = dict(zip(distinct, each_photo(distinct, read, progress), strict=True))
     for file in files:
-        outcome = outcomes.get(file)
+        outcome, board = outcomes.get(file, (None, None))
+        batch.boards.extend([board] if board else [])
         if isinstance(outcome, NewPhoto):
             numbers[file.digest] = len(known) + len(batch.photos)
             batch.photos.append(outcome)
+        elif board:
+            continue
         elif outcome:
             leave_out(outcome)
         elif (number := numbers.get(file.digest)) is not None:
             batch.left_out.append(one_line(f"{file.path} is already in this session, as photo {letter(number)}."))
     return batch
+
+
+def search(session: Path, file: str, pixels: Callable[[], np.ndarray], progress: Progress) -> Search:
+    def make() -> Search:
+        found = find_outlines(pixels(), progress)
+        pieces, things = (
+            np.frombuffer(encode_outlines(one.saved), np.uint8) for one in (found, outlined(found.left_out))
+        )
+        return Search(pieces, np.array(found.notes, str), np.array(found.joins, int), things)
+
+    return cache.recall(session, Search, file, make)
 
 
 def _try_reading(session: Path, file: PhotoFile, progress: Progress) -> NewPhoto | JeevesError:
@@ -171,15 +225,10 @@ def _read(session: Path, file: PhotoFile, progress: Progress) -> NewPhoto:
         file.fetch()  # or another photo's pieces would be cached under this one's name
         return read
 
-    def search() -> Search:
-        found = find_outlines(pixels(), stretch(progress, 0, 0.8))
-        if not found.saved:
-            raise no_pieces(file.path, found.notes)
-        return Search(np.frombuffer(encode_outlines(found.saved), np.uint8), np.array(found.notes, str))
-
-    searched = cache.recall(session, Search, file.file, search)
-    content = searched.outlines.tobytes()
-    outlines = Outlined(json.loads(content)).outlines
+    searched = search(session, file.file, pixels, stretch(progress, 0, 0.8))
+    content, outlines = searched.outlines.tobytes(), searched.pieces.outlines
+    if not outlines:
+        raise no_pieces(file.path, searched.notes.tolist())
     event = AddPhoto(
         file=file.file,
         name=one_line(file.path.name),
@@ -190,7 +239,9 @@ def _read(session: Path, file: PhotoFile, progress: Progress) -> NewPhoto:
     inputs = event.file, event.outlines
     cache.recall(session, Crops, inputs, lambda: crop_pieces(pixels(), outlines))
     features = cache.recall(session, PieceFeatures, inputs, lambda: describe_pieces(pixels(), outlines))
-    return NewPhoto(event, features, {event.file: file.fetch, event.outlines: lambda: content})
+    return NewPhoto(
+        event, features, {event.file: file.fetch, event.outlines: lambda: content}, outlines, searched.joins.tolist()
+    )
 
 
 def find_merges(
@@ -204,32 +255,67 @@ def find_merges(
     return [Merge(piece=sightings[first].id, other=sightings[again].id) for first, again in repeats]
 
 
-def save(session: Session, state: State, batch: Batch, progress: Progress, keep_undone: bool = False) -> Added:
-    """As one move, which is refused if the session's photos or pieces are no longer as in `state`."""
-    batch = batch.without([*state.photos, *(session.record.undone_photos() if keep_undone else ())]).check_any()
-    known = recall_features(session.album, state.photos, stretch(progress, 0, 0.3))
-    merges = find_merges(known, state.pieces.values(), batch, stretch(progress, 0.3, 1))
-    progress(SAVING, 1)
-    session.move((*batch.events, *merges), batch.files, partial(_same_pieces, state), keep_undone=keep_undone)
-    pieces, first = sum(photo.pieces for photo in batch.events), len(state.photos)
-    again = f", {len(merges):,} of them seen before" if merges else ""
-    said = f"Added {counted(len(batch.photos), 'photo')} with {counted(pieces, 'piece')}{again}."
-    close_up = (merges[0].piece if merges else Sighting(first, 0).id) if pieces == 1 else None
-    numbers = range(first, first + len(batch.photos))
-    return Added([said, *batch.notes], close_up, numbers, tuple(batch.left_out), tuple(batch.later))
+def joins_seen(state: State, batch: Batch) -> list[JoinPieces]:
+    """Of the blocks in the batch, whose photos are this state's last. What the user has said of a pair stands."""
+    tried, joins = set(map(frozenset, state.joins)), []
+    for number, photo in enumerate(batch.photos, len(state.photos) - len(batch.photos)):
+        for pair in photo.joins:
+            one, other = (state.piece(Sighting(number, outline).id).id for outline in pair)
+            if frozenset((one, other)) not in tried:
+                tried.add(frozenset((one, other)))
+                joins.append(JoinPieces(piece=one, other=other, fits=True))
+    return joins
 
 
-def save_during_play(
-    session: Session, state: State, batch: Batch, progress: Progress, keep_undone: bool = False
+def events_for(state: State, known: Sequence[PieceFeatures], batch: Batch, progress: Progress) -> list[Event]:
+    """Those that add the batch's pieces to a state whose photos have these features."""
+    if not batch.photos:
+        return []
+    known = known or [batch.photos[0].features[:0]] * len(state.photos)
+    events: list[Event] = [*batch.events, *find_merges(known, state.pieces.values(), batch, progress)]
+    return [*events, *joins_seen(play(state, events), batch)]
+
+
+def save(
+    session: Session,
+    state: State,
+    batch: Batch,
+    progress: Progress,
+    plan: Planner | None = None,
+    keep_undone: bool = False,
 ) -> Added:
-    """The same, tried again whenever a move changes the pieces meanwhile."""
+    """As one move. It is worked out again whenever another move, made meanwhile, changes what it rests on."""
     while True:
+        fresh = batch.without([*state.photos, *(session.record.undone_photos() if keep_undone else ())]).check_any()
+        known = recall_features(session.album, state.photos, stretch(progress, 0, 0.2)) if fresh.photos else []
+        step = events_for(state, known, fresh, stretch(progress, 0.2, 0.6))
+        more, sentences = plan(state, step, fresh, stretch(progress, 0.6, 1)) if plan else ([], [])
+        if not step and not more:
+            raise NoneAdded("There is nothing new in that photo.")
+        holds = partial(eq if more else _same_pieces, state)
+        progress(SAVING, 1)
         try:
-            return save(session, state, batch, progress, keep_undone)
+            session.move((*step, *more), fresh.files, holds, keep_undone=keep_undone)
         except MoveError:
-            if _same_pieces(state, session.state):
+            if holds(session.state) or (fresh.boards and board_key(state) != board_key(session.state)):
                 raise
             state = session.state
+        else:
+            return _added(state, step, fresh, sentences)
+
+
+def _added(state: State, step: Sequence[Event], batch: Batch, sentences: list[str]) -> Added:
+    merges = [event for event in step if type(event) is Merge]
+    joined = {name for event in step if type(event) is JoinPieces for name in (event.piece, event.other)}
+    pieces, first = sum(photo.pieces for photo in batch.events), len(state.photos)
+    said = f"Added {counted(len(batch.photos), 'photo')} with {counted(pieces, 'piece')}"
+    said += f", {len(merges):,} of them seen before" * bool(merges) + f", {len(joined):,} newly joined" * bool(joined)
+    close_up = None
+    if pieces == 1 and not batch.boards:
+        close_up = state.piece(merges[0].piece).id if merges else Sighting(first, 0).id
+    move = " ".join([f"{said}."] * bool(pieces) + sentences)
+    numbers = range(first, first + len(batch.photos))
+    return Added([move, *batch.notes], close_up, numbers, tuple(batch.left_out), tuple(batch.later))
 
 
 def _same_pieces(one: State, other: State) -> bool:

@@ -134,7 +134,7 @@ def report_on(advice: Advice, outline: Callable[[Sighting], np.ndarray], notes: 
             piece.placed,
             advice.hints[name],
             advice.regions.get(name),
-            [seen.id for seen in piece.sightings[1:]],
+            piece.aliases,
             advice.neighbours(name),
         )
         for name, piece in state.pieces.items()

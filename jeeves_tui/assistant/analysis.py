@@ -45,6 +45,8 @@ SLOW_FROM = 300  # pieces: with fewer, to match a new photo alone first would sa
 
 
 def recall_features(album: Album, photos: Sequence[AddPhoto], progress: Progress) -> list[PieceFeatures]:
+    """For each photo, or none at all if every photo was removed."""
+
     def recall(photo: AddPhoto, progress: Progress) -> PieceFeatures:
         def make() -> PieceFeatures:
             return describe_pieces(read_photo(album.path(photo.file)), Outlined(album.outlines(photo)).outlines)
@@ -53,7 +55,9 @@ def recall_features(album: Album, photos: Sequence[AddPhoto], progress: Progress
         _in_use[inputs] = features = _in_use.get(inputs) or cache.recall(album.session, PieceFeatures, inputs, make)
         return features
 
-    return each_photo(photos, recall, progress)
+    kept = [photo for photo in photos if photo.pieces]
+    found = dict(zip(kept, each_photo(kept, recall, progress), strict=True))
+    return [found[photo] if photo.pieces else found[kept[0]][:0] for photo in photos] if kept else []
 
 
 def built_inputs(state: State, photo: AddBuiltPhoto) -> object:
@@ -81,7 +85,7 @@ def _inputs(state: State, photos: Sequence[AddPhoto]) -> object:
         state.corners,
         grid,
         state.box and state.count,
-        [(photo.file, photo.outlines) for photo in photos],
+        [(photo.file, photo.outlines) if photo.pieces else None for photo in photos],
         built,
     )
 
@@ -121,7 +125,7 @@ class EvidenceCache:
             self._together = None
             compute = partial(self._compute, state, first, progress)
             self._together = inputs, cache.recall(self._album.session, Evidence, inputs, compute)
-        evidence, numbers = self._together[1], range(first, len(state.photos))
+        evidence, numbers = self._together[1], [n for n in range(first, len(state.photos)) if state.photos[n].pieces]
         if not numbers:
             return evidence
         features, close_ups = recall_features(self._album, state.photos, stretch(progress, 0, 0.2)), []

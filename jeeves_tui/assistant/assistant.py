@@ -15,18 +15,17 @@ from jeeves_tui import storage
 from jeeves_tui.assistant.add_photos import (
     Added,
     Batch,
+    Plan,
+    Planner,
     Reader,
-    Saver,
-    find_merges,
+    events_for,
     read_all,
     read_first,
     read_usable,
     save,
-    save_during_play,
 )
 from jeeves_tui.assistant.advice import Report, report_on
 from jeeves_tui.assistant.analysis import TOP, Advice, Analyst, Interim, check_top
-from jeeves_tui.assistant.board_update import BoardUpdate, plan_update, read_built_file
 from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit
 from jeeves_tui.assistant.grids.correction import carried_over, correction
 from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, check_size, shown_grid
@@ -36,11 +35,14 @@ from jeeves_tui.assistant.mending import BOX_LOST, box_is_lost, mend, put_back
 from jeeves_tui.assistant.mosaic import Mosaic
 from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures, resized
+from jeeves_tui.assistant.table.as_it_is import find_board, plan_table
+from jeeves_tui.assistant.table.board_update import BoardUpdate, plan_update, read_built_file
+from jeeves_tui.assistant.table.corrections import add_piece, left_out_of, photo_named, removal, say_removal
 from jeeves_tui.assistant.watched_folder import WatchedFolder, allow, chosen_folder
 from jeeves_tui.errors import InputError, MoveError, PhotoError, StorageError, one_line
 from jeeves_tui.progress import SAVING, Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
-from jeeves_tui.session.grid import LONGEST_SIDE, Cell, Corners, Grid, check_corners, check_new_grid, name_cell
+from jeeves_tui.session.grid import LONGEST_SIDE, Cell, Corners, Grid, Point, check_corners, check_new_grid, name_cell
 from jeeves_tui.session.history import filled_by_move
 from jeeves_tui.session.record import Record, now
 from jeeves_tui.session.rules import play
@@ -88,8 +90,12 @@ class Assistant:
         `grid` may be the piece count.
         """
         name, (size, count) = shelf.check_new_name(name), check_size(grid, box, corners)
-        given, reading = corners, partial(read, shelf.folder_for(name), photos, ())
+        given = corners
         guess: events.Step = ()
+
+        def reading(progress: Progress) -> Batch:
+            return read(shelf.folder_for(name), photos, (), progress, None)
+
         if box:
             lid = PhotoFile(box)
             progress("Reading the box", 0)
@@ -102,11 +108,8 @@ class Assistant:
         else:
             batch = reading(stretch(progress, 0, 0.9))
             doubts, file, files = [], None, batch.files
-        opening: events.Step = (
-            *guess,
-            *batch.events,
-            *find_merges([], [], batch.check_any(), stretch(progress, 0.9, 1)),
-        )
+        bare = State.new(file, size, corners, count)
+        opening = (*guess, *events_for(bare, [], batch.check_any(), stretch(progress, 0.9, 1)))
         progress(SAVING, 1)
         record = Record(name=name, saved=now(), box=file, grid=size, count=count, corners=corners, opening=opening)
         return cls(shelf.create(record, files), batch, doubts)
@@ -155,7 +158,7 @@ class Assistant:
 
     def placing_order(self) -> list[list[Cell]]:
         """The filled cells, grouped by the move that filled them, oldest first."""
-        return filled_by_move(self._session.record, self.state)
+        return list(filled_by_move(self._session.record, self.state).values())
 
     @property
     def can_undo(self) -> bool:
@@ -203,17 +206,62 @@ class Assistant:
 
     def add_photos(self, photos: Sequence[Path], progress: Progress = unwatched) -> list[str]:
         """Add all of the photos or none. Returns a sentence on the move, then any on what was left out."""
-        return self._add(photos, read_all, save, progress).sentences
+        return self._add(photos, read_all, progress).sentences
+
+    def table(self, photos: Sequence[Path], progress: Progress = unwatched) -> list[str]:
+        """The same for photos of whatever is on the table: loose pieces, joined blocks and the built part."""
+        return self._add(photos, read_all, progress, self._plan_table).sentences
 
     def add_first_photo(self, photos: Sequence[Path], progress: Progress = unwatched) -> Added:
-        """Add the first of the photos that will do, and leave the others for later."""
-        return self._add(photos, read_first, save_during_play, progress)
+        """As `table`, for the first of the photos that will do. The others are left for later."""
+        return self._add(photos, read_first, progress, self._plan_table)
 
     def add_in_background(self, photos: Sequence[Path], progress: Progress = unwatched) -> Added:
-        """Add the photos that will do. The user did not choose the moment, so undone moves can still be redone."""
-        return self._add(photos, read_usable, partial(save_during_play, keep_undone=True), progress)
+        """As `table`, for those that will do. The user did not choose the moment, so undone moves can be redone."""
+        return self._add(photos, read_usable, progress, self._plan_table, keep_undone=True)
 
-    def _add(self, photos: Sequence[Path], read: Reader, keep: Saver, progress: Progress) -> Added:
+    def remove_photo(self, name: str, progress: Progress = unwatched) -> str:
+        """Take out the photo with this letter or file name, and all that only it showed. Later moves stand."""
+        state = self._session.catch_up()
+        event, more = removal(self._session, name, progress)
+        progress(SAVING, 1)
+        self._session.move((event, *more), {}, lambda latest: latest == state)
+        return say_removal(event, state, self.state)
+
+    def replace_photo(self, name: str, photo: Path, progress: Progress = unwatched) -> Added:
+        """Take in a photo of the table and remove another, as one move. Pieces that are in both keep their moves."""
+
+        def plan(state: State, step: Sequence[events.Event], batch: Batch, progress: Progress) -> Plan:
+            event, reopening = removal(self._session, name, stretch(progress, 0, 0.2))
+            out = [event, *reopening]
+            more, said = self._plan_table(state, [*step, *out], batch, stretch(progress, 0.2, 1))
+            return [*out, *more], [say_removal(event, play(state, step), play(state, [*step, *out])), *said]
+
+        self._session.catch_up()
+        photo_named(self._session.true_state, name)  # a mistake in it should not wait for the reading
+        return self._add([photo], read_all, progress, plan)
+
+    def left_out_of(self, photo: int, progress: Progress = unwatched) -> list[np.ndarray]:
+        """The outlines of what the finder left out of a photo, in its pixels."""
+        return left_out_of(self._session.album, self.state.photos[photo], progress)
+
+    def add_piece(self, photo: int, point: Point, progress: Progress = unwatched) -> Added:
+        """Add the piece at this x, y of a photo, which the finder left out or never saw."""
+        return add_piece(self._session, photo, np.array(point, float), progress)
+
+    def _plan_table(self, state: State, step: Sequence[events.Event], batch: Batch, progress: Progress) -> Plan:
+        return plan_table(
+            self._session.album, lambda one, part: self.hints(one, TOP, part), state, step, batch, progress
+        )
+
+    def _add(
+        self,
+        photos: Sequence[Path],
+        read: Reader,
+        progress: Progress,
+        plan: Planner | None = None,
+        keep_undone: bool = False,
+    ) -> Added:
         if not photos:
             raise PhotoError("There are no photos to add.")
         back = put_back(self._session, photos, progress)
@@ -224,8 +272,9 @@ class Assistant:
             if len(new) == 1:  # which leaves a core idle
                 pool.submit(self._analyst.expect_close_up)
             state = self._session.catch_up()
-            batch = read(self.folder, new, state.photos, stretch(progress, 0, 0.85))
-            added = keep(self._session, state, batch, stretch(progress, 0.85, 1))
+            look = partial(find_board, self._session.album, state) if plan else None
+            batch = read(self.folder, new, state.photos, stretch(progress, 0, 0.85), look)
+            added = save(self._session, state, batch, stretch(progress, 0.85, 1), plan, keep_undone)
         return replace(added, sentences=[*added.sentences, *said])
 
     def read_built_photo(self, photo: Path, progress: Progress = unwatched) -> BoardUpdate:

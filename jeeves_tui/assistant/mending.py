@@ -10,7 +10,7 @@ from jeeves_tui.assistant.photo_files import TENTHS, Outlined, PhotoFile, find_o
 from jeeves_tui.errors import JeevesError, StorageError
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.session.album import OUTLINES, Files, encode_outlines, name_for
-from jeeves_tui.session.events import AddPhoto
+from jeeves_tui.session.events import PhotoOfPieces
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.stand_ins import StandIn
 from jeeves_tui.vision.photo import MOST_PIXELS, as_png, read_photo
@@ -70,7 +70,7 @@ def _use_again(session: Session, name: str, files: Files, progress: Progress) ->
     session.replace_file(name, None, files)
     blank = {one.lost for one in session.record.stand_ins if one.blank}
     for photo in session.record.events():
-        if type(photo) is AddPhoto and photo.file == name and photo.outlines in blank:
+        if isinstance(photo, PhotoOfPieces) and photo.file == name and photo.outlines in blank:
             _replace(session, photo.outlines, progress)
 
 
@@ -78,7 +78,7 @@ def _replace(session: Session, name: str, progress: Progress) -> str:
     """Returns what the user should know."""
     progress("Mending the puzzle's files", 0)
     album, record = session.album, session.record
-    photo = next((one for one in record.events() if type(one) is AddPhoto and name in (one.file, one.outlines)), None)
+    photo = _photo_with(session, name)
 
     def use(content: bytes, blank: bool = True) -> None:
         file = name_for(content, OUTLINES if name.endswith(OUTLINES) else ".png")
@@ -92,7 +92,7 @@ def _replace(session: Session, name: str, progress: Progress) -> str:
         square = np.array([(1, 1), (2, 1), (2, 2), (1, 2)]) * BLANK_SIDE * TENTHS
         use(encode_outlines([square.ravel().tolist()] * photo.pieces))
         return f"It held the outlines in {photo.name}. The moves are kept: photograph its loose pieces again."
-    use(_blank_photo(session, photo))
+    use(blank_photo(session, name))
     if name == record.box:
         return f"The moves are kept. {BOX_LOST}"
     if photo is None:
@@ -101,10 +101,15 @@ def _replace(session: Session, name: str, progress: Progress) -> str:
     return f"It was {photo.name}. The moves are kept, but its loose pieces are left out. {advice}"
 
 
-def _blank_photo(session: Session, photo: AddPhoto | None) -> bytes:
+def _photo_with(session: Session, name: str) -> PhotoOfPieces | None:
+    photos = [one for one in session.record.events() if isinstance(one, PhotoOfPieces)]
+    return next((one for one in reversed(photos) if name in (one.file, one.outlines)), None)
+
+
+def blank_photo(session: Session, name: str) -> bytes:
     """Grey, and large enough for the photo's outlines, since its placed pieces are still cut out of it."""
     width = height = BLANK_SIDE
-    if photo:
+    if photo := _photo_with(session, name):
         outlines = {one.lost: one.file for one in session.record.stand_ins}.get(photo.outlines, photo.outlines)
         points = np.vstack(Outlined(session.album.outlines(photo.model_copy(update={"outlines": outlines}))).outlines)
         if (size := points.max(0).clip(0).astype(int) + BLANK_SIDE).prod() <= MOST_PIXELS:
@@ -112,7 +117,7 @@ def _blank_photo(session: Session, photo: AddPhoto | None) -> bytes:
     return as_png(np.full((height, width, 3), GREY, np.uint8))
 
 
-def _found_again(session: Session, photo: AddPhoto, progress: Progress) -> bytes | None:
+def _found_again(session: Session, photo: PhotoOfPieces, progress: Progress) -> bytes | None:
     """Outlines are in reading order, so as many as before have the same ids as before."""
     with suppress(JeevesError):
         session.album.read(photo.file)  # a damaged photo is no guide

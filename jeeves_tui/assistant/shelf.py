@@ -3,6 +3,7 @@
 import re
 import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PIL import PngImagePlugin
@@ -10,7 +11,7 @@ from PIL import PngImagePlugin
 from jeeves_tui import outputs, storage
 from jeeves_tui.assistant import cache
 from jeeves_tui.assistant.live import Unread
-from jeeves_tui.assistant.mending import mend
+from jeeves_tui.assistant.mending import blank_photo, mend
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.session import archive, shelf
@@ -55,7 +56,7 @@ def export_session(name: str, out: Path, progress: Progress = unwatched, force: 
     if not session.record.example:
         mend(session, progress)
     with outputs.writing(out, force) as file:
-        archive.pack(session, file, _only_pixels, progress)
+        archive.pack(session, file, _only_pixels, partial(blank_photo, session), progress)
     return " ".join([*session.news, f"Exported '{session.record.name}' to {out}"])
 
 

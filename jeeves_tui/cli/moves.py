@@ -1,14 +1,21 @@
 """The commands that make a move: on a piece, on the board, or to put right what was found in the photos."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
 from jeeves_tui.cli import tables
-from jeeves_tui.cli.options import Col, Name, PieceId, Row, open_named
-from jeeves_tui.cli.terminal import alarm, say, watching
+from jeeves_tui.cli.options import Col, Name, Photos, PieceId, Row, open_named
+from jeeves_tui.cli.terminal import alarm, say, warn, watching
+from jeeves_tui.progress import Progress
+
+if TYPE_CHECKING:
+    from jeeves_tui.assistant import Assistant
+
+KeptPhoto = Annotated[str, Argument(metavar="PHOTO", help="Its letter, or its file's name.")]
 
 commands = typer.Typer()
 
@@ -60,6 +67,37 @@ def undo(name: Name) -> None:
 def redo(name: Name) -> None:
     """Make an undone move again."""
     say([open_named(name).redo()])
+
+
+@commands.command()
+def table(name: Name, photos: Photos) -> None:
+    """Take in the table as it is now: what is built, joined and loose."""
+    _take_in(name, lambda assistant, progress: assistant.table(photos, progress))
+
+
+@commands.command("remove-photo")
+def remove_photo(name: Name, photo: KeptPhoto) -> None:
+    """Take a bad photo out, and keep the moves made since."""
+    _take_in(name, lambda assistant, progress: [assistant.remove_photo(photo, progress)])
+
+
+@commands.command("replace-photo")
+def replace_photo(
+    name: Name, photo: KeptPhoto, new: Annotated[Path, Argument(metavar="NEW", help="A better photo of the table.")]
+) -> None:
+    """Put a better photo in place of a bad one."""
+    _take_in(name, lambda assistant, progress: assistant.replace_photo(photo, new, progress).sentences)
+
+
+def _take_in(name: str, move: Callable[["Assistant", Progress], list[str]]) -> None:
+    assistant = open_named(name)
+    before = assistant.state
+    with watching() as progress:
+        said, *notes = move(assistant, progress)
+        advice = assistant.hints(progress=progress)  # now, so that no later command has to read the photos
+    warn(notes)
+    say([said, *tables.grid_found(before, advice.state)])
+    alarm(advice.notes)
 
 
 @commands.command()

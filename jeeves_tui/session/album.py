@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from jeeves_tui import storage
 from jeeves_tui.errors import JeevesError, SessionError, StorageError
-from jeeves_tui.session.events import KEPT_FILE, AddPhoto
+from jeeves_tui.session.events import KEPT_FILE, PhotoOfPieces
 from jeeves_tui.session.grid import FARTHEST_CORNER
 
 # Files to keep, by name. Each is fetched only as it is written, so that hundreds of photos are never in memory at once.
@@ -64,7 +64,7 @@ class Album:
             raise SessionError(f"{self.path(name)} is damaged: it has changed since it was saved.")
         return content
 
-    def outlines(self, photo: AddPhoto) -> list[list[int]]:
+    def outlines(self, photo: PhotoOfPieces) -> list[list[int]]:
         with suppress(ValidationError):
             outlines = _OUTLINES.validate_json(self.spare(photo.outlines) or self.read(photo.outlines))
             if len(outlines) == photo.pieces and all(map(_is_outline, outlines)):

@@ -15,7 +15,7 @@ from jeeves_tui.errors import SessionError
 from jeeves_tui.progress import Progress
 from jeeves_tui.session import shelf
 from jeeves_tui.session.album import OUTLINES, name_for
-from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Event
+from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Event, PhotoEvent, RemovePhoto
 from jeeves_tui.session.record import MOST_TEXT, RECORD, Record, decode
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.stand_ins import StandIn
@@ -25,15 +25,27 @@ MOST_IN_ALL = 30_000_000_000  # bytes: the most photos that a session holds, fro
 PNG = b"\x89PNG\r\n\x1a\n"  # how every exported photo starts
 
 
-def pack(session: Session, file: BinaryIO, clean: Callable[[Path], bytes], progress: Progress) -> None:
-    """Write the archive, with each photo replaced by the PNG that `clean` makes of it."""
+def pack(
+    session: Session, file: BinaryIO, clean: Callable[[Path], bytes], blank: Callable[[str], bytes], progress: Progress
+) -> None:
+    """Write the archive, with each photo replaced by the PNG that `clean` makes of it.
+
+    A photo that the user removed must not be sent, so the PNG that `blank` makes for its name stands in.
+    """
     record, album = _portable(_without_undone_photos(session.record)), session.album
-    files, names = sorted(record.files()), {}
+    state, names = session.true_state, {}
+    in_use = {state.box, *(one.file for one in state.photos if one.pieces), *(one.file for one in state.built_photos)}
+    removed = {one.file for one in record.events() if type(one) is RemovePhoto} & record.files() - in_use
+    blanks = {name: blank(name) for name in sorted(removed)}
+    stand_ins = [StandIn(lost=name, file=name_for(content, ".png"), blank=True) for name, content in blanks.items()]
+    record = record.model_copy(update={"stand_ins": (*record.stand_ins, *stand_ins)})
+    ready = {one.file: blanks[one.lost] for one in stand_ins}
+    files = sorted(record.files())
     with zipfile.ZipFile(file, "w") as archive:
         for done, name in enumerate(files):
             progress("Packing the photos", done / len(files))
-            content = album.read(name)
-            if name.endswith(OUTLINES):
+            content = ready.get(name) or album.read(name)
+            if name.endswith(OUTLINES) or name in ready:
                 archive.writestr(f"photos/{name}", content, zipfile.ZIP_DEFLATED)
             else:
                 content = clean(album.path(name))
@@ -41,7 +53,7 @@ def pack(session: Session, file: BinaryIO, clean: Callable[[Path], bytes], progr
                 archive.writestr(f"photos/{names[name]}", content)
 
         def renamed(event: Event | StandIn) -> Event | StandIn:
-            if isinstance(event, AddPhoto | AddBuiltPhoto | StandIn):
+            if isinstance(event, PhotoEvent | StandIn):
                 return event.model_copy(update={"file": names.get(event.file, event.file)})
             return event
 

@@ -26,18 +26,33 @@ class Fact(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-class AddPhoto(Fact):
-    """A photo of loose pieces. It takes the next letter."""
+class PhotoOfPieces(Fact):
+    """A photo and the outlines in it."""
 
-    do: Literal["add_photo"] = "add_photo"
+    do: str
     file: KeptFile
     name: Text  # what the user's file was called
     outlines: KeptFile
-    pieces: int = Field(ge=1)
+    pieces: int = Field(ge=1)  # in a state it is 0 once the photo is removed
     notes: tuple[Text, ...] = ()
+
+
+class AddPhoto(PhotoOfPieces):
+    """A photo of loose pieces. It takes the next letter."""
+
+    do: Literal["add_photo"] = "add_photo"
 
     def __str__(self) -> str:
         return f"added {self.name} with {counted(self.pieces, 'piece')}"
+
+
+class AddPiece(PhotoOfPieces):
+    """A photo that the session has, with one more outline at the end."""
+
+    do: Literal["add_piece"] = "add_piece"
+
+    def __str__(self) -> str:
+        return f"added a piece to {self.name}"
 
 
 class AddBuiltPhoto(Fact):
@@ -50,6 +65,17 @@ class AddBuiltPhoto(Fact):
 
     def __str__(self) -> str:
         return f"added {self.name} of the puzzle so far"
+
+
+class RemovePhoto(Fact):
+    """A photo counts no more, for its pieces or for what is built. Its letter stays taken."""
+
+    do: Literal["remove_photo"] = "remove_photo"
+    file: KeptFile
+    name: Text
+
+    def __str__(self) -> str:
+        return f"removed {self.name}"
 
 
 class Merge(Fact):
@@ -191,16 +217,17 @@ class TurnBox(Fact):
         return f"turned the box {90 * self.quarters} degrees clockwise"
 
 
+PhotoEvent = AddPhoto | AddPiece | AddBuiltPhoto | RemovePhoto
 PieceEvent = Merge | Part | Remove | Place | Lift | Reject | JoinPieces
 BoardEvent = MarkCells | NoteSide | SetGrid | FindGrid | SetCorners | TurnBox
-Event = Annotated[AddPhoto | AddBuiltPhoto | PieceEvent | BoardEvent, Field(discriminator="do")]
+Event = Annotated[PhotoEvent | PieceEvent | BoardEvent, Field(discriminator="do")]
 Step = Annotated[tuple[Event, ...], Field(min_length=1)]  # one move, undone as a whole
 
 
 def describe(step: Step) -> str:
     """What a move did, to go inside a sentence."""
-    if type(step[0]) is AddPhoto:  # its merges were not the user's doing
-        step = tuple(event for event in step if type(event) is not Merge)
+    if isinstance(step[0], PhotoEvent):  # its merges and joins were not the user's doing
+        step = tuple(event for event in step if not isinstance(event, Merge | JoinPieces))
     if len(step) <= 2:
         return " and ".join(map(str, step))
     return f"{step[0]}, and {len(step) - 1} more changes"

@@ -42,7 +42,7 @@ def after_photos(state: State, photos: Step, undone: Sequence[Step]) -> list[Ste
     """Undone steps, reworded to mean the same when they follow a step that adds photos to this state."""
     taken = sum(type(event) is AddPhoto for event in photos)
     merged = {state.aliases.get(event.piece, event.piece) for event in photos if type(event) is Merge}
-    seen_again = {seen.id for name in merged & state.pieces.keys() for seen in state.pieces[name].sightings}
+    seen_again = {seen.id for name in merged & state.pieces.keys() for seen in state.pieces[name].sightings} | merged
 
     def relettered(name: str) -> str:
         seen = parse_id(name)
@@ -58,8 +58,8 @@ def after_photos(state: State, photos: Step, undone: Sequence[Step]) -> list[Ste
     return [tuple(map(reworded, step)) for step in undone]
 
 
-def filled_by_move(record: Record, state: State) -> list[list[Cell]]:
-    """The cells now placed or built, grouped by the move that last filled them, oldest first."""
+def filled_by_move(record: Record, state: State) -> dict[int, list[Cell]]:
+    """The cells now placed or built, under the move that last filled them, oldest first. The opening is 0."""
     rows, cols = record.bare().grid
     filled: dict[tuple[str, Cell], int] = {}  # the two ways apart, as a built rectangle passes over placed pieces
     for move, step in enumerate((record.opening, *record.steps[: record.position])):
@@ -78,6 +78,6 @@ def filled_by_move(record: Record, state: State) -> list[list[Cell]]:
     for cell in state.board:
         moves[filled["placed", cell]].append(cell)
     for cell, mark in state.marks.items():
-        if mark == "built":
-            moves[filled[mark, cell]].append(cell)
-    return [sorted(moves[move]) for move in sorted(moves)]
+        if mark == "built":  # or placed, with a piece whose only photo was removed
+            moves[max(filled.get((how, cell), 0) for how in (mark, "placed"))].append(cell)
+    return {move: sorted(moves[move]) for move in sorted(moves)}

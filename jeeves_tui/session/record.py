@@ -13,7 +13,7 @@ from typing import Literal, Self
 from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter, ValidationError, model_validator
 
 from jeeves_tui.errors import InputError, MoveError, SessionError
-from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Event, Fact, KeptFile, Step, Text
+from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Event, Fact, KeptFile, PhotoOfPieces, Step, Text
 from jeeves_tui.session.grid import Corners, Grid
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.stand_ins import StandIn
@@ -91,7 +91,7 @@ class Record(Fact):
         """The files that any step names, lost or not."""
         names = {self.box} if self.box else set()
         for event in self.events():
-            if type(event) is AddPhoto:
+            if isinstance(event, PhotoOfPieces):
                 names |= {event.file, event.outlines}
             elif type(event) is AddBuiltPhoto:
                 names.add(event.file)

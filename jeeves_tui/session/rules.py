@@ -54,7 +54,7 @@ class _Draft:
     def finish(self) -> State:
         if not self.shuffled:
             return self.state
-        return replace(self.state, pieces=dict(sorted(self.pieces.items(), key=lambda item: item[1].sightings)))
+        return replace(self.state, pieces=dict(sorted(self.pieces.items(), key=lambda item: item[1].first)))
 
     def apply(self, event: events.Event) -> None:
         state = self.state
@@ -79,6 +79,10 @@ class _Draft:
                 self.note_side(event)
             case events.AddPhoto():
                 self.add_photo(event)
+            case events.AddPiece():
+                self.add_piece(event)
+            case events.RemovePhoto():
+                self.remove_photo(event)
             case events.AddBuiltPhoto():
                 state.box_and_corners()
                 self.state = replace(state, built_photos=(*state.built_photos, event))
@@ -111,41 +115,70 @@ class _Draft:
     def take(self, piece: Piece) -> None:
         self.shuffled = True
         del self.pieces[piece.id]
-        for seen in piece.sightings[1:]:
-            del self.aliases[seen.id]
+        for alias in piece.aliases:
+            del self.aliases[alias]
         if piece.placed:
             del self.board[piece.placed]
 
     def put(self, piece: Piece) -> None:
         name = piece.id
         self.pieces[name] = piece
-        for seen in piece.sightings[1:]:
-            self.aliases[seen.id] = name
+        self.aliases.update(dict.fromkeys(piece.aliases, name))
         if piece.placed:
             self.board[piece.placed] = name
 
     def add_photo(self, photo: events.AddPhoto) -> None:
         photos = self.state.photos
         check_room(len(photos) + 1, sum(one.pieces for one in photos) + photo.pieces)
-        for number, other in enumerate(photos):
-            if other.file == photo.file:
-                raise MoveError(f"{photo.name} is already in this session, as photo {letter(number)}.")
+        if (number := self.state.photo_number(photo.file)) is not None:
+            raise MoveError(f"{photo.name} is already in this session, as photo {letter(number)}.")
         number, name = len(photos), letter(len(photos))
         self.pieces.update({f"{name}{n + 1}": Piece((Sighting(number, n),)) for n in range(photo.pieces)})
         self.state = replace(self.state, photos=(*photos, photo))
 
+    def add_piece(self, event: events.AddPiece) -> None:
+        photos, number = self.state.photos, self.state.photo_number(event.file)
+        if number is None or event.pieces != photos[number].pieces + 1:
+            raise MoveError(f"{event.name} is no longer as it was when a piece was added to it.")
+        check_room(len(photos), sum(one.pieces for one in photos) + 1)
+        self.amend(number, outlines=event.outlines, pieces=event.pieces)
+        self.put(Piece((Sighting(number, event.pieces - 1),)))
+
+    def amend(self, number: int, **changes: object) -> None:
+        photos, self.shuffled = list(self.state.photos), True
+        photos[number] = photos[number].model_copy(update=changes)
+        self.state = replace(self.state, photos=tuple(photos))
+
+    def remove_photo(self, event: events.RemovePhoto) -> None:
+        state, number = self.state, self.state.photo_number(event.file)
+        self.state = replace(state, built_photos=tuple(one for one in state.built_photos if one.file != event.file))
+        if number is None:
+            if self.state.built_photos == state.built_photos:
+                raise MoveError(f"{event.name} is not in this session.")
+            return
+        self.amend(number, pieces=0, notes=())
+        for piece in list(self.pieces.values()):
+            rest = [seen for seen in piece.sightings if seen.photo != number]
+            if len(rest) < len(piece.sightings):
+                self.take(piece)
+                if rest:
+                    self.put(_seen_as(piece, rest, piece.first))
+                elif piece.placed:  # it is still in the puzzle
+                    self.marks[piece.placed] = "built"
+
     def place(self, piece: Piece, cell: Cell, turn: float | None) -> None:
         self.check_free(cell)
+        turn = None if turn is None else turn % 360
         self.marks.pop(cell, None)  # a lost piece has turned up
         if piece.placed:
             del self.board[piece.placed]
-        self.put(Piece(piece.sightings, cell, None if turn is None else turn % 360, piece.rejected - {cell}))
+        self.put(Piece(piece.sightings, cell, turn, piece.rejected - {cell}, piece.named_after))
 
     def lift(self, piece: Piece) -> None:
         if not piece.placed:
             raise MoveError(f"{piece.id} is not placed, so it cannot be lifted.")
         del self.board[piece.placed]
-        self.put(Piece(piece.sightings, rejected=piece.rejected))
+        self.put(replace(piece, placed=None, turn=None))
 
     def reject(self, piece: Piece, cell: Cell) -> None:
         if cell in piece.rejected:
@@ -170,7 +203,7 @@ class _Draft:
         self.take(piece)
         self.take(other)
         placed = other if other.placed else piece
-        merged = _seen_as(placed, sorted(piece.sightings + other.sightings))
+        merged = _seen_as(placed, sorted(piece.sightings + other.sightings), min(piece.first, other.first))
         self.put(replace(merged, rejected=(piece.rejected | other.rejected) - {merged.placed}))
 
     def part(self, piece: Piece, sighting: Sighting) -> None:
@@ -180,7 +213,7 @@ class _Draft:
         # The moves were made under the piece's id, so they stay with the half that keeps it.
         keeps_id, other = sorted([rest, [sighting]])
         self.take(piece)
-        self.put(_seen_as(piece, keeps_id))
+        self.put(_seen_as(piece, keeps_id, piece.first))
         self.put(Piece(tuple(other)))
 
     def mark(self, event: events.MarkCells) -> None:
@@ -199,9 +232,10 @@ class _Draft:
             self.sides.pop(side, None)
 
 
-def _seen_as(piece: Piece, sightings: list[Sighting]) -> Piece:
+def _seen_as(piece: Piece, sightings: list[Sighting], first: Sighting) -> Piece:
     """The piece with other sightings. Its turn is measured from the newest, and means nothing if that changes."""
-    return replace(piece, sightings=tuple(sightings), turn=piece.turn if sightings[-1] == piece.newest else None)
+    turn = piece.turn if sightings[-1] == piece.newest else None
+    return replace(piece, sightings=tuple(sightings), turn=turn, named_after=None if first in sightings else first)
 
 
 def turned(state: State) -> State:
@@ -213,7 +247,9 @@ def turned(state: State) -> State:
 
     def piece(old: Piece) -> Piece:
         turn = None if old.turn is None else (old.turn + 90) % 360
-        return Piece(old.sightings, old.placed and cell(old.placed), turn, frozenset(map(cell, old.rejected)))
+        return replace(
+            old, placed=old.placed and cell(old.placed), turn=turn, rejected=frozenset(map(cell, old.rejected))
+        )
 
     def photo(old: AddBuiltPhoto) -> AddBuiltPhoto:
         across, down, depth = old.to_grid
@@ -238,5 +274,5 @@ def resized(state: State, grid: Grid) -> State:
         return state
 
     # A photo of the puzzle so far was lined up with the old grid's cuts, so it goes too, and can be added again.
-    loose = {name: Piece(old.sightings) for name, old in state.pieces.items()}
+    loose = {name: Piece(old.sightings, named_after=old.named_after) for name, old in state.pieces.items()}
     return replace(state, grid=grid, built_photos=(), pieces=loose, board={}, marks={}, sides={})

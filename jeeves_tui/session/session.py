@@ -59,6 +59,11 @@ class Session:
         return self._saved.state
 
     @property
+    def true_state(self) -> State:
+        """As the moves left it, whatever files are lost."""
+        return self._saved.history.state
+
+    @property
     def problem(self) -> str | None:
         """What is wrong with the session file, until it is mended."""
         recovery = self._saved.recovery

@@ -26,7 +26,7 @@ def as_shown(state: State, stand_ins: Sequence[StandIn]) -> State:
 
     def photo(number: int, old: AddPhoto) -> AddPhoto:
         file, outlines = names.get(old.file, old.file), names.get(old.outlines, old.outlines)
-        notes = (*old.notes, BLANK) if number in unseen else old.notes
+        notes = (*old.notes, BLANK) if number in unseen and old.pieces else old.notes
         return old.model_copy(update={"file": file, "outlines": outlines, "notes": notes})
 
     def piece(old: Piece) -> Piece:

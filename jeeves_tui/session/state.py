@@ -43,10 +43,20 @@ class Piece:
     placed: Cell | None = None
     turn: float | None = None  # clockwise degrees from its newest sighting, where it is placed and that is known
     rejected: frozenset[Cell] = frozenset()
+    named_after: Sighting | None = None  # its first sighting, where that photo has been removed
+
+    @property
+    def first(self) -> Sighting:
+        return self.named_after or self.sightings[0]
 
     @property
     def id(self) -> str:
-        return self.sightings[0].id
+        return self.first.id
+
+    @property
+    def aliases(self) -> list[str]:
+        """The ids of its other sightings."""
+        return [seen.id for seen in self.sightings[self.named_after is None :]]
 
     @property
     def newest(self) -> Sighting:
@@ -60,7 +70,7 @@ class State:
     box: str | None  # the box photo's file in the session's folder; None, like the corners, with no box
     grid: Grid  # provisional, unless `grid_known`
     corners: Corners | None
-    photos: tuple[AddPhoto, ...] = ()
+    photos: tuple[AddPhoto, ...] = ()  # one that was removed keeps its place, with no pieces
     built_photos: tuple[AddBuiltPhoto, ...] = ()
     pieces: Mapping[str, Piece] = field(default_factory=dict)  # by id, oldest first
     aliases: Mapping[str, str] = field(default_factory=dict)  # a later sighting's id to its piece's
@@ -99,7 +109,7 @@ class State:
         for pair, fits in self.tried.items():
             pieces = [self.pieces.get(self.aliases.get(name, name)) for name in pair]
             if pieces[0] and pieces[1] and pieces[0] is not pieces[1]:
-                one, other = sorted((pieces[0], pieces[1]), key=lambda piece: piece.sightings)
+                one, other = sorted((pieces[0], pieces[1]), key=lambda piece: piece.first)
                 joins[one.id, other.id] = fits
         return joins
 
@@ -112,6 +122,10 @@ class State:
         """What was left out of each photo, and why."""
         return [f"{photo.name}: {note}" for photo in self.photos for note in photo.notes]
 
+    def photo_number(self, file: str) -> int | None:
+        """Of the photo of pieces that is kept as this file, unless it was removed."""
+        return next((number for number, one in enumerate(self.photos) if one.file == file and one.pieces), None)
+
     def piece(self, typed: str) -> Piece:
         """The piece with this id, or with a sighting of this id, however it was typed."""
         if typed in self.pieces:
@@ -123,6 +137,6 @@ class State:
         if seen.photo >= len(self.photos):
             raise MoveError(f"There is no piece {seen.id}: this session has no photo {letter(seen.photo)}.")
         last = Sighting(seen.photo, self.photos[seen.photo].pieces - 1)
-        if seen > last:
+        if seen > last and self.photos[seen.photo].pieces:
             raise MoveError(f"There is no piece {seen.id}: the last in that photo is {last.id}.")
         raise MoveError(f"There is no piece {seen.id}: it was removed.")

@@ -1,7 +1,6 @@
-import pytest
-
 from jeeves_tui.assistant import Assistant
-from jeeves_tui.errors import MoveError
+from jeeves_tui.demo import save_photo
+from jeeves_tui.vision.photo import read_photo
 from tests.retakes import retake
 
 
@@ -18,14 +17,13 @@ def test_a_piece_seen_again_keeps_its_id_and_moves_and_one_undo_takes_it_all_bac
     assert small_session.state == before
 
 
-def test_a_photo_is_refused_if_another_took_its_letter_meanwhile(small_session, small_demo, tmp_path):
-    again = [retake(small_demo.photos[0], tmp_path)]
-    waiting = [again]
+def test_a_photo_takes_the_next_letter_if_another_came_in_meanwhile(small_session, small_demo, tmp_path):
+    waiting = [save_photo(tmp_path / "first.jpg", read_photo(small_demo.photos[0])[::-1, ::-1])]
 
     def intrude(doing, done):
         if waiting:
-            Assistant.open("Small").add_photos(waiting.pop())
+            Assistant.open("Small").add_photos([waiting.pop()])
 
-    with pytest.raises(MoveError, match="changed while"):
-        small_session.add_photos(again, intrude)
-    assert len(small_session.state.photos) == 2
+    small_session.add_photos([retake(small_demo.photos[0], tmp_path)], intrude)
+    assert [photo.name for photo in small_session.state.photos[1:]] == ["first.jpg", "[b]again.jpg"]
+    assert [seen.photo for seen in small_session.state.pieces["A1"].sightings] == [0, 1, 2]

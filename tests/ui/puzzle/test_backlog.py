@@ -163,7 +163,7 @@ async def test_a_failure_names_the_photos(files, monkeypatch):
 
 @pytest.mark.parametrize("saving", [False, True])
 async def test_esc_at_the_end_of_start_leaves_no_puzzle_or_else_opens_it(files, reading, monkeypatch, saving):
-    gate = Gate(monkeypatch, shelf, "create") if saving else Gate(monkeypatch, assistant, "find_merges")
+    gate = Gate(monkeypatch, shelf, "create") if saving else Gate(monkeypatch, assistant, "events_for")
     async with playing(patient=False) as player:
         await up_to_start(player, files)
         await player.pilot.press("enter")

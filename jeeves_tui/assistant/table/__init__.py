@@ -1,0 +1,1 @@
+"""Photos of whatever is on the table, and putting right what was read from them."""

@@ -1,0 +1,111 @@
+"""The table as it is now: what a photo shows built, and what follows for the pieces that were loose."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from jeeves_tui.assistant.add_photos import Batch, Plan
+from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, shown_grid
+from jeeves_tui.assistant.photo_files import PhotoFile
+from jeeves_tui.assistant.table.board_update import BUILT, NOT_SEEN, OPEN, Reading, plan_update, read_built_file
+from jeeves_tui.errors import PhotoError
+from jeeves_tui.hint import SURE
+from jeeves_tui.matching.close_ups import HANDFUL
+from jeeves_tui.progress import Progress, stretch
+from jeeves_tui.session.album import Album
+from jeeves_tui.session.events import AddPhoto, Event, FindGrid, Lift, Place, Remove, RemovePhoto
+from jeeves_tui.session.grid import LONGEST_SIDE, Cell
+from jeeves_tui.session.rules import play
+from jeeves_tui.session.state import Sighting, State
+from jeeves_tui.vision.built.view import carried
+from jeeves_tui.wording import counted
+
+SAME_PART = 0.5  # share of the built cells in view that look built, under which the photo shows some other part
+
+Advise = Callable[[State, Progress], Advice]
+
+
+def find_board(
+    album: Album, state: State, file: PhotoFile, pieces: AddPhoto | None, progress: Progress
+) -> Reading | None:
+    """The built part of a photo in which these pieces were found, if it has one that lines up with the box."""
+    close_up = pieces and pieces.pieces <= HANDFUL and not pieces.notes  # lining up would double its wait
+    if close_up or state.box is None or max(state.grid) > LONGEST_SIDE:
+        return None
+    try:
+        return read_built_file(file.path, album, state, progress)
+    except PhotoError:
+        return None
+
+
+def plan_table(
+    album: Album, advise: Advise, state: State, step: Sequence[Event], batch: Batch, progress: Progress
+) -> Plan:
+    """A Planner, which brings the board into line with the batch's photos."""
+    if not batch.boards:
+        return [], []
+    after, boards, events, said = play(state, step), batch.boards, list[Event](), list[str]()
+    # A guessed grid stands once a cell is marked, so the pieces have their say first.
+    for _ in range(MOST_GUESSES if state.count else 0):
+        if not (grid := shown_grid(advise(after, stretch(progress, 0, 0.4)))):
+            break
+        events.append(FindGrid(grid=grid))
+        after = play(after, events[-1:])
+    if events:
+        again = (find_board(album, after, one.original, None, stretch(progress, 0.4, 0.6)) for one in boards)
+        boards = [board for board in again if board]
+    files = {photo.file for photo in batch.events} | {board.photo.file for board in boards}
+    in_view = {name for name, piece in after.pieces.items() if after.photos[piece.newest.photo].file in files}
+    gone = [name for name, piece in after.pieces.items() if not piece.placed and name not in in_view]
+    # The hints from before the new photos are at hand, and those photos say nothing of a piece that is not in them.
+    changed = events or any(type(event) is RemovePhoto for event in step)
+    advice = advise(after if changed else state, stretch(progress, 0.6, 1)) if gone else Advice(state, {})
+    outlines = {photo.event.file: photo.outlines for photo in batch.photos}
+    for board in boards:
+        if board.photo.file not in (photo.file for photo in after.built_photos):
+            more, sentences = _in_line_with(after, board, outlines.get(board.photo.file, []), advice, in_view)
+            after, events, said = play(after, more), events + more, said + sentences
+    return events, said
+
+
+def _in_line_with(
+    state: State, board: Reading, outlines: Sequence[np.ndarray], advice: Advice, in_view: set[str]
+) -> Plan:
+    known = [board.cells[cell] == BUILT for cell in state.built if board.cells[cell] in (BUILT, OPEN)]
+    if known and np.mean(known) < SAME_PART:  # the table around a part that was built aside is no gap
+        board = replace(board, cells=np.where(board.cells == OPEN, NOT_SEEN, board.cells))
+    lifts = [Lift(piece=name) for cell, name in state.board.items() if name in in_view and board.cells[cell] == OPEN]
+    lying = _lying_in(play(state, lifts), board, outlines)
+    first = play(state, [*lifts, *lying])
+    gone = [name for name in advice.hints if name in first.pieces.keys() - in_view and not first.pieces[name].placed]
+    update = plan_update(first, board, {name: advice.hints[name] for name in gone})
+    fresh = np.zeros(state.grid, bool)
+    for cell in update.built:
+        fresh[cell] = True
+    placed = {place.piece for place in update.places}
+    # Left loose, a piece that went into one of these cells would be offered for the gaps.
+    built_in = [Remove(piece=name) for name in gone if name not in placed and advice.heat(name)[fresh].sum() >= SURE]
+    changes = replace(update, places=(*lying, *update.places)).changes
+    changes += f", {counted(len(lifts), 'piece')} loose again" * bool(lifts)
+    said = [f"{board.photo.name} shows {counted(int((board.cells == BUILT).sum()), 'cell')} built: {changes}."]
+    if built_in:
+        said.append(f"Dropped {counted(len(built_in), 'loose piece')} that went somewhere into what is built.")
+    return [*lifts, *lying, *update.step, *built_in], said + update.findings[1:]
+
+
+def _lying_in(state: State, board: Reading, outlines: Sequence[np.ndarray]) -> list[Place]:
+    """A small built part is read as a block of joined pieces too, and each of those is in its cell."""
+    number, places = state.photo_number(board.photo.file), dict[Cell, Place]()
+    if number is None:
+        return []
+    joined, filled = {name for pair, fits in state.joins.items() if fits for name in pair}, set(state.built)
+    for index, outline in enumerate(outlines):
+        seen = Sighting(number, index).id
+        name = state.aliases.get(seen, seen)
+        col, row = np.floor(carried(outline.mean(0), np.array(board.photo.to_grid))).astype(int).tolist()
+        free = state.grid.holds((row, col)) and (row, col) not in filled and board.cells[row, col] == BUILT
+        if name in joined and free and not state.pieces[name].placed:
+            places[row, col] = Place(piece=name, cell=(row, col))
+    return list(places.values())

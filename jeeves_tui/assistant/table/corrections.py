@@ -1,0 +1,104 @@
+"""Put right a photo that is in the session: add a piece that the finder left out, or remove the photo."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from jeeves_tui.assistant.add_photos import Added, search
+from jeeves_tui.assistant.analysis import recall_built
+from jeeves_tui.assistant.photo_files import Outlined, outlined
+from jeeves_tui.assistant.table.board_update import BUILT
+from jeeves_tui.errors import MoveError, PhotoError, one_line
+from jeeves_tui.progress import SAVING, Progress, stretch
+from jeeves_tui.session.album import OUTLINES, Album, encode_outlines, name_for
+from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, AddPiece, Event, Lift, MarkCells, RemovePhoto
+from jeeves_tui.session.history import filled_by_move
+from jeeves_tui.session.rules import play
+from jeeves_tui.session.session import Session
+from jeeves_tui.session.state import Sighting, State
+from jeeves_tui.vision.photo import read_photo
+from jeeves_tui.vision.pieces.finder import find_pieces
+from jeeves_tui.wording import counted, letter
+
+AROUND = 1.3  # piece widths each way that are searched again: a whole piece, wherever on it the point is
+SIZES = 0.4, 2.2  # of the usual piece's area, between which an outline may be one
+
+
+def _holding(outlines: list[np.ndarray], point: np.ndarray) -> list[np.ndarray]:
+    return [one for one in outlines if cv2.pointPolygonTest(np.float32(one), point.tolist(), False) >= 0]
+
+
+def left_out_of(album: Album, photo: AddPhoto, progress: Progress) -> list[np.ndarray]:
+    """Less those that have been added since."""
+    found = search(album.session, photo.file, lambda: read_photo(album.path(photo.file)), progress)
+    pieces = Outlined(album.outlines(photo)).outlines
+    return [one for one in found.things.outlines if not _holding(pieces, one.mean(0))]
+
+
+def add_piece(session: Session, number: int, point: np.ndarray, progress: Progress) -> Added:
+    """Alone, a piece is often traced better than it was in the whole photo, so the place is searched again first."""
+    state, album = session.catch_up(), session.album
+    if number >= len(state.photos) or not state.photos[number].pieces:
+        raise MoveError(f"This session has no photo {letter(number)}.")
+    photo = state.photos[number]
+    saved = album.outlines(photo)
+    pieces, pixels = Outlined(saved).outlines, read_photo(album.path(photo.file))
+    for index, outline in enumerate(pieces):
+        if _holding([outline], point):
+            raise MoveError(f"That is {state.piece(Sighting(number, index).id).id} already.")
+    reach = AROUND * np.median([np.ptp(one, axis=0).max() for one in pieces])
+    (left, top), (right, bottom) = (np.maximum(point + way * reach, 0).astype(int) for way in (-1, 1))
+    part = np.ascontiguousarray(pixels[top:bottom, left:right])
+    near = find_pieces(part, stretch(progress, 0, 0.5)).outlines if min(part.shape[:2]) > reach else []
+    found = [one + np.array([left, top]) for one in near] + left_out_of(album, photo, stretch(progress, 0.5, 1))
+    usual = np.median([cv2.contourArea(np.float32(one)) for one in pieces])
+    found = [one for one in _holding(found, point) if SIZES[0] < cv2.contourArea(np.float32(one)) / usual < SIZES[1]]
+    if not found:
+        raise PhotoError("No single piece can be traced there. Lay it apart, and photograph it again.")
+    content = encode_outlines(saved + outlined(found[:1]).saved)
+    file, name = session.true_state.photos[number].file, name_for(content, OUTLINES)
+    event = AddPiece(file=file, name=photo.name, outlines=name, pieces=photo.pieces + 1)
+    progress(SAVING, 1)
+    session.move((event,), {name: lambda: content}, lambda latest: latest.photos == state.photos)
+    piece = Sighting(number, photo.pieces).id
+    return Added([f"Added {piece} to photo {letter(number)}."], piece)
+
+
+def photo_named(state: State, typed: str) -> AddPhoto | AddBuiltPhoto:
+    lettered = {letter(number): photo for number, photo in enumerate(state.photos) if photo.pieces}
+    if photo := lettered.get(typed.strip().upper()):
+        return photo
+    photos: list[AddPhoto | AddBuiltPhoto] = [*state.built_photos, *lettered.values()]
+    alike = {photo.file: photo for photo in photos if one_line(typed) in (photo.name, photo.file)}
+    if len(alike) > 1:
+        raise MoveError(f"Several photos are called {one_line(typed)}. Give its letter.")
+    if not alike:
+        raise MoveError(f"This session has no photo '{one_line(typed)}'. Give its letter or its file's name.")
+    return alike.popitem()[1]
+
+
+def removal(session: Session, typed: str, progress: Progress) -> tuple[RemovePhoto, list[Event]]:
+    """The event that takes a photo out, and those that reopen what it alone showed built. Later moves stand."""
+    state, record = session.true_state, session.record
+    photo = photo_named(state, typed)
+    event = RemovePhoto(file=photo.file, name=photo.name)
+    if all(one.file != photo.file for one in state.built_photos):
+        return event, []
+    steps = enumerate((record.opening, *record.steps[: record.position]))
+    move = max(n for n, step in steps for one in step if type(one) is AddBuiltPhoto and one.file == photo.file)
+    rest = tuple(one for one in session.state.built_photos if one.file != photo.file)
+    others = recall_built(session.album, replace(session.state, built_photos=rest), progress)
+    filled = filled_by_move(record, state).get(move, [])
+    cells = [cell for cell in filled if not any(other.cells[cell] == BUILT for other in others)]
+    board = play(state, [event]).board
+    lifts = [Lift(piece=board[cell]) for cell in cells if cell in board]
+    return event, [*lifts, MarkCells(cells=tuple(cells), mark="open")] if cells else []
+
+
+def say_removal(event: RemovePhoto, before: State, after: State) -> str:
+    dropped = sum(not piece.placed for name, piece in before.pieces.items() if name not in after.pieces)
+    reopened = len(before.built) - len(after.built)
+    changes = [f", and the {counted(dropped, 'loose piece')} seen only there"] * bool(dropped)
+    changes += [f". Reopened {counted(reopened, 'cell')}"] * bool(reopened)
+    return f"Removed {event.name}{''.join(changes)}."
