@@ -38,6 +38,8 @@ from jeeves_tui.session.state import Piece, Sighting, State
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.wording import counted, letter
 
+BUILT_PART = "Left out pieces that are already joined. `jeeves table` takes them in."
+
 
 @dataclass(frozen=True)
 class NewPhoto:
@@ -120,8 +122,9 @@ class NoneAdded(PhotoError):
     """Every photo was looked at and left out. The message says why of each."""
 
 
+Board = Reading | PhotoError | None  # a photo's built part, or why it has none, unless it was not looked for
 # Takes a photo, and the pieces found in it if any.
-BoardFinder = Callable[[PhotoFile, AddPhoto | None, Progress], Reading | None]
+BoardFinder = Callable[[PhotoFile, AddPhoto | None, Progress], Board]
 # Takes the session's folder, the photos to read, and those that the session has.
 Reader = Callable[[Path, Sequence[Path], Sequence[AddPhoto], Progress, BoardFinder | None], Batch]
 Plan = tuple[list[Event], list[str]]  # what else a move does, and sentences on that
@@ -168,7 +171,7 @@ def read_usable(
         batch.errors.append(error)
         batch.left_out.append(one_line(str(error)))
 
-    def read(file: PhotoFile, progress: Progress) -> tuple[NewPhoto | JeevesError | None, Reading | None]:
+    def read(file: PhotoFile, progress: Progress) -> tuple[NewPhoto | JeevesError | None, Board]:
         share, number = 0.5 if look else 1, numbers.get(file.digest)
         outcome = _try_reading(session, file, stretch(progress, 0, share)) if number is None else None
         pieces = outcome.event if isinstance(outcome, NewPhoto) else None if number is None else known[number]
@@ -185,17 +188,27 @@ def read_usable(
     outcomes = dict(zip(distinct, each_photo(distinct, read, progress), strict=True))
     for file in files:
         outcome, board = outcomes.get(file, (None, None))
-        batch.boards.extend([board] if board else [])
+        if isinstance(board, Reading):
+            batch.boards.append(board)
         if isinstance(outcome, NewPhoto):
             numbers[file.digest] = len(known) + len(batch.photos)
-            batch.photos.append(outcome)
-        elif board:
+            batch.photos.append(_noting(outcome, board))
+        elif isinstance(board, Reading):
             continue
         elif outcome:
-            leave_out(outcome)
+            leave_out(PhotoError(f"{outcome} {board}") if board and str(board) != str(outcome) else outcome)
         elif (number := numbers.get(file.digest)) is not None:
             batch.left_out.append(one_line(f"{file.path} is already in this session, as photo {letter(number)}."))
     return batch
+
+
+def _noting(photo: NewPhoto, board: Board) -> NewPhoto:
+    """The finder's note that it left a built part out gives way to what came of reading that."""
+    if board is None or BUILT_PART not in photo.event.notes:
+        return photo
+    notes = [note for note in photo.event.notes if note != BUILT_PART]
+    notes += [] if isinstance(board, Reading) else [f"Left out the built part. {board}"]
+    return replace(photo, event=photo.event.model_copy(update={"notes": tuple(notes)}))
 
 
 def search(session: Path, file: str, pixels: Callable[[], np.ndarray], progress: Progress) -> Search:

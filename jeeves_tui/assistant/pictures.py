@@ -79,7 +79,7 @@ class Pictures:
         return resized(cv2.warpAffine(piece, spin, (full, full)), size, size)
 
     def _outlines(self, photo: AddPhoto) -> list[np.ndarray]:
-        return Outlined(self._album.outlines(photo)).outlines
+        return Outlined(self._album.outlines(photo)).outlines if photo.pieces else []
 
     def _recall_crops(self, photo: AddPhoto) -> Crops:
         def make() -> Crops:

@@ -79,3 +79,15 @@ def test_regions_count_from_one_and_warnings_are_loud(jeeves, small_session, mon
     out, err = capsys.readouterr()
     assert "probably in row 1, columns 2-4, 85%" in out
     assert err == "WARNING: Try 4x3.\n"
+
+
+def test_the_table_is_taken_in_and_a_photo_replaced_and_removed(jeeves, tmp_path, small_session, small_demo):
+    _, photo = nearly_built(tmp_path)
+    assert jeeves("table", "Built", photo) == "[b]built.jpg shows 45 cells built: 45 cells marked as built.\n"
+    assert len(jeeves.json("show", "Built")["built"]) == 45
+    assert "no photo 'A'" in jeeves.refuses("remove-photo", "Built", "A")
+    assert jeeves("remove-photo", "Built", photo.name) == "Removed [b]built.jpg. Reopened 45 cells.\n"
+    assert "12 of them seen before" in jeeves("replace-photo", "Small", "a", retake(small_demo.photos[0], tmp_path))
+    first = jeeves.json("show", "Small")["pieces"][0]
+    assert (first["id"], first["photo"], len(first["sightings"])) == ("A1", 2, 1)
+    assert "A1" in jeeves("show", "Small")

@@ -4,15 +4,17 @@ import cv2
 import numpy as np
 import pytest
 
-from jeeves_tui.demo import bare_table, lay_piece, middle_of
+from jeeves_tui.demo import bare_table, lay_piece, middle_of, scatter_pieces
 from jeeves_tui.matching.features import describe_pieces
 from jeeves_tui.matching.reidentify import faces, repeats
 from jeeves_tui.matching.reidentify.repeats import find_repeats
-from tests.puzzles import CELL, painted
+from jeeves_tui.vision.pieces.finder import find_pieces
+from tests.puzzles import CELL, cell_of, nearest, painted
 
 PUZZLE = painted()
 CELLS = [(row, col) for row in (3, 4) for col in range(1, 7)]
 SHAPE = PUZZLE.outlines[1, 1]
+WHITE = np.full_like(PUZZLE.picture, 225)
 PITCH = 2.2 * CELL
 
 
@@ -88,10 +90,32 @@ def test_grey_print_is_proof_too():
     assert found == [(3, 6), (4, 7), (5, 8)]
 
 
-def test_the_shading_of_one_plain_piece_among_new_ones_is_no_proof(monkeypatch):
-    white = np.full_like(PUZZLE.picture, 225)
-    first, second = shoot(cut(CELLS[:6]), white), shoot(cut(CELLS[5:]), white, seed=1)
-    monkeypatch.setattr(repeats._Gallery, "_lookalikes", lambda *_: [[5, 6, 0]])
+def test_the_shading_of_a_plain_piece_is_no_proof(monkeypatch):
+    first, second = shoot([SHAPE], WHITE), shoot([SHAPE], WHITE, seed=1)
+    monkeypatch.setattr(repeats._Gallery, "_lookalikes", lambda *_: [[0, 1, 0]])
     monkeypatch.setattr(repeats, "compare", lambda *_: faces.Likeness(0.55, 0.01, 0))
     assert find_repeats([], [], [first, second]) == []
-    assert find_repeats([], [], [first, second[:1]]) == [(5, 6)]
+
+
+def stirred(cells, seed, picture=WHITE, outlines=PUZZLE.outlines):
+    photo, answers = scatter_pieces(picture, outlines, cells, seed)
+    found = find_pieces(photo).outlines
+    return describe_pieces(photo, found), [cell_of(nearest(answers, outline)) for outline in found]
+
+
+def test_plain_pieces_are_known_by_their_cut_wherever_they_now_lie():
+    cells = list(PUZZLE.outlines)
+    (first, before), (second, after) = stirred(cells[:36], 0), stirred(cells[:11:-1], 1)
+    seen = before + after
+    found = find_repeats([], [], [first, second])
+    assert all(seen[one] == seen[other] for one, other in found)
+    assert len(found) >= 23
+    blue = stirred(cells[:11:-1], 1, np.full_like(WHITE, (70, 130, 230)))[0]
+    assert find_repeats([], [], [first, blue]) == []
+
+
+def test_a_cut_proves_nothing_where_the_die_repeats():
+    cuts = list(PUZZLE.outlines)[8:32]
+    deal = [cuts[number % 24] for number in np.random.default_rng(0).permutation(48)]
+    assert len(set(deal[:24]) & set(deal[24:])) >= 8
+    assert find_repeats([], [], [stirred(deal[:24], 0)[0], stirred(deal[24:], 1)[0]]) == []

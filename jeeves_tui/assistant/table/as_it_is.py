@@ -1,11 +1,11 @@
 """The table as it is now: what a photo shows built, and what follows for the pieces that were loose."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from jeeves_tui.assistant.add_photos import Batch, Plan
+from jeeves_tui.assistant.add_photos import Batch, Board, Plan
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, shown_grid
 from jeeves_tui.assistant.photo_files import PhotoFile
@@ -27,17 +27,16 @@ SAME_PART = 0.5  # share of the built cells in view that look built, under which
 Advise = Callable[[State, Progress], Advice]
 
 
-def find_board(
-    album: Album, state: State, file: PhotoFile, pieces: AddPhoto | None, progress: Progress
-) -> Reading | None:
-    """The built part of a photo in which these pieces were found, if it has one that lines up with the box."""
-    close_up = pieces and pieces.pieces <= HANDFUL and not pieces.notes  # lining up would double its wait
-    if close_up or state.box is None or max(state.grid) > LONGEST_SIDE:
+def find_board(album: Album, state: State, file: PhotoFile, pieces: AddPhoto | None, progress: Progress) -> Board:
+    """A BoardFinder."""
+    if pieces and pieces.pieces <= HANDFUL and not pieces.notes:  # a close-up, whose wait lining up would double
         return None
+    if state.box is None or max(state.grid) > LONGEST_SIDE:
+        return PhotoError("A built part is lined up with the box, so here it can only be marked by hand.")
     try:
         return read_built_file(file.path, album, state, progress)
-    except PhotoError:
-        return None
+    except PhotoError as error:
+        return error
 
 
 def plan_table(
@@ -55,7 +54,7 @@ def plan_table(
         after = play(after, events[-1:])
     if events:
         again = (find_board(album, after, one.original, None, stretch(progress, 0.4, 0.6)) for one in boards)
-        boards = [board for board in again if board]
+        boards = [board for board in again if isinstance(board, Reading)]
     files = {photo.file for photo in batch.events} | {board.photo.file for board in boards}
     in_view = {name for name, piece in after.pieces.items() if after.photos[piece.newest.photo].file in files}
     gone = [name for name, piece in after.pieces.items() if not piece.placed and name not in in_view]
@@ -65,17 +64,26 @@ def plan_table(
     outlines = {photo.event.file: photo.outlines for photo in batch.photos}
     for board in boards:
         if board.photo.file not in (photo.file for photo in after.built_photos):
-            more, sentences = _in_line_with(after, board, outlines.get(board.photo.file, []), advice, in_view)
+            seen = _unseen(board, set(state.built) - set(board.built_then))  # the photo is older than those moves
+            more, sentences = _in_line_with(after, seen, outlines.get(board.photo.file, []), advice, in_view)
             after, events, said = play(after, more), events + more, said + sentences
     return events, said
+
+
+def _unseen(board: Reading, cells: Iterable[Cell]) -> Reading:
+    seen = board.cells.copy()
+    for cell in cells:
+        seen[cell] = NOT_SEEN
+    return replace(board, cells=seen)
 
 
 def _in_line_with(
     state: State, board: Reading, outlines: Sequence[np.ndarray], advice: Advice, in_view: set[str]
 ) -> Plan:
-    known = [board.cells[cell] == BUILT for cell in state.built if board.cells[cell] in (BUILT, OPEN)]
+    filled = [cell for cell in state.built if state.board.get(cell) not in in_view]
+    known = [board.cells[cell] == BUILT for cell in filled if board.cells[cell] != NOT_SEEN]
     if known and np.mean(known) < SAME_PART:  # the table around a part that was built aside is no gap
-        board = replace(board, cells=np.where(board.cells == OPEN, NOT_SEEN, board.cells))
+        board = _unseen(board, [(row, col) for row, col in np.argwhere(board.cells == OPEN).tolist()])
     lifts = [Lift(piece=name) for cell, name in state.board.items() if name in in_view and board.cells[cell] == OPEN]
     lying = _lying_in(play(state, lifts), board, outlines)
     first = play(state, [*lifts, *lying])

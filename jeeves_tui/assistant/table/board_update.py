@@ -31,6 +31,7 @@ class Reading:
     original: PhotoFile
     photo: AddBuiltPhoto
     cells: np.ndarray  # (rows, cols) BUILT, OPEN or NOT_SEEN
+    built_then: Sequence[Cell]  # in the session, when the photo was given
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def read_built_file(path: Path, album: Album, state: State, progress: Progress) 
     built = read_built(*views, to_grid, stretch(progress, 0.5, 1))
     check_is_puzzle(built, *views[:3], to_grid)
     cache.keep(album.session, built, built_inputs(state, photo))
-    return Reading(original, photo, built.cells)
+    return Reading(original, photo, built.cells, state.built)
 
 
 def plan_update(state: State, reading: Reading, hints: Mapping[str, Sequence[Hint]]) -> BoardUpdate:

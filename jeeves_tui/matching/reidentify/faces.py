@@ -1,4 +1,4 @@
-"""Lay one sighting over another, and say whether they are the same piece. Only print is proof, since dies repeat."""
+"""Lay one sighting over another, and say whether their print shows them to be the same piece."""
 
 from contextlib import suppress
 from dataclasses import dataclass

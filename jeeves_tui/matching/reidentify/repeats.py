@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jeeves_tui.matching.features import PieceFeatures, concatenated
+from jeeves_tui.matching.features import PieceFeatures, concatenated, detailed
+from jeeves_tui.matching.reidentify.cuts import Cuts, Lookalike
 from jeeves_tui.matching.reidentify.faces import FEW, Face, Likeness, compare
 from jeeves_tui.parallel import in_batches
 from jeeves_tui.progress import Progress, stretch, unwatched
@@ -25,8 +26,9 @@ GLANCE_FOR_CROWD = 0.07  # more for each factor of e beyond FEW sightings, as th
 SAME_SIDE = 0.05  # added to that correlation for each side of the same kind
 PLAIN_BULGE = 0.2  # of a side: a tab or blank this large is beyond doubt
 LONELY = 20  # sightings for each repeat in a photo, beyond which it is of new pieces and a repeat needs more proof
-# The shading of two plain pieces from one die agrees as faint print does. It counts where much of a photo is repeats.
-RETAKE, PLAIN_PROOF = 1 / 3, 0.8  # share of its sightings; the agreement that is otherwise needed
+PLAIN_PROOF = 0.8  # agreement: the shading of two plain pieces from one die agrees as faint print does
+# A like cut counts as that much agreement, unless the colours differ or clear print disagrees.
+OTHER_TINT, OTHER_PRINT = 0.4, 0.2
 CLEAR_LEAD = 0.05  # of likeness over a rival, without which the print repeats and neither is trusted
 
 
@@ -38,7 +40,7 @@ class _Twin(NamedTuple):
     plain: bool
 
     def proved(self, crowd: float) -> bool:
-        return self.likeness.proves(crowd, self.clipped)
+        return self.likeness.proves(crowd, self.clipped) and (not self.plain or self.likeness.print > PLAIN_PROOF)
 
 
 class _Gallery:
@@ -58,6 +60,12 @@ class _Gallery:
             clipped, plain = bool(self._features.clipped[pair].any()), bool(self._plain[pair].all())
             found.append(_Twin(other, sighting, likeness, clipped, plain))
         return [twin for twin in found if twin.proved(len(earlier))]
+
+    def allows(self, alike: Lookalike) -> bool:
+        """Whether two sightings with one cut could have one face."""
+        likeness = compare(self._face(alike.earlier), self._face(alike.sighting).turned(alike.turn))
+        printed = detailed(self._features[np.array(alike[:2])]).all()  # glare can pass for print on one
+        return likeness.tint < OTHER_TINT and (likeness.print > OTHER_PRINT or not printed)
 
     def _lookalikes(self, earlier: np.ndarray, sightings: np.ndarray) -> list[list[int]]:
         """The earlier sightings that look most like these at a glance, each with the later one and its turn."""
@@ -115,7 +123,8 @@ def find_repeats(
     if not new or len(features) < 2:
         return []
     progress(DOING, 0)
-    gallery, starts = _Gallery(concatenated(features)), np.cumsum([0, *map(len, features)]).tolist()
+    everything, starts = concatenated(features), np.cumsum([0, *map(len, features)]).tolist()
+    gallery, cuts = _Gallery(everything), Cuts(everything, starts)
     owners: dict[int, int] = {}  # each sighting's piece
     photos: dict[int, set[int]] = defaultdict(set)  # that each piece is in
     for piece in pieces:
@@ -128,12 +137,14 @@ def find_repeats(
         claims: dict[tuple[int, int], float] = {}
         sought = np.array(sightings if owners else ())
         twins = list(chain(*in_batches(partial(gallery.twins, earlier), sought, AT_ONCE, partial(part, DOING))))
-        if len({twin.sighting for twin in twins}) < RETAKE * len(sightings):
-            twins = [twin for twin in twins if not twin.plain or twin.likeness.print > PLAIN_PROOF]
         for twin in twins:
             if twin.proved(len(earlier) * max(len(sightings) / len(twins) / LONELY, 1)):
                 claim = owners[twin.earlier], twin.sighting
                 claims[claim] = max(twin.likeness.print, claims.get(claim, 0))
+        for alike in cuts.repeats(sought, earlier, np.array([owners[one] for one in earlier.tolist()])):
+            claim = owners[alike.earlier], alike.sighting
+            if claims.get(claim, 0) < PLAIN_PROOF and gallery.allows(alike):
+                claims[claim] = PLAIN_PROOF
         found = _unrivalled(claims, photos)
         owners |= {sighting: sighting for sighting in sightings} | {sighting: piece for piece, sighting in found}
         for sighting in sightings:

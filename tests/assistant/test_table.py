@@ -1,0 +1,161 @@
+"""The table as it is now, and putting its photos right."""
+
+import zipfile
+
+import numpy as np
+import pytest
+
+from jeeves_tui.assistant import Assistant, Grid, export_session, import_session
+from jeeves_tui.assistant import add_photos as adding
+from jeeves_tui.assistant.photo_files import Outlined
+from jeeves_tui.demo import middle_of, save_photo, scatter_pieces
+from jeeves_tui.errors import MoveError, PhotoError
+from jeeves_tui.vision.photo import read_photo
+from tests.built import photograph_built
+from tests.puzzles import patterned
+from tests.retakes import retake
+
+PUZZLE = patterned(1)
+GAPS = {(row, col) for row in range(1, 5) for col in range(2, 7)}
+LYING = [((1, 2), 3.2, 2.1, 30), ((4, 6), 5.7, 2.2, 200), ((2, 3), 3.4, 3.9, 100), ((3, 5), 5.6, 3.9, 290)]
+LOOSE = [cell for cell, *_ in LYING]
+BUILT_SINCE, ELSEWHERE = [(0, 3), (2, 1), (5, 5)], (2, 5)
+
+
+@pytest.fixture
+def table(tmp_path):
+    return save_photo(tmp_path / "[b]table.jpg", photograph_built(PUZZLE, GAPS, LYING)[0])
+
+
+@pytest.fixture
+def earlier(tmp_path):
+    """A session from before the building began, and the id of each cell's piece."""
+    photo, _ = scatter_pieces(PUZZLE.picture, PUZZLE.outlines, [*LOOSE, *BUILT_SINCE, ELSEWHERE], 0)
+    box, pieces = save_photo(tmp_path / "box.jpg", PUZZLE.picture), save_photo(tmp_path / "pieces.jpg", photo)
+    assistant = Assistant.create("Table", box, [pieces], Grid(6, 8), PUZZLE.corners.tolist())
+    return assistant, {hints[0][:2]: name for name, hints in assistant.hints().hints.items()}
+
+
+def test_one_photo_says_what_is_built_and_where_the_loose_pieces_lie_and_one_undo_takes_it_back(earlier, table):
+    assistant, ids = earlier
+    assistant.place(ids[LOOSE[0]], LOOSE[0])
+    before = assistant.state
+    said, *notes = assistant.table([table])
+    state = assistant.state
+    assert set(state.built) == set(PUZZLE.outlines) - GAPS
+    assert state.board == {cell: ids[cell] for cell in BUILT_SINCE}
+    assert [state.pieces[ids[cell]].newest.photo for cell in LOOSE] == [1] * 4
+    assert state.pieces[ids[ELSEWHERE]] == before.pieces[ids[ELSEWHERE]]
+    assert "3 pieces placed, 1 piece loose again" in said
+    assert not any("jeeves table" in note for note in [*notes, *state.notes])
+    assert [assistant.hints().hints[ids[cell]][0][:2] for cell in LOOSE] == LOOSE
+    with pytest.raises(PhotoError, match="already in this session"):
+        assistant.table([table])
+    assistant.undo()
+    assert assistant.state == before
+
+
+def test_a_piece_placed_while_the_photo_is_read_stays_placed(earlier, table):
+    assistant, ids = earlier
+
+    def place(doing, done):
+        if doing.startswith("Reading") and not assistant.state.board:
+            assistant.place(ids[LOOSE[1]], LOOSE[1])
+
+    assistant.add_in_background([table], place)
+    assert set(assistant.state.board) == {LOOSE[1], *BUILT_SINCE}
+
+
+def test_a_photo_of_part_of_the_table_says_nothing_of_the_rest(earlier, tmp_path):
+    assistant, ids = earlier
+    assistant.mark([(2, 6), (0, 7)], "built")
+    photo = photograph_built(PUZZLE, GAPS)[0]
+    added = assistant.add_in_background([save_photo(tmp_path / "left.jpg", photo[:, : photo.shape[1] * 11 // 20])])
+    state = assistant.state
+    assert not added.photos
+    assert {(2, 6), (0, 7), (2, 1), (5, 0)} <= set(state.built)
+    assert (state.pieces[ids[2, 1]].placed, state.pieces[ids[5, 5]].placed) == ((2, 1), None)
+
+
+def test_a_part_built_aside_reopens_nothing(earlier, tmp_path):
+    assistant, _ = earlier
+    right = {(row, col) for row in range(6) for col in range(4, 8)}
+    assistant.mark(sorted(right), "built")
+    assistant.table([save_photo(tmp_path / "aside.jpg", photograph_built(PUZZLE, right)[0])])
+    assert len(assistant.state.built) == 48
+
+
+def test_a_photo_of_nothing_is_refused(earlier, empty_photo):
+    with pytest.raises(PhotoError, match=r"Found no pieces.*line this photo up"):
+        earlier[0].table([empty_photo])
+    assert not earlier[0].can_undo
+
+
+def test_removing_a_table_photo_reopens_what_it_showed_and_keeps_later_moves(earlier, table):
+    assistant, ids = earlier
+    assistant.table([table])
+    assistant.place(ids[LOOSE[1]], LOOSE[1])
+    assert assistant.remove_photo("b") == "Removed [b]table.jpg. Reopened 28 cells."
+    state = assistant.state
+    assert (state.built, state.built_photos) == ([LOOSE[1]], ())
+    assert all(assistant.hints().hints[ids[cell]][0][:2] == cell for cell in BUILT_SINCE)
+    assistant.table([table])
+    assert len(assistant.state.built) == 28
+
+
+def test_a_replaced_photos_pieces_keep_their_ids_and_moves(small_session, small_demo, tmp_path):
+    hints = small_session.hints().hints
+    small_session.place("A1", hints["A1"][0][:2])
+    small_session.reject("A2", (0, 0))
+    small_session.replace_photo(small_demo.photos[0].name, retake(small_demo.photos[0], tmp_path))
+    state = Assistant.open("Small").state
+    assert list(state.pieces) == list(hints)
+    assert all([seen.photo for seen in piece.sightings] == [1] for piece in state.pieces.values())
+    assert (state.pieces["A1"].placed, state.pieces["A2"].rejected) == (hints["A1"][0][:2], {(0, 0)})
+    assert small_session.report().entries[2].hints[0][:2] == hints["A3"][0][:2]
+    assert small_session.lift(state.pieces["A1"].newest.id) == "Lifted A1."
+
+
+def test_with_its_only_photo_gone_a_placed_piece_leaves_its_cell_built(small_session, small_demo):
+    small_session.place("A1", (1, 1))
+    assert "11 loose pieces" in small_session.remove_photo("A")
+    assert (small_session.state.built, small_session.hints().hints) == ([(1, 1)], {})
+    assert small_session.placing_order() == [[(1, 1)]]
+    with pytest.raises(MoveError, match="no photo 'A'"):
+        small_session.remove_photo("A")
+    with pytest.raises(MoveError, match="was removed"):
+        small_session.lift("A1")
+    small_session.add_photos(small_demo.photos)
+    assert len(small_session.hints().hints["B12"]) == 5
+
+
+def test_an_export_does_not_give_a_removed_photo_away(small_session, small_demo, tmp_path):
+    small_session.replace_photo("A", retake(small_demo.photos[0], tmp_path))
+    export_session("Small", tmp_path / "out.jeeves")
+    zipfile.ZipFile(tmp_path / "out.jeeves").extractall(tmp_path / "out")
+    assert sum(read_photo(path).std() > 0 for path in (tmp_path / "out/photos").glob("*.png")) == 2
+    import_session(tmp_path / "out.jeeves")
+    copy = Assistant.open("Small 2")
+    assert (copy.news(), copy.hints().hints) == ([], small_session.hints().hints)
+
+
+def test_a_piece_that_was_left_out_can_be_seen_and_added(small_demo, monkeypatch, tmp_path):
+    def missing_one(photo, progress):
+        found = find(photo, progress)
+        return Outlined(found.saved[1:], left_out=found.outlines[:1])
+
+    find = adding.find_outlines
+    monkeypatch.setattr(adding, "find_outlines", missing_one)
+    assistant = Assistant.create("Short", small_demo.box, small_demo.photos, Grid(3, 4), small_demo.corners)
+    (missed,) = assistant.left_out_of(0)
+    with pytest.raises(PhotoError, match="No single piece"):
+        assistant.add_piece(0, (2, 2))
+    assert assistant.add_piece(0, tuple(middle_of(missed))).piece == "A12"
+    with pytest.raises(MoveError, match="A12 already"):
+        assistant.add_piece(0, tuple(middle_of(missed)))
+    assert assistant.left_out_of(0) == []
+    export_session("Short", tmp_path / "out.jeeves")
+    import_session(tmp_path / "out.jeeves")
+    assert {hints[0][:2] for hints in Assistant.open("Short 2").hints().hints.values()} == set(np.ndindex(3, 4))
+    assistant.undo()
+    assert len(assistant.hints().hints) == 11
