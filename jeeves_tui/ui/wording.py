@@ -61,8 +61,8 @@ def say_cell(cell: Cell) -> str:
 
 def say_content(state: State, cell: Cell) -> str:
     """A cell's piece or mark, or else the sides noted for its gap."""
-    sides = [f" {arrow}{state.sides[cell, side]}" for side, arrow in enumerate("↑→↓←") if (cell, side) in state.sides]
-    return state.board.get(cell) or state.marks.get(cell) or "open" + "".join(sides)
+    sides = [f"{arrow}{state.sides[cell, side]}" for side, arrow in enumerate("↑→↓←") if (cell, side) in state.sides]
+    return state.board.get(cell) or state.marks.get(cell) or " ".join(sides) or "open"
 
 
 def say_chance(chance: float) -> str:

@@ -101,7 +101,8 @@ def test_each_swatch_is_of_its_own_family(name):
 
 
 def test_the_whole_puzzle_drawn_joined_is_the_picture_on_the_box(small_session):
-    joined = sorting.draw_joined(small_session, first_hints(small_session.hints()))
+    advice = small_session.hints()
+    joined = sorting.draw_joined(small_session, advice, first_hints(advice))
     top, left = (
         round(side * sorting.TAB_ROOM / (cells + 2 * sorting.TAB_ROOM))
         for side, cells in zip(joined.shape, (3, 4), strict=False)

@@ -4,6 +4,7 @@ import pytest
 
 from jeeves_tui import storage
 from jeeves_tui.assistant import Assistant, Grid
+from jeeves_tui.ui.puzzle.bookmark import Bookmark
 
 
 @pytest.fixture(scope="session")
@@ -17,8 +18,9 @@ def _solved_home(tmp_path_factory, small_demo):
 
 @pytest.fixture
 def meadow(_solved_home, home):
-    """The name of a saved 3x4 puzzle, whose photos have been read already."""
+    """The name of a saved 3x4 puzzle, whose photos have been read already. It opens on A1."""
     shutil.copytree(_solved_home, home, dirs_exist_ok=True)
+    Bookmark(piece="A1").keep(Assistant.open("Meadow"))
     return "Meadow"
 
 

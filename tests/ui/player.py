@@ -31,6 +31,10 @@ class Player:
     def status(self):
         return " ".join(self.read("StatusLine").split())
 
+    @property
+    def headline(self):
+        return " ".join(self.read("#headline").split())
+
     async def settle(self):
         """Wait for three calm looks in a row, since one job's end may start the next, on another screen."""
         calm = 0
@@ -44,7 +48,8 @@ class Player:
         screen = self.app.screen
         if isinstance(screen, PuzzleScreen):
             selection, live = screen.selection, screen.live
-            working = live.solver.busy or (self.patient and live.backlog.busy)
+            reading = any(pane.busy for pane in screen.query("TablePane, CloseUp"))
+            working = reading or live.solver.busy or (self.patient and live.backlog.busy)
             if working or selection.seen != selection.shown or selection.state is not self.state:
                 return True
         return not screen.is_mounted or any(work.busy for work in screen.query(WorkBar))

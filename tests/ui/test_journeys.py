@@ -13,15 +13,16 @@ async def test_place_reject_undo_quit_and_resume(small_demo, warm_cache):
     async with playing("[red]Gran's") as player:
         assert "[red]Gran's" in player.read("#title")
 
-        first = player.selection.cursor
+        placed, first = player.selection.piece.id, player.selection.cursor
         await player.press("enter")
-        second = player.selection.cursor
+        tried, second = player.selection.piece.id, player.selection.cursor
         await player.press("x")
         assert player.selection.cursor != second
         await player.press("down", "enter", "u")
         state, hints = player.state, player.selection.advice.hints
-        assert state.board == {first: "A1"}
-        assert state.pieces["A2"].rejected == {second}
+        undone = player.selection.piece.id
+        assert state.board == {first: placed}
+        assert state.pieces[tried].rejected == {second}
         await player.pilot.press("q")
     assert player.app.return_code == 0
 
@@ -31,7 +32,7 @@ async def test_place_reject_undo_quit_and_resume(small_demo, warm_cache):
         await player.press("enter")
         assert (player.state, player.selection.advice.hints) == (state, hints)
         await player.press("r")
-        assert sorted(player.state.board.values()) == ["A1", "A3"]
+        assert set(player.state.board.values()) == {placed, undone}
 
 
 async def test_following_the_demos_hints_finishes_it(small_demo, warm_cache, monkeypatch):
@@ -55,7 +56,7 @@ async def test_place_at_any_cell_and_take_back(meadow):
     async with playing(meadow) as player:
         await player.press("tab", "shift+up", "shift+left", "right", "enter")
         assert player.state.board == {(0, 1): "A1"}
-        assert player.selection.piece.id == "A2"
+        assert player.selection.piece.id != "A1"
 
         await player.press("tab", "shift+up", "shift+left", "right", "enter")
         assert "A1 is already at row 1, column 2" in player.status
@@ -81,7 +82,7 @@ async def test_find_a_piece(meadow):
         assert "'[/b]' is not a piece" in player.read("Problem")
         await player.press("ctrl+u")
         await player.fill("a12")
-        assert "▸A12" in player.read("PieceList")
+        assert "A12 lies here" in player.read("#table .near")
 
 
 async def test_photos_can_be_added_later_and_bad_ones_change_nothing(small_demo, warm_cache, tmp_path):
@@ -101,7 +102,7 @@ async def test_photos_can_be_added_later_and_bad_ones_change_nothing(small_demo,
         assert "12 pieces" in player.status
         assert player.selection.hints
         await player.press("u")
-        assert "No pieces yet" in player.read("HintList")
+        assert "No pieces yet" in player.headline
 
 
 async def test_a_session_past_recovery_is_listed_and_does_not_open(meadow):

@@ -1,14 +1,16 @@
 """Questions about the board: what fills this gap, what should I do next, and did I go wrong?"""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.assistant.hint_steps import CANDIDATES, Area, HintStep, area_of
+from jeeves_tui.assistant.assistant import Assistant
+from jeeves_tui.assistant.hint_steps import CANDIDATES, STEPS, Area, HintStep, area_of
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING, worth_trying
-from jeeves_tui.hint import Hint
+from jeeves_tui.hint import SURE, Hint
 from jeeves_tui.session.grid import Cell, Grid
 from jeeves_tui.session.state import State
 
@@ -27,6 +29,11 @@ def is_open(state: State, cell: Cell) -> bool:
 
 def built_cells(state: State) -> set[Cell]:
     return {*state.board, *(cell for cell, mark in state.marks.items() if mark == "built")}
+
+
+def last_filled(assistant: Assistant) -> list[Cell]:
+    """The cells of the latest move that filled any."""
+    return next(reversed(assistant.placing_order()), [])
 
 
 def neighbours(cell: Cell) -> Iterator[Cell]:
@@ -75,7 +82,8 @@ def flat_sides(grid: Grid, cell: Cell) -> int:
     return (cell[0] == 0) + (cell[0] == grid.rows - 1) + (cell[1] == 0) + (cell[1] == grid.cols - 1)
 
 
-def areas(grid: Grid, step: HintStep) -> dict[Cell, Area]:
+@lru_cache(len(STEPS))
+def areas(grid: Grid, step: HintStep) -> Mapping[Cell, Area]:
     """Each cell's area at a step, worked out once an area."""
     found: dict[Cell, Area] = {}
     for cell in product(range(grid.rows), range(grid.cols)):
@@ -90,7 +98,30 @@ def first_hints(advice: Advice) -> dict[str, Hint]:
     return {piece: hint for piece, hints in advice.hints.items() for hint in worth_trying(hints)[:1]}
 
 
-def suggestions(advice: Advice, step: HintStep) -> list[Suggestion]:
+class Nearness:
+    """How handy a cell is to what is built. Before the last step it goes by areas, so that the order tells no more."""
+
+    def __init__(self, state: State, step: HintStep, last: Sequence[Cell]) -> None:
+        """`last` are the cells that the latest move filled."""
+        self._grid, self._built, self._last = state.grid, built_cells(state), last[-1] if last else None
+        self._beside_last = {beside for cell in last for beside in neighbours(cell)}
+        self._tiles = None if step == "exact" else areas(state.grid, step)
+        self._started = {self._tiles[cell] for cell in self._built} if self._tiles else set()
+
+    def touches(self, cell: Cell) -> bool:
+        return self._tiles[cell] in self._started if self._tiles else not self._built.isdisjoint(neighbours(cell))
+
+    def rank(self, cell: Cell) -> tuple[int, ...]:
+        """Least is best: beside the last move, in the snuggest gap, along the border. At first, a corner."""
+        flats, last = flat_sides(self._grid, cell), self._last
+        if self._tiles:
+            return not (last and self._tiles[cell] == self._tiles[last]), 0 if self._built else -flats
+        steps = abs(cell[0] - last[0]) + abs(cell[1] - last[1]) if last else 0
+        held = sum(beside in self._built for beside in neighbours(cell))
+        return 0 if cell in self._beside_last else steps, -held - flats, *cell
+
+
+def suggestions(advice: Advice, step: HintStep, last: Sequence[Cell] = ()) -> list[Suggestion]:
     """The surest pieces that touch what is built; after them, or with nothing built, corners and then edges.
 
     To say that a piece touches a small patch would give its cell away, so a vaguer step asks only for the same area.
@@ -104,7 +135,13 @@ def suggestions(advice: Advice, step: HintStep) -> list[Suggestion]:
         cell = hint.row, hint.col
         return 0 if tiles[cell] in started else 3 - min(flat_sides(grid, cell), 2)
 
-    ranked = sorted(first_hints(advice).items(), key=lambda one: (one[1].chance < LIKELY, kind(one[1]), -one[1].chance))
+    def rank(hint: Hint) -> tuple[object, ...]:
+        """Among the sure ones, the nearest to the latest move."""
+        handy = nearness.rank((hint.row, hint.col)) if last else ()
+        return hint.chance < LIKELY, kind(hint), -min(hint.chance, SURE), handy, -hint.chance
+
+    nearness = Nearness(advice.state, step, last)
+    ranked = sorted(first_hints(advice).items(), key=lambda one: rank(one[1]))
     return [Suggestion(piece, hint, reasons[kind(hint)]) for piece, hint in ranked[:MOST_SUGGESTIONS]]
 
 

@@ -3,7 +3,7 @@
 A mark differs in brightness and shape, never only in colour.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
@@ -27,6 +27,17 @@ RING = 1 / 45  # of that side: still a half block wide in a small terminal
 OPEN, BUILT = 0.45, 0.9  # brightness of the cells that are not picked out
 AROUND = 0.5  # cells shown round a gap: its tabs reach that far
 
+VEILS = (30, 34, 44), (196, 200, 208)  # for open cells: a dark one, and a pale one for dark art
+THROUGH_VEIL = 0.36, 0.29  # shares of the art that show, in a chequer so that open cells can be counted
+TOLD_APART = 45  # levels of 255 between a cell built and the same cell open, from which the eye needs no second look
+
+
+def veil_for(art: np.ndarray) -> tuple[int, int, int]:
+    """The one that changes more of this art. The dark one is easier on the eye, so the pale one must do far better."""
+    sample = art[:: 1 + len(art) // 32, :: 1 + art.shape[1] // 32].astype(float)
+    dark, pale = ((np.abs(sample - veil).max(2) * (1 - THROUGH_VEIL[0]) < TOLD_APART).mean() for veil in VEILS)
+    return VEILS[bool(dark > max(2 * pale, 0.25))]
+
 
 def faded(pixels: np.ndarray, brightness: float) -> np.ndarray:
     return cv2.convertScaleAbs(pixels, alpha=brightness)
@@ -37,6 +48,13 @@ def shrunk(pixels: np.ndarray, side: int) -> np.ndarray:
     scale = side / max(pixels.shape[:2])
     size = [max(1, round(length * scale)) for length in pixels.shape[1::-1]]
     return pixels if scale >= 1 else cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+
+
+def add_spot(picture: np.ndarray, at: Sequence[float], colour: tuple[int, int, int], line: int) -> None:
+    """On RGBA. It is a square of whole line widths, and so stays sharp when they become half blocks."""
+    x, y = (int(one // line) * line for one in at)
+    for ink, reach in (BLACK, line // 2), (colour, 0):
+        picture[max(y - reach, 0) : max(y + line + reach, 0), max(x - reach, 0) : max(x + line + reach, 0)] = *ink, 255
 
 
 def label(picture: np.ndarray, text: str, middle: tuple[float, float], height: float, chosen: bool) -> None:

@@ -169,9 +169,13 @@ def layout(group: Group) -> list[list[str | None]]:
     return [[at.get((row, col)) for col in cols] for row in rows]
 
 
-def draw_joined(assistant: Assistant, group: Group, seam: float = SEAM) -> np.ndarray:
+def draw_joined(assistant: Assistant, advice: Advice, group: Group, seam: float = SEAM) -> np.ndarray:
     """RGBA. Each piece is fitted to its cell by its corners, since photos differ in scale and slant."""
-    outlines = {piece: assistant.outline(assistant.state.piece(piece).newest) for piece in group}
+    seen = {piece: assistant.state.piece(piece).newest for piece in group}
+    outlines = {  # as the cut-outs are, and still clockwise
+        piece: assistant.outline(one)[::-1] * (-1, 1) if advice.is_flipped(one) else assistant.outline(one)
+        for piece, one in seen.items()
+    }
     upright = {piece: _upright_corners(outlines[piece], hint.turn) for piece, hint in group.items()}
     wide, tall = (np.mean(list(upright.values()), axis=0) * SQUARE).sum(0)
     cell, ids = CELL * np.array([wide, tall]) / max(wide, tall), layout(group)
@@ -187,15 +191,16 @@ def draw_joined(assistant: Assistant, group: Group, seam: float = SEAM) -> np.nd
     return canvas
 
 
-def pair_up(piece: str, other: str, join: Join) -> Group:
-    """Two pieces side by side, as screens are wide, in the order that turns the first one least from how it lies."""
-    first = join.facing < 180
-    facing = 90 if first else 270
+def pair_up(piece: str, other: str, join: Join, stacked: bool = False) -> Group:
+    """Two pieces side by side or one above the other, in the order that turns the first one least from how it lies."""
+    onward = 180 if stacked else 90
+    first = (join.facing - onward + 90) % 360 < 180
+    facing, cells = onward + 180 * (not first), [(0, 0), (1, 0) if stacked else (0, 1)]
     pair = {
-        piece: Hint(0, int(not first), facing - join.facing, join.chance),
-        other: Hint(0, int(first), facing + 180 - join.other_facing, join.chance),
+        piece: Hint(*cells[not first], facing - join.facing, join.chance),
+        other: Hint(*cells[first], facing + 180 - join.other_facing, join.chance),
     }
-    return dict(sorted(pair.items(), key=lambda one: one[1].col))
+    return dict(sorted(pair.items(), key=lambda one: one[1]))
 
 
 def draw_apart(assistant: Assistant, pieces: Sequence[str]) -> np.ndarray:

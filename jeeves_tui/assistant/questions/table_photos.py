@@ -9,23 +9,17 @@ import cv2
 import numpy as np
 
 from jeeves_tui.assistant.assistant import Assistant
-from jeeves_tui.assistant.questions.drawing import MARKER, WHITE, faded, label, shrunk
+from jeeves_tui.assistant.questions.drawing import MARKER, faded, label, shrunk
 from jeeves_tui.parallel import HEARTBEAT
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.session.state import Sighting, State
-from jeeves_tui.vision.outline import filled
 from jeeves_tui.wording import letter
 
-KEPT_SIDE = 2000  # pixels along a photo kept in memory: enough to magnify one piece
 SCREEN_SIDE = 1000  # pixels along a photo drawn for the terminal
 SHEET_SIDE = 8000  # pixels along an exported sheet at most: what viewers and phones still open
-PHOTOS_KEPT = 8  # about 9 MB each
-REACH = 1.3  # piece widths that the magnified view shows each way: enough to know it by its neighbours
+PHOTOS_KEPT = 8  # about 2 MB each
 SIGHT_LINE = 1 / 70  # of the photo's longer side: one half block in a small terminal
-TRIM_MARGIN = 3  # widths of a sight line: room for the marks round an outermost piece
 UNLIT, UNLIT_NUMBERED = 0.45, 0.6  # brightness left to the other pieces; more where their numbers are to be read
-
-THIRDS = [["top left", "top", "top right"], ["left", "middle", "right"], ["bottom left", "bottom", "bottom right"]]
 
 
 def by_photo(state: State, pieces: Iterable[str]) -> dict[int, list[str]]:
@@ -44,28 +38,9 @@ class TablePhotos:
         self._reading = Lock()
         self._kept = lru_cache(PHOTOS_KEPT)(self._read)
 
-    def whereabouts(self, piece: str, progress: Progress = unwatched) -> str:
-        """Such as `top left`."""
-        pixels, outline = self._with_outline(piece, progress)
-        across, down = np.clip(3 * outline.mean(0) / pixels.shape[1::-1], 0, 2).astype(int).tolist()
-        return THIRDS[down][across]
-
-    def marked(
-        self,
-        photo: int,
-        pieces: Sequence[str],
-        progress: Progress = unwatched,
-        held: str | None = None,
-        trimmed: bool = False,
-    ) -> np.ndarray:
-        """For the terminal. A lone piece may be a pixel or two there, so sight lines lead to it.
-
-        The piece `held`, which the others are to be tried against, has a white square. To be `trimmed` of the bare
-        table round the pieces leaves more pixels for them.
-        """
-        kept, scale = self._photo(photo, progress)
-        pixels = shrunk(kept, SCREEN_SIDE)
-        scale *= pixels.shape[1] / kept.shape[1]
+    def marked(self, photo: int, pieces: Sequence[str], progress: Progress = unwatched) -> np.ndarray:
+        """For the terminal. A lone piece may be a pixel or two there, so sight lines lead to it."""
+        pixels, scale = self._photo(photo, progress)
         outlines = [self._outline(piece) * scale for piece in pieces]
         thick = max(1, round(SIGHT_LINE * max(pixels.shape)))
         picture = _picked_out(pixels, outlines, UNLIT, thick)
@@ -76,31 +51,7 @@ class TablePhotos:
                     ((x, y) + direction * far).astype(int).tolist() for far in (radius + 2 * thick, SCREEN_SIDE)
                 )
                 cv2.line(picture, start, end, MARKER, thick)
-        if held:
-            left, top, width, height = cv2.boundingRect((self._outline(held) * scale).astype(np.float32))
-            cv2.rectangle(
-                picture, (left - thick, top - thick), (left + width + thick, top + height + thick), WHITE, thick
-            )
-            within = np.s_[max(top, 0) : top + height, max(left, 0) : left + width]
-            picture[within] = pixels[within]
-        if trimmed:
-            seen = (Sighting(photo, number) for number in range(self._assistant.state.photos[photo].pieces))
-            points = np.concatenate([self._assistant.outline(one) for one in seen]) * scale
-            left, top = np.maximum(points.min(0) - TRIM_MARGIN * thick, 0).astype(int).tolist()
-            right, bottom = (points.max(0) + TRIM_MARGIN * thick).astype(int).tolist()
-            return picture[top:bottom, left:right]
         return picture
-
-    def magnified(self, piece: str, progress: Progress = unwatched, ringed: bool = True) -> np.ndarray:
-        """In a small panel a ring would fill the blanks, by which a plain piece is known."""
-        pixels, outline = self._with_outline(piece, progress)
-        reach = REACH * np.ptp(outline, axis=0).max()
-        left, top = np.maximum(outline.mean(0) - reach, 0).astype(int).tolist()
-        right, bottom = (outline.mean(0) + reach + 1).astype(int).tolist()
-        part, outline = pixels[top:bottom, left:right], outline - (left, top)
-        if ringed:
-            return _picked_out(part, [outline], UNLIT_NUMBERED)
-        return cv2.copyTo(part, filled(outline, *part.shape[1::-1]), faded(part, UNLIT))
 
     def numbered(self, photo: int, pieces: Sequence[str], progress: Progress = unwatched) -> np.ndarray:
         """The photo at full size, with every piece's id on it."""
@@ -137,10 +88,6 @@ class TablePhotos:
     def _outline(self, piece: str) -> np.ndarray:
         return self._assistant.outline(self._assistant.state.piece(piece).newest)
 
-    def _with_outline(self, piece: str, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-        pixels, scale = self._photo(self._assistant.state.piece(piece).newest.photo, progress)
-        return pixels, self._outline(piece) * scale
-
     def _photo(self, photo: int, progress: Progress) -> tuple[np.ndarray, float]:
         # One at a time, so that running down a list does not read a photo for every line passed.
         while not self._reading.acquire(timeout=HEARTBEAT):
@@ -153,7 +100,7 @@ class TablePhotos:
 
     def _read(self, photo: int) -> tuple[np.ndarray, float]:
         full = self._assistant.photo(photo)
-        kept = shrunk(full, KEPT_SIDE)
+        kept = shrunk(full, SCREEN_SIDE)
         return kept, kept.shape[1] / full.shape[1]
 
 

@@ -1,5 +1,6 @@
-"""The puzzle screen's bars: how far the puzzle has come, and how far the work in hand."""
+"""The puzzle screen's bars: how far the puzzle has come, how far the work in hand, and the keys that matter."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, Self
 
@@ -11,7 +12,7 @@ from textual.widgets import Label
 
 from jeeves_tui.assistant import State
 from jeeves_tui.jobs import Runner
-from jeeves_tui.ui.widgets.lines import meter
+from jeeves_tui.ui.widgets.lines import Caption, key_link, meter
 from jeeves_tui.ui.widgets.work_bar import ProgressLine
 
 METER_WIDTH = 14  # characters
@@ -55,8 +56,9 @@ class TitleBar(HorizontalGroup):
         self.query_one("#title", Label).update(title, layout=False)
         lost = f", {tally.lost:,} lost" if tally.lost else ""
         end = Content.styled("★ Finished", "bold $text-success") if tally.finished else f"{tally.percent}%"
+        loose = len(state.pieces) - len(state.board)
         bar = meter(tally.placed / tally.cells, METER_WIDTH)
-        line = Content.assemble(f"{tally.placed:,} of {tally.cells:,} placed{lost}  ", bar, " ", end)
+        line = Content.assemble(f"{loose:,} loose · {tally.placed:,} of {tally.cells:,} placed{lost}  ", bar, " ", end)
         label = self.query_one("#tally", Label)
         label.update(line, layout=len(line) != label.size.width)
 
@@ -78,3 +80,22 @@ class SolverBar(ProgressLine):
 
 class BacklogBar(ProgressLine):
     HOW_TO_STOP = "S stops"  # not Esc, which is pressed all the time in play
+
+
+class KeyLine(Caption):
+    """As many keys as there is room for. Textual's footer would lay the screen out again whenever they change."""
+
+    ALWAYS = ("?", "Help"), (":", "More")
+    _keys: Sequence[tuple[str, str]] = ()
+
+    def offer(self, keys: Sequence[tuple[str, str]]) -> None:
+        """The most wanted first."""
+        if keys != self._keys:
+            self._keys = keys
+            self.on_resize()
+
+    def on_resize(self) -> None:
+        links = [key_link(*key) for key in (*self._keys, *self.ALWAYS)]
+        while len(links) > len(self.ALWAYS) and sum(len(link) + 2 for link in links) - 2 > self.size.width:
+            del links[-len(self.ALWAYS) - 1]
+        self.show(Content("  ").join(links))

@@ -30,7 +30,7 @@ PAN = 3  # a key pans by one part in this many of the view, so that most of it s
 RIGHT_BUTTON = 3
 
 
-LENS_WIDTH = 20  # characters, as in the stylesheet: the buttons give direction to a caption that needs their room
+LENS_WIDTH = 21  # characters, as in the stylesheet: the buttons give direction to a caption that needs their room
 
 
 class Board(Canvas, can_focus=True):
@@ -54,6 +54,7 @@ class Board(Canvas, can_focus=True):
         self.view: BoardView | None = None
         self.zoom: int | None = None  # pixels down a cell, or None for the whole board
         self.heat = False
+        self.start_at: Cell | None = None  # the top left cell of the first view
         self._selection = selection
         self._art: BoardArt | None = None
         self._lines: list[Strip] = []
@@ -77,6 +78,8 @@ class Board(Canvas, can_focus=True):
                 view = view.following(focus, grid)
         elif before and not (focus and focus in before):
             view = view.centred((before.rows[len(before.rows) // 2], before.cols[len(before.cols) // 2]), grid)
+        elif not before and self.start_at:
+            view = view.moved_to(self.start_at, grid)
         else:
             view = view.centred(focus or (0, 0), grid)
         self.view, self._followed = view, focus
@@ -217,15 +220,13 @@ class BoardFrame(Vertical):
         yield Board(self._selection, self._caption)
         with HorizontalGroup():
             yield Caption(id="cell")
-            yield Caption(
-                Content("  ").join([key_link("+", "in"), key_link("-", "out"), key_link("H", "heat")]), id="lens"
-            )
+            yield Caption(Content("  ").join([key_link("Tab", "any cell"), key_link("H", "heat")]), id="lens")
 
     def _caption(self) -> None:
         board, state, cursor = self.query_one(Board), self._selection.state, self._selection.cursor
         title = f"Board {state.grid}" if state.grid_known else "Board · grid not known yet"
         if (view := board.view) and (len(view.rows), len(view.cols)) != state.grid:
-            title += " · zoomed in, 0 shows all"
+            title += " · zoomed"
         if board.heat:
             title = (
                 f"Heat map · {'lighter is likelier' if self._selection.step == 'exact' else 'even until the last step'}"

@@ -1,4 +1,4 @@
-"""Draw the board's cells. Open ones are faint and dotted, filled ones bright and clear, and hinted ones numbered."""
+"""Draw the board's cells. Open ones are veiled and dotted, filled ones clear, and hinted ones numbered."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,15 +10,15 @@ from rich.segment import Segment
 from textual.strip import Strip
 
 from jeeves_tui.assistant import Cell, State
+from jeeves_tui.assistant.questions.drawing import THROUGH_VEIL, veil_for
 from jeeves_tui.ui.puzzle.board_view import BoardView, under
 from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.widgets.picture import HALF, Mark, Rgb, marked_line, resized
 
-OPEN_LIGHT = (0.62, 0.56)  # shares of full strength, in a chequer so that open cells can be counted
 SEAMS_FROM = 8  # pixels a cell: a larger open cell can spare a line of them for a seam
-SEAM_LIGHT = 0.35  # share of full strength
+SEAM_LIGHT = 0.12  # share of the art that shows through the veil
 HEAT_COVER = 0.72  # share of an open cell that the heat map takes, leaving enough picture to steer by
-DOT_CONTRAST = 90  # of 255: how far an open cell's dot stands out from the cell
+DOT_CONTRAST = 70  # of 255: how far an open cell's dot stands out from the cell
 WORTH_MARKING = 0.005  # chance: lesser hints would only crowd the likely ones
 SMALL_ART = 500  # pixels along the longer side: more than a terminal shows, and quick to shrink at every key
 LINES_KEPT = 400  # several boards' worth, since most keys change few lines
@@ -37,7 +37,7 @@ class BoardArt:
 
     def __init__(self, art: np.ndarray) -> None:
         scale = min(1, SMALL_ART / max(art.shape))
-        self.art = art
+        self.art, self._veil = art, veil_for(art)
         self._small = resized(art, *(max(1, round(side * scale)) for side in art.shape[1::-1]))
         self._part = lru_cache(1)(self._cut)
         self._kinds: tuple[State, np.ndarray] | None = None
@@ -64,7 +64,7 @@ class BoardArt:
             )
         lines = pixels.reshape(-1, 2, view.width, 3)
         dots = _dots(kinds, view) & ~(framed[::2] | framed[1::2]).astype(bool)
-        marks, dark = _marks(selection, kinds, view), sum(paper) < sum(WHITE) / 2
+        marks, dark = _marks(selection, kinds, view), sum(self._veil) < sum(WHITE) / 2
         at = dots.nonzero()
         papers = cv2.addWeighted(pixels[::2], 0.5, pixels[1::2], 0.5, -0.25)[at].astype(np.int16)
         pixels[::2][at], pixels[1::2][at] = np.clip(papers + (DOT_CONTRAST if dark else -DOT_CONTRAST), 0, 255), papers
@@ -91,15 +91,15 @@ class BoardArt:
         part = self._part(view, selection.state.grid)
         rows, cols = _under(view.rows, view.height), _under(view.cols, view.width)
         cells = np.ix_(rows, cols)
-        light = np.take(OPEN_LIGHT, np.add.outer(rows, cols) % 2 * view.legible)
+        light = np.take(THROUGH_VEIL, np.add.outer(rows, cols) % 2 * view.legible)
         if min(view.cell_width, view.cell_height) >= SEAMS_FROM:
             light[np.diff(rows, prepend=-1) > 0] = light[:, np.diff(cols, prepend=-1) > 0] = SEAM_LIGHT
         bright = kinds == FILLED
         if selection.cursor and not heat:
             bright[selection.cursor] = True
         light[bright[cells]] = 1
-        light[kinds[cells] == LOST] = 0
-        lit = part * light[..., None] + (1 - light[..., None]) * paper
+        lit = part * light[..., None] + (1 - light[..., None]) * self._veil
+        lit[kinds[cells] == LOST] = paper
         if heat:
             # Where cells share a pixel the hottest one shows.
             reach = np.ones((int(np.ceil(1 / view.cell_height)), int(np.ceil(1 / view.cell_width))), np.uint8)

@@ -1,70 +1,92 @@
-"""The chosen piece, upright, beside the part of the box that the cursor is on. Or else with its neighbour."""
+"""The chosen piece, upright, above a close-up of its place. Or else with its neighbour."""
 
 from collections.abc import Callable
+from functools import partial
+from math import sqrt
 
 import cv2
 import numpy as np
 from textual.app import ComposeResult
-from textual.containers import Horizontal
+from textual.containers import Vertical
 
-from jeeves_tui.assistant import CROP_SIDE, SMOOTH_SIDE, Assistant, Cell, Grid
+from jeeves_tui.assistant import CROP_SIDE, SMOOTH_SIDE, Assistant
 from jeeves_tui.assistant.questions.neighbours import Lead
+from jeeves_tui.assistant.questions.oddities import is_face_down
+from jeeves_tui.assistant.questions.place_view import OwnPhoto, PlaceView, own_photo_key, read_own_photo
 from jeeves_tui.assistant.questions.sorting import PAIR_SEAM, draw_joined, pair_up
 from jeeves_tui.errors import JeevesError
+from jeeves_tui.jobs import Runner
 from jeeves_tui.ui.puzzle.selection import Selection
-from jeeves_tui.ui.widgets.picture import Picture, laid_on
+from jeeves_tui.ui.widgets.picture import FittedPicture, Picture, laid_on
 
-SURROUNDINGS = 0.3  # cells of the box shown on each side: about as far as a tab reaches
-SURROUNDINGS_LIGHT = 0.6  # share of full light, so that the cell stands out with no line to hide it
+CELLS_ACROSS = 0.85  # times the root of the width in characters: a cell's neighbours at 80x24, and more with room
 DARK_PIECE = 75  # mean level of 255, below which a piece's outline is lost on the dark mat
 DARK_MAT, PALE_MAT = (28, 33, 44), (150, 154, 162)
 
 
-class CloseUp(Horizontal):
+class CloseUp(Vertical):
     def __init__(self, assistant: Assistant, selection: Selection) -> None:
         super().__init__()
         self._assistant, self._selection = assistant, selection
+        self._piece, self._place = Picture(id="piece"), FittedPicture(self._redraw_place, id="place")
+        self._view: PlaceView | None = None
+        self._reader = Runner(lambda: None, self.call_later)
+        self._own_key: object = []
         # What is on show, since true graphics flicker when they are sent again.
         self._piece_shown: object = ()
-        self._part_shown: object = ()
-        self._art: np.ndarray | None = None
+        self._place_shown: object = ()
+
+    @property
+    def busy(self) -> bool:
+        return self._reader.busy
 
     def compose(self) -> ComposeResult:
-        yield Picture(id="piece")
-        yield Picture(id="box-part")
+        yield self._piece
+        yield self._place
 
-    def on_resize(self) -> None:
-        # Two squares side by side, each with its border, and a pixel is half a line.
-        self.styles.height = (self.size.width // 2 - 2) // 2 + 2
+    def on_unmount(self) -> None:
+        self._reader.stop()
 
     def redraw(self, art: np.ndarray) -> None:
-        own, beside, lead = (
-            self.query_one("#piece", Picture),
-            self.query_one("#box-part", Picture),
-            self._selection.lead,
-        )
-        beside.display = lead is None
+        state, lead = self._selection.state, self._selection.lead
+        if self._view is None or self._view.art is not art:
+            self._view = PlaceView(art, self._view.own if self._view else None)
+        if (key := own_photo_key(state)) != self._own_key:
+            self._own_key, self._view.own = key, None
+            # If it cannot be read the box will do, and the solver says what is wrong with it.
+            self._reader.start("Reading", partial(read_own_photo, self._assistant, state), self._was_read, str)
+        self._place.display = lead is None
         if lead:
-            self._show_pair(own, lead)
-            return
-        self._show_piece(own)
-        if self._selection.by_neighbour:
-            self._show_other(beside, self._selection.other)
+            self._show_pair(lead)
         else:
-            self._show_part(beside, art)
+            self._show_piece()
+            self._redraw_place()
 
-    def _show_pair(self, picture: Picture, lead: Lead) -> None:
-        pair = pair_up(lead.piece, lead.other, lead.join._replace(chance=1))
+    def _was_read(self, own: OwnPhoto | None) -> None:
+        if self._view:
+            self._view.own = own
+            self._redraw_place()
+
+    def _redraw_place(self) -> None:
+        if self._selection.by_neighbour:
+            self._show_other(self._selection.other)
+        elif self._view and self._place.size.area:
+            self._show_place(self._view)
+
+    def _show_pair(self, lead: Lead) -> None:
+        pair = pair_up(lead.piece, lead.other, lead.join._replace(chance=1), stacked=True)
         if pair != self._piece_shown:
-            self._piece_shown = pair
-            picture.border_title, picture.border_subtitle = " + ".join(pair), "turned to fit"
-            self._hang(picture, lambda: _on_mat(draw_joined(self._assistant, pair, PAIR_SEAM), square=False))
+            self._piece_shown, advice = pair, self._selection.neighbours.advice
+            self._piece.border_title, self._piece.border_subtitle = " + ".join(pair), "to fit"
+            self._hang(
+                self._piece, lambda: _on_mat(draw_joined(self._assistant, advice, pair, PAIR_SEAM), square=False)
+            )
 
-    def _show_other(self, picture: Picture, other: str | None) -> None:
+    def _show_other(self, other: str | None) -> None:
         """As it lies, since to turn it would say which side to try."""
-        if other != self._part_shown:
-            self._part_shown, picture.border_title = other, other or "To try"
-            self._hang(picture, lambda: _on_mat(self._assistant.cut_out(other)) if other else None)
+        if other != self._place_shown:
+            self._place_shown, self._place.border_title = other, other or "To try"
+            self._hang(self._place, lambda: _on_mat(self._assistant.cut_out(other)) if other else None)
 
     def _hang(self, picture: Picture, draw: Callable[[], np.ndarray | None]) -> None:
         try:
@@ -73,26 +95,34 @@ class CloseUp(Horizontal):
             picture.show(None)
             self.notify(str(error), severity="error", markup=False)
 
-    def _show_piece(self, picture: Picture) -> None:
-        piece, hint = self._selection.piece, self._selection.hint or next(iter(self._selection.hints), None)
-        turn = hint.turn if hint else piece.turn if piece and not self._selection.by_neighbour else None
-        if (piece, turn) == self._piece_shown:
+    def _show_piece(self) -> None:
+        selection, picture = self._selection, self._piece
+        piece, hint, advice = selection.piece, selection.hint or next(iter(selection.hints), None), selection.advice
+        turn = hint.turn if hint else piece.turn if piece and not selection.by_neighbour else None
+        flipped = bool(piece and advice and advice.is_flipped(piece.newest))
+        if (piece, turn, flipped) == self._piece_shown:
             return
-        self._piece_shown = piece, turn
-        now = f"now {piece.newest.id}" if piece and len(piece.sightings) > 1 else ""
-        picture.border_title = piece.id if piece else "Piece"
-        picture.border_subtitle = now or ("" if piece is None else "as it lies" if turn is None else "upright")
+        self._piece_shown = piece, turn, flipped
+        now = f", now {piece.newest.id}" if piece and piece.newest.id != piece.id else ""
+        picture.border_title = piece.id + now if piece else "Piece"
+        if piece and advice and is_face_down(advice, piece.newest):
+            picture.border_subtitle = "face up"  # its outline, that is: the print is not known
+        else:
+            picture.border_subtitle = "" if piece is None else "as it lies" if turn is None else "upright"
         side = CROP_SIDE if getattr(self.app, "graphics", None) else SMOOTH_SIDE
         self._hang(picture, lambda: _on_mat(self._assistant.cut_out(piece, turn or 0, side)) if piece else None)
 
-    def _show_part(self, picture: Picture, art: np.ndarray) -> None:
-        selection = self._selection
+    def _show_place(self, view: PlaceView) -> None:
+        selection, picture, state = self._selection, self._place, self._selection.state
         cells = [selection.cursor] if selection.cursor else list(selection.area or selection.cells)
-        if art is self._art and (cells, selection.state.grid) == self._part_shown:
+        if (wanted := (view, view.own, cells, state.board, state.marks, picture.size)) == self._place_shown:
             return
-        self._art, self._part_shown = art, (cells, selection.state.grid)
-        picture.border_title = "On the box" if selection.state.box else "Assembled"
-        picture.show(_around(art, selection.state.grid, cells) if cells else None)
+        self._place_shown = wanted
+        picture.border_title = (
+            "Your puzzle" if view.is_own(state, cells) else "On the box" if state.box else "Assembled"
+        )
+        across = CELLS_ACROSS * sqrt(picture.size.width)
+        picture.show(view.draw(state, cells, picture.room, across, selection.just, picture.line) if cells else None)
 
 
 def _on_mat(cut_out: np.ndarray, square: bool = True) -> np.ndarray:
@@ -103,18 +133,3 @@ def _on_mat(cut_out: np.ndarray, square: bool = True) -> np.ndarray:
     laid = laid_on(cut_out, mat)
     size = [round((max(width, height) if square else side) * 1.06) + 1 for side in (width, height)]
     return cv2.getRectSubPix(laid, size, (left + width / 2, top + height / 2))
-
-
-def _around(art: np.ndarray, grid: Grid, cells: list[Cell]) -> np.ndarray:
-    """The rectangle that holds some cells, amid its dimmed surroundings, as RGBA that is clear beyond the art."""
-    size, first = np.divide(art.shape[:2], grid), np.min(cells, 0)
-    top, left = np.floor((first - SURROUNDINGS) * size).astype(int)
-    height, width = np.ceil(size * (np.ptp(cells, 0) + 1 + 2 * SURROUNDINGS)).astype(int)
-    seen = art[max(top, 0) : top + height, max(left, 0) : left + width]
-    part = np.zeros((height, width, 4), np.uint8)
-    part[max(-top, 0) :, max(-left, 0) :][: seen.shape[0], : seen.shape[1]] = cv2.cvtColor(seen, cv2.COLOR_RGB2RGBA)
-    down, across = (size * SURROUNDINGS).round().astype(int)
-    inside = np.s_[down : height - down, across : width - across]
-    dimmed = cv2.multiply(part, (*[SURROUNDINGS_LIGHT] * 3, 1))
-    dimmed[inside] = part[inside]
-    return dimmed

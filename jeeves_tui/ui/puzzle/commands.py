@@ -1,4 +1,4 @@
-"""One table of what the puzzle screen can do. The keys, the footer, the palette and the help all come from it."""
+"""One table of what the puzzle screen can do. The keys, the palette and the help all come from it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,9 +13,12 @@ from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.questions import QUESTIONS
 
 PUZZLE_HELP = """\
-[b]Get about[/]
-[b $text-accent]↑ ↓[/]      Choose a piece: A7 is photo A's seventh
-[b $text-accent]← → 1-5[/]  Choose one of its numbered cells or neighbours
+[b]A move[/]
+Find the ringed piece on your table, put it where the top line says, and press Enter. The next piece is a sure one \
+beside it. Click any other piece in the photo to choose that instead.
+
+[b $text-accent]↑ ↓[/]      The previous or next piece in the photo; PgUp, PgDn: photo
+[b $text-accent]← → 1-5[/]  Another of its numbered cells or neighbours
 [b $text-accent]Tab[/]      Any cell, by the arrows; Shift strides, Esc returns
 [b $text-accent]:[/]        Search all that you can do here
 
@@ -28,18 +31,19 @@ PUZZLE_HELP = """\
 [b $text-accent]Ctrl+C[/]   Quit, as does q here: every move is already saved
 
 [b]Reading the board[/]
-Open cells are faint and dotted, filled ones are clear, and lost ones have an x. Numbers mark the hints. A turn is \
-from how the piece lies in its photo: right is clockwise.
+Open cells are veiled and dotted, filled ones are clear, and lost ones have an x. Numbers mark the hints. In the \
+close-up, a white spot marks the piece just placed. A turn is from how the piece lies in its photo: right is clockwise.
 
 [b]Plain pieces[/]
-Where a piece's cell is unsure, its hint is a piece that fits it. Sides are named as the piece lies in its photo, \
-which has a square round it and lines to its neighbour. Joined pieces are placed as one.
+Where a piece's cell is unsure, its hint is a piece that fits it, shown in the board's place. Sides are named as the \
+piece lies in its photo. Joined pieces are placed as one.
 
-Dragging pans, and the wheel zooms. Drag with the right button to mark a rectangle."""
+The wheel zooms. On the board, dragging pans, and the right button marks a rectangle."""
 
 
 KEY_NAMES = {"slash": "/", "plus": "+", "minus": "-", "enter": "Enter", "space": "Space", "delete": "Delete"}
 KEY_NAMES |= {"less_than_sign": "<", "greater_than_sign": ">", "comma": ",", "full_stop": "."}
+STEPPING = {"step_loose": ("up", "down"), "step_photo": ("pageup", "pagedown"), "step_hint": ("left", "right")}
 
 
 class Play(Protocol):
@@ -59,7 +63,6 @@ class Command:
     title: str
     # Whether the palette lists it. The key works regardless, so that it can say why not.
     when: Callable[[Play], object] = lambda _: True
-    footer: str = ""
 
     @property
     def key(self) -> str:
@@ -90,10 +93,10 @@ def _at_gap(play: Play) -> bool:
 
 COMMANDS = {
     "Hints": [
-        Command("enter", "place", "Place the piece in the framed cell", _by_cell, "Place"),
-        Command("x", "reject", "It doesn't fit there", _by_cell, "Doesn't fit"),
-        Command("enter", "join", "The two pieces fit", lambda play: play.selection.offer, "They fit"),
-        Command("x", "rule_out", "The two pieces don't fit", lambda play: play.selection.offer, "They don't"),
+        Command("enter", "place", "Place the piece in the framed cell", _by_cell),
+        Command("x", "reject", "It doesn't fit there", _by_cell),
+        Command("enter", "join", "The two pieces fit", lambda play: play.selection.offer),
+        Command("x", "rule_out", "The two pieces don't fit", lambda play: play.selection.offer),
         Command("j", "switch", "Switch between its cell and its neighbour", lambda play: play.selection.piece),
         Command("J", "join_by_id", "Join it to a piece that you found yourself", lambda play: play.selection.piece),
         Command(
@@ -101,13 +104,12 @@ COMMANDS = {
             "reveal",
             "Show more of this hint",
             lambda play: (play.selection.nudge or play.selection.offer) and play.selection.step != "exact",
-            "More",
         ),
         Command("v", "starting_step", "Set how much a hint tells at first"),
         Command("k", "changes", "See which hints the last move changed", lambda play: play.selection.changed),
-        Command("n", "step_loose(1)", "Next loose piece", _loose),
-        Command("p", "step_loose(-1)", "Previous loose piece", _loose),
+        Command("n", "skip", "Skip it for the next most useful piece", _loose),
         Command("slash", "find", "Find a piece by its id", lambda play: play.selection.piece),
+        Command("l", "full_size", "Open its photo full size, with every id", lambda play: play.selection.piece),
     ],
     "Ask": [
         *(
@@ -117,7 +119,7 @@ COMMANDS = {
         Command("C", "count", "Assembly counter: corners or centre?"),
     ],
     "Keep up with the table": [
-        Command("u,ctrl+z", "undo", "Undo", lambda play: play.live.assistant.can_undo, "Undo"),
+        Command("u,ctrl+z", "undo", "Undo", lambda play: play.live.assistant.can_undo),
         Command("r,ctrl+y", "redo", "Redo", lambda play: play.live.assistant.can_redo),
         Command(
             "t",
@@ -135,14 +137,15 @@ COMMANDS = {
         Command("W", "watch", "Watch a folder for new photos"),
         Command("b", "built_photo", "Update the board from a photo of it"),
     ],
-    "The board": [
-        Command("plus,equals_sign", "zoom(1)", "Zoom in"),
-        Command("minus", "zoom(-1)", "Zoom out", lambda play: play.board.zoom),
-        Command("0", "zoom(0)", "Show the whole board", lambda play: play.board.zoom),
-        Command("less_than_sign,ctrl+left", "pan(0, -1)", "Pan left", lambda play: play.board.zoom),
-        Command("greater_than_sign,ctrl+right", "pan(0, 1)", "Pan right", lambda play: play.board.zoom),
-        Command("comma,ctrl+up", "pan(-1, 0)", "Pan up", lambda play: play.board.zoom),
-        Command("full_stop,ctrl+down", "pan(1, 0)", "Pan down", lambda play: play.board.zoom),
+    "Look": [
+        Command("z", "enlarge", "Enlarge the table, the board or neither"),
+        Command("plus,equals_sign", "zoom(1)", "Zoom in on the table, or after Tab the board"),
+        Command("minus", "zoom(-1)", "Zoom out"),
+        Command("0", "zoom(0)", "Zoom as at first"),
+        Command("less_than_sign,ctrl+left", "pan(0, -1)", "Pan the board left", lambda play: play.board.zoom),
+        Command("greater_than_sign,ctrl+right", "pan(0, 1)", "Pan the board right", lambda play: play.board.zoom),
+        Command("comma,ctrl+up", "pan(-1, 0)", "Pan the board up", lambda play: play.board.zoom),
+        Command("full_stop,ctrl+down", "pan(1, 0)", "Pan the board down", lambda play: play.board.zoom),
         Command("H", "heat", "Show or hide the piece's heat map"),
     ],
     "Put right": [
@@ -167,13 +170,14 @@ def available(play: Play) -> list[Command]:
 
 def bindings() -> list[BindingType]:
     return [
-        *(
-            Binding(one.keys, one.action, one.footer or one.title, show=bool(one.footer), tooltip=one.title)
-            for group in COMMANDS.values()
-            for one in group
-        ),
+        *(Binding(one.keys, one.action, one.title) for group in COMMANDS.values() for one in group),
         Binding("q", "app.quit", "Quit", show=False),
-        Binding("tab", "to_board", show=False),
+        *(
+            Binding(key, f"{action}({step})", show=False)
+            for action, keys in STEPPING.items()
+            for key, step in zip(keys, (-1, 1), strict=True)
+        ),
+        Binding("tab,shift+tab", "to_board", show=False),
         Binding("escape", "back_out", show=False),
         *(Binding(str(rank), f"pick_hint({rank})", show=False) for rank in range(1, 10)),
     ]

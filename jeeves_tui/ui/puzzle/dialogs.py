@@ -50,9 +50,7 @@ def pick_changed_hint(changed: Mapping[str, tuple[str, str]]) -> PickScreen[str]
     lines = {
         piece: Content.assemble((f"{piece:<6}", "bold"), f"{was} → {now}") for piece, (was, now) in changed.items()
     }
-    return PickScreen(
-        "Hints that the last move changed", "The list marks these pieces with * until the next move.", lines
-    )
+    return PickScreen("Hints that the last move changed", "Pick a piece to see its new hint.", lines)
 
 
 class FindScreen(DialogScreen[str]):
@@ -172,9 +170,7 @@ class JoinScreen(MoveScreen):
         with VerticalGroup(classes="dialog") as dialog:
             dialog.border_title, dialog.border_subtitle = f"{self._piece.id} fits", "Enter joins · Esc cancels"
             yield Input(placeholder="B7", compact=True)
-            yield Label(
-                "The other piece's id. To see every id in a photo, go back and press l, then v.", classes="aside"
-            )
+            yield Label("The other piece's id. To see every id in a photo, go back and press l.", classes="aside")
             yield Problem()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:

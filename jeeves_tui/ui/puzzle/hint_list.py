@@ -5,12 +5,11 @@ from textual.content import Content
 from textual.widget import Widget
 
 from jeeves_tui.assistant import STEPS, Area, Cell, say_region
-from jeeves_tui.assistant.questions.doubt import chance_within, what_would_help
+from jeeves_tui.assistant.questions.doubt import chance_within
 from jeeves_tui.assistant.questions.neighbours import Offer
-from jeeves_tui.ui.puzzle.bars import Tally
 from jeeves_tui.ui.puzzle.selection import Selection, SelectionChanged
 from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns, key_link
-from jeeves_tui.ui.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES, say_cell, say_chance, say_facing, say_turn
+from jeeves_tui.ui.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES, say_cell, say_chance, say_facing
 
 
 class HintList(Widget):
@@ -37,7 +36,7 @@ class HintList(Widget):
         elif selection.by_neighbour or selection.at_a_loss:
             foot = key_link("j", "its cell" if selection.by_neighbour else "its neighbour")
         else:
-            foot = Content(f"Turn: {say_turn(selection.hint.turn)}" if selection.hint else "")
+            foot = Content("←→ another" if len(selection.cells) > 1 else "")
         self.set_class(not selection.fresh, "-stale")
         lines = self._lines()
         if (title, foot.plain) != self._captions or not lines.is_same(self._shown):
@@ -65,7 +64,7 @@ class HintList(Widget):
             return self._describe(area)
         lines = [self._line(rank, cell) for rank, cell in enumerate(selection.cells, 1)][self._first :]
         if not lines:
-            return Content(self._why_none())
+            return Content()
         if region := selection.region:
             # It outranks the last hints, which are long shots whenever there is a region.
             words = Content.styled(say_region(region).capitalize(), "$text-muted")
@@ -107,23 +106,3 @@ class HintList(Widget):
             line += f"{say_facing(join.facing):<{len('bottom right ')}}"
             line += chance_columns(join.chance, self.size.width - len(line))
         return line.stylize_before("bold $text-accent") if chosen else line
-
-    def _why_none(self) -> str:
-        piece = self._selection.piece
-        if piece is None:
-            return "No pieces yet. Press a to add photos of some."
-        if Tally.of(self._selection.state).finished and not piece.placed:
-            return "The puzzle is finished."
-        if self._selection.by_neighbour and self._selection.solved(piece):
-            return f"Jeeves knows no neighbour left to try. {what_would_help(self._selection.state)}"
-        if piece.placed:
-            return f"✓ Placed at {say_cell(piece.placed)}.\nPress t to take it back."
-        if self._selection.solved(piece):
-            region = self._selection.region
-            known = f"{say_region(region).capitalize()}." if region else "Jeeves cannot tell where it goes."
-            if not region and "built" in self._selection.state.marks.values():
-                known = "It may be built in already, or Jeeves cannot tell where it goes."
-            return f"{known} {what_would_help(self._selection.state)}"
-        if self._selection.interim:
-            return "Its hints come once the new pieces are matched."
-        return "Thinking…" if self._solving else ""

@@ -10,7 +10,7 @@ from jeeves_tui.ui.puzzle.selection import Selection
 def place(assistant: Assistant, selection: Selection) -> str:
     piece, cell = selection.target()
     said = assistant.place(piece.id, cell, selection.turn_at(cell), selection.advice_for_moving(piece.id))
-    selection.step_loose(1, assistant.state)  # now, so that the screen is drawn once
+    selection.move_on()
     return said
 
 

@@ -26,85 +26,136 @@ from jeeves_tui.assistant import (
     Solving,
     Update,
 )
+from jeeves_tui.assistant.questions import showing
+from jeeves_tui.assistant.questions.board import last_filled
+from jeeves_tui.assistant.questions.table_photos import TablePhotos
+from jeeves_tui.assistant.questions.table_view import Tables
 from jeeves_tui.errors import JeevesError
+from jeeves_tui.jobs import Runner
+from jeeves_tui.progress import Progress
 from jeeves_tui.ui.puzzle import dialogs, moves
-from jeeves_tui.ui.puzzle.bars import BacklogBar, SolverBar, Tally, TitleBar
+from jeeves_tui.ui.puzzle.bars import BacklogBar, KeyLine, SolverBar, Tally, TitleBar
 from jeeves_tui.ui.puzzle.board import Board, BoardFrame
+from jeeves_tui.ui.puzzle.bookmark import LARGE, Bookmark
 from jeeves_tui.ui.puzzle.built_photo import BoardUpdateScreen, BuiltPhotoScreen
 from jeeves_tui.ui.puzzle.close_up import CloseUp
 from jeeves_tui.ui.puzzle.commands import PUZZLE_HELP, bindings, key_help
+from jeeves_tui.ui.puzzle.headline import headline
 from jeeves_tui.ui.puzzle.hint_list import HintList
-from jeeves_tui.ui.puzzle.join_view import JoinView
-from jeeves_tui.ui.puzzle.piece_list import PieceList
 from jeeves_tui.ui.puzzle.selection import Selection
+from jeeves_tui.ui.puzzle.table import ZOOMS, TablePane
 from jeeves_tui.ui.questions import QUESTIONS, Jump
-from jeeves_tui.ui.questions.table import TableScreen
 from jeeves_tui.ui.setup.correct import CorrectScreen
 from jeeves_tui.ui.setup.grid_offer import GridOfferScreen
 from jeeves_tui.ui.setup.photos import AddPhotosScreen, FoundScreen, WatchScreen
 from jeeves_tui.ui.widgets.dialogs import PageScreen, damage_page
-from jeeves_tui.ui.widgets.keys import KeyFooter
-from jeeves_tui.ui.widgets.lines import Caption, StatusLine, key_link
+from jeeves_tui.ui.widgets.lines import Caption, StatusLine
 from jeeves_tui.ui.wording import STEP_NAMES
+from jeeves_tui.wording import letter
 
-WELCOME = "↑↓ choose a piece, ←→ a hint, Tab any cell, j a neighbour, v gentler hints."
-WELCOME_VAGUE = "↑↓ choose a piece, Space shows more, and v sets how much a hint tells."
-ASKS = {"l": "On my table", "f": "Fill a gap", "d": "What next", "o": "Sort", "e": "Mistakes", "a": "Add photos"}
+WELCOME = "Find the ringed piece, put it in, and press Enter. Or click any other piece."
+WELCOME_VAGUE = "Click any piece to choose it. Space shows more, and v sets how much a hint tells."
+ROOMY_KEYS = [
+    ("z", "Enlarge"),
+    ("v", "Hint step"),
+    ("f", "Fill a gap"),
+    ("d", "What next"),
+    ("o", "Sort"),
+    ("e", "Mistakes"),
+]
+BOOKMARK_EVERY = 2  # seconds: a closed terminal loses no more than this
 NOTE_SECONDS = 8  # long enough to read two sentences of advice
 NEW_PHOTO_SECONDS = 3  # about as long as a photo takes to read
 
 
 class PuzzleScreen(Screen[None]):
     HELP = PUZZLE_HELP.format(keys=key_help())
-    AUTO_FOCUS = "PieceList"
+    AUTO_FOCUS = ""  # the arrows choose pieces and hints, until Tab gives them to the board
     BINDINGS: ClassVar[list[BindingType]] = bindings()
 
     def __init__(self, assistant: Assistant) -> None:
         super().__init__()
         self.assistant, self.live = assistant, Live(assistant, self)
-        self.selection = Selection(self.live.state, assistant.hint_step)
+        self.selection = Selection(self.live.state, assistant.hint_step, partial(last_filled, assistant))
+        self._bookmark = mark = Bookmark.recall(assistant)
+        self.selection.resume(mark.piece, mark.neighbour, mark.revealed)
+        self._large, self._watching = mark.large, assistant.watched_folder() is not None
+        self._tables = Tables(assistant)
+        self.table = TablePane(self._tables, self.selection, "table")
+        self._others = TablePane(self._tables, self.selection, "others", others=True)
+        self._reader, self._viewer = (Runner(lambda: None, self.call_later) for _ in range(2))
+        self._read_for: object = None  # the photos that were last read ahead
         self.warnings: list[str] = []
         self._status = StatusLine(WELCOME if self.selection.start == "exact" else WELCOME_VAGUE)
         self._bars = {self.live.solver: SolverBar(), self.live.backlog: BacklogBar()}
         self._alarms: tuple[str, ...] = ()
         self._finish_due = False
-        self._joining = False  # whether a neighbour hint has the board's place
+        self._laid_out: object = None
 
     def compose(self) -> ComposeResult:
         yield TitleBar()
         yield Label(id="alarm", markup=False)
+        yield Caption(id="headline")
         with Horizontal(id="play"):
-            yield BoardFrame(self.selection)
-            yield JoinView(self.assistant, self.selection)
-            with Vertical(id="beside"):
-                yield CloseUp(self.assistant, self.selection)
+            yield self.table
+            yield CloseUp(self.assistant, self.selection)
+            with Vertical(id="goes"):
+                yield BoardFrame(self.selection)
+                yield self._others
                 yield HintList(self.selection)
-                yield PieceList(self.selection)
         with HorizontalGroup(id="status"):
             yield self._status
             yield self._bars[self.live.solver]
         yield self._bars[self.live.backlog]
-        yield Caption(Content("  ").join(key_link(*ask) for ask in ASKS.items()), id="asks")
-        yield KeyFooter()
-
-    @property
-    def board(self) -> Board:
-        return self.query_one(Board)
+        yield KeyLine()
 
     def on_mount(self) -> None:
+        self.board, mark = self.query_one(Board), self._bookmark
         self.board.set_art(self.live.art)
+        self.board.zoom, self.board.start_at, self.board.heat = mark.board_zoom, mark.board_corner, mark.heat
+        self.table.zoom = self._others.zoom = mark.table_zoom
+        self.set_interval(BOOKMARK_EVERY, self._keep_bookmark)
         self._warn(*self.assistant.notes)
         self.live.subscribe(self._hear)
         self.live.start()
 
     def on_unmount(self) -> None:
+        self._keep_bookmark()
         self.live.close()
+        self._reader.stop()
+        self._viewer.stop()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._redraw)
+
+    def _keep_bookmark(self) -> None:
+        selection, board, view = self.selection, self.board, self.board.view
+        neighbour, revealed = selection.asked_for
+        mark = Bookmark(
+            piece=selection.piece.id if selection.piece else None,
+            neighbour=neighbour,
+            revealed=revealed,
+            large=self._large,
+            table_zoom=self.table.zoom,
+            board_zoom=board.zoom,
+            board_corner=(view.rows.start, view.cols.start) if view else None,
+            heat=board.heat,
+        )
+        if mark != self._bookmark:
+            self._bookmark = mark
+            mark.keep(self.assistant)
 
     def on_screen_resume(self) -> None:
         self._show_finish()
 
     def on_selection_changed(self) -> None:
         self._redraw()
+
+    def on_table_pane_zoomed(self, zoomed: TablePane.Zoomed) -> None:
+        self._zoom_table(zoomed.direction)
+
+    def on_table_pane_missed(self) -> None:
+        self._status.say("Jeeves knows no loose piece there. If it missed one, press F to add it.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """Enter and x each have two commands, of which the kind of hint picks one."""
@@ -116,7 +167,7 @@ class PuzzleScreen(Screen[None]):
 
     def action_place(self) -> None:
         if not self._ask_cell("Where did {} go?", "Enter") and self._move(moves.place, follow=False):
-            self.query_one(PieceList).focus()
+            self.set_focus(None)
 
     def action_reject(self) -> None:
         if not self._ask_cell("Where did you try {}?", "x"):
@@ -166,7 +217,7 @@ class PuzzleScreen(Screen[None]):
             return False
         how = "its number, the arrows" if selection.cells else "the arrows"
         self._status.ask(f"{question.format(selection.piece.id)} Pick the cell with {how} or a click, then {key}.")
-        self.board.focus()
+        self._to_board()
         return True
 
     def _ask_piece(self, question: str, key: str) -> bool:
@@ -217,6 +268,9 @@ class PuzzleScreen(Screen[None]):
             alarm.update("\n".join(f"! {note}" for note in advice.notes))
             alarm.display = bool(advice.notes)
         self._redraw()
+        if advice.state.photos != self._read_for and not self.selection.interim:
+            self._read_for = advice.state.photos  # a photo that fails is reported when it is wanted
+            self._reader.start("Reading", partial(self._tables.read_ahead, advice.state), str, str)
 
     def _show_finish(self) -> None:
         if self._finish_due and self.is_active:
@@ -229,22 +283,34 @@ class PuzzleScreen(Screen[None]):
             self._status.forgive()
         self.query_one(TitleBar).show(self.assistant.name, self.selection.state)
         self._make_room()
-        (self.query_one(JoinView) if self._joining else self.board).redraw()
+        line, solving = self.query_one("#headline", Caption), self.live.solver.busy
+        line.show(headline(self.selection, solving, line.size.width or self.size.width))
+        self.table.redraw()
+        (self._others if self.selection.by_neighbour else self.board).redraw()
         self.query_one(CloseUp).redraw(self.live.art)
-        self.query_one(HintList).redraw(solving=self.live.solver.busy)
-        self.query_one(PieceList).redraw()
+        self.query_one(HintList).redraw(solving)
+        self.query_one(KeyLine).offer(self._keys())
         self.call_after_refresh(setattr, self.selection, "seen", shown)
 
     def _make_room(self) -> None:
-        """For the board or the table photos, whichever the hint needs."""
-        if self._joining != self.selection.by_neighbour:
-            self._joining = joining = not self._joining
-            if joining:
-                self.query_one(PieceList).focus()
-            else:
-                self.call_after_refresh(self.board.redraw)
-            self.query_one(BoardFrame).display, self.query_one(JoinView).display = not joining, joining
-            self.refresh_bindings()
+        """A neighbour's photo takes the board's place, and needs both sides of the screen."""
+        joining = self.selection.by_neighbour
+        large = "neither" if joining else self._large
+        if (joining, large) == self._laid_out:
+            return
+        self._laid_out = joining, large
+        if joining or large == "table":
+            self.set_focus(None)
+        self.query_one(BoardFrame).display, self._others.display = not joining, joining
+        self.table.display, self.query_one("#goes").display = large != "board", large != "table"
+        for pane in self.table, self._others if joining else self.board:
+            self.call_after_refresh(pane.redraw)
+
+    def _keys(self) -> list[tuple[str, str]]:
+        yes, no = ("Fits", "No") if self.selection.by_neighbour else ("Place", "No")
+        watch = "W", "Watching" if self._watching else "Watch"
+        warnings = [("w", "Warnings")] if self._alarms else []
+        return [("Enter", yes), ("x", no), ("n", "Skip"), ("u", "Undo"), ("a", "Photo"), watch, *warnings, *ROOMY_KEYS]
 
     def _refuse(self, message: str) -> None:
         self._redraw()
@@ -263,6 +329,16 @@ class PuzzleScreen(Screen[None]):
         self.selection.step_loose(step)
         self._redraw()
 
+    def action_step_photo(self, step: int) -> None:
+        self.selection.step_photo(step)
+        self._redraw()
+
+    def action_skip(self) -> None:
+        if self.selection.piece:
+            self.selection.skip()
+            self.set_focus(None)
+            self._redraw()
+
     def action_step_hint(self, step: int) -> None:
         self.selection.step_hint(step)
         self._redraw()
@@ -277,11 +353,39 @@ class PuzzleScreen(Screen[None]):
             self._redraw()
 
     def action_to_board(self) -> None:
-        if self.selection.by_neighbour:
-            self.action_switch()
-            self.board.focus()
+        if self.board.has_focus:
+            self.set_focus(None)
         else:
-            self.focus_next()
+            self._to_board()
+
+    def _to_board(self) -> None:
+        if self.selection.by_neighbour:
+            self.selection.switch()
+        if self._large == "table":
+            self._large = "neither"
+        self._make_room()
+        self.board.focus()
+        self._redraw()
+
+    def action_enlarge(self) -> None:
+        self._large = LARGE[(LARGE.index(self._large) + 1) % len(LARGE)]
+        self._redraw()
+
+    def action_full_size(self) -> None:
+        """Of the piece to look for, which after a join is the neighbour: the chosen one is in hand already."""
+        selection = self.selection
+        if selection.piece is None:
+            return
+        piece = selection.other if selection.other and selection.neighbours.is_joined(selection.piece.id) else None
+        piece = piece or selection.piece.id
+        photo = selection.state.pieces[piece].newest.photo
+
+        def view(progress: Progress) -> str:
+            showing.view(TablePhotos(self.assistant).numbered(photo, [piece], progress), f"photo-{letter(photo)}")
+            return f"Opened photo {letter(photo)} in the viewer."
+
+        self._status.say(f"Numbering the pieces of photo {letter(photo)}…")
+        self._viewer.start("Numbering", view, self._status.say, self._refuse)
 
     def action_reveal(self) -> None:
         if not (self.selection.nudge or self.selection.offer):
@@ -293,7 +397,16 @@ class PuzzleScreen(Screen[None]):
             self._redraw()
 
     def action_zoom(self, direction: int) -> None:
-        self.board.zoom_by(direction)
+        if self.board.has_focus or not self.table.display:
+            self.board.zoom_by(direction)
+        else:
+            self._zoom_table(direction)
+
+    def _zoom_table(self, direction: int) -> None:
+        zoom = self.table.zoom + direction if direction else 0
+        if zoom in ZOOMS:
+            self.table.zoom = self._others.zoom = zoom
+            self._redraw()
 
     def action_pan(self, down: int, across: int) -> None:
         self.board.pan(down, across)
@@ -312,13 +425,13 @@ class PuzzleScreen(Screen[None]):
             self._refuse("No photos are being read or matched.")
 
     def action_back_out(self) -> None:
-        """Stop the solver, or else leave the board for the list."""
+        """Stop the solver, or else leave the board."""
         if self.live.solver.busy:
             self.live.solver.stop()
             self._status.say("Stopped. Press s to solve again.")
             self._redraw()
         else:
-            self.query_one(PieceList).focus()
+            self.set_focus(None)
             self._status.forgive()
             self._choose(self.selection.piece.id if self.selection.piece else None)
 
@@ -412,6 +525,8 @@ class PuzzleScreen(Screen[None]):
         def chosen(sentence: str | None) -> None:
             if sentence:
                 self.live.watch()
+                self._watching = self.assistant.watched_folder() is not None
+                self._redraw()
             self._moved(sentence)
 
         self.app.push_screen(WatchScreen(self.assistant), chosen)
@@ -419,8 +534,6 @@ class PuzzleScreen(Screen[None]):
     def action_question(self, number: int) -> None:
         selection, screen = self.selection, QUESTIONS[number].screen
         piece, cursor = selection.piece.id if selection.piece else None, selection.cursor
-        if screen is TableScreen and piece and selection.other and selection.state.joined_to(piece):
-            piece = selection.other  # the chosen one is in the user's hand already
         # The starting step, since what was revealed of one piece must not spoil the others.
         self._open(lambda: screen(self.assistant, selection.full_advice(), piece, cursor, selection.start), self._jump)
 

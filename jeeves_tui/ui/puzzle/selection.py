@@ -1,8 +1,11 @@
-"""What the user is looking at: a piece, and a cell or a neighbour for it. None of this is saved."""
+"""What the user is looking at: a piece, and a cell or a neighbour for it."""
+
+from collections.abc import Callable
 
 from textual.message import Message
 
 from jeeves_tui.assistant import (
+    STEPS,
     Advice,
     Area,
     Cell,
@@ -17,8 +20,11 @@ from jeeves_tui.assistant import (
     nudge,
     say_place,
 )
+from jeeves_tui.assistant.questions.board import built_cells
+from jeeves_tui.assistant.questions.directions import Landmarks, just_placed
 from jeeves_tui.assistant.questions.doubt import telling_region, what_would_help, worth_showing, worth_trying
 from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours, Offer
+from jeeves_tui.assistant.questions.next_piece import next_piece
 from jeeves_tui.errors import MoveError
 from jeeves_tui.wording import counted
 
@@ -32,7 +38,7 @@ class Selection:
     cursor but the one that the user pins. A hint that is a neighbour has no cells, and its pieces are picked alike.
     """
 
-    def __init__(self, state: State, start: HintStep = "exact") -> None:
+    def __init__(self, state: State, start: HintStep = "exact", last_filled: Callable[[], list[Cell]] = list) -> None:
         self.state = state
         self.start = start
         self.advice: Advice | None = None
@@ -46,6 +52,11 @@ class Selection:
         self._in_hand: str | None = None  # the piece last joined, while the hints follow on from its cluster
         self._neighbours = Neighbours(Advice(state, {}), state)
         self._offer: tuple[object, Offer | None] = None, None  # with what it was made for
+        self._last_filled, self._last = last_filled, last_filled()
+        self._landmarks: Landmarks | None = None
+        self._skipped: set[str] = set()
+        self._led = True  # whether Jeeves chose the piece from hints that are about to be replaced, and may think again
+        self._moving_on = False  # to the next piece, once the move that was just made is heard of
         self.catch_up(state)
 
     @property
@@ -72,6 +83,21 @@ class Selection:
         if known.state is not self.state or (known.advice is not self.advice and (self.advice or known.advice.hints)):
             self._neighbours = Neighbours(self.advice or Advice(self.state, {}), self.state)
         return self._neighbours
+
+    @property
+    def just(self) -> Cell | None:
+        """The cell of the piece just placed."""
+        return just_placed(self.state, self._last)
+
+    @property
+    def landmarks(self) -> Landmarks:
+        self._landmarks = self._landmarks or Landmarks(self.state.grid, built_cells(self.state), self.just)
+        return self._landmarks
+
+    @property
+    def asked_for(self) -> tuple[bool | None, HintStep | None]:
+        """What the user has asked of this piece's hint: a neighbour or a cell, and more of it."""
+        return self._wants_neighbour, self._revealed.get(self._piece_id or "")
 
     @property
     def by_neighbour(self) -> bool:
@@ -182,7 +208,7 @@ class Selection:
         self.choose(self.chosen().id, not self.by_neighbour)
 
     def reveal(self) -> None:
-        self._picked = None
+        self._picked, self._led = None, False
         self._revealed[self.chosen().id], self._pinned = next_step(self.step), None
 
     def start_at(self, step: HintStep) -> None:
@@ -259,14 +285,40 @@ class Selection:
     def choose(self, piece_id: str, neighbour: bool | None = None) -> None:
         self._piece_id, self._wants_neighbour = piece_id, neighbour
         self._pinned = self._picked = self._in_hand = None
+        self._led = False
+
+    def resume(self, piece_id: str | None, neighbour: bool | None, revealed: HintStep | None) -> None:
+        """As `asked_for` had it, unless the piece has gone or been placed since."""
+        if (piece := self.state.pieces.get(piece_id or "")) and not piece.placed:
+            self.choose(piece.id, neighbour)
+            if revealed:
+                self._revealed[piece.id] = max(revealed, self.start, key=STEPS.index)
+
+    def move_on(self) -> None:
+        self._moving_on = True
+
+    def skip(self) -> None:
+        """Leave this piece until the others have had their turn."""
+        self._skipped.add(self.chosen().id)
+        if all(piece.placed or name in self._skipped for name, piece in self.state.pieces.items()):
+            self._skipped = {self.chosen().id}
+        self._suggest()
+
+    def _suggest(self, shown: str | None = None) -> None:
+        advice = self.neighbours.advice
+        for skipped in self._skipped, ():
+            if piece := next_piece(advice, self.state, self.start, self._last, skipped, shown):
+                self.choose(piece)
+                break
+        self._led = not (self.piece and self.solved(self.piece))
 
     def pin(self, cell: Cell) -> None:
-        self._pinned, self._in_hand = cell, None
+        self._pinned, self._in_hand, self._led = cell, None, False
 
     def pick_hint(self, rank: int) -> None:
         """Pin the cursor to the cell with this number, from 1, or pick the piece, if there is one."""
         if (offer := self.offer) and 1 <= rank <= len(offer.others):
-            self._picked, self._wants_neighbour = offer.others[rank - 1], True
+            self._picked, self._wants_neighbour, self._led = offer.others[rank - 1], True, False
         elif 1 <= rank <= len(self.cells):
             self.pin(self.cells[rank - 1])
 
@@ -276,34 +328,57 @@ class Selection:
         elif cells := self.cells:
             self.pin(cells[(cells.index(self.cursor) + step) % len(cells) if self.cursor in cells else 0])
 
-    def step_loose(self, step: int, state: State | None = None) -> None:
-        """Choose the next loose piece, forwards (1) or backwards (-1), if there is one. `state` is a newer one."""
-        by_id = (state or self.state).pieces
+    def step_loose(self, step: int) -> None:
+        """Choose the next loose piece in the photos' order, forwards (1) or backwards (-1), if there is one."""
+        by_id = self.state.pieces
         pieces = list(by_id.values())[::step]
         after = list(by_id)[::step].index(self.piece.id) + 1 if self.piece and self.piece.id in by_id else 0
         if loose := next((piece for piece in pieces[after:] + pieces[:after] if not piece.placed), None):
             self.choose(loose.id)
 
+    def step_photo(self, step: int) -> None:
+        """Choose the first loose piece of the next photo that has any, forwards (1) or backwards (-1)."""
+        loose = sorted((piece.newest, name) for name, piece in self.state.pieces.items() if not piece.placed)
+        firsts = {seen.photo: name for seen, name in reversed(loose)}
+        if self.piece and firsts:
+            now = self.piece.newest.photo
+            self.choose(firsts[min(firsts, key=lambda photo: (step * (photo - now) - 1) % len(self.state.photos))])
+
     def catch_up(self, state: State, follow: bool = True) -> None:
-        """Take in a new state, and if `follow`, choose the first piece that it changed or added."""
-        before, self.state = self.state, state
+        """Take in a new state, and if `follow`, choose the first piece that it changed, or after a photo the best."""
+        hinted = self.cells[0] if self.step == "exact" and self.cells and not self._pinned else None
+        before, self.state, self._landmarks = self.state, state, None
+        if (state.grid, state.corners) != (before.grid, before.corners):
+            self.advice = self._pinned = None
+        self._note_filled(before)
         olds = before.pieces
         changes = (one for name, one in state.pieces.items() if one is not olds.get(name) and one != olds.get(name))
-        if follow and (pair := _pair_changed(before, state)):
+        photographed = len(state.photos) + len(state.built_photos) > len(before.photos) + len(before.built_photos)
+        built_in = hinted is not None and state.marks.get(hinted) == "built"
+        if self._moving_on or (follow and (photographed or built_in)):
+            self._moving_on, self._pinned = False, None
+            self._suggest()
+        elif follow and (pair := _pair_changed(before, state)):
             self._turn_to(*pair)
         elif follow and (changed := next(changes, None)):
             self.choose(changed.id)
         if self.piece is None and self._piece_id and self._piece_id in before.pieces:
-            # It was removed or merged away, and the user keeps their place in the list.
+            # It was removed or merged away, and the user keeps their place in the photo.
             gone = before.pieces[self._piece_id].sightings
             self.choose(next((one.id for one in state.pieces.values() if one.sightings > gone), ""))
         if self.piece is None:
-            self.step_loose(1)
+            self._suggest()
         if self.piece is None and state.pieces:
             self.choose(next(iter(state.pieces)))
-        if (state.grid, state.corners) != (before.grid, before.corners):
-            self.advice = self._pinned = None
         self.changed = {}
+
+    def _note_filled(self, before: State) -> None:
+        """The whole record is gone through only when cells have opened, as by an undo."""
+        was, now = built_cells(before), built_cells(self.state)
+        if was - now:
+            self._last = self._last_filled()
+        elif now - was:
+            self._last = sorted(now - was)
 
     def _turn_to(self, piece: str, other: str) -> None:
         """To two pieces that were just tried together, or whose try was undone."""
@@ -316,15 +391,15 @@ class Selection:
             self._in_hand = piece
 
     def _follow_on(self, in_hand: str) -> None:
-        """Turn to the cluster's next join. With none left, to its cell, or if it is placed to another piece."""
+        """Turn to the cluster's next join. With none left, to its cell, or failing that to another piece."""
         if in_hand not in self.state.pieces:
             return
         if lead := self.neighbours.following(in_hand):
             self.choose(lead.piece, neighbour=True)
         else:
             self.choose(in_hand)
-            if self.fresh and self.chosen().placed:
-                self.step_loose(1)
+            if self.fresh and not worth_trying(self.hints_for(self.chosen())):
+                self._suggest()
                 return
         self._in_hand = in_hand
 
@@ -333,6 +408,8 @@ class Selection:
         was_interim, before, self.advice = self.interim, self.advice, advice
         if self._in_hand and not self._picked:
             self._follow_on(self._in_hand)
+        elif self._led:
+            self._suggest(self._piece_id if before else None)
         complete = was_interim and not self.interim
         if not (before and (complete or before.state is not advice.state) and any(advice.hints.values())):
             return ""

@@ -11,7 +11,6 @@ from jeeves_tui.ui.questions.gap import GapScreen
 from jeeves_tui.ui.questions.mistakes import MistakesScreen
 from jeeves_tui.ui.questions.next_moves import NextScreen
 from jeeves_tui.ui.questions.sorting import SortScreen
-from jeeves_tui.ui.questions.table import TableScreen
 
 __all__ = ["QUESTIONS", "Jump", "Question"]
 
@@ -24,7 +23,6 @@ class Question(NamedTuple):
 
 
 QUESTIONS = [
-    Question("l", TableScreen.ASKS, "Show the piece marked in its photo", TableScreen),
     Question("f", GapScreen.ASKS, "Pick a cell and see the pieces for it", GapScreen),
     Question("d", NextScreen.ASKS, "The surest pieces and joins, and the most promising region", NextScreen),
     Question("o", SortScreen.ASKS, "Trays by edge, region, colour or shape, and pieces that join", SortScreen),

@@ -39,15 +39,8 @@ class CellPicker(Picture, can_focus=True):
         self._pick((min(max(row + down, 0), rows - 1), min(max(col + across, 0), cols - 1)))
 
     def on_click(self, event: events.Click) -> None:
-        if self.picture is None:
-            return
-        # In character widths from the middle, where the picture hangs. A line is two of them high.
-        room, (height, width) = self.content_region, self.picture.shape[:2]
-        x, y = event.screen_x + 0.5 - room.center[0], 2 * (event.screen_y + 0.5 - room.center[1])
-        scale = min(room.width / width, 2 * room.height / height)
-        down, across = y / (height * scale) + 0.5, x / (width * scale) + 0.5
-        if 0 <= down < 1 and 0 <= across < 1:
-            self._pick((int(down * self._grid.rows), int(across * self._grid.cols)))
+        if point := self.point_at(event):
+            self._pick((int(point[1] * self._grid.rows), int(point[0] * self._grid.cols)))
 
 
 class GapScreen(OnTableScreen):

@@ -11,13 +11,6 @@ REVEAL = "Space", "Reveal one step more"
 PHOTOS = "p P", "The next or previous photo, where the pieces are in several"
 EXPORT = "x", "Export the marked photos as one picture"
 
-TABLE_HELP = _page(
-    "The piece is lit in its newest photo, where the lines cross. If you have moved the pieces since, photograph them "
-    "again.",
-    ("↑ ↓", "Choose a loose piece"),
-    VIEW,
-    ("Enter", "Go to the piece's hint"),
-)
 GAP_HELP = _page(
     "The loose pieces for one cell, beside that part of the box. At the exact step they are ranked and upright. "
     "Before it they are in no order, and each step leaves fewer.",

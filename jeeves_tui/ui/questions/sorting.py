@@ -109,7 +109,7 @@ class SortScreen(OnTableScreen):
                 rows = [" ".join(f"{piece or '·':<4}" for piece in row) for row in sorting.layout(group)]
                 corner = min(row for row, _ in cells), min(col for _, col in cells)
                 note = "\n".join([f"From {say_cell(corner)}, with a {chance} chance:", *rows])
-                pieces, shown = Panel("Joined", sorting.draw_joined(self.assistant, group)), cells
+                pieces, shown = Panel("Joined", sorting.draw_joined(self.assistant, advice, group)), cells
             else:
                 area = area_of(self.state.grid, cells[0], step)
                 note = f"{', '.join(group)} probably join. Look around {area.words}."

@@ -1,6 +1,6 @@
 """Pictures, as true graphics or as text. A character shows two pixels, one above the other, each about square."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 import cv2
@@ -11,6 +11,7 @@ from rich.color_triplet import ColorTriplet
 from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
+from textual import events
 from textual.app import ComposeResult
 from textual.color import Color as Paper
 from textual.filter import ANSIToTruecolor, LineFilter
@@ -36,6 +37,7 @@ _PART_STARTS = 256 * np.arange(len(_PARTS))
 
 
 SENT_SIDE = 1200  # pixels along the longer side at most: more would only slow the terminal down
+FINE, FINE_GRAPHICS = 3, 10  # pixels drawn for each character's width: for smooth half blocks, and for true graphics
 
 
 class PixelLine(Strip):
@@ -170,6 +172,18 @@ class Picture(Canvas):
         self._send()
         self.refresh()
 
+    def point_at(self, event: events.MouseEvent) -> tuple[float, float] | None:
+        """Where the pointer is on the picture, as shares of its width and height."""
+        room = self._true_image.region if self._true_image else self.content_region
+        if self.picture is None or not room.area:
+            return None
+        # In character widths from the middle, where the picture hangs. A line is two of them high.
+        height, width = self.picture.shape[:2]
+        x, y = event.screen_x + 0.5 - room.center[0], 2 * (event.screen_y + 0.5 - room.center[1])
+        scale = min(room.width / width, 2 * room.height / height)
+        across, down = x / (width * scale) + 0.5, y / (height * scale) + 0.5
+        return (across, down) if 0 <= down < 1 and 0 <= across < 1 else None
+
     def render_lines(self, crop: Region) -> list[Strip]:
         size = self.size
         if self.picture is None or self._true_image or not size.area:
@@ -203,3 +217,25 @@ class Picture(Canvas):
         top, left = (pixels.shape[0] - height) // 2, (pixels.shape[1] - width) // 2
         pixels[top : top + height, left : left + width] = resized(laid_on(picture, paper), width, height)
         return pixels
+
+
+class FittedPicture(Picture):
+    """For a picture that is drawn to fill it. `resized` is called when it must be drawn again."""
+
+    def __init__(self, resized: Callable[[], None], id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._resized = resized
+
+    @property
+    def room(self) -> tuple[int, int]:
+        """The width and height to draw, in pixels."""
+        fine = FINE_GRAPHICS if self._true_image else FINE
+        return fine * self.size.width, 2 * fine * self.size.height
+
+    @property
+    def line(self) -> int:
+        """The width in pixels of the thinnest line that shows well."""
+        return FINE_GRAPHICS // 2 if self._true_image else FINE
+
+    def on_resize(self) -> None:
+        self._resized()

@@ -96,8 +96,8 @@ async def test_a_new_puzzle_is_played_from_its_first_photo(files, reading, monke
         assert (player.selection.piece.id, player.selection.cursor) == looking_at
         await player.press("enter", "d")
         assert "not matched yet" in player.status
-        await player.press("end")
-        assert "Its hints come once" in player.read("HintList")
+        await player.press("pageup")
+        assert "Its hints come once" in player.headline
 
         matching.open.set()
         await until(lambda: not player.selection.interim)
@@ -116,7 +116,7 @@ async def test_stopping_names_the_photos_and_offers_them_again(files, reading):
         await player.press("a")
         await player.fill(write_paths(files[1][1:]))
         assert len(hinted(player)) == 2 * EACH
-        assert player.selection.piece.id == "B1"
+        assert player.selection.hints
         await player.press("S")
         assert "1 photo was not added: [b]3.jpg." in player.status
         assert Live(Assistant.open("Mine")).unread.paths == []

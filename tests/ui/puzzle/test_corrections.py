@@ -25,8 +25,9 @@ async def test_a_wrong_merge_is_parted_and_merged_again_and_a_false_piece_remove
         await player.press("ctrl+u")
         await player.fill(piece.newest.id)
         assert player.state.pieces[piece.id] == piece
-        await player.press("end", "up")
-        removed = player.selection.piece.id
+        removed = list(player.state.pieces)[-2]
+        await player.press("slash")
+        await player.fill(removed)
         await player.press("delete")
         assert removed not in player.state.pieces
         assert player.selection.piece.id == list(player.state.pieces)[-1]
@@ -43,7 +44,7 @@ async def test_cells_are_marked_and_a_gaps_sides_entered(meadow):
         assert "open cell" in player.status
         await player.press("down", "g", "up", "right", "right", "enter")
         assert player.state.sides == {((1, 0), 0): "tab", ((1, 0), 1): "blank"}
-        assert "open ↑tab →blank" in player.read("#cell")
+        assert ": ↑tab →blank" in player.read("#cell")
         await player.press("u")
         assert player.state.sides == {}
 

@@ -20,8 +20,9 @@ def no_cells(monkeypatch):
 async def test_enter_joins_and_follows_on_and_x_rules_out(meadow, no_cells):
     async with playing(meadow) as player:
         first = player.selection.other
-        assert f"fits {first}" in player.read("#fits")
-        assert "turned to fit" in player.read("#piece")
+        assert f"fits {first}" in player.headline
+        assert "to fit" in player.read("#piece")
+        assert f"{first} lies here" in player.read("#others .near")
         await player.press("enter")
         assert player.state.joins == {("A1", first): True}
         assert player.selection.piece.id == first
@@ -42,7 +43,7 @@ async def test_a_vague_step_singles_out_no_piece(meadow, no_cells):
     async with playing(meadow) as player:
         await player.press("enter")
         assert "Which piece fits A1?" in player.status
-        assert "%" not in player.read("HintList") + player.read("PieceList")
+        assert "%" not in player.read("HintList") + player.headline
         assert "as it lies" in player.read("#piece")
         await player.press("space", "space", "space", "enter")
         assert len(player.state.joins) == 1
@@ -68,7 +69,7 @@ async def test_a_hopeless_hint_is_not_given_and_enter_does_not_follow_it(meadow,
 
     monkeypatch.setattr(Assistant, "hints", hints)
     async with playing(meadow) as player:
-        assert "cannot tell" in player.read("HintList")
+        assert "cannot tell" in player.headline
         assert "Exact cell" not in player.read("HintList")
         await player.press("enter")
         assert not player.state.board

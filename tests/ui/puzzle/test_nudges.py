@@ -24,13 +24,13 @@ async def test_a_hint_is_revealed_in_steps_for_one_piece_and_the_start_is_saved(
     async with playing(meadow) as player:
         await player.press("v", "home", "enter")
         assert "Left half" in player.read("HintList")
-        assert "col" not in player.read("PieceList")
+        assert "col" not in player.headline
         await player.press("space", "space")
         assert "row 1, col 1" in player.read("HintList")
-        assert "%" not in player.read("HintList") + player.read("PieceList")
+        assert "%" not in player.read("HintList") + player.headline
         assert "as it lies" in player.read("#piece")
         await player.press("space")
-        assert "90° right" in player.read("HintList")
+        assert "90° right" in player.headline
         assert "upright" in player.read("#piece")
         await player.press("down")
         assert player.selection.step == "part"
@@ -56,7 +56,6 @@ async def test_changed_hints_are_reported_only_as_far_as_the_step_goes(meadow, m
     async with playing(meadow) as player:
         await player.press("x")
         assert "1 hint changed" in player.status
-        assert "A1 *" in player.read("PieceList")
         await player.press("down", "k")
         assert "row 1, col 1 → row 1, col 2" in player.read("OptionList")
         await player.press("enter")

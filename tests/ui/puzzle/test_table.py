@@ -30,7 +30,7 @@ async def test_the_border_a_lost_piece_and_the_last_one_finish_the_puzzle(meadow
 
 
 async def test_the_mouse_marks_a_rectangle_and_presses_keys(meadow):
-    async with playing(meadow) as player:
+    async with playing(meadow, size=(160, 48)) as player:
         await player.pilot.mouse_down("Board", player.on_board((0, 1)), control=True)
         await player.pilot.hover("Board", player.on_board((1, 3)))
         await player.pilot.mouse_up("Board", player.on_board((1, 3)))
@@ -47,13 +47,13 @@ async def test_the_board_zooms_to_one_cell_pans_and_comes_back(meadow, monkeypat
     fix_advice(monkeypatch)
     async with playing(meadow) as player:
         board = player.app.screen.board
-        await player.press("plus", "plus", "plus")
+        await player.press("tab", "plus", "plus", "plus", "plus")
         assert (board.view.rows, board.view.cols) == (range(1), range(1))
         await player.press("ctrl+right", "ctrl+down")
         assert ((1, 1) in board.view, player.selection.cursor) == (True, (0, 0))
-        await player.press("down", "down")
+        await player.press("escape", "down", "down")
         assert (0, 2) in board.view
-        await player.press("0")
+        await player.press("tab", "0")
         assert (board.view.rows, board.view.cols) == (range(3), range(4))
 
 

@@ -4,15 +4,12 @@ from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
-from textual.app import App
 from textual.strip import Strip
 
-from jeeves_tui.assistant import Grid, Piece, State
-from jeeves_tui.session.state import Sighting
+from jeeves_tui.assistant import Grid, State
 from jeeves_tui.ui.puzzle.board import Board
 from jeeves_tui.ui.puzzle.board_art import BoardArt
 from jeeves_tui.ui.puzzle.board_view import fit_view
-from jeeves_tui.ui.puzzle.piece_list import PieceList
 from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.widgets.picture import PixelLine
 from jeeves_tui.ui.wording import say_chance, say_turn
@@ -44,42 +41,25 @@ def test_a_line_of_pixels_reaches_the_terminal_as_its_segments_would(colours):
 
 async def test_the_footer_is_made_again_only_when_its_keys_change(meadow):
     async with playing(meadow) as player:
-        keys = list(player.app.screen.query("FooterKey"))
-        await player.press("tab", "tab")
-        assert list(player.app.screen.query("FooterKey")) == keys != []
 
         def offered():
             return [key.description for key in player.app.screen.query("FooterKey")]
 
         await player.press("h")
         await until(lambda: "Rename" in offered())
+        keys = list(player.app.screen.query("FooterKey"))
+        await player.press("tab", "tab")
+        assert list(player.app.screen.query("FooterKey")) == keys
         await player.press("end")
         await until(lambda: "Rename" not in offered())
 
 
-async def test_clicks_choose_a_piece_a_hint_and_a_cell(meadow):
+async def test_clicks_choose_a_hint_and_a_cell(meadow):
     async with playing(meadow) as player:
-        await player.pilot.click("PieceList", (3, 3))
-        assert player.selection.piece.id == "A3"
         await player.pilot.click("HintList", (3, 2))
         assert player.selection.hint == player.selection.hints[1]
         await player.pilot.click("Board", player.on_board((2, 1)))
         assert player.selection.cursor == (2, 1)
-
-
-async def test_a_long_list_draws_only_the_lines_in_view(monkeypatch):
-    pieces = [Piece((Sighting(*divmod(number, 200)),)) for number in range(5000)]
-    selection = Selection(State("box.jpg", Grid(50, 100), (), pieces={piece.id: piece for piece in pieces}))
-    drawn = set()
-    monkeypatch.setattr(selection, "hints_for", lambda piece: drawn.add(piece.id) or [])
-    async with App().run_test() as pilot:
-        await pilot.app.mount(listing := PieceList(selection))
-        listing.focus().redraw()
-        await pilot.press("end")
-        listing.redraw()
-        await pilot.pause()
-        assert "▸Y200" in listing.render_line(listing.size.height - 1).text
-    assert len(drawn) < 100
 
 
 @pytest.mark.parametrize("cursor", [(0, 0), (31, 40), (59, 83)])

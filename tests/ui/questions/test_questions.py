@@ -8,7 +8,7 @@ from jeeves_tui.assistant import Assistant
 from jeeves_tui.assistant.questions import showing
 from jeeves_tui.assistant.questions.board import first_hints
 from jeeves_tui.ui.questions import QUESTIONS
-from tests.ui.player import playing
+from tests.ui.player import playing, until
 
 
 @pytest.fixture
@@ -29,22 +29,15 @@ def listed(player):
     return re.findall(r"A\d+", player.read("AnswerList"))
 
 
-async def test_find_a_piece_on_the_table_and_open_it_full_size(meadow, assistant, monkeypatch):
+async def test_a_pieces_photo_opens_full_size(meadow, assistant, monkeypatch):
     opened = []
     async with playing(meadow) as player:
-        await player.press("down", "l")
-        assert re.match(r"A2 was last seen at the top.* of photo A", note(player))
-
         monkeypatch.setattr(showing, "launch", lambda path: False)
-        await player.press("v")
-        assert "No picture viewer" in player.status
+        await player.press("l")
+        await until(lambda: "No picture viewer" in player.status)
         monkeypatch.setattr(showing, "launch", lambda path: opened.append(path) or True)
-        await player.press("v")
-        assert "Opened photo A" in player.status
-
-        await player.pilot.click("AnswerList", offset=(3, 5), times=2)
-        await player.settle()
-        assert player.selection.piece.id == "A5"
+        await player.press("l")
+        await until(lambda: "Opened photo A" in player.status)
     with Image.open(opened[0]) as picture:
         assert picture.size == assistant.photo(0).shape[1::-1]
 
