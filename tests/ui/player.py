@@ -63,6 +63,14 @@ class Player:
         self.app.post_message(events.Paste(str(text)))
         await self.pilot.pause(FRAME)
 
+    async def command(self, words):
+        """Run the palette's best match."""
+        await self.press("ctrl+p")
+        await self.paste(words)
+        await self.pilot.pause(0.3)  # the palette waits for the typing to end
+        await self.app.workers.wait_for_complete()
+        await self.press("enter")
+
     async def fill(self, *answers):
         """Answer the fields of a form in turn."""
         for answer in answers:

@@ -10,7 +10,7 @@ from rich.segment import Segment
 from textual.strip import Strip
 
 from jeeves_tui.assistant import Cell, State
-from jeeves_tui.assistant.questions.drawing import THROUGH_VEIL, veil_for
+from jeeves_tui.assistant.questions.drawing import THROUGH_VEIL, VEILS, veil_for
 from jeeves_tui.ui.puzzle.board_view import BoardView, under
 from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.widgets.picture import HALF, Mark, Rgb, marked_line, resized
@@ -18,6 +18,7 @@ from jeeves_tui.ui.widgets.picture import HALF, Mark, Rgb, marked_line, resized
 SEAMS_FROM = 8  # pixels a cell: a larger open cell can spare a line of them for a seam
 SEAM_LIGHT = 0.12  # share of the art that shows through the veil
 HEAT_COVER = 0.72  # share of an open cell that the heat map takes, leaving enough picture to steer by
+DARK_ART_GAMMA = 0.7  # lightens it, or a built border would be lost against the dark theme
 DOT_CONTRAST = 70  # of 255: how far an open cell's dot stands out from the cell
 WORTH_MARKING = 0.005  # chance: lesser hints would only crowd the likely ones
 SMALL_ART = 500  # pixels along the longer side: more than a terminal shows, and quick to shrink at every key
@@ -85,7 +86,8 @@ class BoardArt:
             int(view.rows.start * height) : int(np.ceil(view.rows.stop * height)),
             int(view.cols.start * width) : int(np.ceil(view.cols.stop * width)),
         ]
-        return resized(part, view.width, view.height)
+        part = resized(part, view.width, view.height)
+        return part if self._veil == VEILS[0] else 255 * (part / 255) ** DARK_ART_GAMMA
 
     def _lit(self, selection: Selection, kinds: np.ndarray, view: BoardView, paper: Rgb, heat: bool) -> np.ndarray:
         part = self._part(view, selection.state.grid)

@@ -25,7 +25,7 @@ BUILT_HELP = """\
 Shoot from above, without glare. Take in the whole frame, or a built part that has some detail. Jeeves offers to mark \
 the built cells, and reads the tabs and blanks around each gap to find the pieces that fill it.
 
-Loose pieces in the photo are not added. To add them, give the same file with [b $text-accent]a[/]."""
+Loose pieces in the photo are not added. To take in both at once, with no preview, use [b $text-accent]a[/]."""
 
 
 class BuiltPhotoScreen(PhotoDialog[BoardUpdate]):

@@ -20,7 +20,7 @@ from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.widgets.picture import FittedPicture, Picture, laid_on
 
 CELLS_ACROSS = 0.85  # times the root of the width in characters: a cell's neighbours at 80x24, and more with room
-DARK_PIECE = 75  # mean level of 255, below which a piece's outline is lost on the dark mat
+DARK_PIECE = 95  # mean level of 255, below which a piece's outline is lost on the dark mat
 DARK_MAT, PALE_MAT = (28, 33, 44), (150, 154, 162)
 
 

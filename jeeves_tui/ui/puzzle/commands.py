@@ -58,7 +58,7 @@ class Play(Protocol):
 
 @dataclass(frozen=True)
 class Command:
-    keys: str
+    keys: str  # empty for one that is only in the palette
     action: str
     title: str
     # Whether the palette lists it. The key works regardless, so that it can say why not.
@@ -68,6 +68,10 @@ class Command:
     def key(self) -> str:
         first = self.keys.split(",")[0]
         return KEY_NAMES.get(first, first)
+
+
+def has_photos(play: Play) -> bool:
+    return bool(play.live.state.built_photos) or any(photo.pieces for photo in play.live.state.photos)
 
 
 def _loose(play: Play) -> bool:
@@ -131,11 +135,13 @@ COMMANDS = {
         Command("B", "border", "Mark the whole border as built"),
         Command("L", "lost", "The framed cell's piece is lost, or found", _at_gap),
         Command("g", "sides", "Enter the framed gap's tabs and blanks", _at_gap),
-        Command("a", "add_photos", "Add photos of pieces"),
+        Command("a", "add_photos", "Add photos of the table as it is now"),
         Command("S", "stop_backlog", "Stop reading or matching new photos", lambda play: play.live.backlog.busy),
-        Command("F", "found", "See the pieces found in each photo", lambda play: play.selection.state.photos),
+        Command("F", "album", "See the photos, and add what was left out", has_photos),
+        Command("", "album('remove')", "Remove this piece's photo", lambda play: play.selection.piece),
+        Command("", "album('replace')", "Replace this piece's photo", lambda play: play.selection.piece),
         Command("W", "watch", "Watch a folder for new photos"),
-        Command("b", "built_photo", "Update the board from a photo of it"),
+        Command("", "built_photo", "Preview what a photo shows built"),
     ],
     "Look": [
         Command("z", "enlarge", "Enlarge the table, the board or neither"),
@@ -170,7 +176,7 @@ def available(play: Play) -> list[Command]:
 
 def bindings() -> list[BindingType]:
     return [
-        *(Binding(one.keys, one.action, one.title) for group in COMMANDS.values() for one in group),
+        *(Binding(one.keys, one.action, one.title) for group in COMMANDS.values() for one in group if one.keys),
         Binding("q", "app.quit", "Quit", show=False),
         *(
             Binding(key, f"{action}({step})", show=False)
@@ -186,6 +192,8 @@ def bindings() -> list[BindingType]:
 def key_help() -> str:
     """Every command under its heading, in Textual markup."""
     return "\n\n".join(
-        "\n".join([f"[b]{heading}[/]", *(f"[b $text-accent]{one.key:<9}[/]{escape(one.title)}" for one in group)])
+        "\n".join(
+            [f"[b]{heading}[/]", *(f"[b $text-accent]{one.key or ':':<9}[/]{escape(one.title)}" for one in group)]
+        )
         for heading, group in COMMANDS.items()
     )

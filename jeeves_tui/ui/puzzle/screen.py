@@ -39,15 +39,16 @@ from jeeves_tui.ui.puzzle.board import Board, BoardFrame
 from jeeves_tui.ui.puzzle.bookmark import LARGE, Bookmark
 from jeeves_tui.ui.puzzle.built_photo import BoardUpdateScreen, BuiltPhotoScreen
 from jeeves_tui.ui.puzzle.close_up import CloseUp
-from jeeves_tui.ui.puzzle.commands import PUZZLE_HELP, bindings, key_help
+from jeeves_tui.ui.puzzle.commands import PUZZLE_HELP, bindings, has_photos, key_help
 from jeeves_tui.ui.puzzle.headline import headline
 from jeeves_tui.ui.puzzle.hint_list import HintList
 from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.puzzle.table import ZOOMS, TablePane
 from jeeves_tui.ui.questions import QUESTIONS, Jump
+from jeeves_tui.ui.setup.album import AlbumScreen
 from jeeves_tui.ui.setup.correct import CorrectScreen
 from jeeves_tui.ui.setup.grid_offer import GridOfferScreen
-from jeeves_tui.ui.setup.photos import AddPhotosScreen, FoundScreen, WatchScreen
+from jeeves_tui.ui.setup.photos import AddPhotosScreen, WatchScreen
 from jeeves_tui.ui.widgets.dialogs import PageScreen, damage_page
 from jeeves_tui.ui.widgets.lines import Caption, StatusLine
 from jeeves_tui.ui.wording import STEP_NAMES
@@ -56,6 +57,7 @@ from jeeves_tui.wording import letter
 WELCOME = "Find the ringed piece, put it in, and press Enter. Or click any other piece."
 WELCOME_VAGUE = "Click any piece to choose it. Space shows more, and v sets how much a hint tells."
 ROOMY_KEYS = [
+    ("F", "Found"),
     ("z", "Enlarge"),
     ("v", "Hint step"),
     ("f", "Fill a gap"),
@@ -310,7 +312,7 @@ class PuzzleScreen(Screen[None]):
         yes, no = ("Fits", "No") if self.selection.by_neighbour else ("Place", "No")
         watch = "W", "Watching" if self._watching else "Watch"
         warnings = [("w", "Warnings")] if self._alarms else []
-        return [("Enter", yes), ("x", no), ("n", "Skip"), ("u", "Undo"), ("a", "Photo"), watch, *warnings, *ROOMY_KEYS]
+        return [("Enter", yes), ("x", no), ("n", "Skip"), ("u", "Undo"), ("a", "Table"), watch, *warnings, *ROOMY_KEYS]
 
     def _refuse(self, message: str) -> None:
         self._redraw()
@@ -504,22 +506,25 @@ class PuzzleScreen(Screen[None]):
         self.app.push_screen(BuiltPhotoScreen(self.assistant), read)
 
     def action_add_photos(self) -> None:
-        def closed(added: Added | None) -> None:
-            if added:
-                self.live.take_in(added)
-            else:
-                self.live.catch_up()
-
         self.app.clear_notifications()  # they would cover the dialog, and w still has them
         dropped, self.live.dropped = self.live.dropped, []
-        self.app.push_screen(AddPhotosScreen(self.assistant, dropped), closed)
+        self.app.push_screen(AddPhotosScreen(self.assistant, dropped), self._take_in)
 
-    def action_found(self) -> None:
+    def action_album(self, then: str = "") -> None:
+        """At the chosen piece's photo."""
         self.live.catch_up()
-        if photos := range(len(self.live.state.photos)):
-            self.app.push_screen(FoundScreen(self.assistant, photos, ()))
+        if has_photos(self):
+            photo = self.selection.piece.newest.photo if self.selection.piece else None
+            self.app.clear_notifications()
+            self.app.push_screen(AlbumScreen(self.assistant, first=photo, then=then), self._take_in)
         else:
-            self._refuse("There are no photos of pieces yet. Press a to add some.")
+            self._refuse("There are no photos yet. Press a to add some.")
+
+    def _take_in(self, added: Added | None) -> None:
+        if added:
+            self.live.take_in(added)
+        else:
+            self.live.catch_up()
 
     def action_watch(self) -> None:
         def chosen(sentence: str | None) -> None:

@@ -364,8 +364,8 @@ class Selection:
             self.choose(changed.id)
         if self.piece is None and self._piece_id and self._piece_id in before.pieces:
             # It was removed or merged away, and the user keeps their place in the photo.
-            gone = before.pieces[self._piece_id].sightings
-            self.choose(next((one.id for one in state.pieces.values() if one.sightings > gone), ""))
+            gone = before.pieces[self._piece_id].first
+            self.choose(next((one.id for one in state.pieces.values() if one.first > gone), ""))
         if self.piece is None:
             self._suggest()
         if self.piece is None and state.pieces:

@@ -59,20 +59,43 @@ be sure, count the border, with both corners each time.
 Type that for a new puzzle, even roughly. Jeeves finds the grid once the pieces join from border to border both ways. \
 Until then it says which pieces fit each other, and names no cells."""
 
-PHOTOS = f"""\
+MANY_FILES = f"{FILES} A folder, or a pattern such as ~/photos/*.jpg, takes many at once."
+
+PIECES = f"""\
 [b]Photos of pieces[/]
 Lay the pieces face up and apart, on a plain surface of a colour that the puzzle lacks. Shoot from above, in soft \
-light. A close-up of one piece goes straight to its hint. Of several photos, the first is read at once, and the others \
-while you play.
+light. Of several photos, the first is read at once, and the others while you play.
 
-{FILES} A folder, or a pattern such as ~/photos/*.jpg, takes many at once."""
+[b]If you have begun already[/]
+Give no photo here. On the puzzle, press [b $text-accent]a[/] and give one of the whole table, built part and all.
 
-FOUND = f"""\
-[b]The pieces found[/]
-Each piece that Jeeves found is bright and outlined. To get one that it missed, move it clear of the others and \
-photograph it again: pieces seen twice are recognised.
+{MANY_FILES}"""
 
-{keys(("↑ ↓", "Choose a photo"), ("Enter", "Go to the puzzle"))}"""
+PHOTOS = f"""\
+[b]The table as it is now[/]
+Photograph whatever is there, from above and in soft light: the built part, loose pieces and joined blocks. Pieces \
+should lie face up, on a plain surface of a colour that the puzzle lacks. A photo of part of the table says nothing of \
+the rest, and a close-up of one piece goes straight to its hint. Of several photos, the first is read at once, and the \
+others while you play.
+
+{MANY_FILES}"""
+
+ALBUM = f"""\
+[b]The photos[/]
+Each piece that Jeeves found is bright and outlined. What it saw and left out is ringed in red. If a piece cannot be \
+added, move it clear of the others and photograph it again: pieces seen twice are recognised.
+
+{
+    keys(
+        ("↑ ↓", "Choose a photo"),
+        ("← →", "See each thing that was left out, close up"),
+        ("Space", "Add that one as a piece"),
+        ("Click", "Add the piece there, left out or never seen"),
+        ("Delete", "Remove the photo; later moves stand"),
+        ("R", "Replace it with a better one"),
+        ("Enter", "Go to the puzzle"),
+    )
+}"""
 
 WATCH = """\
 [b]A watched folder[/]

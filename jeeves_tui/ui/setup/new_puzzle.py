@@ -10,15 +10,15 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical, VerticalGroup
 from textual.widgets import Input, Label
 
-from jeeves_tui.assistant import Assistant, BoxPhoto, Corners, Grid, check_new_name, create_for_play, free_name
+from jeeves_tui.assistant import Added, Assistant, BoxPhoto, Corners, Grid, check_new_name, create_for_play, free_name
 from jeeves_tui.errors import InputError, JeevesError
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.opening import with_pictures
 from jeeves_tui.ui.setup import help_pages
+from jeeves_tui.ui.setup.album import AlbumScreen
 from jeeves_tui.ui.setup.art_step import ArtStep
 from jeeves_tui.ui.setup.flow import FlowScreen, Framing, Step
 from jeeves_tui.ui.setup.grid_step import GridStep, doubts
-from jeeves_tui.ui.setup.photos import FoundScreen
 from jeeves_tui.ui.setup.size_step import SizeStep
 from jeeves_tui.ui.widgets.file_fields import PhotoField
 from jeeves_tui.ui.widgets.forms import key_button
@@ -49,7 +49,7 @@ class BoxStep(Step):
 
 
 class PiecesStep(Step):
-    TITLE, ABOUT = "Pieces", help_pages.PHOTOS
+    TITLE, ABOUT = "Pieces", help_pages.PIECES
 
     moved = False  # the second search for the art came out differently from what the user saw
 
@@ -177,6 +177,7 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
     def _show_finds(self, assistant: Assistant) -> None:
         photos = range(len(assistant.state.photos))
         if photos and not assistant.later:
-            self.app.push_screen(FoundScreen(assistant, photos, assistant.left_out), lambda _: self.finish(assistant))
+            new = Added([], photos=photos, left_out=assistant.left_out)
+            self.app.push_screen(AlbumScreen(assistant, new), lambda _: self.finish(assistant))
         else:
             self.finish(assistant)

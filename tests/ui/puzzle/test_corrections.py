@@ -52,7 +52,8 @@ async def test_cells_are_marked_and_a_gaps_sides_entered(meadow):
 async def test_a_photo_of_the_puzzle_so_far_is_offered_before_it_counts(tmp_path):
     _, photo = nearly_built(tmp_path)
     async with playing("Built") as player:
-        await player.press("b", "enter")
+        await player.command("Preview what")
+        await player.press("enter")
         assert "one photo" in player.read("Problem")
         await player.fill(photo)
         assert "45 cells marked as built" in player.read("#findings")

@@ -61,11 +61,7 @@ async def test_the_palette_follows_the_state_and_runs_a_command(meadow):
     async with playing(meadow) as player:
         screen = player.app.screen
         assert "undo" not in [command.action for command in available(screen)]
-        await player.press("ctrl+p")
-        await player.paste("whole border")
-        await player.pilot.pause(0.3)  # the palette waits for the typing to end
-        await player.app.workers.wait_for_complete()
-        await player.press("enter")
+        await player.command("whole border")
         assert len(player.state.marks) == 10
         assert "undo" in [command.action for command in available(screen)]
 
@@ -82,7 +78,7 @@ async def test_the_other_screens_open_and_lead_back(meadow):
 def test_no_key_has_two_jobs():
     by_neighbour = "join", "rule_out"  # which have Enter and x only while the hint is a neighbour
     commands = [command for group in COMMANDS.values() for command in group if command.action not in by_neighbour]
-    keys = [key for command in commands for key in command.keys.split(",")]
+    keys = [key for command in commands for key in command.keys.split(",") if key]
     assert len(keys) == len(set(keys))
 
 
