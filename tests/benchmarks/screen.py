@@ -34,13 +34,13 @@ RESUMES = 3
 PRESSES = 40  # of each kind
 QUIET = 0.1  # seconds without output, after which a key has drawn all that it will
 REPEAT = 0.03  # seconds between the presses of a held key
+READING_AHEAD = 8  # seconds, in which the photos of a 1,000-piece puzzle are read
 PATIENCE = 30  # seconds
 UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
 PANS = [f"\x1b[1;5{letter}" for letter in "CCBBDDAA"]
 PAGE_DOWN, HOME = "\x1b[6~", "\x1b[H"
 ESCAPES = re.compile(r"\x1b\[[0-9;?<>=$ ]*[a-zA-Z]")
-CHOSEN = re.compile(r"▸([A-Z]+\d+)[ *✓+]")
-NO_CELL = re.compile(r"▸[A-Z]+\d+[ +]+(fits|may fit|no hint)")
+CHOSEN = re.compile(r"([A-Z]+\d+)(?:'s block of \d+)? l(?:ies|ay) here")
 
 
 class Terminal:
@@ -106,7 +106,7 @@ def resume(size):
     with opened(size) as terminal:
         terminal.expect(lambda text: " loose" in text)
         board = time.perf_counter() - started
-        terminal.expect(lambda text: "Turn:" in text)
+        terminal.expect(lambda text: " goes " in text and CHOSEN.search(text))
         return board, time.perf_counter() - started
 
 
@@ -125,13 +125,10 @@ def confirm(terminal):
     """Place pieces, and hold an arrow down until the new hints are in."""
     confirming, meanwhile = [], []
     for _ in range(PRESSES):
-        terminal.press("n")
-        while NO_CELL.search(ESCAPES.sub("", terminal.raw)):
-            terminal.press("n")
         started = terminal.send("\r")
-        text = terminal.expect(lambda text: re.search("Placed|✗", text) and CHOSEN.search(text))
+        text = terminal.expect(lambda text: re.search("Placed|Joined|✗", text) and CHOSEN.search(text))
         confirming.append(terminal.clocks() - started)
-        while not re.search("changed|✗", text):
+        while not re.search("changed|Joined|✗", text):
             terminal.read(REPEAT)
             text = ESCAPES.sub("", terminal.raw)
             was, started = CHOSEN.findall(text)[-1], terminal.send(DOWN)
@@ -157,20 +154,24 @@ def reveal(terminal):
 
 def keys(size):
     with opened(size) as terminal:
-        terminal.expect(lambda text: "Turn:" in text)
-        terminal.settle(1)
+        terminal.expect(lambda text: " goes " in text and CHOSEN.search(text))
+        terminal.settle(READING_AHEAD)
         cycle(terminal, "next piece", [DOWN])
-        cycle(terminal, "next page of pieces", [PAGE_DOWN] * 7 + [HOME])
+        cycle(terminal, "next photo", [PAGE_DOWN])
+        cycle(terminal, "zooming the table", [*"+--+"])
+        terminal.press("n")
         confirm(terminal)
         reveal(terminal)
-        cycle(terminal, "between list and board", ["\t"])
+        cycle(terminal, "to the board and back", ["\t"])
         terminal.press("\t")
         cycle(terminal, "moving on the board", [RIGHT] * 5 + [DOWN] * 5 + [LEFT] * 4 + [UP] * 4)
-        cycle(terminal, "zooming", [*"+++---", "n"])
+        cycle(terminal, "zooming", [*"+++---"])
         for key in "0+++":
             terminal.press(key)
         cycle(terminal, "panning", PANS)
         cycle(terminal, "next piece, zoomed in", ["n"])
+        for key in "\t0q":  # or the next size would resume zoomed in
+            terminal.press(key)
 
 
 def prepare(folder, home):

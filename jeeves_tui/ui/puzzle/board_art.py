@@ -99,6 +99,9 @@ class BoardArt:
         bright = kinds == FILLED
         if selection.cursor and not heat:
             bright[selection.cursor] = True
+        if min(view.cell_width, view.cell_height) < 1:  # a line of built cells must not fall between two pixels
+            in_view = bright[np.ix_(view.rows, view.cols)].astype(np.float32)
+            light = np.maximum(light, np.sqrt(resized(in_view, view.width, view.height)))
         light[bright[cells]] = 1
         lit = part * light[..., None] + (1 - light[..., None]) * self._veil
         lit[kinds[cells] == LOST] = paper
@@ -135,7 +138,10 @@ def _dots(kinds: np.ndarray, view: BoardView) -> np.ndarray:
         columns = [view.middle((view.rows.start, col))[0] for col in view.cols]
         dots[np.ix_(lines, columns)] = kinds[np.ix_(view.rows, view.cols)] == OPEN
     else:
-        dots[:, ::2] = kinds[np.ix_(_under(view.rows, view.height)[::2], _under(view.cols, view.width)[::2])] == OPEN
+        # A dot blends its character's two pixels, so both must be wholly open.
+        filled = (kinds[np.ix_(view.rows, view.cols)] != OPEN).astype(np.float32)
+        free, whole = resized(filled, view.width, view.height)[:, ::2] == 0, view.height // 2
+        dots[:whole, ::2] = free[: 2 * whole : 2] & free[1::2]
     return dots
 
 

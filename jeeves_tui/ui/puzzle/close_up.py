@@ -106,7 +106,7 @@ class CloseUp(Vertical):
         now = f", now {piece.newest.id}" if piece and piece.newest.id != piece.id else ""
         picture.border_title = piece.id + now if piece else "Piece"
         if piece and advice and is_face_down(advice, piece.newest):
-            picture.border_subtitle = "face up"  # its outline, that is: the print is not known
+            picture.border_subtitle = "turned over"  # its outline, that is: the print is not known
         else:
             picture.border_subtitle = "" if piece is None else "as it lies" if turn is None else "upright"
         side = CROP_SIDE if getattr(self.app, "graphics", None) else SMOOTH_SIDE

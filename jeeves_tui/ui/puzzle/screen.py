@@ -311,7 +311,7 @@ class PuzzleScreen(Screen[None]):
     def _keys(self) -> list[tuple[str, str]]:
         yes, no = ("Fits", "No") if self.selection.by_neighbour else ("Place", "No")
         watch = "W", "Watching" if self._watching else "Watch"
-        warnings = [("w", "Warnings")] if self._alarms else []
+        warnings = [("w", "Warning")] if self._alarms else []
         return [("Enter", yes), ("x", no), ("n", "Skip"), ("u", "Undo"), ("a", "Table"), watch, *warnings, *ROOMY_KEYS]
 
     def _refuse(self, message: str) -> None:

@@ -44,7 +44,7 @@ class TablePane(Vertical):
         self._tables, self._selection, self._others = tables, selection, others
         self._near, self._map = FittedPicture(self.redraw, classes="near"), FittedPicture(self.redraw, classes="map")
         self._reader = Runner(lambda: None, self.call_later)
-        self._window, self._inset = np.zeros(4), Region()  # the inset in hundredths of the view
+        self.window, self._inset = np.zeros(4), Region()  # the inset in hundredths of the view
         self._shown: object = None
         self._state = selection.state
 
@@ -86,7 +86,7 @@ class TablePane(Vertical):
             if inset.contains(int(x), int(y)):
                 piece = self.view.piece_at(((x - inset.x) / inset.width, (y - inset.y) / inset.height))
             else:
-                piece = self.view.piece_at(point, self._window)
+                piece = self.view.piece_at(point, self.window)
         else:
             return
         offer = self._selection.offer
@@ -113,11 +113,11 @@ class TablePane(Vertical):
         near, state = self._near, self._selection.state
         (width, height), line = near.room, near.line
         across = PIECES_ACROSS * sqrt(near.size.width) / ZOOM_STEP**self.zoom
-        self.view, self._window, self._inset = view, view.window(width / height, across), Region()
-        picture = view.draw(self._window, (width, height), line)
+        self.view, self.window, self._inset = view, view.window(width / height, across), Region()
+        picture = view.draw(self.window, (width, height), line)
         if self._map.size.area:
             self._map.border_title = f"All of photo {letter(view.photo)}{', unmirrored' * mirrored}"
-            self._map.show(view.draw_map(self._window, view.map_size(*self._map.room), line))
+            self._map.show(view.draw_map(self.window, view.map_size(*self._map.room), line))
         elif len(sought) == 1:
             self._add_inset(picture, view, line)
         here = [one for one in sought if state.pieces[one].newest.photo == view.photo]
@@ -134,11 +134,11 @@ class TablePane(Vertical):
 
     def _add_inset(self, picture: np.ndarray, view: TableView, line: int) -> None:
         """In the corner that is furthest from the piece."""
-        (height, width), (x, y) = picture.shape[:2], view.share_of(self._window)
+        (height, width), (x, y) = picture.shape[:2], view.share_of(self.window)
         across, down = (-(-side // line) * line for side in view.map_size(INSET * width, INSET * height))
         left, top = 0 if x > 0.6 else width - across, 0 if y > 0.6 else height - down
         picture[max(top - line, 0) : top + down + line, max(left - line, 0) : left + across + line] = INSET_EDGE
-        picture[top : top + down, left : left + across] = view.draw_map(self._window, (across, down), line)
+        picture[top : top + down, left : left + across] = view.draw_map(self.window, (across, down), line)
         self._inset = Region(100 * left // width, 100 * top // height, 100 * across // width, 100 * down // height)
 
     def _clear(self, title: str) -> None:
