@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from jeeves_tui.assistant.directions import Landmarks, just_placed
 from jeeves_tui.hint import HOPELESS, SURE, Hint, Join, Region
 from jeeves_tui.session.grid import Cell, Corners, Grid
 from jeeves_tui.session.state import Sighting, State
@@ -108,6 +109,7 @@ class PieceReport:
     region: Region | None = None
     aliases: Sequence[str] = ()  # the later sightings' ids
     neighbours: Sequence[tuple[str, Join]] = ()  # likeliest first
+    directions: str | None = None  # to the first hint's cell
 
 
 @dataclass(frozen=True)
@@ -124,9 +126,12 @@ class Report:
     grid_known: bool = True
 
 
-def report_on(advice: Advice, outline: Callable[[Sighting], np.ndarray], notes: Sequence[str]) -> Report:
-    """Every piece with its outlines and hints."""
+def report_on(
+    advice: Advice, outline: Callable[[Sighting], np.ndarray], notes: Sequence[str], last: Sequence[Cell] = ()
+) -> Report:
+    """Every piece with its outlines and hints. `last` are the cells that the latest move filled."""
     state = advice.state
+    landmarks = Landmarks(state.grid, state.built, just_placed(state, last))
     entries = [
         PieceReport(
             name,
@@ -136,6 +141,7 @@ def report_on(advice: Advice, outline: Callable[[Sighting], np.ndarray], notes: 
             advice.regions.get(name),
             piece.aliases,
             advice.neighbours(name),
+            next((landmarks.directions(hint[:2]) for hint in advice.hints[name]), None),
         )
         for name, piece in state.pieces.items()
     ]

@@ -160,6 +160,10 @@ class Assistant:
         """The filled cells, grouped by the move that filled them, oldest first."""
         return list(filled_by_move(self._session.record, self.state).values())
 
+    def last_filled(self) -> list[Cell]:
+        """The cells of the latest move that filled any."""
+        return next(reversed(self.placing_order()), [])
+
     @property
     def can_undo(self) -> bool:
         return self._session.record.position > 0
@@ -324,10 +328,12 @@ class Assistant:
 
     def report(self, top: int = TOP, progress: Progress = unwatched) -> Report:
         """Every piece with its outlines and hints."""
-        advice = self.hints(top=top, progress=progress)
+        return self.report_on(self.hints(top=top, progress=progress))
+
+    def report_on(self, advice: Advice) -> Report:
         state = advice.state
         outlines = [self._pictures.outlines(photo) for photo in state.photos]
-        return report_on(advice, lambda seen: outlines[seen.photo][seen.outline], state.notes)
+        return report_on(advice, lambda seen: outlines[seen.photo][seen.outline], state.notes, self.last_filled())
 
     def box_picture(self, size: tuple[int, int] | None = None, corners: Corners | None = None) -> np.ndarray:
         """The flattened art as RGB: at this width and height, or else in its own proportions.

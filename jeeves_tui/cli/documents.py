@@ -61,6 +61,7 @@ def _piece(entry: PieceReport) -> Document:
         "sightings": sightings,
         "placed": entry.placed and _cell(entry.placed),
         "hints": [_hint(hint) for hint in entry.hints],
+        "directions": entry.directions,
         "region": entry.region and _region(entry.region),
         "aliases": list(entry.aliases),
     }

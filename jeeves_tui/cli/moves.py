@@ -70,6 +70,12 @@ def redo(name: Name) -> None:
 
 
 @commands.command()
+def add(name: Name, photos: Photos) -> None:
+    """Add photos of pieces to a session."""
+    _take_in(name, lambda assistant, progress: assistant.add_photos(photos, progress))
+
+
+@commands.command()
 def table(name: Name, photos: Photos) -> None:
     """Take in the table as it is now: what is built, joined and loose."""
     _take_in(name, lambda assistant, progress: assistant.table(photos, progress))

@@ -16,7 +16,6 @@ from jeeves_tui.cli.options import (
     Json,
     Name,
     NoBox,
-    Photos,
     Top,
     grid_or_count,
     needed_box,
@@ -54,19 +53,6 @@ def new(
     made = tables.size(advice.state.grid, advice.state.grid_known)
     say([f"Made '{assistant.name}': {made}, {found}. It is saved in {assistant.folder}"])
     alarm([*assistant.doubts, *advice.notes])
-
-
-@commands.command()
-def add(name: Name, photos: Photos) -> None:
-    """Add photos of pieces to a session."""
-    assistant = open_named(name)
-    before = assistant.state
-    with watching() as progress:
-        added, *notes = assistant.add_photos(photos, progress)
-        advice = assistant.hints(progress=progress)
-    warn(notes)
-    say([added, *tables.grid_found(before, advice.state)])
-    alarm(advice.notes)
 
 
 @commands.command()

@@ -38,6 +38,11 @@ class Grid(NamedTuple):
         return 0 <= cell[0] < self.rows and 0 <= cell[1] < self.cols
 
 
+def neighbours(cell: Cell) -> list[Cell]:
+    """Clockwise from the one above, on the grid or not."""
+    return [(cell[0] + down, cell[1] + across) for down, across in ((-1, 0), (0, 1), (1, 0), (0, -1))]
+
+
 def name_cell(cell: Cell) -> str:
     """The cell as people count it."""
     return f"row {cell[0] + 1}, column {cell[1] + 1}"

@@ -47,10 +47,21 @@ def _turned(odds: np.ndarray, quarters: int) -> np.ndarray:
 
 
 def _quarters_between(evidence: Evidence, sighting: int, lead: int) -> int:
-    """How many quarter turns more than `lead` another sighting of the same piece needs."""
-    cells = evidence.likeliest[[lead, sighting]].ravel()
+    """How many quarter turns more than `lead` another sighting of the same piece needs.
+
+    Print says so by suiting the same cell. A plain piece has only its sides, which fit the same mates in any photo.
+    """
+    cells, seams = evidence.likeliest[[lead, sighting]].ravel(), evidence.seams
     mine, theirs = (evidence.odds[one, cells].astype(np.int16) for one in (lead, sighting))
-    return int(np.argmax([(mine + _turned(theirs, turn)).max() for turn in range(4)]))
+
+    def log_odds(turn: int) -> float:
+        sides, others = 4 * lead + np.arange(4), 4 * sighting + (np.arange(4) - turn) % 4
+        shared = seams.mates[sides][:, :, None] == seams.mates[others][:, None]
+        fits = (shared * np.minimum(seams.ratios[sides][:, :, None], seams.ratios[others][:, None])).max((1, 2))
+        by_cut = np.where(seams.kinds[sides] == seams.kinds[others], np.log1p(fits), np.log(WRONG_KIND)).sum()
+        return STEP * (mine + _turned(theirs, turn)).max() + by_cut
+
+    return max(range(4), key=log_odds)
 
 
 class PieceEvidence:

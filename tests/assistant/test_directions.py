@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from jeeves_tui.assistant import STEPS, Advice, Grid, Hint, Piece, Sighting, State, area_of
-from jeeves_tui.assistant.questions.directions import Landmarks, just_placed, ordinal
+from jeeves_tui.assistant.directions import Landmarks, just_placed, ordinal
 from jeeves_tui.assistant.questions.next_piece import next_piece
 from jeeves_tui.session.events import Place
 from jeeves_tui.session.rules import play

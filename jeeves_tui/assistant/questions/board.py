@@ -1,17 +1,16 @@
 """Questions about the board: what fills this gap, what should I do next, and did I go wrong?"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
 from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.hint_steps import CANDIDATES, STEPS, Area, HintStep, area_of
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING, worth_trying
 from jeeves_tui.hint import SURE, Hint
-from jeeves_tui.session.grid import Cell, Grid
+from jeeves_tui.session.grid import Cell, Grid, neighbours
 from jeeves_tui.session.state import State
 
 # Pieces listed: a trayful, a handful, a few, and at the last step as many as have any chance to speak of.
@@ -29,15 +28,6 @@ def is_open(state: State, cell: Cell) -> bool:
 
 def built_cells(state: State) -> set[Cell]:
     return {*state.board, *(cell for cell, mark in state.marks.items() if mark == "built")}
-
-
-def last_filled(assistant: Assistant) -> list[Cell]:
-    """The cells of the latest move that filled any."""
-    return next(reversed(assistant.placing_order()), [])
-
-
-def neighbours(cell: Cell) -> Iterator[Cell]:
-    return ((cell[0] + down, cell[1] + across) for down, across in ((-1, 0), (0, 1), (1, 0), (0, -1)))
 
 
 def frontier(state: State) -> set[Cell]:

@@ -16,6 +16,7 @@ from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.wording import letter
 
 FEWEST_DETAILED = 4  # detailed pieces; with fewer, a failure says nothing
+MISTRACED = 0.1  # share of plain pieces that may look detailed, by glare or by table in their outlines
 TRIED = 12  # pieces tried on each other grid
 OTHER_SIZES = (0.5, 0.7, 0.84, 1.2, 1.42, 2)  # of the rows and columns: the steps between 250, 500 and 1,000 pieces
 MOST_CELLS = 6_000  # in a grid that is only tried, to bound the time
@@ -50,9 +51,10 @@ def strange_photos(matcher: Matcher) -> list[str]:
     matched = np.s_[matcher.first :]
     photos, printed = matcher.photos[matched], detailed(matcher.features[matched])
     counts, known = np.bincount(photos, printed), np.bincount(photos, printed & (matcher.best_fits > RECOGNISED))
+    telling = counts >= np.maximum(FEWEST_DETAILED, MISTRACED * np.bincount(photos))
     return [
         f"Few pieces in photo {letter(int(photo))} match the box. They may be from another puzzle."
-        for photo in np.flatnonzero((counts >= FEWEST_DETAILED) & (known <= 0.2 * counts))
+        for photo in np.flatnonzero(telling & (known <= 0.2 * counts))
     ]
 
 
@@ -70,7 +72,7 @@ def check_grid_fit(box: FlatBox, matcher: Matcher, grid: Refit, progress: Progre
             note = f"{wrong}: the pieces are the size of a grid near {other[0]}x{other[1]}. {count_again}"
             note = transposed if other == (cols, rows) else note
             return replace(grid, trust=min(grid.trust, REFUTED), likeliest=other), [note]
-        if (fits > RECOGNISED)[printed].mean() < 0.2:
+        if printed.mean() >= MISTRACED and (fits > RECOGNISED)[printed].mean() < 0.2:
             note = "Few pieces match the box. They may be from another puzzle, or the grid or corners may be wrong."
             return replace(grid, trust=min(grid.trust, ASKEW), likeliest=None), [note]
     notes = strange_photos(matcher)

@@ -27,7 +27,6 @@ from jeeves_tui.assistant import (
     Update,
 )
 from jeeves_tui.assistant.questions import showing
-from jeeves_tui.assistant.questions.board import last_filled
 from jeeves_tui.assistant.questions.table_photos import TablePhotos
 from jeeves_tui.assistant.questions.table_view import Tables
 from jeeves_tui.errors import JeevesError
@@ -78,7 +77,7 @@ class PuzzleScreen(Screen[None]):
     def __init__(self, assistant: Assistant) -> None:
         super().__init__()
         self.assistant, self.live = assistant, Live(assistant, self)
-        self.selection = Selection(self.live.state, assistant.hint_step, partial(last_filled, assistant))
+        self.selection = Selection(self.live.state, assistant.hint_step, assistant.last_filled)
         self._bookmark = mark = Bookmark.recall(assistant)
         self.selection.resume(mark.piece, mark.neighbour, mark.revealed)
         self._large, self._watching = mark.large, assistant.watched_folder() is not None

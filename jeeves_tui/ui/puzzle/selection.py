@@ -21,7 +21,7 @@ from jeeves_tui.assistant import (
     say_place,
 )
 from jeeves_tui.assistant.questions.board import built_cells
-from jeeves_tui.assistant.questions.directions import Landmarks, just_placed
+from jeeves_tui.assistant.directions import Landmarks, just_placed
 from jeeves_tui.assistant.questions.doubt import telling_region, what_would_help, worth_showing, worth_trying
 from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours, Offer
 from jeeves_tui.assistant.questions.next_piece import next_piece

@@ -8,7 +8,7 @@ from textual.content import Content
 
 from jeeves_tui.assistant import Advice, HintStep, say_place
 from jeeves_tui.assistant.questions import drawing, sorting
-from jeeves_tui.assistant.questions.board import Promise, Suggestion, last_filled, promising, suggestions
+from jeeves_tui.assistant.questions.board import Promise, Suggestion, promising, suggestions
 from jeeves_tui.assistant.questions.doubt import what_would_help, worth_trying
 from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours
 from jeeves_tui.assistant.questions.table_photos import by_photo
@@ -32,7 +32,7 @@ class NextScreen(OnTableScreen):
     def find(self, progress: Progress) -> Sequence[Line]:
         advice = self.advice(progress)
         promise, neighbours = promising(advice, self.first_step), Neighbours(advice, self.state)
-        pieces, leads = suggestions(advice, self.first_step, last_filled(self.assistant)), neighbours.surest(MOST_JOINS)
+        pieces, leads = suggestions(advice, self.first_step, self.assistant.last_filled()), neighbours.surest(MOST_JOINS)
         # Joins go ahead of the first unsure cell, if they are likelier.
         bar = min(leads[0].join.chance, SURE) if leads else 0
         ahead = next((number for number, one in enumerate(pieces) if one.hint.chance < bar), len(pieces))

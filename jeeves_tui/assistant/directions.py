@@ -4,9 +4,8 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from jeeves_tui.assistant.hint_steps import HintStep, neighbourhood_of, part_of
-from jeeves_tui.assistant.questions.board import neighbours
 from jeeves_tui.session.events import SIDES
-from jeeves_tui.session.grid import Cell, Grid
+from jeeves_tui.session.grid import Cell, Grid, neighbours
 from jeeves_tui.session.state import State
 
 AT_A_GLANCE = 3  # pieces that the eye counts off without a finger
@@ -35,7 +34,7 @@ class Landmarks:
         if corner := self._corner(cell):
             return corner
         if self._just and self._steps_from(self._just, cell) == 1:
-            return f"{BESIDE[list(neighbours(self._just)).index(cell)]} {JUST_PLACED}"
+            return f"{BESIDE[neighbours(self._just).index(cell)]} {JUST_PLACED}"
         if self._holes == {cell}:
             return f"in the only one-piece hole, {self._counted(cell)}"
         if self._just and 0 < self._steps_from(self._just, cell) <= min(AT_A_GLANCE, self._steps_from_corner(cell) - 1):
