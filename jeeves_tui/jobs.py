@@ -15,6 +15,7 @@ from jeeves_tui.progress import SAVING, Progress, Stopped
 Result = TypeVar("Result")
 Callback = Callable[[], object]
 
+STOPPED = "That was stopped on the laptop."
 SMALLEST_STEP = 0.01  # share of a job: finer news would flood the loop and show nothing
 
 
@@ -33,6 +34,8 @@ class Runner:
         self._number = 0
         self._saving = -1  # the job that has begun to save a change, and so can no longer be given up
         self._deciding = Lock()  # between a job that begins to save and a user who gives it up: one of them is first
+        self._in_turn, self._closed = asyncio.Lock(), False
+        self._awaited: asyncio.Future[Any] | None = None
 
     def start(
         self, doing: str, job: Callable[[Progress], Result], done: Callable[[Result], Any], failed: Callable[[str], Any]
@@ -57,7 +60,33 @@ class Runner:
         else:
             self._loop.run_in_executor(None, copy_context().run, work)
 
+    async def run(self, doing: str, job: Callable[[Progress], Result], done: Callable[[Result], Any]) -> Result:
+        """Start a job once the earlier ones have ended, and wait for it. To fail or be stopped is a JeevesError.
+
+        `done` hears of the result even if the caller has stopped waiting.
+        """
+
+        def succeeded(result: Result) -> None:
+            done(result)
+            outcome.set_result(result)
+
+        async with self._in_turn:
+            if self._closed:
+                raise JeevesError(STOPPED)
+            outcome: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+            self.start(doing, job, succeeded, lambda why: outcome.set_exception(JeevesError(why)))
+            self._awaited = outcome
+            return await asyncio.shield(outcome)
+
+    def close(self) -> None:
+        """Stop, and let none of the jobs that wait their turn begin."""
+        self._closed = True
+        self.stop()
+
     def stop(self) -> None:
+        if self._awaited:
+            self._awaited.set_exception(JeevesError(STOPPED))
+            self._awaited = None
         self._number += 1
         if self.busy:
             self.busy = False
@@ -105,6 +134,7 @@ class Runner:
         self._changed()
 
     def _end(self, then: Callable[[Any], object], outcome: object) -> None:
+        self._awaited = None
         self.stop()
         then(outcome)
 

@@ -19,7 +19,7 @@ from jeeves_tui.assistant.live import (
     Update,
     create_for_play,
 )
-from jeeves_tui.assistant.photo_files import is_photo
+from jeeves_tui.assistant.photo_files import check_readable, is_photo
 from jeeves_tui.assistant.pictures import CROP_SIDE, SMOOTH_SIDE
 from jeeves_tui.assistant.sessionless import (
     Question,
@@ -41,7 +41,7 @@ from jeeves_tui.assistant.shelf import (
 )
 from jeeves_tui.assistant.table.board_update import BoardUpdate
 from jeeves_tui.hint import HOPELESS, SURE, Hint, Join, Region
-from jeeves_tui.session.events import SIDES, Shape
+from jeeves_tui.session.events import SIDES, AddPhoto, Shape
 from jeeves_tui.session.grid import (
     Cell,
     Corners,
@@ -65,6 +65,7 @@ __all__ = [
     "STEPS",
     "SUFFIX",
     "SURE",
+    "AddPhoto",
     "Added",
     "Advice",
     "Area",
@@ -104,6 +105,7 @@ __all__ = [
     "check_count",
     "check_listing",
     "check_new_name",
+    "check_readable",
     "create_for_play",
     "delete_session",
     "export_name",

@@ -18,8 +18,8 @@ import numpy as np
 
 from jeeves_tui import storage
 from jeeves_tui.assistant.add_photos import Added, NoneAdded, read_first
-from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.assistant.analysis import Interim, evidence_key, outgrown
+from jeeves_tui.assistant.advice import Advice, Report
+from jeeves_tui.assistant.analysis import TOP, Interim, evidence_key, outgrown
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.grids.open_grid import shown_grid
 from jeeves_tui.assistant.watched_folder import WatchedFolder, check_finished
@@ -61,7 +61,7 @@ class Solved:
 
 @dataclass(frozen=True)
 class Progressed:
-    runner: Runner  # `solver` or `backlog`, which has begun, got further or ended
+    runner: Runner  # `solver`, `backlog` or `arrival`, which has begun, got further or ended
 
 
 @dataclass(frozen=True)
@@ -114,8 +114,10 @@ class Live:
         self.dropped: list[Path] = []  # the photos that were last given up
         self.solver = Runner(lambda: self._publish(Progressed(self.solver)), self._host.call_later)
         self.backlog = Runner(lambda: self._publish(Progressed(self.backlog)), self._host.call_later)
+        self.arrival = Runner(lambda: self._publish(Progressed(self.arrival)), self._host.call_later)
+        self._reporter = Runner(lambda: None, self._host.call_later)
         self._watcher, self._checker = (Runner(lambda: None, self._host.call_later) for _ in range(2))
-        self._subscribers: list[Callable[[Update], object]] = []
+        self._subscribers: dict[Callable[[Update], object], None] = {}
         self._running = False
         self._matched = self.state  # the latest state whose hints need no long wait for new photos
         self._interim: Interim | None = None  # while a later state waits to be matched
@@ -126,8 +128,8 @@ class Live:
 
     def subscribe(self, hear: Callable[[Update], object]) -> Callback:
         """Returns what ends the subscription."""
-        self._subscribers.append(hear)
-        return partial(self._subscribers.remove, hear)
+        self._subscribers[hear] = None
+        return partial(self._subscribers.pop, hear, None)
 
     def start(self) -> None:
         self._running = True
@@ -141,8 +143,8 @@ class Live:
         """Photos that are still unread are read when the puzzle is next opened."""
         self._running = False
         self._subscribers.clear()
-        for runner in self.solver, self.backlog, self._watcher, self._checker:
-            runner.stop()
+        for runner in self.solver, self.backlog, self.arrival, self._reporter, self._watcher, self._checker:
+            runner.close()
 
     # Moves and solves
 
@@ -274,6 +276,18 @@ class Live:
         names = ", ".join(path.name for path in photos[:MOST_NAMED]) + " and those after" * (len(photos) > MOST_NAMED)
         were = "was" if len(photos) == 1 else "were"
         return one_line(f"{counted(len(photos), 'photo')} {were} not added: {names}. Press a to try again.")
+
+    # For the phone, which waits for an answer
+
+    async def receive(self, photo: Path) -> Added:
+        """Take in a photo of a piece or the table, after any others that were sent before it."""
+        return await self.arrival.run(READING, partial(self.assistant.add_first_photo, [photo]), self.take_in)
+
+    async def report(self) -> Report:
+        """With the full hints, however long they take."""
+        return await self._reporter.run(
+            "Solving", partial(self.assistant.report, TOP), lambda _: self.catch_up(follow=False)
+        )
 
     # The watched folder
 

@@ -11,7 +11,7 @@ from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Progress
 from jeeves_tui.session.album import name_for
 from jeeves_tui.storage import trying_to
-from jeeves_tui.vision.photo import check_photo
+from jeeves_tui.vision.photo import check_photo, read_photo
 from jeeves_tui.vision.pieces.finder import find_pieces
 
 MOST_BYTES = 1_000_000_000  # above an uncompressed photo of the most pixels that Jeeves reads
@@ -54,6 +54,12 @@ def check_files(paths: Iterable[Path]) -> None:
     for path in paths:
         check_file(path)
         check_photo(path)
+
+
+def check_readable(path: Path) -> None:
+    """Slow. Refuse a photo that is damaged anywhere."""
+    check_file(path)
+    read_photo(path)
 
 
 def outlined(outlines: Iterable[np.ndarray], notes: Sequence[str] = ()) -> Outlined:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from jeeves_tui.cli.documents import Document
+    from jeeves_tui.documents import Document
     from jeeves_tui.edge_puzzle.puzzle import Puzzle, Sides
     from jeeves_tui.edge_puzzle.search import Report
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import typer
 
-from jeeves_tui.cli import app, count, edges, moves, sessionless, sessions
+from jeeves_tui.cli import app, count, edges, moves, phone, sessionless, sessions
 from jeeves_tui.cli.terminal import warn
 from jeeves_tui.errors import FileTakenError, JeevesError
 
@@ -14,7 +14,7 @@ jeeves = typer.Typer(
     add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
 )
 jeeves.callback(invoke_without_command=True)(app.resume)
-for group in (app, sessions, moves, sessionless, count):
+for group in (app, sessions, moves, phone, sessionless, count):
     jeeves.add_typer(group.commands)
 jeeves.add_typer(edges.commands, name="edges")
 

@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from jeeves_tui.cli import documents, tables
+from jeeves_tui import documents
+from jeeves_tui.cli import tables
 from jeeves_tui.cli.options import (
     AnyGridText,
     AnyPhotos,

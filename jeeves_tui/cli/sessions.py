@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from jeeves_tui.cli import documents, tables
+from jeeves_tui import documents
+from jeeves_tui.cli import tables
 from jeeves_tui.cli.options import (
     AnyGridText,
     AnyPhotos,

@@ -66,7 +66,7 @@ def _where(entry: PieceReport, report: Report) -> str:
 def _remarks(entry: PieceReport, report: Report) -> Iterator[str]:
     from jeeves_tui.assistant import HOPELESS, SIDES, SURE, say_region
 
-    if report.built and entry.directions and not _no_idea(entry, report):  # on a bare table a cell's numbers say as much
+    if report.built and entry.directions and not _no_idea(entry, report):  # on a bare table the numbers say as much
         yield entry.directions
     if region := entry.region:
         cells = (region.bottom - region.top + 1) * (region.right - region.left + 1)

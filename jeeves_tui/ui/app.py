@@ -26,6 +26,7 @@ from jeeves_tui.ui.puzzle.screen import PuzzleScreen
 from jeeves_tui.ui.terminal import CRASHED
 from jeeves_tui.ui.themes import EVENING, MORNING, keep_theme, recall_theme, themes_for
 from jeeves_tui.ui.widgets.dialogs import PageScreen
+from jeeves_tui.ui.widgets.phone import Phone, PhoneScreen
 
 # The keypad's keys have names of their own in terminals with Kitty's keyboard protocol.
 KEYPAD_SIGNS = {
@@ -114,6 +115,7 @@ class JeevesApp(App[None]):
             tooltip="All that you can do here",
         ),
         Binding("ctrl+t", "switch_theme", "Theme", show=False, priority=True),
+        Binding("f8", "phone", "Phone", show=False, priority=True),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True),
         Binding("ctrl+c", "quit_or_copy", "Quit", show=False, priority=True),
     ]
@@ -129,6 +131,7 @@ class JeevesApp(App[None]):
         super().__init__()
         self._session, self._demo, self._edges, self._notes = session, demo, edges, notes
         self.graphics = graphics  # the widget for true images, if the terminal has them
+        self.phone = Phone(self)
         for theme in themes_for(self.console.color_system):
             self.register_theme(theme)
         self.theme = recall_theme()
@@ -161,6 +164,13 @@ class JeevesApp(App[None]):
     def on_mount(self) -> None:
         for note in self._notes:
             self.notify(note, severity="warning", timeout=NOTE_SECONDS, markup=False)
+
+    async def on_unmount(self) -> None:
+        await self.phone.turn_off()
+
+    def action_phone(self) -> None:
+        if not any(isinstance(screen, PhoneScreen) for screen in self.screen_stack):
+            self.push_screen(PhoneScreen())
 
     def action_help(self) -> None:
         if isinstance(self.screen, PageScreen):

@@ -1,6 +1,6 @@
 import re
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
@@ -111,7 +111,7 @@ def test_the_next_piece_starts_at_a_corner_and_stays_beside_the_last(advice):
         state, last = placed(advice, state, piece)
         path += last
     assert (path[0], len(path)) == ((0, 0), GRID.cells)
-    assert all(abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1 for a, b in zip(path, path[1:], strict=False))
+    assert all(abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1 for a, b in pairwise(path))
 
 
 def test_unsure_and_skipped_pieces_wait(advice):

@@ -26,7 +26,7 @@ def check_export(path: Path, force: bool = False) -> None:
 
 def export(picture: np.ndarray, path: Path, force: bool = False) -> None:
     check_export(path, force)
-    outputs.write(path, _encoded(picture, FORMATS[path.suffix.lower()]), force)
+    outputs.write(path, encoded(picture, FORMATS[path.suffix.lower()]), force)
 
 
 def view(picture: np.ndarray, name: str) -> None:
@@ -34,7 +34,7 @@ def view(picture: np.ndarray, name: str) -> None:
     path = storage.cache_folder() / "shown" / f"{name}.jpg"
     with storage.trying_to("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
-    storage.write(path, _encoded(picture, "JPEG"))
+    storage.write(path, encoded(picture, "JPEG"))
     if not launch(path):
         raise JeevesError(f"No picture viewer could be opened here. The picture is saved as {path}")
 
@@ -66,7 +66,7 @@ def _opened(program: str, path: Path) -> bool:
         return True
 
 
-def _encoded(picture: np.ndarray, kind: str) -> bytes:
+def encoded(picture: np.ndarray, kind: str) -> bytes:
     file = io.BytesIO()
     Image.fromarray(picture).save(file, kind, quality=QUALITY)
     return file.getvalue()

@@ -65,6 +65,12 @@ class TablePhoto:
         return np.array(self.pixels.shape[1::-1])
 
 
+def read_table(assistant: Assistant, photo: AddPhoto) -> tuple[np.ndarray, Sequence[np.ndarray]]:
+    """Slow. Its pixels and outlines, and not by the photo's number, which an undo can give to another."""
+    album = Album(assistant.folder)
+    return read_photo(album.path(photo.file)), Pictures(album).outlines(photo)
+
+
 class Tables:
     """A session's photos, of which the last few read are at hand."""
 
@@ -81,8 +87,7 @@ class Tables:
             progress(f"Reading photo {letter(photo)}", 0)
             event = state.photos[photo]
             if (table := self._kept.get(event)) is None:
-                album = Album(self._assistant.folder)  # not by the photo's number, which an undo can give to another
-                table = TablePhoto.of(read_photo(album.path(event.file)), Pictures(album).outlines(event))
+                table = TablePhoto.of(*read_table(self._assistant, event))
                 self._kept = dict([*self._kept.items(), (event, table)][-PHOTOS_KEPT:])
             return table
 

@@ -3,6 +3,7 @@
 from textual.content import Content
 from textual.geometry import Size
 
+from jeeves_tui.assistant.questions.wording import say_cell
 from jeeves_tui.counting.board import Cell
 from jeeves_tui.counting.estimates import Estimate
 from jeeves_tui.counting.islands import SAMPLES
@@ -23,7 +24,6 @@ from jeeves_tui.ui.counting.charts import (
 )
 from jeeves_tui.ui.counting.findings import Findings
 from jeeves_tui.ui.widgets.lines import key_link
-from jeeves_tui.ui.wording import say_cell
 from jeeves_tui.wording import counted
 
 ONE_LINE = 84  # characters from which a name, a bar and a number share a line

@@ -15,6 +15,7 @@ from textual.screen import Screen
 from textual.style import Style
 from textual.widgets import Label
 
+from jeeves_tui.assistant.questions.wording import say_cell
 from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.wording import number
 from jeeves_tui.errors import InputError, JeevesError, one_line
@@ -28,7 +29,6 @@ from jeeves_tui.ui.counting.jobs import JobBar
 from jeeves_tui.ui.widgets.dialogs import PageScreen
 from jeeves_tui.ui.widgets.keys import ARROWS, STRIDE, KeyFooter, bindings
 from jeeves_tui.ui.widgets.lines import StatusLine, key_link
-from jeeves_tui.ui.wording import say_cell
 
 BETWEEN_LOOKS = 0.5  # seconds between redrawings while the counting goes on
 ROOMY = 150, 44  # characters across and down from which every panel is in view at once

@@ -23,6 +23,7 @@ from jeeves_tui.ui.setup.new_puzzle import NewPuzzleScreen
 from jeeves_tui.ui.widgets.dialogs import Problem, damage_page
 from jeeves_tui.ui.widgets.forms import AskScreen
 from jeeves_tui.ui.widgets.keys import KeyFooter
+from jeeves_tui.ui.widgets.phone import PhoneSign
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
@@ -66,6 +67,7 @@ class HomeScreen(Screen[None]):
                 yield Label("J E E V E S", id="masthead")
                 yield Label("A companion for your jigsaw puzzle", id="motto")
                 yield self._menu
+                yield PhoneSign()
         yield Label(id="news", markup=False)
         yield Problem()
         yield WorkBar()

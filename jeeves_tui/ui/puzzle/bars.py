@@ -13,6 +13,7 @@ from textual.widgets import Label
 from jeeves_tui.assistant import State
 from jeeves_tui.jobs import Runner
 from jeeves_tui.ui.widgets.lines import Caption, key_link, meter
+from jeeves_tui.ui.widgets.phone import PhoneSign
 from jeeves_tui.ui.widgets.work_bar import ProgressLine
 
 METER_WIDTH = 14  # characters
@@ -46,6 +47,7 @@ class TitleBar(HorizontalGroup):
 
     def compose(self) -> ComposeResult:
         yield Label(id="title")
+        yield PhoneSign()
         yield Label(id="tally")
 
     def show(self, name: str, state: State) -> None:

@@ -18,13 +18,14 @@ from textual.message import Message
 from textual.strip import Strip
 
 from jeeves_tui.assistant import Cell
+from jeeves_tui.assistant.questions.selection import Selection
+from jeeves_tui.assistant.questions.wording import say_cell, say_content
 from jeeves_tui.ui.puzzle.board_art import BoardArt
 from jeeves_tui.ui.puzzle.board_view import ZOOMS, BoardView, column_ruler, fit_view, row_ruler
-from jeeves_tui.ui.puzzle.selection import Selection, SelectionChanged
+from jeeves_tui.ui.puzzle.messages import SelectionChanged
 from jeeves_tui.ui.widgets.keys import ARROWS, STRIDE
 from jeeves_tui.ui.widgets.lines import Caption, key_link
 from jeeves_tui.ui.widgets.picture import Canvas
-from jeeves_tui.ui.wording import say_cell, say_content
 
 PAN = 3  # a key pans by one part in this many of the view, so that most of it stays in sight
 RIGHT_BUTTON = 3
@@ -72,14 +73,15 @@ class Board(Canvas, can_focus=True):
             return
         grid, focus, before = self._selection.state.grid, self._selection.focus, self.view
         view = self._fit(self._art, self.zoom)
-        if before and (len(view.rows), len(view.cols)) == (len(before.rows), len(before.cols)):
+        if self.start_at:
+            view = view.moved_to(self.start_at, grid)
+            self.start_at = None if self._selection.advice else self.start_at  # the first hint must not move it
+        elif before and (len(view.rows), len(view.cols)) == (len(before.rows), len(before.cols)):
             view = view.moved_to((before.rows.start, before.cols.start), grid)
             if focus and focus != self._followed:  # and not otherwise, so that a pan holds
                 view = view.following(focus, grid)
         elif before and not (focus and focus in before):
             view = view.centred((before.rows[len(before.rows) // 2], before.cols[len(before.cols) // 2]), grid)
-        elif not before and self.start_at:
-            view = view.moved_to(self.start_at, grid)
         else:
             view = view.centred(focus or (0, 0), grid)
         self.view, self._followed = view, focus
@@ -95,7 +97,7 @@ class Board(Canvas, can_focus=True):
         """In (1), out (-1), or to the whole board (0)."""
         if self._art is None or self.view is None:
             return
-        art, now = self._art, self.view.cell_height
+        art, now, self.start_at = self._art, self.view.cell_height, None
         sizes = {zoom: self._fit(art, zoom).cell_height for zoom in ZOOMS}
         if direction > 0:
             self.zoom = next((zoom for zoom in ZOOMS if sizes[zoom] > now), self.zoom)
@@ -169,6 +171,7 @@ class Board(Canvas, can_focus=True):
         self.post_message(SelectionChanged())
 
     def _shift(self, view: BoardView, down: int, across: int) -> None:
+        self.start_at = None
         self.view = view.moved_to((view.rows.start + down, view.cols.start + across), self._selection.state.grid)
         self.redraw()
 

@@ -11,8 +11,8 @@ from textual.strip import Strip
 
 from jeeves_tui.assistant import Cell, State
 from jeeves_tui.assistant.questions.drawing import THROUGH_VEIL, VEILS, veil_for
+from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.ui.puzzle.board_view import BoardView, under
-from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.widgets.picture import HALF, Mark, Rgb, marked_line, resized
 
 SEAMS_FROM = 8  # pixels a cell: a larger open cell can spare a line of them for a seam

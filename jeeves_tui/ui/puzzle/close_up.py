@@ -13,10 +13,10 @@ from jeeves_tui.assistant import CROP_SIDE, SMOOTH_SIDE, Assistant
 from jeeves_tui.assistant.questions.neighbours import Lead
 from jeeves_tui.assistant.questions.oddities import is_face_down
 from jeeves_tui.assistant.questions.place_view import OwnPhoto, PlaceView, own_photo_key, read_own_photo
+from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.sorting import PAIR_SEAM, draw_joined, pair_up
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.jobs import Runner
-from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.widgets.picture import FittedPicture, Picture, laid_on
 
 CELLS_ACROSS = 0.85  # times the root of the width in characters: a cell's neighbours at 80x24, and more with room
@@ -97,8 +97,7 @@ class CloseUp(Vertical):
 
     def _show_piece(self) -> None:
         selection, picture = self._selection, self._piece
-        piece, hint, advice = selection.piece, selection.hint or next(iter(selection.hints), None), selection.advice
-        turn = hint.turn if hint else piece.turn if piece and not selection.by_neighbour else None
+        piece, turn, advice = selection.piece, selection.upright, selection.advice
         flipped = bool(piece and advice and advice.is_flipped(piece.newest))
         if (piece, turn, flipped) == self._piece_shown:
             return

@@ -8,8 +8,8 @@ from textual.binding import Binding, BindingType
 from textual.markup import escape
 
 from jeeves_tui.assistant import Live
+from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.ui.puzzle.board import Board
-from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.questions import QUESTIONS
 
 PUZZLE_HELP = """\
@@ -90,6 +90,10 @@ def _stalled(play: Play) -> bool:
     return not (_answerable(play) or play.live.solver.busy or play.live.backlog.busy)
 
 
+def _taking_in(play: Play) -> bool:
+    return play.live.backlog.busy or play.live.arrival.busy
+
+
 def _at_gap(play: Play) -> bool:
     cursor, state = play.selection.cursor, play.selection.state
     return cursor is not None and cursor not in state.board and state.marks.get(cursor) != "built"
@@ -136,7 +140,8 @@ COMMANDS = {
         Command("L", "lost", "The framed cell's piece is lost, or found", _at_gap),
         Command("g", "sides", "Enter the framed gap's tabs and blanks", _at_gap),
         Command("a", "add_photos", "Add photos of the table as it is now"),
-        Command("S", "stop_backlog", "Stop reading or matching new photos", lambda play: play.live.backlog.busy),
+        Command("p", "app.phone", "Use your phone as the camera"),
+        Command("S", "stop_backlog", "Stop reading or matching new photos", _taking_in),
         Command("F", "album", "See the photos, and add what was left out", has_photos),
         Command("", "album('remove')", "Remove this piece's photo", lambda play: play.selection.piece),
         Command("", "album('replace')", "Replace this piece's photo", lambda play: play.selection.piece),

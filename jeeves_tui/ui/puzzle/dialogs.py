@@ -13,13 +13,13 @@ from textual.content import Content
 from textual.widgets import Input, Label, OptionList
 
 from jeeves_tui.assistant import STEPS, Assistant, Cell, HintStep, Piece, Shape, State, parse_cells
+from jeeves_tui.assistant.questions.selection import Selection
+from jeeves_tui.assistant.questions.wording import STEP_NAMES, say_cell
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.puzzle.bars import Tally
 from jeeves_tui.ui.puzzle.moves import mark_border
-from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.widgets.dialogs import DialogScreen, MoveScreen, PickScreen, Problem
 from jeeves_tui.ui.widgets.picture import Picture
-from jeeves_tui.ui.wording import STEP_NAMES, say_cell
 
 MARKS: dict[Literal["built", "lost", "open"], str] = {
     "built": "Built: the pieces are in",

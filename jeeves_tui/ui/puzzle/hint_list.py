@@ -7,9 +7,10 @@ from textual.widget import Widget
 from jeeves_tui.assistant import STEPS, Area, Cell, say_region
 from jeeves_tui.assistant.questions.doubt import chance_within
 from jeeves_tui.assistant.questions.neighbours import Offer
-from jeeves_tui.ui.puzzle.selection import Selection, SelectionChanged
+from jeeves_tui.assistant.questions.selection import Selection
+from jeeves_tui.assistant.questions.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES, say_cell, say_chance, say_facing
+from jeeves_tui.ui.puzzle.messages import SelectionChanged
 from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns, key_link
-from jeeves_tui.ui.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES, say_cell, say_chance, say_facing
 
 
 class HintList(Widget):

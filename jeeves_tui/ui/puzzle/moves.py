@@ -3,8 +3,8 @@
 from itertools import product
 
 from jeeves_tui.assistant import Assistant
+from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.errors import MoveError
-from jeeves_tui.ui.puzzle.selection import Selection
 
 
 def place(assistant: Assistant, selection: Selection) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -27,8 +27,10 @@ from jeeves_tui.assistant import (
     Update,
 )
 from jeeves_tui.assistant.questions import showing
+from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.table_photos import TablePhotos
 from jeeves_tui.assistant.questions.table_view import Tables
+from jeeves_tui.assistant.questions.wording import STEP_NAMES
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.jobs import Runner
 from jeeves_tui.progress import Progress
@@ -41,7 +43,6 @@ from jeeves_tui.ui.puzzle.close_up import CloseUp
 from jeeves_tui.ui.puzzle.commands import PUZZLE_HELP, bindings, has_photos, key_help
 from jeeves_tui.ui.puzzle.headline import headline
 from jeeves_tui.ui.puzzle.hint_list import HintList
-from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.puzzle.table import ZOOMS, TablePane
 from jeeves_tui.ui.questions import QUESTIONS, Jump
 from jeeves_tui.ui.setup.album import AlbumScreen
@@ -50,8 +51,11 @@ from jeeves_tui.ui.setup.grid_offer import GridOfferScreen
 from jeeves_tui.ui.setup.photos import AddPhotosScreen, WatchScreen
 from jeeves_tui.ui.widgets.dialogs import PageScreen, damage_page
 from jeeves_tui.ui.widgets.lines import Caption, StatusLine
-from jeeves_tui.ui.wording import STEP_NAMES
+from jeeves_tui.ui.widgets.phone import phone_of
 from jeeves_tui.wording import letter
+
+if TYPE_CHECKING:
+    from jeeves_tui.web.task import Task
 
 WELCOME = "Find the ringed piece, put it in, and press Enter. Or click any other piece."
 WELCOME_VAGUE = "Click any piece to choose it. Space shows more, and v sets how much a hint tells."
@@ -88,7 +92,7 @@ class PuzzleScreen(Screen[None]):
         self._read_for: object = None  # the photos that were last read ahead
         self.warnings: list[str] = []
         self._status = StatusLine(WELCOME if self.selection.start == "exact" else WELCOME_VAGUE)
-        self._bars = {self.live.solver: SolverBar(), self.live.backlog: BacklogBar()}
+        self._bars = {self.live.solver: SolverBar(), self.live.backlog: BacklogBar(), self.live.arrival: BacklogBar()}
         self._alarms: tuple[str, ...] = ()
         self._finish_due = False
         self._laid_out: object = None
@@ -108,6 +112,7 @@ class PuzzleScreen(Screen[None]):
             yield self._status
             yield self._bars[self.live.solver]
         yield self._bars[self.live.backlog]
+        yield self._bars[self.live.arrival]
         yield KeyLine()
 
     def on_mount(self) -> None:
@@ -119,9 +124,16 @@ class PuzzleScreen(Screen[None]):
         self._warn(*self.assistant.notes)
         self.live.subscribe(self._hear)
         self.live.start()
+        phone_of(self).use_for(self._on_the_phone)
+
+    def _on_the_phone(self) -> "Task":
+        from jeeves_tui.web.play import Play
+
+        return Play(self.live)
 
     def on_unmount(self) -> None:
         self._keep_bookmark()
+        phone_of(self).finish_with(self._on_the_phone)
         self.live.close()
         self._reader.stop()
         self._viewer.stop()
@@ -309,9 +321,10 @@ class PuzzleScreen(Screen[None]):
 
     def _keys(self) -> list[tuple[str, str]]:
         yes, no = ("Fits", "No") if self.selection.by_neighbour else ("Place", "No")
-        watch = "W", "Watching" if self._watching else "Watch"
-        warnings = [("w", "Warning")] if self._alarms else []
-        return [("Enter", yes), ("x", no), ("n", "Skip"), ("u", "Undo"), ("a", "Table"), watch, *warnings, *ROOMY_KEYS]
+        watch = "W", "Watch✓" if self._watching else "Watch"
+        warnings = [("w", "Alert")] if self._alarms else []
+        photos = ("a", "Table"), ("p", "Phone"), watch
+        return [("Enter", yes), ("x", no), ("u", "Undo"), *photos, *warnings, ("n", "Skip"), *ROOMY_KEYS]
 
     def _refuse(self, message: str) -> None:
         self._redraw()
@@ -420,7 +433,9 @@ class PuzzleScreen(Screen[None]):
         self.live.solve()
 
     def action_stop_backlog(self) -> None:
-        if self.live.backlog.busy:
+        if self.live.arrival.busy:
+            self.live.arrival.give_up()
+        elif self.live.backlog.busy:
             self.live.stop_backlog()
         else:
             self._refuse("No photos are being read or matched.")

@@ -14,9 +14,10 @@ from textual.geometry import Region
 from textual.message import Message
 
 from jeeves_tui.assistant.questions.oddities import is_mirrored
+from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.table_view import Tables, TableView
 from jeeves_tui.jobs import Runner
-from jeeves_tui.ui.puzzle.selection import Selection, SelectionChanged
+from jeeves_tui.ui.puzzle.messages import SelectionChanged
 from jeeves_tui.ui.widgets.picture import FittedPicture
 from jeeves_tui.wording import letter
 

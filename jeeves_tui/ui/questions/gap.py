@@ -11,6 +11,7 @@ from textual.content import Content
 from jeeves_tui.assistant import Advice, Cell, Grid, Hint, HintStep, next_step
 from jeeves_tui.assistant.questions import board, drawing, sorting
 from jeeves_tui.assistant.questions.doubt import what_would_help
+from jeeves_tui.assistant.questions.wording import say_cell, say_chance, say_turn
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import GAP_HELP
@@ -18,7 +19,6 @@ from jeeves_tui.ui.questions.on_table import OnTableScreen
 from jeeves_tui.ui.questions.question import PANELS
 from jeeves_tui.ui.widgets.keys import ARROWS, STRIDE
 from jeeves_tui.ui.widgets.picture import Picture
-from jeeves_tui.ui.wording import say_cell, say_chance, say_turn
 
 CARDS = PANELS - 1  # pieces in view, beside the gap itself
 

@@ -9,11 +9,11 @@ from textual.content import Content
 from jeeves_tui.assistant import Advice, Cell, Hint, HintStep, say_place
 from jeeves_tui.assistant.questions import drawing
 from jeeves_tui.assistant.questions.board import mistakes
+from jeeves_tui.assistant.questions.wording import say_cell
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import MISTAKES_HELP
 from jeeves_tui.ui.questions.question import QuestionScreen
-from jeeves_tui.ui.wording import say_cell
 from jeeves_tui.wording import counted
 
 

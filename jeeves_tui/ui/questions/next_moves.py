@@ -12,12 +12,12 @@ from jeeves_tui.assistant.questions.board import Promise, Suggestion, promising,
 from jeeves_tui.assistant.questions.doubt import what_would_help, worth_trying
 from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours
 from jeeves_tui.assistant.questions.table_photos import by_photo
+from jeeves_tui.assistant.questions.wording import say_chance, say_neighbour, say_offer, say_turn
 from jeeves_tui.hint import SURE
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import NEXT_HELP
 from jeeves_tui.ui.questions.on_table import OnTableScreen
-from jeeves_tui.ui.wording import say_chance, say_neighbour, say_offer, say_turn
 from jeeves_tui.wording import counted, letter
 
 MOST_JOINS = 10  # each leads on to more, so a few starts are enough
@@ -32,7 +32,10 @@ class NextScreen(OnTableScreen):
     def find(self, progress: Progress) -> Sequence[Line]:
         advice = self.advice(progress)
         promise, neighbours = promising(advice, self.first_step), Neighbours(advice, self.state)
-        pieces, leads = suggestions(advice, self.first_step, self.assistant.last_filled()), neighbours.surest(MOST_JOINS)
+        pieces, leads = (
+            suggestions(advice, self.first_step, self.assistant.last_filled()),
+            neighbours.surest(MOST_JOINS),
+        )
         # Joins go ahead of the first unsure cell, if they are likelier.
         bar = min(leads[0].join.chance, SURE) if leads else 0
         ahead = next((number for number, one in enumerate(pieces) if one.hint.chance < bar), len(pieces))

@@ -12,6 +12,7 @@ from textual.widgets import Label
 
 from jeeves_tui.assistant import STEPS, Advice, Assistant, Cell, HintStep, next_step
 from jeeves_tui.assistant.questions.table_photos import TablePhotos
+from jeeves_tui.assistant.questions.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
@@ -19,7 +20,6 @@ from jeeves_tui.ui.widgets.keys import KeyFooter
 from jeeves_tui.ui.widgets.lines import StatusLine
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
-from jeeves_tui.ui.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES
 
 PANELS = 6  # pictures at most: three by two is as small as a piece can be told at 80x24
 NO_PIECES = "There are no pieces yet.\n\nGo back with Esc, and press a to add photos of some."

@@ -13,11 +13,11 @@ from textual.widgets import Tab, Tabs
 from jeeves_tui.assistant import Advice, HintStep, area_of
 from jeeves_tui.assistant.questions import drawing, sorting
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING, what_would_help
+from jeeves_tui.assistant.questions.wording import say_cell, say_chance
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import SORT_HELP
 from jeeves_tui.ui.questions.on_table import OnTableScreen
-from jeeves_tui.ui.wording import say_cell, say_chance
 from jeeves_tui.wording import counted
 
 KINDS = {

@@ -13,6 +13,7 @@ from jeeves_tui.assistant import BoxPhoto, Corners, Grid, Point, turn_corners, w
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.widgets.dialogs import Problem, Result
 from jeeves_tui.ui.widgets.forms import FORM_STYLES, FormScreen, key_button
+from jeeves_tui.ui.widgets.phone import PhoneSign
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 SETUP_STYLES: list[str | PurePath] = [FORM_STYLES, Path(__file__).with_name("setup.tcss")]
@@ -85,6 +86,7 @@ class FlowScreen(FormScreen[Result]):
             yield from self._steps
             yield Problem()
             with HorizontalGroup(classes="actions"):
+                yield PhoneSign()
                 yield WorkBar()
                 yield key_button("Help", "F2", "app.help")
                 yield key_button("Back", "Esc", "screen.back_out")

@@ -7,7 +7,8 @@ def keys(*rows: tuple[str, str]) -> str:
 
 FILES = """\
 [b]Giving files[/]
-Drag them into the field, press [b $text-accent]Ctrl+O[/] to browse, or type paths. Quote those with spaces."""
+Drag them into the field, press [b $text-accent]Ctrl+O[/] to browse, or type paths. Quote those with spaces. \
+[b $text-accent]F8[/] shows a code for taking them with your phone."""
 
 BOX = f"""\
 [b]The box photo[/]

@@ -3,7 +3,7 @@
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -23,14 +23,21 @@ from jeeves_tui.ui.setup.size_step import SizeStep
 from jeeves_tui.ui.widgets.file_fields import PhotoField
 from jeeves_tui.ui.widgets.forms import key_button
 from jeeves_tui.ui.widgets.paths import read_path
+from jeeves_tui.ui.widgets.phone import phone_of
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
+from jeeves_tui.wording import counted
+
+if TYPE_CHECKING:
+    from jeeves_tui.web.task import Task
 
 NOTICEABLE = 0.01  # share of the photo's longer side by which a corner must move to be worth a mention
 
 BOX_TIP = "The lid or the poster, from straight above, without glare, and at full size. Ctrl+O browses."
 UNSUPPORTED = "Round puzzles, and those whose pieces are not in rows and columns, are not supported."
 PIECES_TIP = "Face up and apart, on a plain surface, seen from above. Give several or a folder, or add them later."
+PHONE_BOX = "Photograph the picture on the box, from straight above and without glare."
+PHONE_PIECES = "Now photograph the loose pieces, face up on a plain surface. Any number of photos will do."
 MOVED = "Knowing the grid, Jeeves moved the corners. If this picture looks wrong, go back to Art."
 
 
@@ -42,7 +49,10 @@ class BoxStep(Step):
             yield Label("Start with a photo of the picture on the box.", classes="ask")
             yield PhotoField(several=False, id="box")
             yield Label(BOX_TIP, classes="tip")
-            with HorizontalGroup(id="no-box"):
+            with HorizontalGroup(classes="instead"):
+                yield key_button("Phone ", "F8", "app.phone")
+                yield Label("Scan a code, and take the photo with your phone.")
+            with HorizontalGroup(classes="instead"):
                 yield key_button("No box", "F7", "screen.no_box")
                 yield Label("Jeeves then fits the pieces to each other.")
             yield Label(UNSUPPORTED, classes="tip")
@@ -59,6 +69,9 @@ class PiecesStep(Step):
             with Vertical(classes="form"):
                 yield PhotoField(several=True, id="photos")
                 yield Label(PIECES_TIP, classes="tip")
+                with HorizontalGroup(classes="instead"):
+                    yield key_button("Phone", "F8", "app.phone")
+                    yield Label(id="from-phone")
                 yield Label("Name", classes="caption")
                 today = date.today()
                 yield Input(free_name(f"Puzzle of {today.day} {today:%B}"), id="name", compact=True)
@@ -94,6 +107,35 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
         self._with_box: list[Step] = [box, art, grid, pieces]
         self._without_box: list[Step] = [box, size, pieces]
         self.route = self._with_box
+        self._from_phone = 0  # photos of pieces
+
+    def go(self, by: int) -> None:
+        was_box = isinstance(self.step, BoxStep)
+        super().go(by)
+        if was_box or isinstance(self.step, BoxStep):
+            phone_of(self).use_for(self._on_the_phone)
+
+    def on_unmount(self) -> None:
+        phone_of(self).finish_with(self._on_the_phone)
+
+    def _on_the_phone(self) -> "Task":
+        from jeeves_tui.web.handover import Handover
+
+        if isinstance(self.step, BoxStep):
+            return Handover(PHONE_BOX, False, partial(self.call_later, self._box_arrived))
+        return Handover(PHONE_PIECES, True, partial(self.call_later, self._pieces_arrived))
+
+    def _box_arrived(self, photo: Path) -> None:
+        self.query_one("#box", PhotoField).take(photo)
+        if isinstance(self.step, BoxStep):
+            phone_of(self).put_code_away()
+            self.query_one(WorkBar).give_up()
+            self.action_forward()
+
+    def _pieces_arrived(self, photo: Path) -> None:
+        self.query_one("#photos", PhotoField).take(photo)
+        self._from_phone += 1
+        self.query_one("#from-phone", Label).update(f"✓ {counted(self._from_phone, 'photo')} from the phone")
 
     def action_no_box(self) -> None:
         if isinstance(self.step, BoxStep):

@@ -88,19 +88,25 @@ class FileField(HorizontalGroup):
     @on(Button.Pressed)
     def action_browse(self) -> None:
         field = self.query_one(Input)
-        try:
-            chosen = [path for path in read_paths(field.value) if path.exists()]
-        except (JeevesError, OSError):
-            chosen = []  # what is half typed gives way to what is picked
 
         def picked(path: Path | None) -> None:
             if path:
-                field.value = write_paths([*chosen, path] if self.several else [path])
-                field.action_end()
+                self.take(path)
             field.focus()
 
-        near = chosen[-1] if chosen else Path()
+        near = [Path(), *self._chosen()][-1]
         self.app.push_screen(self.picker(near if near.is_dir() else near.parent), picked)
+
+    def take(self, path: Path) -> None:
+        field = self.query_one(Input)
+        field.value = write_paths([*self._chosen(), path] if self.several else [path])
+        field.action_end()
+
+    def _chosen(self) -> list[Path]:
+        try:
+            return [path for path in read_paths(self.query_one(Input).value) if path.exists()]
+        except (JeevesError, OSError):
+            return []  # what is half typed gives way to what is picked
 
 
 class PhotoField(FileField):

@@ -4,7 +4,7 @@ from textual.content import Content
 from textual.style import Style
 from textual.widgets import Label, Static
 
-from jeeves_tui.ui.wording import say_chance
+from jeeves_tui.assistant.questions.wording import say_chance
 
 CELL_WIDTH = len("row 27, col 38 ")
 METER_WIDTHS = range(5, 31)  # characters: a shorter bar says nothing, and a longer one no more

@@ -56,7 +56,7 @@ async def test_a_skipped_piece_waits_for_the_others(meadow):
 async def test_an_undone_piece_is_no_landmark(meadow):
     async with playing(meadow) as player:
         await player.press("enter", "u", "tab", "right", "down")
-        assert player.headline.startswith("Enter places A1")
+        assert player.headline.startswith("You are trying A1")
         assert "just placed" not in player.headline
 
 
@@ -102,7 +102,7 @@ async def test_the_keys_that_matter_are_in_view_at_the_smallest_size(meadow, tmp
         assert all(key in player.read("KeyLine") for key in ("Enter Place", "u Undo", "a Table", "W Watch ", "? Help"))
         await player.press("W")
         await player.fill(tmp_path)
-        assert "W Watching" in player.read("KeyLine")
+        assert "W Watch✓" in player.read("KeyLine")
         await player.pilot.click("KeyLine", (2, 0))
         await player.settle()
         assert len(player.state.board) == 1

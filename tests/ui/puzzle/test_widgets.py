@@ -7,12 +7,12 @@ from rich.text import Text
 from textual.strip import Strip
 
 from jeeves_tui.assistant import Grid, State
+from jeeves_tui.assistant.questions.selection import Selection
+from jeeves_tui.assistant.questions.wording import say_chance, say_turn
 from jeeves_tui.ui.puzzle.board import Board
 from jeeves_tui.ui.puzzle.board_art import BoardArt
 from jeeves_tui.ui.puzzle.board_view import fit_view
-from jeeves_tui.ui.puzzle.selection import Selection
 from jeeves_tui.ui.widgets.picture import PixelLine
-from jeeves_tui.ui.wording import say_chance, say_turn
 from tests.ui.player import playing, until
 
 

@@ -1,4 +1,7 @@
-"""What `--json` prints. Outside scripts rely on these keys, and count rows, columns and photos from 1."""
+"""What `--json` prints, and a photo sent to `jeeves phone` is answered with.
+
+Outside scripts rely on these keys, and count rows, columns and photos from 1.
+"""
 
 from __future__ import annotations
 
@@ -14,12 +17,15 @@ Document = dict[str, object]
 
 
 def hints(report: Report) -> Document:
-    pieces = [_piece(entry) for entry in report.entries]
     (rows, cols), notes = report.grid, [*report.warnings, *report.notes]
     joins = [{"pieces": list(pair), "chance": round(float(chance), 6)} for pair, chance in report.joins.items()]
     built = [_cell(cell) for cell in report.built]
     board = {"rows": rows, "cols": cols, "grid_known": report.grid_known, "corners": report.corners}
-    return {**board, "notes": notes, "built": built, "joins": joins, "pieces": pieces}
+    return {**board, "notes": notes, "built": built, "joins": joins, "pieces": pieces(report.entries)}
+
+
+def pieces(entries: Sequence[PieceReport]) -> list[Document]:
+    return [_piece(entry) for entry in entries]
 
 
 def finds(entries: Sequence[PieceReport]) -> Document:
@@ -27,11 +33,11 @@ def finds(entries: Sequence[PieceReport]) -> Document:
 
 
 def answer_key(grid: Grid, seed: int, homes: Sequence[Cell]) -> Document:
-    pieces = [
+    tiles = [
         {"id": f"A{number + 1}", "at": _cell(divmod(number, grid.cols))} | _cell(home)
         for number, home in enumerate(homes)
     ]
-    return {"rows": grid.rows, "cols": grid.cols, "seed": seed, "pieces": pieces}
+    return {"rows": grid.rows, "cols": grid.cols, "seed": seed, "pieces": tiles}
 
 
 def sessions(summaries: Sequence[Summary]) -> Document:

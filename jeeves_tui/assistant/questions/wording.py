@@ -1,8 +1,10 @@
-"""How the app says things. People count rows and columns from 1."""
+"""How a hint is put, on the laptop and on the phone. People count rows and columns from 1."""
 
-from jeeves_tui.assistant import Cell, HintStep, State
+from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.assistant.questions.board import LIKELY
 from jeeves_tui.assistant.questions.neighbours import MOST_OFFERED, Lead, Offer
+from jeeves_tui.session.grid import Cell
+from jeeves_tui.session.state import State
 
 STRAIGHT_ENOUGH = 5  # degrees: a turn smaller than this is not worth mentioning
 STEP_NAMES: dict[HintStep, str] = {

@@ -2,37 +2,25 @@
 
 from collections.abc import Callable
 
-from textual.message import Message
-
-from jeeves_tui.assistant import (
-    STEPS,
-    Advice,
-    Area,
-    Cell,
-    Hint,
-    HintStep,
-    InterimAdvice,
-    Nudge,
-    Piece,
-    Region,
-    State,
-    next_step,
-    nudge,
-    say_place,
-)
-from jeeves_tui.assistant.questions.board import built_cells
+from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.analysis import InterimAdvice
 from jeeves_tui.assistant.directions import Landmarks, just_placed
+from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, next_step, nudge, say_place
+from jeeves_tui.assistant.questions.board import built_cells
 from jeeves_tui.assistant.questions.doubt import telling_region, what_would_help, worth_showing, worth_trying
 from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours, Offer
 from jeeves_tui.assistant.questions.next_piece import next_piece
 from jeeves_tui.errors import MoveError
+from jeeves_tui.hint import Hint, Region
+from jeeves_tui.session.grid import Cell
+from jeeves_tui.session.state import Piece, State
 from jeeves_tui.wording import counted
 
 TOO_QUICK = "That was too quick: look at the hint, then press the key again."
 
 
 class Selection:
-    """The widgets draw only what this hands them, and it hands them no more than the piece's step may show.
+    """A screen draws only what this hands it, and that is no more than the piece's step may show.
 
     At the exact step the cursor follows the first hint, until the user pins it to a cell. At a vaguer step there is no
     cursor but the one that the user pins. A hint that is a neighbour has no cells, and its pieces are picked alike.
@@ -185,6 +173,13 @@ class Selection:
         return next((hint for hint in self.hints if cell_of(hint) == cursor), None)
 
     @property
+    def upright(self) -> float | None:
+        """The turn that sets the piece upright, if that may be shown."""
+        if hint := self.hint or next(iter(self.hints), None):
+            return hint.turn
+        return self.piece.turn if self.piece and not self.by_neighbour else None
+
+    @property
     def shown(self) -> tuple[object, ...]:
         """The piece and what is shown of it, to compare with what the user has had the chance to see."""
         return self._piece_id, self.nudge, self.offer
@@ -302,9 +297,9 @@ class Selection:
         self._skipped.add(self.chosen().id)
         if all(piece.placed or name in self._skipped for name, piece in self.state.pieces.items()):
             self._skipped = {self.chosen().id}
-        self._suggest()
+        self.suggest()
 
-    def _suggest(self, shown: str | None = None) -> None:
+    def suggest(self, shown: str | None = None) -> None:
         advice = self.neighbours.advice
         for skipped in self._skipped, ():
             if piece := next_piece(advice, self.state, self.start, self._last, skipped, shown):
@@ -355,9 +350,10 @@ class Selection:
         changes = (one for name, one in state.pieces.items() if one is not olds.get(name) and one != olds.get(name))
         photographed = len(state.photos) + len(state.built_photos) > len(before.photos) + len(before.built_photos)
         built_in = hinted is not None and state.marks.get(hinted) == "built"
-        if self._moving_on or (follow and (photographed or built_in)):
+        gone_in = self.piece and self.piece.placed and not olds.get(self.piece.id, self.piece).placed
+        if self._moving_on or (photographed or built_in if follow else gone_in):
             self._moving_on, self._pinned = False, None
-            self._suggest()
+            self.suggest()
         elif follow and (pair := _pair_changed(before, state)):
             self._turn_to(*pair)
         elif follow and (changed := next(changes, None)):
@@ -367,7 +363,7 @@ class Selection:
             gone = before.pieces[self._piece_id].first
             self.choose(next((one.id for one in state.pieces.values() if one.first > gone), ""))
         if self.piece is None:
-            self._suggest()
+            self.suggest()
         if self.piece is None and state.pieces:
             self.choose(next(iter(state.pieces)))
         self.changed = {}
@@ -399,7 +395,7 @@ class Selection:
         else:
             self.choose(in_hand)
             if self.fresh and not worth_trying(self.hints_for(self.chosen())):
-                self._suggest()
+                self.suggest()
                 return
         self._in_hand = in_hand
 
@@ -409,7 +405,7 @@ class Selection:
         if self._in_hand and not self._picked:
             self._follow_on(self._in_hand)
         elif self._led:
-            self._suggest(self._piece_id if before else None)
+            self.suggest(self._piece_id if before else None)
         complete = was_interim and not self.interim
         if not (before and (complete or before.state is not advice.state) and any(advice.hints.values())):
             return ""
@@ -444,7 +440,3 @@ def _pair_changed(before: State, state: State) -> tuple[str, str] | None:
 
 def cell_of(hint: Hint) -> Cell:
     return hint.row, hint.col
-
-
-class SelectionChanged(Message):
-    """Asks for a redraw. The widget has changed the selection itself, since the next key can overtake a message."""

@@ -1,0 +1,1 @@
+"""The phone as the camera: a page that the laptop serves on its own network, while the user asks for it."""

@@ -1,0 +1,179 @@
+"""A puzzle as the page draws it. It is sent no more than the hint step allows, and can fetch only what is named."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+import numpy as np
+from aiohttp import web
+
+from jeeves_tui import storage
+from jeeves_tui.assistant import AddPhoto, Live, Piece
+from jeeves_tui.assistant.questions.drawing import shrunk
+from jeeves_tui.assistant.questions.instructions import instructions
+from jeeves_tui.assistant.questions.selection import Selection
+from jeeves_tui.assistant.questions.showing import encoded
+from jeeves_tui.assistant.questions.sorting import PAIR_SEAM, draw_joined, pair_up
+from jeeves_tui.assistant.questions.table_view import read_table
+from jeeves_tui.assistant.questions.wording import say_cell, say_chance
+from jeeves_tui.documents import Document
+from jeeves_tui.hint import HOPELESS
+from jeeves_tui.web.task import Refusal
+from jeeves_tui.wording import letter
+
+PICTURE = -1  # in place of a photo's number: the box
+PHOTO_SIDE = 3000  # pixels along a table photo: a piece among 500 is still clear when zoomed
+OUTLINE_POINTS = 60  # enough to show the tabs on a phone
+MOST_NAMED = 40  # pictures that can still be fetched: a page asks at once, and for five at most
+START = "Photograph one piece in your hand, or the whole table."
+TAP = "Tap a piece for its hint, or ask for the next one. Pinch to zoom."
+
+
+class PageState:
+    def __init__(self, live: Live, selection: Selection) -> None:
+        self._live, self._selection = live, selection
+        self.shows_piece = False
+        self.view: int | None = None  # a photo's number or PICTURE; None is wherever the piece to look for lies
+        self._named: dict[str, tuple[str, Callable[[], bytes]]] = {}
+        self._table = lru_cache(3)(self._read_table)
+        self._art, self._arts = live.art, 0
+
+    def show_piece(self, view: int | None) -> None:
+        self.shows_piece, self.view = True, view
+
+    def show_table(self, view: int) -> None:
+        self.shows_piece, self.view = False, view
+
+    def document(self) -> Document:
+        live, state, advice = self._live, self._selection.state, self._selection.advice
+        piece = self._selection.piece if self.shows_piece else None
+        sought = self._sought(piece) if piece else []
+        loose = {one.newest.photo for one in state.pieces.values() if not one.placed}
+        tables = [n for n, photo in enumerate(state.photos) if photo.pieces > 1 and (n in loose or n == self.view)]
+        lying = [one.newest.photo for one in sought] if piece else tables[::-1]
+        view = next(one for one in (self.view, *lying, PICTURE) if one == PICTURE or one in tables)
+        work = next((one for one in (live.arrival, live.backlog, live.solver) if one.busy), None)
+        return {
+            "title": live.assistant.name,
+            "tally": f"{len(state.built):,} of {state.count or state.grid.cells:,} placed",
+            "work": work and {"doing": work.doing, "done": work.done},
+            "warnings": advice.notes if advice else (),
+            "prompt": "" if piece else START if view == PICTURE else TAP,
+            "card": piece and self._card(piece),
+            "can": {"undo": live.assistant.can_undo, "next": bool(loose)},
+            "views": [
+                {"number": PICTURE, "name": "Picture"},
+                *({"number": n, "name": f"Photo {letter(n)}"} for n in tables),
+            ],
+            "view": view,
+            "board": self._board(piece is not None),
+            "table": None if view == PICTURE else self._table_with(view, sought),
+        }
+
+    def _sought(self, piece: Piece) -> list[Piece]:
+        """The pieces to find on the table, the most wanted first."""
+        selection = self._selection
+        others = [selection.other] if selection.other else selection.offer.others if selection.offer else []
+        return [*(one for name in others if not (one := selection.state.pieces[name]).placed), piece]
+
+    def _card(self, piece: Piece) -> Document:
+        selection, offer = self._selection, self._selection.offer
+        words, more = instructions(selection, piece)
+        chances = [lead.join.chance for lead in offer.leads] if offer else [hint.chance for hint in selection.hints]
+        options = list(offer.others if offer else selection.cells)
+        choices = [
+            {
+                "name": option if isinstance(option, str) else f"{number + 1}: {say_cell(option)}",
+                "chance": say_chance(chances[number]) if chances else "",
+                "picked": option in (selection.other, selection.cursor),
+            }
+            for number, option in enumerate(options)
+            if not (number and chances and chances[number] < HOPELESS)
+        ]
+        picture, caption = self._portrait(piece)
+        return {
+            "piece": piece.id,
+            "words": words,
+            "more": more,
+            "picture": picture,
+            "caption": caption,
+            "choices": choices,
+            "cell": None if offer else selection.cursor,
+            "other": selection.other,
+            "can": {
+                "try": bool(offer) or not piece.placed,
+                "more": bool(offer or selection.nudge) and selection.step != "exact",
+            },
+        }
+
+    def _portrait(self, piece: Piece) -> tuple[str, str]:
+        selection, assistant = self._selection, self._live.assistant
+        advice = selection.neighbours.advice
+        if lead := selection.lead:
+            pair = pair_up(lead.piece, lead.other, lead.join._replace(chance=1))
+            return self._png(pair, partial(draw_joined, assistant, advice, pair, PAIR_SEAM)), " + ".join(pair)
+        turn, seen = selection.upright, piece.newest
+        key = selection.state.photos[seen.photo].outlines, seen, turn, advice.is_flipped(seen)
+        return self._png(key, partial(assistant.cut_out, piece, turn or 0)), "as it lies" if turn is None else "upright"
+
+    def _board(self, with_hint: bool) -> Document:
+        selection, art = self._selection, self._live.art
+        if art is not self._art:
+            self._art, self._arts = art, self._arts + 1
+        state, area = selection.state, selection.area
+        board = {
+            "picture": self._name((id(self), self._arts), "image/jpeg", partial(encoded, art, "JPEG")),
+            "size": art.shape[1::-1],
+            "grid": state.grid,
+            "built": state.built,
+        }
+        if not with_hint:
+            return board
+        other = state.pieces[selection.other].placed if selection.other else None
+        hopeless = {hint[:2] for hint in selection.hints[1:] if hint.chance < HOPELESS}
+        return board | {
+            "cell": selection.cursor or other,
+            "cells": [cell for cell in selection.cells if cell not in hopeless],
+            "area": area and [area.rows.start, area.cols.start, len(area.rows), len(area.cols)],
+            "just": selection.just,
+        }
+
+    def _table_with(self, number: int, sought: list[Piece]) -> Document:
+        state = self._selection.state
+        photo = state.photos[number]
+        return {
+            "letter": letter(number),
+            "picture": self._name(photo.file, "image/jpeg", lambda: self._table(photo)[0]),
+            "outlines": self._name(photo.outlines, "application/json", lambda: self._table(photo)[1]),
+            "loose": [
+                seen.outline
+                for piece in state.pieces.values()
+                for seen in piece.sightings
+                if seen.photo == number and not piece.placed
+            ],
+            "ringed": [seen.outline for piece in sought for seen in piece.sightings if seen.photo == number],
+        }
+
+    def _read_table(self, photo: AddPhoto) -> tuple[bytes, bytes]:
+        """A JPEG made afresh, and so without the photo's tags, and the outlines in it."""
+        pixels, outlines = read_table(self._live.assistant, photo)
+        points = [one[:: max(1, len(one) // OUTLINE_POINTS)].round().astype(int).tolist() for one in outlines]
+        document = {"size": pixels.shape[1::-1], "outlines": points}
+        return encoded(shrunk(pixels, PHOTO_SIDE), "JPEG"), json.dumps(document, separators=(",", ":")).encode()
+
+    def _png(self, key: object, draw: Callable[[], np.ndarray]) -> str:
+        return self._name(key, "image/png", lambda: encoded(draw(), "PNG"))
+
+    def _name(self, key: object, kind: str, make: Callable[[], bytes]) -> str:
+        """An address that stays the same while `key` does, so that the page loads each picture once."""
+        name = storage.digest(repr(key).encode())
+        self._named.pop(name, None)
+        self._named = dict([*self._named.items(), (name, (kind, make))][-MOST_NAMED:])
+        return f"shown/{name}"
+
+    async def fetch(self, name: str) -> web.Response:
+        if name not in self._named:
+            raise Refusal(404, "That is no longer on show.")
+        kind, make = self._named[name]
+        return web.Response(body=await asyncio.to_thread(make), content_type=kind)

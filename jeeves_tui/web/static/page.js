@@ -1,0 +1,224 @@
+// The laptop holds all the state. The page asks for it, shows it, and sends photos and taps.
+
+import { bounds, cellAt, drawBoard, drawTable, isBroken, middleOf, pieceAt } from "./drawing.js";
+import { Viewer } from "./viewer.js";
+
+const POLL = 1000, BUSY_POLL = 200; // ms between looks at the laptop
+const PATIENCE = 8000; // ms without an answer, after which it has gone
+const STALLED = 30000; // ms in which an upload sends nothing, after which it is given up
+const GLANCE = 400; // ms after the hint changes in which a tap was meant for the one before
+const OURS = { "X-Jeeves": "1" };
+const GONE = "The laptop is not answering. Is it awake, on this Wi-Fi, with Jeeves open? Trying again…";
+const OLD_KEY = "Jeeves has a new code. Scan the one on the laptop.";
+
+const $ = (id) => document.getElementById(id);
+const show = (id, shown) => $(id).toggleAttribute("hidden", !shown);
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+let state = {}, timer, asked = 0, changedAt = 0, acting = false, sending = null;
+let traced = {}; // the size and outlines of the table photo on show, with their `name`
+
+const board = new Viewer($("board"), (place) => {
+  const cell = state.card?.can.try && cellAt(state.board, place);
+  if (cell) act({ do: "pin", cell });
+});
+const table = new Viewer($("table"), (place) => {
+  const number = traced.name === state.table?.outlines ? pieceAt(state.table, traced, place) : -1;
+  if (number >= 0) act({ do: "choose", piece: state.table.letter + (number + 1) });
+});
+
+// Talking to the laptop
+
+function request(address, options) {
+  const giveUp = new AbortController();
+  setTimeout(() => giveUp.abort(), PATIENCE);
+  return fetch(address, { headers: OURS, signal: giveUp.signal, ...options });
+}
+
+// Only the answer to the latest question is shown, since an earlier one can come later.
+async function ask(address, options) {
+  const number = ++asked;
+  clearTimeout(timer);
+  try {
+    const answer = await request(address, options);
+    const content = await (answer.ok ? answer.json() : answer.text());
+    if (number !== asked) return;
+    say("gone", answer.status === 404 ? OLD_KEY : "");
+    if (answer.ok) render(content);
+    else if (answer.status !== 404) say("problem", content);
+  } catch {
+    if (number !== asked) return;
+    say("gone", GONE);
+  }
+  enable();
+  timer = setTimeout(poll, state.work || sending ? BUSY_POLL : POLL);
+}
+
+function poll() {
+  if (!document.hidden && !acting) ask("state");
+}
+
+async function act(action) {
+  if (acting) return;
+  const { piece, cell, other } = state.card ?? {};
+  acting = true;
+  say("problem", "");
+  await ask("act", { method: "POST", body: JSON.stringify({ piece, cell, other, moves: state.moves, ...action }) });
+  acting = false;
+}
+
+// Answers with what went wrong, or with nothing. It is not `fetch`, which tells nothing of an upload's progress.
+function upload(file, doing) {
+  if (file.size > state.most_bytes) return `That photo is too large: the limit is ${state.most_bytes / 1e6} MB.`;
+  return new Promise((resolve) => {
+    const post = new XMLHttpRequest();
+    let watch;
+    const sent = (done) => {
+      clearTimeout(watch);
+      if (done < 1) watch = setTimeout(() => post.abort(), STALLED);
+      sending = { doing, done };
+      renderWork();
+    };
+    post.open("POST", "photos");
+    post.setRequestHeader("X-Jeeves", "1");
+    post.upload.onprogress = (event) => sent(event.loaded / event.total);
+    post.onloadend = () => {
+      clearTimeout(watch);
+      resolve(post.status === 200 ? "" : post.responseText || "That photo did not reach the laptop. Send it again.");
+    };
+    sent(0);
+    post.send(file);
+  });
+}
+
+let uploads = Promise.resolve();
+
+function send({ target }) {
+  const files = [...target.files], problems = [], several = files.length > 1;
+  target.value = "";
+  say("problem", "");
+  files.forEach((file, number) => {
+    uploads = uploads.then(async () => {
+      const problem = await upload(file, several ? `Sending photo ${number + 1} of ${files.length}` : "Sending the photo");
+      if (problem) {
+        problems.push(several ? `${file.name}: ${problem}` : problem);
+        say("problem", problems.join("\n"));
+      }
+      sending = null;
+      renderWork();
+      poll();
+    });
+  });
+}
+
+// Showing the state. Whatever comes from the laptop is set as text, never as markup.
+
+function say(id, text = "") {
+  if ($(id).textContent !== text) $(id).textContent = text;
+  show(id, text);
+}
+
+function render(next) {
+  const before = state, changed = (part) => !same(part(before), part(next));
+  state = next;
+  const { card, warnings = [] } = state;
+  say("title", state.title ?? "Jeeves");
+  for (const id of ["tally", "prompt", "said"]) say(id, state[id]);
+  show("warnings", warnings.length);
+  $("warnings").firstChild.textContent = warnings[0];
+  $("warnings").lastChild.textContent = warnings.slice(1).join("\n");
+  document.body.classList.toggle("bare", !state.board);
+  for (const [id, shown] of Object.entries({ card, tries: card, stage: state.board, steps: state.board, photos: state.wants })) show(id, shown);
+  $("library").multiple = state.wants === "several";
+  if (changed(({ card }) => [card?.piece, card?.cell, card?.other])) changedAt = performance.now();
+  if (changed(({ card }) => card?.choices)) renderChoices(card?.choices ?? []);
+  if (changed(({ views, view }) => [views, view])) renderViews(state.views ?? []);
+  if (card) renderCard(card);
+  if (state.board) {
+    show("board", !state.table);
+    show("table", state.table);
+    if (changed(({ board }) => board?.size)) board.reset(state.board.size);
+    if (changed(({ board }) => board) || isBroken($("board"))) renderBoard(state.board, changed(({ board }) => board?.cell));
+    if (state.table && (changed(({ table }) => table) || traced.name !== state.table.outlines || isBroken($("table")))) renderTable(state.table);
+  }
+  renderWork();
+}
+
+function renderCard(card) {
+  say("words", card.words);
+  say("detail", card.more);
+  say("caption", card.caption);
+  const image = $("piece");
+  if (image.getAttribute("src") !== card.picture || (image.complete && !image.naturalWidth)) image.src = card.picture;
+}
+
+function buttons(id, items) {
+  $(id).replaceChildren(
+    ...items.map(({ text, pressed, action }) => {
+      const button = document.createElement("button");
+      button.textContent = text;
+      button.setAttribute("aria-pressed", pressed);
+      button.onclick = () => act(action);
+      return button;
+    }),
+  );
+  show(id, items.length);
+  const chosen = $(id).querySelector("[aria-pressed=true]");
+  if (chosen) $(id).scrollLeft = chosen.offsetLeft - $(id).clientWidth / 2;
+}
+
+function renderChoices(choices) {
+  const text = ({ name, chance }) => (chance ? `${name} · ${chance}` : name);
+  buttons("choices", choices.map((one, number) => ({ text: text(one), pressed: one.picked, action: { do: "pick", number } })));
+}
+
+function renderViews(views) {
+  const some = views.length > 1 ? views : [];
+  buttons("views", some.map(({ name, number }) => ({ text: name, pressed: number === state.view, action: { do: "view", number } })));
+}
+
+function renderBoard(shown, moved) {
+  drawBoard($("board"), shown);
+  show("near", shown.cell);
+  if (!shown.cell) return;
+  drawBoard($("place"), shown, true);
+  if (moved) board.reveal(bounds(shown, shown.cell).slice(0, 2));
+}
+
+let fetching = "";
+
+async function renderTable(shown) {
+  if (traced.name !== shown.outlines) {
+    if (fetching === shown.outlines) return;
+    fetching = shown.outlines;
+    $("table").replaceChildren();
+    const fetched = await request(shown.outlines).then((answer) => answer.json()).catch(() => null);
+    if (fetching === shown.outlines) fetching = "";
+    if (!fetched || state.table?.outlines !== shown.outlines) return; // the next look at the laptop asks again
+    traced = { name: shown.outlines, ...fetched };
+    table.reset(traced.size);
+  }
+  drawTable($("table"), state.table, traced);
+  if (state.table.ringed.length) table.reveal(middleOf(traced.outlines[state.table.ringed[0]]));
+}
+
+function renderWork() {
+  const work = sending?.done < 1 ? sending : (state.work ?? sending);
+  show("work", work);
+  show("said", state.said && !work && $("problem").hidden);
+  if (work) [$("doing").textContent, $("done").value] = [work.doing, work.done];
+}
+
+function enable() {
+  const can = { ...state.can, ...state.card?.can, camera: true, library: true };
+  for (const id of ["fits", "no", "undo", "more", "next", "camera", "library"]) {
+    $(id).disabled = !$("gone").hidden || !can[id === "fits" || id === "no" ? "try" : id];
+  }
+}
+
+for (const id of ["undo", "more", "next"]) $(id).onclick = () => act({ do: id });
+for (const id of ["fits", "no"]) $(id).onclick = () => performance.now() - changedAt > GLANCE && act({ do: id });
+$("camera").onchange = $("library").onchange = send;
+document.addEventListener("visibilitychange", poll); // a phone suspends the page, timers and all
+addEventListener("pageshow", poll);
+poll();
