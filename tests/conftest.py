@@ -1,10 +1,12 @@
 import gc
 import shutil
 
+import numpy as np
 import pytest
 
 from jeeves_tui.assistant import Assistant, Grid
 from jeeves_tui.demo import bare_table, make_demo, save_photo, scatter_pieces
+from jeeves_tui.session.state import parse_id
 from tests.puzzles import painted, patterned
 
 
@@ -77,3 +79,14 @@ def patterned_files(tmp_path_factory):
     photo, answers = scatter_pieces(puzzle.picture, puzzle.outlines, list(puzzle.outlines), 0)
     corners = tuple(map(tuple, puzzle.corners.tolist()))
     return save_photo(folder / "box.jpg", puzzle.picture), save_photo(folder / "pieces.jpg", photo), corners, answers
+
+
+@pytest.fixture(scope="session")
+def close_up(_first_home, tmp_path_factory):
+    """A photo of the small demo's A7 alone."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JEEVES_HOME", str(_first_home))
+        assistant = Assistant.open("Small")
+        outline, photo = assistant.outline(parse_id("A7")), assistant.photo(0)
+    (left, top), (right, bottom) = np.int32(outline.min(0) - 25).clip(0), np.int32(outline.max(0) + 25)
+    return save_photo(tmp_path_factory.mktemp("close-up") / "close.jpg", photo[top:bottom, left:right])

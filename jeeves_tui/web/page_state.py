@@ -52,7 +52,8 @@ class PageState:
         loose = {one.newest.photo for one in state.pieces.values() if not one.placed}
         tables = [n for n, photo in enumerate(state.photos) if photo.pieces > 1 and (n in loose or n == self.view)]
         lying = [one.newest.photo for one in sought] if piece else tables[::-1]
-        view = next(one for one in (self.view, *lying, PICTURE) if one == PICTURE or one in tables)
+        views = [PICTURE, *tables]
+        view = next(one for one in (self.view, *lying, PICTURE) if one is not None and one in views)
         work = next((one for one in (live.arrival, live.backlog, live.solver) if one.busy), None)
         return {
             "title": live.assistant.name,
@@ -62,10 +63,7 @@ class PageState:
             "prompt": "" if piece else START if view == PICTURE else TAP,
             "card": piece and self._card(piece),
             "can": {"undo": live.assistant.can_undo, "next": bool(loose)},
-            "views": [
-                {"number": PICTURE, "name": "Picture"},
-                *({"number": n, "name": f"Photo {letter(n)}"} for n in tables),
-            ],
+            "views": [{"number": n, "name": "Picture" if n == PICTURE else f"Photo {letter(n)}"} for n in views],
             "view": view,
             "board": self._board(piece is not None),
             "table": None if view == PICTURE else self._table_with(view, sought),

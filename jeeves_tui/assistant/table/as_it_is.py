@@ -11,7 +11,7 @@ from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, shown_grid
 from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.assistant.table.board_update import BUILT, NOT_SEEN, OPEN, Reading, plan_update, read_built_file
 from jeeves_tui.errors import PhotoError
-from jeeves_tui.hint import SURE
+from jeeves_tui.hint import SURE, Hint
 from jeeves_tui.matching.close_ups import HANDFUL
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
@@ -87,20 +87,36 @@ def _in_line_with(
     lifts = [Lift(piece=name) for cell, name in state.board.items() if name in in_view and board.cells[cell] == OPEN]
     lying = _lying_in(play(state, lifts), board, outlines)
     first = play(state, [*lifts, *lying])
-    gone = [name for name in advice.hints if name in first.pieces.keys() - in_view and not first.pieces[name].placed]
-    update = plan_update(first, board, {name: advice.hints[name] for name in gone})
     fresh = np.zeros(state.grid, bool)
-    for cell in update.built:
+    for cell in plan_update(first, board, {}).built:
         fresh[cell] = True
+    loose = [name for name in advice.hints if name in first.pieces and not first.pieces[name].placed]
+    hints, went_in = _given_that_gone(advice, loose, in_view, fresh)
+    update = plan_update(first, board, hints)
     placed = {place.piece for place in update.places}
     # Left loose, a piece that went into one of these cells would be offered for the gaps.
-    built_in = [Remove(piece=name) for name in gone if name not in placed and advice.heat(name)[fresh].sum() >= SURE]
+    built_in = [Remove(piece=name) for name, chance in went_in.items() if name not in placed and chance >= SURE]
     changes = replace(update, places=(*lying, *update.places)).changes
     changes += f", {counted(len(lifts), 'piece')} loose again" * bool(lifts)
     said = [f"{board.photo.name} shows {counted(int((board.cells == BUILT).sum()), 'cell')} built: {changes}."]
     if built_in:
         said.append(f"Dropped {counted(len(built_in), 'loose piece')} that went somewhere into what is built.")
     return [*lifts, *lying, *update.step, *built_in], said + update.findings[1:]
+
+
+def _given_that_gone(
+    advice: Advice, loose: Sequence[str], in_view: set[str], fresh: np.ndarray
+) -> tuple[dict[str, list[Hint]], dict[str, float]]:
+    """For each piece that is not in view: its first hint, and its chance of having gone into the `fresh` cells.
+
+    The more of the other pieces are in view, the more it says that this one is not.
+    """
+    inside = {name: float(advice.heat(name)[fresh].sum()) for name in loose}
+    gone = [name for name in loose if name not in in_view]
+    unseen = (1 + sum(1 - inside[name] for name in gone)) / (1 + sum(1 - chance for chance in inside.values()))
+    total = {name: inside[name] + unseen * (1 - inside[name]) for name in gone}
+    hints = {name: [one._replace(chance=one.chance / total[name]) for one in advice.hints[name][:1]] for name in gone}
+    return hints, {name: inside[name] / total[name] for name in gone}
 
 
 def _lying_in(state: State, board: Reading, outlines: Sequence[np.ndarray]) -> list[Place]:

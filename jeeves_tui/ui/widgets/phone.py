@@ -68,14 +68,18 @@ class Phone:
         try:
             await self._server.start(address)
         finally:
-            self._app.set_class(bool(self.url), "-phone-on")
+            self._sign()
 
     async def turn_off(self) -> None:
         server, self._server = self._server, None
         if server:
             server.task.close()
             await server.stop()
-            self._app.remove_class("-phone-on")
+            self._sign()
+
+    def _sign(self) -> None:
+        for screen in self._app.screen_stack:
+            screen.query(PhoneSign).set(display=bool(self.url))
 
     def put_code_away(self) -> None:
         """Once a phone has come, both hands are on the puzzle."""
@@ -96,6 +100,9 @@ class PhoneSign(Label):
 
     def __init__(self) -> None:
         super().__init__("Phone on")
+
+    def on_mount(self) -> None:
+        self.display = bool(phone_of(self).url)
 
     async def on_click(self) -> None:
         await self.app.run_action("phone")

@@ -1,23 +1,11 @@
 import shutil
 
 import numpy as np
-import pytest
 
 from jeeves_tui.assistant import Assistant, Grid, list_sessions, live
-from jeeves_tui.demo import save_photo
-from jeeves_tui.session.state import parse_id
 from jeeves_tui.ui.setup.correct import CorrectScreen
 from jeeves_tui.ui.widgets.paths import write_paths
 from tests.ui.player import FRAME, playing, until
-
-
-@pytest.fixture
-def close_up(meadow, tmp_path):
-    """A photo of A7 alone."""
-    assistant = Assistant.open(meadow)
-    outline = assistant.outline(parse_id("A7"))
-    (left, top), (right, bottom) = np.int32(outline.min(0) - 25).clip(0), np.int32(outline.max(0) + 25)
-    return save_photo(tmp_path / "close.jpg", assistant.photo(0)[top:bottom, left:right])
 
 
 async def test_a_new_puzzle_from_its_piece_count(small_demo, empty_photo, warm_cache):

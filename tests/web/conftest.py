@@ -1,0 +1,65 @@
+import os
+import shutil
+from types import SimpleNamespace
+
+import pytest
+from aiohttp import ClientSession
+from playwright.async_api import async_playwright, expect
+
+from jeeves_tui.assistant import Live
+from jeeves_tui.web.play import Play
+from jeeves_tui.web.server import Server
+from tests.ui.player import until
+
+CHROMIUM = shutil.which(os.environ.get("JEEVES_CHROMIUM", "chromium"))
+PHONE = {"viewport": {"width": 390, "height": 700}, "is_mobile": True, "has_touch": True}
+
+
+@pytest.fixture
+async def laptop(small_session):
+    """The small puzzle, solved and served on loopback."""
+    live, server = Live(small_session), Server()
+    server.task = Play(live)
+    await server.start("127.0.0.1", 0)
+    live.start()
+    await until(lambda: live.advice)
+    yield SimpleNamespace(assistant=small_session, live=live, server=server, url=server.url)
+    live.close()
+    await server.stop()
+
+
+@pytest.fixture
+async def client(laptop):
+    async with ClientSession(laptop.url) as session:
+        yield session
+
+
+@pytest.fixture
+async def new_phone(laptop):
+    """Opens the page. No script may fail, and nothing may be asked of anyone else."""
+    if not CHROMIUM:
+        pytest.skip("The phone's page is tested in a browser: install chromium, or name it in JEEVES_CHROMIUM.")
+    faults = []
+    expect.set_options(timeout=30_000)
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-gpu", "--no-proxy-server"]
+        )
+
+        async def opened():
+            page = await (await browser.new_context(**PHONE)).new_page()
+            page.on("pageerror", faults.append)
+            page.on("request", lambda request: request.url.startswith(laptop.url) or faults.append(request.url))
+            page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+            await page.goto(laptop.url)
+            await expect(page.locator("#photos")).to_be_visible()
+            return page
+
+        yield opened
+        await browser.close()
+    assert not faults
+
+
+@pytest.fixture
+async def phone(new_phone):
+    return await new_phone()
