@@ -2,14 +2,14 @@
 
 import asyncio
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
 from aiohttp import web
 
 from jeeves_tui import storage
-from jeeves_tui.assistant import AddPhoto, Live, Piece
+from jeeves_tui.assistant import AddPhoto, Cell, Live, Piece
 from jeeves_tui.assistant.questions.drawing import shrunk
 from jeeves_tui.assistant.questions.instructions import instructions
 from jeeves_tui.assistant.questions.selection import Selection
@@ -79,7 +79,7 @@ class PageState:
         selection, offer = self._selection, self._selection.offer
         words, more = instructions(selection, piece)
         chances = [lead.join.chance for lead in offer.leads] if offer else [hint.chance for hint in selection.hints]
-        options = list(offer.others if offer else selection.cells)
+        options: Sequence[str | Cell] = offer.others if offer else selection.cells
         choices = [
             {
                 "name": option if isinstance(option, str) else f"{number + 1}: {say_cell(option)}",
@@ -120,7 +120,7 @@ class PageState:
         if art is not self._art:
             self._art, self._arts = art, self._arts + 1
         state, area = selection.state, selection.area
-        board = {
+        board: Document = {
             "picture": self._name((id(self), self._arts), "image/jpeg", partial(encoded, art, "JPEG")),
             "size": art.shape[1::-1],
             "grid": state.grid,

@@ -128,12 +128,12 @@ class PhoneScreen(DialogScreen[None]):
                     yield Static(key_link(*key))
                 yield Static(key_link("a", "tries another address"))
 
-    async def on_mount(self) -> None:
+    def on_mount(self) -> None:
         self._tried = phone_of(self).address
         if self._tried:
             self._show()
         else:
-            await self.action_next_address()
+            self.call_next(self.action_next_address)
 
     async def action_next_address(self) -> None:
         from jeeves_tui.web.addresses import own_addresses
