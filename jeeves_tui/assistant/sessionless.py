@@ -73,6 +73,7 @@ class Scan(Generic[Study]):
     entries: list[PieceReport]
     notes: list[str]
     studies: list[Study]  # what was made of each photo that has pieces
+    joins: list[tuple[int, int]]  # the entries that interlock
 
 
 def scan(photos: Sequence[Path], progress: Progress) -> Scan[None]:
@@ -109,7 +110,11 @@ def _solve(bare: State, box: Box | None, seen: Scan[PieceFeatures], top: int, pr
         for first, again in find_repeats([], [], seen.studies, stretch(progress, 0, 0.1)):
             groups[first] += groups.pop(again)
     pieces = {sightings[first].id: Piece(tuple(sightings[n] for n in group)) for first, group in groups.items()}
-    facts = Facts([PieceFacts(tuple(group)) for group in groups.values()])
+    numbers, ids = {one: number for number, group in enumerate(groups.values()) for one in group}, list(pieces)
+    pairs = (sorted((numbers[one], numbers[other])) for one, other in seen.joins)
+    joins = {(one, other): True for one, other in pairs if one != other}
+    facts = Facts([PieceFacts(tuple(group)) for group in groups.values()], joins=joins)
+    tried = {(ids[one], ids[other]): True for one, other in joins}
 
     def advise(state: State, progress: Progress) -> Advice:
         matching = stretch(progress, 0, 0.8)
@@ -117,12 +122,12 @@ def _solve(bare: State, box: Box | None, seen: Scan[PieceFeatures], top: int, pr
         solution = Solution(PieceEvidence(evidence, facts.pieces), facts, stretch(progress, 0.8, 1))
         return advice_from(state, solution, top, HintMaker())
 
-    advice = advise(replace(bare, pieces=pieces), stretch(progress, 0.1, 0.55 if bare.count else 1))
-    tried: list[Grid] = []
-    while (grid := shown_grid(advice)) and grid not in tried and len(tried) < MOST_GUESSES:
-        part = stretch(progress, 1 - 0.45 / 2 ** len(tried), 1 - 0.225 / 2 ** len(tried))
+    advice = advise(replace(bare, pieces=pieces, tried=tried), stretch(progress, 0.1, 0.55 if bare.count else 1))
+    grids: list[Grid] = []
+    while (grid := shown_grid(advice)) and grid not in grids and len(grids) < MOST_GUESSES:
+        part = stretch(progress, 1 - 0.45 / 2 ** len(grids), 1 - 0.225 / 2 ** len(grids))
         advice = advise(play(advice.state, [FindGrid(grid=grid)]), part)
-        tried.append(grid)
+        grids.append(grid)
     outlines = {one: entry.sightings[0][1] for one, entry in zip(sightings, seen.entries, strict=True)}
     report = report_on(advice, outlines.__getitem__, seen.notes)
     # A tile has no tab or blank to name.
@@ -183,14 +188,15 @@ def _scan(
 
     check_room(len(paths), len(paths) * tiles.cells if tiles else 0)
     check_files(paths)
-    seen: Scan[Study] = Scan([], [], [])
+    seen: Scan[Study] = Scan([], [], [], [])
     firsts: dict[str, int] = {}
     for number, path in enumerate(paths):
         if (first := firsts.setdefault(PhotoFile(path).digest, number)) != number:
             seen.notes.append(f"{path} is the same as photo {letter(first)}, and is left out.")
     results = each_photo([paths[number] for number in firsts.values()], read, progress)
     for number, (found, studies) in zip(firsts.values(), results, strict=True):
-        path = paths[number]
+        path, before = paths[number], len(seen.entries)
+        seen.joins.extend((before + one, before + other) for one, other in found.joins)
         seen.entries.extend(
             PieceReport(Sighting(number, n).id, [(number, one)]) for n, one in enumerate(found.outlines)
         )

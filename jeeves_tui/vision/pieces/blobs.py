@@ -40,7 +40,7 @@ def _read(groups: list[list[Tracing]]) -> list[list[Blob]]:
     return [[Blob(next(shapes), belief) for _, belief in group] for group in groups]
 
 
-def _trace(face: np.ndarray, core: np.ndarray, own: np.ndarray, origin: np.ndarray) -> Tracing:
+def trace(face: np.ndarray, core: np.ndarray, own: np.ndarray, origin: np.ndarray) -> Tracing:
     """The pixels marked `own`, with their edge where the face's chance crosses a half."""
     x, y, width, height = cv2.boundingRect(own.view(np.uint8))
     window = np.s_[max(y - 2, 0) : y + height + 2, max(x - 2, 0) : x + width + 2]
@@ -68,9 +68,9 @@ def _parted(
     _, cores, stats, _ = cv2.connectedComponentsWithStats((own & (core > level)).view(np.uint8), connectivity=4)
     kept = np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > CRUMB * area) + 1
     if len(kept) < 2:
-        return [_trace(face, core, own, origin)] if stats[1:, cv2.CC_STAT_AREA].sum() > FAR * area else []
+        return [trace(face, core, own, origin)] if stats[1:, cv2.CC_STAT_AREA].sum() > FAR * area else []
     owners = _grown(np.where(np.isin(cores, kept), cores, 0), own)
-    return [_trace(face, core, owners == number, origin) for number in kept]
+    return [trace(face, core, owners == number, origin) for number in kept]
 
 
 def _notch_cuts(shape: Shape, area: float) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -125,7 +125,7 @@ def find_blobs(maps: Maps, side: float) -> list[Blob]:
     ):
         # Two pieces can close round a hole, so a piece torn in two by its own picture is put together again.
         if len(blobs) > 1 and own.sum() < CLUMP * side**2:
-            blobs = max(blobs, *_read([[_trace(face, core, own, origin)]]), key=_piece_likeness)
+            blobs = max(blobs, *_read([[trace(face, core, own, origin)]]), key=_piece_likeness)
         found += [piece for blob in blobs for piece in _unclumped(blob, face, core, origin, side**2)]
     return found
 
@@ -141,5 +141,5 @@ def sample_blobs(maps: Maps, least: float, most: int) -> tuple[list[Blob], int]:
         own = cv2.dilate((cores[window] == number).view(np.uint8), None, iterations=2) > 0
         own &= maps.face[window] > 0.5
         if own.any():
-            traced.append(_trace(maps.face[window], maps.core[window], own, np.array([max(x - 4, 0), max(y - 4, 0)])))
+            traced.append(trace(maps.face[window], maps.core[window], own, np.array([max(x - 4, 0), max(y - 4, 0)])))
     return _read([traced])[0], len(sized)

@@ -1,4 +1,4 @@
-"""Find the loose pieces in a photo, and say what was left out."""
+"""Find the pieces in a photo, and say what was left out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,8 @@ import numpy as np
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.vision.outline import as_complex, reading_order
 from jeeves_tui.vision.pieces.blobs import CLEAN, Blob, find_blobs, sample_blobs
-from jeeves_tui.vision.pieces.network import Maps, look_again, read_maps
+from jeeves_tui.vision.pieces.blocks import Block, block_side, find_blocks
+from jeeves_tui.vision.pieces.network import READABLE, Maps, look_again, read_maps
 from jeeves_tui.vision.pieces.plain import with_plain_pieces
 from jeeves_tui.vision.pieces.rectangles import find_rectangles
 from jeeves_tui.vision.pieces.shape import read_shapes
@@ -18,7 +19,6 @@ from jeeves_tui.vision.pixels import resized
 
 GLANCES = (128, 288, 648, 1458, 2900)  # pixels along the photo: one of these shows any piece at a readable size
 ALWAYS_TO = 648  # a coarser glance alone may take a mat or a lamp for one large piece
-READABLE = (13, 100)  # pixels a side, between which the network knows a piece
 BEST_SIDE = 54  # pixels a side for the real look: tabs are sharp and the network still sees a whole piece
 MOST_PIXELS = 9_000_000  # for the real look, to bound its time
 WORST_MISFIT = 22.0  # above this a blob is no single piece
@@ -29,6 +29,9 @@ DOUBTFUL = 0.28  # likeness under which a blob gets a second look
 SECOND_LOOKS = 40  # in one photo, to bound the time
 PLAINLY_A_PIECE = (1, 0.42, 0.22, 0.14, 0.1)  # likeness, by the number of tabs and blanks; more need less besides
 DECIDED = 0.2  # votes, after which finer and slower glances are not needed
+BLOCK_GLANCES = (900, 300)  # pixels along the photo, for a table of blocks and for a close-up of one
+SAME_SIDE = 1.2  # ratio within which two estimates of the side agree
+FEW = 3  # clean pieces, under which a block may have passed for one
 TINY = 30  # pixels a side in the photo, under which the print cannot be read
 
 
@@ -104,9 +107,9 @@ def _usual_areas(blobs: list[Blob], likely: list[Blob], maps: Maps) -> np.ndarra
     return np.clip(usual, 0.75 * areas.min(), 1.35 * areas.max())
 
 
-def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[Blob], list[str]]:
-    """The blobs that are whole pieces, those worth a note, and the notes."""
-    likely = [blob for blob in blobs if _likeness(blob) > PLAINLY_A_PIECE[_tabs(blob)]]
+def _sift(blobs: list[Blob], joined: list[Blob], maps: Maps) -> tuple[list[Blob], list[Blob], list[str]]:
+    """The blobs that are whole pieces, those worth a note, and the notes. The `joined` pieces help to tell."""
+    likely = joined + [blob for blob in blobs if _likeness(blob) > PLAINLY_A_PIECE[_tabs(blob)]]
     if not likely:  # then the rest is a picture or clutter
         return [], [], []
     areas = _usual_areas(blobs, likely, maps)
@@ -136,7 +139,7 @@ def _sift(blobs: list[Blob], maps: Maps) -> tuple[list[Blob], list[Blob], list[s
             f"Left out {_some(len(others), 'thing', 'things')} with no clear piece's outline. "
             "If a piece is missing, lay it on a plain surface of another colour, in even light."
         )
-    if (maps.built > 0.7).sum() > 6 * np.median(areas):
+    if (maps.built > 0.7).sum() > 6 * np.median([*areas] or [blob.area for blob in joined]):
         notes.append("Left out pieces that are already joined. `jeeves table` takes them in.")
     return pieces, cut + clumps + others, notes
 
@@ -149,40 +152,102 @@ def _elsewhere(doubts: list[Blob], found: list[Blob], maps: Maps) -> list[Blob]:
     return [one for one in doubts if np.linalg.norm(middles - one.shape.outline.mean(0), axis=1).min() > one.shape.size]
 
 
-def _interlocking(photo: np.ndarray, progress: Progress) -> Finds:
-    side = _usual_side(photo, progress)
-    if side is None:
-        return Finds([], [])
+@dataclass(frozen=True)
+class _Look:
+    """The photo at the size that suits pieces of one side, and what the network makes of it."""
+
+    image: np.ndarray
+    side: float  # in the pixels of the image
+    maps: Maps
+    blobs: list[Blob]
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether its side may be that of a block, as few pieces bear it out and something larger is unexplained."""
+        clean = [blob for blob in self.blobs if blob.shape.misfit < CLEAN and _tabs(blob) > 1]
+        alike = [blob for blob in clean if abs(np.log(blob.shape.size / self.side)) < np.log(SAME_SIDE)]
+        rest = np.count_nonzero(self.maps.face > 0.5) - sum(blob.area for blob in alike)
+        return len(alike) < FEW and rest > self.side**2 / 2
+
+
+def _look(photo: np.ndarray, side: float, progress: Progress) -> _Look:
     progress("Tracing the pieces", 0.5)
     scale = min(BEST_SIDE / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
     image = resized(photo, scale)
     maps = read_maps(image)
-    progress("Tracing the pieces", 0.8)
-    blobs = find_blobs(maps, side * scale)
-    doubtful = [blob for blob in blobs if _likeness(blob) < DOUBTFUL and _cut_off(blob, maps) < 0.5]
+    return _Look(image, side * scale, maps, find_blobs(maps, side * scale))
+
+
+def _side_in_blocks(photo: np.ndarray, progress: Progress) -> float | None:
+    """The side of this photo's pieces in pixels, by the first glance that shows a block."""
+    for length in BLOCK_GLANCES:
+        progress("Looking for pieces", 0.5)
+        scale = length / max(photo.shape[:2])
+        image = resized(photo, scale)
+        if scale < 3 and (side := block_side(image, read_maps(image))):
+            return side / scale
+    return None
+
+
+def _best_look(photo: np.ndarray, progress: Progress) -> _Look | None:
+    side = _usual_side(photo, progress)
+    look = _look(photo, side, progress) if side else None
+    if look is None or look.in_doubt:
+        joined = _side_in_blocks(photo, progress)
+        if joined and not (side and 1 / SAME_SIDE < joined / side < SAME_SIDE):
+            return _look(photo, joined, progress)
+    return look
+
+
+def _with_second_looks(photo: np.ndarray, look: _Look, blobs: list[Blob], progress: Progress) -> list[Blob]:
+    """All the blobs afresh, if any of these is doubtful. The maps are improved in place."""
+    doubtful = [blob for blob in blobs if _likeness(blob) < DOUBTFUL and _cut_off(blob, look.maps) < 0.5]
     for blob in sorted(doubtful, key=lambda blob: -blob.belief)[:SECOND_LOOKS]:
         progress("Tracing the pieces", 0.9)
-        look_again(maps, photo, blob.shape.outline.mean(0), 1.5 * side * scale)
-    if doubtful:
-        blobs = find_blobs(maps, side * scale)
-    pieces, left_out, notes = _sift(blobs, maps)
+        look_again(look.maps, photo, blob.shape.outline.mean(0), 1.5 * look.side)
+    return find_blobs(look.maps, look.side) if doubtful else blobs
+
+
+def _outside(blocks: list[Block], blobs: list[Blob]) -> list[Blob]:
+    return [blob for blob in blobs if not any(block.holds(blob) for block in blocks)]
+
+
+def _interlocking(photo: np.ndarray, progress: Progress) -> Finds:
+    look = _best_look(photo, progress)
+    if look is None:
+        return Finds([], [])
+    maps, blocks, joins = look.maps, list[Block](), list[tuple[int, int]]()
+    joined: list[Blob] = []
+    progress("Tracing the pieces", 0.7)
+    for block in find_blocks(photo, look.image, maps, look.blobs, look.side):
+        progress("Tracing the pieces", 0.8)
+        blocks.append(block)
+        joins += [(len(joined) + one, len(joined) + other) for one, other in block.joins]
+        joined += [Blob(shape, 1.0) for shape in read_shapes(block.pieces)]
+    blobs = _outside(blocks, _with_second_looks(photo, look, _outside(blocks, look.blobs), progress))
+    for block in blocks:
+        cv2.fillPoly(maps.built, [block.outline.astype(np.int32)], 0)
+    pieces, left_out, notes = _sift(blobs, joined, maps)
     rest = [blob for blob in blobs if not any(blob is piece for piece in pieces)]
-    pieces, more = with_plain_pieces(image, pieces, side * scale)
-    if more:
-        pieces, left_out, notes = _sift(pieces + more + _elsewhere(rest, more, maps), maps)
-    if pieces and side < TINY:
+    pieces, more = with_plain_pieces(look.image, pieces, look.side)
+    if more := _outside(blocks, more):
+        pieces, left_out, notes = _sift(pieces + more + _elsewhere(rest, more, maps), joined, maps)
+    pieces, stretch = joined + pieces, np.divide(photo.shape[1::-1], maps.face.shape[::-1])
+    if pieces and look.side * stretch.mean() < TINY:
         notes.append("The pieces are very small in this photo. Move closer, with fewer pieces in each photo.")
-    stretch = np.divide(photo.shape[1::-1], maps.face.shape[::-1])
     outlines, others = ([(blob.shape.outline + 0.5) * stretch - 0.5 for blob in some] for some in (pieces, left_out))
-    return Finds(outlines, notes, left_out=others)
+    return Finds(outlines, notes, joins, others)
 
 
 def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
-    """The outlines of the whole, loose pieces in an RGB photo."""
+    """The outlines of the whole pieces in an RGB photo, loose or in small blocks."""
     finds = _interlocking(photo, progress)
     # The network finds a blank in the print of the odd rectangle, but never many tabs.
     some = read_shapes(finds.outlines[:8])
     if sum(np.count_nonzero(shape.kinds) > 1 for shape in some) <= len(some) / 2:
         rectangles = find_rectangles(photo)
         finds = Finds(rectangles, []) if len(rectangles) > len(finds.outlines) else finds
-    return replace(finds, outlines=[finds.outlines[index] for index in reading_order(finds.outlines)])
+    order = reading_order(finds.outlines)
+    ranks = np.argsort(order).tolist()
+    joins = sorted((min(ranks[one], ranks[other]), max(ranks[one], ranks[other])) for one, other in finds.joins)
+    return replace(finds, outlines=[finds.outlines[index] for index in order], joins=joins)

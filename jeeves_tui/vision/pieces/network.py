@@ -12,6 +12,7 @@ import numpy as np
 from jeeves_tui.parallel import HALF_THE_CORES
 from jeeves_tui.vision.pixels import resized, with_overlap
 
+READABLE = (13, 100)  # pixels a side, between which the network knows a piece
 STRIDE = 16  # pixels: the network halves the picture four times
 
 _LEVELS = (np.sqrt(np.arange(256) / 255) * 2 - 1).astype(np.float32)

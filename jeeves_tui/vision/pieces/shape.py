@@ -71,7 +71,7 @@ def _between(rings: np.ndarray, which: np.ndarray, starts: np.ndarray, ends: np.
     return twice[index] + (twice[index + 1] - twice[index]) * (at - whole)
 
 
-def _on_chord(sides: np.ndarray) -> np.ndarray:
+def on_chord(sides: np.ndarray) -> np.ndarray:
     """Sides moved to run from 0 to 1, with the outside of the piece below the real axis."""
     return (sides - sides[..., :1]) * (1 / (sides[..., -1:] - sides[..., :1] + 1e-9))
 
@@ -115,7 +115,7 @@ def _best_corners(rings: np.ndarray, fine: bool) -> tuple[np.ndarray, np.ndarray
     def misfits(which: np.ndarray, fours: np.ndarray) -> np.ndarray:
         sides, of_fours = np.unique(which * MOST_BENDS**2 + _PAIRS[:, fours], return_inverse=True)
         ring, start, end = np.unravel_index(sides, (len(rings), MOST_BENDS, MOST_BENDS))
-        stray = strays(_on_chord(_between(rings, ring, bends[ring, start], bends[ring, end], ROUGH_POINTS)))
+        stray = strays(on_chord(_between(rings, ring, bends[ring, start], bends[ring, end], ROUGH_POINTS)))
         return least[which, fours] + 3 * np.log1p(stray / (3 * SIDE_STRAY**2))[of_fours].reshape(4, -1).sum(0)
 
     # Sides only add to the misfit, so they need not be judged where the corners alone do worse than a known choice.
@@ -135,7 +135,7 @@ def _sharpened(rings: np.ndarray, at: np.ndarray) -> np.ndarray:
 
 
 def _shapes(rings: np.ndarray, at: np.ndarray, corners: np.ndarray, misfits: np.ndarray) -> list[Shape]:
-    out = -_on_chord(_between(rings, _each(rings), at, at[:, NEXT], ROUGH_POINTS)).imag[..., 5:-5]
+    out = -on_chord(_between(rings, _each(rings), at, at[:, NEXT], ROUGH_POINTS)).imag[..., 5:-5]
     bulges = np.take_along_axis(out, np.abs(out).argmax(2)[..., None], 2)[..., 0]
     sizes = np.abs(corners - corners[:, NEXT]).mean(1).tolist()
     return list(map(Shape, as_points(rings), at, as_points(corners), misfits.tolist(), sizes, bulges, kinds_of(bulges)))

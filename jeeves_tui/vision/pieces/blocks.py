@@ -1,0 +1,145 @@
+"""Part the small blocks of joined pieces in a photo into their pieces."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations, islice, pairwise
+
+import cv2
+import numpy as np
+
+from jeeves_tui.vision.outline import as_complex, as_points, evenly
+from jeeves_tui.vision.pieces.blobs import CLEAN, Blob
+from jeeves_tui.vision.pieces.cuts import SIDE, Cuts, trace_cuts
+from jeeves_tui.vision.pieces.lattice import UNITS, Lattice, Node, read_lattice
+from jeeves_tui.vision.pieces.network import READABLE, Maps
+from jeeves_tui.vision.pieces.silhouettes import Patch, Silhouette, patches, silhouettes
+from jeeves_tui.vision.pixels import resized
+
+MOST_PIECES = 20  # in a block: a larger one is a part of the built puzzle
+AREAS = 1.2, 1.5 * MOST_PIECES  # of a block's patch, in usual pieces: at a slant, the near ones are larger
+OTHER_SIZES = 0.78, 1.28  # of the usual side, which are tried for the same reason
+WELL_READ = 1.3, 3.0  # the mean misfit of the outer sides and the worst, under which no other reading is tried
+READ = 2.2, 7.0  # the same, above which the patch is no block
+COUNTS = 2, 3, 4.5, 7, 11, 17  # pieces that a block of unknown scale is tried as; each stands for those near it
+SAMPLED = 3  # patches that are tried at an unknown scale, to bound the time
+MEETING = 0.2  # sides within which two pieces' corners are one
+GAP = 0.12  # share of the way between two pieces that shows table, from which a blank there is empty
+MISSING = 0.8  # share of a surrounded cell that has the table's colour, from which it is a hole
+
+
+@dataclass(frozen=True)
+class Block:
+    """In the pixels of the maps."""
+
+    outline: np.ndarray
+    pieces: list[np.ndarray]
+    joins: list[tuple[int, int]]  # indices into the pieces
+
+    def holds(self, blob: Blob) -> bool:
+        middle = blob.shape.outline.mean(0).tolist()
+        return cv2.pointPolygonTest(self.outline.astype(np.float32), middle, True) > -MEETING * blob.shape.size / 2
+
+
+def _within(lattice: Lattice, misfits: tuple[float, float]) -> bool:
+    return lattice.misfit < misfits[0] and lattice.misfits.max() < misfits[1]
+
+
+def _best_reading(trials: Iterable[tuple[Silhouette, float]]) -> tuple[Silhouette, Lattice] | None:
+    """Of some silhouettes, each with a side to try."""
+    readings = []
+    for silhouette, side in trials:
+        lattice = read_lattice(silhouette.outline, side)
+        if lattice and _within(lattice, READ):
+            readings.append((silhouette, lattice))
+            if _within(lattice, WELL_READ):
+                break
+    best = min(readings, key=lambda reading: reading[1].misfit, default=None)
+    return best if best and 1 < len(best[1].cells) <= MOST_PIECES else None
+
+
+def _trials(image: np.ndarray, maps: Maps, patch: Patch, side: float) -> Iterator[tuple[Silhouette, float]]:
+    tried = []
+    for silhouette in silhouettes(image, maps.face, patch, side):
+        tried.append(silhouette)
+        yield silhouette, side
+    yield from ((silhouette, side * size) for silhouette in tried[:1] for size in OTHER_SIZES)
+
+
+def block_side(image: np.ndarray, maps: Maps) -> float | None:
+    """The side of the pieces in the largest blocks, where no loose piece gives it."""
+    least, most = READABLE
+    for patch in islice(patches(maps.face, most / 2, 4 * least**2, MOST_PIECES * most**2), SAMPLED):
+        sides = [side for count in COUNTS if least < (side := (patch.own.sum() / count) ** 0.5) < most]
+        outlines = islice(silhouettes(image, maps.face, patch, sides[len(sides) // 2]), 2) if sides else ()
+        if reading := _best_reading((silhouette, side) for silhouette in outlines for side in sides):
+            return reading[1].size
+    return None
+
+
+def _only_loose(patch: Patch, blobs: list[Blob], middles: np.ndarray) -> bool:
+    """Whether the patch is clean pieces, no two of which lie corner to corner."""
+    x, y = (middles - patch.origin).T
+    near = np.flatnonzero((x >= 0) & (y >= 0) & (x < patch.own.shape[1]) & (y < patch.own.shape[0]))
+    own = [blobs[one] for one in near if patch.own[y[one], x[one]] and blobs[one].shape.misfit < CLEAN]
+    for one, other in combinations([blob.shape for blob in own], 2):
+        if (np.abs(as_complex(one.corners)[:, None] - as_complex(other.corners)) < MEETING * one.size).sum() > 1:
+            return False
+    return bool(own) and patch.own.sum() - sum(blob.area for blob in own) < own[0].area / 3
+
+
+def _pieces(lattice: Lattice, cuts: Cuts) -> dict[Node, np.ndarray]:
+    """Each cell's complex outline."""
+    ring = np.concatenate([side[:-1] for side in lattice.sides.values()])
+    sides = cuts.curves | {(end, start): curve[::-1] for (start, end), curve in cuts.curves.items()}
+    for edge in lattice.sides:
+        first, last = (np.abs(ring - cuts.corners[node]).argmin() for node in edge)
+        sides[edge] = ring.take(first + np.arange((last - first) % len(ring) + 1), mode="wrap")
+    return {
+        cell: np.concatenate([sides[edge][:-1] for edge in pairwise(cell + step for step in (0, 1, 1 + 1j, 1j, 0))])
+        for cell in lattice.cells
+    }
+
+
+def _close_up(photo: np.ndarray, maps: Maps, outline: np.ndarray, side: float) -> tuple[np.ndarray, complex, float]:
+    """The photo around an outline at SIDE pixels a side, where its first pixel lies in the maps, and its zoom."""
+    stretch, zoom = np.divide(photo.shape[1::-1], maps.face.shape[::-1]), SIDE / side
+    low = np.maximum((outline.min(0) - side / 4) * stretch, 0).astype(int)
+    high = np.minimum((outline.max(0) + side / 4) * stretch, photo.shape[1::-1]).astype(int)
+    crop = resized(photo[low[1] : high[1], low[0] : high[0]], zoom / stretch.mean())
+    return crop, complex(*(low / stretch + 0.5 / zoom - 0.5)), zoom
+
+
+def _table_between(one: np.ndarray, other: np.ndarray, patch: Patch, gaps: np.ndarray) -> float:
+    """How much of the way from one piece's middle to the other's shows table, over the width of a tab."""
+    start, end = as_complex(np.array([one.mean(0), other.mean(0)]))
+    strip = start + (end - start) * np.array([0.2 - 0.15j, 0.8 - 0.15j, 0.8 + 0.15j, 0.2 + 0.15j])
+    return float(gaps[patch.mask(as_points(strip)) & (patch.mask(one) | patch.mask(other))].sum() / patch.mask(as_points(strip)).sum())
+
+
+def _parted(photo: np.ndarray, maps: Maps, patch: Patch, silhouette: Silhouette, lattice: Lattice) -> Block | None:
+    """None where the pieces lie as if joined, but do not interlock."""
+    crop, origin, zoom = _close_up(photo, maps, silhouette.outline, lattice.size)
+    close = lattice.moved(origin, zoom)
+    cuts = trace_cuts(crop, close)
+    pieces = {cell: evenly(as_points(ring / zoom + origin)) for cell, ring in _pieces(close, cuts).items()}
+    for cell in [cell for cell in pieces if all(cell + unit in pieces for unit in UNITS)]:
+        if silhouette.bare[patch.mask(pieces[cell])].mean() > MISSING:
+            del pieces[cell]
+    joins = [(a, b) for (a, one), (b, other) in combinations(enumerate(pieces), 2) if abs(one - other) == 1]
+    outlines, gaps = list(pieces.values()), silhouette.bare & (maps.face[patch.window] < 0.5)
+    if cuts.straight or any(_table_between(outlines[a], outlines[b], patch, gaps) > GAP for a, b in joins):
+        return None
+    return Block(silhouette.outline, outlines, joins)
+
+
+def find_blocks(photo: np.ndarray, image: np.ndarray, maps: Maps, blobs: list[Blob], side: float) -> Iterator[Block]:
+    """`image` is the photo at the size of its maps, where `side` is the usual piece's and the `blobs` were found."""
+    middles = np.array([blob.shape.corners.mean(0) for blob in blobs], int).reshape(-1, 2)
+    taken = np.zeros(maps.face.shape, bool)
+    for patch in patches(maps.face, side, AREAS[0] * side**2, AREAS[1] * side**2):
+        if taken[patch.window][patch.own].any() or _only_loose(patch, blobs, middles):
+            continue
+        reading = _best_reading(_trials(image, maps, patch, side))
+        if block := reading and _parted(photo, maps, patch, *reading):
+            taken[patch.window] |= patch.mask(block.outline)
+            yield block

@@ -1,0 +1,171 @@
+"""Read a block's outline as a chain of pieces' sides, and so find the cells within it.
+
+Every stretch of the outline is judged as a side, and dynamic programming finds the best chain round it. Only that of
+a true block closes when it is walked on squared paper: pieces that merely touch or overlap share no lattice.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from jeeves_tui.vision.outline import as_complex, as_points, resample
+from jeeves_tui.vision.pieces.shape import CORNER_BLUNTNESS, FLAT_WITHIN, ROUGH_POINTS, SIDE_STRAY, on_chord, strays
+
+STEPS_A_SIDE = 18  # places along the outline that are tried as corners
+FINER = 4  # points of the outline to each of those
+SPANS = np.arange(11, 52)  # steps along a side: from a short flat one to a long one with a large tab
+LENGTHS = 0.58, 1.6  # of the usual side, between corners
+# What one unit of misfit is: in the log of a side's length, and in radians off its row or column.
+FIRST_SPREAD = 0.22, 0.2  # before the block's own oblong and shear are known
+SPREAD = 0.12, 0.13
+MOST_FLAT = 0.6  # share of the outer sides: a corner of the frame has half, and a card or a box has more
+OFF_BORDER = 4.0  # misfit of a flat side where no border can be: it is a blank that the outline missed
+SHOULDER_SLOPE = 1.0  # radians by which a side may leave its corner off its chord
+TIP = 6  # points each way within which a corner moves to the outline's tip
+UNITS = (1, 1j, -1, -1j)  # a step in each direction, as column + row * 1j
+
+Node = complex  # a corner of the lattice, as column + row * 1j. A cell goes by its top left corner
+
+
+@dataclass(frozen=True)
+class Lattice:
+    cells: list[Node]
+    corners: dict[Node, complex]  # where each lies
+    sides: dict[tuple[Node, Node], np.ndarray]  # the outline between each two corners, clockwise and complex
+    misfits: np.ndarray  # of each of those sides
+    size: float  # the side of a square with a cell's area
+
+    @property
+    def misfit(self) -> float:
+        return float(self.misfits.mean())
+
+    def moved(self, origin: complex, zoom: float) -> "Lattice":
+        """In the pixels of a picture that starts at `origin`, and is enlarged."""
+        corners = {node: (corner - origin) * zoom for node, corner in self.corners.items()}
+        sides = {edge: (side - origin) * zoom for edge, side in self.sides.items()}
+        return Lattice(self.cells, corners, sides, self.misfits, self.size * zoom)
+
+
+def _tamed(squares: np.ndarray) -> np.ndarray:
+    return 3 * np.log1p(squares / 3)
+
+
+def _shape_misfits(ring: np.ndarray, side: float) -> tuple[np.ndarray, np.ndarray]:
+    """(steps, SPANS): the chord of the stretch that ends at each step, and how unlike a side that stretch is."""
+    steps = ring[::FINER]
+    chords = steps[:, None] - steps[(np.arange(len(steps))[:, None] - SPANS) % len(steps)]
+    last = steps - np.roll(steps, 2)
+    first = last[(np.arange(len(steps))[:, None] - SPANS + 2) % len(steps)]
+    level = np.maximum(*(np.abs(np.angle(chords * one.conj())) for one in (first, last[:, None]))) < SHOULDER_SLOPE
+    end, span = np.nonzero(level & (np.abs(chords) > LENGTHS[0] * side) & (np.abs(chords) < LENGTHS[1] * side))
+    along = np.rint(FINER * (end[:, None] - SPANS[span, None] * np.linspace(1, 0, ROUGH_POINTS))).astype(int)
+    misfits = np.full(chords.shape, np.inf, np.float32)
+    misfits[end, span] = _tamed(strays(on_chord(ring.take(along, mode="wrap"))) / SIDE_STRAY**2)
+    return chords + 1e-9, misfits
+
+
+def _turn_misfits(ring: np.ndarray) -> np.ndarray:
+    """(steps, direction before, direction after) at a corner."""
+    steps = ring[::FINER]
+    turning = np.angle((np.roll(steps, -2) - steps) * (steps - np.roll(steps, 2)).conj())
+    quarters = (np.arange(4) - np.arange(4)[:, None] + 1) % 4 - 1
+    misfits = _tamed(((turning[:, None, None] - quarters * np.pi / 2) / CORNER_BLUNTNESS) ** 2)
+    return np.where(quarters == 2, np.inf, misfits)
+
+
+def _best_chain(sides: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
+    """The step at which each side ends, its direction and its misfit. `sides` are (steps, SPANS, directions) misfits.
+
+    A ring has no start, so the chain runs three laps, and by the middle one has forgotten where it began.
+    """
+    count, lead = len(sides), SPANS[-1]
+    leaving = np.zeros((lead + 3 * count, 4))
+    spans, before = np.zeros((2, *leaving.shape), int)
+    for first in range(lead, len(leaving), SPANS[0]):
+        at = np.arange(first, min(first + SPANS[0], len(leaving)))
+        totals = leaving[at[:, None] - SPANS] + sides[at % count]
+        onward = totals.min(1)[..., None] + turns[at % count]
+        spans[at], before[at], leaving[at] = totals.argmin(1), onward.argmin(1), onward.min(1)
+    if np.isinf(leaving[-lead:].min()):
+        return None
+    end, after = divmod(int(leaving[-lead:].argmin()) + 4 * (len(leaving) - lead), 4)
+    chain: dict[int, tuple[int, int, float]] = {}
+    while end >= lead:
+        direction = before[end, after]
+        span = spans[end, direction]
+        chain[end] = end % count, direction, sides[end % count, span, direction] + turns[end % count, direction, after]
+        if end + count in chain:
+            ends, directions, misfits = zip(*(chain[one] for one in sorted(chain) if one < end + count), strict=True)
+            return np.array(ends), np.array(directions), np.array(misfits)
+        end, after = end - SPANS[span], direction
+    return None
+
+
+def _cells(nodes: np.ndarray) -> list[Node]:
+    """Within a closed walk."""
+    polygon = as_points(nodes).astype(np.float32)
+    (left, top), (right, bottom) = polygon.min(0).astype(int), polygon.max(0).astype(int)
+    return [
+        complex(col, row)
+        for row in range(top, bottom)
+        for col in range(left, right)
+        if cv2.pointPolygonTest(polygon, (col + 0.5, row + 0.5), False) > 0
+    ]
+
+
+def _with_inner_corners(outer: dict[Node, complex], cells: list[Node]) -> dict[Node, complex]:
+    """Each inner corner lies in the middle of its four neighbours."""
+    inner = [cell for cell in cells if cell not in outer]
+    weights = 4 * np.eye(len(inner)) - (np.abs(np.subtract.outer(inner, inner)) == 1)
+    known = [sum(outer.get(node + unit, 0j) for unit in UNITS) for node in inner]
+    return outer | dict(zip(inner, np.linalg.solve(weights, known).tolist(), strict=True))
+
+
+def _off_border(nodes: np.ndarray, directions: np.ndarray, flat: np.ndarray) -> np.ndarray:
+    """The flat sides that are not among the outermost in their direction, or lie in line with a tab or a blank."""
+    reach, off = (nodes * 1j / np.take(UNITS, directions)).real, flat.copy()
+    for direction in range(4):
+        outermost = (directions == direction) & (reach == reach[directions == direction].max())
+        off[outermost] &= not flat[outermost].all()
+    return off
+
+
+def read_lattice(outline: np.ndarray, side: float) -> Lattice | None:
+    """The best reading of a clockwise outline as pieces with about this side, if that reading closes."""
+    count = round(cv2.arcLength(outline.astype(np.float32), True) / side * STEPS_A_SIDE)
+    if count < 2 * SPANS[-1]:
+        return None
+    ring = as_complex(resample(np.vstack([outline, outline[:1]]), FINER * count + 1))[:-1]
+    (chords, shapes), turns = _shape_misfits(ring, side), _turn_misfits(ring)
+    across = side * np.exp(1j * np.angle((np.exp(-3 * shapes + 4j * np.angle(chords))).sum()) / 4)
+    down = 1j * across
+    for length, heading in FIRST_SPREAD, SPREAD:
+        off = chords[..., None] / np.array([across, down, -across, -down])
+        chain = _best_chain(shapes[..., None] + (np.log(abs(off)) / length) ** 2 + (np.angle(off) / heading) ** 2, turns)
+        if chain is None or len(set(chain[1])) < 4:
+            return None
+        ends, directions, misfits = chain
+        runs = (ring[FINER * ends] - ring[FINER * np.roll(ends, 1)]) * np.where(directions < 2, 1, -1)
+        across, down = (runs[directions % 2 == axis].mean() for axis in (0, 1))
+    nodes = np.take(UNITS, directions).cumsum()
+    if nodes[-1] or len(set(nodes)) < len(nodes):
+        return None
+
+    # Where the chain turns, its corner is the point that reaches furthest into the turn.
+    headings = np.array([across, down, -across, -down])[directions]
+    tips = headings / abs(headings) - np.roll(headings / abs(headings), -1)
+    near = FINER * ends[:, None] + np.arange(-TIP, TIP + 1)
+    furthest = (ring.take(near, mode="wrap") * tips[:, None].conj()).real.argmax(1) - TIP
+    at = (FINER * ends + furthest * (directions != np.roll(directions, -1))) % len(ring)
+    sides = {
+        (start, end): ring.take(first + np.arange((last - first) % len(ring) + 1), mode="wrap")
+        for start, end, first, last in zip(np.roll(nodes, 1).tolist(), nodes.tolist(), np.roll(at, 1), at, strict=True)
+    }
+    flat = np.array([np.abs(on_chord(one).imag).max() < FLAT_WITHIN for one in sides.values()])
+    if flat.mean() > MOST_FLAT:
+        return None
+    misfits += OFF_BORDER * _off_border(nodes, directions, flat)
+    cells = _cells(nodes)
+    corners = _with_inner_corners(dict(zip(nodes.tolist(), ring[at].tolist(), strict=True)), cells)
+    return Lattice(cells, corners, sides, misfits, float(abs((across.conjugate() * down).imag) ** 0.5))

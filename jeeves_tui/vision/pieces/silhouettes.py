@@ -1,0 +1,105 @@
+"""The outlines of things larger than a piece.
+
+The network is sure where a joined block lies, but it fills the block's blanks and spills over its edge. The colours of
+the block and of the table around it mend that.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+import cv2
+import numpy as np
+
+from jeeves_tui import science
+from jeeves_tui.vision.outline import filled, signed_area
+from jeeves_tui.vision.pieces.blobs import trace
+
+SURELY_FACE = 0.7  # chance: at a half, the spill runs from one block to the next
+MARGIN = 1.6  # sides around a patch: room for a piece that the network missed, and for table beyond it
+LEVELS = 32  # of each of red, green and blue, in the histograms
+RARE = 2e-5  # share of the pixels in one bin, under which a colour says nothing
+SUREST = 4.0  # log odds at most that the network is taken at
+BLANK_DEPTH = 0.3  # sides: deeper within a patch than this there is no table
+LIKE_TABLE = 1.0  # log odds against a colour that both have: the spill puts table among the samples of the thing
+UNLIKE_TABLE = 2.0  # log odds of a colour that is seen neither in the patch nor on the table
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A connected patch of face, in a window of the maps."""
+
+    window: tuple[slice, slice]
+    own: np.ndarray  # which pixels of the window are its
+
+    @property
+    def origin(self) -> np.ndarray:
+        return np.array([self.window[1].start, self.window[0].start])
+
+    def mask(self, outline: np.ndarray) -> np.ndarray:
+        """Which pixels of the window lie within an outline."""
+        return filled(outline - self.origin, *self.own.shape[::-1]) > 0
+
+
+@dataclass(frozen=True)
+class Silhouette:
+    outline: np.ndarray  # in the pixels of the maps
+    bare: np.ndarray  # which pixels of the patch's window have the table's colour
+
+
+def patches(face: np.ndarray, side: float, least: float, most: float) -> Iterator[Patch]:
+    """Those of `least` to `most` pixels in area that keep clear of the photo's edge, largest first."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((face > SURELY_FACE).view(np.uint8), connectivity=4)
+    areas, margin = stats[1:, cv2.CC_STAT_AREA], round(MARGIN * side)
+    sized = np.flatnonzero((areas > least) & (areas < most))
+    for number in sized[np.argsort(-areas[sized], kind="stable")] + 1:
+        x, y, width, height, _ = stats[number]
+        if x and y and x + width < face.shape[1] and y + height < face.shape[0]:
+            window = np.s_[max(y - margin, 0) : y + height + margin, max(x - margin, 0) : x + width + margin]
+            yield Patch(window, labels[window] == number)
+
+
+def _colour_odds(bins: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
+    """For each pixel, the log of how much commoner its colour is inside than outside."""
+    logs = []
+    for some in inside, outside:
+        shares = np.bincount(bins[some], minlength=LEVELS**3).astype(np.float32) / max(some.sum(), 1)
+        logs.append(np.log(science.ndimage.gaussian_filter(shares.reshape((LEVELS,) * 3), 0.6) + RARE))
+    return (logs[0] - logs[1]).ravel()[bins]
+
+
+def _mostly(mask: np.ndarray, own: np.ndarray) -> np.ndarray:
+    """The connected part of the mask that has most of `own`."""
+    labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)[1]
+    return mask & (labels == np.bincount(labels[own & mask], minlength=1).argmax())
+
+
+def _odds(image: np.ndarray, face: np.ndarray, own: np.ndarray, side: float) -> Iterator[np.ndarray]:
+    """Maps of the log odds that a pixel is the thing's. No one way suits every print and table."""
+    network = np.log((face + 1e-4) / (1 - face + 1e-4)).clip(-SUREST, SUREST)
+    bins = (image // (256 // LEVELS)).astype(int) @ (LEVELS**2, LEVELS, 1)
+    depth, distance = (cv2.distanceTransform(one.view(np.uint8), cv2.DIST_L2, 3) / side for one in (own, ~own))
+
+    def by_colour(network: np.ndarray, inside: np.ndarray, outside: np.ndarray, rounds: int) -> np.ndarray:
+        for _ in range(rounds):
+            odds = cv2.GaussianBlur(network + _colour_odds(bins, inside, outside), (0, 0), 0.8)
+            inside, outside = _mostly(odds > 0, own), odds < 0
+        return odds
+
+    yield by_colour(network / SUREST - LIKE_TABLE, depth > BLANK_DEPTH, network < 0, 3)
+    yield by_colour(network, own, network < 0, 2)
+    yield network
+    # The network can miss a whole piece, which is then told only by being unlike the table further off.
+    yield by_colour(network / SUREST + UNLIKE_TABLE, own, (network < 0) & (distance > 1), 1)
+
+
+def silhouettes(image: np.ndarray, face: np.ndarray, patch: Patch, side: float) -> Iterator[Silhouette]:
+    """Several readings of one patch, the likeliest first."""
+    readings = _odds(image[patch.window], face[patch.window], patch.own, side)
+    by_colour = next(readings)
+    for odds in chain([by_colour], readings):
+        own = _mostly(odds > 0, patch.own)
+        if own.sum() > patch.own.sum() / 4:
+            chances = 1 / (1 + np.exp(-odds / 2))
+            outline = trace(chances, chances, own, patch.origin)[0]
+            yield Silhouette(outline if signed_area(outline) > 0 else outline[::-1], by_colour < 0)
