@@ -107,6 +107,7 @@ def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_
         likeliest=np.concatenate([evidence.likeliest, likeliest(odds)]),
         tilts=everything.tilts,
         misfits=everything.misfits,
+        inner=everything.inner,
         seams=with_newcomers(evidence.seams, Sides(everything, photo_numbers(features), built_sides)),
         built_sides=built_sides,
         settled=settled,

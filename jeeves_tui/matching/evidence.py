@@ -23,7 +23,7 @@ from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
 
-EDITION = 15  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
+EDITION = 16  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 ABOUT_ALL = 0.97  # plain pieces for each cell
 SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled
@@ -56,8 +56,9 @@ class Evidence:
     odds: np.ndarray  # (sightings, cells, turns) packed log odds against a cell and turn taken at random
     frames: np.ndarray  # the part of them that is not the picture's, as FrameOdds.table
     likeliest: np.ndarray  # (sightings, some) cells
-    tilts: np.ndarray  # these two as in PieceFeatures
+    tilts: np.ndarray  # these three as in PieceFeatures
     misfits: np.ndarray
+    inner: np.ndarray
     seams: Seams
     built_sides: BuiltSides
     settled: Settled  # before any move
@@ -165,6 +166,7 @@ def compute_evidence(
             likeliest=np.zeros(0),
             tilts=everything.tilts,
             misfits=everything.misfits,
+            inner=everything.inner,
             built_sides=built_sides,
             settled=Settled.none(len(everything)),
             corners=np.asarray(corners, float),

@@ -7,7 +7,16 @@ import numpy as np
 
 from jeeves_tui.matching.patch import body_colours, squared, thumbnails, to_lab
 from jeeves_tui.vision.outline import as_complex, as_points
-from jeeves_tui.vision.pieces.shape import NEXT, SEAM_POINTS, SIDE_POINTS, Shape, plain_shapes, read_shapes, sides_of
+from jeeves_tui.vision.pieces.shape import (
+    NEXT,
+    SEAM_POINTS,
+    SIDE_POINTS,
+    Shape,
+    inner_sides,
+    plain_shapes,
+    read_shapes,
+    sides_of,
+)
 from jeeves_tui.vision.pieces.slant import unslanted
 from jeeves_tui.vision.pieces.tracing import cut_into_sides, trace_finely, with_better_corners
 from jeeves_tui.vision.tiles import unstretched
@@ -27,6 +36,7 @@ class PieceFeatures:
     thumbnails: np.ndarray  # (n, 8, 8, 3) as patch.thumbnails
     tilts: np.ndarray  # (n,) clockwise degrees from the photo to the patch
     bulges: np.ndarray  # (n, 4) as Shape.bulges
+    inner: np.ndarray  # (n, 4) as from inner_sides: which sides meet within a joined block of the same photo
     tiles: np.ndarray  # (n,) whether it is a digital tile, which is seldom turned and whose sides say nothing
     sides: np.ndarray  # (n, 4, SIDE_POINTS) complex, in sides of the usual piece, level and centred
     rough_sides: np.ndarray  # the same from the finder's outline, which errs alike in a close-up and a far view
@@ -86,6 +96,7 @@ def flipped(features: PieceFeatures, which: np.ndarray) -> PieceFeatures:
         "thumbnails": some.thumbnails[:, :, ::-1],
         "tilts": -some.tilts % 360,
         "bulges": some.bulges[:, order],
+        "inner": some.inner[:, order],
         "sides": -some.sides[:, order, ::-1].conj(),
         "rough_sides": -some.rough_sides[:, order, ::-1].conj(),
         "headings": some.headings[:, order].conj(),
@@ -120,6 +131,11 @@ def _true_sides(rings: np.ndarray, shapes: Sequence[Shape], photo: np.ndarray) -
     return cut_into_sides(level[:, :-4], level[:, -4:])
 
 
+def _shades(tables: np.ndarray, alone: np.ndarray) -> np.ndarray:
+    """Only the pieces that lie `alone` have table all round them."""
+    return (tables - np.median(tables[alone])) * alone if alone.any() else np.zeros(len(tables))
+
+
 def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bool = False) -> PieceFeatures:
     """Describe one photo's pieces. Tiles are given by their corners, from the top left."""
     if tiles:
@@ -127,9 +143,11 @@ def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bo
     shapes = plain_shapes(np.array(outlines, float) - 0.5) if tiles else read_shapes(outlines)
     if tiles:
         sides, bends = sides_of(shapes, SIDE_POINTS), np.zeros((len(shapes), 4))
+        inner = np.zeros((len(shapes), 4), np.int32)
     else:
-        rings = trace_finely(photo, shapes)
+        rings = trace_finely(photo, shapes, inner_sides(shapes) > 0)
         shapes = with_better_corners(shapes, rings)
+        inner = inner_sides(shapes)
         sides, bends = _true_sides(rings, shapes, photo)
     along, rim = as_points(sides_of(shapes, SEAM_POINTS)), 0 if tiles else RIM
     squares = [squared(photo, shape, seams, rim) for shape, seams in zip(shapes, along, strict=True)]
@@ -148,6 +166,7 @@ def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bo
         thumbnails=thumbnails(patches),
         tilts=-np.degrees(np.angle(across / abs(across) - 1j * down / abs(down))) % 360,
         bulges=np.array([np.zeros(4) if tiles else shape.bulges for shape in shapes]),
+        inner=inner,
         tiles=np.full(len(shapes), tiles),
         sides=levelled(np.concatenate(sides)).reshape(sides.shape).astype(np.complex64),
         rough_sides=levelled(np.concatenate(rough)).reshape(rough.shape).astype(np.complex64),
@@ -156,7 +175,7 @@ def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bo
         seams=to_lab(seams),
         oblongs=np.log(abs(across) / abs(down)),
         spots=spots,
-        shades=(tables - np.median(tables)) * (not tiles),
+        shades=_shades(tables, ~inner.any(1) & (not tiles)),
         clipped=np.array([_touches_edge(shape, photo) for shape in shapes]),
         misfits=np.array([shape.misfit for shape in shapes]),
         face_down=np.zeros(len(shapes), bool),

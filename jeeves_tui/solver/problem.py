@@ -64,6 +64,14 @@ def _quarters_between(evidence: Evidence, sighting: int, lead: int) -> int:
     return max(range(4), key=log_odds)
 
 
+def _lead(evidence: Evidence, sightings: tuple[int, ...]) -> int:
+    """The clearest. But one in a block comes first, the latest, as only it shows by which sides the piece is joined."""
+    if len(sightings) == 1:
+        return sightings[0]
+    joined = [one for one in sightings if evidence.inner[one].any()]
+    return joined[-1] if joined else min(sightings, key=evidence.misfits.__getitem__)
+
+
 class PieceEvidence:
     """Each piece as in its clearest sighting, with the odds of all its sightings together."""
 
@@ -71,7 +79,7 @@ class PieceEvidence:
         share_cores()
         self.evidence, self.sightings = evidence, [piece.sightings for piece in pieces]
         seams, count = evidence.seams, len(evidence.odds)
-        leads = np.array([min(piece.sightings, key=evidence.misfits.__getitem__) for piece in pieces])
+        leads = np.array([_lead(evidence, piece.sightings) for piece in pieces])
         self.tilts, self.packed = evidence.tilts[leads], evidence.odds[leads]
         self.frames = evidence.frames[leads]
         for number, sightings in enumerate(self.sightings):

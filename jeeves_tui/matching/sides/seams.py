@@ -60,12 +60,24 @@ class Seams:
     model: SeamModel
 
 
+def _partners(inner: np.ndarray, photos: np.ndarray) -> np.ndarray:
+    """For each side, the one that it meets within a block, or -1."""
+    partners, firsts = np.full(inner.size, -1), dict[tuple[int, int], int]()
+    for side in np.flatnonzero(inner).tolist():
+        if (first := firsts.setdefault((photos[side // 4], inner.flat[side]), side)) != side:
+            partners[[first, side]] = side, first
+    return partners
+
+
 class Sides:
     """Every side, loose or built, as the photos show it."""
 
     def __init__(self, features: PieceFeatures, photos: np.ndarray, built: BuiltSides) -> None:
         self.features, self.photos, self.built, self.loose = features, photos, built, 4 * len(features)
         self.kinds = np.append(kinds_of(features.bulges), built.kinds)
+        self.partners = np.append(_partners(features.inner, photos), np.full(len(built.kinds), -1))
+        # A side within a block was traced as one curve with its mate, or guessed. It teaches nothing and seeks no mate.
+        self.open_kinds = self.kinds * (self.partners < 0)
         self.moves = motions(features)
         self.colours = np.vstack([features.seams.reshape(-1, *features.seams.shape[2:]), built.colours])[:, 1:-1]
 
@@ -75,6 +87,10 @@ class Sides:
         curves[: len(corrections)] += (corrections[:, None] @ self.moves[: len(corrections)])[:, 0]
         return curves
 
+    def open_pairs(self, pairs: np.ndarray) -> np.ndarray:
+        """Those of (n, 2) sides that lie within no block."""
+        return pairs[(self.partners[pairs] < 0).all(1)]
+
 
 class _Comparer:
     def __init__(self, sides: Sides, model: SeamModel) -> None:
@@ -83,7 +99,7 @@ class _Comparer:
         # A trait that varies little among cuts is mostly noise, and counts for less.
         useful = np.sqrt(np.clip(1 - 0.5 / die.spreads, 0.05, 1))
         self.traits = traits * useful / np.linalg.norm(useful)
-        self.oddness = _oddness(self.traits, sides.kinds)
+        self.oddness = _oddness(self.traits, sides.open_kinds)
         self.tones = sides.colours.mean(1)
         # Two photos are lit differently, so a step along the whole seam counts for less than a broken line.
         seams = (sides.colours - 0.6 * self.tones[:, None]) / sides.colours.shape[1] ** 0.5
@@ -185,7 +201,7 @@ def _learn_weights(comparer: _Comparer, kinds: np.ndarray, pairs: np.ndarray, bu
 
 def _learn(sides: Sides, known: np.ndarray, typical: np.ndarray) -> tuple[SeamModel, _Comparer | None]:
     """The noise in outlines is learnt from the `known` pairs, and the ratio of a fit from the `typical` ones."""
-    kinds, none = sides.kinds, np.zeros((0, MOTIONS), np.float32)
+    kinds, none = sides.open_kinds, np.zeros((0, MOTIONS), np.float32)
     model = SeamModel(Die.unknown(), none, np.zeros((2, len(WEIGHTS_DOUBT))))
     if TAB not in kinds or BLANK not in kinds:
         return model, None
@@ -205,13 +221,12 @@ def fit_seams(sides: Sides, known: np.ndarray, tick: Tick = unticked) -> Seams:
 
     def fit(pairs: np.ndarray, typical: np.ndarray) -> Seams:
         model, comparer = _learn(sides, pairs, typical)
-        return Seams(
-            sides.kinds, *_mates(comparer, sides.kinds, model.weights, np.arange(len(sides.kinds)), tick), model
-        )
+        return Seams(sides.kinds, *_mates(comparer, sides, model.weights, np.arange(len(sides.kinds)), tick), model)
 
+    known = sides.open_pairs(known)
     seams, found = fit(known, known), 0
     for _ in range(4 * (len(known) < WELL_TAUGHT)):
-        closing = believable_pairs(seams.mates, seams.ratios, sides.loose // 4)
+        closing = sides.open_pairs(believable_pairs(seams.mates, seams.ratios, sides.loose // 4))
         if len(closing) <= 1.1 * found:
             break
         # The first loops found are the best fits of all, and would flatter the ratio of a fit.
@@ -228,7 +243,7 @@ def with_newcomers(seams: Seams, sides: Sides) -> Seams:
     new = np.arange(first, sides.loose)
     mates = seams.mates + len(new) * (seams.mates >= first).astype(np.int32)
     comparer = _Comparer(sides, seams.model) if seams.model.weights.any() else None
-    found = _mates(comparer, sides.kinds, seams.model.weights, new, unticked)
+    found = _mates(comparer, sides, seams.model.weights, new, unticked)
     mates, ratios, others = (
         np.concatenate([old[:first], more, old[first:]])
         for old, more in zip((mates, seams.ratios, seams.others), found, strict=True)
@@ -237,11 +252,13 @@ def with_newcomers(seams: Seams, sides: Sides) -> Seams:
 
 
 def _mates(
-    comparer: _Comparer | None, kinds: np.ndarray, weights: np.ndarray, wanted: np.ndarray, tick: Tick
+    comparer: _Comparer | None, every: Sides, weights: np.ndarray, wanted: np.ndarray, tick: Tick
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The mates, ratios and others of Seams, for the wanted sides."""
     mates, weights = np.zeros((len(wanted), MATES), np.int32), weights.astype(np.float32)
     ratios, others = np.zeros(mates.shape, np.float32), np.ones(len(wanted), np.float32)
+    kinds, inner = every.open_kinds, every.partners[wanted] >= 0
+    mates[inner, 0], ratios[inner, 0], others[inner] = every.partners[wanted[inner]], np.exp(SUREST), MISJUDGED**2
     if comparer is None:
         return mates, ratios, others
     # Colour joins the search at about the weight it has in the ratio.

@@ -12,7 +12,7 @@ from jeeves_tui.vision.pieces.blobs import CLEAN, Blob
 from jeeves_tui.vision.pieces.cuts import SIDE, Cuts, trace_cuts
 from jeeves_tui.vision.pieces.lattice import UNITS, Lattice, Node, read_lattice
 from jeeves_tui.vision.pieces.network import READABLE, Maps
-from jeeves_tui.vision.pieces.silhouettes import Patch, Silhouette, patches, silhouettes
+from jeeves_tui.vision.pieces.silhouettes import Patch, patches, silhouettes, table_within
 from jeeves_tui.vision.pixels import resized
 
 MOST_PIECES = 20  # in a block: a larger one is a part of the built puzzle
@@ -24,7 +24,7 @@ COUNTS = 2, 3, 4.5, 7, 11, 17  # pieces that a block of unknown scale is tried a
 SAMPLED = 3  # patches that are tried at an unknown scale, to bound the time
 MEETING = 0.2  # sides within which two pieces' corners are one
 GAP = 0.12  # share of the way between two pieces that shows table, from which a blank there is empty
-MISSING = 0.8  # share of a surrounded cell that has the table's colour, from which it is a hole
+MISSING = 0.6  # share of a surrounded cell that has the table's colour, from which it is a hole
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,11 @@ def _within(lattice: Lattice, misfits: tuple[float, float]) -> bool:
     return lattice.misfit < misfits[0] and lattice.misfits.max() < misfits[1]
 
 
-def _best_reading(trials: Iterable[tuple[Silhouette, float]]) -> tuple[Silhouette, Lattice] | None:
+def _best_reading(trials: Iterable[tuple[np.ndarray, float]]) -> tuple[np.ndarray, Lattice] | None:
     """Of some silhouettes, each with a side to try."""
     readings = []
     for silhouette, side in trials:
-        lattice = read_lattice(silhouette.outline, side)
+        lattice = read_lattice(silhouette, side)
         if lattice and _within(lattice, READ):
             readings.append((silhouette, lattice))
             if _within(lattice, WELL_READ):
@@ -57,7 +57,7 @@ def _best_reading(trials: Iterable[tuple[Silhouette, float]]) -> tuple[Silhouett
     return best if best and 1 < len(best[1].cells) <= MOST_PIECES else None
 
 
-def _trials(image: np.ndarray, maps: Maps, patch: Patch, side: float) -> Iterator[tuple[Silhouette, float]]:
+def _trials(image: np.ndarray, maps: Maps, patch: Patch, side: float) -> Iterator[tuple[np.ndarray, float]]:
     tried = []
     for silhouette in silhouettes(image, maps.face, patch, side):
         tried.append(silhouette)
@@ -113,23 +113,29 @@ def _table_between(one: np.ndarray, other: np.ndarray, patch: Patch, gaps: np.nd
     """How much of the way from one piece's middle to the other's shows table, over the width of a tab."""
     start, end = as_complex(np.array([one.mean(0), other.mean(0)]))
     strip = start + (end - start) * np.array([0.2 - 0.15j, 0.8 - 0.15j, 0.8 + 0.15j, 0.2 + 0.15j])
-    return float(gaps[patch.mask(as_points(strip)) & (patch.mask(one) | patch.mask(other))].sum() / patch.mask(as_points(strip)).sum())
+    return float(
+        gaps[patch.mask(as_points(strip)) & (patch.mask(one) | patch.mask(other))].sum()
+        / patch.mask(as_points(strip)).sum()
+    )
 
 
-def _parted(photo: np.ndarray, maps: Maps, patch: Patch, silhouette: Silhouette, lattice: Lattice) -> Block | None:
+def _parted(
+    photo: np.ndarray, image: np.ndarray, maps: Maps, patch: Patch, silhouette: np.ndarray, lattice: Lattice
+) -> Block | None:
     """None where the pieces lie as if joined, but do not interlock."""
-    crop, origin, zoom = _close_up(photo, maps, silhouette.outline, lattice.size)
+    crop, origin, zoom = _close_up(photo, maps, silhouette, lattice.size)
     close = lattice.moved(origin, zoom)
     cuts = trace_cuts(crop, close)
     pieces = {cell: evenly(as_points(ring / zoom + origin)) for cell, ring in _pieces(close, cuts).items()}
+    bare, gaps = table_within(image, maps.face, patch, silhouette)
     for cell in [cell for cell in pieces if all(cell + unit in pieces for unit in UNITS)]:
-        if silhouette.bare[patch.mask(pieces[cell])].mean() > MISSING:
+        if bare[patch.mask(pieces[cell])].mean() > MISSING:
             del pieces[cell]
     joins = [(a, b) for (a, one), (b, other) in combinations(enumerate(pieces), 2) if abs(one - other) == 1]
-    outlines, gaps = list(pieces.values()), silhouette.bare & (maps.face[patch.window] < 0.5)
+    outlines = list(pieces.values())
     if cuts.straight or any(_table_between(outlines[a], outlines[b], patch, gaps) > GAP for a, b in joins):
         return None
-    return Block(silhouette.outline, outlines, joins)
+    return Block(silhouette, outlines, joins)
 
 
 def find_blocks(photo: np.ndarray, image: np.ndarray, maps: Maps, blobs: list[Blob], side: float) -> Iterator[Block]:
@@ -140,6 +146,6 @@ def find_blocks(photo: np.ndarray, image: np.ndarray, maps: Maps, blobs: list[Bl
         if taken[patch.window][patch.own].any() or _only_loose(patch, blobs, middles):
             continue
         reading = _best_reading(_trials(image, maps, patch, side))
-        if block := reading and _parted(photo, maps, patch, *reading):
+        if block := reading and _parted(photo, image, maps, patch, *reading):
             taken[patch.window] |= patch.mask(block.outline)
             yield block

@@ -15,17 +15,18 @@ from jeeves_tui.vision.pieces.lattice import Lattice, Node
 from jeeves_tui.vision.pieces.shape import FLAT_WITHIN, on_chord
 
 SIDE = 100  # pixels to a side, at which a cut is a line about as wide as LINE
-LINE = 1.1  # pixels of blur
+LINE = 0.9  # pixels of blur
 AROUND = 7.0  # pixels over which the print's own detail is measured, to judge a line against it
 GRAIN = 0.002  # curvature of the log brightness that any photo's noise has
 POINTS = 64  # along a cut
 MODELS = 6  # outer tabs that are tried along each cut
 SLIDES = np.linspace(-0.12, 0.12, 5)  # sides by which a tab is tried further along
-OFFSETS = np.linspace(-0.084, 0.084, 15)  # sides by which a cut may lie off the tab that it is bent from
+OFFSETS = np.linspace(-0.108, 0.108, 19)  # sides by which a cut may lie off the tab that it is bent from
 # Against a strength of at most 1 at each point:
-BENDING = 0.25  # the cost of moving on to the next offset
-STRAYING = 0.2  # the cost of lying at the furthest
+BENDING = 0.2  # the cost of moving on to the next offset
+STRAYING = 0.25  # the cost of lying at the furthest
 PLAINLY = 0.1  # the mean lead over the opposite tab, from which a cut is plainly seen
+STRAIGHT = 0.15  # the lead of a straight line over any tab, from which two pieces only touch
 ROUNDS = 3  # of tracing; between them the corners move to where the cuts cross
 
 Edge = tuple[Node, Node]
@@ -121,8 +122,10 @@ def trace_cuts(crop: np.ndarray, lattice: Lattice) -> Cuts:
     grooves, models, corners = _Grooves(crop), _models(lattice), lattice.corners
     edges = [(cell, cell + 1) for cell in lattice.cells if cell - 1j in lattice.cells]
     edges += [(cell, cell + 1j) for cell in lattice.cells if cell - 1 in lattice.cells]
-    outer = {end: np.append(side, next(on for (start, _), on in lattice.sides.items() if start == end))
-             for (_, end), side in lattice.sides.items()}
+    outer = {
+        end: np.append(side, next(on for (start, _), on in lattice.sides.items() if start == end))
+        for (_, end), side in lattice.sides.items()
+    }
     for _ in range(ROUNDS):
         traced = {edge: _traced(grooves, models, corners[edge[0]], corners[edge[1]]) for edge in edges}
         corners = _crossings(corners, {edge: one[:2] for edge, one in traced.items()})
@@ -132,4 +135,4 @@ def trace_cuts(crop: np.ndarray, lattice: Lattice) -> Cuts:
         (start, end): cut + (corners[start] - cut[0]) * fading + (corners[end] - cut[-1]) * fading[::-1]
         for (start, end), (cut, *_) in traced.items()
     }
-    return Cuts(curves, corners, any(over_straight < -PLAINLY for *_, over_straight in traced.values()))
+    return Cuts(curves, corners, any(over_straight < -STRAIGHT for *_, over_straight in traced.values()))

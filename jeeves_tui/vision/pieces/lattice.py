@@ -142,7 +142,9 @@ def read_lattice(outline: np.ndarray, side: float) -> Lattice | None:
     down = 1j * across
     for length, heading in FIRST_SPREAD, SPREAD:
         off = chords[..., None] / np.array([across, down, -across, -down])
-        chain = _best_chain(shapes[..., None] + (np.log(abs(off)) / length) ** 2 + (np.angle(off) / heading) ** 2, turns)
+        chain = _best_chain(
+            shapes[..., None] + (np.log(abs(off)) / length) ** 2 + (np.angle(off) / heading) ** 2, turns
+        )
         if chain is None or len(set(chain[1])) < 4:
             return None
         ends, directions, misfits = chain

@@ -19,6 +19,7 @@ SEAM_POINTS = 12  # along a side, where the colour just inside it is read
 NEXT = np.array([1, 2, 3, 0])  # each corner's clockwise neighbour
 MOST_BENDS = 16  # tried as corners; four tabs and four corners make at most about this many
 FLAT_WITHIN = 0.1  # of a side's length: no tab is lower, and no straight side bows further
+COINCIDING = 0.04  # of a side: the mean distance under which two sides are one cut
 AT_ONCE = 48  # outlines, sized to stay in the processor's cache
 SQUAREST = 6  # choices of corners whose sides are judged first; the true one is nearly always among them
 
@@ -58,6 +59,18 @@ def sides_of(shapes: Sequence[Shape], points: int) -> np.ndarray:
     """(shapes, 4, points) complex positions along each side."""
     rings, at = as_complex(np.array([shape.outline for shape in shapes])), np.array([shape.at for shape in shapes])
     return _between(rings, _each(rings), at, at[:, NEXT], points)
+
+
+def inner_sides(shapes: Sequence[Shape]) -> np.ndarray:
+    """(shapes, 4): a tab and the blank that it lies in share a number from 1, and every other side has 0."""
+    sides, kinds = np.concatenate(sides_of(shapes, SIDE_POINTS)), np.concatenate([shape.kinds for shape in shapes])
+    size, numbers = np.median([shape.size for shape in shapes]), np.zeros(len(sides), np.int32)
+    near = science.spatial.KDTree(as_points(sides.mean(1))).query_pairs(3 * COINCIDING * size)
+    for one, other in sorted(near):
+        apart = np.abs(sides[one][:, None] - sides[other]).min(1).mean()
+        if kinds[one] * kinds[other] < 0 and apart < COINCIDING * size and not numbers[[one, other]].any():
+            numbers[[one, other]] = numbers.max() + 1
+    return numbers.reshape(-1, 4)
 
 
 def _each(rings: np.ndarray) -> np.ndarray:

@@ -6,7 +6,6 @@ the block and of the table around it mend that.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 import cv2
 import numpy as np
@@ -20,6 +19,7 @@ MARGIN = 1.6  # sides around a patch: room for a piece that the network missed, 
 LEVELS = 32  # of each of red, green and blue, in the histograms
 RARE = 2e-5  # share of the pixels in one bin, under which a colour says nothing
 SUREST = 4.0  # log odds at most that the network is taken at
+SURELY_TABLE = 3.0  # log odds, by the network and by colour together
 BLANK_DEPTH = 0.3  # sides: deeper within a patch than this there is no table
 LIKE_TABLE = 1.0  # log odds against a colour that both have: the spill puts table among the samples of the thing
 UNLIKE_TABLE = 2.0  # log odds of a colour that is seen neither in the patch nor on the table
@@ -41,12 +41,6 @@ class Patch:
         return filled(outline - self.origin, *self.own.shape[::-1]) > 0
 
 
-@dataclass(frozen=True)
-class Silhouette:
-    outline: np.ndarray  # in the pixels of the maps
-    bare: np.ndarray  # which pixels of the patch's window have the table's colour
-
-
 def patches(face: np.ndarray, side: float, least: float, most: float) -> Iterator[Patch]:
     """Those of `least` to `most` pixels in area that keep clear of the photo's edge, largest first."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats((face > SURELY_FACE).view(np.uint8), connectivity=4)
@@ -57,6 +51,14 @@ def patches(face: np.ndarray, side: float, least: float, most: float) -> Iterato
         if x and y and x + width < face.shape[1] and y + height < face.shape[0]:
             window = np.s_[max(y - margin, 0) : y + height + margin, max(x - margin, 0) : x + width + margin]
             yield Patch(window, labels[window] == number)
+
+
+def _network_odds(face: np.ndarray) -> np.ndarray:
+    return np.log((face + 1e-4) / (1 - face + 1e-4)).clip(-SUREST, SUREST)
+
+
+def _bins(image: np.ndarray) -> np.ndarray:
+    return (image // (256 // LEVELS)).astype(int) @ (LEVELS**2, LEVELS, 1)
 
 
 def _colour_odds(bins: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
@@ -76,8 +78,7 @@ def _mostly(mask: np.ndarray, own: np.ndarray) -> np.ndarray:
 
 def _odds(image: np.ndarray, face: np.ndarray, own: np.ndarray, side: float) -> Iterator[np.ndarray]:
     """Maps of the log odds that a pixel is the thing's. No one way suits every print and table."""
-    network = np.log((face + 1e-4) / (1 - face + 1e-4)).clip(-SUREST, SUREST)
-    bins = (image // (256 // LEVELS)).astype(int) @ (LEVELS**2, LEVELS, 1)
+    network, bins = _network_odds(face), _bins(image)
     depth, distance = (cv2.distanceTransform(one.view(np.uint8), cv2.DIST_L2, 3) / side for one in (own, ~own))
 
     def by_colour(network: np.ndarray, inside: np.ndarray, outside: np.ndarray, rounds: int) -> np.ndarray:
@@ -93,13 +94,20 @@ def _odds(image: np.ndarray, face: np.ndarray, own: np.ndarray, side: float) -> 
     yield by_colour(network / SUREST + UNLIKE_TABLE, own, (network < 0) & (distance > 1), 1)
 
 
-def silhouettes(image: np.ndarray, face: np.ndarray, patch: Patch, side: float) -> Iterator[Silhouette]:
-    """Several readings of one patch, the likeliest first."""
-    readings = _odds(image[patch.window], face[patch.window], patch.own, side)
-    by_colour = next(readings)
-    for odds in chain([by_colour], readings):
+def silhouettes(image: np.ndarray, face: np.ndarray, patch: Patch, side: float) -> Iterator[np.ndarray]:
+    """Several clockwise outlines of one patch, the likeliest first."""
+    for odds in _odds(image[patch.window], face[patch.window], patch.own, side):
         own = _mostly(odds > 0, patch.own)
         if own.sum() > patch.own.sum() / 4:
             chances = 1 / (1 + np.exp(-odds / 2))
             outline = trace(chances, chances, own, patch.origin)[0]
-            yield Silhouette(outline if signed_area(outline) > 0 else outline[::-1], by_colour < 0)
+            yield outline if signed_area(outline) > 0 else outline[::-1]
+
+
+def table_within(
+    image: np.ndarray, face: np.ndarray, patch: Patch, outline: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The pixels of the window that have the colour of the table round an outline, and those that surely are table."""
+    inside = patch.mask(outline)
+    colour = _colour_odds(_bins(image[patch.window]), inside, ~inside)
+    return colour < -LIKE_TABLE, colour + _network_odds(face[patch.window]) < -SURELY_TABLE

@@ -37,7 +37,7 @@ def _evenly(rings: np.ndarray) -> np.ndarray:
 
 
 def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.ndarray:
-    across, steps = outward(_along(rings, 1.5)) * reach[:, None], np.linspace(-1, 1, ACROSS, dtype=np.float32)
+    across, steps = outward(_along(rings, 1.5)) * reach, np.linspace(-1, 1, ACROSS, dtype=np.float32)
     places = rings[..., None] + across[..., None] * steps
     colours = sample(photo, places.reshape(-1, ACROSS)).reshape(*places.shape, 3).astype(np.float32)
     end = (np.arange(ACROSS) < 3).astype(np.float32) / 3
@@ -54,13 +54,16 @@ def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.nd
     return rings + across * _along(shift * trust, 0.7)
 
 
-def trace_finely(photo: np.ndarray, shapes: Sequence[Shape]) -> np.ndarray:
-    """(shapes, POINTS) complex outlines."""
+def trace_finely(photo: np.ndarray, shapes: Sequence[Shape], kept: np.ndarray | bool = False) -> np.ndarray:
+    """(shapes, POINTS) complex outlines. The (shapes, 4) `kept` sides stay as they are, having no table beside them."""
     sizes = np.array([shape.size for shape in shapes])
     small = resized(photo, LARGEST / np.median(sizes)) if np.median(sizes) > 1.5 * LARGEST else photo
     scale = small.shape[1] / photo.shape[1]
     rings = (as_complex(np.array([shape.outline for shape in shapes])) + 0.5 + 0.5j) * scale - 0.5 - 0.5j
-    rings, reaches = _evenly(rings), np.maximum(REACH * sizes * scale, LEAST_REACH)
+    at = np.array([shape.at for shape in shapes]) * POINTS / rings.shape[1]
+    sides = (at[..., None] <= np.arange(POINTS)).sum(1) - 1
+    free = ~np.take_along_axis(np.broadcast_to(kept, at.shape), sides, 1)
+    rings, reaches = _evenly(rings), np.maximum(REACH * sizes * scale, LEAST_REACH)[:, None] * free
     for some in (np.s_[first : first + AT_ONCE] for first in range(0, len(rings), AT_ONCE)):
         rings[some] = _onto_edge(small, rings[some], reaches[some])
     return (_evenly(rings) + 0.5 + 0.5j) / scale - 0.5 - 0.5j
