@@ -13,9 +13,10 @@ class Die:
         self.oblong = np.exp(rng.uniform(0, 0.18 if rng.random() < 0.65 else 0.42))
         self.wander = rng.choice([0.01, 0.03, 0.08], p=[0.4, 0.35, 0.25])
         self.neck = rng.uniform(0.055, 0.13)
-        self.head = self.neck + rng.uniform(0.015, 0.075)
-        self.height = rng.uniform(0.2, 0.36)
+        self.head = self.neck + rng.uniform(0.015, 0.085)
+        self.height = rng.uniform(0.19, 0.39)
         self.dip = rng.uniform(-0.02, 0.11)
+        self.bow = rng.choice([0, 0.04], p=[0.75, 0.25])
         self.plain = rng.choice([0, 0.4, 1], p=[0.95, 0.04, 0.01])
 
     def line(self, start: np.ndarray, end: np.ndarray, flat: bool) -> np.ndarray:
@@ -35,6 +36,7 @@ class Die:
         knots = np.vstack([half * (-1, 1), half[::-1]]) + rng.normal(0, 0.005 + self.wander / 12, (10, 2))
         knots[:, 0] += 0.5 + rng.normal(0, 0.035) + rng.normal(0, 0.1) * knots[:, 1]
         knots[[0, -1], 1] += rng.normal(0, self.wander / 2, 2)
+        knots[[0, -1], 1] += rng.normal(0, self.bow)
         spline = splprep(np.vstack([(0, 0), knots, (1, 0)]).T, s=0)[0]
         along, out = splev(np.linspace(0, 1, 48), spline)
         run = end - start

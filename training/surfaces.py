@@ -1,4 +1,4 @@
-"""Random things to print on a piece, and random tables to lay it on. Images are float RGB from 0 to 1."""
+"""Random colours, noise and pictures, to print on a piece or a mat. Images are float RGB from 0 to 1."""
 
 import colorsys
 
@@ -27,6 +27,16 @@ def noise(rng: Generator, size: int, across: float, down: float | None = None, d
 def clouds(rng: Generator, size: int, fade: float) -> np.ndarray:
     field = sum(noise(rng, size, 2**octave) * fade**octave for octave in range(1, int(np.log2(size))))
     return field / np.std(field)
+
+
+def log_uniform(rng: Generator, least: float, most: float) -> float:
+    return float(np.exp(rng.uniform(np.log(least), np.log(most))))
+
+
+def tint(rng: Generator, hues: tuple[float, float], saturations: tuple[float, float], least: float) -> np.ndarray:
+    """A colour of some material, no darker than `least`."""
+    hue, saturation, value = rng.uniform(*hues), rng.uniform(*saturations), rng.uniform(least, 0.95)
+    return np.array(colorsys.hsv_to_rgb(hue, saturation, value), np.float32)
 
 
 def turned(rng: Generator, image: np.ndarray) -> np.ndarray:
@@ -73,7 +83,7 @@ def artwork(rng: Generator, size: int) -> np.ndarray:
         stops = np.linspace(-2, 2, len(palette))
         return np.dstack([np.interp(level, stops, channel) for channel in palette.T]).astype(np.float32)
     image = np.full((size, size, 3), as_ink(palette[0]), np.uint8)
-    reach, inked = np.exp(rng.uniform(np.log(5), np.log(70))), rng.random() < 0.35
+    reach, inked = log_uniform(rng, 4, 70), rng.random() < 0.35
     kinds = rng.choice(5, rng.integers(1, 4), p=[0.3, 0.1, 0.3, 0.05, 0.25])
     for _ in range(int(min(1500, rng.uniform(0.5, 3) * (size / reach) ** 2))):
         ink = as_ink(rng.choice(palette) * rng.uniform(0.6, 1.25))
@@ -83,45 +93,3 @@ def artwork(rng: Generator, size: int) -> np.ndarray:
     image = cv2.remap(image, cols + wobble[..., 0], rows + wobble[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
     image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 2)) / np.float32(255)
     return image * (1 + rng.uniform(0, 0.2) * clouds(rng, size, rng.uniform(0.6, 1.1)))
-
-
-def table_top(rng: Generator, size: int) -> np.ndarray:
-    """Paper, felt, wood, a cutting mat, a checked cloth or speckled stone."""
-    base, style = colour(rng), rng.random()
-    if rng.random() < 0.25:
-        base = rng.uniform(0.6, 0.95) + rng.normal(0, 0.025, 3).astype(np.float32)
-    image = base * (1 + rng.uniform(0, 0.03) * clouds(rng, size, 0.6))
-    if style < 0.4:
-        return image
-    if style < 0.58:
-        return image + (base + 0.15) * rng.uniform(0.01, 0.12) * noise(rng, size, size / rng.uniform(1.5, 6))
-    if style < 0.83:
-        if rng.random() < 0.7:
-            base = np.array(colorsys.hsv_to_rgb(rng.uniform(0.03, 0.12), *rng.uniform(0.2, 0.9, 2)), np.float32)
-        grain = sum(rng.uniform(0, 0.09) * noise(rng, size, rng.uniform(1, 14), lines) for lines in (8, 35, 120))
-        grain -= rng.uniform(0, 0.3) * np.maximum(noise(rng, size, rng.uniform(3, 30), 90) - 1.2, 0)
-        return base * (1 + turned(rng, grain) * np.array([0.8, 1, 1.2], np.float32))
-    if style < 0.94:
-        pitch = rng.uniform(8, 110)
-        lines = (np.arange(size) % pitch < rng.choice([1.5, 3, pitch / 2])).astype(np.float32)
-        weave = turned(rng, (lines[:, None] + lines * (rng.random() < 0.75))[..., None] / 2)
-        return image + weave * rng.uniform(0.1, 0.7) * (colour(rng) - base)
-    return image + rng.uniform(0.05, 0.25) * (artwork(rng, size) - base)
-
-
-def cluttered_table(rng: Generator, size: int) -> np.ndarray:
-    """A table with, at times, the edge of a mat, a join between sheets and things that are not pieces."""
-    image = table_top(rng, size)
-    for _ in range(rng.choice(3, p=[0.55, 0.3, 0.15])):
-        beyond = np.zeros((size, size, 1), np.float32)
-        beyond[: int(size * rng.uniform(0.05, 0.5))] = 1
-        other = table_top(rng, size) if rng.random() < 0.6 else image * rng.uniform(0.85, 1.1)
-        beyond = np.rot90(turned(rng, beyond), rng.integers(4))
-        image = (image + beyond * (other - image)) * (1 - rng.uniform(0, 0.5) * (beyond != np.roll(beyond, 2, (0, 1))))
-    for _ in range(rng.choice([0, 1, 3, 8], p=[0.55, 0.2, 0.15, 0.1])):
-        drawn = np.zeros((size, size), np.uint8)
-        scribble(rng, drawn, np.full(3, 255.0), np.exp(rng.uniform(1, 4.8)), int(rng.integers(5)), False)
-        thing = drawn[..., None] / np.float32(255)
-        image *= 1 - rng.uniform(0, 0.4) * cv2.blur(np.roll(thing, 4, (0, 1)), (7, 7))[..., None]
-        image += thing * ((colour(rng) if rng.random() < 0.85 else artwork(rng, size)) - image)
-    return image.astype(np.float32)

@@ -1,10 +1,14 @@
-"""Train the piece finder: python -m training.train WORK_FOLDER OUT.onnx [--steps N] [--start WEIGHTS.pt]"""
+"""Train the piece finder: python -m training.train WORK_FOLDER OUT.onnx [--steps N] [--start EARLIER.onnx]
+
+A run that was stopped goes on from its last checkpoint in the work folder.
+"""
 
 import argparse
 from pathlib import Path
 
 import cv2
 import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -12,28 +16,33 @@ from torch.nn import functional
 from training.scenes import SIZE, paint_scenes, photographed
 
 WIDTHS = (16, 32, 48, 80)  # channels at 1/2, 1/4, 1/8 and 1/16 size: about 5,500 multiplications a pixel
-BATCH, CROP = 12, 160
+BATCH, CROP = 10, 128
 BUNDLE = 250  # scenes painted at a time
-STEPS_A_BUNDLE = 400  # new scenes keep arriving, so that none is learnt by heart
+FIRST_BUNDLES = 4
+STEPS_A_BUNDLE = 500  # new scenes keep arriving, so that none is learnt by heart
+RATE = 0.007  # of a kernel's size, by which one step changes it at most
+BIAS_RATE = 0.002
+WARMING = 100  # steps over which the rates rise
+MOMENTUM = 0.95
+DECAY = 0.02  # of the rate, by which kernels shrink at each step
 
 
 def _layer(before: int, after: int, stride: int = 1, spread: int = 1) -> nn.Module:
     # An even kernel keeps a halved map centred on the pixels that it stands for.
-    kernel = 4 if stride == 2 else 3
-    convolution = nn.Conv2d(before, after, kernel, stride, spread, spread, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+    convolution = nn.Conv2d(before, after, 4 if stride == 2 else 3, stride, spread, spread)
+    nn.init.kaiming_normal_(convolution.weight)
+    return nn.Sequential(convolution, nn.ReLU(inplace=True))
 
 
 class Finder(nn.Module):
-    """A small U-Net from RGB to the logits of face, core and built."""
+    """A small U-Net from RGB to the logits of face, core and built. Its layers are made in the order that they run."""
 
     def __init__(self) -> None:
         super().__init__()
         steps = list(zip((3, *WIDTHS), WIDTHS, strict=False))
         self.down = nn.ModuleList(nn.Sequential(_layer(a, b, stride=2), _layer(b, b)) for a, b in steps)
         self.wide = nn.ModuleList(_layer(WIDTHS[-1], WIDTHS[-1], spread=spread) for spread in (2, 2))
-        self.up = nn.ModuleList(nn.ConvTranspose2d(b, a, 2, 2) for a, b in steps[:0:-1])
-        self.blend = nn.ModuleList(_layer(a, a) for a, _ in steps[:0:-1])
+        self.up = nn.ModuleList(nn.Sequential(nn.ConvTranspose2d(b, a, 2, 2), _layer(a, a)) for a, b in steps[:0:-1])
         self.answer = nn.ConvTranspose2d(WIDTHS[0], 3, 4, 2, 1)
 
     def forward(self, maps: Tensor) -> Tensor:
@@ -43,9 +52,32 @@ class Finder(nn.Module):
             passed.append(maps)
         for wide in self.wide:
             maps = maps + wide(maps)
-        for up, blend, earlier in zip(self.up, self.blend, passed[-2::-1], strict=True):
-            maps = blend(up(maps) + earlier)
+        for (enlarge, blend), earlier in zip(self.up, passed[-2::-1], strict=True):
+            maps = blend(enlarge(maps) + earlier)
         return self.answer(maps)
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum, made orthogonal for each kernel. It needs far fewer steps than Adam.
+
+    PyTorch's own takes only matrices, and works in bfloat16, which most processors have to emulate.
+    """
+
+    def __init__(self, kernels: list[Tensor]) -> None:
+        super().__init__(kernels, {"lr": RATE})
+        for kernel in kernels:
+            self.state[kernel] = {"momentum": torch.zeros_like(kernel), "size": kernel.detach().norm()}
+
+    @torch.no_grad()
+    def step(self) -> None:
+        rate = self.param_groups[0]["lr"]
+        for kernel, state in self.state.items():
+            way = kernel.grad.lerp(state["momentum"].lerp_(kernel.grad, 1 - MOMENTUM), MOMENTUM).flatten(1)
+            way = way / (way.norm() + 1e-12)
+            for _ in range(5):  # Newton-Schulz
+                square = way @ way.T
+                way = 3.4445 * way + (2.0315 * square @ square - 4.775 * square) @ way
+            kernel.mul_(1 - DECAY * rate).sub_(way.view(kernel.shape) * (rate * state["size"] / (way.norm() + 1e-12)))
 
 
 def _bundle(work: Path, seed: int) -> np.ndarray:
@@ -58,7 +90,8 @@ def _bundle(work: Path, seed: int) -> np.ndarray:
 def _batch(rng: np.random.Generator, bundles: list[np.ndarray]) -> tuple[Tensor, Tensor]:
     crops = []
     for top, left in rng.integers(SIZE - CROP + 1, size=(BATCH, 2)):
-        scene = bundles[rng.integers(len(bundles))][rng.integers(BUNDLE)]
+        # The later bundles have been seen less, and are drawn more.
+        scene = bundles[int(len(bundles) * rng.random() ** 0.6)][rng.integers(BUNDLE)]
         crops.append(photographed(rng, scene[top : top + CROP, left : left + CROP]))
     both = torch.from_numpy(np.array(crops)).permute(0, 3, 1, 2)
     # The square root opens up dark pieces on dark tables. vision/pieces/network.py does the same.
@@ -67,9 +100,11 @@ def _batch(rng: np.random.Generator, bundles: list[np.ndarray]) -> tuple[Tensor,
 
 
 def _loss(logits: Tensor, truth: Tensor) -> Tensor:
-    # BuiltSides and the seams between touching pieces are few pixels, and decide whether a piece is found.
-    rim = (truth[:, :1] - truth[:, 1:2] - truth[:, 2:]).clamp(0, 1)
-    weight = (1 + 3 * functional.avg_pool2d(rim, 3, 1, 1)) * torch.tensor([1, 1, 0.4]).view(3, 1, 1)
+    # Rims and the seams between touching pieces are few pixels, and decide whether a piece is found.
+    face, core, built = truth.split(1, 1)
+    near = functional.avg_pool2d(torch.cat([(face - core - built).clamp(0, 1), built], 1), 3, 1, 1)
+    rim = near[:, :1] + 4 * near[:, 1:] * (1 - near[:, 1:])
+    weight = (1 + 3 * rim) * torch.tensor([1, 1, 0.3]).view(3, 1, 1)
     return functional.binary_cross_entropy_with_logits(logits.contiguous(), truth, weight)
 
 
@@ -77,46 +112,55 @@ def export(finder: Finder, out: Path) -> None:
     example = (torch.zeros(1, 3, CROP, CROP),)
     names = {"input_names": ["pixels"], "output_names": ["maps"]}
     sizes = {name: {2: "height", 3: "width"} for name in ("pixels", "maps")}
-    torch.onnx.export(finder.eval(), example, out, opset_version=13, dynamo=False, dynamic_axes=sizes, **names)
+    torch.onnx.export(finder, example, out, opset_version=13, dynamo=False, dynamic_axes=sizes, **names)
+
+
+def _take_weights(finder: Finder, earlier: Path) -> None:
+    graph = onnx.load(earlier).graph
+    weights = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer}
+    in_order = [weights[name] for node in graph.node if "Conv" in node.op_type for name in node.input[1:]]
+    finder.load_state_dict(dict(zip(finder.state_dict(), in_order, strict=True)))
 
 
 def train(work: Path, out: Path, steps: int, start: Path | None) -> None:
     torch.manual_seed(0)
-    rng = np.random.default_rng(0)
-    finder = Finder().to(memory_format=torch.channels_last)
+    finder, checkpoint, done = Finder().to(memory_format=torch.channels_last), work / "checkpoint.pt", 0
     if start:
-        finder.load_state_dict(torch.load(start))
-    optimiser = torch.optim.AdamW(finder.parameters(), weight_decay=0.02, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.04)
-    bundles = [_bundle(work, seed) for seed in range(3)]
-    recent = 0.0
-    for step in range(1, steps + 1):
-        pixels, truth = _batch(rng, bundles)
-        with torch.autocast("cpu", torch.bfloat16):
-            logits = finder.train()(pixels)
-        loss = _loss(logits.float(), truth)
-        optimiser.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(finder.parameters(), 1)
-        optimiser.step()
-        schedule.step()
-        recent += loss.item() / STEPS_A_BUNDLE
-        if step % STEPS_A_BUNDLE == 0 or step == steps:
-            print(f"step {step} of {steps}: loss {recent:.4f}", flush=True)
-            recent = 0.0
-            torch.save(finder.state_dict(), work / "finder.pt")
-            export(finder, out)
-            bundles.append(_bundle(work, len(bundles)))
+        _take_weights(finder, start)
+    kernels, biases = ([one for one in finder.parameters() if one.ndim == axes] for axes in (4, 1))
+    optimisers = {RATE: Muon(kernels), BIAS_RATE: torch.optim.Adam(biases, fused=True)}
+    parts = [finder, *optimisers.values()]
+    if checkpoint.exists():
+        done, states = torch.load(checkpoint)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    for first in range(done, steps, STEPS_A_BUNDLE):
+        rng, losses = np.random.default_rng(first), []
+        bundles = [_bundle(work, seed) for seed in range(FIRST_BUNDLES + first // STEPS_A_BUNDLE)]
+        for step in range(first + 1, min(first + STEPS_A_BUNDLE, steps) + 1):
+            pixels, truth = _batch(rng, bundles)
+            loss = _loss(finder(pixels), truth)
+            finder.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(finder.parameters(), 1)
+            for rate, optimiser in optimisers.items():
+                optimiser.param_groups[0]["lr"] = rate * min(step / WARMING, 1 - step / steps)
+                optimiser.step()
+            losses.append(loss.item())
+        print(f"step {step} of {steps}: loss {np.mean(losses):.4f}", flush=True)
+        torch.save((step, [part.state_dict() for part in parts]), checkpoint)
+        export(finder, out)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--steps", type=int, default=12_000)
-    parser.add_argument("--start", type=Path, help="weights to go on from")
+    parser.add_argument("--steps", type=int, default=30_000)
+    parser.add_argument("--start", type=Path, help="a network to go on from")
     given = parser.parse_args()
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     given.work.mkdir(parents=True, exist_ok=True)
     train(given.work, given.out, given.steps, given.start)
