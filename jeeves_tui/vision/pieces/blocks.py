@@ -15,12 +15,12 @@ from jeeves_tui.vision.pieces.network import READABLE, Maps
 from jeeves_tui.vision.pieces.silhouettes import Patch, patches, silhouettes, table_within
 from jeeves_tui.vision.pixels import resized
 
-MOST_PIECES = 20  # in a block: a larger one is a part of the built puzzle
+MOST_PIECES = 50  # in a block: a larger one is seldom moved about, and is a part of the built puzzle
 AREAS = 1.2, 1.5 * MOST_PIECES  # of a block's patch, in usual pieces: at a slant, the near ones are larger
 OTHER_SIZES = 0.78, 1.28  # of the usual side, which are tried for the same reason
 WELL_READ = 1.3, 3.0  # the mean misfit of the outer sides and the worst, under which no other reading is tried
 READ = 2.2, 7.0  # the same, above which the patch is no block
-COUNTS = 2, 3, 4.5, 7, 11, 17  # pieces that a block of unknown scale is tried as; each stands for those near it
+COUNTS = 2, 3, 4.5, 7, 11, 17, 26, 40  # pieces that a block of unknown scale is tried as; each stands for those near it
 SAMPLED = 3  # patches that are tried at an unknown scale, to bound the time
 MEETING = 0.2  # sides within which two pieces' corners are one
 GAP = 0.12  # share of the way between two pieces that shows table, from which a blank there is empty
