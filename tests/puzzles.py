@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from jeeves_tui.demo import cut_pieces, middle_of, paint_countryside, scatter_pieces
+from jeeves_tui.demo import cut_pieces, lay_piece, middle_of, paint_countryside, scatter_pieces
 from jeeves_tui.matching.evidence import Box, compute_evidence
 from jeeves_tui.matching.features import describe_pieces
 from jeeves_tui.solver.growth import settle
@@ -55,6 +55,16 @@ def patterned(seed, rows=6, cols=8):
     cut = painted(rows, cols)
     blots = np.random.default_rng(seed).integers(0, 256, (5 * rows, 5 * cols, 3), np.uint8)
     return Puzzle(rows, cols, cv2.resize(blots, cut.picture.shape[1::-1], interpolation=cv2.INTER_CUBIC), cut.outlines)
+
+
+def lay_block(table, puzzle, cells, x, y, turn):
+    """Draw these cells' pieces, joined, around a place. Returns the outline of each as it lies."""
+    middle = np.mean([middle_of(puzzle.outlines[cell]) for cell in cells], 0)
+    turning = cv2.getRotationMatrix2D((0, 0), turn, 1)[:, :2].T
+    laid = {cell: (puzzle.outlines[cell] - middle) @ turning + (x, y) for cell in cells}
+    for cell, outline in laid.items():
+        lay_piece(table, puzzle.picture, puzzle.outlines[cell], *middle_of(outline), turn)
+    return laid
 
 
 def nearest(answers, outline):

@@ -36,9 +36,8 @@ from jeeves_tui.session.rules import check_room, play
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Piece, Sighting, State
 from jeeves_tui.vision.photo import read_photo
+from jeeves_tui.vision.pieces.finder import BUILT_PART
 from jeeves_tui.wording import counted, letter
-
-BUILT_PART = "Left out pieces that are already joined. `jeeves table` takes them in."
 
 
 @dataclass(frozen=True)

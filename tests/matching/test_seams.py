@@ -21,8 +21,9 @@ def blank_pieces():
     """The features of blank pieces that lie upright, and each inner side's mate."""
     outlines = cut_pieces(COLS * CELL, ROWS * CELL, ROWS, COLS, 3)
     wobble = np.random.default_rng(0).normal
-    traced = [outlines[cell] + CELL + wobble(0, 0.1, outlines[cell].shape) for cell in np.ndindex(ROWS, COLS)]
-    features = describe_pieces(np.full(((ROWS + 2) * CELL, (COLS + 2) * CELL, 3), 200, np.uint8), traced)
+    apart = [outlines[row, col] + CELL * np.array([col + 1, row + 1]) for row, col in np.ndindex(ROWS, COLS)]
+    traced = [outline + wobble(0, 0.1, outline.shape) for outline in apart]
+    features = describe_pieces(np.full(((2 * ROWS + 1) * CELL, (2 * COLS + 1) * CELL, 3), 200, np.uint8), traced)
     facing = (
         4 * np.arange(ROWS * COLS)[:, None] + (np.arange(4) + np.rint(features.tilts / 90).astype(int)[:, None]) % 4
     )

@@ -18,6 +18,7 @@ from jeeves_tui.vision.pixels import resized
 MOST_PIECES = 50  # in a block: a larger one is seldom moved about, and is a part of the built puzzle
 AREAS = 1.2, 1.5 * MOST_PIECES  # of a block's patch, in usual pieces: at a slant, the near ones are larger
 OTHER_SIZES = 0.78, 1.28  # of the usual side, which are tried for the same reason
+LARGEST = 1.6  # of the usual side, for a loose piece: a square of four is twice as large
 WELL_READ = 1.3, 3.0  # the mean misfit of the outer sides and the worst, under which no other reading is tried
 READ = 2.2, 7.0  # the same, above which the patch is no block
 COUNTS = 2, 3, 4.5, 7, 11, 17, 26, 40  # pieces that a block of unknown scale is tried as; each stands for those near it
@@ -74,6 +75,11 @@ def block_side(image: np.ndarray, maps: Maps) -> float | None:
         if reading := _best_reading((silhouette, side) for silhouette in outlines for side in sides):
             return reading[1].size
     return None
+
+
+def may_be_block(blob: Blob) -> bool:
+    """Four pieces in a square can pass for one, of twice their side."""
+    return _best_reading([(blob.shape.outline, blob.shape.size / 2)]) is not None
 
 
 def _only_loose(patch: Patch, blobs: list[Blob], middles: np.ndarray) -> bool:
@@ -140,6 +146,7 @@ def _parted(
 
 def find_blocks(photo: np.ndarray, image: np.ndarray, maps: Maps, blobs: list[Blob], side: float) -> Iterator[Block]:
     """`image` is the photo at the size of its maps, where `side` is the usual piece's and the `blobs` were found."""
+    blobs = [blob for blob in blobs if blob.shape.size < LARGEST * side]
     middles = np.array([blob.shape.corners.mean(0) for blob in blobs], int).reshape(-1, 2)
     taken = np.zeros(maps.face.shape, bool)
     for patch in patches(maps.face, side, AREAS[0] * side**2, AREAS[1] * side**2):

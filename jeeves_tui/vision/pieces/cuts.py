@@ -5,6 +5,7 @@ them is laid along the cut, either way round, and bent onto the line. Where no l
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -20,6 +21,7 @@ AROUND = 7.0  # pixels over which the print's own detail is measured, to judge a
 GRAIN = 0.002  # curvature of the log brightness that any photo's noise has
 POINTS = 64  # along a cut
 MODELS = 6  # outer tabs that are tried along each cut
+FULL = 0.85  # of the usual tab's height: a lower one was traced badly, and would follow any line in the print
 SLIDES = np.linspace(-0.12, 0.12, 5)  # sides by which a tab is tried further along
 OFFSETS = np.linspace(-0.108, 0.108, 19)  # sides by which a cut may lie off the tab that it is bent from
 # Against a strength of at most 1 at each point:
@@ -59,7 +61,8 @@ def _models(lattice: Lattice) -> np.ndarray:
     """Complex cuts from 0 to 1: tabs to one side, as many to the other, and lastly a straight line."""
     sides = on_chord(np.array([as_complex(resample(as_points(one), POINTS)) for one in lattice.sides.values()]))
     bulges = sides.imag[np.arange(len(sides)), np.abs(sides.imag).argmax(1)]
-    best = [one for one in np.argsort(lattice.misfits) if abs(bulges[one]) > FLAT_WITHIN][:MODELS]
+    least = FULL * np.median(np.abs(bulges[np.abs(bulges) > FLAT_WITHIN]))
+    best = [one for one in np.argsort(lattice.misfits) if abs(bulges[one]) > least][:MODELS]
     tabs = np.where(bulges[best, None] > 0, sides[best], sides[best].conj())
     tabs[::2] = 1 - tabs[::2, ::-1].conj()  # a tab leans either way
     along = np.linspace(0, 1, POINTS)
@@ -72,7 +75,7 @@ def _models(lattice: Lattice) -> np.ndarray:
 def _best_paths(strengths: np.ndarray) -> np.ndarray:
     """For (..., points, offsets) strengths, the total of the best path to each."""
     totals = np.moveaxis(strengths - np.float32(STRAYING * (OFFSETS / OFFSETS[-1]) ** 2), (-2, -1), (0, 1)).copy()
-    for before, here in zip(totals, totals[1:], strict=False):
+    for before, here in pairwise(totals):
         best, bent = before.copy(), before - BENDING
         np.maximum(best[1:], bent[:-1], out=best[1:])
         np.maximum(best[:-1], bent[1:], out=best[:-1])

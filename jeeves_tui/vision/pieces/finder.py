@@ -9,7 +9,7 @@ import numpy as np
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.vision.outline import as_complex, reading_order
 from jeeves_tui.vision.pieces.blobs import CLEAN, Blob, find_blobs, sample_blobs
-from jeeves_tui.vision.pieces.blocks import Block, block_side, find_blocks
+from jeeves_tui.vision.pieces.blocks import Block, block_side, find_blocks, may_be_block
 from jeeves_tui.vision.pieces.network import READABLE, Maps, look_again, read_maps
 from jeeves_tui.vision.pieces.plain import with_plain_pieces
 from jeeves_tui.vision.pieces.rectangles import find_rectangles
@@ -33,6 +33,8 @@ BLOCK_GLANCES = (900, 300)  # pixels along the photo, for a table of blocks and 
 SAME_SIDE = 1.2  # ratio within which two estimates of the side agree
 FEW = 3  # clean pieces, under which a block may have passed for one
 TINY = 30  # pixels a side in the photo, under which the print cannot be read
+
+BUILT_PART = "Left out pieces that are already joined. `jeeves table` takes them in."
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,7 @@ def _sift(blobs: list[Blob], joined: list[Blob], maps: Maps) -> tuple[list[Blob]
             "If a piece is missing, lay it on a plain surface of another colour, in even light."
         )
     if (maps.built > 0.7).sum() > 6 * np.median([*areas] or [blob.area for blob in joined]):
-        notes.append("Left out pieces that are already joined. `jeeves table` takes them in.")
+        notes.append(BUILT_PART)
     return pieces, cut + clumps + others, notes
 
 
@@ -167,7 +169,7 @@ class _Look:
         clean = [blob for blob in self.blobs if blob.shape.misfit < CLEAN and _tabs(blob) > 1]
         alike = [blob for blob in clean if abs(np.log(blob.shape.size / self.side)) < np.log(SAME_SIDE)]
         rest = np.count_nonzero(self.maps.face > 0.5) - sum(blob.area for blob in alike)
-        return len(alike) < FEW and rest > self.side**2 / 2
+        return len(alike) < FEW and (rest > self.side**2 / 2 or any(map(may_be_block, alike)))
 
 
 def _look(photo: np.ndarray, side: float, progress: Progress) -> _Look:

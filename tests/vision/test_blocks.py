@@ -1,0 +1,72 @@
+import cv2
+import numpy as np
+import pytest
+
+from jeeves_tui.demo import bare_table, lay_piece, middle_of
+from jeeves_tui.vision.outline import filled
+from jeeves_tui.vision.pieces.finder import BUILT_PART, find_pieces
+from tests.puzzles import lay_block, painted
+
+ELL = [(2, 2), (3, 2), (3, 3)]
+SQUARE = [(3, 5), (3, 6), (4, 5), (4, 6)]
+RING = [(row, col) for row in (1, 2, 3) for col in (1, 2, 3) if (row, col) != (2, 2)]
+
+
+def with_blocks(*blocks, loose=0):
+    puzzle, table, laid = painted(), bare_table(380 * len(blocks), 520), {}
+    for number, cells in enumerate(blocks):
+        laid |= lay_block(table, puzzle, cells, 190 + 380 * number, 190, 25 + 100 * number)
+    for number in range(loose):
+        laid |= lay_block(table, puzzle, [(5, 2 * number + 1)], 70 + 125 * number, 440, 40 * number)
+    return table, laid
+
+
+def cells_of(finds, laid):
+    return [min(laid, key=lambda cell: np.hypot(*(middle_of(laid[cell]) - middle_of(one)))) for one in finds.outlines]
+
+
+@pytest.mark.parametrize(
+    ("blocks", "loose"), [([ELL, SQUARE], 3), ([ELL, SQUARE], 0), ([ELL[:2]], 3), ([RING], 3), ([SQUARE], 0)]
+)
+def test_each_piece_of_a_block_has_its_outline_and_joins(blocks, loose):
+    table, laid = with_blocks(*blocks, loose=loose)
+    finds = find_pieces(table)
+    cells = cells_of(finds, laid)
+    assert sorted(cells) == sorted(laid)
+    true, traced = (
+        np.array([filled(one, *table.shape[1::-1]) for one in some]) for some in (map(laid.get, cells), finds.outlines)
+    )
+    assert np.mean((true & traced).sum((1, 2)) / (true | traced).sum((1, 2))) > 0.85
+    meeting = {
+        frozenset((one, other))
+        for block in blocks
+        for one in block
+        for other in block
+        if np.abs(np.subtract(one, other)).sum() == 1
+    }
+    assert {frozenset((cells[one], cells[other])) for one, other in finds.joins} == meeting
+    assert finds.notes == []
+
+
+def test_edge_pieces_back_to_back_are_not_joined():
+    puzzle, table = painted(), bare_table(400, 400)
+    for number in range(3):
+        lay_block(table, puzzle, [(5, 2 * number + 1)], 70 + 125 * number, 320, 40 * number)
+    for cell, turn in ((0, 2), 0), ((0, 5), 180):
+        outline = puzzle.outlines[cell]
+        from_edge = middle_of(outline) - (outline[0] + outline[1]) / 2
+        lay_piece(
+            table, puzzle.picture, outline, *(200, 130) + (from_edge + np.array([0, 1])) * (-1 if turn else 1), turn
+        )
+    finds = find_pieces(table)
+    assert (len(finds.outlines), finds.joins) == (5, [])
+
+
+def test_a_large_built_part_is_left_out_with_a_note():
+    puzzle, table = painted(8, 10), bare_table(860, 760)
+    lay_block(table, puzzle, [(row, col) for row in range(7) for col in range(9)], 430, 300, 0)
+    for number in range(5):
+        lay_block(table, puzzle, [(7, 2 * number)], 100 + 150 * number, 680, 40 * number)
+    finds = find_pieces(cv2.resize(table, None, fx=0.7, fy=0.7, interpolation=cv2.INTER_AREA))
+    assert len(finds.outlines) == 5
+    assert BUILT_PART in finds.notes
