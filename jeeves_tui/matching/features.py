@@ -175,7 +175,7 @@ def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bo
         seams=to_lab(seams),
         oblongs=np.log(abs(across) / abs(down)),
         spots=spots,
-        shades=_shades(tables, ~inner.any(1) & (not tiles)),
+        shades=_shades(tables, (inner.max(1) == 0) & (not tiles)),
         clipped=np.array([_touches_edge(shape, photo) for shape in shapes]),
         misfits=np.array([shape.misfit for shape in shapes]),
         face_down=np.zeros(len(shapes), bool),

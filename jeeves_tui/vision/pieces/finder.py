@@ -168,7 +168,7 @@ class _Look:
         """Whether its side may be that of a block, as few pieces bear it out and something larger is unexplained."""
         clean = [blob for blob in self.blobs if blob.shape.misfit < CLEAN and _tabs(blob) > 1]
         alike = [blob for blob in clean if abs(np.log(blob.shape.size / self.side)) < np.log(SAME_SIDE)]
-        rest = np.count_nonzero(self.maps.face > 0.5) - sum(blob.area for blob in alike)
+        rest = int(np.count_nonzero(self.maps.face > 0.5)) - sum(blob.area for blob in alike)
         return len(alike) < FEW and (rest > self.side**2 / 2 or any(map(may_be_block, alike)))
 
 
