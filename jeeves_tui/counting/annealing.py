@@ -2,7 +2,7 @@
 
 Before each piece of an order let f pieces touch the built part and u not yet. Weigh the order by the product of
 1 / (f + L u). At level L = 0 that is its chance under growth at a random place on the frontier, so the weights add up
-to 1. At L = 1 all orders weigh the same, so the weights add up to the count over (n - s)!. A few orders, the particles,
+to 1. At L = 1 all orders weigh the same, so the weights add up to the count over (n - s)!. Eight orders, the particles,
 are carried slowly from 0 to 1, and the change in their weights is the estimate.
 
 Importing this compiles the moves, or loads them from numba's cache.
@@ -15,12 +15,13 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 from scipy.special import logsumexp
 
-from jeeves_tui.counting.annealing_moves import DRAWS, NEVER, advance
+from jeeves_tui.counting.annealing_moves import NEVER, SPARE, SWEEP_DRAWS, advance
 from jeeves_tui.counting.board import Board, Cell
+from jeeves_tui.counting.methods.compiler import LANES
 
-PARTICLES = 4  # few and slow beats many and fast; fewer than DRAWS, since each needs its own row of noise
-EASING = 3  # the level is the share done to this power, as orders change most near 0; 2 and 4 scatter the runs more
-SLICE = 30_000  # pieces times steps between looks at the stop signal: about 10 ms
+SWEEPS = 4  # of moves in a step: these take as long as its sorting, and from 2 to 8 do about as well
+EASING = 3  # the level is the share done to this power, as orders change most near 0; from 2 to 5 do about as well
+SLICE = 30_000  # pieces times steps between looks at the stop signal: about 7 ms
 MARGIN = 2  # empty cells round the board: a move looks at its neighbours' neighbours
 PULL = 3.0  # log odds of being first for each step nearer the other pieces: 2 is exact on a row, and squares show 4
 LANDMARKS = 300  # pieces from which distances are measured: enough to find the middle
@@ -45,27 +46,31 @@ class Annealing:
     def run(self, steps: int, random: np.random.Generator, look: Callable[[float], None]) -> float:
         """The log10 of one estimate. `look` is told the share done, and may raise to stop the run."""
         pieces, seeds = len(self.cells), len(self.seeds) or 1
-        times = np.full((PARTICLES, self.size), NEVER)
-        times[:, self.cells] = [self._grown(random) for _ in range(PARTICLES)]
-        caps = np.where((times > 0) & (times < NEVER), NEVER, 0.0)
-        weights = np.zeros(PARTICLES)
-        stride = SLICE // pieces
+        grown = np.full((self.size, LANES), NEVER, np.float32)
+        grown[self.cells] = np.transpose([self._grown(random) for _ in range(LANES)])
+        times, starts = grown.ravel(), grown.argmin(axis=0) * LANES
+        caps = np.where((times > 0) & (times < NEVER), NEVER, 0).astype(np.float32)
+        weights = np.zeros(LANES)
+        board = self.sweep * LANES, self.width * LANES, seeds, starts, self.leanings, self.degrees
+        stride = SLICE // (pieces + SPARE)
+        noise = np.empty((min(stride, steps), 1 + SWEEPS * SWEEP_DRAWS, pieces + SPARE), np.float32)
         for done in range(0, steps, stride):
             look(done / steps)
             levels = (np.arange(done, min(done + stride, steps) + 1) / steps) ** EASING
-            noise = random.standard_exponential((len(levels) - 1, DRAWS, pieces + 1))
-            advance(times, caps, weights, self.sweep, self.width, self.leanings, self.degrees, levels, noise)
+            _draw_exponentials(random, noise[: len(levels) - 1])
+            advance(times, caps, weights, *board, levels.astype(np.float32), noise)
         orders = math.lgamma(pieces - seeds + 1) + math.lgamma(seeds + 1)
-        return float(logsumexp(weights) - math.log(PARTICLES) + orders) / math.log(10)
+        return float(logsumexp(weights) - math.log(LANES) + orders) / math.log(10)
 
     def _flat(self, cell: Cell) -> int:
         return (cell[0] + MARGIN) * self.width + cell[1] + MARGIN
 
     def _grown(self, random: np.random.Generator) -> np.ndarray:
-        """The pieces' times at level 0, where each follows its first neighbour after an exponential wait."""
+        """The pieces' turns at level 0, where each follows its first neighbour after an exponential wait."""
         seeds = self.seeds or [random.choice(len(self.cells), p=np.exp(self.leanings[self.cells]))]
         waits = random.standard_exponential(len(self.cells))
-        return csgraph.dijkstra(self._graph(waits[self.links[1]]), indices=seeds, min_only=True)
+        times = csgraph.dijkstra(self._graph(waits[self.links[1]]), indices=seeds, min_only=True)
+        return np.unique(times, return_inverse=True)[1]  # only the order is kept, and ranks cannot round to a tie
 
     def _leanings(self) -> np.ndarray:
         """Each cell's log chance of being first at level 0, which the weights undo by level 1.
@@ -81,3 +86,11 @@ class Annealing:
 
     def _graph(self, lengths: np.ndarray) -> csr_array:
         return csr_array((lengths, tuple(self.links.astype(np.int32))))
+
+
+def _draw_exponentials(random: np.random.Generator, noise: np.ndarray) -> None:
+    """Quicker than `standard_exponential`, which would take as long as the moves that it feeds."""
+    random.random(dtype=np.float32, out=noise)
+    np.subtract(1, noise, out=noise)
+    np.log(noise, out=noise)
+    np.negative(noise, out=noise)

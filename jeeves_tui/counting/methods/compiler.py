@@ -8,7 +8,7 @@ import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic, register_jitable
 
-LANES = 8  # sums worked out side by side, each with its own modulus and z
+LANES = 8  # worked on side by side: sums, each with its own modulus and z, or the particles of annealing
 
 Kernel = Callable[..., Any]
 
