@@ -52,10 +52,10 @@ from jeeves_tui.session.grid import (
     parse_corners,
     parse_count,
     parse_grid,
-    read_count,
 )
 from jeeves_tui.session.shelf import Summary, check_new_name, free_name, last_session, list_sessions, summarise
 from jeeves_tui.session.state import Piece, Sighting, State
+from jeeves_tui.sizes import read_count
 
 __all__ = [
     "CROP_SIDE",

@@ -6,15 +6,13 @@ from math import ceil, sqrt
 from typing import NamedTuple
 
 from jeeves_tui.errors import InputError
-from jeeves_tui.sizes import parse_size
+from jeeves_tui.sizes import parse_size, read_count
 
 MOST_CELLS = 10_000  # twice the largest puzzle that fits a dining table
 LONGEST_SIDE = 200  # pieces: four metres of puzzle, and the box's picture is laid out at 32 pixels to each
 FARTHEST_CORNER = 100_000  # pixels: several times the side of the largest photo
 LEAST_ART = 8  # pixels across: anything thinner is a line, not a picture
 USUAL_SHAPE = 1.4  # a puzzle's width over its height: it gives 19x27 for 500 pieces, and 27x38 for 1,000
-
-_COUNT = re.compile(r"\s*(\d{1,3}(?:[,. ]\d{3}){1,2}|\d{1,9})\s*(?:pieces|pcs)?\s*", re.IGNORECASE)
 
 Cell = tuple[int, int]  # row and column, from 0
 Point = tuple[float, float]
@@ -66,12 +64,6 @@ def check_grid(grid: Grid) -> Grid:
     if grid.cells > MOST_CELLS:
         raise InputError(f"A {grid} grid has {grid.cells:,} pieces, and the limit is {MOST_CELLS:,}.")
     return grid
-
-
-def read_count(text: str) -> int | None:
-    """A piece count as people type it, such as `1,000` or `500 pieces`. None if it is no count."""
-    match = _COUNT.fullmatch(text)
-    return int(re.sub(r"\D", "", match[1])) if match else None
 
 
 def parse_count(text: str) -> int:
