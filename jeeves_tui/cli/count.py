@@ -11,14 +11,13 @@ from jeeves_tui.cli import INTERRUPTED
 from jeeves_tui.cli.options import Json
 from jeeves_tui.cli.terminal import say, say_json, warn, watching
 from jeeves_tui.errors import InputError
-from jeeves_tui.sizes import parse_size
 
 commands = typer.Typer()
 
 
 @commands.command()
 def count(
-    grid: Annotated[list[str], Argument(metavar="RxC", help="Rows and columns, such as 5x5 or 27x38.")],
+    grid: Annotated[list[str], Argument(metavar="RxC", help="Rows and columns, such as 27x38, or a piece count.")],
     seeds: Annotated[
         list[str] | None, Option("--seeds", metavar="'R,C ...'", help="Also count from these first pieces.")
     ] = None,
@@ -33,12 +32,15 @@ def count(
 ) -> None:
     """Count the orders in which a grid can be assembled. Ctrl+C stops with the estimates so far."""
     from jeeves_tui.counting.board import Board
+    from jeeves_tui.counting.typed import parse_grid, piece_count
 
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"The time limit is a number of seconds above 0, not {seconds:g}.")
-    rows, cols = parse_size(" ".join(grid))
+    rows, cols = parse_grid(typed := " ".join(grid))
     board = Board(rows, cols, frozenset(_cells(holes or [], rows, cols)))
     own = {"own": board.checked(_cells(seeds, rows, cols))} if seeds else {}
+    if piece_count(typed):
+        warn([f"That count is taken as {rows}x{cols}. Give rows x columns if your puzzle differs."])
 
     from jeeves_tui.cli import count_answers
     from jeeves_tui.counting.document import document

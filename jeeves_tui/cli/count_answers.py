@@ -1,14 +1,18 @@
 """What `jeeves count` prints for people to read."""
 
 import math
+import shutil
+import textwrap
 from collections.abc import Iterator
 
-from jeeves_tui.counting import islands, wording
+from jeeves_tui.counting import islands, verdict, wording
 from jeeves_tui.counting.estimates import Estimate
 from jeeves_tui.counting.survey import Survey
 from jeeves_tui.counting.wording import Count
+from jeeves_tui.wording import counted
 
 NAMES = {"corner": "one corner", "four_corners": "four corners", "centre": "the centre", "own": "your seeds"}
+UNWRAPPED = 1000, 24  # characters and lines of a pipe, in which the answer stays on one line
 LABEL = 33  # characters: the longest label and a gap
 CHART = 30  # characters in the longest bar
 LISTED = 30  # exact counts by islands: more than this, as a long strip has, are charted unless --digits is given
@@ -24,9 +28,15 @@ def lines(survey: Survey, every_digit: bool) -> Iterator[str]:
         bar = "" if isinstance(count, int) else f", {wording.error_bar(count)}"
         return f"{label:{LABEL}}{wording.number(count, every_digit)}{bar}"
 
-    holes = f" with {_several(len(board.holes), 'hole')}" if board.holes else ""
+    centre = survey.from_seeds["centre"]
+    answer = verdict.answer(board, centre, survey.from_seeds["four_corners"])
+    yield from textwrap.wrap(answer, shutil.get_terminal_size(UNWRAPPED).columns)
+    yield verdict.MEANING
+    yield verdict.CAVEAT
+    yield ""
+    holes = f" with {counted(len(board.holes), 'hole')}" if board.holes else ""
     kind = "Every count is exact." if survey.exact else "Figures with 'about' or 'roughly' are estimates."
-    yield f"{board.rows}x{board.cols}{holes}, {_several(pieces, 'piece')}. {kind}"
+    yield f"{board.rows}x{board.cols}{holes}, {counted(pieces, 'piece')}. {kind}"
     yield ""
     yield row("All orders", math.factorial(pieces))
     yield row("Connected, from any first piece", survey.connected)
@@ -34,11 +44,16 @@ def lines(survey: Survey, every_digit: bool) -> Iterator[str]:
         yield row(f"From {NAMES[name]}", count)
         if (seeds := len(survey.seeds[name])) > 1:
             yield row("  without the seeds' own orders", wording.unordered(count, seeds))
+    if survey.border_first:
+        yield row("Border first", survey.border_first.orders)
     yield ""
-    yield _verdict(survey.from_seeds["centre"], survey.from_seeds["four_corners"])
+    if survey.border_first:
+        yield verdict.beside_centre("Border first", survey.border_first.orders, centre)
+    if "own" in survey.from_seeds:
+        yield verdict.beside_centre("Your start", survey.from_seeds["own"], centre)
     yield _connected_share(survey)
     if len(board.four_corners) < 4:
-        yield f"This board has only {_several(len(board.four_corners), 'corner piece')}."
+        yield f"This board has only {counted(len(board.four_corners), 'corner piece')}."
     for name, cells in survey.seeds.items():
         if board.touching(cells):
             yield f"Some of {'your seeds' if name == 'own' else 'the corners'} touch. They are counted all the same."
@@ -53,53 +68,35 @@ def lines(survey: Survey, every_digit: bool) -> Iterator[str]:
         sample = f"Of {islands.SAMPLES:,} sampled orders:"
         yield "Of all orders (--digits lists every count):" if survey.by_extra_islands else sample
         yield from _chart(survey.shares)
-    yield ""
-    yield "More orders does not mean an easier puzzle."
 
 
 def doubts(survey: Survey) -> Iterator[str]:
-    if None in _bars(survey):
+    if math.isinf(_widest(survey)):
         yield "There was too little time for every error bar. A figure without one is probably"
         yield "low, perhaps by many powers of ten. A longer --time-limit sharpens it."
 
 
 def so_far(survey: Survey) -> str:
     """The line of progress while estimates sharpen."""
-    bars = _bars(survey)
-    widest = None if None in bars else max(filter(None, bars), default=None)
-    return f"Estimating: {wording.error_bar(Estimate(0, widest))}"
+    centre, corners = survey.from_seeds["centre"], survey.from_seeds["four_corners"]
+    if verdict.apart(centre, corners):
+        ahead = "the centre leaves" if wording.log10(centre) > wording.log10(corners) else "the corners leave"
+        return f"Estimating: {ahead} {verdict.ratio(centre, corners)} times as many"
+    widest = _widest(survey)
+    return f"Estimating: {wording.error_bar(Estimate(0, None if math.isinf(widest) else widest))}"
 
 
-def _bars(survey: Survey) -> list[float | None]:
-    return [_bar(count) for count in (survey.connected, *survey.from_seeds.values())]
-
-
-def _bar(count: Count) -> float | None:
-    return 0 if isinstance(count, int) else count.plus_minus
-
-
-def _verdict(centre: Count, corners: Count) -> str:
-    if centre == corners:
-        return "The centre and four corners leave as many ways as each other."
-    lead = wording.log10(centre) - wording.log10(corners)
-    one, other = _bar(centre), _bar(corners)
-    if one is None or other is None or abs(lead) < math.hypot(one, other):
-        return "The estimates cannot yet tell if the centre or four corners leave more ways."
-    times = _figure(abs(lead), math.hypot(one, other))
-    if lead > 0:
-        return f"The centre leaves {times} times as many ways as four corners."
-    return f"Four corners leave {times} times as many ways as the centre."
+def _widest(survey: Survey) -> float:
+    return max(map(wording.doubt, survey.counts))
 
 
 def _connected_share(survey: Survey) -> str:
     rarity = math.log10(math.factorial(len(survey.board.cells))) - wording.log10(survey.connected)
     if rarity <= 0:
         return "Every order stays connected."
-    return f"One order in {_figure(rarity, _bar(survey.connected))} stays connected."
-
-
-def _figure(log10: float, bar: float | None) -> str:
-    return wording.power(log10) if bar == 0 else wording.number(Estimate(log10, bar))
+    sigma = survey.connected
+    one_in = wording.power(rarity) if isinstance(sigma, int) else wording.number(sigma._replace(log10=rarity))
+    return f"One order in {one_in} stays connected."
 
 
 def _chart(shares: list[float]) -> Iterator[str]:
@@ -109,7 +106,3 @@ def _chart(shares: list[float]) -> Iterator[str]:
     for low, share in bands.items():
         label = f"{low}-{low + step - 1}" if step > 1 else str(low)
         yield f"{label:>9} {share:6.1%}  {'#' * round(CHART * share / max(bands.values()))}".rstrip()
-
-
-def _several(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"

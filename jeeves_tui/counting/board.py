@@ -10,6 +10,7 @@ from jeeves_tui.errors import InputError
 Cell = tuple[int, int]  # row and column, from 0
 
 MOST_PIECES = 6000  # as large as boxed puzzles commonly come
+TOO_MANY = f"A board can have at most {MOST_PIECES:,} pieces."
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Board:
         if self.rows < 1 or self.cols < 1:
             raise InputError("A board needs at least one row and one column.")
         if self.rows * self.cols - len(self.holes) > MOST_PIECES:
-            raise InputError(f"A board can have at most {MOST_PIECES:,} pieces.")
+            raise InputError(TOO_MANY)
         if not all(0 <= row < self.rows and 0 <= col < self.cols for row, col in self.holes):
             raise InputError(f"A hole lies outside the {self.rows}x{self.cols} board.")
         if not self.cells:
@@ -66,6 +67,22 @@ class Board:
         """The middle piece; on an even side, the first of the middle two."""
         return (self._nearest(((self.rows - 1) // 2, (self.cols - 1) // 2)),)
 
+    @cached_property
+    def frame(self) -> "Board":
+        """The border alone: the pieces that meet the outside, or a hole open to it, if only at a corner.
+
+        Counting corners keeps it in one part where it turns round such a hole.
+        """
+        rows, cols = range(-1, self.rows + 1), range(-1, self.cols + 1)
+        waiting = [*product(rows, (-1, self.cols)), *product((-1, self.rows), cols)]
+        met = set(waiting)
+        while waiting:
+            row, col = waiting.pop()
+            fresh = set(product((row - 1, row, row + 1), (col - 1, col, col + 1))) - met
+            met |= fresh
+            waiting += fresh & self.holes
+        return Board(self.rows, self.cols, self.holes | (set(self.cells) - met))
+
     def images(self, cell: Cell) -> set[Cell]:
         """The cell and its mirror images, which all leave the same count."""
 
@@ -95,3 +112,7 @@ class Board:
         if place in self:
             return place
         return min(self.cells, key=lambda cell: (cell[0] - place[0]) ** 2 + (cell[1] - place[1]) ** 2)
+
+
+Seeds = tuple[Cell, ...]
+Start = Seeds | Board | None  # tau from these seeds; sigma of this part of the board; or sigma of the whole

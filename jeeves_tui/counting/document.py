@@ -20,6 +20,11 @@ def document(survey: Survey) -> dict[str, Any]:
     def written(count: Count) -> str | dict[str, Any]:
         return wording.digits(count) if survey.exact and isinstance(count, int) else logarithm(count)
 
+    cells, orders = dict(survey.seeds), dict(survey.from_seeds)
+    unordered = {name: wording.unordered(count, len(cells[name])) for name, count in orders.items()}
+    if survey.border_first:
+        cells["border_first"] = board.frame.cells
+        orders["border_first"], unordered["border_first"] = survey.border_first
     return {
         "rows": board.rows,
         "cols": board.cols,
@@ -28,13 +33,10 @@ def document(survey: Survey) -> dict[str, Any]:
         "total": written(math.factorial(len(board.cells))),
         "connected": written(survey.connected),
         "by_extra_islands": [written(count) for count in (survey.connected, *(counts or [])[1:])],
-        "seeds": {name: written(count) for name, count in survey.from_seeds.items()},
-        "seeds_unordered": {
-            name: written(wording.unordered(count, len(survey.seeds[name])))
-            for name, count in survey.from_seeds.items()
-        },
-        "seed_cells": {name: _cells(cells) for name, cells in survey.seeds.items()},
-        "seeds_touch": {name: board.touching(cells) for name, cells in survey.seeds.items()},
+        "seeds": {name: written(count) for name, count in orders.items()},
+        "seeds_unordered": {name: written(count) for name, count in unordered.items()},
+        "seed_cells": {name: _cells(seeds) for name, seeds in cells.items()},
+        "seeds_touch": {name: board.touching(seeds) for name, seeds in cells.items()},
         "extra_islands": {
             "mean": str(mean),
             "variance": str(variance),

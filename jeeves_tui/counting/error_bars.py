@@ -8,7 +8,7 @@ import numpy as np
 
 SPAN = 4  # runs up to this many times shorter than the longest are pooled with it
 FEWEST_RUNS = 12  # fewer say too little about their own spread
-WIDEST_SPREAD = 0.8  # decades between runs: past this, the mean rests on lucky runs too rare to have been seen
+WIDEST_SPREAD = 1.6  # decades between runs: past this a bar would pass a factor of 1,000, and begins to miss
 STANDARD_ERRORS = 3  # two are too few, since the runs are skewed
 FINEST = 0.001  # decades: the precision to which estimates are given
 

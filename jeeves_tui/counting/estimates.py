@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from jeeves_tui.counting import cache
-from jeeves_tui.counting.board import Board, Cell
+from jeeves_tui.counting.board import Board, Cell, Seeds
 from jeeves_tui.counting.error_bars import FINEST, Estimate, Run, pooled
 from jeeves_tui.counting.methods.cores import available
 from jeeves_tui.progress import Progress, Stopped, unwatched
@@ -22,13 +22,14 @@ if TYPE_CHECKING:
 
 __all__ = ["Estimate", "Start", "sharpen", "sharpen_all"]
 
-Start = Iterable[Cell] | None  # the seeds, or None for any first piece
+Start = Iterable[Cell] | Board | None  # the seeds; a part of the board, for its sigma; or None for any first piece
 
 FIRST_STEPS = 30  # in the first run, which takes a twentieth of a second on the largest board
 GROWTH = 2 ** (1 / 8)  # from each run to the next, so that about 16 are pooled
 HASTE = 2 ** (1 / 2)  # the growth while runs are far too short to give a bar
-HOPELESS = 1.5  # decades between the latest runs that show them to be far too short
+HOPELESS = 2.5  # decades between the latest runs that show them to be far too short
 SHARP = 0.005  # decades, about 1%: nothing shown would change with more work
+FAVOUR = 3  # times the work that the centre and four corners get, since the verdict waits for them alone
 MOST_CORES = 4  # more runs at once would only be more short ones
 LOOK = 0.05  # seconds between reports of progress
 
@@ -66,8 +67,8 @@ def sharpen_all(
     The work stops when `progress` raises or the iterator is closed, and finished runs stay in the cache.
     """
     began = time.monotonic()
-    chosen = [None if seeds is None else board.checked(seeds) for seeds in starts]
-    figures = {seeds: _Figure(board, seeds, cached) for seeds in chosen}
+    chosen = [_question(board, start) for start in starts]
+    figures = {question: _Figure(*question, cached) for question in chosen}
     random = random or np.random.default_rng()
     cores = min(available(), MOST_CORES)
     finished: queue.SimpleQueue[tuple[_Figure, Run | Exception]] = queue.SimpleQueue()
@@ -75,11 +76,11 @@ def sharpen_all(
     running, fresh = 0, True
     try:
         while True:
-            known = [estimate for seeds in chosen if (estimate := figures[seeds].estimate)]
+            known = [estimate for question in chosen if (estimate := figures[question].estimate)]
             if fresh and len(known) == len(chosen):
                 yield known
-            if not any(figure.annealing for figure in figures.values()):  # compiling does not use up the time
-                began = time.monotonic()
+            if not any(figure.annealing for figure in figures.values()):  # compiling uses at most half the time
+                began = max(began, time.monotonic() - seconds / 2)
             spent = time.monotonic() - began
             blunt = [figure for figure in figures.values() if figure.bar > enough]
             if not blunt or (spent >= seconds and len(known) == len(chosen)):
@@ -103,14 +104,20 @@ def sharpen_all(
 
 def seconds_spent(board: Board, starts: Sequence[Start]) -> float:
     """The work that the cache holds for these starts, in seconds on one core."""
-    chosen = {None if seeds is None else board.checked(seeds) for seeds in starts}
-    return sum(run.seconds for seeds in chosen for run in cache.load_runs(board, seeds))
+    chosen = {_question(board, start) for start in starts}
+    return sum(run.seconds for question in chosen for run in cache.load_runs(*question))
+
+
+def _question(board: Board, start: Start) -> tuple[Board, Seeds | None]:
+    if start is None or isinstance(start, Board):
+        return start or board, None
+    return board, board.checked(start)
 
 
 class _Figure:
     """One count, and its runs so far."""
 
-    def __init__(self, board: Board, seeds: tuple[Cell, ...] | None, cached: bool) -> None:
+    def __init__(self, board: Board, seeds: Seeds | None, cached: bool) -> None:
         self.board, self.seeds, self.cached = board, seeds, cached
         self.runs = cache.load_runs(board, seeds) if cached else []
         self.estimate = pooled(self.runs) if self.runs else None
@@ -118,6 +125,7 @@ class _Figure:
             self.estimate = Estimate(math.lgamma(placed + 1) / math.log(10), FINEST)
         self._longest = max((run.steps for run in self.runs), default=0)  # runs under way included
         self.annealing: Annealing | None = None
+        self._favour = FAVOUR if seeds in (board.centre, board.four_corners) else 1
         self._preparing = threading.Lock()
 
     @property
@@ -127,7 +135,7 @@ class _Figure:
     @property
     def claim(self) -> float:
         """Lowest for the figure that should run next: wide bars get more of the time, but never all of it."""
-        return self._longest / min(self.bar, 1)
+        return self._longest / min(self.bar, 1) / self._favour
 
     @property
     def next_steps(self) -> int:

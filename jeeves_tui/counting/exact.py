@@ -6,7 +6,7 @@ from functools import partial
 from math import comb, factorial
 
 from jeeves_tui.counting import cache
-from jeeves_tui.counting.board import Board, Cell
+from jeeves_tui.counting.board import Board, Cell, Start
 from jeeves_tui.counting.methods import components, covering, network, strips
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress, unwatched
@@ -48,6 +48,13 @@ def from_seeds(board: Board, seeds: Iterable[Cell], progress: Progress = unwatch
     return factorial(len(chosen)) * _counts(board, chosen, progress, cached)[0]
 
 
+def from_start(board: Board, start: Start, progress: Progress = unwatched, *, cached: bool = True) -> int:
+    """Tau or sigma, whichever the start stands for."""
+    if isinstance(start, tuple):
+        return from_seeds(board, start, progress, cached=cached)
+    return by_extra_islands(start or board, progress, cached=cached)[0]
+
+
 def ordering_polynomial(counts: Sequence[int]) -> list[Fraction]:
     """The coefficients of P, lowest power first: P(x) is the sum of A_k (x + 1)^k / n!."""
     orders = sum(counts)
@@ -69,6 +76,8 @@ def _counts(board: Board, seeds: tuple[Cell, ...], progress: Progress, cached: b
 
 
 def _worked_out(board: Board, seeds: tuple[Cell, ...], progress: Progress) -> list[int]:
+    if len({*seeds, *(near for seed in seeds for near in board.neighbours(seed))}) == len(board.cells):
+        return [factorial(len(board.cells) - len(seeds))]  # every piece touches a seed
     small = len(board.cells) <= covering.MOST_PIECES
     if small and (counts := covering.counts(network.of_board(board, seeds), progress)):
         return counts

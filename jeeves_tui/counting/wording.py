@@ -20,6 +20,11 @@ def log10(count: Count) -> float:
     return count.log10 if isinstance(count, Estimate) else math.log10(count) if count else -math.inf
 
 
+def doubt(count: Count) -> float:
+    """Decades either way, and infinite where there is no error bar."""
+    return 0 if isinstance(count, int) else math.inf if count.plus_minus is None else count.plus_minus
+
+
 def unordered(count: Count, seeds: int) -> Count:
     """A count from seeds without the seeds' own orders."""
     if isinstance(count, int):
@@ -44,7 +49,8 @@ def error_bar(estimate: Estimate) -> str:
     factor = 10**estimate.plus_minus
     if factor < 1.5:
         return f"within {math.ceil(100 * (factor - 1))}%"
-    return f"within a factor of {math.ceil(10 * factor) / 10 if factor < 10 else math.ceil(factor):g}"
+    unit = 10 ** math.floor(estimate.plus_minus)  # so that two figures are kept
+    return f"within a factor of {math.ceil(10 * factor / unit) * unit / 10:,.10g}"
 
 
 def power(exponent: float, figures: int = 3) -> str:

@@ -22,7 +22,7 @@ def test_the_published_small_grid(jeeves, grid):
     answer = jeeves.json("count", *grid)
     assert (answer["rows"], answer["cols"], answer["exact"], answer["total"]) == (3, 2, True, "720")
     assert answer["by_extra_islands"] == ["208", "424", "88"]
-    assert answer["seeds"] == {"corner": "24", "four_corners": "48", "centre": "56"}
+    assert answer["seeds"] == {"corner": "24", "four_corners": "48", "centre": "56", "border_first": "208"}
     assert (answer["seeds_unordered"]["four_corners"], answer["seeds_touch"]["four_corners"]) == ("2", True)
     assert (answer["extra_islands"]["mean"], answer["polynomial"]) == ("5/6", ["1", "5/6", "11/90"])
 
@@ -31,8 +31,18 @@ def test_the_published_square_in_words(jeeves):
     text = jeeves("count", "5x5")
     for words in "8.84 x 10^19", "7.06 x 10^21", "6.95 x 10^16", "9.03 x 10^18", "1.76 x 10^19", "an easier puzzle":
         assert words in text
-    assert "The centre leaves 1.95 times as many ways as four corners." in text
+    assert text.startswith("Starting from the centre leaves 1.95 times as many ways to finish")
+    assert "Border first leaves 231 million times fewer ways than the centre." in text
     assert f"{math.factorial(25):,}" in jeeves("count", "5x5", "--digits")
+
+
+def test_a_piece_count_in_place_of_the_grid(capsys):
+    assert run(["count", "12", "pieces", "--json"]) == 0
+    printed = capsys.readouterr()
+    answer = json.loads(printed.out)
+    assert (answer["rows"], answer["cols"], "taken as 3x4" in printed.err) == (3, 4, True)
+    assert (answer["seeds"]["border_first"], answer["seeds_unordered"]["border_first"]) == ("5120", "2")
+    assert len(answer["seed_cells"]["border_first"]) == 10
 
 
 def test_touching_corners_are_pointed_out(jeeves):
@@ -52,6 +62,7 @@ def test_a_board_past_counting_is_estimated_once(jeeves):
     assert answer["exact"] is False
     assert answer["total"]["log10"] == pytest.approx(math.log10(math.factorial(100)))
     assert answer["by_extra_islands"] == [answer["connected"]]
+    assert answer["seeds"]["border_first"]["log10"] < answer["seeds"]["corner"]["log10"]
     assert all(0 < found["plus_minus"] <= 0.3 for found in (answer["connected"], *answer["seeds"].values()))
     assert sum(answer["extra_islands"]["shares"]) == pytest.approx(1)
     assert jeeves.json("count", "10x10") == answer
@@ -114,6 +125,8 @@ def test_ctrl_c_gives_the_estimates_so_far(capsys, monkeypatch):
     ("arguments", "cause"),
     [
         (["big"], "not a grid"),
+        (["0"], "at least one piece"),
+        (["6001"], "6,000"),
         (["0x5"], "at least one row"),
         (["78x77"], "6,000"),
         (["99999999999x99999999999"], "6,000"),

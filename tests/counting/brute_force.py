@@ -20,6 +20,17 @@ def from_seeds(graph, seeds):
     return factorial(len(seeds)) * _islands(graph, seeds)[0]
 
 
+def border_first(graph, border):
+    pieces, border, near = frozenset(graph), frozenset(border), {piece: set(graph[piece]) for piece in graph}
+
+    @cache
+    def after(placed):
+        allowed = [piece for piece in border - placed or pieces - placed if not placed or placed & near[piece]]
+        return 1 if placed == pieces else sum(after(placed | {piece}) for piece in allowed)
+
+    return after(frozenset())
+
+
 def _islands(graph, seeds):
     """How many orders of the other pieces start each number of islands."""
     pieces, near = frozenset(graph), {piece: set(graph[piece]) for piece in graph}

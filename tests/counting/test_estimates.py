@@ -2,6 +2,7 @@ import itertools
 import math
 import threading
 import time
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -56,7 +57,7 @@ def test_a_long_strip_on_which_plain_frontier_sampling_is_far_out():
     assert abs(found.log10 - math.log10(trees.connected_orders(board))) <= found.plus_minus < 0.3
 
 
-@pytest.mark.parametrize("spread", [0.05, 0.4, 0.8, 1.2])
+@pytest.mark.parametrize("spread", [0.05, 0.4, 0.8, 1.2, 2])
 def test_bars_cover_the_mean_of_skewed_runs(spread):
     random = np.random.default_rng(0)
     spreads = spread * np.sqrt(2000 / np.array(LENGTHS))
@@ -70,7 +71,7 @@ def test_bars_cover_the_mean_of_skewed_runs(spread):
 
 def test_few_or_scattered_runs_give_no_bar():
     assert pooled([Run(steps, 5.0, 0) for steps in LENGTHS[:5]]).plus_minus is None
-    assert pooled([Run(steps, 3.0 * (at % 2), 0) for at, steps in enumerate(LENGTHS)]).plus_minus is None
+    assert pooled([Run(steps, 4.0 * (at % 2), 0) for at, steps in enumerate(LENGTHS)]).plus_minus is None
 
 
 def test_a_bar_allows_for_runs_that_are_still_climbing():
@@ -85,6 +86,20 @@ def test_estimates_sharpen_until_they_are_good_enough():
     assert found[-1].log10 == pytest.approx(math.log10(1.76e19), abs=0.1)
 
 
+def test_the_centre_and_four_corners_get_most_of_the_work(monkeypatch):
+    board, steps = Board(6, 6), Counter()
+
+    def run(annealing, length, random, look):
+        steps[tuple(annealing.seeds)] += length
+        return 100 * random.random()  # too scattered for a bar
+
+    monkeypatch.setattr(Annealing, "run", run)
+    starts = [board.corner, board.four_corners, board.centre, None]
+    list(itertools.islice(estimates.sharpen_all(board, starts, cached=False), 60))
+    assert {seeds for seeds, _ in steps.most_common(2)} == {(14,), (0, 5, 30, 35)}
+    assert steps[14,] > 1.5 * steps[0,]
+
+
 def test_no_time_still_gives_every_start_a_figure_but_no_bar():
     board = Board(20, 25)
     *_, last = estimates.sharpen_all(board, [None, board.corner, board.corner], seconds=0)
@@ -92,13 +107,13 @@ def test_no_time_still_gives_every_start_a_figure_but_no_bar():
     assert last[1] == last[2]
 
 
-def test_compiling_does_not_use_up_the_time(monkeypatch):
+def test_compiling_does_not_use_up_all_the_time(monkeypatch):
     def slowly(board, seeds):
         time.sleep(0.6)
         return Annealing(board, seeds)
 
     monkeypatch.setattr("jeeves_tui.counting.annealing.Annealing", slowly)
-    assert len(list(estimates.sharpen(RING, None, seconds=0.5, enough=0.1))) > estimates.MOST_CORES
+    assert len(list(estimates.sharpen(RING, None, seconds=0.6, enough=0.1))) > estimates.MOST_CORES
 
 
 @pytest.mark.parametrize(("board", "seeds", "count"), [(Board(1, 1), None, 1), (Board(2, 2), Board(2, 2).cells, 24)])

@@ -33,7 +33,13 @@ def test_numbers_past_pythons_limit_on_digits():
 
 @pytest.mark.parametrize(
     ("bar", "words"),
-    [(0.001, "within 1%"), (0.05, "within 13%"), (0.31, "within a factor of 2.1"), (None, "no error bar yet")],
+    [
+        (0.001, "within 1%"),
+        (0.05, "within 13%"),
+        (0.31, "within a factor of 2.1"),
+        (3.2, "within a factor of 1,600"),
+        (None, "no error bar yet"),
+    ],
 )
 def test_a_bar_is_rounded_outwards(bar, words):
     assert wording.error_bar(Estimate(50, bar)) == words

@@ -11,8 +11,7 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.widgets import Static
 
-from jeeves_tui.counting.board import Cell
-from jeeves_tui.counting.survey import Seeds
+from jeeves_tui.counting.board import Cell, Seeds
 from jeeves_tui.counting.wording import Count, number
 from jeeves_tui.ui.counting.findings import Findings, OpenPuzzle
 

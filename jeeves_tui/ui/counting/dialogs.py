@@ -8,18 +8,18 @@ from textual.containers import HorizontalGroup
 from textual.widgets import Input, Label
 
 from jeeves_tui.counting.board import MOST_PIECES, Board
+from jeeves_tui.counting.typed import parse_grid
 from jeeves_tui.progress import Progress
-from jeeves_tui.sizes import parse_size
 from jeeves_tui.ui.widgets.forms import SAVING_HELP, FieldsDialog, save_file
 
 SIZES = f"""\
 Up to 7x7, and narrow strips, are counted exactly. Larger boards are estimated, up to {MOST_PIECES:,} pieces. \
-A 500-piece puzzle is about 20x25, and a 1,000-piece one 27x38."""
+A piece count gets a usual grid: 500 is 20x25, and 1000 is 25x40."""
 
 
 class GridScreen(FieldsDialog[Board]):
     HEADING, VERB = "Choose a grid", "Count"
-    HELP = f"Write the rows and then the columns, such as 6x8. A new grid has no holes and no seeds.\n\n{SIZES}"
+    HELP = f"Write rows and then columns, such as 6x8, or a piece count. A new grid has no holes or seeds.\n\n{SIZES}"
 
     def __init__(self, board: Board) -> None:
         super().__init__()
@@ -29,12 +29,12 @@ class GridScreen(FieldsDialog[Board]):
         with HorizontalGroup(classes="row"):
             yield Label("Grid", classes="label")
             yield Input(f"{self._board.rows}x{self._board.cols}", classes="short", compact=True, max_length=20)
-            yield Label("rows x columns", classes="aside")
+            yield Label("rows x columns, or a piece count", classes="aside")
         yield Label(SIZES, classes="aside")
 
     def accept(self) -> None:
         try:
-            self.dismiss(Board(*parse_size(self.query_one(Input).value)))
+            self.dismiss(Board(*parse_grid(self.query_one(Input).value)))
         finally:
             self.query_one(Input).select_all()
 

@@ -33,6 +33,10 @@ def _lines(found: Findings, own: Iterable[Cell]) -> Iterator[Content]:
         yield _line(start.name, found.count(start.seeds))
         if len(start.seeds) > 1:
             yield _line(f"  without {len(start.seeds)}!", found.count(start.seeds, seed_orders=False))
+    yield _heading("\nBorder first")
+    orders, inside = found.border_first or (None, None)
+    yield _line("Whole puzzle", orders)
+    yield _line("  inside alone", inside)
     yield _heading("\nConnected (sigma)")
     yield _line("Any first piece", found.count(None))
     yield _heading("\nFree, by extra islands (A_k)")
@@ -83,7 +87,8 @@ def _as_json(found: Findings, own: Iterable[Cell]) -> str:
         raise InputError("JSON needs the connected count, which is not in yet. Let it finish, or export CSV.")
     seeds = {start.key: start.seeds for start in found.starts(own) if start.seeds in found.counts}
     counts = {name: found.counts[cells] for name, cells in seeds.items()}
-    survey = Survey(found.board, found.counts[None], seeds, counts, list(found.by_islands) or None, list(found.shares))
+    by_islands = list(found.by_islands) or None
+    survey = Survey(found.board, found.counts[None], seeds, counts, found.border_first, by_islands, list(found.shares))
     heat = [
         {"row": row + 1, "col": col + 1, "count": digits(count) if isinstance(count, int) else logarithm(count)}
         for (row, col), count in sorted(found.heat.items())
@@ -111,6 +116,10 @@ def _rows(found: Findings, own: Iterable[Cell]) -> Iterator[tuple[object, ...]]:
         yield _plain("seed_cells", start.key, " ".join(map(_name, start.seeds)))
         yield from _count("seeds", start.key, found.count(start.seeds))
         yield from _count("seeds_unordered", start.key, found.count(start.seeds, seed_orders=False))
+    if border := found.border_first:
+        yield _plain("seed_cells", "border_first", " ".join(map(_name, board.frame.cells)))
+        yield from _count("seeds", "border_first", border.orders)
+        yield from _count("seeds_unordered", "border_first", border.inside)
     for extra, count in enumerate(found.by_islands):
         yield from _count("by_extra_islands", extra, count)
     yield from (_plain("share", extra, share, counted) for extra, share in enumerate(found.shares))

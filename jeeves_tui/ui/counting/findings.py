@@ -7,15 +7,16 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from jeeves_tui.assistant import Assistant
-from jeeves_tui.counting.board import Board, Cell
+from jeeves_tui.counting import board as boards
+from jeeves_tui.counting import border_first, verdict
+from jeeves_tui.counting.board import Board, Cell, Seeds
 from jeeves_tui.counting.estimates import Estimate
 from jeeves_tui.counting.islands import SAMPLES
-from jeeves_tui.counting.survey import Seeds
 from jeeves_tui.counting.wording import Count, unordered
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress
 
-FIRST_SECONDS = 60  # enough for error bars on a 500-piece puzzle
+FIRST_SECONDS = 60  # enough for error bars on a 1,000-piece puzzle
 ENOUGH_SAMPLES = 100  # orders seen with some k, from which their share is good to a third
 BAR_ERRORS = 3  # standard errors in a sampled count's bar
 
@@ -44,7 +45,7 @@ class Findings:
     board: Board
     countable: bool | None = None  # whether every A_k can be counted; None until a worker has looked
     seconds: float = FIRST_SECONDS  # of sharpening at a time: then the app falls idle, and the user can ask for more
-    counts: dict[Seeds | None, Count] = field(default_factory=dict)  # tau by its seeds, and sigma under None
+    counts: dict[boards.Start, Count] = field(default_factory=dict)
     by_islands: Sequence[int] = ()  # A_k, where it can be counted
     shares: Sequence[float] = ()  # of all orders by k: sampled, until `by_islands` is known
     moments: tuple[Fraction, Fraction] | None = None  # the mean and variance of k
@@ -54,8 +55,7 @@ class Findings:
 
     def starts(self, own: Iterable[Cell] = ()) -> list[Start]:
         board, seeds = self.board, tuple(sorted(own))
-        pair = "both ends" if 1 in (board.rows, board.cols) else "two corners"
-        corners = ("every corner", pair, "three corners", "four corners")[len(board.four_corners) - 1]
+        corners = verdict.corners(board).removeprefix("the ")
         mine = "your seed" if len(seeds) == 1 else f"your {len(seeds)} seeds"
         return [
             Start("corner", "One corner", "one corner", board.corner),
@@ -68,6 +68,10 @@ class Findings:
         """With the seeds' own s! orders, or without."""
         count = self.counts.get(seeds)
         return count if count is None or seeds is None or seed_orders else unordered(count, len(seeds))
+
+    @property
+    def border_first(self) -> border_first.BorderFirst | None:
+        return border_first.of(self.board, self.counts)
 
     @property
     def estimated(self) -> bool:

@@ -8,12 +8,12 @@ from contextlib import suppress
 from textual.message import Message
 
 from jeeves_tui import science
-from jeeves_tui.counting import estimates, exact, islands
-from jeeves_tui.counting.board import Board, Cell
+from jeeves_tui.counting import border_first, estimates, exact, islands
+from jeeves_tui.counting.board import Board, Cell, Seeds, Start
 from jeeves_tui.counting.wording import Count, log10
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress, stretch
-from jeeves_tui.ui.counting.findings import Findings, Placing, Seeds
+from jeeves_tui.ui.counting.findings import Findings, Placing
 from jeeves_tui.ui.widgets.work_bar import SearchBar
 
 Moves = Sequence[Sequence[Cell]]  # the cells that each move filled
@@ -34,7 +34,8 @@ def survey_board(found: Findings, moves: Moves, progress: Progress) -> None:
         found.placing = _placing(board, moves, progress)
     if not found.shares and len(board.cells) > INSTANT:
         found.shares = islands.sampled(board, progress)
-    left = _count_exactly(found, [board.four_corners, board.centre, board.corner], progress)
+    starts = [board.four_corners, board.centre, *filter(None, border_first.starts(board)), board.corner]
+    left = _count_exactly(found, starts, progress)
     if found.countable and not found.by_islands:
         try:
             counts = exact.by_extra_islands(board, _named("Counting every order", progress))
@@ -80,17 +81,17 @@ def _named(doing: str, progress: Progress) -> Progress:
     return lambda _, done: progress(doing, done)
 
 
-def _count_exactly(found: Findings, starts: Sequence[Seeds], progress: Progress) -> list[Seeds]:
+def _count_exactly(found: Findings, starts: Sequence[Start], progress: Progress) -> list[Start]:
     """Returns the starts that are past counting."""
-    for at, seeds in enumerate(starts):
+    for at, start in enumerate(starts):
         part = stretch(_named("Counting from the seeds", progress), at / len(starts), (at + 1) / len(starts))
-        if seeds not in found.counts:
+        if start not in found.counts:
             with suppress(InputError):
-                found.counts[seeds] = exact.from_seeds(found.board, seeds, part)
-    return [seeds for seeds in starts if not isinstance(found.counts.get(seeds), int)]
+                found.counts[start] = exact.from_start(found.board, start, part)
+    return [start for start in starts if not isinstance(found.counts.get(start), int)]
 
 
-def _estimate(found: Findings, starts: Sequence[Seeds | None], progress: Progress) -> None:
+def _estimate(found: Findings, starts: Sequence[Start], progress: Progress) -> None:
     if starts:
         watch = _named("Sharpening the estimates", progress)
         for figures in estimates.sharpen_all(found.board, starts, watch, seconds=found.seconds):

@@ -9,7 +9,7 @@ KEYS = [
     Key("p", "puzzle", "Take the puzzle's grid and your order of placing"),
     Key("c", "clear_seeds", "Clear the seeds"),
     Key("X", "fill_holes", "Fill every hole"),
-    Key("1", "page('starts')", "Starts: corners, centre and your seeds"),
+    Key("1", "page('starts')", "Starts: corners, centre, border first and your seeds"),
     Key("2", "page('heat')", "Heat map: the count from each starting cell"),
     Key("3", "page('islands')", "Islands: every order, by islands started"),
     Key("4", "page('yours')", "Your order of placing, against a random one"),
@@ -22,8 +22,8 @@ KEYS = [
 _LISTED = "\n".join(f"[b $text-accent]{one.name:<9}[/]{one.title}" for one in KEYS)
 
 HELP = f"""\
-In how many orders can the pieces go down? More orders does not mean an easier puzzle: the count knows nothing of the \
-picture, or of how hard a piece is to find.
+In how many orders can the pieces go down? Each order is one way to finish. More ways does not mean an easier puzzle: \
+the count knows nothing of the picture, or of how hard a piece is to find.
 
 [b $text-accent]Arrows[/]   Move about the grid; Shift strides
 [b $text-accent]Tab[/]      The next view
@@ -32,9 +32,10 @@ picture, or of how hard a piece is to find.
 
 A click makes a seed (●), and the right button a hole (✗).
 
-[b]Three ways to assemble[/]
+[b]Four ways to assemble[/]
 [b]Connected[/] (sigma): any piece first, and each later one touches an earlier one.
 [b]From seeds[/] (tau): s seeds first, in any of their s! orders, and each later piece touches an earlier one.
+[b]Border first[/]: the whole border, connected, and then the inside, each piece touching an earlier one.
 [b]Free[/] (A_k): any order at all. A piece that touches nothing starts an island, and k counts those after the first.
 
 [b]Exact or estimated[/]

@@ -4,11 +4,11 @@ from textual.content import Content
 from textual.geometry import Size
 
 from jeeves_tui.assistant.questions.wording import say_cell
-from jeeves_tui.counting.board import Cell
+from jeeves_tui.counting import verdict
+from jeeves_tui.counting.board import Cell, Seeds
 from jeeves_tui.counting.estimates import Estimate
 from jeeves_tui.counting.islands import SAMPLES
-from jeeves_tui.counting.survey import Seeds
-from jeeves_tui.counting.wording import error_bar, log10, number
+from jeeves_tui.counting.wording import Count, doubt, error_bar, log10, number
 from jeeves_tui.ui.counting import charts, wording
 from jeeves_tui.ui.counting.board_map import WARMTH
 from jeeves_tui.ui.counting.charts import (
@@ -37,38 +37,44 @@ LOWEST_CHART = 3  # lines
 
 
 def starts(outlook: Outlook, room: Size) -> Lines:
-    named = outlook.found.starts(outlook.seeds)
-    known = [(start, count) for start in named if (count := outlook.count(start.seeds))]
-    if len(known) > 1:
-        head = [headline(wording.verdict(known, len(named), outlook.busy), room.width)]
-    else:
-        head = [Content("Which start leaves more ways? " + ("Counting…" if outlook.busy else "Press r to go on."))]
-    if note := wording.touching(outlook.found.board, named):
+    """The answer and the bars, and then as much beside them as there is room for, the most needed first."""
+    found, width = outlook.found, room.width
+    board, centre = found.board, outlook.count(found.board.centre)
+    head = [headline(wording.answer(board, centre, outlook.count(board.four_corners), outlook.busy), width)]
+    if centre and (own := outlook.seeds and outlook.count(tuple(sorted(outlook.seeds)))):
+        head.append(headline(wording.unbroken(verdict.beside_centre("Your start", own, centre)), width))
+    if note := wording.touching(board, found.starts(outlook.seeds)):
         head.append(Content.styled(note, "$text-warning"))
-    spare = room.height - height_of(head, room.width)
-    bars = list(_bars(outlook, room.width, both_ways=True))
-    if len(bars) > spare and room.width < ONE_LINE:  # the s key still shows the counts the other way
-        bars = list(_bars(outlook, room.width, both_ways=False))
-    yield from (*head, *[""] * (len(bars) < spare), *bars)
+    bars = list(_bars(outlook, width, both_ways=False))
+
+    def fits(*lines: Content | str) -> bool:
+        return height_of([*head, *lines], width) <= room.height
+
+    if fits(meaning := muted(verdict.MEANING), *bars):
+        head.append(meaning)
+    if fits(*(fuller := list(_bars(outlook, width, both_ways=True)))):  # if not, the s key shows the other counts
+        bars = fuller
+    yield from (*head, *[""] * fits("", *bars), *bars)
 
 
 def _bars(outlook: Outlook, width: int, both_ways: bool) -> Lines:
-    wide = width >= ONE_LINE
-    rows: list[tuple[str, Seeds | None, str]] = [
-        (start.name, start.seeds, "$accent" if start.key == "own" else "$primary")
+    wide, border = width >= ONE_LINE, outlook.found.border_first
+    rows: list[tuple[str, Seeds, Count | None, str]] = [
+        (start.name, start.seeds, outlook.count(start.seeds), "$accent" if start.key == "own" else "$primary")
         for start in outlook.found.starts(outlook.seeds)
     ]
-    rows.append(("Any first piece", None, "$secondary"))
-    counts = [outlook.count(seeds) for _, seeds, _ in rows]
+    rows.append(("Border first", (), border.orders if border else None, "$primary"))
+    rows.append(("Any first piece", (), outlook.count(None), "$secondary"))
+    counts = [count for _, _, count, _ in rows]
     low, high = charts.decades([log10(count) for count in counts if count] or [1])
     estimated = any(isinstance(count, Estimate) for count in counts)
     length = width - (NAME_WIDTH + NUMBER_WIDTH if wide else ERROR_WIDTH * estimated)
-    for (name, seeds, colour), count in zip(rows, counts, strict=True):
+    for name, seeds, count, colour in rows:
         figure = Content.styled(outlook.figure(count), "bold" if count else MUTED)
         bar, how, other = Content(), "", ""
         if count:
-            bar = charts.bar((log10(count) - low) / (high - low), length, colour, wording.doubt(count) / (high - low))
-        if count and seeds and len(seeds) > 1 and both_ways:
+            bar = charts.bar((log10(count) - low) / (high - low), length, colour, doubt(count) / (high - low))
+        if count and len(seeds) > 1 and both_ways:
             how = f"  {'without' if outlook.seed_orders else 'with'} the {len(seeds)}! orders"
             other = outlook.figure(outlook.found.count(seeds, not outlook.seed_orders))
         if wide:

@@ -17,6 +17,7 @@ from textual.widgets import Label
 
 from jeeves_tui.assistant.questions.wording import say_cell
 from jeeves_tui.counting.board import Board, Cell
+from jeeves_tui.counting.verdict import CAVEAT
 from jeeves_tui.counting.wording import number
 from jeeves_tui.errors import InputError, JeevesError, one_line
 from jeeves_tui.ui.counting import jobs, keys, panels, wording
@@ -98,7 +99,7 @@ class CounterScreen(Screen[None]):
                 yield BoardMap()
                 yield Label(id="cell")
             yield from (self.panels[page] for page in ("starts", "islands", "heat", "yours"))
-        yield Label(wording.CAVEAT, id="caveat")
+        yield Label(CAVEAT, id="caveat")
         with HorizontalGroup(id="status"):
             yield self.status
             yield from self.jobs

@@ -1,20 +1,20 @@
 """The counter's findings as plain sentences."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
+from jeeves_tui.counting import verdict
 from jeeves_tui.counting.board import Board
 from jeeves_tui.counting.estimates import Estimate
-from jeeves_tui.counting.wording import Count, error_bar, log10, number, power
+from jeeves_tui.counting.wording import Count, doubt, error_bar, log10, number, power
 from jeeves_tui.ui.counting.findings import Findings, Placing, Start
 from jeeves_tui.wording import counted
 
-CAVEAT = "More orders does not mean an easier puzzle."
 HINT = "Space or a click adds a seed."
 
 
 def unbroken(text: str) -> str:
-    """A number that no line break may split."""
+    """With numbers that no line break may split."""
     return text.replace(" x ", "\N{NO-BREAK SPACE}x\N{NO-BREAK SPACE}")
 
 
@@ -27,11 +27,6 @@ def kind(found: Findings) -> str:
     return " · ≈ estimates" if found.estimated else " · exact" if found.countable else ""
 
 
-def doubt(count: Count) -> float:
-    """Decades either way, and infinite where there is no error bar."""
-    return 0 if isinstance(count, int) else math.inf if count.plus_minus is None else count.plus_minus
-
-
 def short_bar(estimate: Estimate) -> str:
     """The error bar in a dozen characters."""
     if estimate.plus_minus is None:
@@ -40,46 +35,26 @@ def short_bar(estimate: Estimate) -> str:
     return f"within {factor}x" if is_factor else said
 
 
-def ratio(more: Count, fewer: Count) -> str:
-    gap, unsure = log10(more) - log10(fewer), doubt(more) + doubt(fewer)
-    return unbroken(f"about {power(gap, 2 if unsure < 0.3 else 1)}" if unsure else power(gap))
-
-
-def verdict(known: Sequence[tuple[Start, Count]], starts: int, busy: bool) -> str:
-    """Which start leaves the most ways, and by how much. It claims no more than the error bars allow."""
-    sure = [one for one in known if math.isfinite(doubt(one[1]))]
-    if len(sure) < 2:
-        why = "Too early to say" if busy else "The time allowed was too short to say"
-        return f"{why}: a figure without an error bar may be far too low."
-    said = _ranking(sure)
-    if len(sure) < len(known):
-        return f"Of those with an error bar, {said}"
-    return f"So far {said}" if len(known) < starts else said[0].upper() + said[1:]
+def answer(board: Board, from_centre: Count | None, from_corners: Count | None, busy: bool) -> str:
+    question = f"Does starting from the centre or {verdict.corners(board)} leave more ways to finish?"
+    if from_centre is None or from_corners is None:
+        return f"{question} {'Counting…' if busy else 'Press r to go on.'}"
+    if from_centre == from_corners or verdict.apart(from_centre, from_corners):
+        return unbroken(verdict.answer(board, from_centre, from_corners))
+    if math.isfinite(doubt(from_centre) + doubt(from_corners)):
+        return f"{question} Too close to call so far."
+    return f"{question} {'Too early to say.' if busy else 'The time allowed was too short to say.'}"
 
 
 def best_and_worst(most: Count, fewest: Count, whole: bool) -> str:
     so_far = "" if whole else "so far "
-    if math.isinf(unsure := doubt(most) + doubt(fewest)):
+    if math.isinf(doubt(most) + doubt(fewest)):
         return "A rough map: without error bars, even its best and worst cells may be wrong."
     if most == fewest:
         return f"Every cell {so_far}leaves the same number of ways."
-    if log10(most) - log10(fewest) < unsure:
+    if not verdict.apart(most, fewest):
         return "The best and worst starts are too close to call."
-    return f"The best start {so_far}leaves {ratio(most, fewest)} times as many ways as the worst."
-
-
-def _ranking(known: Sequence[tuple[Start, Count]]) -> str:
-    (best, most), *rest = sorted(known, key=lambda one: -log10(one[1]))
-    level = [one for one in rest if one[1] == most or log10(most) - log10(one[1]) < doubt(most) + doubt(one[1])]
-    leads = _listed(
-        f"{ratio(most, count)} times {'' if at else 'as many as '}{start.phrase}"
-        for at, (start, count) in enumerate(one for one in rest if one not in level)
-    )
-    if not level:
-        return f"{best.phrase} {'leave' if len(best.seeds) > 1 else 'leaves'} the most ways: {leads}."
-    names = _listed([best.phrase, *(start.phrase for start, _ in level)])
-    same = "leave the same number of ways" if all(count == most for _, count in level) else "are too close to call"
-    return f"{names} {same}: {leads}." if leads else f"{names} {same}."
+    return f"The best start {so_far}leaves {unbroken(verdict.ratio(most, fewest))} times as many ways as the worst."
 
 
 def touching(board: Board, starts: Iterable[Start]) -> str:

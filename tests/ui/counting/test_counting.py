@@ -15,7 +15,6 @@ from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Stopped
 from jeeves_tui.ui.counting import wording
 from jeeves_tui.ui.counting.board_map import BoardMap
-from jeeves_tui.ui.counting.findings import Findings
 from jeeves_tui.ui.counting.screen import CounterScreen
 from tests.ui.player import FRAME, playing
 
@@ -64,12 +63,16 @@ def pretend_to_estimate(monkeypatch, figure):
 async def test_corners_are_compared_with_the_centre(size):
     async with counting("5x5", size) as player:
         starts = says(player, "#starts")
-        assert "The centre leaves the most ways: 1.95 times as many as four corners and 253 times one corner." in starts
-        for figure in ("6.95 x 10^16", "9.03 x 10^18", "3.76 x 10^17", "1.76 x 10^19", "8.84 x 10^19", "log scale"):
+        assert starts.startswith(
+            "Starting from the centre leaves 1.95 times as many ways to finish as starting from the"
+        )
+        assert "A way is an order of laying the rest" in starts
+        assert "Border first" in starts
+        for figure in ("6.95 x 10^16", "9.03 x 10^18", "3.76 x 10^17", "1.76 x 10^19", "7.61 x 10^10", "log scale"):
             assert figure in starts
         assert "does not mean an easier puzzle" in says(player, "#caveat")
         await player.press("s")
-        assert "46.7 times as many as four corners" in says(player, "#starts")
+        assert "46.7 times as many ways" in says(player, "#starts")
         await player.press("2")
         assert "Best row 3, col 3 1.76 x 10^19" in says(player, "#heat")
         assert "7% 55% 100% 55% 7%" in says(player, "BoardMap")
@@ -90,7 +93,8 @@ async def test_own_seeds_are_toggled_by_key_and_click_and_may_not_touch():
         await player.pilot.click(BoardMap, offset=(drawn.x, drawn.bottom - 1))
         await player.settle()
         assert player.app.screen.seeds == {(0, 0), (1, 1), (2, 0)}
-        assert "Your 3 seeds 36 without the 3! orders 6" in says(player, "#starts")
+        assert "Your start leaves 1.56 times fewer ways than the centre." in says(player, "#starts")
+        assert "Your 3 seeds 36" in says(player, "#starts")
         assert "log scale" in says(player, "#starts")
         await player.press("3")
         assert "A_k = 208, 424, 88" in says(player, "#islands")
@@ -157,13 +161,13 @@ async def test_estimates_are_marked_and_say_when_they_have_no_error_bar(monkeypa
         return Estimate(logs.get(seeds, 932.4), 0.1 if seconds > 60 else None)
 
     pretend_to_estimate(monkeypatch, figure)
-    async with counting("20x25") as player:
-        assert "estimates" in says(player, "#tally")
+    async with counting("500") as player:
+        assert "20x25 · 500 pieces · ≈ estimates" in says(player, "#tally")
         assert "The time allowed was too short to say" in says(player, "#starts")
         assert "Centre roughly 10^952" in says(player, "#starts")
         assert "Press r to sharpen" in player.status
         await player.press("r")
-        assert "The centre leaves the most ways: about 1,000 times as many as four" in says(player, "#starts")
+        assert "the centre leaves about 1,000 times as many ways" in says(player, "#starts")
         assert "within 26%" in says(player, "#starts")
         await player.press("2")
         assert "Best row 10, col 13 about 3.2 x 10^951" in says(player, "#heat")
@@ -204,7 +208,14 @@ async def test_the_counts_are_exported_and_no_file_is_written_over(tmp_path):
     assert [rows["by_extra_islands", k] for k in "012"] == ["208", "424", "88"]
     assert (rows["seeds", "four_corners"], rows["seeds_unordered", "four_corners"]) == ("48", "2")
     document = json.loads((tmp_path / "orders.json").read_text())
-    assert document["seeds"] == {"corner": "24", "four_corners": "48", "centre": "56", "own": "24"}
+    assert document["seeds"] == {
+        "corner": "24",
+        "four_corners": "48",
+        "centre": "56",
+        "own": "24",
+        "border_first": "208",
+    }
+    assert rows["seeds", "border_first"] == "208"
     assert sum(int(cell["count"]) for cell in document["from_each_cell"]) == 208
 
 
@@ -241,15 +252,13 @@ def test_the_order_of_placing_follows_undoing_lifting_and_turning(small_session)
 
 
 @pytest.mark.parametrize(
-    ("counts", "sentence"),
+    ("centre", "corners", "words"),
     [
-        ([1, 8, 8], "Four corners and the centre leave the same number of ways: 8.00 times as many as one corner."),
-        ([Estimate(1, 0.1), Estimate(5, 0.3), Estimate(5.5, 0.3)], "The centre and four corners are too close to call"),
-        ([Estimate(9, None), Estimate(5, 0.1), Estimate(6, 0.1)], "Of those with an error bar, the centre leaves"),
-        ([Estimate(9, None), Estimate(5, None), Estimate(6, 0.1)], "Too early to say"),
-        ([1, 2], "So far four corners leave the most ways"),
+        (8, None, "Counting…"),
+        (8, 8, "leaves as many ways"),
+        (Estimate(5.5, 0.3), Estimate(5, 0.3), "Too close to call so far."),
+        (Estimate(9, None), Estimate(5, 0.1), "Too early to say."),
     ],
 )
-def test_the_verdict_claims_no_more_than_is_known(counts, sentence):
-    known = list(zip(Findings(Board(5, 5)).starts(), counts, strict=False))
-    assert wording.verdict(known, starts=3, busy=True).startswith(sentence)
+def test_the_answer_says_what_it_waits_for(centre, corners, words):
+    assert words in wording.answer(Board(5, 5), centre, corners, busy=True)
