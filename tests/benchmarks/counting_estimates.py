@@ -2,8 +2,7 @@
 
     python -m tests.benchmarks.counting_estimates EXACT.json [--only PART...]
 
-EXACT.json holds exact counts by grid. The output is the estimates in docs/results.md, in about five minutes.
-The part first_bars takes as long again, and runs only when named.
+EXACT.json holds exact counts by grid. The output is the estimates in docs/results.md, in about seven minutes.
 """
 
 import argparse
@@ -15,10 +14,10 @@ import threading
 import time
 from contextlib import suppress
 from fractions import Fraction
-from itertools import zip_longest
+from itertools import product, zip_longest
 from pathlib import Path
 
-from jeeves_tui.counting import exact, islands
+from jeeves_tui.counting import border_first, exact, islands, verdict
 from jeeves_tui.counting.board import Board
 from jeeves_tui.counting.estimates import sharpen
 from jeeves_tui.counting.survey import survey, usual_seeds
@@ -26,6 +25,7 @@ from jeeves_tui.progress import Stopped
 from tests.counting import trees
 
 COVERAGE = 0.9
+MINUTE = 60
 # log10 and one standard error, from a separate implementation: connected, corner, four corners, centre.
 REFERENCE = {
     (20, 25): [(952.72, 0.13), (932.41, 0.25), (948.54, 0.04), (951.52, 0.06)],
@@ -86,6 +86,26 @@ def loopless(board):
         yield board, seeds, trees.orders_from(board, seeds[0])
 
 
+def every_grid(known):
+    """What `jeeves count --estimate --time-limit 0.5` gives. A figure without a bar counts as a miss."""
+    listed, borders = [], []
+    for grid, values in known.items():
+        board = board_of(grid)
+        *_, last = survey(board, usual_seeds(board), seconds=0.5, estimate=True, cached=False)
+        listed += [(last.connected, int(values["sigma"]))]
+        listed += [(found, int(values["tau"][name])) for name, found in last.from_seeds.items()]
+        if board.frame != board:
+            counts = {start: exact.from_start(board, start, cached=False) for start in border_first.starts(board)}
+            borders.append((last.border_first.orders, border_first.of(board, counts).orders))
+    for name, pairs in ("the file's values", listed), ("border first", borders):
+        bars = [bar for (_, bar), _ in pairs if bar]
+        covered = sum(abs(log - math.log10(count)) <= bar for (log, bar), count in pairs if bar)
+        yield (
+            covered >= COVERAGE * len(pairs),
+            f"{name}: {len(bars)} of {len(pairs)} have a bar, {covered} cover, median {statistics.median(bars):.3f}",
+        )
+
+
 def coverage(known):
     """Both the first bar that an estimate shows, which is the boldest, and its last."""
     ring = Board(6, 6, frozenset({(2, 2), (2, 3), (3, 2), (3, 3)}))
@@ -118,32 +138,39 @@ def coverage(known):
 
 
 def real_sizes(known):
-    """What plain `jeeves count` gives. Only 20x25 has a target."""
-    yield None, "| grid | time | connected | one corner | four corners | centre |"
-    for size in (20, 25), (27, 38), (60, 100):
-        board, clock = Board(*size), Clock()
-        *_, last = survey(board, usual_seeds(board), cached=False)
-        quick, found = clock.read()[0] < 60, [last.connected, *last.from_seeds.values()]
-        cells = [f"{log:.2f} ± {bar:.2f}" if bar else f"{log:.0f}, no bar" for log, bar in found]
-        yield None, f"| {board.rows}x{board.cols} | {clock} | {' | '.join(cells)} |"
+    """What `jeeves count --time-limit 60` gives, and from when on it has an answer."""
+    yield None, "| grid | answer from | connected | one corner | four corners | centre | border first |"
+    for size in (20, 25), (25, 40), (27, 38), (40, 50):
+        board = Board(*size)
+        last, since = answered(board, MINUTE)
+        found = [last.connected, *last.from_seeds.values()]
+        shown = [*found, last.border_first.orders]
+        cells = [f"{log:.2f} ± {bar:.2f}" if bar else f"{log:.0f}, no bar" for log, bar in shown]
+        yield bool(since), f"| {board.rows}x{board.cols} | {since} | {' | '.join(cells)} |"
         if size in REFERENCE:
-            gaps = [
-                (log - other, bar, error) for (log, bar), (other, error) in zip(found, REFERENCE[size], strict=True)
-            ]
-            agree = all(bar and abs(gap) <= math.hypot(bar, 3 * error) for gap, bar, error in gaps)
-            alone = sum(abs(gap) <= (bar or 0) for gap, bar, _ in gaps)
-            words = " | ".join(f"{gap:+.2f}" for gap, _, _ in gaps)
-            yield agree and quick if size == (20, 25) else None, f"| less the reference | | {words} |"
-            yield None, f"within both bars: {agree}; within ours alone: {alone} of 4"
+            pairs = zip(found, REFERENCE[size], strict=True)
+            agree = all(bar and abs(log - other) <= math.hypot(bar, 3 * error) for (log, bar), (other, error) in pairs)
+            yield agree, "within both bars of the reference"
 
 
-def first_bars(known):
-    """The work before the centre's estimate has a bar."""
-    yield None, "| grid | CPU seconds to a bar | log10 of tau from the centre |"
-    for size in (20, 25), (27, 38), (40, 50):
-        board, clock = Board(*size), Clock()
-        log, bar = next(found for found in sharpen(board, board.centre, cached=False) if found.plus_minus)
-        yield None, f"| {board.rows}x{board.cols} | {clock.read()[1]:.0f} | {log:.2f} ± {bar:.2f} |"
+def other_shapes(known):
+    """The answer within half a minute, upright and with holes."""
+    window = frozenset(product(range(9, 16), range(15, 25)))
+    scattered = frozenset({(0, 1), (0, 20), (5, 5), (12, 19), (13, 0), (18, 30), (24, 39)})
+    for board in Board(40, 25), Board(25, 40, window), Board(25, 40, scattered):
+        last, since = answered(board, MINUTE / 2)
+        said = verdict.answer(board, last.from_seeds["centre"], last.from_seeds["four_corners"])
+        yield bool(since), f"{board.rows}x{board.cols}, {len(board.holes)} holes, from {since}: {said}"
+        yield None, f"  {verdict.beside_centre('Border first', last.border_first.orders, last.from_seeds['centre'])}"
+
+
+def answered(board, seconds):
+    """The last survey, and the time since which the bars of the centre and four corners have stayed apart."""
+    clock, since = Clock(), None
+    for last in survey(board, usual_seeds(board), seconds=seconds, cached=False):
+        apart = verdict.apart(last.from_seeds["centre"], last.from_seeds["four_corners"])
+        since = (since or str(clock)) if apart else None
+    return last, since
 
 
 def stopping(known):
@@ -161,10 +188,10 @@ def stopping(known):
 
 
 def main():
-    parts = {part.__name__: part for part in (moments, stopping, coverage, real_sizes, first_bars)}
+    parts = {part.__name__: part for part in (moments, stopping, every_grid, coverage, real_sizes, other_shapes)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("exact", type=Path)
-    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts)[:-1])
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     arguments = parser.parse_args()
     known = {grid: values for grid, values in json.loads(arguments.exact.read_text()).items() if grid[0] != "_"}
     clock = Clock()

@@ -1,5 +1,7 @@
 """What each panel says: the starts compared, the count from each cell, and orders by their extra islands."""
 
+from typing import Literal
+
 from textual.content import Content
 from textual.geometry import Size
 
@@ -45,19 +47,19 @@ def starts(outlook: Outlook, room: Size) -> Lines:
         head.append(headline(wording.unbroken(verdict.beside_centre("Your start", own, centre)), width))
     if note := wording.touching(board, found.starts(outlook.seeds)):
         head.append(Content.styled(note, "$text-warning"))
-    bars = list(_bars(outlook, width, both_ways=False))
+    full, plain, bare = (list(_bars(outlook, width, detail)) for detail in ("full", "plain", "bare"))
 
     def fits(*lines: Content | str) -> bool:
         return height_of([*head, *lines], width) <= room.height
 
-    if fits(meaning := muted(verdict.MEANING), *bars):
+    if fits(meaning := muted(verdict.MEANING), *bare):
         head.append(meaning)
-    if fits(*(fuller := list(_bars(outlook, width, both_ways=True)))):  # if not, the s key shows the other counts
-        bars = fuller
+    bars = next((lines for lines in (full, plain) if fits(*lines)), bare)
     yield from (*head, *[""] * fits("", *bars), *bars)
 
 
-def _bars(outlook: Outlook, width: int, both_ways: bool) -> Lines:
+def _bars(outlook: Outlook, width: int, detail: Literal["full", "plain", "bare"]) -> Lines:
+    """Plain rows leave the counts without the seeds' orders to the s key. Bare ones give no line to a bar."""
     wide, border = width >= ONE_LINE, outlook.found.border_first
     rows: list[tuple[str, Seeds, Count | None, str]] = [
         (start.name, start.seeds, outlook.count(start.seeds), "$accent" if start.key == "own" else "$primary")
@@ -68,25 +70,33 @@ def _bars(outlook: Outlook, width: int, both_ways: bool) -> Lines:
     counts = [count for _, _, count, _ in rows]
     low, high = charts.decades([log10(count) for count in counts if count] or [1])
     estimated = any(isinstance(count, Estimate) for count in counts)
-    length = width - (NAME_WIDTH + NUMBER_WIDTH if wide else ERROR_WIDTH * estimated)
+    beside = ERROR_WIDTH * (estimated and not (wide and detail == "full"))
+    length = width - beside - (NAME_WIDTH + NUMBER_WIDTH) * wide
     for name, seeds, count, colour in rows:
         figure = Content.styled(outlook.figure(count), "bold" if count else MUTED)
         bar, how, other = Content(), "", ""
         if count:
             bar = charts.bar((log10(count) - low) / (high - low), length, colour, doubt(count) / (high - low))
-        if count and len(seeds) > 1 and both_ways:
+        if count and len(seeds) > 1 and detail == "full":
             how = f"  {'without' if outlook.seed_orders else 'with'} the {len(seeds)}! orders"
             other = outlook.figure(outlook.found.count(seeds, not outlook.seed_orders))
-        if wide:
+        short = muted(wording.short_bar(count) if isinstance(count, Estimate) else "")
+        if wide and detail == "full":
             yield ends(Content.assemble(name.ljust(NAME_WIDTH), bar), figure, width)
             error = f"estimate, {error_bar(count)}" if isinstance(count, Estimate) else ""
             yield ends(muted(how and f"{how}: {other}"), muted(error), width)
+        elif wide:
+            row = ends(Content.assemble(name.ljust(NAME_WIDTH), bar), figure, width - beside)
+            yield ends(row, short, width) if short else row
         else:
             yield ends(Content(name), figure, width)
             if how:
                 yield ends(muted(how), muted(other), width)
-            yield ends(bar, muted(wording.short_bar(count)), width) if isinstance(count, Estimate) else bar
-    if any(counts):
+            if detail != "bare":
+                yield ends(bar, short, width) if short else bar
+            elif short:
+                yield ends(Content(), short, width)
+    if any(counts) and (wide or detail != "bare"):
         yield Content(" " * NAME_WIDTH * wide) + charts.spread(f"10^{low}", "log scale", f"10^{high}", length)
 
 

@@ -10,6 +10,7 @@ from jeeves_tui.counting.wording import Count, doubt, error_bar, log10, number, 
 from jeeves_tui.ui.counting.findings import Findings, Placing, Start
 from jeeves_tui.wording import counted
 
+LONG_FACTOR = 4  # decades, from which a factor has too many digits for a short error bar
 HINT = "Space or a click adds a seed."
 
 
@@ -31,8 +32,10 @@ def short_bar(estimate: Estimate) -> str:
     """The error bar in a dozen characters."""
     if estimate.plus_minus is None:
         return "no error bar"
+    if estimate.plus_minus >= LONG_FACTOR:
+        return f"within 10^{math.ceil(estimate.plus_minus)}x"
     _, is_factor, factor = (said := error_bar(estimate)).partition("a factor of ")
-    return f"within {factor}x" if is_factor else said
+    return f"within {factor.replace(',', '')}x" if is_factor else said
 
 
 def answer(board: Board, from_centre: Count | None, from_corners: Count | None, busy: bool) -> str:

@@ -94,8 +94,7 @@ async def test_own_seeds_are_toggled_by_key_and_click_and_may_not_touch():
         await player.settle()
         assert player.app.screen.seeds == {(0, 0), (1, 1), (2, 0)}
         assert "Your start leaves 1.56 times fewer ways than the centre." in says(player, "#starts")
-        assert "Your 3 seeds 36" in says(player, "#starts")
-        assert "log scale" in says(player, "#starts")
+        assert "Your 3 seeds 36 Border first 208 Any first piece 208" in says(player, "#starts")
         await player.press("3")
         assert "A_k = 208, 424, 88" in says(player, "#islands")
         assert "3 Your 3 seeds 36 A_2 = 88" in says(player, "#islands")
