@@ -12,7 +12,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import block_diag, csgraph, csr_array
 from scipy.special import logsumexp
 
 from jeeves_tui.counting.annealing_moves import NEVER, SPARE, SWEEP_DRAWS, advance
@@ -36,9 +36,11 @@ class Annealing:
         self.cells = np.array([self._flat(cell) for cell in board.cells], dtype=np.int64)
         place = {cell: at for at, cell in enumerate(board.cells)}
         self.seeds = [place[seed] for seed in seeds or ()]
-        self.links = np.array([(place[cell], place[near]) for cell in place for near in board.neighbours(cell)]).T
+        links = np.array([(place[cell], place[near]) for cell in place for near in board.neighbours(cell)], np.int32).T
+        self.graph = csr_array((np.ones(links.shape[1]), tuple(links)))
+        self.copies = block_diag([self.graph] * LANES, format="csr")  # so that all particles are grown in one call
         self.degrees = np.zeros(self.size)
-        self.degrees[self.cells] = np.bincount(self.links[0])
+        self.degrees[self.cells] = np.bincount(links[0])
         self.leanings = np.zeros(0) if seeds else self._leanings()
         # Moves made one after another on cells far apart do not wait for each other's results.
         self.sweep = self.cells[np.argsort([(col + 2 * row) % 5 for row, col in board.cells], kind="stable")]
@@ -47,7 +49,7 @@ class Annealing:
         """The log10 of one estimate. `look` is told the share done, and may raise to stop the run."""
         pieces, seeds = len(self.cells), len(self.seeds) or 1
         grown = np.full((self.size, LANES), NEVER, np.float32)
-        grown[self.cells] = np.transpose([self._grown(random) for _ in range(LANES)])
+        grown[self.cells] = self._grown(random)
         times, starts = grown.ravel(), grown.argmin(axis=0) * LANES
         caps = np.where((times > 0) & (times < NEVER), NEVER, 0).astype(np.float32)
         weights = np.zeros(LANES)
@@ -66,11 +68,14 @@ class Annealing:
         return (cell[0] + MARGIN) * self.width + cell[1] + MARGIN
 
     def _grown(self, random: np.random.Generator) -> np.ndarray:
-        """The pieces' turns at level 0, where each follows its first neighbour after an exponential wait."""
-        seeds = self.seeds or [random.choice(len(self.cells), p=np.exp(self.leanings[self.cells]))]
-        waits = random.standard_exponential(len(self.cells))
-        times = csgraph.dijkstra(self._graph(waits[self.links[1]]), indices=seeds, min_only=True)
-        return np.unique(times, return_inverse=True)[1]  # only the order is kept, and ranks cannot round to a tie
+        """The pieces' turns in each particle at level 0: each follows its first neighbour after an exponential wait."""
+        pieces = len(self.cells)
+        seeds = self.seeds or random.choice(pieces, (LANES, 1), p=np.exp(self.leanings[self.cells]))
+        graph = self.copies.copy()
+        graph.data = random.standard_exponential(LANES * pieces)[graph.indices]
+        times = csgraph.dijkstra(graph, indices=(pieces * np.arange(LANES)[:, None] + seeds).ravel(), min_only=True)
+        turns = np.unique(times, return_inverse=True)[1]  # only the order is kept, and ranks cannot round to a tie
+        return turns.reshape(LANES, pieces).T
 
     def _leanings(self) -> np.ndarray:
         """Each cell's log chance of being first at level 0, which the weights undo by level 1.
@@ -78,14 +83,11 @@ class Annealing:
         Nearly all connected orders start near the middle, and a first piece would be slow to wander there.
         """
         landmarks = np.linspace(0, len(self.cells) - 1, min(LANDMARKS, len(self.cells))).astype(int)
-        distances = csgraph.dijkstra(self._graph(np.ones(self.links.shape[1])), indices=landmarks)
+        distances = csgraph.dijkstra(self.graph, indices=landmarks)
         pulls = -PULL * distances.mean(axis=0)
         leanings = np.zeros(self.size)
         leanings[self.cells] = pulls - logsumexp(pulls)
         return leanings
-
-    def _graph(self, lengths: np.ndarray) -> csr_array:
-        return csr_array((lengths, tuple(self.links.astype(np.int32))))
 
 
 def _draw_exponentials(random: np.random.Generator, noise: np.ndarray) -> None:

@@ -30,6 +30,7 @@ HASTE = 2 ** (1 / 2)  # the growth while runs are far too short to give a bar
 HOPELESS = 2.5  # decades between the latest runs that show them to be far too short
 SHARP = 0.005  # decades, about 1%: nothing shown would change with more work
 FAVOUR = 3  # times the work that the centre and four corners get, since the verdict waits for them alone
+FAVOURED_FROM = 100  # steps: shorter runs cost little, and are enough for every bar on a small board
 MOST_CORES = 4  # more runs at once would only be more short ones
 LOOK = 0.05  # seconds between reports of progress
 
@@ -125,7 +126,7 @@ class _Figure:
             self.estimate = Estimate(math.lgamma(placed + 1) / math.log(10), FINEST)
         self._longest = max((run.steps for run in self.runs), default=0)  # runs under way included
         self.annealing: Annealing | None = None
-        self._favour = FAVOUR if seeds in (board.centre, board.four_corners) else 1
+        self._decides = seeds in (board.centre, board.four_corners)
         self._preparing = threading.Lock()
 
     @property
@@ -135,7 +136,8 @@ class _Figure:
     @property
     def claim(self) -> float:
         """Lowest for the figure that should run next: wide bars get more of the time, but never all of it."""
-        return self._longest / min(self.bar, 1) / self._favour
+        favour = FAVOUR if self._decides and self._longest > FAVOURED_FROM else 1
+        return self._longest / min(self.bar, 1) / favour
 
     @property
     def next_steps(self) -> int:
