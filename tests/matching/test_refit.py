@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from jeeves_tui.matching.board import borders
-from jeeves_tui.matching.picture.refit import refit
+from jeeves_tui.matching.picture.refit import refit, typed
 
 GRIDS = [(19, 27), (25, 40), (28, 36), (60, 84)]
 
@@ -55,3 +55,8 @@ def test_inner_pieces_choose_among_the_grids_of_a_count(true, given):
 def test_with_no_anchors_the_chance_is_the_priors():
     nothing = np.zeros(0, complex), np.zeros((0, 4))
     assert refit(*nothing, 25, 40, grids={(25, 40): 0, (27, 38): 0}).trust == pytest.approx(0.5)
+
+
+def test_a_typed_grid_that_no_lid_would_count_may_be_a_slip():
+    assert typed(26, 41)[25, 40] > typed(26, 41)[27, 42] + 5
+    assert typed(27, 38)[25, 40] == typed(27, 38)[29, 36]

@@ -6,9 +6,9 @@ from jeeves_tui.session.grid import LONGEST_SIDE, MOST_CELLS, Grid, check_count
 
 # The dies that large makers use, shorter side first, with the squared spreads of oddness that each is forgiven.
 COMMON_CUTS = (
-    dict.fromkeys([(19, 27), (27, 38)], 5.0)
-    | dict.fromkeys([(20, 25), (25, 40), (28, 36)], 3.0)
-    | dict.fromkeys([(10, 15), (15, 20), (18, 28), (26, 39), (27, 37), (30, 50), (40, 50), (37, 54), (60, 84)], 1.5)
+    dict.fromkeys([(19, 27), (27, 38)], 7.0)
+    | dict.fromkeys([(20, 25), (25, 40), (28, 36)], 5.0)
+    | dict.fromkeys([(10, 15), (15, 20), (18, 28), (26, 39), (27, 37), (30, 50), (40, 50), (37, 54), (60, 84)], 3.5)
 )
 FEWEST, MOST = 0.98, 1.08  # pieces, as a share of the count on the box: "500" runs to 540
 MOST_OBLONG = 1.45  # a piece's longer side over its shorter

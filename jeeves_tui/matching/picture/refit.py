@@ -17,7 +17,7 @@ OLDER_PHOTOS = 0.3  # chance that the pieces were photographed before much of wh
 MISCOUNTED = 0.015  # chance that a typed grid is wrong, mostly by a line or two
 LID_COUNTS = 300, 500, 750, 1000, 1500, 2000, 3000, 4000, 5000
 ROUNDING = 0.99, 1.03  # pieces, as a share of the count on the lid, that most puzzles have
-LIKE_A_LID = 20  # times as many puzzles have a grid that makes such a count
+MEANT = 0.5  # odds that a typed grid which makes no such count is a slip for one, two lines off, that makes it exactly
 UNLISTED = -30.0  # log prior of a grid that the count does not allow
 FURTHEST_MISCOUNT = 0.12  # of the rows or columns, within which a better count is sought
 
@@ -57,15 +57,10 @@ def typed(rows: int, cols: int) -> Grids:
     )
     off = {(down, across): abs(down - rows) + abs(across - cols) for down, across in product(downs, acrosses)}
     total = sum(lines**-2 for lines in off.values() if lines)
-    usual = {grid: LIKE_A_LID if _is_round(*grid) and not _is_round(rows, cols) else 1 for grid in off}
-    return {
-        grid: float(np.log(usual[grid] * MISCOUNTED / total / lines**2)) if lines else 0.0
-        for grid, lines in off.items()
-    }
-
-
-def _is_round(rows: int, cols: int) -> bool:
-    return any(ROUNDING[0] <= rows * cols / count <= ROUNDING[1] for count in LID_COUNTS)
+    odds = {grid: MISCOUNTED / total / lines**2 if lines else 1 for grid, lines in off.items()}
+    if not any(ROUNDING[0] <= rows * cols / count <= ROUNDING[1] for count in LID_COUNTS):
+        odds |= {grid: MEANT for grid, lines in off.items() if lines <= 2 and grid[0] * grid[1] in LID_COUNTS}
+    return {grid: float(np.log(one)) for grid, one in odds.items()}
 
 
 def _chances(logs: np.ndarray) -> np.ndarray:
