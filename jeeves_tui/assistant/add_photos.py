@@ -159,6 +159,14 @@ def read_first(
     return Batch(left_out=left_out)
 
 
+def read_to_start(
+    session: Path, paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress, look: BoardFinder | None
+) -> Batch:
+    """For a new puzzle in the app. A photo with a built part waits until there is a box to line it up with."""
+    batch = read_first(session, paths, known, progress, look)
+    return Batch(later=paths) if any(BUILT_PART in photo.notes for photo in batch.events) else batch
+
+
 def read_usable(
     session: Path, paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress, look: BoardFinder | None
 ) -> Batch:

@@ -17,7 +17,7 @@ from typing import Literal, Protocol
 import numpy as np
 
 from jeeves_tui import storage
-from jeeves_tui.assistant.add_photos import Added, NoneAdded, read_first
+from jeeves_tui.assistant.add_photos import Added, NoneAdded, read_to_start
 from jeeves_tui.assistant.advice import Advice, Report
 from jeeves_tui.assistant.analysis import TOP, Interim, evidence_key, outgrown
 from jeeves_tui.assistant.assistant import Assistant
@@ -390,6 +390,6 @@ def create_for_play(
     progress: Progress = unwatched,
 ) -> Assistant:
     """Make a session from the first photo that will do. The others wait for its `Live`."""
-    assistant = Assistant.create(name, box, photos, grid, corners, progress, read_first)
+    assistant = Assistant.create(name, box, photos, grid, corners, progress, read_to_start)
     Unread(assistant.folder, assistant.box_name).keep(assistant.later)
     return assistant

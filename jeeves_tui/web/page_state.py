@@ -10,7 +10,7 @@ from aiohttp import web
 
 from jeeves_tui import storage
 from jeeves_tui.assistant import AddPhoto, Cell, Live, Piece
-from jeeves_tui.assistant.questions.drawing import shrunk
+from jeeves_tui.assistant.questions.drawing import shrunk, veil_for
 from jeeves_tui.assistant.questions.instructions import instructions
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.showing import encoded
@@ -123,6 +123,7 @@ class PageState:
         board: Document = {
             "picture": self._name((id(self), self._arts), "image/jpeg", partial(encoded, art, "JPEG")),
             "size": art.shape[1::-1],
+            "veil": veil_for(art),
             "grid": state.grid,
             "built": state.built,
         }

@@ -5,7 +5,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from jeeves_tui.assistant import Assistant, Grid, export_session, import_session
+from jeeves_tui.assistant import Assistant, Grid, create_for_play, export_session, import_session
 from jeeves_tui.assistant import add_photos as adding
 from jeeves_tui.assistant.photo_files import Outlined
 from jeeves_tui.demo import middle_of, save_photo, scatter_pieces
@@ -159,3 +159,10 @@ def test_a_piece_that_was_left_out_can_be_seen_and_added(small_demo, monkeypatch
     assert {hints[0][:2] for hints in Assistant.open("Short 2").hints().hints.values()} == set(np.ndindex(3, 4))
     assistant.undo()
     assert len(assistant.hints().hints) == 11
+
+
+def test_a_new_puzzle_in_the_app_reads_the_built_part_of_its_first_photo(table, tmp_path):
+    box = save_photo(tmp_path / "box.jpg", PUZZLE.picture)
+    assistant = create_for_play("Begun", box, [table], Grid(6, 8), PUZZLE.corners.tolist())
+    assistant.add_in_background(assistant.later)
+    assert (set(assistant.state.built), len(assistant.state.pieces)) == (set(PUZZLE.outlines) - GAPS, len(LOOSE))

@@ -27,6 +27,7 @@ beside it. Click any other piece in the photo to choose that instead.
 [b]Everywhere[/]
 [b $text-accent]? F2[/]     Help; in a text field, only F2
 [b $text-accent]: F4[/]     The commands; in a text field, only F4
+[b $text-accent]F8[/]       The code for your phone
 [b $text-accent]Ctrl+T[/]   Switch between the light and dark themes
 [b $text-accent]Ctrl+C[/]   Quit, as does q here: every move is already saved
 

@@ -68,7 +68,7 @@ Lay the pieces face up and apart, on a plain surface of a colour that the puzzle
 light. Of several photos, the first is read at once, and the others while you play.
 
 [b]If you have begun already[/]
-Give no photo here. On the puzzle, press [b $text-accent]a[/] and give one of the whole table, built part and all.
+Give a photo of the whole table, built part and all.
 
 {MANY_FILES}"""
 

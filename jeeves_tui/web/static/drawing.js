@@ -67,6 +67,7 @@ export function drawBoard(svg, board, near = false) {
     digit.textContent = number + 1;
     marks.push(digit);
   });
+  svg.setAttribute("color", `rgb(${board.veil})`);
   hang(svg, board.picture, board.size, marks);
   if (near) svg.setAttribute("viewBox", bounds(board, [...board.cell.map((at) => at - AROUND), ...Array(2).fill(1 + 2 * AROUND)]).join(" "));
 }

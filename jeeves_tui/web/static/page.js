@@ -149,7 +149,10 @@ function renderCard(card) {
   say("detail", card.more);
   say("caption", card.caption);
   const image = $("piece");
-  if (image.getAttribute("src") !== card.picture || (image.complete && !image.naturalWidth)) image.src = card.picture;
+  if (image.getAttribute("src") === card.picture && (image.naturalWidth || !image.complete)) return;
+  image.hidden = true; // or the last piece would stand beside this one's words
+  image.onload = () => (image.hidden = false);
+  image.src = card.picture;
 }
 
 function buttons(id, items) {
