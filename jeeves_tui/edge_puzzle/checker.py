@@ -14,7 +14,8 @@ def clashes(puzzle: Puzzle, board: Board) -> set[tuple[int, int]]:
             beside = row + down, col + across
             outside = not (0 <= beside[0] < puzzle.rows and 0 <= beside[1] < puzzle.cols)
             breaks_frame = puzzle.frame and (colours[side] == FRAME) != outside
-            if breaks_frame or (beside in shown and shown[beside][(side + 2) % 4] != colours[side]):
+            wanted = -colours[side] if puzzle.halves else colours[side]
+            if breaks_frame or (beside in shown and shown[beside][(side + 2) % 4] != wanted):
                 found.add((row * puzzle.cols + col, side))
     return found
 

@@ -3,7 +3,7 @@
 import random
 
 from jeeves_tui.edge_puzzle.checker import is_solved
-from jeeves_tui.edge_puzzle.puzzle import FRAME, MOST_COLOURS, Puzzle, Sides, check_size, turned
+from jeeves_tui.edge_puzzle.puzzle import FRAME, MOST_COLOURS, Puzzle, Sides, check_size, mate, turned
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress, unwatched
 
@@ -12,9 +12,9 @@ MOST_DRAWS = 300  # puzzles: if none of these has one solution, the colours are 
 MOST_SHUFFLES = 20  # of the tray: with very few colours, every order of it is a solution
 
 
-def usual_colours(rows: int, cols: int, unique: bool = False) -> int:
+def usual_colours(rows: int, cols: int, unique: bool = False, halves: bool = False) -> int:
     """Enough colours for few solutions, and not so many that each piece has only one neighbour."""
-    few = max(rows, cols) + 2
+    few = max(rows, cols) + (1 if halves else 2)  # the 3x3 cards in shops have four pictures
     return min(3 * few, MOST_COLOURS - 1) if unique else few  # with turning and no frame, one solution needs many
 
 
@@ -26,18 +26,22 @@ def generate(
     *,
     turns: bool = False,
     frame: bool = False,
+    halves: bool = False,
     unique: bool = False,
     progress: Progress = unwatched,
     seconds: float = PATIENCE,
 ) -> Puzzle:
-    """The same arguments give the same puzzle. The frame's colour is not one of the `colours`."""
+    """The same arguments give the same puzzle. The frame's colour is not one of the `colours`.
+
+    With `halves`, each of the `colours` is a picture with a head and a tail.
+    """
     check_size(rows, cols)
-    colours = usual_colours(rows, cols, unique) if colours is None else colours
+    colours = usual_colours(rows, cols, unique, halves) if colours is None else colours
     if not 1 <= colours < MOST_COLOURS:
         raise InputError(f"A puzzle has 1 to {MOST_COLOURS - 1} colours, not {colours}.")
     dice = random.Random(seed)
     if not unique:
-        return _draw(rows, cols, colours, turns, frame, dice)
+        return _draw(rows, cols, colours, turns, frame, halves, dice)
 
     from jeeves_tui.edge_puzzle.search import Report, search
 
@@ -50,7 +54,7 @@ def generate(
     for draw in range(MOST_DRAWS):
         share = draw / MOST_DRAWS
         tell()
-        puzzle = _draw(rows, cols, colours, turns, frame, dice)
+        puzzle = _draw(rows, cols, colours, turns, frame, halves, dice)
         if _has_twins(puzzle):
             continue
         report = search(puzzle, count=True, most=puzzle.board_turns + 1, seconds=seconds - spent, watch=tell)
@@ -66,21 +70,23 @@ def generate(
     raise InputError(f"All {MOST_DRAWS} puzzles tried have several solutions or identical pieces. Try more colours.")
 
 
-def _draw(rows: int, cols: int, colours: int, turns: bool, frame: bool, dice: random.Random) -> Puzzle:
-    pieces = _finished_board(rows, cols, colours, frame, dice)
+def _draw(rows: int, cols: int, colours: int, turns: bool, frame: bool, halves: bool, dice: random.Random) -> Puzzle:
+    pieces = _finished_board(rows, cols, colours, frame, halves, dice)
     for _ in range(MOST_SHUFFLES):
         dice.shuffle(pieces)
         tray = tuple(turned(piece, dice.randrange(4) if turns else 0) for piece in pieces)
-        puzzle = Puzzle(rows, cols, tray, turns, frame)
+        puzzle = Puzzle(rows, cols, tray, turns, frame, halves=halves)
         if not is_solved(puzzle, tuple((piece, 0) for piece in range(puzzle.cells))):
             break
     return puzzle
 
 
-def _finished_board(rows: int, cols: int, colours: int, frame: bool, dice: random.Random) -> list[Sides]:
+def _finished_board(rows: int, cols: int, colours: int, frame: bool, halves: bool, dice: random.Random) -> list[Sides]:
     # Colours are dealt evenly, so that all of them appear and none is a giveaway.
     borders = rows * (cols + 1) + cols * (rows + 1) - (2 * (rows + cols) if frame else 0)
-    deck = [int(frame) + border % colours for border in range(borders)]
+    deck = [int(frame or halves) + border % colours for border in range(borders)]
+    if halves:
+        deck = [colour * dice.choice((1, -1)) for colour in deck]
     dice.shuffle(deck)
 
     def deal(outside: bool) -> int:
@@ -89,7 +95,7 @@ def _finished_board(rows: int, cols: int, colours: int, frame: bool, dice: rando
     above = [[deal(row in (0, rows)) for _ in range(cols)] for row in range(rows + 1)]
     before = [[deal(col in (0, cols)) for col in range(cols + 1)] for _ in range(rows)]
     return [
-        (above[row][col], before[row][col + 1], above[row + 1][col], before[row][col])
+        (above[row][col], mate(before[row][col + 1], halves), mate(above[row + 1][col], halves), before[row][col])
         for row in range(rows)
         for col in range(cols)
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from jeeves_tui.edge_puzzle.puzzle import BOTTOM, FRAME, LEFT, RIGHT, TOP, Board, Laid, Puzzle, Sides
+from jeeves_tui.edge_puzzle.puzzle import BOTTOM, FRAME, LEFT, RIGHT, TOP, Board, Laid, Puzzle, Sides, mate
 
 
 class Step(NamedTuple):
@@ -71,6 +71,6 @@ def _fits(puzzle: Puzzle, shown: list[Sides | None], cell: int, sides: Sides) ->
     ):
         if puzzle.frame and (sides[side] == FRAME) == inside:
             return False
-        if inside and (neighbour := shown[beside]) and neighbour[facing] != sides[side]:
+        if inside and (neighbour := shown[beside]) and neighbour[facing] != mate(sides[side], puzzle.halves):
             return False
     return True

@@ -1,6 +1,7 @@
-"""What a puzzle is: a frame, its pieces and two rules."""
+"""What a puzzle is: a frame, its pieces and three rules."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from jeeves_tui.errors import InputError
 from jeeves_tui.sizes import read_size
@@ -20,6 +21,11 @@ def turned(sides: Sides, turns: int) -> Sides:
     return sides[(TOP - turns) % 4], sides[(RIGHT - turns) % 4], sides[(BOTTOM - turns) % 4], sides[(LEFT - turns) % 4]
 
 
+def mate(colour: int, halves: bool) -> int:
+    """The colour that may touch this one."""
+    return -colour if halves else colour
+
+
 def check_size(rows: int, cols: int) -> None:
     if not (1 <= rows <= LONGEST_SIDE and 1 <= cols <= LONGEST_SIDE):
         raise InputError(f"A board has 1 to {LONGEST_SIDE} rows and columns, not {rows}x{cols}.")
@@ -35,6 +41,15 @@ def parse_size(text: str) -> tuple[int, int]:
     return rows, cols
 
 
+class Name(NamedTuple):
+    """What the puzzle's owner calls a colour."""
+
+    colour: int
+    text: str  # as it was written: owl/head
+    picture: str  # owl
+    half: str = ""  # head
+
+
 @dataclass(frozen=True)
 class Puzzle:
     rows: int
@@ -42,14 +57,23 @@ class Puzzle:
     pieces: tuple[Sides, ...]  # in tray order
     turns: bool  # pieces may be turned
     frame: bool  # colour 0 is on the whole border and nowhere inside
-    labels: tuple[int, ...] = field(default=(), compare=False)  # the pieces' numbers, if not 1, 2, 3...
+    labels: tuple[int | str, ...] = field(default=(), compare=False)  # the pieces' ids, if not 1, 2, 3...
+    halves: bool = False  # heads and tails: a colour is half of a picture, and matches its negative
+    names: tuple[Name, ...] = ()  # of every colour, or of none
 
     def __post_init__(self) -> None:
         check_size(self.rows, self.cols)
         if len(self.pieces) != self.cells:
             raise InputError(f"A {self.rows}x{self.cols} board takes {self.cells} pieces, not {len(self.pieces)}.")
-        if not all(len(piece) == 4 and all(0 <= colour < MOST_COLOURS for colour in piece) for piece in self.pieces):
-            raise InputError(f"A piece has four colours, each from 0 to {MOST_COLOURS - 1}.")
+        least = 1 - MOST_COLOURS if self.halves else 0
+        if any(len(piece) != 4 or min(piece) < least or max(piece) >= MOST_COLOURS for piece in self.pieces):
+            raise InputError(f"A piece has four colours, each from {least} to {MOST_COLOURS - 1}.")
+        if self.names and {name.colour for name in self.names} != self.colours:
+            raise InputError("Either every colour has a name, or none has.")
+
+    @property
+    def colours(self) -> set[int]:
+        return {colour for piece in self.pieces for colour in piece}
 
     @property
     def cells(self) -> int:
@@ -69,13 +93,17 @@ class Puzzle:
         piece, turns = laid
         return turned(self.pieces[piece], turns)
 
-    def label(self, piece: int) -> int:
-        """The number that people know a piece by."""
+    def label(self, piece: int) -> int | str:
+        """What people know a piece by."""
         return self.labels[piece] if self.labels else piece + 1
+
+    def name(self, colour: int) -> Name:
+        """A colour with no name goes by its number."""
+        return next((name for name in self.names if name.colour == colour), Name(colour, str(colour), str(colour)))
 
     def __str__(self) -> str:
         turning, frame = "turning" if self.turns else "no turning", "frame" if self.frame else "no frame"
-        return f"{self.rows}x{self.cols}, {turning}, {frame}"
+        return f"{self.rows}x{self.cols}, {turning}, {frame}{', heads and tails' if self.halves else ''}"
 
 
 FIRST = Puzzle(

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
+from types import UnionType
 from typing import Any, NamedTuple
 
 from jeeves_tui import storage
 from jeeves_tui.edge_puzzle.checker import is_legal, is_solved
-from jeeves_tui.edge_puzzle.puzzle import Board, Puzzle
+from jeeves_tui.edge_puzzle.puzzle import Board, Name, Puzzle
 from jeeves_tui.errors import InputError
 
-VERSION = 1
+VERSION = 2  # adds heads and tails, and names
 
 
 class UnreadableError(Exception):
@@ -49,8 +50,16 @@ class Record(NamedTuple):
 
 
 def encode(record: Record) -> bytes:
-    document = {"version": VERSION, "puzzle": asdict(record.puzzle), "positions": record.positions, "at": record.at}
+    puzzle, version = asdict(record.puzzle), VERSION
+    if _fits_version_1(record.puzzle):  # which an older Jeeves still opens
+        del puzzle["halves"], puzzle["names"]
+        version = 1
+    document = {"version": version, "puzzle": puzzle, "positions": record.positions, "at": record.at}
     return json.dumps(document, separators=(",", ":")).encode()
+
+
+def _fits_version_1(puzzle: Puzzle) -> bool:
+    return not (puzzle.halves or puzzle.names)
 
 
 def decode(content: bytes) -> Record:
@@ -65,8 +74,10 @@ def decode(content: bytes) -> Record:
 
 def _record(document: dict[str, Any]) -> Record:
     saved = document["puzzle"]
-    (rows, cols), labels = _whole([saved["rows"], saved["cols"]]), _whole(saved["labels"])
-    puzzle = Puzzle(rows, cols, tuple(map(_whole, saved["pieces"])), bool(saved["turns"]), bool(saved["frame"]), labels)
+    (rows, cols), labels = _whole([saved["rows"], saved["cols"]]), _all(int | str, saved["labels"])
+    pieces, turning, frame = tuple(map(_whole, saved["pieces"])), bool(saved["turns"]), bool(saved["frame"])
+    names = tuple(Name(*_whole([colour]), *_all(str, words)) for colour, *words in saved.get("names", ()))
+    puzzle = Puzzle(rows, cols, pieces, turning, frame, labels, bool(saved.get("halves")), names)
     positions = tuple(Position(tuple(cells), _whole(turns)) for cells, turns in document["positions"])
     (at,) = _whole([document["at"]])
     if len(labels) not in (0, puzzle.cells) or not 0 <= at < len(positions):
@@ -79,9 +90,13 @@ def _record(document: dict[str, Any]) -> Record:
 
 
 def _whole(numbers: list[object]) -> tuple[Any, ...]:
-    if not all(isinstance(number, int) for number in numbers):
+    return _all(int, numbers)
+
+
+def _all(kind: type | UnionType, values: list[object]) -> tuple[Any, ...]:
+    if not all(isinstance(value, kind) for value in values):
         raise ValueError
-    return tuple(numbers)
+    return tuple(values)
 
 
 def saved_game() -> Path:
@@ -136,7 +151,9 @@ class Saves:
                 copy.unlink()
 
     def _place_of(self, puzzle: Puzzle) -> Path:
-        facts = puzzle.rows, puzzle.cols, puzzle.pieces, puzzle.turns, puzzle.frame
+        facts: tuple[object, ...] = puzzle.rows, puzzle.cols, puzzle.pieces, puzzle.turns, puzzle.frame
+        if not _fits_version_1(puzzle):
+            facts += puzzle.halves, *map(tuple, puzzle.names)
         return self._folder / f"{storage.digest(repr(facts).encode())}.json"
 
     def _write(self, path: Path, record: Record) -> None:

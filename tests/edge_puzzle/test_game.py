@@ -68,7 +68,7 @@ def test_a_move_that_cannot_be_saved_is_not_made(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "change", [{"version": 2}, {"at": 7}, {"puzzle": None}, {"positions": [[[0] * 9, [0] * 9]]}, {"positions": "x"}]
+    "change", [{"version": 3}, {"at": 7}, {"puzzle": None}, {"positions": [[[0] * 9, [0] * 9]]}, {"positions": "x"}]
 )
 def test_a_save_that_does_not_open_is_set_aside(change):
     Game.start(TURNING)

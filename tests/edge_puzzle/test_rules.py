@@ -5,6 +5,7 @@ import pytest
 
 from jeeves_tui.edge_puzzle import growth, plain
 from jeeves_tui.edge_puzzle.checker import clashes, is_legal, is_solved
+from jeeves_tui.edge_puzzle.game import Game
 from jeeves_tui.edge_puzzle.generator import generate
 from jeeves_tui.edge_puzzle.puzzle import FIRST, Puzzle
 from jeeves_tui.edge_puzzle.search import search
@@ -17,7 +18,7 @@ PAIR = Puzzle(1, 2, ((0, 1, 0, 0), (0, 0, 0, 1)), turns=True, frame=True)
 def small_puzzle(seed):
     """Every other one has a side repainted, which often leaves no solution."""
     dice = random.Random(seed)
-    rules = {"turns": dice.random() < 0.5, "frame": dice.random() < 0.5}
+    rules = {"turns": dice.random() < 0.5, "frame": dice.random() < 0.5, "halves": seed % 4 > 1}
     puzzle = generate(dice.randint(1, 2), dice.randint(1, 3), dice.randint(3, 5), seed, **rules)
     if seed % 2:
         return replace(puzzle, pieces=((dice.randrange(5), *puzzle.pieces[0][1:]), *puzzle.pieces[1:]))
@@ -57,6 +58,20 @@ def test_clashes_are_on_their_borders():
     assert clashes(replace(PAIR, frame=False), ((1, 0), None)) == set()
 
 
+@pytest.mark.parametrize(("other", "fits"), [(-1, True), (1, False), (-2, False)])
+def test_a_head_matches_its_own_tail_and_not_its_twin(other, fits):
+    puzzle = replace(PAIR, pieces=((0, 1, 0, 0), (0, 0, 0, other)), halves=True)
+    assert is_solved(puzzle, ((0, 0), (1, 0))) == fits
+
+
+def test_hints_finish_a_puzzle_of_heads_and_tails():
+    game = Game(generate(3, 3, turns=True, halves=True))
+    for _ in range(game.puzzle.cells):
+        game.follow(game.hint())
+    left, right = map(game.puzzle.sides, game.board[:2])
+    assert game.solved and left[1] == -right[3] != 0
+
+
 def test_the_checker_refuses_gaps_repeats_and_forbidden_turns():
     assert is_solved(PAIR, ((1, 2), (0, 2)))
     assert not is_solved(replace(PAIR, turns=False), ((1, 2), (0, 2)))
@@ -65,7 +80,7 @@ def test_the_checker_refuses_gaps_repeats_and_forbidden_turns():
     assert not is_solved(PAIR, ((0, 0),))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(60))
 def test_both_solvers_pass_the_checker_and_agree(seed):
     puzzle, looks = small_puzzle(seed), set()
     for step in plain.steps(puzzle):
@@ -88,8 +103,14 @@ class TestGenerator:
         assert {colour for piece in puzzle.pieces for colour in piece} == set(range(6 + frame))
         assert is_solved(puzzle, search(puzzle).board)
 
-    def test_one_solution_only(self, turns, frame):
-        puzzle = generate(2, 3, 5, turns=turns, frame=frame, unique=True)
+    def test_heads_and_tails_are_solvable(self, turns, frame):
+        puzzle = generate(4, 5, 3, turns=turns, frame=frame, halves=True)
+        assert puzzle.colours == {-3, -2, -1, 1, 2, 3} | ({0} if frame else set())
+        assert is_solved(puzzle, search(puzzle).board)
+
+    @pytest.mark.parametrize("halves", [False, True])
+    def test_one_solution_only(self, turns, frame, halves):
+        puzzle = generate(2, 3, 5, turns=turns, frame=frame, halves=halves, unique=True)
         assert len(list(plain.solutions(puzzle))) == (2 if turns else 1)
 
 

@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -7,7 +8,7 @@ from jeeves_tui import storage
 from jeeves_tui.edge_puzzle.game import Game
 from jeeves_tui.edge_puzzle.generator import generate
 from jeeves_tui.edge_puzzle.plain import solutions
-from jeeves_tui.edge_puzzle.puzzle import FIRST
+from jeeves_tui.edge_puzzle.puzzle import FIRST, Name, Puzzle
 from jeeves_tui.edge_puzzle.saving import saved_game
 from jeeves_tui.errors import MoveError, StorageError
 
@@ -46,6 +47,18 @@ def test_a_format_1_save_opens_whole_even_after_another_puzzle():
     assert game.board == ((1, 3), None) and game.puzzle.label(1) == 3
 
 
+def test_heads_and_tails_are_saved_with_their_names_and_apart_from_the_same_numbers():
+    names = Name(-1, "owl/tail", "owl", "tail"), Name(1, "owl/head", "owl", "head")
+    bare = Puzzle(1, 2, ((1, 1, 1, 1), (-1, -1, 1, 1)), True, False, halves=True)
+    named = replace(bare, names=names, labels=("A", "B"))
+    Game.start(named).place(0, 0)
+    assert Game.resume().puzzle == named and Game.resume().puzzle.label(1) == "B"
+    assert json.loads(saved_game().read_text())["version"] == 2  # so that an older Jeeves does not match twins
+    Game.start(bare).place(1, 1)
+    Game.start(OTHER)
+    assert (Game.start(named).board, Game.start(bare).board) == (((0, 0), None), (None, (1, 0)))
+
+
 def test_two_windows_on_different_puzzles_keep_both():
     one, two = Game.start(FIRST), Game.start(OTHER)
     for cell in range(3):
@@ -74,7 +87,7 @@ def test_a_move_never_takes_back_one_that_was_not_seen(move):
     assert two.board == one.board == Game.resume().board
 
 
-@pytest.mark.parametrize("content", ['{"version": 2}', '{"vers'])
+@pytest.mark.parametrize("content", ['{"version": 3}', '{"vers'])
 def test_a_save_that_turns_unreadable_during_play_is_not_overwritten(content):
     game = Game.start(FIRST)
     saved_game().write_text(content)

@@ -11,7 +11,7 @@ from jeeves_tui.edge_puzzle.search import search, workers
 from jeeves_tui.progress import Stopped
 
 
-def cut(rows, cols, colours, turns, frame, chance):
+def cut(rows, cols, colours, turns, frame, chance, halves=False):
     """A puzzle cut from a random board, and that board."""
 
     def colour(outer):
@@ -20,9 +20,10 @@ def cut(rows, cols, colours, turns, frame, chance):
     flat = [[colour(row in (0, rows)) for _ in range(cols)] for row in range(rows + 1)]
     upright = [[colour(col in (0, cols)) for col in range(cols + 1)] for _ in range(rows)]
     looks = [(flat[r][c], upright[r][c + 1], flat[r + 1][c], upright[r][c]) for r in range(rows) for c in range(cols)]
+    looks = [(top, -right, -bottom, left) for top, right, bottom, left in looks] if halves else looks
     board = tuple((piece, chance.randrange(4) * turns) for piece in chance.sample(range(len(looks)), len(looks)))
     pieces = tuple(turned(look, -turn) for (_, turn), look in sorted(zip(board, looks, strict=True)))
-    return Puzzle(rows, cols, pieces, turns, frame), board
+    return Puzzle(rows, cols, pieces, turns, frame, halves=halves), board
 
 
 def brute_force(puzzle, keep):
@@ -48,13 +49,14 @@ def with_its_turns(puzzle, look):
     return frozenset(looks)
 
 
-def small_puzzle(seed):
+def small_puzzle(seed, halves):
     chance = random.Random(seed)
     turns, frame = chance.random() < 0.6, chance.random() < 0.5
     sizes = [(1, 1), (1, 2), (1, 4), (3, 1), (2, 2), (2, 2)]
     sizes += [(2, 3), (3, 2), (3, 3), (3, 4 if frame else 2)] if frame or not turns else []
     colours = chance.sample([1, 7, 63] if frame else [0, 1, 7, 63], chance.randint(1, 3))
-    puzzle, board = cut(*chance.choice(sizes), colours, turns, frame, chance)
+    colours += [-colour for colour in colours[:2]] if halves else []
+    puzzle, board = cut(*chance.choice(sizes), colours, turns, frame, chance, halves)
     if chance.random() < 0.25:
         puzzle = replace(puzzle, pieces=(tuple(chance.sample(puzzle.pieces[0], 4)), *puzzle.pieces[1:]))
     if chance.random() < 0.25:
@@ -84,10 +86,10 @@ def test_the_first_puzzle_has_its_known_counts(rules, solutions, distinct):
     assert (report.outcome, report.solutions, report.distinct) == ("counted", solutions, distinct)
 
 
-@pytest.mark.parametrize("cores", [1, 3])
-def test_it_agrees_with_brute_force(cores, short_slices):
+@pytest.mark.parametrize(("cores", "halves"), [(1, False), (3, False), (2, True)])
+def test_it_agrees_with_brute_force(cores, halves, short_slices):
     for seed in range(300 * cores, 300 * cores + 300):
-        puzzle, keep = small_puzzle(seed)
+        puzzle, keep = small_puzzle(seed, halves)
         looks = brute_force(puzzle, keep)
         counted = search(puzzle, keep=keep, count=True, cores=cores, seed=seed)
         solved = search(puzzle, keep=keep, cores=cores, seed=seed)
@@ -134,6 +136,14 @@ def test_an_odd_colour_is_refuted_without_a_full_search(out_of_reach):
     first, *rest = out_of_reach.pieces
     odd = tuple(40 if colour == max(first) else colour for colour in first)
     assert search(replace(out_of_reach, pieces=(odd, *rest)), seconds=60).outcome == "impossible"
+
+
+@pytest.mark.parametrize("turns", [False, True])
+def test_a_head_too_many_is_refuted_without_a_full_search(turns):
+    puzzle, _ = cut(14, 14, [*range(-5, 0), *range(1, 6)], turns, True, random.Random(0), halves=True)
+    first, *rest = puzzle.pieces
+    assert search(puzzle, seconds=0).outcome != "impossible"
+    assert search(replace(puzzle, pieces=(tuple(map(abs, first)), *rest)), seconds=0).outcome == "impossible"
 
 
 def test_out_of_time_it_gives_its_best_board(out_of_reach):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from jeeves_tui.edge_puzzle.puzzle import BOTTOM, LEFT, RIGHT, TOP, Board, Laid, Puzzle, Sides
+from jeeves_tui.edge_puzzle.puzzle import BOTTOM, LEFT, RIGHT, TOP, Board, Laid, Puzzle, Sides, mate
 
 
 class Faces:
@@ -29,9 +29,12 @@ class Faces:
         self.owners = np.array([piece for piece, _ in self.laid])
 
         # Colours are numbered afresh, so that their size does not matter. 0 stays 0.
-        numbers = {colour: at for at, colour in enumerate(dict.fromkeys([0, *(c for p in puzzle.pieces for c in p)]))}
+        used = [0, *(colour for piece in puzzle.pieces for colour in piece)]
+        numbers = {colour: at for at, colour in enumerate(dict.fromkeys([*used, *map(self._mate, used)]))}
         self.colours = len(numbers)
+        mates = np.array([numbers[self._mate(colour)] for colour in numbers])
         self.sides = np.array([[numbers[colour] for colour in look] for look in self.looks])
+        self.wants = mates[self.sides]  # by face and side: the colour that may touch it
         self.allowed = self._allowed()  # by cell and face
 
         # The quarter turns of the whole board that give a board of the same shape.
@@ -39,6 +42,9 @@ class Faces:
         # Without a frame a pin loses more solutions than it saves placements, so it only serves a count.
         self.pin = self._pin() if count or puzzle.frame else None
         self.multiplicity = 1 if self.pin is None else len(self.spins) + 1  # layouts for each one met
+
+    def _mate(self, colour: int) -> int:
+        return mate(colour, self.puzzle.halves)
 
     def _allowed(self) -> np.ndarray:
         rows, cols = self.puzzle.rows, self.puzzle.cols
@@ -55,7 +61,7 @@ class Faces:
             r, c = divmod(cell, cols)
             for side, (y, x) in enumerate([(r - 1, c), (r, c + 1), (r + 1, c), (r, c - 1)]):
                 if 0 <= y < rows and 0 <= x < cols:
-                    grid[y, x] &= self.sides[:, (side + 2) % 4] == self.sides[face, side]
+                    grid[y, x] &= self.sides[:, (side + 2) % 4] == self.wants[face, side]
         return allowed
 
     def _pin(self) -> int | None:
@@ -74,13 +80,18 @@ class Faces:
         if len(np.unique(self.owners[self.allowed.any(axis=0)])) < self.puzzle.cells:
             return True
         puzzle = self.puzzle
-        # Every inner border takes two sides of one colour. The sides left over must face outwards.
+        # Every inner border takes a side and its mate. The sides left over must face outwards.
         if puzzle.turns:
             totals = Counter(colour for piece in puzzle.pieces for colour in piece)
-            spare = [(sum(total % 2 for total in totals.values()), 2 * (puzzle.rows + puzzle.cols))]
+            unmatched = (
+                total % 2 if self._mate(colour) == colour else max(total - totals[self._mate(colour)], 0)
+                for colour, total in totals.items()
+            )
+            spare = [(sum(unmatched), 2 * (puzzle.rows + puzzle.cols))]
         else:
             on = [Counter(piece[side] for piece in puzzle.pieces) for side in range(4)]
-            spare = [((on[TOP] - on[BOTTOM]).total(), puzzle.cols), ((on[LEFT] - on[RIGHT]).total(), puzzle.rows)]
+            met = [Counter(self._mate(piece[side]) for piece in puzzle.pieces) for side in range(4)]
+            spare = [((on[TOP] - met[BOTTOM]).total(), puzzle.cols), ((on[LEFT] - met[RIGHT]).total(), puzzle.rows)]
         if puzzle.frame and sum(piece.count(0) for piece in puzzle.pieces) != 2 * (puzzle.rows + puzzle.cols):
             return True
         return any(sides > (0 if puzzle.frame else room) for sides, room in spare)

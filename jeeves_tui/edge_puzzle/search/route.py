@@ -12,7 +12,7 @@ ONWARD = np.uint64(1 << WORD - 1)  # a word's last bit is no face: it says that 
 BLOCK = 8  # words copied at a time. After a change to these, clear numba's cache.
 WHIM = 0.2  # spread of the noise on a colour's rarity, in natural logs: enough that routes differ in what they use up
 
-# The colour at a face's bottom, the first word of the faces that fit below it, and those faces.
+# The colour that a face wants below it, the first word of the faces that fit there, and those faces.
 SLOT = np.dtype([("bottom", "u4"), ("word", "u4"), ("below", "u8")])
 # A step is a cell's place in the order, from 1. Step 0 stands for the border, and holds the last slot.
 STEP = np.dtype(
@@ -52,7 +52,7 @@ class Route:
         steps = len(self.cells)
         self.face_at, words = _slots(faces.sides[:, top], _rarest_first(faces, random), faces.colours, random)
         real = self.face_at >= 0
-        sides, owners = faces.sides[self.face_at], faces.owners[self.face_at]
+        sides, wants, owners = faces.sides[self.face_at], faces.wants[self.face_at], faces.owners[self.face_at]
 
         def bits(chosen: np.ndarray) -> np.ndarray:
             return np.packbits(np.ascontiguousarray(chosen & real), axis=1, bitorder="little").view("<u8")
@@ -66,7 +66,7 @@ class Route:
         word = np.arange(by_top.shape[1])
         by_top[(words[:, :1] <= word) & (word < words[:, 1:])] |= ONWARD
         slots = np.zeros(len(sides), SLOT)
-        slots["bottom"] = sides[:, (top + 2) % 4]
+        slots["bottom"] = wants[:, (top + 2) % 4]
         slots["bottom"][-1] = 0 if faces.puzzle.frame else faces.colours
         slots["word"] = words[slots["bottom"], 0]
         slots["below"] = by_top[slots["bottom"], slots["word"]]
@@ -89,7 +89,7 @@ class Route:
             slots=slots,
             allowed=np.vstack([allowed[:1], allowed]).ravel(),
             by_top=by_top.ravel(),
-            beside=(by_colour(left) | ONWARD)[sides[:, (left + 2) % 4]].ravel(),
+            beside=(by_colour(left) | ONWARD)[wants[:, (left + 2) % 4]].ravel(),
             toggles=toggles[owners].ravel(),
             kept=faces.kept[self.cells],
             spun_from=_small(spun_from),
@@ -122,7 +122,7 @@ def _scan(faces: Faces, random: np.random.Generator) -> tuple[np.ndarray, int, i
 
 def _rarest_first(faces: Faces, random: np.random.Generator) -> list[int]:
     """The faces in the order to try. Using up rare colours early leaves pieces that fit each other more often."""
-    common = np.log1p(np.bincount(faces.sides.ravel())) + random.normal(0, WHIM, faces.colours)
+    common = np.log1p(np.bincount(faces.sides.ravel(), minlength=faces.colours)) + random.normal(0, WHIM, faces.colours)
     return np.argsort(common[faces.sides].sum(axis=1) + random.normal(0, WHIM / 10, len(faces.sides))).tolist()
 
 
