@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -12,35 +12,39 @@ from jeeves_tui.cli.options import Force, Json
 from jeeves_tui.cli.terminal import say, say_json, warn, watching
 from jeeves_tui.errors import InputError
 
-if TYPE_CHECKING:
-    from jeeves_tui.edge_puzzle.puzzle import Puzzle
-
-
 commands = typer.Typer(help="Play, make and solve edge-matching puzzles.")
 
 SidesOrder = Annotated[
-    str | None, Option("--sides", metavar="nesw", help="The order of the file's four numbers, as compass letters.")
+    str | None, Option("--sides", metavar="nesw", help="The order of a piece's four sides, as compass letters.")
 ]
 Turns = Annotated[bool | None, Option("--turns/--no-turns", help="Pieces may turn. On unless the file says not.")]
 Frame = Annotated[
     bool | None, Option("--frame/--no-frame", help="Colour 0 is the border. On if the pieces make a frame.")
 ]
+Halves = Annotated[
+    bool | None,
+    Option("--halves/--no-halves", help="Heads and tails: a side matches its other half. On if the sides pair up."),
+]
 
 
 @commands.command()
 def play(
-    file: Annotated[Path | None, Argument(metavar="FILE", help="A puzzle to play. Games in progress are kept.")] = None,
+    file: Annotated[
+        str | None, Argument(metavar="FILE", help="A puzzle to play, or a link. Games in progress are kept.")
+    ] = None,
     sides: SidesOrder = None,
     turns: Turns = None,
     frame: Frame = None,
+    halves: Halves = None,
 ) -> None:
     """Open the app on the last game, or on a file's puzzle."""
-    if file is None and (sides, turns, frame) != (None, None, None):
-        raise InputError("--sides, --turns and --frame go with a FILE.")
+    if file is None and (sides, turns, frame, halves) != (None,) * 4:
+        raise InputError("--sides, --turns, --frame and --halves go with a FILE.")
     from jeeves_tui.edge_puzzle import files
 
     notes: list[str] = []
-    puzzle = file and files.read(file, sides, turns, frame, notes.append)  # first, so a mistake is one line
+    # Before the app opens, so that a mistake is one line.
+    puzzle = None if file is None else files.read(file, sides, turns, frame, notes.append, halves)
     from jeeves_tui import ui
 
     ui.run(edges=puzzle or True, notes=notes)
@@ -48,22 +52,28 @@ def play(
 
 @commands.command()
 def solve(
-    file: Annotated[Path, Argument(metavar="FILE", help="An optional size, then one piece a line.")],
+    file: Annotated[str, Argument(metavar="FILE", help="The pieces, or a link to the Eternity II viewer.")],
     sides: SidesOrder = None,
     turns: Turns = None,
     frame: Frame = None,
+    halves: Halves = None,
     count: Annotated[bool, Option("--count", help="Count every solution.")] = False,
     seconds: Annotated[
         float | None, Option("--time-limit", metavar="SECONDS", help="Then stop, with the best board so far.")
     ] = None,
+    link: Annotated[bool, Option("--link", help="Print the solution as a link to the Eternity II viewer.")] = False,
     json: Json = False,
 ) -> None:
     """Solve a puzzle, or prove that nothing fits. Ctrl+C stops with the best board so far."""
+    from jeeves_tui.edge_puzzle import files
+    from jeeves_tui.edge_puzzle.files import links
     from jeeves_tui.edge_puzzle.search import Report, search
 
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"The time limit is a number of seconds above 0, not {seconds:g}.")
-    puzzle, *others = _read(file, sides, turns, frame)
+    puzzle, *others = files.read_all(file, sides, turns, frame, lambda line: warn([line]), halves)
+    if link and (why := links.obstacle(puzzle)):
+        raise InputError(why)
     latest = Report("running", puzzle.empty, 0, 0.0, 0, 0)
     with watching() as progress:
 
@@ -85,8 +95,11 @@ def solve(
             stopped = True
     if json:
         say_json(edges_answers.document(puzzle, latest, count))
+    elif link:
+        warn(edges_answers.summary(puzzle, latest, count))
+        say(filter(None, [edges_answers.link(puzzle, latest)]))
     else:
-        say(edges_answers.lines(puzzle, latest, count))
+        say([*edges_answers.summary(puzzle, latest, count), *edges_answers.board(puzzle, latest)])
     if stopped:
         raise typer.Exit(INTERRUPTED)
 
@@ -94,14 +107,19 @@ def solve(
 @commands.command()
 def generate(
     out: Annotated[Path | None, Argument(metavar="FILE", help="Without it the puzzle is printed.")] = None,
-    size: Annotated[str, Option("--size", "--grid", metavar="RxC", help="Rows and columns.")] = "4x4",
+    size: Annotated[
+        str | None, Option("--size", "--grid", metavar="RxC", help="Rows and columns: 4x4, or 3x3 with --halves.")
+    ] = None,
     colours: Annotated[
         int | None,
         Option("--colours", "--colors", metavar="N", help="Besides the frame's. Chosen by size if not given."),
     ] = None,
     seed: Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same puzzle.")] = 0,
     turns: Annotated[bool, Option("--turns/--no-turns", help="Pieces may turn.")] = True,
-    frame: Annotated[bool, Option("--frame/--no-frame", help="Colour 0 is the border.")] = True,
+    frame: Annotated[
+        bool | None, Option("--frame/--no-frame", help="Colour 0 is the border. On unless with --halves.")
+    ] = None,
+    halves: Annotated[bool, Option("--halves", help="Heads and tails: a side matches its negative.")] = False,
     unique: Annotated[bool, Option("--unique", help="With one solution only.")] = False,
     force: Force = False,
 ) -> None:
@@ -110,21 +128,16 @@ def generate(
     from jeeves_tui.edge_puzzle import files, generator
     from jeeves_tui.edge_puzzle.puzzle import parse_size
 
-    rows, cols = parse_size(size)
+    rows, cols = parse_size(("3x3" if halves else "4x4") if size is None else size)
+    frame = not halves if frame is None else frame
     if out:
         outputs.check(out, force)
     with watching() as progress:
         puzzle = generator.generate(
-            rows, cols, colours, seed, turns=turns, frame=frame, unique=unique, progress=progress
+            rows, cols, colours, seed, turns=turns, frame=frame, halves=halves, unique=unique, progress=progress
         )
     if out:
         files.write(puzzle, out, force)
         say([f"Wrote {out}: {puzzle}."])
     else:
         say(files.as_text(puzzle).splitlines())
-
-
-def _read(file: Path, sides: str | None, turns: bool | None, frame: bool | None) -> "list[Puzzle]":
-    from jeeves_tui.edge_puzzle import files
-
-    return files.read_all(file, sides, turns, frame, note=lambda line: warn([line]))

@@ -64,6 +64,32 @@ def test_no_solution_is_said_only_when_every_reading_has_none(jeeves, tmp_path, 
     assert (answer["outcome"], answer["rows"]) == ("solved", 3)
 
 
+def test_heads_and_tails_are_made_like_a_shops_and_solved(jeeves, tmp_path):
+    jeeves("edges", "generate", tmp_path / "p.txt", "--halves")
+    answer = jeeves.json("edges", "solve", tmp_path / "p.txt")
+    assert (answer["rows"], answer["halves"], answer["frame"], answer["link"]) == (3, True, False, None)
+    assert all(row[0][1] == -row[1][3] != 0 for row in answer["board"])
+    assert "heads and tails" in jeeves.refuses("edges", "solve", tmp_path / "p.txt", "--link")
+
+
+def test_a_solution_is_given_in_the_files_own_names_and_ids(jeeves, tmp_path):
+    path = tmp_path / "p.csv"
+    path.write_text("2 1\nCard,Top,Right,Bottom,Left\nQ,Cat/T,Cat/T,Cat/T,Dog/B\nZ,Cat/T,Dog/T,Cat/T,Dog/T\n")
+    answer = jeeves.json("edges", "solve", path, "--no-turns")
+    assert answer["pieces"] == [["Z", "Q"]]
+    assert [answer["names"][str(colour)] for colour in answer["board"][0][1]] == ["Cat/T"] * 3 + ["Dog/B"]
+    printed = jeeves("edges", "solve", path, "--no-turns")
+    assert "Dog/T|Dog/B" in printed and printed.index("[Z]") < printed.index("[Q]")
+    assert jeeves.json("edges", "solve", path, "--no-turns", "--no-halves")["halves"] is False
+
+
+def test_a_solution_is_printed_as_a_link_that_is_read_in_place_of_a_file(jeeves, first):
+    (link,) = jeeves("edges", "solve", first, "--no-turns", "--link").splitlines()
+    answer = jeeves.json("edges", "solve", link, "--count")
+    assert (answer["solutions"], answer["link"]) == (1, link)
+    assert "fetches nothing" in jeeves.refuses("edges", "solve", "https://example.invalid/p.txt")
+
+
 def test_generate_prints_without_a_file(jeeves):
     assert files.parse(jeeves("edges", "generate", "--seed", 3)) == generate(4, 4, seed=3, turns=True, frame=True)
 

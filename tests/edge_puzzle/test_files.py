@@ -14,8 +14,9 @@ def body(puzzle, order=(0, 1, 2, 3)):
 
 @pytest.mark.parametrize("turns", [False, True])
 @pytest.mark.parametrize("frame", [False, True])
-def test_a_written_file_keeps_its_rules(tmp_path, turns, frame):
-    puzzle = generate(3, 5, turns=turns, frame=frame)
+@pytest.mark.parametrize("halves", [False, True])
+def test_a_written_file_keeps_its_rules(tmp_path, turns, frame, halves):
+    puzzle = generate(3, 5, turns=turns, frame=frame, halves=halves)
     files.write(puzzle, tmp_path / "p.txt")
     assert files.read(tmp_path / "p.txt") == puzzle
     assert files.read(tmp_path / "p.txt", turns=not turns).turns != turns
@@ -71,7 +72,7 @@ def test_a_file_that_makes_a_frame_in_either_order_gets_a_note():
         ("", "Line 1: .*no pieces"),
         ("1\n\n# note\n0 0 0\n", "Line 4: .*not 3"),
         ("1\r\n0 0 x 0\r\n", "Line 2: 'x'"),
-        ("1\n0 0 -1 0", "Line 2: '-1'"),
+        ("# jeeves: halves=no\n0 0 -1 0", "Line 2: '-1'"),
         ("1\n0 0 64 0", "Line 2: .*63"),
         ("1\n0 0 0 0\n0 0 0 0", "Line 3: one piece too many"),
         ("\n2 2\n0 0 0 0", "Line 2: .*4 pieces.* has 1"),
@@ -82,8 +83,9 @@ def test_a_file_that_makes_a_frame_in_either_order_gets_a_note():
         ("top,rigth,bottom,left\n0,0,0,0", "Line 1: .*headings"),
         ("#N/A,1,1,1\n1,1,1,1", "Line 1: '#N/A'"),
         ("1\n0 0 1.5 0", "Line 2: '1.5'"),
+        ("1 1 1 1\n" * 100_000, "Line 2561: .*16"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_malformed_file_gets_its_line_number(text, message):
     with pytest.raises(InputError, match=message):
@@ -193,19 +195,3 @@ def test_a_shape_that_the_pieces_leave_open_is_said():
 def test_pieces_with_no_size_and_no_frame_are_not_forced_into_a_framed_square():
     puzzle = generate(2, 8, 40)
     assert files.parse(body(puzzle), turns=False) == puzzle
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "-1 2 1 -2\n" * 4,
-        "id,top,right,bottom,left\n1,cat/head,dog/tail,cat/tail,dog/head",
-        "2 2\n" + "aabc\n" * 4,
-        "0001 0012 0003 0010\n" * 4,
-        "1234\n" * 4,
-        "https://example.org/#board_w=1&board_h=1&board_edges=aaaa",
-    ],
-)
-def test_other_kinds_of_puzzle_are_refused_by_name(text):
-    with pytest.raises(InputError, match="heads and tails, letters, words and links"):
-        files.parse(text)

@@ -12,8 +12,8 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Checkbox, Input, Label, Select
 
 from jeeves_tui.edge_puzzle import files
+from jeeves_tui.edge_puzzle.files.headings import CLOCKWISE, OPPOSITES
 from jeeves_tui.edge_puzzle.generator import generate
-from jeeves_tui.edge_puzzle.headings import CLOCKWISE, OPPOSITES
 from jeeves_tui.edge_puzzle.puzzle import LONGEST_SIDE, Puzzle, parse_size
 from jeeves_tui.edge_puzzle.saving import Record
 from jeeves_tui.errors import InputError, one_line

@@ -22,11 +22,12 @@ _FILLERS = {"edge", "side", "colour", "color", "and", "then"}
 _CORNER = r"(?<!-)\b(?:top|bottom)-(?:left|right)\b(?!-)"
 
 
-Rules = dict[str, str]  # turns and frame are yes or no, sides is an order, and rows and columns are numbers
+Rules = dict[str, str]  # turns, frame and halves are yes or no, sides is an order, and rows and columns are numbers
 
 _SPELLINGS = {
     "turns": "turns turn turning rotate rotation rotations",
     "frame": "frame border",
+    "halves": "halves",
     "sides": "sides order",
     "size": "size grid board",
     "rows": "rows height",
@@ -66,6 +67,15 @@ def side_columns(cells: Sequence[str]) -> dict[int, str] | None:
     )
     exact = {column: _SIDES[word] for column, word in short.items() if word in _SIDES}
     return next((found for found in (exact, named, *lettered) if sorted(found.values()) == sorted(CLOCKWISE)), None)
+
+
+def paired_columns(cells: Sequence[str]) -> dict[str, list[int]] | None:
+    """Each side's two columns, if the cells are a heading row such as `Top picture, Top half, Right picture`."""
+    columns: dict[str, list[int]] = {}
+    for column, cell in enumerate(cells):
+        if len(sides := _sides_in(_words(cell))) == 1:
+            columns.setdefault(sides[0], []).append(column)
+    return columns if [len(pair) for pair in columns.values()] == [2] * 4 else None
 
 
 def names_some_sides(cells: Sequence[str]) -> bool:
@@ -117,7 +127,7 @@ def _rules(text: str) -> list[tuple[str, str]]:
 def _rule(text: str) -> list[tuple[str, str]]:
     word, value, *_ = *re.split(r"[\s:=,;\"']+", text, maxsplit=1), ""
     name = _RULE_NAMES.get(word)
-    if name in ("turns", "frame") and value in _ANSWERS:
+    if name in ("turns", "frame", "halves") and value in _ANSWERS:
         return [(name, _ANSWERS[value])]
     if name == "sides" and len(re.findall(r"\w+", value)) in (1, 4):
         return [(name, parse_order(value))]

@@ -1,53 +1,61 @@
-"""The public text formats: an optional size, then one piece a line.
+"""The public text formats: an optional size, then the pieces in numbers, names or codes; or a link.
 
 A file can mean several puzzles. The pieces settle what it leaves open, wherever they can.
 """
 
+import csv
+import io
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import charset_normalizer
 
 from jeeves_tui import outputs, storage
-from jeeves_tui.edge_puzzle.headings import CLOCKWISE, OPPOSITES, parse_order
-from jeeves_tui.edge_puzzle.puzzle import BOTTOM, FRAME, LONGEST_SIDE, TOP, Puzzle, Sides, check_size
-from jeeves_tui.edge_puzzle.scanning import Scan, at_line, scan
+from jeeves_tui.edge_puzzle.files import links
+from jeeves_tui.edge_puzzle.files.headings import CLOCKWISE, OPPOSITES, parse_order
+from jeeves_tui.edge_puzzle.files.rows import at_line
+from jeeves_tui.edge_puzzle.files.scanning import Note, Scan, scan
+from jeeves_tui.edge_puzzle.puzzle import BOTTOM, FRAME, LONGEST_SIDE, TOP, Puzzle, Sides, check_size, mate
 from jeeves_tui.errors import InputError
 
 MOST_BYTES = 1_000_000  # the largest board takes 3,000, which leaves room for any comments
-
-
 TRIAL = 1.0  # seconds of search for each reading: small boards take far less, and opening a file must stay quick
 
 Size = tuple[int, int]  # rows and columns
-Note = Callable[[str], None]
 
 
 def read(
-    path: Path,
+    source: Path | str,
     sides: str | None = None,
     turns: bool | None = None,
     frame: bool | None = None,
     note: Note = lambda line: None,
+    halves: bool | None = None,
 ) -> Puzzle:
-    """The puzzle in a file. See `parse`."""
-    return read_all(path, sides, turns, frame, note)[0]
+    """The puzzle in a file, or in a link that is given in place of its name. See `parse`."""
+    return read_all(source, sides, turns, frame, note, halves)[0]
 
 
-def read_all(path: Path, sides: str | None, turns: bool | None, frame: bool | None, note: Note) -> list[Puzzle]:
+def read_all(
+    source: Path | str, sides: str | None, turns: bool | None, frame: bool | None, note: Note, halves: bool | None
+) -> list[Puzzle]:
     """Every puzzle that a file may still mean, from the likeliest."""
     sides = None if sides is None else parse_order(sides)
+    if isinstance(source, str) and links.is_link(source):
+        if not links.find(source):
+            raise InputError("This link holds no board, and Jeeves fetches nothing. Give a file, or a viewer's link.")
+        return readings(scan(source, halves, note), sides, turns, frame, note)
+    path = Path(source)
     with storage.trying_to("read", path), path.open("rb") as file:
         content = file.read(MOST_BYTES + 1)
     try:
-        if len(content) > MOST_BYTES:
-            raise InputError(f"A puzzle file has at most {MOST_BYTES:,} bytes.")
+        _check_length(len(content))
         text = charset_normalizer.from_bytes(content).best()
         if text is None or "\0" in str(text):
             raise InputError("This is not a text file. Save the puzzle as plain text or CSV.")
-        return readings(scan(str(text)), sides, turns, frame, note)
+        return readings(scan(str(text), halves, note), sides, turns, frame, note)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -58,18 +66,38 @@ def parse(
     turns: bool | None = None,
     frame: bool | None = None,
     note: Note = lambda line: None,
+    halves: bool | None = None,
 ) -> Puzzle:
     """What is not given comes from the file's words, or else from its pieces. `note` hears of doubts."""
-    return readings(scan(text), None if sides is None else parse_order(sides), turns, frame, note)[0]
+    _check_length(len(text))
+    return readings(scan(text, halves, note), None if sides is None else parse_order(sides), turns, frame, note)[0]
+
+
+def _check_length(length: int) -> None:
+    if length > MOST_BYTES:
+        raise InputError(f"A puzzle file has at most {MOST_BYTES:,} bytes.")
 
 
 def as_text(puzzle: Puzzle) -> str:
     turns, frame = ("yes" if rule else "no" for rule in (puzzle.turns, puzzle.frame))
     rules = f"# jeeves: sides={CLOCKWISE} turns={turns} frame={frame}"
+    if puzzle.halves or puzzle.names:
+        rules += f" halves={'yes' if puzzle.halves else 'no'}"
+    if puzzle.names:
+        return f"{rules} size={puzzle.rows}x{puzzle.cols}\n{_as_spreadsheet(puzzle)}"
     if not (puzzle.turns or puzzle.frame or puzzle.rows == puzzle.cols):  # nothing else would show which are the rows
         rules += f" size={puzzle.rows}x{puzzle.cols}"
     lines = [rules, f"{puzzle.cols} {puzzle.rows}"]
     return "\n".join([*lines, *(" ".join(map(str, piece)) for piece in puzzle.pieces), ""])
+
+
+def _as_spreadsheet(puzzle: Puzzle) -> str:
+    text = io.StringIO()
+    table = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    table.writerow(["ID", "Top", "Right", "Bottom", "Left"])
+    for at, piece in enumerate(puzzle.pieces):
+        table.writerow([puzzle.label(at), *(puzzle.name(colour).text for colour in piece)])
+    return text.getvalue()
 
 
 def write(puzzle: Puzzle, path: Path, force: bool = False) -> None:
@@ -84,10 +112,14 @@ def readings(found: Scan, sides: str | None, turns: bool | None, frame: bool | N
     order = sides or found.order or found.rules.get("sides")
     if not order and found.unknown_heading:
         note(f"Line {found.unknown_heading} names no sides. Head the columns top, right, bottom and left to be sure.")
-    given = _given_sizes(found)
+    given, halves = _given_sizes(found), bool(found.halves)
+
+    def puzzle(size: Size, order: str, frame: bool) -> Puzzle:
+        return Puzzle(*size, _clockwise(found.pieces, order), turns, frame, found.labels, halves, found.names)
+
     orders = [order] if order else [CLOCKWISE, OPPOSITES]
     if framed := _framed(found, orders, turns, given) if frame is not False else []:
-        puzzles = [Puzzle(*size, _clockwise(found.pieces, one), turns, True) for one, size in framed]
+        puzzles = [puzzle(size, one, True) for one, size in framed]
         (first, (rows, cols)), *others = framed
         if given and (rows, cols) != given[0]:
             note(f"The board is read as {rows} rows by {cols} columns, as the pieces' frame shows.")
@@ -99,15 +131,15 @@ def readings(found: Scan, sides: str | None, turns: bool | None, frame: bool | N
             note(f"The sides are read as {CLOCKWISE}, though files with this header often use {OPPOSITES}.")
         return puzzles
     sizes = given or _sizes_without_header(found, _framed(found, orders, turns, []))
+    border = next((f"'{name.text}'" for name in found.names if name.colour == FRAME), FRAME)
     if frame:
         rows, cols = sizes[0]
-        note(f"The pieces' 0 sides do not make a {rows}x{cols} frame. Check the order of the sides and the frame rule.")
-    elif frame is None:
-        note("The pieces' 0 sides make no frame, so the frame rule is off.")
-    pieces = _clockwise(found.pieces, orders[0])
+        note(f"The pieces' {border} sides do not make a {rows}x{cols} frame. Check their order and the frame rule.")
+    elif frame is None and any(FRAME in piece for piece in found.pieces):
+        note(f"The pieces' {border} sides make no frame, so the frame rule is off.")
     # With turning, a board on its side is the same puzzle.
     sizes = [size for at, size in enumerate(sizes) if not (turns and size[::-1] in sizes[:at])]
-    puzzles = [Puzzle(*size, pieces, turns, bool(frame)) for size in (sizes[:1] if frame else sizes)]
+    puzzles = [puzzle(size, orders[0], bool(frame)) for size in (sizes[:1] if frame else sizes)]
     return _settle_shape(puzzles, bool(given), note) if len(puzzles) > 1 else puzzles
 
 
@@ -154,7 +186,7 @@ def _framed(found: Scan, orders: Sequence[str], turns: bool, given: Sequence[Siz
         tops = sum(piece[TOP] == FRAME for piece in pieces)
         if sizes:
             framed.append((order, next((size for size in sizes if turns or size[1] == tops), sizes[0])))
-            if _frame_joins(pieces):
+            if _frame_joins(pieces, bool(found.halves)):
                 joined.append(framed[-1])
     return joined or framed[:1]
 
@@ -211,7 +243,8 @@ def _makes_frame(pieces: Sequence[Sides], rows: int, cols: int) -> bool:
     return Counter(map(kind, cells)) == Counter(kind([colour == FRAME for colour in piece]) for piece in pieces)
 
 
-def _frame_joins(pieces: Sequence[Sides]) -> bool:
-    """Whether the colours that point clockwise along the frame are those that point back."""
+def _frame_joins(pieces: Sequence[Sides], halves: bool) -> bool:
+    """Whether the colours that point clockwise along the frame are the mates of those that point back."""
     outer = [(piece, side) for piece in pieces for side in range(4) if piece[side] == FRAME]
-    return Counter(piece[(side + 1) % 4] for piece, side in outer) == Counter(piece[side - 1] for piece, side in outer)
+    onward = Counter(piece[(side + 1) % 4] for piece, side in outer)
+    return onward == Counter(mate(piece[side - 1], halves) for piece, side in outer)
