@@ -10,7 +10,7 @@ CELL_WIDTH = len("row 27, col 38 ")
 METER_WIDTHS = range(5, 31)  # characters: a shorter bar says nothing, and a longer one no more
 SURE, LIKELY = 0.9, 0.5  # chances from which a bar is green, or blue
 KEYS = {"Enter": "enter", "Esc": "escape", "Space": "space", "Ctrl+O": "ctrl+o", "F2": "f2", "Tab": "tab"}
-KEYS |= {"+": "plus", "-": "minus", "?": "question_mark", ":": "colon"}
+KEYS |= {"+": "plus", "-": "minus", "?": "question_mark", ":": "colon", "Ctrl+S": "ctrl+s"}
 
 
 def meter(share: float, width: int, colour: str = "$success") -> Content:
