@@ -53,7 +53,8 @@ def test_letters_count_from_a_which_is_the_frame(text):
 
 
 def test_a_link_in_a_comment_is_not_the_puzzle():
-    other = generate(2, 2)
+    other, notes = generate(4, 4), []
+    assert files.parse(f"after {LINK}\n{files.as_text(other)}", note=notes.append).rows == 3 and "link" in notes.pop()
     assert files.parse(f"# after {LINK}\n{files.as_text(other)}") == other
 
 

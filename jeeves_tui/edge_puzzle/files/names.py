@@ -116,10 +116,10 @@ def _by_words(counts: Counter[str], places: dict[str, int], note: Callable[[str]
     halves = " and ".join(f"'{half}'" for half in _halves(best))
     if likely and not strays:
         if not usual:
-            note(f"The halves are read as {halves}, and each matches the other. If not, turn heads and tails off.")
+            note(f"{halves} are read as heads and tails. If not, turn halves off.")
         return best
     if parts := _by_picture(counts):
-        note("Each picture's two halves are read as matching each other. If not, turn heads and tails off.")
+        note("Each picture's two names are read as heads and tails. If not, turn halves off.")
         return parts
     if likely and (usual or sum(counts[text] for text in strays) <= SLIPS * counts.total()):
         raise InputError(f"Line {places[strays[0]]}: '{strays[0][:QUOTED]}' is neither half. The others are {halves}.")

@@ -44,6 +44,8 @@ def scan(text: str, halves: bool | None, note: Note) -> Scan:
         place, address = link
         with at_line(place):
             pieces, found.rules = links.read(address)
+        if sum(len(row.words) >= 4 for row in read_rows(text, {})[0]) >= len(pieces):
+            note(f"Line {place}: the link is read as the puzzle. To read the other lines, put # and a space before it.")
         _take_names(found, [(place, code) for code in pieces], note)
         return found
     rows, remarks = read_rows(text, found.rules)

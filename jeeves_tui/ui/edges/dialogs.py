@@ -1,4 +1,4 @@
-"""Ask for a new puzzle, a file or game to open, or a file to save."""
+"""Ask for a new puzzle, a file or game to open, or where to save a puzzle or a link."""
 
 import random
 from pathlib import Path
@@ -11,7 +11,9 @@ from textual.containers import HorizontalGroup
 from textual.screen import ModalScreen
 from textual.widgets import Button, Checkbox, Input, Label, Select
 
+from jeeves_tui import outputs
 from jeeves_tui.edge_puzzle import files
+from jeeves_tui.edge_puzzle.files import links
 from jeeves_tui.edge_puzzle.files.headings import CLOCKWISE, OPPOSITES
 from jeeves_tui.edge_puzzle.generator import generate
 from jeeves_tui.edge_puzzle.puzzle import LONGEST_SIDE, Puzzle, parse_size
@@ -61,6 +63,7 @@ Few colours give many solutions, and many colours leave each piece few neighbour
                 yield Label(aside, classes="aside")
         yield Tick("Pieces may turn", self._last.turns, "turns")
         yield Tick("Frame rule: grey 0 all round the outside", self._last.frame, "frame-rule")
+        yield Tick("Heads and tails: a side matches its other half", self._last.halves, "halves")
         yield Tick("One solution only", False, "unique")
 
     def action_enter(self) -> None:
@@ -73,10 +76,20 @@ Few colours give many solutions, and many colours leave each piece few neighbour
     def accept(self) -> None:
         rows, cols = parse_size(self.query_one("#size", Input).value)
         colours, seed = self._number("colours"), self._number("seed")
-        turns, frame, unique = (tick.value for tick in self.query(Tick))
+        turns, frame, halves, unique = (tick.value for tick in self.query(Tick))
 
         def make(progress: Progress) -> Puzzle:
-            return generate(rows, cols, colours, seed or 0, turns=turns, frame=frame, unique=unique, progress=progress)
+            return generate(
+                rows,
+                cols,
+                colours,
+                seed or 0,
+                turns=turns,
+                frame=frame,
+                halves=halves,
+                unique=unique,
+                progress=progress,
+            )
 
         self.query_one(SearchBar).start("Making the puzzle", make, self.finish, self.complain)
 
@@ -97,10 +110,11 @@ class OpenScreen(FieldsDialog[tuple[Puzzle, str]]):
 
     HEADING, VERB = "Open a puzzle", "Open"
     HELP = """\
-A puzzle file has its size on the first line, if anywhere, and then one piece a line as four numbers. Ctrl+O browses.
+A puzzle file has its size on the first line, if anywhere, and then one piece a line: four numbers, names or letters. \
+Tetravex files open too. Ctrl+O browses. In place of a file, you may paste a link to the Eternity II viewer.
 
 Files that Jeeves saved state their rules. For others, pieces may turn, and the frame rule is on if they make a frame, \
-unless you choose otherwise here.
+and heads and tails if the sides pair up, unless you choose otherwise here.
 
 Games that you left unfinished are listed under Resume, from the one last played."""
 
@@ -110,11 +124,11 @@ Games that you left unfinished are listed under Resume, from the one last played
 
     def fields(self) -> ComposeResult:
         with HorizontalGroup(classes="row"):
-            yield Label("File", classes="label")
+            yield Label("File/link", classes="label")
             yield PuzzleField()
         orders = [("Top, right, bottom, left", CLOCKWISE), ("Top, bottom, left, right", OPPOSITES)]
         rule = [("On", True), ("Off", False)]
-        for name, options in (("Sides", orders), ("Turning", rule), ("Frame", rule)):
+        for name, options in (("Sides", orders), ("Turning", rule), ("Frame", rule), ("Halves", rule)):
             with HorizontalGroup():
                 yield Label(name, classes="label")
                 yield Select[Any](options, prompt="As the file implies", classes="rule", compact=True)
@@ -133,12 +147,13 @@ Games that you left unfinished are listed under Resume, from the one last played
             self.finish((event.value, ""))
 
     def accept(self) -> None:
-        path = self._path()
-        sides, turns, frame = (one.selection for one in self.query(".rule").results(Select))
+        typed = self.query_one(Input).value
+        source = typed if links.is_link(typed) else self._path()
+        sides, turns, frame, halves = (one.selection for one in self.query(".rule").results(Select))
 
         def read(progress: Progress) -> tuple[Puzzle, str]:
             notes: list[str] = []
-            return files.read(path, sides, turns, frame, notes.append), " ".join(notes)
+            return files.read(source, sides, turns, frame, notes.append, halves), " ".join(notes)
 
         self.query_one(SearchBar).start("Reading", read, self.finish, lambda why: self.complain(one_line(why)))
 
@@ -154,7 +169,8 @@ class SaveScreen(FieldsDialog[str]):
     def fields(self) -> ComposeResult:
         with HorizontalGroup(classes="row"):
             yield Label("Save as", classes="label")
-            yield Input(f"edges-{self._puzzle.rows}x{self._puzzle.cols}.txt", compact=True)
+            suffix = "csv" if self._puzzle.names else "txt"
+            yield Input(f"edges-{self._puzzle.rows}x{self._puzzle.cols}.{suffix}", compact=True)
         yield Label("The file holds the pieces and the rules. Your moves are saved anyway.", classes="aside")
 
     def accept(self) -> None:
@@ -162,6 +178,36 @@ class SaveScreen(FieldsDialog[str]):
 
         def save(progress: Progress, force: bool) -> str:
             files.write(self._puzzle, path, force)
+            return f"Saved {path}"
+
+        save_file(self, "Saving", save)
+
+
+class LinkScreen(FieldsDialog[str]):
+    """Not every terminal lets a program copy text, so the link can go to a file too."""
+
+    HEADING, VERB = "The board as a link", "Save"
+    HELP = f"A browser shows the link's board in the Eternity II viewer, and Jeeves opens it with o.\n\n{SAVING_HELP}"
+
+    def __init__(self, link: str) -> None:
+        super().__init__()
+        self._link = link
+
+    def fields(self) -> ComposeResult:
+        yield Label(self._link, id="link", classes="row", markup=False)
+        yield Label("It is copied, if your terminal allows that.", classes="aside row")
+        with HorizontalGroup():
+            yield Label("Save as", classes="label")
+            yield Input("edges-link.txt", compact=True)
+
+    def on_mount(self) -> None:
+        self.app.copy_to_clipboard(self._link)
+
+    def accept(self) -> None:
+        path = self._path()
+
+        def save(progress: Progress, force: bool) -> str:
+            outputs.write(path, f"{self._link}\n".encode(), force)
             return f"Saved {path}"
 
         save_file(self, "Saving", save)

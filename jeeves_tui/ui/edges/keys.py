@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from jeeves_tui.ui.widgets.keys import Key
 
 PLAY = [
-    Key("enter,space", "use", "Pick up the piece, or drop it", "Pick/drop"),
+    Key("enter,space", "use", "Pick up the piece, or drop it", "Pick"),
     Key("tab,shift+tab", "cross", "Cross between the frame and the tray"),
     Key("t", "turn(1)", "Turn the piece clockwise", "Turn"),
     Key("T", "turn(-1)", "Turn the piece anticlockwise"),
@@ -17,8 +17,10 @@ PLAY = [
     Key("R", "reset", "Reset: every piece back to the tray"),
     Key("a", "auto_solve", "Auto-solve: watch two solvers", "Solve"),
     Key("n", "new", "New puzzle", "New"),
-    Key("o", "open", "Open a puzzle file"),
+    Key("e", "cards", "Type in your own cards", "Cards"),
+    Key("o", "open", "Open a puzzle file or a link"),
     Key("s", "save", "Save the puzzle to a file"),
+    Key("l", "link", "Write the solved board as a link"),
     Key("1", "first", "Play the first puzzle"),
     Key("escape", "back_out", "Let go, or go to the home screen"),
 ]
@@ -44,6 +46,9 @@ def _listed(keys: Sequence[Key]) -> str:
 PLAY_HELP = f"""\
 Move the pieces from the tray, on the right, into the frame, so that sides that touch have the same colour and \
 symbol. A red ✗ marks a clash. With the frame rule, grey 0 goes all round the outside and nowhere else.
+
+With heads and tails, a side matches the other half of its picture, which has the same colour in another shade. Where \
+names do not fit, a head is a capital and its tail a small letter. The line below the frame names the piece's sides.
 
 [b $text-accent]Arrows[/]   Move about the frame and the tray
 {_listed(PLAY)}

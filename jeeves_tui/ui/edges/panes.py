@@ -16,7 +16,7 @@ from jeeves_tui.edge_puzzle.puzzle import Board, Puzzle
 from jeeves_tui.edge_puzzle.search import Report, search
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.edges.piece_art import fit_alone
-from jeeves_tui.ui.edges.piece_grid import PieceGrid, Scene, faces
+from jeeves_tui.ui.edges.piece_grid import PieceGrid, Scene
 from jeeves_tui.ui.edges.wording import rounded
 from jeeves_tui.ui.widgets.lines import key_link
 from jeeves_tui.ui.widgets.work_bar import SearchBar
@@ -33,7 +33,7 @@ class Stage(Container):
     def __init__(self, puzzle: Puzzle) -> None:
         super().__init__()
         self._puzzle, self.grid = puzzle, PieceGrid()
-        self.grid.scene = Scene(faces(puzzle, puzzle.empty))
+        self.grid.scene = Scene(puzzle, puzzle.empty)
 
     def compose(self) -> ComposeResult:
         yield self.grid
@@ -59,7 +59,7 @@ class Pane(Vertical):
         yield self._figures
 
     def _show(self, board: Board, *lines: Content | str, rings: dict[int, str] | None = None) -> None:
-        self._stage.grid.show(Scene(faces(self.puzzle, board), clashes(self.puzzle, board), rings or {}))
+        self._stage.grid.show(Scene(self.puzzle, board, clashes(self.puzzle, board), rings or {}))
         self._figures.update(
             Content("\n").join(Content(one) if isinstance(one, str) else one for one in lines), layout=False
         )

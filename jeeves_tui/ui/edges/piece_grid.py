@@ -13,7 +13,8 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from jeeves_tui.edge_puzzle.puzzle import BOTTOM, LEFT, RIGHT, TOP, Board, Puzzle, Sides
+from jeeves_tui.edge_puzzle.puzzle import BOTTOM, FIRST, LEFT, RIGHT, TOP, Board, Puzzle
+from jeeves_tui.ui.edges.motifs import motifs
 from jeeves_tui.ui.edges.piece_art import CLASH, SCALES, Scale, draw_piece, ink_on
 
 RIGHT_BUTTON = 3
@@ -21,14 +22,11 @@ RIGHT_BUTTON = 3
 
 @dataclass(frozen=True)
 class Scene:
-    slots: Sequence[Sides | None] = ()
+    puzzle: Puzzle
+    slots: Board
     clashes: AbstractSet[tuple[int, int]] = frozenset()  # slot and side
     rings: Mapping[int, str] = field(default_factory=dict)  # a slot's ring, as a theme colour; later ones lie on top
     lifted: int | None = None
-
-
-def faces(puzzle: Puzzle, board: Board) -> list[Sides | None]:
-    return [puzzle.sides(laid) if laid else None for laid in board]
 
 
 class PieceGrid(ScrollView, can_focus=False):
@@ -50,7 +48,7 @@ class PieceGrid(ScrollView, can_focus=False):
         grid: "PieceGrid"
         slot: int
 
-    scene = Scene()
+    scene = Scene(FIRST, ())
     cols, scale = 1, SCALES[-1]
     trim = 0  # columns left off each end, where no ring will ever be drawn
 
@@ -156,10 +154,15 @@ class PieceGrid(ScrollView, can_focus=False):
         return None
 
     def _face(self, slot: int, line: int, back: Color) -> Sequence[Segment]:
-        if sides := self.scene.slots[slot]:
+        if laid := self.scene.slots[slot]:
+            looks = motifs(self.scene.puzzle, self.scale.room, self.scale.lines)
+            sides = tuple(looks[colour] for colour in self.scene.puzzle.sides(laid))
             clashing = frozenset(side for side in (TOP, BOTTOM) if (slot, side) in self.scene.clashes)
-            return draw_piece(sides, self.scale, clashing, back, slot == self.scene.lifted)[line]
-        # Without a line between them, empty cells are told apart as on a chessboard.
-        odd = not self.scale.gap and sum(divmod(slot, self.cols)) % 2
+            label = str(self.scene.puzzle.label(laid[0]))
+            return draw_piece(sides, self.scale, clashing, back, slot == self.scene.lifted, label)[line]
+        # With nothing between their rows, empty cells are told apart as on a chessboard.
+        odd = self.scale.height == 2 and sum(divmod(slot, self.cols)) % 2
         hollow = back.blend(self.colors[3], (0.12 if odd else 0.07) * (0.5 if self.id == "tray" else 1))
+        if not self.scale.gap and line == 2:
+            return [Segment("▀" * self.scale.width, ink_on(hollow, back))]
         return [Segment(" " * self.scale.width, ink_on(hollow, hollow))]

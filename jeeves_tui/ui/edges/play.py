@@ -12,26 +12,28 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Label
 
+from jeeves_tui.edge_puzzle.files import links
 from jeeves_tui.edge_puzzle.game import ELSEWHERE, Game
 from jeeves_tui.edge_puzzle.hint import Hint
 from jeeves_tui.edge_puzzle.puzzle import FIRST, Board, Puzzle
 from jeeves_tui.edge_puzzle.saving import Record
 from jeeves_tui.errors import JeevesError, MoveError, one_line
 from jeeves_tui.ui.edges import keys, wording
-from jeeves_tui.ui.edges.dialogs import NewScreen, OpenScreen, SaveScreen
+from jeeves_tui.ui.edges.cards import CardsScreen
+from jeeves_tui.ui.edges.dialogs import LinkScreen, NewScreen, OpenScreen, SaveScreen
+from jeeves_tui.ui.edges.motifs import has_words
 from jeeves_tui.ui.edges.piece_grid import PieceGrid
 from jeeves_tui.ui.edges.solve import SolveScreen
 from jeeves_tui.ui.edges.table import Spot, Table
 from jeeves_tui.ui.widgets.keys import ARROWS, KeyFooter, bindings
-from jeeves_tui.ui.widgets.lines import StatusLine, meter
+from jeeves_tui.ui.widgets.lines import Caption, StatusLine, meter
 from jeeves_tui.ui.widgets.work_bar import SearchBar
 
 METER_WIDTH = 9  # characters
+SHORT_NAME = 11  # characters: four such names fit one line of the smallest window
 LOOK_EVERY = 0.5  # seconds between looks at the save: sooner than the eye gets from one window to another
 KEPT = "Your other game is kept: press o to go back to it."
-WELCOME = "Fill the frame on the left so that touching sides match. Drag, or use Enter."
-WELCOME_FRAMED = "Match touching sides, with grey 0 all round the outside. Drag, or use Enter."
-SOLVED = "★ Solved: every border matches. Press n for a new puzzle."
+SOLVED = "★ Solved: every border matches. Press n for a new puzzle{}."
 
 
 class PlayScreen(Screen[None]):
@@ -57,6 +59,7 @@ class PlayScreen(Screen[None]):
             yield Label(id="title")
             yield Label(id="tally")
         yield self.table
+        yield Caption(id="sides")
         with HorizontalGroup(id="status"):
             yield self._status
             yield self._work
@@ -68,6 +71,9 @@ class PlayScreen(Screen[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "turn" or self.game.puzzle.turns
+
+    def on_table_resized(self) -> None:
+        self._show()
 
     def on_piece_grid_pressed(self, event: PieceGrid.Pressed) -> None:
         spot = self.table.cursor = Spot(event.grid is self.table.tray, event.slot)
@@ -133,7 +139,7 @@ class PlayScreen(Screen[None]):
             self.game.reset()
 
     def action_check(self) -> None:
-        self._status.say(SOLVED if self.game.solved else wording.verdict(self.game))
+        self._status.say(self._cheer() if self.game.solved else wording.verdict(self.game))
 
     def action_hint(self) -> None:
         if hint := self.hint:
@@ -165,6 +171,18 @@ class PlayScreen(Screen[None]):
 
     def action_save(self) -> None:
         self.app.push_screen(SaveScreen(self.game.puzzle), lambda said: self._status.say(one_line(said or "")))
+
+    def action_cards(self) -> None:
+        self._work.stop()
+        self.app.push_screen(CardsScreen(), lambda read: self._replace(*read) if read else None)
+
+    def action_link(self) -> None:
+        game = self.game
+        if why := links.obstacle(game.puzzle) or (not game.solved and "A link holds a solved board. Solve it first."):
+            self._status.refuse(why)
+        else:
+            dialog = LinkScreen(links.write(game.puzzle, game.board))
+            self.app.push_screen(dialog, lambda said: self._status.say(one_line(said or "")))
 
     def action_first(self) -> None:
         self._replace(FIRST)
@@ -207,9 +225,12 @@ class PlayScreen(Screen[None]):
             self._status.refuse(one_line(str(error)))
         else:
             solved = self.game.solved and self.game.held is None
-            self._status.say(SOLVED if solved else said or wording.verdict(self.game))
+            self._status.say(self._cheer() if solved else said or wording.verdict(self.game))
         self._tell_news()
         self._show()
+
+    def _cheer(self) -> str:
+        return SOLVED.format("" if links.obstacle(self.game.puzzle) else ", or l for a link")
 
     def _tell_news(self) -> None:
         if news := self.game.news():
@@ -253,8 +274,11 @@ class PlayScreen(Screen[None]):
 
     def _welcome(self, doubts: str = "") -> None:
         self.query_one("#title", Label).update(wording.title("Edge matching", self.game.puzzle))
+        sides = self.query_one("#sides")
+        sides.display = has_words(self.game.puzzle)
+        sides.set_class(any(len(name.text) > SHORT_NAME for name in self.game.puzzle.names), "-long")
         self.refresh_bindings()
-        said = "" if any(self.game.board) else WELCOME_FRAMED if self.game.puzzle.frame else WELCOME
+        said = "" if any(self.game.board) else wording.welcome(self.game.puzzle)
         if not self.game.in_progress and self._others():
             said = KEPT
         doubts = f"{self.game.news()} {doubts}".strip()
@@ -266,6 +290,10 @@ class PlayScreen(Screen[None]):
     def _show(self) -> None:
         game = self.game
         self.table.show(self.hint)
+        if has_words(game.puzzle):
+            piece, scale = self.table.piece if game.held is None else game.held, self.table.frame.scale
+            named = "" if piece is None else wording.sides_named(game.puzzle, game.lying(piece), scale)
+            self.query_one(Caption).show(named)
         self.set_class(game.solved, "-solved")
         cells, clashes = game.puzzle.cells, wording.clashing_borders(game)
         placed = cells - game.board.count(None)

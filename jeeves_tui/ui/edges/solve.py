@@ -15,6 +15,7 @@ from jeeves_tui.edge_puzzle.checker import is_solved
 from jeeves_tui.edge_puzzle.growth import SAMPLES, SIZES, Point, measure
 from jeeves_tui.edge_puzzle.puzzle import Board, Puzzle
 from jeeves_tui.ui.edges import keys, wording
+from jeeves_tui.ui.edges.motifs import has_words
 from jeeves_tui.ui.edges.panes import FastPane, PlainPane
 from jeeves_tui.ui.widgets.dialogs import DialogScreen
 from jeeves_tui.ui.widgets.keys import KeyFooter, bindings
@@ -23,8 +24,7 @@ from jeeves_tui.ui.widgets.work_bar import SearchBar
 
 ROOM_AROUND_BOARD = 11  # lines for the chart, the figures and the bars: the chart shows when the board has enough left
 LINES_A_ROW = 4  # enough for pieces with triangles
-
-
+LINES_A_NAMED_ROW = 6  # enough for pieces with names
 BAR_WIDTH = 24  # characters, for the largest number: with both columns the chart fits a dialog
 LEFT_WIDTH = 22  # characters for the attempts' bar and number
 ABOUT = f"""\
@@ -57,7 +57,8 @@ class SolveScreen(Screen[Board | None]):
         yield KeyFooter()
 
     def on_resize(self) -> None:
-        self.query_one("#growth").display = self.size.height - ROOM_AROUND_BOARD > LINES_A_ROW * self._puzzle.rows
+        lines = LINES_A_NAMED_ROW if has_words(self._puzzle) else LINES_A_ROW
+        self.query_one("#growth").display = self.size.height - ROOM_AROUND_BOARD > lines * self._puzzle.rows
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "keep" or any(self._placed)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.geometry import Size
+from textual.message import Message
 
 from jeeves_tui.edge_puzzle.checker import clashes
 from jeeves_tui.edge_puzzle.game import Game
 from jeeves_tui.edge_puzzle.hint import Hint
 from jeeves_tui.ui.edges.piece_art import BETWEEN, fit_with_tray
-from jeeves_tui.ui.edges.piece_grid import PieceGrid, Scene, faces
+from jeeves_tui.ui.edges.piece_grid import PieceGrid, Scene
 
 
 class Spot(NamedTuple):
@@ -19,6 +20,9 @@ class Spot(NamedTuple):
 
 
 class Table(Horizontal):
+    class Resized(Message):
+        """The pieces may be drawn at another scale."""
+
     def __init__(self, game: Game) -> None:
         super().__init__()
         self.frame, self.tray = PieceGrid(id="frame"), PieceGrid(id="tray")
@@ -30,7 +34,7 @@ class Table(Horizontal):
 
     def lay_out(self, game: Game) -> None:
         self.game = game
-        self.frame.scene = self.tray.scene = Scene([None] * game.puzzle.cells)
+        self.frame.scene = self.tray.scene = Scene(game.puzzle, game.puzzle.empty)
         self._slots = {True: 0, False: 0}  # where the cursor last was, in the tray and in the frame
         self._in_tray = any(game.tray)
         self._slots[True] = self.next_in_tray(0)
@@ -103,8 +107,8 @@ class Table(Horizontal):
         if not game.solved or game.held is not None:
             rings[in_tray][slot] = rings[in_tray].pop(slot, "accent")
         puzzle = game.puzzle
-        self.frame.show(Scene(faces(puzzle, tuple(board)), clashes(puzzle, tuple(judged)), rings[False], lifted[False]))
-        self.tray.show(Scene(faces(puzzle, tuple(tray)), frozenset(), rings[True], lifted[True]))
+        self.frame.show(Scene(puzzle, tuple(board), clashes(puzzle, tuple(judged)), rings[False], lifted[False]))
+        self.tray.show(Scene(puzzle, tuple(tray), frozenset(), rings[True], lifted[True]))
 
     def on_resize(self) -> None:
         room, puzzle = self.size, self.game.puzzle
@@ -114,6 +118,7 @@ class Table(Horizontal):
         spare = room.width - width - scale.across(cols) - BETWEEN
         self.tray.styles.margin = (0, 0, 0, BETWEEN + max(0, min(spare // 3, scale.width)))
         self.call_after_refresh(self.reveal, self.cursor)
+        self.post_message(self.Resized())
 
     def _grid(self, in_tray: bool) -> PieceGrid:
         return self.tray if in_tray else self.frame

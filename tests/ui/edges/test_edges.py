@@ -3,7 +3,11 @@ import threading
 from contextlib import asynccontextmanager
 from functools import partial
 
+import numpy as np
 import pytest
+from rich.segment import Segment
+from scipy import ndimage
+from textual.color import Color
 from textual.geometry import Size
 
 from jeeves_tui.edge_puzzle import files
@@ -12,11 +16,16 @@ from jeeves_tui.edge_puzzle.generator import generate
 from jeeves_tui.edge_puzzle.growth import measure
 from jeeves_tui.edge_puzzle.puzzle import FIRST, MOST_COLOURS
 from jeeves_tui.ui.app import JeevesApp
-from jeeves_tui.ui.edges.piece_art import SCALES, fit_alone, paint, symbol
+from jeeves_tui.ui.edges.motifs import motifs, paint, symbol
+from jeeves_tui.ui.edges.piece_art import SCALES, draw_piece, fit_alone
 from tests.ui.player import FRAME, Player
 
 SOLUTION = [FIRST.labels.index(label) for label in (4, 5, 6, 7, 8, 9, 3, 1, 2)]
 HOPELESS = generate(16, 16, 17, turns=True, frame=True)
+CARDS = "".join(
+    ", ".join(f"{('[b]', 'owl', 'otter', 'red ox')[abs(c) - 1]} {'top' if c > 0 else 'end'}" for c in piece) + "\n"
+    for piece in generate(3, 3, turns=True, halves=True).pieces
+)
 PATIENCE = 120  # seconds: it only keeps a broken test from hanging
 
 
@@ -114,6 +123,79 @@ def test_a_large_window_gets_large_pieces():
 @pytest.mark.parametrize("look", [symbol, paint])
 def test_every_colour_has_its_own_look(look):
     assert len({look(colour) for colour in range(MOST_COLOURS)}) == MOST_COLOURS
+
+
+@pytest.mark.parametrize("size", [5, 6, 7])
+async def test_background_parts_every_piece_from_the_next_in_a_small_window(size):
+    async with at_board(generate(size, size, 1)) as player:  # in one colour, so that nothing else parts them
+        tray = player.app.screen.table.tray
+        await player.press("tab")
+        dots = []
+        for line in map(tray.render_line, range(tray.size.height)):
+            cells = [(letter, one.style) for one in line for letter in one.text]
+            dots += [[style.color if letter == "▀" else style.bgcolor for letter, style in cells]]
+            dots += [[style.bgcolor for _, style in cells]]
+        painted = np.array([[dot == paint(0).rich_color for dot in line] for line in dots])
+        assert ndimage.label(painted, np.ones((3, 3)))[1] == size * size
+
+
+@pytest.mark.parametrize("scale", SCALES)
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        files.parse(CARDS),
+        files.parse(CARDS.replace("owl", "猫と犬と鳥").replace("otter", "otter-like beast").replace("end", "far end")),
+        files.parse(CARDS.replace("otter", "red oxen"), halves=False),
+        generate(8, 8, MOST_COLOURS - 1, halves=True),
+    ],
+)
+def test_every_side_is_told_apart_without_colour_and_stays_within_its_piece(puzzle, scale):
+    looks = motifs(puzzle, scale.room, scale.lines)
+    assert len({look.words or look.symbol for look in looks.values()}) == len(puzzle.colours)
+    for piece in puzzle.pieces:
+        art = draw_piece(tuple(looks[colour] for colour in piece), scale, frozenset(), Color(0, 0, 0), False, "12")
+        assert [Segment.get_line_length(line) for line in art] == [scale.width] * scale.height
+        text = "".join(one.text for line in art for one in line)
+        for look in map(looks.get, piece):
+            assert look.name in text or all(word in text for word in look.words or look.symbol)
+
+
+async def test_cards_are_typed_in_mended_and_solved_under_their_own_names():
+    async with at_board() as player:
+        await player.press("e")
+        await player.paste(CARDS + "owl top, owl top")
+        await player.press("ctrl+s")
+        assert "Line 10" in player.read("Problem")
+        await player.press("escape")
+    async with at_board() as player:
+        await player.press("e", "ctrl+u", "ctrl+s")
+        assert player.app.screen.game.puzzle == files.parse(CARDS)
+        assert "otter top" in player.read("#tray") and " 9 " in player.read("#tray")
+        assert all(name in player.read("#sides") for name in CARDS.splitlines()[0].split(", "))
+        await player.press("a", "f", "t", "l")
+        assert player.app.screen.game.solved and "heads and tails" in player.status
+
+
+async def test_a_new_puzzle_may_have_heads_and_tails():
+    async with at_board() as player:
+        await player.press("n")
+        await player.pilot.click("#halves")
+        await player.press("enter")
+        assert "heads and tails" in player.read("#title") and "-1" in player.read("#tray")
+
+
+async def test_a_solved_board_is_copied_and_saved_as_a_link_which_opens(tmp_path):
+    async with at_board() as player:
+        await player.press("l")
+        assert "Solve it first" in player.status
+        await player.press("a", "f", "t")
+        solved = tuple(map(FIRST.sides, player.app.screen.game.board))
+        await player.press("l")
+        await player.fill(tmp_path / "link.txt")
+        assert (tmp_path / "link.txt").read_text().strip() == player.app.clipboard
+        await player.press("o")
+        await player.fill(player.app.clipboard)
+        assert player.app.screen.game.puzzle.pieces == solved
 
 
 async def test_a_puzzle_is_made_saved_and_opened(tmp_path):

@@ -1,0 +1,84 @@
+"""Type in the cards of a puzzle that lies on the table."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Label, TextArea
+
+from jeeves_tui import storage
+from jeeves_tui.edge_puzzle import files
+from jeeves_tui.edge_puzzle.puzzle import Puzzle
+from jeeves_tui.errors import InputError, JeevesError, one_line
+from jeeves_tui.progress import Progress
+from jeeves_tui.ui.edges.dialogs import Tick
+from jeeves_tui.ui.widgets.forms import FieldsDialog
+from jeeves_tui.ui.widgets.work_bar import SearchBar
+
+EXAMPLE = "owl/head, fox/tail, hare/head, owl/tail"
+
+
+def typed_cards() -> Path:
+    return storage.data_folder() / "edge-cards.txt"
+
+
+class CardsScreen(FieldsDialog[tuple[Puzzle, str]]):
+    """Answers with the puzzle, and any doubts about how it was read. What was typed is there again next time."""
+
+    HEADING, VERB = "Type in your cards", "Play"
+    HELP = f"""\
+Lay your cards out, any way up. Type one card a line, and its sides clockwise from the top:
+
+    {EXAMPLE}
+
+Use your own names for the pictures and for their two halves, or numbers such as 1 and -1. You may also paste rows \
+from a spreadsheet, a link, or anything else that a puzzle file may hold.
+
+Nine cards make a 3x3, and sixteen a 4x4. For another shape, put its size on the first line, such as 3x4.
+
+[b $text-accent]Ctrl+S[/] plays. What you type is kept, so you can come back to mend a slip."""
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "accept", "Play")]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._kept = ""
+        with suppress(OSError):  # nothing has been typed yet
+            self._kept = typed_cards().read_text("utf-8", "replace")
+        self._cards = TextArea(self._kept, compact=True, show_line_numbers=True)
+
+    def fields(self) -> ComposeResult:
+        yield Label("One card a line: top, right, bottom, left. Use your own names, as in")
+        yield Label(EXAMPLE, classes="aside row")
+        yield self._cards
+        yield Tick("Cards may turn", True, "turns")
+
+    def on_mount(self) -> None:
+        self._cards.move_cursor(self._cards.document.end)
+        self.query_one(".dialog").border_subtitle = "Ctrl+S plays · Esc closes"
+
+    def on_unmount(self) -> None:
+        try:
+            self._keep()
+        except JeevesError as error:
+            self.app.notify(one_line(str(error)), severity="error", markup=False)
+
+    def accept(self) -> None:
+        text, turns = self._cards.text, None if self.query_one(Tick).value else False
+        if not text.strip():
+            raise InputError("Type your cards first, one a line.")
+        self._keep()
+
+        def read(progress: Progress) -> tuple[Puzzle, str]:
+            notes: list[str] = []
+            return files.parse(text, turns=turns, note=notes.append), " ".join(notes)
+
+        self.query_one(SearchBar).start("Reading", read, self.finish, lambda why: self.complain(one_line(why)))
+
+    def _keep(self) -> None:
+        if (text := self._cards.text) != self._kept:
+            with storage.trying_to("write", typed_cards()):
+                typed_cards().parent.mkdir(parents=True, exist_ok=True)
+            storage.write(typed_cards(), text.encode(errors="replace"))
+            self._kept = text
