@@ -3,6 +3,7 @@
     python tests/benchmarks/edges.py FOLDER
 
 FOLDER holds the public instances pieces_*.txt and eternity_*.txt; docs/results.md says where they come from.
+It also holds a file in each other format, as named in FORMATS.
 """
 
 import argparse
@@ -21,6 +22,14 @@ from jeeves_tui.edge_puzzle.search import search
 from jeeves_tui.progress import Stopped
 
 DISTINCT = {"pieces_03x03": 4, "pieces_04x04": 9, "pieces_05x05": 4, "pieces_06x06": 65, "eternity_A": 1}
+FORMATS = {  # solutions, and distinct ones
+    "rows-first.txt": (1, 1),
+    "halves.txt": (8, 2),
+    "halves.csv": (8, 2),
+    "letters.txt": (16, 4),
+    "link.txt": (16, 4),
+    "words.txt": (1, 1),
+}
 MEDIAN_SECONDS = {"pieces_07x07": 1, "eternity_B": 1, "pieces_08x07": 20, "eternity_C": 20}
 SHUFFLES = 10
 PATIENCE = 60  # seconds for one shuffle: well past every target, so a time-out cannot help the median
@@ -55,6 +64,14 @@ def counts(read):
             met,
             f"{name}: {report.distinct} distinct ({target}) of {report.solutions}, {wall:.3f} s (1), CPU {cpu:.3f} s",
         )
+
+
+def formats(folder):
+    for name, target in FORMATS.items():
+        puzzle = files.read(folder / name)
+        report = search(puzzle, count=True)
+        met = (report.solutions, report.distinct) == target and is_solved(puzzle, report.board)
+        yield met, f"{name}, {puzzle}: {report.solutions} solutions, {report.distinct} distinct {target}"
 
 
 def first_solutions(read):
@@ -107,7 +124,7 @@ def main():
     print(f"{os.cpu_count()} cores, load average {load()}. Targets are in brackets.")
     print(f"Compiling, or loading from the cache: {timed(FIRST)[1]:.1f} s")
     missed = False
-    for part in first_puzzle(), counts(read), first_solutions(read), out_of_reach(read):
+    for part in first_puzzle(), counts(read), formats(folder), first_solutions(read), out_of_reach(read):
         for met, line in part:
             print("ok    " if met else "MISSED", line, flush=True)
             missed |= not met

@@ -92,6 +92,7 @@ def test_the_halves_may_be_called_anything(head, tail, pictures, heading):
         ("Card,Side 1,Side 2,Side 3,Side 4\n", ROW),
         ("The bat and cat game,,,,\nExported,2026-03-01 10:15\n\nCard,Sides,,,\n" + HEADING, ROW + ","),
         ("Notes;Left;Bottom;Right;Top;Piece #\n", "bent, a bit;{3};{2};{1};{0};{id}"),
+        ("0,1,2,3\n", "{},{},{},{}"),
         ("T,R,B,L\n", '"{}", "{}", "{}", "{}"'),
         ("Card ID top right bottom left\n", "{id} {} {} {} {}"),
         ("| N | E | S | W |\n|---|---|---|---|\n", "| {} | {} | {} | {} |"),

@@ -25,8 +25,8 @@ def find(rows: Sequence[Row]) -> Table | None:
     tokens = Counter(token for row in rows for token in _tokens(row.text))
     start = next((at for at, row in enumerate(rows) if _is_piece(row, rows[at:], tokens)), len(rows))
     for at, row in enumerate(rows):
-        # Among pieces in letters, `n e s w` is one more piece.
-        if (columns := _columns(row)) and (at <= start or len(row.cells[max(map(max, columns.values()))]) > 1):
+        # Below a piece, `n e s w` is one more piece. Only plain words show that it was a title after all.
+        if (columns := _columns(row)) and (at <= start or re.fullmatch(r"[^\W_]{2,}", row.cells[columns["n"][0]])):
             return _under_heading(row, columns, rows[at + 1 :]) if rows[at + 1 :] else None
     return _without_heading(rows[start:]) if rows[start:] else None
 
@@ -37,12 +37,12 @@ def _tokens(text: str) -> set[str]:
 
 def _is_piece(row: Row, rest: Sequence[Row], tokens: Counter[str]) -> bool:
     """Unlike a title's words, a piece's come up again on other lines."""
-    if len(_filled(row)) < 3 or (headings.names_some_sides(row.cells) and not re.search(r"\d", row.text)):
+    if len(_filled(row)) < 3:
         return False
     named = [own for cell in _filled(row) if (own := _tokens(cell))]
     again = sum(any(tokens[token] > 1 for token in own) for own in named)
     if len(_filled(row)) == len(_filled(rest[-1])) >= 4:
-        return 2 * again >= len(named) or math.isqrt(len(rest)) ** 2 == len(rest)
+        return 2 * again >= len(named) > 0 or math.isqrt(len(rest)) ** 2 == len(rest)
     return again == len(named) > 1
 
 

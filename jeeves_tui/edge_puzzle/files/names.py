@@ -105,9 +105,7 @@ def _by_case(counts: Counter[str], sides: Sequence[str]) -> Parts | None:
 def _by_words(counts: Counter[str], places: dict[str, int], note: Callable[[str], None]) -> Parts | None:
     """The best two endings or beginnings, or else halves that are called differently for each picture."""
     splits = [*_by_affixes(counts, 1), *_by_affixes(counts, -1)]
-    best = max(
-        splits, key=lambda parts: (_usual(parts) and len(parts) == len(counts), _paired(parts, counts)), default={}
-    )
+    best = max(splits, key=lambda parts: _merit(parts, counts), default={})
     strays = [text for text in counts if text not in best]
     usual = _usual(best)
     # The inner borders take half of the sides even of a 2x2, and each border takes both halves of a picture.
@@ -124,6 +122,12 @@ def _by_words(counts: Counter[str], places: dict[str, int], note: Callable[[str]
     if likely and (usual or sum(counts[text] for text in strays) <= SLIPS * counts.total()):
         raise InputError(f"Line {places[strays[0]]}: '{strays[0][:QUOTED]}' is neither half. The others are {halves}.")
     return None
+
+
+def _merit(parts: Parts, counts: Counter[str]) -> tuple[bool, bool, float]:
+    """Usual halves first, even with slips. Then a split of every name, and then the one that pairs the most."""
+    covered, paired = sum(counts[text] for text in parts) / counts.total(), _paired(parts, counts)
+    return _usual(parts) and covered >= 1 - SLIPS, covered == 1 and paired >= 1 / 2, paired
 
 
 def _halves(parts: Parts) -> list[str]:

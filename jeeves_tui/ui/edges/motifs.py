@@ -103,7 +103,7 @@ def _initials(pictures: Mapping[int, str]) -> dict[int, str]:
 
 def _words(names: Sequence[Name], room: int, lines: int) -> dict[int, tuple[str, ...]]:
     """Empty unless every name fits, or can be cut to fit and still be told from the others."""
-    if all(cell_len(name.text) <= room for name in names):
+    if all(cell_len(name.text) <= min(room, SHORTEST_CUT) for name in names):
         return {name.colour: (name.text,) for name in names}
     if lines < 2:
         return {}
