@@ -110,7 +110,7 @@ def _by_words(counts: Counter[str], places: dict[str, int], note: Callable[[str]
     usual = _usual(best)
     # The inner borders take half of the sides even of a 2x2, and each border takes both halves of a picture.
     paired = bool(best) and _paired(best, counts) >= 1 / 2
-    likely = (usual and not strays) or (paired and (usual or len(_halves_of_each(best)) > 1))
+    likely = (usual and not strays) or (paired and (usual or list(_halves_of_each(best).values()).count(2) > 1))
     halves = " and ".join(f"'{half}'" for half in _halves(best))
     if likely and not strays:
         if not usual:
