@@ -170,6 +170,5 @@ def _spins(faces: Faces, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """What is needed to compare a layout with its turns, where no pinned piece rules them out."""
     spins = [0, *faces.spins] if faces.pin is None else [0]
     step_of = np.argsort(cells).reshape(faces.puzzle.rows, faces.puzzle.cols)
-    numbers: dict[tuple[int, ...], int] = {}
-    looks = [[numbers.setdefault(look[-by:] + look[:-by], len(numbers)) for look in faces.looks] for by in spins]
+    looks = [np.roll(faces.sides, by, axis=1) @ faces.colours ** np.arange(4) for by in spins]  # the sides as digits
     return np.array([np.rot90(step_of, -by).ravel()[cells] for by in spins]), np.array(looks)

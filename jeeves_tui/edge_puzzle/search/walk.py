@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jeeves_tui.edge_puzzle.search.route import ONWARD, Route
+from jeeves_tui.edge_puzzle.search.route import ONWARD, STEP, Route
 
 PUT_OFF = 3  # a walk puts off one face in 2 to this power: fresh starts differ, yet mostly follow the route's order
 
@@ -21,10 +21,12 @@ class Stretch(NamedTuple):
 class Walk:
     def __init__(self, route: Route, random: np.random.Generator) -> None:
         self.route = route
-        self.steps = route.steps.copy()
-        self.steps["favoured"] = np.bitwise_or.reduce(random.bit_generator.random_raw((PUT_OFF, len(self.steps))))
-        self.steps["favoured"] &= ~ONWARD
-        self.free = np.tile(route.free, len(self.steps))  # the faces not yet used, as each step found them
+        self.steps = route.steps.view(np.uint64).copy().view(STEP)  # numpy would copy records field by field
+        favoured = np.bitwise_or.reduce(random.bit_generator.random_raw((PUT_OFF, len(self.steps))))
+        self.steps["favoured"] = favoured & ~ONWARD
+        words = len(route.free)
+        self.free = np.zeros(len(self.steps) * words, np.uint64)  # the faces not yet used, as each step found them
+        self.free[words : 2 * words] = route.free  # the first step's: each step writes the next one's
         self.floor = 1  # the steps before the floor are another walk's to change
         self.step = 1 if self.steps["untried"][1] else 0
         self.deepest = 0
