@@ -18,10 +18,10 @@ from training.scenes import SIZE, paint_scenes, photographed
 WIDTHS = (16, 32, 48, 80)  # channels at 1/2, 1/4, 1/8 and 1/16 size: about 5,500 multiplications a pixel
 BATCH, CROP = 10, 128
 BUNDLE = 250  # scenes painted at a time
-FIRST_BUNDLES = 4
-STEPS_A_BUNDLE = 500  # new scenes keep arriving, so that none is learnt by heart
-RATE = 0.007  # of a kernel's size, by which one step changes it at most
-BIAS_RATE = 0.002
+FIRST_BUNDLES = 10
+STEPS_A_BUNDLE = 600  # new scenes keep arriving, so that none is learnt by heart
+RATE = 0.0012  # of a kernel's size, by which one step changes it at most
+BIAS_RATE = 0.0005
 WARMING = 100  # steps over which the rates rise
 MOMENTUM = 0.95
 DECAY = 0.02  # of the rate, by which kernels shrink at each step
@@ -35,7 +35,7 @@ def _layer(before: int, after: int, stride: int = 1, spread: int = 1) -> nn.Modu
 
 
 class Finder(nn.Module):
-    """A small U-Net from RGB to the logits of face, core and built. Its layers are made in the order that they run."""
+    """A small U-Net from RGB to the logits of face, core and built, which have one more pixel all round."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,7 +43,8 @@ class Finder(nn.Module):
         self.down = nn.ModuleList(nn.Sequential(_layer(a, b, stride=2), _layer(b, b)) for a, b in steps)
         self.wide = nn.ModuleList(_layer(WIDTHS[-1], WIDTHS[-1], spread=spread) for spread in (2, 2))
         self.up = nn.ModuleList(nn.Sequential(nn.ConvTranspose2d(b, a, 2, 2), _layer(a, a)) for a, b in steps[:0:-1])
-        self.answer = nn.ConvTranspose2d(WIDTHS[0], 3, 4, 2, 1)
+        # The same as a transposed convolution of 4x4, which OpenCV takes five times as long over.
+        self.answer = nn.Sequential(nn.Conv2d(WIDTHS[0], 4 * 3, 2, padding=1), nn.PixelShuffle(2))
 
     def forward(self, maps: Tensor) -> Tensor:
         passed = []
@@ -91,7 +92,7 @@ def _batch(rng: np.random.Generator, bundles: list[np.ndarray]) -> tuple[Tensor,
     crops = []
     for top, left in rng.integers(SIZE - CROP + 1, size=(BATCH, 2)):
         # The later bundles have been seen less, and are drawn more.
-        scene = bundles[int(len(bundles) * rng.random() ** 0.6)][rng.integers(BUNDLE)]
+        scene = bundles[int(len(bundles) * rng.random() ** 0.75)][rng.integers(BUNDLE)]
         crops.append(photographed(rng, scene[top : top + CROP, left : left + CROP]))
     both = torch.from_numpy(np.array(crops)).permute(0, 3, 1, 2)
     # The square root opens up dark pieces on dark tables. vision/pieces/network.py does the same.
@@ -118,6 +119,7 @@ def export(finder: Finder, out: Path) -> None:
 def _take_weights(finder: Finder, earlier: Path) -> None:
     graph = onnx.load(earlier).graph
     weights = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer}
+    # The layers are made in the order that they run.
     in_order = [weights[name] for node in graph.node if "Conv" in node.op_type for name in node.input[1:]]
     finder.load_state_dict(dict(zip(finder.state_dict(), in_order, strict=True)))
 
@@ -139,7 +141,7 @@ def train(work: Path, out: Path, steps: int, start: Path | None) -> None:
         bundles = [_bundle(work, seed) for seed in range(FIRST_BUNDLES + first // STEPS_A_BUNDLE)]
         for step in range(first + 1, min(first + STEPS_A_BUNDLE, steps) + 1):
             pixels, truth = _batch(rng, bundles)
-            loss = _loss(finder(pixels), truth)
+            loss = _loss(finder(pixels)[..., 1:-1, 1:-1], truth)
             finder.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(finder.parameters(), 1)

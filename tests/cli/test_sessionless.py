@@ -46,10 +46,10 @@ def test_scan_numbers_the_photos_as_given_and_saves_nothing(jeeves, small_demo, 
     assert not list(home.iterdir())
 
 
-def test_the_networks_runtime_keeps_no_telemetry(small_demo, tmp_path):
-    """With it on, a device id and a store of events to upload appear in the user's cache folder."""
+def test_scan_leaves_nothing_in_the_users_folders(small_demo, tmp_path):
+    """A library with telemetry would put a device id or a store of events there."""
     (user := tmp_path / "user").mkdir()
-    setting = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_", "CI"))}
+    setting = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "CI"))}
     command = [sys.executable, "-m", "jeeves_tui", "scan", small_demo.photos[0]]
     subprocess.run(command, env=setting | {"HOME": str(user)}, check=True, capture_output=True)
     assert not list(user.iterdir())

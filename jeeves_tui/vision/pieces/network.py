@@ -1,15 +1,12 @@
 """Ask the piece finder's network, pixel by pixel, what is a piece. `training/` makes the network."""
 
-import os
 import threading
 from dataclasses import dataclass
 from importlib import resources
-from typing import Any
 
 import cv2
 import numpy as np
 
-from jeeves_tui.parallel import HALF_THE_CORES
 from jeeves_tui.vision.pixels import resized, with_overlap
 
 READABLE = (13, 100)  # pixels a side, between which the network knows a piece
@@ -25,18 +22,9 @@ OTHER_ZOOMS = (0.6, 1.25)
 SMALL = 250_000  # pixels, under which a second, mirrored look costs no noticeable time
 
 
-def _loaded() -> Any:
-    # Jeeves sends nothing anywhere. Some builds heed only the variable, read on import, and some only the call.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = HALF_THE_CORES
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or idle threads keep cores busy
-    options.enable_mem_pattern = False  # it would set aside new memory for each size of picture
+def _loaded() -> cv2.dnn.Net:
     weights = (resources.files("jeeves_tui.vision.pieces") / "finder.onnx").read_bytes()
-    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    return cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
 
 
 def logits(image: np.ndarray) -> np.ndarray:
@@ -46,7 +34,8 @@ def logits(image: np.ndarray) -> np.ndarray:
     height, width = image.shape[:2]
     padded = cv2.copyMakeBorder(image, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE)
     pixels = cv2.LUT(np.concatenate(cv2.split(padded)), _LEVELS).reshape(1, 3, *padded.shape[:2])
-    return _threads.network.run(None, {"pixels": pixels})[0][0, :, :height, :width]
+    _threads.network.setInput(pixels)
+    return _threads.network.forward()[0, :, 1 : height + 1, 1 : width + 1]  # it answers with one more pixel all round
 
 
 @dataclass(frozen=True)
