@@ -3,10 +3,14 @@
 This file imports next to nothing, since Ctrl+C gives a traceback until `main` has begun.
 """
 
+import gc
 import sys
 from collections.abc import Sequence
 
 INTERRUPTED = 130  # the exit status that shells expect after Ctrl+C
+COLLECT_AFTER = (
+    50_000  # new objects: at Python's few hundred, imports and long answers spend half their time collecting
+)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
@@ -17,6 +21,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(COLLECT_AFTER)
     try:
         from jeeves_tui.cli.process import guarded_streams, interruptible
 
@@ -24,4 +29,5 @@ def main() -> None:
             status = run()
     except KeyboardInterrupt:
         status = INTERRUPTED
+    gc.freeze()  # or Python would search all the libraries for garbage as it ends
     sys.exit(status)

@@ -9,6 +9,7 @@ from jeeves_tui.vision.pixels import resized
 
 CELL = 32  # pixels to a side of a squared piece; boxes are rarely photographed sharper
 PATCH = 52  # pixels, so that the tabs fit too
+FINE_PRINT = 2  # samples of the photo to a pixel of a patch, each way, so that it does not alias
 CLEAN = 200  # of a patch's fourth layer, above which a pixel is all print
 
 SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
@@ -27,31 +28,30 @@ def weighted(patch: np.ndarray, weight: np.ndarray) -> np.ndarray:
 
 def squared(photo: np.ndarray, shape: Shape, seams: np.ndarray, rim: float) -> tuple[np.ndarray, np.ndarray, float]:
     """A piece's patch, the RGB at the points of its `seams`, and the brightness of the table around it."""
-    fine = min(max(round(shape.size / CELL), 2), 4)
-    size, middle = PATCH * fine, shape.corners.mean(0)
-    to_patch = np.linalg.inv((shape.corners - middle).T @ SQUARE / (CELL * fine))
+    middle = shape.corners.mean(0)
+    to_patch = np.linalg.inv((shape.corners - middle).T @ SQUARE / CELL)
 
-    low = np.maximum(middle - 1.5 * shape.size, 0).astype(int)
-    crop = photo[low[1] : int(middle[1] + 1.5 * shape.size) + 1, low[0] : int(middle[0] + 1.5 * shape.size) + 1]
-    shrink = max(int(shape.size / (CELL * fine)), 1)
+    def in_patch(points: np.ndarray, finer: int) -> np.ndarray:
+        return ((points - middle) @ to_patch.T + PATCH / 2) * finer - 0.5
+
+    low = np.maximum(middle - 1.25 * shape.size, 0).astype(int)
+    crop = photo[low[1] : int(middle[1] + 1.25 * shape.size) + 1, low[0] : int(middle[0] + 1.25 * shape.size) + 1]
+    shrink = max(min(int(shape.size / (CELL * FINE_PRINT)), *crop.shape[:2]), 1)
     if shrink > 1:
         crop = cv2.resize(crop, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-    shift = (size - 1) / 2 + to_patch @ (low + (shrink - 1) / 2 - middle)
-    warp = np.column_stack([to_patch * shrink, shift])
-    image = cv2.warpAffine(crop, warp, (size, size), borderMode=cv2.BORDER_REPLICATE)
+    warp = np.column_stack([to_patch * (FINE_PRINT * shrink), in_patch(low + (shrink - 1) / 2, FINE_PRINT)])
+    image = cv2.warpAffine(crop, warp, (PATCH * FINE_PRINT,) * 2, borderMode=cv2.BORDER_REPLICATE)
+    image = resized(image, 1 / FINE_PRINT)
 
-    def in_patch(points: np.ndarray) -> np.ndarray:
-        return (points - middle) @ to_patch.T + (size - 1) / 2
-
-    inside = filled(in_patch(shape.outline), size, size)
+    fine = min(max(round(shape.size / CELL), 2), 4)  # the outline is drawn about as finely as the photo shows it
+    inside = filled(in_patch(shape.outline, fine), PATCH * fine, PATCH * fine)
     clean = cv2.compare(cv2.distanceTransform(inside, cv2.DIST_L2, 3), rim * CELL * fine + 0.5, cv2.CMP_GT)
-    patch = cv2.merge([resized(image, 1 / fine), resized(clean, 1 / fine)])
+    patch = cv2.merge([image, resized(clean, 1 / fine)])
 
     weight = np.square(np.square(patch[..., 3] / np.float32(255))) + np.float32(1e-6)
     spread = cv2.GaussianBlur(weighted(patch, weight), (0, 0), 1.2)
-    along = (in_patch(seams) + 0.5) / fine - 0.5
-    seam = cv2.remap(spread, along.astype(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    table = np.sort(image[::fine, ::fine, 1][inside[::fine, ::fine] == 0], kind="stable")
+    seam = cv2.remap(spread, in_patch(seams, 1).astype(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    table = np.sort(image[..., 1][inside[::fine, ::fine] == 0], kind="stable")
     brightness = float(np.log(table[int(0.65 * len(table))] + 8.0)) if table.size else 0
     return patch, seam[..., :3] / seam[..., 3:], brightness
 

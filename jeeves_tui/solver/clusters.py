@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jeeves_tui.matching.sides.loops import closed_loops
+from jeeves_tui.matching.sides.loops import closed_loops, connected
 from jeeves_tui.matching.sides.seams import MISJUDGED
 from jeeves_tui.parallel import Tick
 from jeeves_tui.solver.seam_ratios import DENIED, WRONG_KIND, SeamRatios
@@ -129,8 +129,6 @@ class _Assembly:
         """
         if len(self.made.sides) < 2 * 4:  # too few for two loops, as in most solves, which are spared a slow import
             return False
-        import networkx as nx
-
         sides = np.flatnonzero(self.mates >= 0)
         sound = np.full(len(self.mates) + 1, -1)
         sound[sides] = np.where(self.seams.of_pairs(sides, self.mates[sides]) > 1, self.mates[sides], -1)
@@ -138,10 +136,7 @@ class _Assembly:
         for _ in range(4):
             reached = np.where((met := sound[reached]) < 0, -1, met - met % 4 + (met + 1) % 4)
         looped = sides[reached == sides]
-        blocks = [
-            list(one)
-            for one in nx.connected_components(nx.Graph(zip(looped // 4, self.mates[looped] // 4, strict=True)))
-        ]
+        blocks = connected(np.c_[looped, self.mates[looped]] // 4)
         if len({self.labels[block[0]] for block in blocks}) == len(blocks):
             return False
         for block in blocks:

@@ -1,5 +1,6 @@
 """Closed outlines and open curves, as (n, 2) arrays of x, y. Outlines run clockwise on screen."""
 
+from collections.abc import Sequence
 from statistics import fmean
 
 import cv2
@@ -13,26 +14,39 @@ def signed_area(outline: np.ndarray) -> float:
     return float(cv2.contourArea(outline.astype(np.float32), oriented=True))
 
 
+def resampled(curves: Sequence[np.ndarray], count: int) -> np.ndarray:
+    """(curves, count) points evenly along each complex curve, both ends among them."""
+    points, lengths = np.concatenate(curves), np.array([len(curve) for curve in curves])
+    reach = np.concatenate([[0], np.abs(np.diff(points)).cumsum(dtype=float)])
+    ends = lengths.cumsum()
+    return np.interp(np.linspace(reach[ends - lengths], reach[ends - 1], count, axis=1), reach, points)
+
+
 def resample(curve: np.ndarray, count: int) -> np.ndarray:
-    """`count` points evenly along a curve, both ends among them."""
-    points = as_complex(curve)
-    reach = np.concatenate([[0], np.abs(points[1:] - points[:-1]).cumsum()])
-    return np.interp(np.arange(count) * (reach[-1] / (count - 1)), reach, points).view(float).reshape(-1, 2)
+    """The same for one curve, as x, y."""
+    return as_points(resampled([as_complex(curve)], count)[0])
+
+
+def as_rings(outlines: Sequence[np.ndarray]) -> np.ndarray:
+    """(outlines, POINTS) evenly spaced complex points, clockwise."""
+    rings = [as_complex(outline if signed_area(outline) >= 0 else outline[::-1]) for outline in outlines]
+    return resampled([np.append(ring, ring[0]) for ring in rings], POINTS + 1)[:, :-1]
 
 
 def evenly(outline: np.ndarray) -> np.ndarray:
-    """The outline as POINTS evenly spaced points, clockwise."""
-    if signed_area(outline) < 0:
-        outline = outline[::-1]
-    return resample(np.concatenate([outline, outline[:1]]), POINTS + 1)[:-1]
+    """The same for one outline, as x, y."""
+    return as_points(as_rings([outline])[0])
 
 
 def as_complex(points: np.ndarray) -> np.ndarray:
-    return points[..., 0] + 1j * points[..., 1]
+    if points.dtype == np.float32:
+        return points.copy().view(np.complex64)[..., 0]
+    return points.astype(float, order="C").view(complex)[..., 0]
 
 
 def as_points(numbers: np.ndarray) -> np.ndarray:
-    return np.stack([numbers.real, numbers.imag], -1)
+    numbers = np.asarray(numbers)
+    return numbers.astype(np.result_type(numbers, 1j), order="C")[..., None].view(np.result_type(numbers.real, 1.0))
 
 
 def outward(rings: np.ndarray) -> np.ndarray:
@@ -43,7 +57,7 @@ def outward(rings: np.ndarray) -> np.ndarray:
 
 def sample(image: np.ndarray, places: np.ndarray) -> np.ndarray:
     """The image at a two-dimensional array of complex places, which may lie between its pixels."""
-    return cv2.remap(image, as_points(places).astype(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return cv2.remap(image, as_points(places.astype(np.complex64)), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
 
 
 def filled(outline: np.ndarray, width: int, height: int) -> np.ndarray:

@@ -14,10 +14,12 @@ from jeeves_tui.matching.picture.lid import FlatBox
 from jeeves_tui.matching.picture.matcher import RECOGNISED, Matcher
 from jeeves_tui.matching.picture.refit import FEWEST, Grids, Refit, as_given, refit
 from jeeves_tui.matching.picture.sweep import EVERYWHERE, STEPS
+from jeeves_tui.matching.sides.loops import connected
 from jeeves_tui.matching.sides.seams import meetings
 from jeeves_tui.progress import Progress, stretch
 
 SCOUTS = 60  # pieces sought over the whole lid, to find the grid
+SCOUTING = [12, 12, 12]  # places in each round, where there are plenty of pieces and so the scouts are all clear ones
 TRUSTED = 0.995  # chance of the grid from which no more is done to check it
 FLAT = 0.6  # chance from which a side counts as flat
 SMALL_PATCH = 0.2  # of the largest patch of anchors, under which one may have slid as a whole
@@ -46,16 +48,14 @@ def _on_border(matcher: Matcher, grid: Refit, joins: np.ndarray) -> tuple[np.nda
 
     The walk starts from large patches of anchors that join: pieces that the lid lacks land anywhere, even by the few.
     """
-    import networkx as nx  # late, as it is slow to import and seldom needed
-
     anchors, flats, mates = matcher.anchors, flatness(matcher.features), np.full(4 * len(matcher.features), -1)
     mates[joins] = joins[:, ::-1]
     met = meetings(anchors, grid.cols)
     joined = met[mates[met[:, 0]] == met[:, 1]] // 4
     borne_out = np.zeros(len(flats), bool)
-    patches = list(nx.connected_components(nx.Graph(joined.tolist())))
+    patches = connected(joined)
     for patch in patches:
-        borne_out[list(patch)] = len(patch) >= max(FEWEST, SMALL_PATCH * max(map(len, patches)))
+        borne_out[patch] = len(patch) >= max(FEWEST, SMALL_PATCH * max(map(len, patches)))
     start = (borne_out & (flats.max(1) < FLAT))[anchors.pieces]
     places, turns, last = np.zeros(len(flats), complex), np.full(len(flats), -1), anchors.pieces[start]
     places[last], turns[last] = anchors.places[start], anchors.turns[start]
@@ -99,7 +99,12 @@ def match(
 
     def run(which: np.ndarray, grid: Refit, reach: int, tick: Callable[[float], None]) -> Matcher:
         matcher = Matcher(box.lid(grid), features[which], photos[which], box.cell_oblong, grid.slip)
-        return matcher.run(reach, rounds_for(len(which)), tick, hasty=plenty and not features.are_tiles)
+        return matcher.run(
+            reach,
+            SCOUTING if plenty and len(which) == SCOUTS else rounds_for(len(which)),
+            tick,
+            hasty=plenty and not features.are_tiles,
+        )
 
     def reach_for(grid: Refit) -> int:
         return int(np.clip(np.ceil(2.2 * grid.slip * STEPS), 2, 5 if plenty else EVERYWHERE))

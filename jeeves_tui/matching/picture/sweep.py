@@ -44,22 +44,28 @@ def _turns(images: np.ndarray) -> np.ndarray:
     return np.stack([np.rot90(images, -turn, (1, 2)) for turn in range(4)], 1).reshape(4 * len(images), -1)
 
 
-def _stencils(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _stencils(patches: np.ndarray, hasty: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each piece and turn: its pattern, its weights over the window at half the size, and its contrast."""
     edge = PATCH // 2 - WINDOW
     middle = patches[:, edge:-edge, edge:-edge]
     clean = (middle[..., 3] > CLEAN) + np.float32(1e-6)
     masks = _paired(clean, 2)
     lightness = _paired(to_lab(middle[..., :3])[..., 0] * clean, 2) / masks
+    if hasty:
+        lightness, masks = _paired(lightness * masks, 2) / _paired(masks, 2), _paired(masks, 2)
     masks /= masks.sum((1, 2), keepdims=True)
     lightness -= (lightness * masks).sum((1, 2), keepdims=True)
     spreads = np.sqrt((lightness**2 * masks).sum((1, 2), keepdims=True) + GRAIN)
-    return _turns(lightness * masks / spreads), _turns(4 * _paired(masks, 2)), np.repeat(spreads.ravel(), 4)
+    covers = masks if hasty else 4 * _paired(masks, 2)
+    return _turns(lightness * masks / spreads), _turns(covers), np.repeat(spreads.ravel(), 4)
 
 
 def sweep(lid: Lid, patches: np.ndarray, reach: int, tick: Tick, hasty: bool = False) -> Sweep:
-    """Masked correlation of lightness, at every shift up to `reach` pixels each way; every other one if `hasty`."""
-    prepared = in_batches(lambda some: _stencils(patches[some]), np.arange(len(patches)), PIECES_AT_ONCE)
+    """Masked correlation of lightness, at every shift up to `reach` pixels each way.
+
+    If `hasty`, it takes every other shift, and the pattern at half the size.
+    """
+    prepared = in_batches(lambda some: _stencils(patches[some], hasty), np.arange(len(patches)), PIECES_AT_ONCE)
     down, across = (axis.ravel() for axis in np.mgrid[-reach : reach + 1, -reach : reach + 1])
     near = np.hypot(down, across) <= reach + 0.3 if reach < EVERYWHERE else np.maximum(down, across) < reach
     near &= (down + across) % 2 == 0 if hasty else True
@@ -68,11 +74,10 @@ def sweep(lid: Lid, patches: np.ndarray, reach: int, tick: Tick, hasty: bool = F
     numbers = np.arange(len(down), dtype=np.uint8)[:, None, None]
 
     lightness = lid.halved[SHARP] - 50
-    windows = sliding_window_view(lightness, (WINDOW, WINDOW))
-    coarse = [
-        sliding_window_view(_paired(power, 1), (WINDOW - 1, WINDOW - 1))[..., ::2, ::2]
-        for power in (lightness, lightness**2 + GRAIN)
-    ]
+    halved = _paired(lightness, 1)
+    powers = halved, (halved**2 if hasty else _paired(lightness**2, 1)) + GRAIN
+    views = [sliding_window_view(power, (WINDOW - 1, WINDOW - 1))[..., ::2, ::2] for power in powers]
+    views += [] if hasty else [sliding_window_view(lightness, (WINDOW, WINDOW))]
     corners = (lid.centres - 0.5 - 0.5j + MARGIN * (1 + 1j)) * STEPS - (WINDOW - STEPS) // 2 * (1 + 1j)
     tops, lefts = corners.imag.astype(int), corners.real.astype(int)
     rough = np.empty((4 * len(patches), len(tops)), np.int16)
@@ -80,7 +85,8 @@ def sweep(lid: Lid, patches: np.ndarray, reach: int, tick: Tick, hasty: bool = F
 
     def compare(cells: np.ndarray) -> None:
         where = (down[:, None] + tops[cells]).ravel(), (across[:, None] + lefts[cells]).ravel()
-        seen, means, squares = (view[where].reshape(len(where[0]), -1) for view in (windows, *coarse))
+        means, squares, *sharp = (view[where].reshape(len(where[0]), -1) for view in views)
+        seen = means if hasty else sharp[0]
         for number, (stencils, covers, spreads) in enumerate(prepared):
             mean, spread, alike = means @ covers.T, squares @ covers.T, seen @ stencils.T
             spread -= np.square(mean, out=mean)

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from jeeves_tui import science
 from jeeves_tui.matching.features import PieceFeatures, concatenated, flipped
 from jeeves_tui.matching.picture.matcher import CONVINCING, Matcher
 from jeeves_tui.matching.picture.scouting import scouts
 from jeeves_tui.matching.picture.sweep import EVERYWHERE
 from jeeves_tui.matching.sides.built_sides import read_built_sides
-from jeeves_tui.matching.sides.seams import Sides, fit_seams, meetings
+from jeeves_tui.matching.sides.seams import Sides, mates_of, meetings
 from jeeves_tui.parallel import Tick
 from jeeves_tui.wording import letter
 
@@ -19,6 +20,7 @@ FEWEST_ANCHORS = 3  # in a photo, from which its colours are known well enough t
 STRANGE = 8.0  # squared spreads between a piece's colour and the nearest plain cell's, from which it may be no print
 ALIKE = 8.0  # in Lab, within which two backs agree
 ALONE, SEVERAL = -3.0, 1.0  # log odds of a strange piece being face down, and of one that is like two others
+OWN_WEIGHT = 2  # pieces of a like colour that those odds count for
 SOMEWHAT = 0.05  # plainness from which a cell may be a plain piece's
 DULL = 35.0  # chroma in Lab that no cardboard passes
 
@@ -47,6 +49,17 @@ def _strange(matcher: Matcher, pieces: np.ndarray) -> np.ndarray:
     return plain[matcher.by_colour.apart(plain)[0][:, matcher.plain_cells > SOMEWHAT].min(1, initial=np.inf) > STRANGE]
 
 
+def _with_likes(by_cut: np.ndarray, tones: np.ndarray) -> np.ndarray:
+    """Log odds of being face down. Where most pieces of a colour fit face up, that colour is a sky's and no back's."""
+    alike = (np.linalg.norm(tones[:, None] - tones, axis=2) < ALIKE) & ~np.eye(len(tones), dtype=bool)
+    usual = np.where(alike.sum(1) >= 2, SEVERAL, ALONE)
+    odds = by_cut + usual
+    for _ in range(2):
+        backs = alike @ science.special.expit(odds) + OWN_WEIGHT * science.special.expit(usual)
+        odds = by_cut + science.special.logit(backs / (alike.sum(1) + OWN_WEIGHT))
+    return odds
+
+
 def face_down_pieces(matcher: Matcher, tick: Tick) -> np.ndarray:
     """For each sighting. A logo or glare on the lid makes a colour strange too, so the cuts have the last word."""
     features, photos, face_down = matcher.features, matcher.photos, np.zeros(len(matcher.features), bool)
@@ -55,13 +68,13 @@ def face_down_pieces(matcher: Matcher, tick: Tick) -> np.ndarray:
         return face_down
     both, grid = concatenated([features, flipped(features[strange], np.ones(len(strange), bool))]), matcher.lid.grid
     sides = Sides(both, np.append(photos, photos[strange]), read_built_sides([], grid, 0, 4 * len(both)))
-    seams, ways = fit_seams(sides, meetings(matcher.anchors, grid[1]), tick), np.r_[strange, len(features) : len(both)]
+    ways = np.r_[strange, len(features) : len(both)]
+    theirs = (4 * ways[:, None] + np.arange(4)).ravel()
+    mates, ratios = mates_of(sides, meetings(matcher.anchors, grid[1]), theirs, tick)
     # Two backs fit each other either way up, so only the other pieces tell. A side's mate may not be here at all.
-    mean = (seams.ratios * ~np.isin(seams.mates // 4, ways)).sum(1) / (2 * len(features))
-    fits = np.log(np.where(seams.kinds != 0, 0.5 + 0.5 * mean, 1)).reshape(-1, 4).sum(1)[ways].reshape(2, -1)
-    tones = features.tones[strange]
-    several = (np.linalg.norm(tones[:, None] - tones, axis=2) < ALIKE).sum(1) >= 3
-    face_down[strange] = fits[1] - fits[0] + np.where(several, SEVERAL, ALONE) > 0
+    mean = (ratios * ~np.isin(mates // 4, ways)).sum(1) / (2 * len(features))
+    fits = np.log(np.where(sides.kinds[theirs] != 0, 0.5 + 0.5 * mean, 1)).reshape(2, -1, 4).sum(2)
+    face_down[strange] = _with_likes(fits[1] - fits[0], features.tones[strange]) > 0
     return face_down
 
 

@@ -117,6 +117,11 @@ def _outline_gap(mine: np.ndarray, theirs: np.ndarray) -> float:
     return float(gaps.std()) / CELL if gaps.size else 1
 
 
+def might_agree(mine: Face, theirs: Face) -> bool:
+    """At a fifth of the cost of comparing them: whether their prints agree a little as they lie."""
+    return _print_agreement(mine, theirs, np.eye(2, 3, dtype=np.float32)) > HOPELESS
+
+
 def compare(mine: Face, theirs: Face) -> Likeness:
     """Lined up by outline, which holds on faint print, and then by print, which holds on a mis-traced piece."""
     by_outline = _fitted(mine.depth, theirs.depth, np.eye(2, 3, dtype=np.float32), np.abs(theirs.depth) < 3)

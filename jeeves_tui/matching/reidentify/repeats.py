@@ -11,7 +11,7 @@ import numpy as np
 
 from jeeves_tui.matching.features import PieceFeatures, concatenated, detailed
 from jeeves_tui.matching.reidentify.cuts import Cuts, Lookalike
-from jeeves_tui.matching.reidentify.faces import FEW, Face, Likeness, compare
+from jeeves_tui.matching.reidentify.faces import FEW, Face, Likeness, compare, might_agree
 from jeeves_tui.parallel import in_batches
 from jeeves_tui.progress import Progress, stretch, unwatched
 
@@ -54,11 +54,11 @@ class _Gallery:
     def twins(self, earlier: np.ndarray, sightings: np.ndarray) -> list[_Twin]:
         """The earlier sightings that these are proved to repeat."""
         found = []
-        for other, sighting, turn in self._lookalikes(earlier, sightings):
-            likeness = compare(self._face(other), self._face(sighting).turned(turn))
-            pair = [sighting, other]
+        for other, sighting, turn, cut_alike in self._lookalikes(earlier, sightings):
+            faces, pair = (self._face(other), self._face(sighting).turned(turn)), [sighting, other]
             clipped, plain = bool(self._features.clipped[pair].any()), bool(self._plain[pair].all())
-            found.append(_Twin(other, sighting, likeness, clipped, plain))
+            if cut_alike or clipped or might_agree(*faces):
+                found.append(_Twin(other, sighting, compare(*faces), clipped, plain))
         return [twin for twin in found if twin.proved(len(earlier))]
 
     def allows(self, alike: Lookalike) -> bool:
@@ -68,7 +68,10 @@ class _Gallery:
         return likeness.tint < OTHER_TINT and (likeness.print > OTHER_PRINT or not printed)
 
     def _lookalikes(self, earlier: np.ndarray, sightings: np.ndarray) -> list[list[int]]:
-        """The earlier sightings that look most like these at a glance, each with the later one and its turn."""
+        """The earlier sightings that look most like these at a glance.
+
+        Each comes with the later one, its turn, and whether their cuts are alike.
+        """
         thumbnails, before = self._features.thumbnails, earlier[-1] + 1
         turned = np.array([np.rot90(thumbnails[sightings], turn, (1, 2)) for turn in range(4)])
         glances = (turned.reshape(4, len(sightings), -1) @ thumbnails[:before].reshape(before, -1).T)[..., earlier]
@@ -82,11 +85,14 @@ class _Gallery:
         mine, theirs = (
             sides / np.abs(sides[..., -1:] - sides[..., :1]) for sides in (mine, self._features.rough_sides[others])
         )
-        least = np.interp(np.sort(np.sqrt((np.abs(mine - theirs) ** 2).mean(2)))[:, 1], SIDE_GAPS, LEAST_GLANCES)
+        gaps = np.sort(np.sqrt((np.abs(mine - theirs) ** 2).mean(2)))[:, 1]
+        least = np.interp(gaps, SIDE_GAPS, LEAST_GLANCES)
         least = np.maximum(least, LEAST_GLANCES[0] + GLANCE_FOR_CROWD * np.log(len(earlier) / FEW))
         # A tab for the other's blank, which only a mis-tracing explains.
         least[(self._bulges[others] * bulges[turns, rows]).min(1) < -0.5] = LEAST_GLANCES[1]
-        return np.c_[others, sightings[rows], turns][glances[turns, rows, columns] > least].tolist()
+        return np.c_[others, sightings[rows], turns, gaps < SIDE_GAPS[0]][
+            glances[turns, rows, columns] > least
+        ].tolist()
 
 
 def _unrivalled(claims: dict[tuple[int, int], float], photos: dict[int, set[int]]) -> list[tuple[int, int]]:

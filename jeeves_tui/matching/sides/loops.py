@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from jeeves_tui import science
+
 TRIED = 6  # mates of each side
 FALSE_SHARE = 0.12  # of the loops kept
 
@@ -45,3 +47,11 @@ def believable_pairs(mates: np.ndarray, ratios: np.ndarray, pieces: int) -> np.n
     # Each side keeps the mate from its best loop.
     mate_of = dict(pairs[::-1].tolist()) | dict(pairs[::-1, ::-1].tolist())
     return np.array([pair for pair in mate_of.items() if mate_of.get(pair[1]) == pair[0]], int).reshape(-1, 2)
+
+
+def connected(pairs: np.ndarray) -> list[np.ndarray]:
+    """The groups of pieces that these (n, 2) pairs of pieces hold together."""
+    pieces, numbers = np.unique(pairs, return_inverse=True)
+    links = science.sparse.coo_array((np.ones(len(pairs)), tuple(numbers.reshape(-1, 2).T)), (len(pieces),) * 2)
+    count, groups = science.sparse.csgraph.connected_components(links, directed=False)
+    return [pieces[groups == group] for group in range(count)]

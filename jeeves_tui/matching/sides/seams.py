@@ -29,7 +29,7 @@ LEAST_STEP = 3.0  # in Lab: no two photos of one colour agree better
 KINK = 0.1  # radians by which a cut may bend where it crosses another
 LIKENESSES, LIKENESSES_AMONG = 6, 2500  # sides: the sixth nearest says how common a cut is, and a sample will do
 WELL_TAUGHT = 150  # pairs of sides known to meet; with fewer, more are sought by their outlines alone
-ENOUGH = 2000  # pairs of sides known to meet; more would only take longer to teach five numbers
+ENOUGH = 1000  # pairs of sides known to meet; more would only take longer to teach five numbers
 FEWEST_FOR_CAMERAS = 20  # pairs of sides known to meet
 LEARNT = 0.003  # change in any of those numbers, under which learning stops
 SAMPLED = 24  # strangers whose mean ratio stands for all the unlisted sides
@@ -235,6 +235,17 @@ def fit_seams(sides: Sides, known: np.ndarray, tick: Tick = unticked) -> Seams:
         if plenty:
             break
     return seams
+
+
+def mates_of(sides: Sides, known: np.ndarray, wanted: np.ndarray, tick: Tick) -> tuple[np.ndarray, np.ndarray]:
+    """The mates and ratios of only a few sides, and less finely learnt, which is far quicker in a large puzzle."""
+    known = sides.open_pairs(known)
+    if len(known) < WELL_TAUGHT:
+        seams = fit_seams(sides, known, tick)
+        return seams.mates[wanted], seams.ratios[wanted]
+    some = known[:: max(len(known) // (3 * WELL_TAUGHT), 1)]
+    model, comparer = _learn(sides, some, some)
+    return _mates(comparer, sides, model.weights, wanted, tick)[:2]
 
 
 def with_newcomers(seams: Seams, sides: Sides) -> Seams:

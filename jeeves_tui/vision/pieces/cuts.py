@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui import science
-from jeeves_tui.vision.outline import as_complex, as_points, resample, sample
+from jeeves_tui.vision.outline import resampled, sample
 from jeeves_tui.vision.pieces.lattice import Lattice, Node
 from jeeves_tui.vision.pieces.shape import FLAT_WITHIN, on_chord
 
@@ -59,7 +59,7 @@ class _Grooves:
 
 def _models(lattice: Lattice) -> np.ndarray:
     """Complex cuts from 0 to 1: tabs to one side, as many to the other, and lastly a straight line."""
-    sides = on_chord(np.array([as_complex(resample(as_points(one), POINTS)) for one in lattice.sides.values()]))
+    sides = on_chord(resampled(list(lattice.sides.values()), POINTS))
     bulges = sides.imag[np.arange(len(sides)), np.abs(sides.imag).argmax(1)]
     least = FULL * np.median(np.abs(bulges[np.abs(bulges) > FLAT_WITHIN]))
     best = [one for one in np.argsort(lattice.misfits) if abs(bulges[one]) > least][:MODELS]

@@ -20,6 +20,10 @@ from jeeves_tui.vision.pixels import resized
 GLANCES = (128, 288, 648, 1458, 2900)  # pixels along the photo: one of these shows any piece at a readable size
 ALWAYS_TO = 648  # a coarser glance alone may take a mat or a lamp for one large piece
 BEST_SIDE = 54  # pixels a side for the real look: tabs are sharp and the network still sees a whole piece
+QUICK_SIDE = 38  # pixels a side that will do for a crowd of clear pieces, at half the cost
+MIDDLE = 256  # pixels each way, of the middle of the glance at ALWAYS_TO
+CROWD = 8  # clean pieces in that middle, from which they are a crowd
+UNEXPLAINED = 0.1  # share of all that looks like a piece's face, which in a clear photo is no clean piece
 MOST_PIXELS = 9_000_000  # for the real look, to bound its time
 WORST_MISFIT = 22.0  # above this a blob is no single piece
 SIZES = (0.4, 2.2)  # of the usual piece's area, from four blanks to four tabs and a thick rim
@@ -55,14 +59,25 @@ def _likeness(blob: Blob) -> float:
     return np.exp(-blob.shape.misfit / CLEAN) * blob.belief**2 * (_tabs(blob) > 0)
 
 
-def _usual_side(photo: np.ndarray, progress: Progress) -> float | None:
+def _side_in_crowd(halfway: np.ndarray) -> float | None:
+    """The side of the pieces as a share of the photo's length, if its middle is full of clean ones."""
+    glance = resized(halfway, ALWAYS_TO / max(halfway.shape[:2]))
+    top, left = (max(size - MIDDLE, 0) // 2 for size in glance.shape[:2])
+    maps = read_maps(glance[top : top + MIDDLE, left : left + MIDDLE], mirror=False)
+    blobs, _ = sample_blobs(maps, 70, most=3 * CROWD)
+    sides = np.array([one.shape.size for one in blobs if _tabs(one) > 2 and _likeness(one) > PLAINLY_A_PIECE[-2]])
+    if len(sides) < CROWD or (maps.built > 0.5).mean() > UNEXPLAINED * (maps.face > 0.5).mean():
+        return None
+    return float(np.median(sides)) / ALWAYS_TO
+
+
+def _usual_side(photo: np.ndarray, halfway: np.ndarray, progress: Progress) -> float | None:
     """The side of this photo's pieces in pixels, by a vote among glances at rising sizes."""
     sides: list[float] = []
     votes: list[float] = []
     tabs: list[int] = []
     usual = None
     photo_length = max(photo.shape[:2])
-    halfway = resized(photo, 0.5 ** max(int(np.log2(photo_length / (1.5 * ALWAYS_TO))), 0))
     for number, length in enumerate(GLANCES):
         if length > 3 * photo_length:
             break
@@ -171,10 +186,17 @@ class _Look:
         rest = int(np.count_nonzero(self.maps.face > 0.5)) - sum(blob.area for blob in alike)
         return len(alike) < FEW and (rest > self.side**2 / 2 or any(map(may_be_block, alike)))
 
+    @property
+    def is_clear(self) -> bool:
+        """Whether nearly all that it shows is clean, loose pieces, so that a closer look would find no more."""
+        clean = sum(blob.area for blob in self.blobs if _likeness(blob) > PLAINLY_A_PIECE[max(_tabs(blob), 2)])
+        face, built = (np.count_nonzero(chances > 0.5) for chances in (self.maps.face, self.maps.built))
+        return clean > (1 - UNEXPLAINED) * face and built < self.side**2
 
-def _look(photo: np.ndarray, side: float, progress: Progress) -> _Look:
+
+def _look(photo: np.ndarray, side: float, progress: Progress, wanted: float = BEST_SIDE) -> _Look:
     progress("Tracing the pieces", 0.5)
-    scale = min(BEST_SIDE / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
+    scale = min(wanted / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
     image = resized(photo, scale)
     maps = read_maps(image)
     return _Look(image, side * scale, maps, find_blobs(maps, side * scale))
@@ -192,7 +214,14 @@ def _side_in_blocks(photo: np.ndarray, progress: Progress) -> float | None:
 
 
 def _best_look(photo: np.ndarray, progress: Progress) -> _Look | None:
-    side = _usual_side(photo, progress)
+    length = max(photo.shape[:2])
+    halfway = resized(photo, 0.5 ** max(int(np.log2(length / (1.5 * ALWAYS_TO))), 0))
+    progress("Looking for pieces", 0)
+    if share := _side_in_crowd(halfway):
+        source = halfway if share * max(halfway.shape[:2]) > 0.9 * QUICK_SIDE else photo
+        if (quick := _look(source, share * max(source.shape[:2]), progress, QUICK_SIDE)).is_clear:
+            return quick
+    side = _usual_side(photo, halfway, progress)
     look = _look(photo, side, progress) if side else None
     if look is None or look.in_doubt:
         joined = _side_in_blocks(photo, progress)

@@ -70,10 +70,10 @@ def look_again(maps: Maps, photo: np.ndarray, middle: np.ndarray, reach: float) 
         getattr(maps, name)[window] += heed * (others - getattr(maps, name)[window])
 
 
-def read_maps(image: np.ndarray) -> Maps:
+def read_maps(image: np.ndarray, mirror: bool = True) -> Maps:
     """The maps of an image in which a piece's side is some 20 to 90 pixels."""
     height, width = image.shape[:2]
-    if height * width < SMALL:
+    if mirror and height * width < SMALL:
         return _chances((logits(image) + logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2)
     odds = np.empty((3, height, width), np.float32)
     for rows in np.array_split(np.arange(height), -(-height // STRIP)):

@@ -11,7 +11,7 @@ from itertools import combinations, product
 import numpy as np
 
 from jeeves_tui import science
-from jeeves_tui.vision.outline import POINTS, as_complex, as_points, evenly, resample
+from jeeves_tui.vision.outline import POINTS, as_complex, as_points, as_rings, resampled
 
 FLAT, TAB, BLANK = 0, 1, -1
 SIDE_POINTS = 36  # along a side, where it is compared with another
@@ -158,7 +158,7 @@ def read_shapes(outlines: Sequence[np.ndarray], fine: bool = False) -> list[Shap
     """The likeliest reading of each outline. A `fine` one shows its corners sharp, so they need be less square."""
     shapes = []
     for first in range(0, len(outlines), AT_ONCE):
-        rings = as_complex(np.array([evenly(outline) for outline in outlines[first : first + AT_ONCE]]))
+        rings = as_rings(outlines[first : first + AT_ONCE])
         at, misfits = _best_corners(rings, fine)
         shapes += _shapes(rings, at, _sharpened(rings, at), misfits)
     return shapes
@@ -166,7 +166,7 @@ def read_shapes(outlines: Sequence[np.ndarray], fine: bool = False) -> list[Shap
 
 def plain_shapes(corners: np.ndarray) -> list[Shape]:
     """Shapes with straight sides, from their (n, 4, 2) corners."""
-    rings = as_complex(np.array([evenly(four) for four in corners]))
+    rings = as_rings(list(corners))
     at = np.array(
         [np.abs(ring - four[:, None]).argmin(1) for ring, four in zip(rings, as_complex(corners), strict=True)]
     )
@@ -174,31 +174,37 @@ def plain_shapes(corners: np.ndarray) -> list[Shape]:
 
 
 def _through(knots: np.ndarray) -> np.ndarray:
-    """A smooth curve through some points."""
-    reach = np.append(0, np.hypot(*np.diff(knots, axis=0).T).cumsum())
-    return science.interpolate.CubicSpline(reach, knots)(np.linspace(0, reach[-1], 80))
+    """Smooth curves through (curves, some) complex points: cubic splines, all solved at once."""
+    reach = np.abs(np.diff(knots, prepend=knots[:, :1])).cumsum(1)
+
+    def terms(along: np.ndarray) -> np.ndarray:
+        return np.dstack(
+            [along[..., None] ** np.arange(4), np.maximum(along[..., None] - reach[:, None, 2:-2], 0) ** 3]
+        )
+
+    return (terms(np.linspace(0, reach[:, -1], 80, axis=1)) @ np.linalg.solve(terms(reach), knots[..., None]))[..., 0]
 
 
 @cache
 def _usual_sides() -> tuple[np.ndarray, np.ndarray]:
     """A flat side, and tabs and blanks over the range that dies are made in, as the terms of a squared distance."""
-    sides = [np.linspace(0, 1, ROUGH_POINTS) + 0j]
+    knots = []
     for height, neck, dip, middle in product(
         (0.17, 0.25, 0.33, 0.42), (0.06, 0.1, 0.15), (0, 0.06, 0.13, 0.21), range(-2, 3)
     ):
         half = [(0.35, -dip / 2), (neck + 0.08, -dip), (neck, 0.25 * height - dip)]
         half += [(neck + 0.045, 0.66 * height - dip), (0.7 * neck, 0.96 * height - dip)]
         both = [(-x, y) for x, y in half] + half[::-1]
-        knots = np.array([(0, 0), *((x + 0.5 + 0.05 * middle, y) for x, y in both), (1, 0)])
-        tab = as_complex(resample(_through(knots), ROUGH_POINTS))
-        sides += [tab, tab.conj()]
-    points = np.array(sides, np.complex64).view(np.float32)
+        knots.append([0, *(complex(x + 0.5 + 0.05 * middle, y) for x, y in both), 1])
+    tabs = resampled(list(_through(np.array(knots))), ROUGH_POINTS)
+    points = np.vstack([np.linspace(0, 1, ROUGH_POINTS), tabs, tabs.conj()]).astype(np.complex64, order="C")
+    points = points.view(np.float32)
     return -2 * points, (points**2).sum(1, keepdims=True)
 
 
 def strays(sides: np.ndarray) -> np.ndarray:
     """The mean square distance from the nearest usual side, of (n, ROUGH_POINTS) complex sides that run from 0 to 1."""
-    points, (products, squares) = sides.astype(np.complex64).view(np.float32), _usual_sides()
+    points, (products, squares) = sides.astype(np.complex64, order="C").view(np.float32), _usual_sides()
     apart = np.einsum("sp,sp->s", points, points)
     for first in range(0, len(points), SIDES_AT_ONCE):
         apart[first : first + SIDES_AT_ONCE] += (products @ points[first : first + SIDES_AT_ONCE].T + squares).min(0)

@@ -17,7 +17,7 @@ def _from_above(places: np.ndarray, camera: np.ndarray) -> np.ndarray:
     """Where complex places would be if the camera had been level. They count from the photo's middle, in lengths."""
     turn, focal = cv2.Rodrigues(np.array([*camera[:2], 0]))[0], USUAL_FOCAL * np.exp(camera[2])
     rays = np.stack([places.real, places.imag, np.full(places.shape, focal)], -1) @ turn.T
-    return focal * as_complex(rays) / np.maximum(rays[..., 2], 0.05 * focal)
+    return focal * as_complex(rays[..., :2]) / np.maximum(rays[..., 2], 0.05 * focal)
 
 
 def _oddness(camera: np.ndarray, corners: np.ndarray) -> np.ndarray:
@@ -42,7 +42,9 @@ def unslanted(places: np.ndarray, corners: np.ndarray, size: tuple[int, int]) ->
     places, corners = ((some - complex(*size) / 2) / max(size) for some in (places, corners))
     camera = np.zeros(3)
     if len(corners) >= FEWEST:
-        camera = science.optimize.least_squares(_oddness, camera, args=(corners,), max_nfev=30).x
+        camera = science.optimize.least_squares(
+            _oddness, camera, args=(corners,), method="lm", ftol=1e-4, max_nfev=120
+        ).x
     a, b, c, d = _from_above(corners, camera).T
     sides = np.sqrt(np.abs(((c - a).conj() * (d - b)).imag) / 2)
     return _from_above(places, camera) / (np.clip(sides, *np.percentile(sides, (10, 90))).mean() + 1e-12)

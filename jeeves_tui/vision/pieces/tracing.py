@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from jeeves_tui import science
-from jeeves_tui.vision.outline import as_complex, as_points, outward, resample, sample
+from jeeves_tui.vision.outline import as_complex, as_points, outward, resampled, sample
 from jeeves_tui.vision.pieces.shape import NEXT, SIDE_POINTS, Shape, read_shapes
 from jeeves_tui.vision.pixels import resized
 
@@ -33,7 +33,7 @@ def _along(values: np.ndarray, points: float) -> np.ndarray:
 
 
 def _evenly(rings: np.ndarray) -> np.ndarray:
-    return as_complex(np.array([resample(as_points(np.append(ring, ring[0])), POINTS + 1)[:-1] for ring in rings]))
+    return resampled(list(np.hstack([rings, rings[:, :1]])), POINTS + 1)[:, :-1]
 
 
 def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.ndarray:
@@ -103,10 +103,11 @@ def cut_into_sides(rings: np.ndarray, corners: np.ndarray) -> tuple[np.ndarray, 
         meeting = before + back * ((after - before).conj() * ahead).imag / ((back.conj() * ahead).imag + 1e-9)
         tips = np.take_along_axis(rings, at, 1)
         corners = np.where(np.abs(meeting - tips) < FURTHEST_CORNER * sizes[:, None], meeting, tips)
-    sides, worn = np.empty((len(rings), 4, SIDE_POINTS), complex), round(SHOULDER[0] * POINTS / 7)
-    for piece, side in np.ndindex(len(rings), 4):
-        start, count = at[piece, side], (at[piece, NEXT[side]] - at[piece, side]) % POINTS
-        run = rings[piece].take(np.arange(start + worn, start + count - worn + 1), mode="wrap")
-        whole = np.concatenate([corners[piece, [side]], run, corners[piece, [NEXT[side]]]])
-        sides[piece, side] = as_complex(resample(as_points(whole), SIDE_POINTS))
-    return sides, np.angle(back * ahead.conj() * -1j)
+    worn, twice = round(SHOULDER[0] * POINTS / 7), np.tile(rings, 2)
+    starts, ends = (at + worn).tolist(), (at + np.maximum((at[:, NEXT] - at) % POINTS - worn + 1, 0)).tolist()
+    firsts, lasts = corners[..., None], corners[:, NEXT, None]
+    runs = [
+        np.concatenate([firsts[piece, side], twice[piece, starts[piece][side] : ends[piece][side]], lasts[piece, side]])
+        for piece, side in np.ndindex(len(rings), 4)
+    ]
+    return resampled(runs, SIDE_POINTS).reshape(len(rings), 4, -1), np.angle(back * ahead.conj() * -1j)
