@@ -67,6 +67,15 @@ def _soft(mask: np.ndarray, blur: float) -> np.ndarray:
     return cv2.GaussianBlur(mask.astype(np.float32), (0, 0), max(blur, 0.3))[..., None]
 
 
+def _with_border(rng: Generator, art: np.ndarray, outline: np.ndarray, ink: np.ndarray) -> np.ndarray:
+    """A band of one colour along the longest straight stretch, as where the picture has a printed frame."""
+    steps = np.linalg.norm(np.diff(outline, axis=0), axis=1)
+    ends, width = np.int32(outline[steps.argmax() :][:2]), min(steps.max(), *art.shape[:2]) * rng.uniform(0.1, 0.35)
+    if width < 5:
+        return art
+    return cv2.line(np.array(art, np.float32, order="C"), *ends.tolist(), ink.tolist(), round(width))
+
+
 def _print_faces(rng: Generator, groups: list, table: np.ndarray, prints: list[np.ndarray]) -> np.ndarray:
     """Each group's part of a picture. Some are nearly the table's own colour, all over or in patches."""
     faces = np.zeros_like(table)
@@ -74,6 +83,7 @@ def _print_faces(rng: Generator, groups: list, table: np.ndarray, prints: list[n
     ground, inks = np.median(table[::16, ::16], axis=(0, 1)), rng.permutation(3)
     backs = rng.choice([0, 0.3, 1], p=[0.85, 0.1, 0.05])
     back = tint(rng, (0.05, 0.65), (0, 0.4), 0.35) * (1 + rng.uniform(0, 0.06) * noise(rng, DRAWN, DRAWN / 3))
+    border = colour(rng) if rng.random() < 0.25 else None
     for group in groups:
         own = _filled(group)
         x, y, w, h = cv2.boundingRect(own)
@@ -85,6 +95,8 @@ def _print_faces(rng: Generator, groups: list, table: np.ndarray, prints: list[n
         if rng.random() < alike:
             anchor = art[rng.integers(h), rng.integers(w)]
             art = ground * rng.uniform(0.85, 1.15) + rng.normal(0, 0.02, 3) + (art - anchor) * rng.uniform(0.1, 1)
+        if border is not None and rng.random() < 0.6:
+            art = _with_border(rng, art, group[0] - (x, y), border)
         if rng.random() < backs:
             art = back[y : y + h, x : x + w]
         np.copyto(faces[y : y + h, x : x + w], art, "unsafe", own[y : y + h, x : x + w, None] > 0)

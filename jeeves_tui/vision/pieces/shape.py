@@ -21,6 +21,7 @@ MOST_BENDS = 16  # tried as corners; four tabs and four corners make at most abo
 FLAT_WITHIN = 0.1  # of a side's length: no tab is lower, and no straight side bows further
 COINCIDING = 0.04  # of a side: the mean distance under which two sides are one cut
 AT_ONCE = 48  # outlines, sized to stay in the processor's cache
+FAR_OFF = 30  # the misfit of a corner where none is allowed
 SQUAREST = 6  # choices of corners whose sides are judged first; the true one is nearly always among them
 
 # What one unit of misfit is. A clean piece scores under 6 in all.
@@ -120,9 +121,12 @@ def _corner_misfits(spots: np.ndarray, blunt: np.ndarray, usual_skew: float) -> 
     return (by_corner[_PAIRS * MOST_BENDS + _FOURS[NEXT[NEXT]]].sum(0) + oblong**2).T.copy()
 
 
-def _best_corners(rings: np.ndarray, fine: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Each ring's likeliest corners, as indices, and their misfit."""
+def _best_corners(rings: np.ndarray, fine: bool, given: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """Each ring's likeliest corners, as indices, and their misfit. Or else those nearest to `given` complex places."""
     bends, blunt = _bends(rings, fine)
+    if given is not None:
+        nearest = np.abs(rings[_each(rings), bends][:, None] - given[..., None]).argmin(2)
+        blunt += FAR_OFF * (nearest[..., None] != np.arange(MOST_BENDS)).all(1)
     least = _corner_misfits(rings[_each(rings), bends], blunt, FINE_SKEW if fine else CORNER_SKEW)
 
     def misfits(which: np.ndarray, fours: np.ndarray) -> np.ndarray:
@@ -162,6 +166,11 @@ def read_shapes(outlines: Sequence[np.ndarray], fine: bool = False) -> list[Shap
         at, misfits = _best_corners(rings, fine)
         shapes += _shapes(rings, at, _sharpened(rings, at), misfits)
     return shapes
+
+
+def fine_misfit(outline: np.ndarray, corners: np.ndarray) -> float:
+    """Of a finely traced outline, if its corners are about these."""
+    return float(_best_corners(as_rings([outline]), True, as_complex(corners)[None])[1][0])
 
 
 def plain_shapes(corners: np.ndarray) -> list[Shape]:

@@ -5,12 +5,13 @@ across the outline to where the piece's colour there turns fastest into the tabl
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from jeeves_tui import science
 from jeeves_tui.vision.outline import as_complex, as_points, outward, resampled, sample
-from jeeves_tui.vision.pieces.shape import NEXT, SIDE_POINTS, Shape, read_shapes
+from jeeves_tui.vision.pieces.shape import NEXT, SIDE_POINTS, Shape, fine_misfit, read_shapes
 from jeeves_tui.vision.pixels import resized
 
 POINTS = 280  # round an outline: a fortieth of a side apart
@@ -24,6 +25,7 @@ SHOULDER = 0.06, 0.2  # sides from a corner between which the cut is straight, p
 FURTHEST_CORNER = 0.09  # sides by which the meeting of two shoulders may lie off the outline
 ODD = 4.0  # misfit from which a piece's corners are read again
 ANOTHER_CORNER = 0.15  # sides between two readings of a corner, from which they differ
+LEAD = 2.0  # misfit by which other corners must fit the fine outline better: its noise can look like a corner
 AT_ONCE = 100  # outlines: OpenCV takes at most 32,767 rows
 
 
@@ -73,9 +75,10 @@ def with_better_corners(shapes: Sequence[Shape], rings: np.ndarray) -> list[Shap
     """An irregular piece can be read with a corner on the lip of a blank. Its fine outline tells better."""
     better, odd = list(shapes), [number for number, shape in enumerate(shapes) if shape.misfit > ODD]
     for number, again in zip(odd, read_shapes(list(as_points(rings[odd])), fine=True), strict=True):
-        moved = np.abs(as_complex(again.corners)[:, None] - as_complex(shapes[number].corners)).min(1).max()
-        if moved > ANOTHER_CORNER * again.size and again.misfit < shapes[number].misfit + ODD:
-            better[number] = again
+        first = shapes[number]
+        moved = np.abs(as_complex(again.corners)[:, None] - as_complex(first.corners)).min(1).max()
+        if moved > ANOTHER_CORNER * again.size and again.misfit + LEAD < fine_misfit(again.outline, first.corners):
+            better[number] = replace(again, misfit=min(again.misfit, first.misfit))
     return better
 
 
