@@ -24,8 +24,8 @@ def _group(rng: Generator, die: Die, joined: bool) -> list[np.ndarray]:
     """One piece, or a ragged block of a few, or a part of the built puzzle."""
     if not joined:
         return die.cut(1, 1)
-    if rng.random() < 0.3:
-        return die.cut(*[(1, 9), (2, 9), (5, 6)][rng.integers(3)])
+    if rng.random() < 0.45:
+        return die.cut(*[(1, 9), (2, 9), (5, 6), (5, 6)][rng.integers(4)])
     outlines, cells = die.cut(3, 3), [4]
     for _ in range(rng.choice([1, 1, 2, 3, 4, 5, 7])):
         steps = [np.abs(np.subtract(np.divmod(cells, 3), [[cell // 3], [cell % 3]])).sum(0).min() for cell in range(9)]
@@ -37,7 +37,7 @@ def _scatter(rng: Generator, side: float) -> list[list[np.ndarray]]:
     """Groups of outlines that do not overlap, many of them pushed up against another."""
     die, taken = Die(rng), np.zeros((DRAWN, DRAWN), np.uint8)
     groups: list[list[np.ndarray]] = []
-    touching, joined = rng.choice([0, 0.3, 0.9]), rng.choice([0, 0.25], p=[0.75, 0.25])
+    touching, joined = rng.choice([0, 0.3, 0.9]), rng.choice([0, 0.25], p=[0.65, 0.35])
     tilt = np.eye(2) + rng.normal(0, 0.05, (2, 2))
     for number in range(int(rng.uniform(0.15, 0.9) * (DRAWN / side) ** 2) + 2):
         angle = rng.uniform(0, 2 * np.pi)

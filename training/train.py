@@ -105,15 +105,14 @@ def _loss(logits: Tensor, truth: Tensor) -> Tensor:
     face, core, built = truth.split(1, 1)
     near = functional.avg_pool2d(torch.cat([(face - core - built).clamp(0, 1), built], 1), 3, 1, 1)
     rim = near[:, :1] + 4 * near[:, 1:] * (1 - near[:, 1:])
-    weight = (1 + 3 * rim) * torch.tensor([1, 1, 0.3]).view(3, 1, 1)
+    weight = (1 + 3 * rim) * torch.tensor([1, 1, 0.5]).view(3, 1, 1)
     return functional.binary_cross_entropy_with_logits(logits.contiguous(), truth, weight)
 
 
 def export(finder: Finder, out: Path) -> None:
-    example = (torch.zeros(1, 3, CROP, CROP),)
+    """For one size of picture. OpenCV runs it on any other, and version 4 cannot read a network whose size is open."""
     names = {"input_names": ["pixels"], "output_names": ["maps"]}
-    sizes = {name: {2: "height", 3: "width"} for name in ("pixels", "maps")}
-    torch.onnx.export(finder, example, out, opset_version=13, dynamo=False, dynamic_axes=sizes, **names)
+    torch.onnx.export(finder, (torch.zeros(1, 3, CROP, CROP),), out, opset_version=13, dynamo=False, **names)
 
 
 def _take_weights(finder: Finder, earlier: Path) -> None:

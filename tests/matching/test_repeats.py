@@ -92,7 +92,7 @@ def test_grey_print_is_proof_too():
 
 def test_the_shading_of_a_plain_piece_is_no_proof(monkeypatch):
     first, second = shoot([SHAPE], WHITE), shoot([SHAPE], WHITE, seed=1)
-    monkeypatch.setattr(repeats._Gallery, "_lookalikes", lambda *_: [[0, 1, 0]])
+    monkeypatch.setattr(repeats._Gallery, "_lookalikes", lambda *_: [[0, 1, 0, True]])
     monkeypatch.setattr(repeats, "compare", lambda *_: faces.Likeness(0.55, 0.01, 0))
     assert find_repeats([], [], [first, second]) == []
 

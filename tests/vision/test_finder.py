@@ -4,6 +4,8 @@ import pytest
 
 from jeeves_tui.demo import bare_table, lay_piece, middle_of
 from jeeves_tui.vision.outline import filled, reading_order, signed_area
+from jeeves_tui.vision.pieces import look, network
+from jeeves_tui.vision.pieces.faults import what_to_change
 from jeeves_tui.vision.pieces.finder import find_pieces
 from tests.puzzles import CELL, painted
 
@@ -90,3 +92,50 @@ def test_plain_rectangles_are_pieces_too():
     for number, (x, y) in enumerate(SPOTS):
         lay_piece(table, painted().picture, rectangle + np.array([80 * number, 250]), x, y, 37 * number)
     assert middles(table) == pytest.approx(np.array(SPOTS), abs=3)
+
+
+def glaring(photo):
+    lamp = cv2.circle(np.zeros(photo.shape, np.float32), (250, 170), 110, (300, 300, 300), -1)
+    return np.uint8(np.minimum(photo + cv2.GaussianBlur(lamp, (0, 0), 10), 255))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "word"),
+    [
+        (lambda photo: photo // 8, "dark"),
+        (lambda photo: cv2.GaussianBlur(photo, (0, 0), 5), "blurred"),
+        (glaring, "glare"),
+    ],
+)
+def test_a_spoilt_photo_is_told_what_to_change(spoil, word):
+    assert word in what_to_change(spoil(laid()))
+
+
+@pytest.mark.parametrize("colour", ["ffffff", "000000", "b58a55"])
+def test_a_good_photo_has_nothing_to_change(colour):
+    assert what_to_change(laid(colour)) is None
+
+
+def test_the_advice_comes_only_when_pieces_are_missed():
+    assert "blurred" in find_pieces(cv2.GaussianBlur(laid(), (0, 0), 25)).notes[-1]
+    dim = find_pieces(laid("f2f0ea") // 5)
+    assert (len(dim.outlines), dim.notes) == (6, [])
+
+
+@pytest.mark.parametrize("colour", ["f2f0ea", "4f7a35"])
+def test_a_qr_code_is_no_piece(colour):
+    photo = laid(colour, SPOTS[:5])
+    code = cv2.QRCodeEncoder.create().encode("a maker's label")
+    photo[205:295, 365:455] = cv2.resize(code, (90, 90), interpolation=cv2.INTER_AREA)[..., None]
+    assert middles(photo) == pytest.approx(np.array(SPOTS[:5]), abs=3)
+
+
+def test_a_clear_crowd_takes_the_network_half_the_pixels(monkeypatch):
+    spots = [(80 + 125 * col, 80 + 125 * row) for row in range(8) for col in range(12)]
+    photo, shown, logits = laid(spots=spots, size=(1540, 1040)), [], network.logits
+    monkeypatch.setattr(network, "logits", lambda image: shown.append(image.size) or logits(image))
+    assert middles(photo) == pytest.approx(np.array(spots), abs=3)
+    quick = sum(shown)
+    monkeypatch.setattr(look, "CROWD", 1000)
+    assert middles(photo) == pytest.approx(np.array(spots), abs=3)
+    assert quick < (sum(shown) - quick) / 2

@@ -4,7 +4,7 @@ import pytest
 
 from jeeves_tui.demo import cut_pieces
 from jeeves_tui.vision.outline import as_complex, as_points, evenly, outward
-from jeeves_tui.vision.pieces import finder
+from jeeves_tui.vision.pieces import finder, look
 from jeeves_tui.vision.pieces.shape import read_shapes
 from jeeves_tui.vision.pieces.slant import unslanted
 from jeeves_tui.vision.pieces.tracing import cut_into_sides, trace_finely
@@ -51,7 +51,7 @@ def test_the_slant_is_found_from_the_pieces_alone(tilt):
     shapes = (np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) + rng.normal(0, 0.04, (80, 4, 2)) @ (1, 1j)) / 2
     table = middles[:, None] + 100 * spins[:, None] * shapes
     rays = np.dstack([as_points(table), np.zeros((80, 4))]) @ cv2.Rodrigues(np.array([*tilt, 0.0]))[0].T + (0, 0, 2800)
-    seen = 3000 * as_complex(rays) / rays[..., 2] + 2000 + 1500j
+    seen = 3000 * as_complex(rays[..., :2]) / rays[..., 2] + 2000 + 1500j
     level = unslanted(seen, seen, (4000, 3000))
     errors = np.abs(level - np.roll(level, 1, 1)) / np.abs(shapes - np.roll(shapes, 1, 1)) - 1
     assert np.abs(errors).max() < 0.015
@@ -59,8 +59,8 @@ def test_the_slant_is_found_from_the_pieces_alone(tilt):
 
 def test_plain_pieces_that_the_network_misses_are_found_by_their_colour(monkeypatch):
     apart = [outline + np.multiply(cell[::-1], 0.9 * SIDE) + SIDE for cell, outline in OUTLINES.items()]
-    photo, real = drawn(apart, np.full((11 * SIDE, 11 * SIDE, 3), 235), 50), finder.find_blobs
-    monkeypatch.setattr(finder, "find_blobs", lambda *args: [one for one in real(*args) if np.all(one.shape.kinds)][:6])
+    photo, real = drawn(apart, np.full((11 * SIDE, 11 * SIDE, 3), 235), 50), look.find_blobs
+    monkeypatch.setattr(look, "find_blobs", lambda *args: [one for one in real(*args) if np.all(one.shape.kinds)][:6])
     assert len(finder.find_pieces(photo).outlines) == 25
 
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui import science
-from jeeves_tui.vision.outline import POINTS, as_complex, filled, signed_area
+from jeeves_tui.vision.outline import POINTS, as_complex, filled, outward, sample, signed_area
 from jeeves_tui.vision.pieces.network import Maps
 from jeeves_tui.vision.pieces.shape import Shape, read_shapes
 
@@ -17,6 +17,7 @@ CLEAN = 9.0  # misfit under which a blob is a whole piece and needs no second lo
 CRUMB = 0.25  # of a piece's area: a smaller core is a tab that lost its neck, or dirt
 FAR = 0.12  # of a piece's area: the least for one that lies alone, at the far side of a slanted photo
 CLUMP = 1.45  # of a piece's area: a larger blob may be two
+PLAINLY_A_PIECE = (1, 0.42, 0.22, 0.14, 0.1)  # likeness, by the number of tabs and blanks; more need less besides
 SMOOTHING = 1.5  # points along a contour, to take out the steps of its pixels
 
 Tracing = tuple[np.ndarray, float]  # a Blob's outline and belief, before its shape is read
@@ -32,6 +33,28 @@ class Blob:
     @property
     def area(self) -> float:
         return signed_area(self.shape.outline)
+
+    @property
+    def tabs(self) -> int:
+        """How many tabs and blanks it has."""
+        return int(np.count_nonzero(self.shape.kinds))
+
+    @property
+    def likeness(self) -> float:
+        """From 0 to 1, how surely this is a piece."""
+        return np.exp(-self.shape.misfit / CLEAN) * self.belief**2 * (self.tabs > 0)
+
+    def cut_off(self, maps: Maps) -> float:
+        """How much of the outline lies along the photo's edge, in sides."""
+        outline = self.shape.outline
+        along = ((outline < 0.5) | (outline > np.array(maps.face.shape[::-1]) - 1.5)).any(1)
+        return float(along.mean() * cv2.arcLength(outline.astype(np.float32), True) / self.shape.size)
+
+
+def beside(image: np.ndarray, blobs: list[Blob], sides: float) -> np.ndarray:
+    """(blobs, points, ...) of the image, this far outside each outline."""
+    rings = as_complex(np.array([blob.shape.outline for blob in blobs]))
+    return sample(image, rings + outward(rings) * sides * np.array([[blob.shape.size] for blob in blobs]))
 
 
 def _read(groups: list[list[Tracing]]) -> list[list[Blob]]:

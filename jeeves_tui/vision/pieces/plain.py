@@ -7,8 +7,8 @@ some shadow to one. Where the pieces that it found are of one colour, that colou
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.outline import as_complex, filled, outward, sample
-from jeeves_tui.vision.pieces.blobs import CLEAN, Blob, find_blobs
+from jeeves_tui.vision.outline import as_complex, filled
+from jeeves_tui.vision.pieces.blobs import CLEAN, Blob, beside, find_blobs
 from jeeves_tui.vision.pieces.network import Maps
 
 FEWEST = 5  # plain pieces: fewer say too little of the colours across the photo
@@ -21,12 +21,6 @@ LEAST_CONTRAST = 25  # levels of 255
 LARGEST = 3.5  # pieces in area: a larger patch of the colour is a mat, or joined pieces
 ALONE = 0.7  # share of the way round a loose piece at which table is seen; joined pieces have none between them
 COARSE = 4  # samples to a side in the maps of colour, which change only with the light
-
-
-def _beside(image: np.ndarray, blobs: list[Blob], sides: float) -> np.ndarray:
-    """(blobs, points, ...) of the image, this far outside each outline."""
-    rings = as_complex(np.array([blob.shape.outline for blob in blobs]))
-    return sample(image, rings + outward(rings) * sides * np.array([[blob.shape.size] for blob in blobs]))
 
 
 def _apart(colours: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -49,7 +43,7 @@ def _likeness(image: np.ndarray, plain: list[Blob], side: float) -> tuple[np.nda
     full, step = image.shape[1::-1], side / COARSE
     size = max(round(full[0] / step), 1), max(round(full[1] / step), 1)
     own, table = (
-        _spread_out(plain, np.median(_beside(image, plain, reach), 1), size, step) for reach in (-INSIDE, OUTSIDE)
+        _spread_out(plain, np.median(beside(image, plain, reach), 1), size, step) for reach in (-INSIDE, OUTSIDE)
     )
     small = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
     for _ in range(2):  # glare changes the table faster than the pieces around it tell
@@ -70,8 +64,8 @@ def _by_colour(likeness: np.ndarray, side: float) -> list[Blob]:
     _, labels, stats, _ = cv2.connectedComponentsWithStats((face > 0.5).view(np.uint8), connectivity=4)
     face[(stats[:, cv2.CC_STAT_AREA] > LARGEST * side**2)[labels] & (labels > 0)] = 0
     blobs = find_blobs(Maps(face, face, np.zeros_like(face)), side)
-    blobs = [one for one in blobs if one.shape.misfit < 2 * CLEAN and np.count_nonzero(one.shape.kinds) >= 2]
-    alone = (_beside(likeness, blobs, OUTSIDE) < 0.5).mean(1) > ALONE if blobs else []
+    blobs = [one for one in blobs if one.shape.misfit < 2 * CLEAN and one.tabs >= 2]
+    alone = (beside(likeness, blobs, OUTSIDE) < 0.5).mean(1) > ALONE if blobs else []
     return [blob for blob, loose in zip(blobs, alone, strict=True) if loose]
 
 
@@ -90,7 +84,7 @@ def with_plain_pieces(image: np.ndarray, pieces: list[Blob], side: float) -> tup
     """The network's pieces, mended where colour knows better, and those that colour alone finds."""
     if len(pieces) < FEWEST:
         return pieces, []
-    inside, outside = (_beside(image, pieces, reach).astype(np.float32) for reach in (-INSIDE, OUTSIDE))
+    inside, outside = (beside(image, pieces, reach).astype(np.float32) for reach in (-INSIDE, OUTSIDE))
     own, table = np.median(inside, 1), np.median(outside, 1)
     contrast = _apart(own, table)
     even = (np.percentile(_apart(inside, own[:, None]), 75, 1) < np.minimum(UNEVEN * contrast, GRAIN)) & (
@@ -111,6 +105,6 @@ def with_plain_pieces(image: np.ndarray, pieces: list[Blob], side: float) -> tup
         elif _is_better(new, old, like_table):
             mended[apart.argmin()] = new
     if even.mean() > ALL_BUT:
-        shadows = _beside(like_table.view(np.uint8), mended, -INSIDE).mean(1) > SHADOW
+        shadows = beside(like_table.view(np.uint8), mended, -INSIDE).mean(1) > SHADOW
         mended = [piece for piece, shadow in zip(mended, shadows, strict=True) if not shadow or piece.belief > 0.9]
     return mended, more
