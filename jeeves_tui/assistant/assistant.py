@@ -99,9 +99,7 @@ class Assistant:
         if box:
             lid = PhotoFile(box)
             progress("Reading the box", 0)
-            corners, grid, batch = beside_art(
-                read_photo(box), size or grid, given, reading, stretch(progress, 0.1, 0.9)
-            )
+            _, corners, grid, batch = beside_art(box, size or grid, given, reading, stretch(progress, 0.1, 0.9))
             doubts = ([] if given else turned_to_fit(corners, grid)) + too_small(corners, grid)
             guess = (events.FindGrid(grid=grid),) if count else ()
             file, files = lid.file, {lid.file: lid.fetch} | batch.files

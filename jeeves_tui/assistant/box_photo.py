@@ -10,7 +10,7 @@ import numpy as np
 
 from jeeves_tui.assistant.grids.from_count import grid_odds, likely_grids
 from jeeves_tui.assistant.photo_files import check_file
-from jeeves_tui.errors import InputError, PhotoError
+from jeeves_tui.errors import InputError, JeevesError, PhotoError
 from jeeves_tui.matching.evidence import Box
 from jeeves_tui.progress import Progress
 from jeeves_tui.session.grid import Corners, Grid, check_corners
@@ -130,21 +130,28 @@ def _art_and_grid(box: np.ndarray, size: Grid | int, given: Corners | None) -> t
 
 
 def beside_art(
-    box: np.ndarray, size: Grid | int, given: Corners | None, work: Callable[[Progress], Result], progress: Progress
-) -> tuple[Corners, Grid, Result]:
-    """The art's corners and the grid, and the result of some work that is done while they are sought."""
-    if given:
-        return *_art_and_grid(box, size, given), work(progress)
+    path: Path, size: Grid | int, given: Corners | None, work: Callable[[Progress], Result], progress: Progress
+) -> tuple[np.ndarray, Corners, Grid, Result]:
+    """The box photo, its art's corners and the grid, and the result of some work that is done while they are sought."""
+
+    def seek() -> tuple[np.ndarray, Corners, Grid]:
+        box = read_photo(path)
+        return box, *_art_and_grid(box, size, given)
+
     with ThreadPoolExecutor(1) as pool:
-        corners = pool.submit(_art_and_grid, box, size, None)
+        art = pool.submit(seek)
 
         def tell(doing: str, done: float) -> None:
-            if corners.done():
-                corners.result()  # a useless box photo is refused without waiting for the work
+            if art.done():
+                art.result()  # a useless box photo is refused without waiting for the work
             progress(doing, done)
 
-        result = work(tell)
-        return *corners.result(), result
+        try:
+            result = work(tell)
+        except JeevesError:
+            art.result()  # the box's fault is named first, whichever was noticed first
+            raise
+        return *art.result(), result
 
 
 def whole(picture: np.ndarray) -> Corners:

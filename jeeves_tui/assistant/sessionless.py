@@ -158,13 +158,13 @@ def _read(
     """The box, its art's corners, the grid or a guess at it, and the pieces."""
     check_room(len(question.photos))
     check_files([question.box, *question.photos])
-    box, tiles = read_photo(question.box), _given_grid(question) if question.tiles else None
+    tiles = _given_grid(question) if question.tiles else None
     pieces = partial(_scan, question.photos, tiles, study)
     if tiles:
-        check_tiles(question.box, box, tiles)
+        check_tiles(question.box, box := read_photo(question.box), tiles)
         if question.corners is None:
             return box, whole(box), tiles, pieces(progress)
-    return box, *beside_art(box, question.grid, question.corners, pieces, progress)
+    return beside_art(question.box, question.grid, question.corners, pieces, progress)
 
 
 def _doubts(question: Question, corners: Corners, grid: Grid) -> list[str]:

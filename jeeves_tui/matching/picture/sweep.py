@@ -63,12 +63,13 @@ def _stencils(patches: np.ndarray, hasty: bool) -> tuple[np.ndarray, np.ndarray,
 def sweep(lid: Lid, patches: np.ndarray, reach: int, tick: Tick, hasty: bool = False) -> Sweep:
     """Masked correlation of lightness, at every shift up to `reach` pixels each way.
 
-    If `hasty`, it takes every other shift, and the pattern at half the size.
+    If `hasty`, it takes every other shift, or each way if it looks everywhere, and the pattern at half the size.
     """
     prepared = in_batches(lambda some: _stencils(patches[some], hasty), np.arange(len(patches)), PIECES_AT_ONCE)
     down, across = (axis.ravel() for axis in np.mgrid[-reach : reach + 1, -reach : reach + 1])
     near = np.hypot(down, across) <= reach + 0.3 if reach < EVERYWHERE else np.maximum(down, across) < reach
-    near &= (down + across) % 2 == 0 if hasty else True
+    if hasty:
+        near &= (down + across) % 2 == 0 if reach < EVERYWHERE else (down % 2 == 0) & (across % 2 == 0)
     down, across = down[near], across[near]
     handicaps = (HOMING * np.hypot(down, across) / STEPS).astype(np.float32)[:, None, None]
     numbers = np.arange(len(down), dtype=np.uint8)[:, None, None]

@@ -78,6 +78,7 @@ class Look:
     side: float  # in the pixels of the image
     maps: Maps
     blobs: list[Blob]
+    quick: bool
 
     @property
     def in_doubt(self) -> bool:
@@ -95,12 +96,12 @@ class Look:
         return bool(clean > (1 - UNEXPLAINED) * face and built < self.side**2)
 
 
-def _look(photo: np.ndarray, side: float, progress: Progress, wanted: float = BEST_SIDE) -> Look:
+def _look(photo: np.ndarray, side: float, progress: Progress, quick: bool = False) -> Look:
     progress("Tracing the pieces", 0.5)
-    scale = min(wanted / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
+    scale = min((QUICK_SIDE if quick else BEST_SIDE) / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
     image = resized(photo, scale)
     maps = read_maps(image)
-    return Look(image, side * scale, maps, find_blobs(maps, side * scale))
+    return Look(image, side * scale, maps, find_blobs(maps, side * scale), quick)
 
 
 def _side_in_blocks(photo: np.ndarray, progress: Progress) -> float | None:
@@ -120,7 +121,7 @@ def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
     progress("Looking for pieces", 0)
     if share := _side_in_crowd(halfway):
         source = halfway if share * max(halfway.shape[:2]) > 0.9 * QUICK_SIDE else photo
-        if (quick := _look(source, share * max(source.shape[:2]), progress, QUICK_SIDE)).is_clear:
+        if (quick := _look(source, share * max(source.shape[:2]), progress, quick=True)).is_clear:
             return quick
     side = _usual_side(photo, halfway, progress)
     look = _look(photo, side, progress) if side else None
@@ -133,8 +134,11 @@ def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
 
 def with_second_looks(photo: np.ndarray, look: Look, blobs: list[Blob], progress: Progress) -> list[Blob]:
     """All the blobs afresh, if any of these is doubtful. The maps are improved in place."""
-    doubtful = [blob for blob in blobs if blob.likeness < DOUBTFUL and blob.cut_off(look.maps) < 0.5]
+    least = DOUBTFUL * (QUICK_SIDE / BEST_SIDE if look.quick else 1)  # fewer pixels round off any piece's corners
+    doubtful = [blob for blob in blobs if blob.likeness < least and blob.cut_off(look.maps) < 0.5]
     for blob in sorted(doubtful, key=lambda blob: -blob.belief)[:SECOND_LOOKS]:
         progress("Tracing the pieces", 0.9)
-        look_again(look.maps, photo, blob.shape.outline.mean(0), 1.5 * look.side)
+        look_again(
+            look.maps, photo, blob.shape.outline.mean(0), 1.5 * look.side, BEST_SIDE / QUICK_SIDE if look.quick else 1
+        )
     return find_blobs(look.maps, look.side) if doubtful else blobs

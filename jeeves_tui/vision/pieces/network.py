@@ -53,14 +53,17 @@ def _chances(odds: np.ndarray) -> Maps:
     return Maps(*np.multiply(np.add(odds, 1, out=odds), 0.5, out=odds))
 
 
-def look_again(maps: Maps, photo: np.ndarray, middle: np.ndarray, reach: float) -> None:
-    """Improve the maps around a place with more opinions: from nearer, from further, and from the side."""
+def look_again(maps: Maps, photo: np.ndarray, middle: np.ndarray, reach: float, nearer: float) -> None:
+    """Improve the maps around a place with more opinions: from nearer, from further, and from the side.
+
+    All are `nearer` times as close, for maps that were read from far off.
+    """
     low, high = np.maximum(middle - reach, 0).astype(int), np.minimum(middle + reach, maps.face.shape[::-1]).astype(int)
     stretch = np.divide(photo.shape[1::-1], maps.face.shape[::-1])
     (left, top), (right, bottom) = np.round(low * stretch).astype(int), np.round(high * stretch).astype(int)
     crop = photo[top:bottom, left:right].transpose(1, 0, 2).copy()
     window = np.s_[low[1] : high[1], low[0] : high[0]]
-    opinions = [read_maps(resized(crop, zoom / stretch[0])) for zoom in OTHER_ZOOMS]
+    opinions = [read_maps(resized(crop, nearer * zoom / stretch[0])) for zoom in OTHER_ZOOMS]
     # The crop's own edge cuts pieces, so there the first look stands.
     heed = 0.7 * np.outer(
         *(np.clip(2 * np.sin(np.linspace(0, np.pi, size)) - 0.4, 0, 1) for size in (high - low)[::-1])
