@@ -37,7 +37,7 @@ def _scatter(rng: Generator, side: float) -> list[list[np.ndarray]]:
     """Groups of outlines that do not overlap, many of them pushed up against another."""
     die, taken = Die(rng), np.zeros((DRAWN, DRAWN), np.uint8)
     groups: list[list[np.ndarray]] = []
-    touching, joined = rng.choice([0, 0.3, 0.9]), rng.choice([0, 0.25], p=[0.65, 0.35])
+    touching, joined = rng.choice([0, 0.3, 0.9]), rng.choice([0, 0.25], p=[0.72, 0.28])
     tilt = np.eye(2) + rng.normal(0, 0.05, (2, 2))
     for number in range(int(rng.uniform(0.15, 0.9) * (DRAWN / side) ** 2) + 2):
         angle = rng.uniform(0, 2 * np.pi)
@@ -79,7 +79,7 @@ def _with_border(rng: Generator, art: np.ndarray, outline: np.ndarray, ink: np.n
 def _print_faces(rng: Generator, groups: list, table: np.ndarray, prints: list[np.ndarray]) -> np.ndarray:
     """Each group's part of a picture. Some are nearly the table's own colour, all over or in patches."""
     faces = np.zeros_like(table)
-    chosen, alike = rng.choice(len(prints), rng.integers(1, 6)), rng.choice([0, 0.2, 0.7], p=[0.5, 0.35, 0.15])
+    chosen, alike = rng.choice(len(prints), rng.integers(1, 6)), rng.choice([0, 0.2, 0.7], p=[0.6, 0.3, 0.1])
     ground, inks = np.median(table[::16, ::16], axis=(0, 1)), rng.permutation(3)
     backs = rng.choice([0, 0.3, 1], p=[0.85, 0.1, 0.05])
     back = tint(rng, (0.05, 0.65), (0, 0.4), 0.35) * (1 + rng.uniform(0, 0.06) * noise(rng, DRAWN, DRAWN / 3))
@@ -139,7 +139,7 @@ def _lit(rng: Generator, image: np.ndarray) -> np.ndarray:
 
 def paint_scene(rng: Generator, prints: list[np.ndarray]) -> np.ndarray:
     """(SIZE, SIZE, 6) bytes: red, green and blue, then the face, core and built maps."""
-    side = 2 * float(np.clip(rng.lognormal(np.log(37), 0.4), 14, 100))
+    side = 2 * float(np.clip(rng.lognormal(np.log(41), 0.36), 14, 100))
     image = cluttered_table(rng, DRAWN)
     groups = _scatter(rng, side) if rng.random() < 0.96 else []
     held = bool(groups) and rng.random() < 0.06
@@ -188,7 +188,7 @@ def paint_scene(rng: Generator, prints: list[np.ndarray]) -> np.ndarray:
 def paint_scenes(seed: int, count: int) -> np.ndarray:
     rng = np.random.default_rng(seed)
     # Some prints are like tables, so that no texture alone says which is which.
-    prints = [(artwork if rng.random() < 0.85 else table_top)(rng, DRAWN) for _ in range(12 + count // 8)]
+    prints = [(artwork if rng.random() < 0.94 else table_top)(rng, DRAWN) for _ in range(12 + count // 8)]
     return np.array([paint_scene(rng, prints) for _ in range(count)])
 
 

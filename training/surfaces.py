@@ -65,7 +65,7 @@ def scribble(rng: Generator, image: np.ndarray, ink: np.ndarray, reach: float, k
         points = at + rng.normal(0, reach, (rng.integers(3, 6), 2))
     cv2.fillPoly(image, [points.astype(np.int32)], paint)
     if inked:
-        cv2.polylines(image, [points.astype(np.int32)], True, (12, 10, 10), int(rng.integers(1, 6)))
+        cv2.polylines(image, [points.astype(np.int32)], True, (12, 10, 10), int(rng.integers(1, 9)))
 
 
 def as_ink(shade: np.ndarray) -> np.ndarray:
@@ -74,7 +74,7 @@ def as_ink(shade: np.ndarray) -> np.ndarray:
 
 def artwork(rng: Generator, size: int) -> np.ndarray:
     """Something like a part of a puzzle's picture: plain, cloudy, cartoon, painted or finely patterned."""
-    palette = np.array([colour(rng) for _ in range(rng.integers(2, 9))])
+    palette = np.array([colour(rng) for _ in range(rng.integers(2, 12))])
     style = rng.random()
     if style < 0.15:
         return palette[0] * (1 + rng.uniform(0, 0.06) * clouds(rng, size, 0.7))
@@ -83,8 +83,8 @@ def artwork(rng: Generator, size: int) -> np.ndarray:
         stops = np.linspace(-2, 2, len(palette))
         return np.dstack([np.interp(level, stops, channel) for channel in palette.T]).astype(np.float32)
     image = np.full((size, size, 3), as_ink(palette[0]), np.uint8)
-    reach, inked = log_uniform(rng, 4, 70), rng.random() < 0.35
-    kinds = rng.choice(5, rng.integers(1, 4), p=[0.3, 0.1, 0.3, 0.05, 0.25])
+    reach, inked = log_uniform(rng, 5, 70), rng.random() < 0.45
+    kinds = rng.choice(5, rng.integers(1, 4), p=[0.25, 0.2, 0.3, 0.05, 0.2])
     for _ in range(int(min(1500, rng.uniform(0.5, 3) * (size / reach) ** 2))):
         ink = as_ink(rng.choice(palette) * rng.uniform(0.6, 1.25))
         scribble(rng, image, ink, reach * rng.lognormal(0, 0.5), rng.choice(kinds), inked)

@@ -98,7 +98,7 @@ def skin(rng: Generator, size: int) -> np.ndarray:
     return tint(rng, (0.01, 0.08), (0.2, 0.55), 0.3) * (1 + shading * np.array([0.7, 1, 1.1], np.float32))
 
 
-SHARES = {_paper: 0.3, _felt: 0.12, _wood: 0.15, _carpet: 0.17, _cloth: 0.11, _printed: 0.09, _stone: 0.04, skin: 0.02}
+SHARES = {_paper: 0.36, _felt: 0.12, _wood: 0.15, _carpet: 0.17, _cloth: 0.09, _printed: 0.05, _stone: 0.04, skin: 0.02}
 
 
 def table_top(rng: Generator, size: int) -> np.ndarray:
@@ -130,7 +130,7 @@ def _thing(rng: Generator, size: int) -> tuple[np.ndarray, np.ndarray]:
     """Where something such as a coin, a card or a pen lies, and its colours."""
     drawn = np.zeros((size, size), np.uint8)
     scribble(rng, drawn, np.full(3, 255.0), np.exp(rng.uniform(1, 4.8)), int(rng.integers(5)), False)
-    return drawn[..., None] / np.float32(255), colour(rng) if rng.random() < 0.85 else artwork(rng, size)
+    return drawn[..., None] / np.float32(255), colour(rng) if rng.random() < 0.92 else artwork(rng, size)
 
 
 def cluttered_table(rng: Generator, size: int) -> np.ndarray:
@@ -143,7 +143,7 @@ def cluttered_table(rng: Generator, size: int) -> np.ndarray:
         beyond = np.rot90(turned(rng, beyond), rng.integers(4))
         image = (image + beyond * (other - image)) * (1 - rng.uniform(0, 0.5) * (beyond != np.roll(beyond, 2, (0, 1))))
     for _ in range(rng.choice([0, 1, 3, 8], p=[0.55, 0.25, 0.15, 0.05])):
-        where, colours = (_label if rng.random() < 0.2 else _thing)(rng, size)
+        where, colours = (_label if rng.random() < 0.15 else _thing)(rng, size)
         image *= 1 - rng.uniform(0, 0.4) * cv2.blur(np.roll(where, 4, (0, 1)), (7, 7))[..., None]
         image += where * (colours - image)
     return image.astype(np.float32)

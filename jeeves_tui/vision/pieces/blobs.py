@@ -18,6 +18,8 @@ CRUMB = 0.25  # of a piece's area: a smaller core is a tab that lost its neck, o
 FAR = 0.12  # of a piece's area: the least for one that lies alone, at the far side of a slanted photo
 CLUMP = 1.45  # of a piece's area: a larger blob may be two
 PLAINLY_A_PIECE = (1, 0.42, 0.22, 0.14, 0.1)  # likeness, by the number of tabs and blanks; more need less besides
+OUTSIDE = 0.12  # sides from an outline, at which what lies round it is read
+ALONE = 0.7  # share of the way round a loose piece at which table is seen; joined pieces have none between them
 SMOOTHING = 1.5  # points along a contour, to take out the steps of its pixels
 
 Tracing = tuple[np.ndarray, float]  # a Blob's outline and belief, before its shape is read
@@ -55,6 +57,13 @@ def beside(image: np.ndarray, blobs: list[Blob], sides: float) -> np.ndarray:
     """(blobs, points, ...) of the image, this far outside each outline."""
     rings = as_complex(np.array([blob.shape.outline for blob in blobs]))
     return sample(image, rings + outward(rings) * sides * np.array([[blob.shape.size] for blob in blobs]))
+
+
+def loose_pieces(blobs: list[Blob], face: np.ndarray) -> list[Blob]:
+    """Of blobs that were found by colour, those with a piece's shape and with table round them."""
+    blobs = [one for one in blobs if one.shape.misfit < 2 * CLEAN and one.tabs >= 2]
+    alone = (beside(face, blobs, OUTSIDE) < 0.5).mean(1) > ALONE if blobs else []
+    return [blob for blob, loose in zip(blobs, alone, strict=True) if loose]
 
 
 def _read(groups: list[list[Tracing]]) -> list[list[Blob]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.vision.outline import as_complex, reading_order
-from jeeves_tui.vision.pieces.blobs import CLEAN, PLAINLY_A_PIECE, Blob, beside
+from jeeves_tui.vision.pieces.blobs import CLEAN, OUTSIDE, PLAINLY_A_PIECE, Blob, beside
 from jeeves_tui.vision.pieces.blocks import Block, find_blocks
 from jeeves_tui.vision.pieces.faults import what_to_change
 from jeeves_tui.vision.pieces.look import best_look, with_second_looks
@@ -17,11 +17,11 @@ from jeeves_tui.vision.pieces.plain import with_plain_pieces
 from jeeves_tui.vision.pieces.rectangles import find_rectangles
 from jeeves_tui.vision.pieces.shape import read_shapes
 from jeeves_tui.vision.pieces.slant import unslanted
+from jeeves_tui.vision.pieces.unlike_table import with_unlike_table
 
 WORST_MISFIT = 22.0  # above this a blob is no single piece
 SIZES = (0.4, 2.2)  # of the usual piece's area, from four blanks to four tabs and a thick rim
 CLUMPED = 1.6  # of the usual piece's area, above which a misshapen blob is a heap
-ROUND_ABOUT = 0.12  # sides outside an outline, at which what lies beside it is read
 HEMMED_IN = 0.4, 0.2  # shares of the way round a clean blob, and any other, that are built if it is joined itself
 TINY = 30  # pixels a side in the photo, under which the print cannot be read
 
@@ -54,7 +54,7 @@ def _usual_areas(blobs: list[Blob], likely: list[Blob], maps: Maps) -> np.ndarra
 
 def _sift(blobs: list[Blob], joined: list[Blob], maps: Maps) -> tuple[list[Blob], list[Blob], list[str]]:
     """The blobs that are whole pieces, those worth a note, and the notes. The `joined` pieces help to tell."""
-    amid = (beside(maps.built, blobs, ROUND_ABOUT) > 0.5).mean(1) if blobs else []
+    amid = (beside(maps.built, blobs, OUTSIDE) > 0.5).mean(1) if blobs else []
     # A stretch of the built part can look loose. It is neither a piece nor worth a note of its own.
     blobs = [blob for blob, built in zip(blobs, amid, strict=True) if built < HEMMED_IN[int(blob.shape.misfit > CLEAN)]]
     likely = joined + [blob for blob in blobs if blob.likeness > PLAINLY_A_PIECE[blob.tabs]]
@@ -118,9 +118,11 @@ def _interlocking(photo: np.ndarray, progress: Progress) -> Finds:
         cv2.fillPoly(maps.built, [block.outline.astype(np.int32)], 0)
     pieces, left_out, notes = _sift(blobs, joined, maps)
     rest = [blob for blob in blobs if not any(blob is piece for piece in pieces)]
-    pieces, more = with_plain_pieces(look.image, pieces, look.side)
-    if more := _outside(blocks, more):
-        pieces, left_out, notes = _sift(pieces + more + _elsewhere(rest, more, maps), joined, maps)
+    pieces, more = (pieces, []) if look.quick else with_unlike_table(look.image, maps, pieces, look.side)
+    pieces, plain = with_plain_pieces(look.image, pieces + _outside(blocks, more), look.side)
+    if more := _outside(blocks, more + plain):
+        again = pieces + _outside(blocks, plain) + _elsewhere(rest, more, maps)
+        pieces, left_out, notes = _sift(again, joined, maps)
     pieces, stretch = joined + pieces, np.divide(photo.shape[1::-1], maps.face.shape[::-1])
     if pieces and look.side * stretch.mean() < TINY:
         notes.append("The pieces are very small in this photo. Move closer, with fewer pieces in each photo.")

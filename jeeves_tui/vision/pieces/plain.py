@@ -8,18 +8,17 @@ import cv2
 import numpy as np
 
 from jeeves_tui.vision.outline import as_complex, filled
-from jeeves_tui.vision.pieces.blobs import CLEAN, Blob, beside, find_blobs
+from jeeves_tui.vision.pieces.blobs import CLEAN, OUTSIDE, Blob, beside, find_blobs, loose_pieces
 from jeeves_tui.vision.pieces.network import Maps
 
 FEWEST = 5  # plain pieces: fewer say too little of the colours across the photo
 MOSTLY, ALL_BUT = 0.5, 0.75  # shares of the pieces that are plain, from which colour finds pieces, and rules them out
 SHADOW = 0.9  # share of the way round a find at which it has the table's own colour, from which it is no piece
-INSIDE, OUTSIDE = 0.07, 0.12  # sides from an outline, at which the piece's colour and the table's are read
+INSIDE = 0.07  # sides from an outline, at which the piece's colour is read
 UNEVEN = 0.3  # of the contrast between piece and table: how far a colour may stray and be the same
 GRAIN = 25  # levels of 255 within which a plain piece keeps to its colour
 LEAST_CONTRAST = 25  # levels of 255
 LARGEST = 3.5  # pieces in area: a larger patch of the colour is a mat, or joined pieces
-ALONE = 0.7  # share of the way round a loose piece at which table is seen; joined pieces have none between them
 COARSE = 4  # samples to a side in the maps of colour, which change only with the light
 
 
@@ -63,10 +62,7 @@ def _by_colour(likeness: np.ndarray, side: float) -> list[Blob]:
     face = np.clip(2 * likeness - 0.5, 0, 1)
     _, labels, stats, _ = cv2.connectedComponentsWithStats((face > 0.5).view(np.uint8), connectivity=4)
     face[(stats[:, cv2.CC_STAT_AREA] > LARGEST * side**2)[labels] & (labels > 0)] = 0
-    blobs = find_blobs(Maps(face, face, np.zeros_like(face)), side)
-    blobs = [one for one in blobs if one.shape.misfit < 2 * CLEAN and one.tabs >= 2]
-    alone = (beside(likeness, blobs, OUTSIDE) < 0.5).mean(1) > ALONE if blobs else []
-    return [blob for blob, loose in zip(blobs, alone, strict=True) if loose]
+    return loose_pieces(find_blobs(Maps(face, face, np.zeros_like(face)), side), likeness)
 
 
 def _is_better(new: Blob, old: Blob, like_table: np.ndarray) -> bool:

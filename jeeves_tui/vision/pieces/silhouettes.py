@@ -57,17 +57,20 @@ def _network_odds(face: np.ndarray) -> np.ndarray:
     return np.log((face + 1e-4) / (1 - face + 1e-4)).clip(-SUREST, SUREST)
 
 
-def _bins(image: np.ndarray) -> np.ndarray:
-    return (image // (256 // LEVELS)).astype(int) @ (LEVELS**2, LEVELS, 1)
+def colour_bins(image: np.ndarray) -> np.ndarray:
+    red, green, blue = np.moveaxis(image // (256 // LEVELS), -1, 0).astype(np.uint16)
+    return (red * LEVELS + green) * LEVELS + blue
+
+
+def colour_shares(bins: np.ndarray) -> np.ndarray:
+    """For each bin, about how large a share of these pixels it has."""
+    shares = np.bincount(bins, minlength=LEVELS**3).astype(np.float32) / max(len(bins), 1)
+    return science.ndimage.gaussian_filter(shares.reshape((LEVELS,) * 3), 0.6).ravel()
 
 
 def _colour_odds(bins: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
     """For each pixel, the log of how much commoner its colour is inside than outside."""
-    logs = []
-    for some in inside, outside:
-        shares = np.bincount(bins[some], minlength=LEVELS**3).astype(np.float32) / max(some.sum(), 1)
-        logs.append(np.log(science.ndimage.gaussian_filter(shares.reshape((LEVELS,) * 3), 0.6) + RARE))
-    return (logs[0] - logs[1]).ravel()[bins]
+    return np.log((colour_shares(bins[inside]) + RARE) / (colour_shares(bins[outside]) + RARE))[bins]
 
 
 def _mostly(mask: np.ndarray, own: np.ndarray) -> np.ndarray:
@@ -78,7 +81,7 @@ def _mostly(mask: np.ndarray, own: np.ndarray) -> np.ndarray:
 
 def _odds(image: np.ndarray, face: np.ndarray, own: np.ndarray, side: float) -> Iterator[np.ndarray]:
     """Maps of the log odds that a pixel is the thing's. No one way suits every print and table."""
-    network, bins = _network_odds(face), _bins(image)
+    network, bins = _network_odds(face), colour_bins(image)
     depth, distance = (cv2.distanceTransform(one.view(np.uint8), cv2.DIST_L2, 3) / side for one in (own, ~own))
 
     def by_colour(network: np.ndarray, inside: np.ndarray, outside: np.ndarray, rounds: int) -> np.ndarray:
@@ -109,5 +112,5 @@ def table_within(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The pixels of the window that have the colour of the table round an outline, and those that surely are table."""
     inside = patch.mask(outline)
-    colour = _colour_odds(_bins(image[patch.window]), inside, ~inside)
+    colour = _colour_odds(colour_bins(image[patch.window]), inside, ~inside)
     return colour < -LIKE_TABLE, colour + _network_odds(face[patch.window]) < -SURELY_TABLE

@@ -1,0 +1,57 @@
+"""Look again for pieces, and parts of them, by the colours that this table lacks.
+
+The network sees only a little way round, and can take bold print for a piece's edge, or a piece for a pattern in the
+cloth. The whole photo shows what the table is like, and a colour that it never has is print.
+"""
+
+import cv2
+import numpy as np
+
+from jeeves_tui.vision.pieces.blobs import Blob, find_blobs, loose_pieces
+from jeeves_tui.vision.pieces.network import Maps
+from jeeves_tui.vision.pieces.silhouettes import colour_bins, colour_shares
+
+TABLE = 0.3, 2.0  # sides from a piece, between which the table's colours are read
+SHADES = 1.0, 0.85, 0.7, 0.55, 0.4  # of those, in the pieces' shadows
+SAMPLED = 40_000  # pixels of table
+RARE = 3e-4  # share of the table in one bin of colour, under which it is a missed piece's and not the table's
+GROWN = 0.08  # of a side: an outline that grows further has gained print, and not just the cardboard's edge
+BETTER = 2.0  # misfit by which an outline must otherwise improve to be replaced, or may worsen if it has grown
+
+
+def _unlike(image: np.ndarray, maps: Maps, pieces: list[Blob], side: float) -> np.ndarray | None:
+    """For each pixel, from 0 to 1. None if the pieces lie too close to show the table."""
+    clear = np.ones(maps.face.shape, np.uint8)
+    cv2.fillPoly(clear, [piece.shape.outline.astype(np.int32) for piece in pieces], 0)
+    away = cv2.distanceTransform(clear, cv2.DIST_L2, 3) / side
+    table = image[(away > TABLE[0]) & (away < TABLE[1]) & (maps.face < 0.1)]
+    if len(table) < side**2:
+        return None
+    table = table[:: -(-len(table) // SAMPLED)]
+    shares = np.max([colour_shares(colour_bins((table * shade).astype(np.uint8))) for shade in SHADES], 0)
+    return cv2.GaussianBlur((RARE / (RARE + shares))[colour_bins(image)], (0, 0), 0.7) * (away < TABLE[1])
+
+
+def _is_better(new: Blob, old: Blob) -> bool:
+    before = old.shape.outline.astype(np.float32)
+    reach = -min(cv2.pointPolygonTest(before, point, True) for point in new.shape.outline[::2].tolist())
+    return new.shape.misfit < old.shape.misfit + (BETTER / 2 if reach > GROWN * old.shape.size else -BETTER)
+
+
+def with_unlike_table(image: np.ndarray, maps: Maps, pieces: list[Blob], side: float) -> tuple[list[Blob], list[Blob]]:
+    """The pieces, mended where colour knows better, and those that only colour completes."""
+    unlike = _unlike(image, maps, pieces, side) if pieces else None
+    if unlike is None:
+        return pieces, []
+    face = np.maximum(maps.face, unlike)
+    # Print that the network missed is core too, but not so near its edge that touching pieces would run together.
+    core = np.maximum(maps.core, cv2.erode(face, None, iterations=2) * (maps.face < 0.9))
+    middles = np.array([piece.shape.corners.mean(0) for piece in pieces])
+    mended, more = list(pieces), []
+    for new in find_blobs(Maps(face, core, maps.built), side):
+        apart = np.linalg.norm(middles - new.shape.corners.mean(0), axis=1) / new.shape.size
+        if apart.min() > 0.7:
+            more.append(new)
+        elif _is_better(new, pieces[apart.argmin()]):
+            mended[apart.argmin()] = new
+    return mended, loose_pieces(more, face)
