@@ -139,3 +139,18 @@ def test_a_clear_crowd_takes_the_network_half_the_pixels(monkeypatch):
     monkeypatch.setattr(look, "CROWD", 1000)
     assert middles(photo) == pytest.approx(np.array(spots), abs=3)
     assert quick < (sum(shown) - quick) / 2
+
+
+def test_print_that_the_network_misses_is_told_from_the_table_by_its_colour(monkeypatch):
+    photo, read = laid("4f7a35"), look.read_maps
+
+    def blind_in_part(image, **options):
+        maps, (height, width) = read(image, **options), image.shape[:2]
+        for chances in maps.face, maps.core:
+            chances[: height // 2, : width * 100 // 540] = chances[height // 2 :, width * 405 // 540 :] = 0
+        return maps
+
+    whole = [signed_area(outline) for outline in find_pieces(photo).outlines]
+    monkeypatch.setattr(look, "read_maps", blind_in_part)
+    monkeypatch.setattr(look, "SECOND_LOOKS", 0)
+    assert [signed_area(outline) for outline in find_pieces(photo).outlines] == pytest.approx(whole, rel=0.1)

@@ -20,6 +20,7 @@ CLUMP = 1.45  # of a piece's area: a larger blob may be two
 PLAINLY_A_PIECE = (1, 0.42, 0.22, 0.14, 0.1)  # likeness, by the number of tabs and blanks; more need less besides
 OUTSIDE = 0.12  # sides from an outline, at which what lies round it is read
 ALONE = 0.7  # share of the way round a loose piece at which table is seen; joined pieces have none between them
+TORN = 2  # patches in a glance, the largest, that may be one piece with several cores
 SMOOTHING = 1.5  # points along a contour, to take out the steps of its pixels
 
 Tracing = tuple[np.ndarray, float]  # a Blob's outline and belief, before its shape is read
@@ -174,4 +175,7 @@ def sample_blobs(maps: Maps, least: float, most: int) -> tuple[list[Blob], int]:
         own &= maps.face[window] > 0.5
         if own.any():
             traced.append(trace(maps.face[window], maps.core[window], own, np.array([max(x - 4, 0), max(y - 4, 0)])))
-    return _read([traced])[0], len(sized)
+    # Bold print can tear the core of a piece in a close-up, so where there are few, each is also tried whole.
+    patches = islice(_patches(maps, least), TORN if len(sized) <= most else 0)
+    torn = [trace(*patch) for patch in patches if len(_parted(*patch, least / CRUMB, 0.5)) > 1]
+    return _read([traced + torn])[0], len(sized) + len(torn)

@@ -144,15 +144,21 @@ def _parted(
     return Block(silhouette, outlines, joins)
 
 
-def find_blocks(photo: np.ndarray, image: np.ndarray, maps: Maps, blobs: list[Blob], side: float) -> Iterator[Block]:
-    """`image` is the photo at the size of its maps, where `side` is the usual piece's and the `blobs` were found."""
+def find_blocks(
+    photo: np.ndarray, image: np.ndarray, opinions: list[Maps], blobs: list[Blob], side: float
+) -> Iterator[Block]:
+    """`image` is the photo at the size of its maps, where `side` is the usual piece's and the `blobs` were found.
+
+    Each of the `opinions` is asked about what the earlier ones left unread.
+    """
     blobs = [blob for blob in blobs if blob.shape.size < LARGEST * side]
     middles = np.array([blob.shape.corners.mean(0) for blob in blobs], int).reshape(-1, 2)
-    taken = np.zeros(maps.face.shape, bool)
-    for patch in patches(maps.face, side, AREAS[0] * side**2, AREAS[1] * side**2):
-        if taken[patch.window][patch.own].any() or _only_loose(patch, blobs, middles):
-            continue
-        reading = _best_reading(_trials(image, maps, patch, side))
-        if block := reading and _parted(photo, image, maps, patch, *reading):
-            taken[patch.window] |= patch.mask(block.outline)
-            yield block
+    taken = np.zeros(image.shape[:2], bool)
+    for maps in opinions:
+        for patch in patches(maps.face, side, AREAS[0] * side**2, AREAS[1] * side**2):
+            if taken[patch.window][patch.own].any() or _only_loose(patch, blobs, middles):
+                continue
+            reading = _best_reading(_trials(image, maps, patch, side))
+            if block := reading and _parted(photo, image, maps, patch, *reading):
+                taken[patch.window] |= patch.mask(block.outline)
+                yield block

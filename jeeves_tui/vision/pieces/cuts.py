@@ -29,6 +29,7 @@ BENDING = 0.2  # the cost of moving on to the next offset
 STRAYING = 0.25  # the cost of lying at the furthest
 PLAINLY = 0.1  # the mean lead over the opposite tab, from which a cut is plainly seen
 STRAIGHT = 0.15  # the lead of a straight line over any tab, from which two pieces only touch
+BY_PRINT = 0.35  # share of the cuts that a line in the print, such as a roof, may make look straight
 ROUNDS = 3  # of tracing; between them the corners move to where the cuts cross
 
 Edge = tuple[Node, Node]
@@ -38,7 +39,7 @@ Edge = tuple[Node, Node]
 class Cuts:
     curves: dict[Edge, np.ndarray]  # complex, from the first corner to the second
     corners: dict[Node, complex]
-    straight: bool  # whether one of them is no tab but a straight line, as between two edge pieces back to back
+    straight: bool  # whether many are no tab but a straight line, as between edge pieces back to back
 
 
 class _Grooves:
@@ -138,4 +139,4 @@ def trace_cuts(crop: np.ndarray, lattice: Lattice) -> Cuts:
         (start, end): cut + (corners[start] - cut[0]) * fading + (corners[end] - cut[-1]) * fading[::-1]
         for (start, end), (cut, *_) in traced.items()
     }
-    return Cuts(curves, corners, any(over_straight < -STRAIGHT for *_, over_straight in traced.values()))
+    return Cuts(curves, corners, sum(lead < -STRAIGHT for *_, lead in traced.values()) > BY_PRINT * len(traced))

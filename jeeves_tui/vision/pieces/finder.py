@@ -17,7 +17,7 @@ from jeeves_tui.vision.pieces.plain import with_plain_pieces
 from jeeves_tui.vision.pieces.rectangles import find_rectangles
 from jeeves_tui.vision.pieces.shape import read_shapes
 from jeeves_tui.vision.pieces.slant import unslanted
-from jeeves_tui.vision.pieces.unlike_table import with_unlike_table
+from jeeves_tui.vision.pieces.unlike_table import completed, with_completed
 
 WORST_MISFIT = 22.0  # above this a blob is no single piece
 SIZES = (0.4, 2.2)  # of the usual piece's area, from four blanks to four tabs and a thick rim
@@ -108,7 +108,8 @@ def _interlocking(photo: np.ndarray, progress: Progress) -> Finds:
     maps, blocks, joins = look.maps, list[Block](), list[tuple[int, int]]()
     joined: list[Blob] = []
     progress("Tracing the pieces", 0.7)
-    for block in find_blocks(photo, look.image, maps, look.blobs, look.side):
+    fuller = None if look.quick else completed(look.image, maps, look.side)
+    for block in find_blocks(photo, look.image, [maps, fuller] if fuller else [maps], look.blobs, look.side):
         progress("Tracing the pieces", 0.8)
         blocks.append(block)
         joins += [(len(joined) + one, len(joined) + other) for one, other in block.joins]
@@ -118,7 +119,7 @@ def _interlocking(photo: np.ndarray, progress: Progress) -> Finds:
         cv2.fillPoly(maps.built, [block.outline.astype(np.int32)], 0)
     pieces, left_out, notes = _sift(blobs, joined, maps)
     rest = [blob for blob in blobs if not any(blob is piece for piece in pieces)]
-    pieces, more = (pieces, []) if look.quick else with_unlike_table(look.image, maps, pieces, look.side)
+    pieces, more = with_completed(fuller, pieces, look.side)
     pieces, plain = with_plain_pieces(look.image, pieces + _outside(blocks, more), look.side)
     if more := _outside(blocks, more + plain):
         again = pieces + _outside(blocks, plain) + _elsewhere(rest, more, maps)

@@ -22,6 +22,7 @@ FAINTEST = 0.03  # likeness under which a blob has no vote on the pieces' size
 DOUBTFUL = 0.28  # likeness under which a blob gets a second look
 SECOND_LOOKS = 40  # in one photo, to bound the time
 DECIDED = 0.2  # votes, after which finer and slower glances are not needed
+SPECK, SWARM = 17, 20  # pixels a side, and blobs: so many so small may be the pieces, and call for a finer glance
 BLOCK_GLANCES = (900, 300)  # pixels along the photo, for a table of blocks and for a close-up of one
 SAME_SIDE = 1.2  # ratio within which two estimates of the side agree
 FEW = 3  # clean pieces, under which a block may have passed for one
@@ -65,7 +66,8 @@ def _usual_side(photo: np.ndarray, halfway: np.ndarray, progress: Progress) -> f
         usual = float(np.exp(np.average(np.log(sides), weights=chosen)))
         # A mat or a frame can pass for a piece with few tabs, so only tabs or numbers make a finer glance needless.
         tabbed = np.array(tabs) >= (3 if length == ALWAYS_TO else 2)
-        if length >= ALWAYS_TO and (chosen @ tabbed > DECIDED or chosen.sum() > 5 * DECIDED):
+        specks = sum(blob.shape.size < SPECK and blob.tabs > 1 for blob in blobs) * count > SWARM * len(blobs)
+        if length >= ALWAYS_TO and not specks and (chosen @ tabbed > DECIDED or chosen.sum() > 5 * DECIDED):
             break
     return usual
 

@@ -19,17 +19,18 @@ GROWN = 0.08  # of a side: an outline that grows further has gained print, and n
 BETTER = 2.0  # misfit by which an outline must otherwise improve to be replaced, or may worsen if it has grown
 
 
-def _unlike(image: np.ndarray, maps: Maps, pieces: list[Blob], side: float) -> np.ndarray | None:
-    """For each pixel, from 0 to 1. None if the pieces lie too close to show the table."""
-    clear = np.ones(maps.face.shape, np.uint8)
-    cv2.fillPoly(clear, [piece.shape.outline.astype(np.int32) for piece in pieces], 0)
-    away = cv2.distanceTransform(clear, cv2.DIST_L2, 3) / side
+def completed(image: np.ndarray, maps: Maps, side: float) -> Maps | None:
+    """The maps, with all that is unlike the table added to the pieces. None if too little table shows."""
+    away = cv2.distanceTransform((maps.face < 0.5).view(np.uint8), cv2.DIST_L2, 3) / side
     table = image[(away > TABLE[0]) & (away < TABLE[1]) & (maps.face < 0.1)]
     if len(table) < side**2:
         return None
     table = table[:: -(-len(table) // SAMPLED)]
     shares = np.max([colour_shares(colour_bins((table * shade).astype(np.uint8))) for shade in SHADES], 0)
-    return cv2.GaussianBlur((RARE / (RARE + shares))[colour_bins(image)], (0, 0), 0.7) * (away < TABLE[1])
+    unlike = cv2.GaussianBlur((RARE / (RARE + shares))[colour_bins(image)], (0, 0), 0.7) * (away < TABLE[1])
+    face = np.maximum(maps.face, unlike)
+    # Print that the network missed is core too, but not so near its edge that touching pieces would run together.
+    return Maps(face, np.maximum(maps.core, cv2.erode(face, None, iterations=2) * (maps.face < 0.9)), maps.built)
 
 
 def _is_better(new: Blob, old: Blob) -> bool:
@@ -38,20 +39,16 @@ def _is_better(new: Blob, old: Blob) -> bool:
     return new.shape.misfit < old.shape.misfit + (BETTER / 2 if reach > GROWN * old.shape.size else -BETTER)
 
 
-def with_unlike_table(image: np.ndarray, maps: Maps, pieces: list[Blob], side: float) -> tuple[list[Blob], list[Blob]]:
-    """The pieces, mended where colour knows better, and those that only colour completes."""
-    unlike = _unlike(image, maps, pieces, side) if pieces else None
-    if unlike is None:
+def with_completed(fuller: Maps | None, pieces: list[Blob], side: float) -> tuple[list[Blob], list[Blob]]:
+    """The pieces, mended where the completed maps know better, and those that only they show."""
+    if fuller is None or not pieces:
         return pieces, []
-    face = np.maximum(maps.face, unlike)
-    # Print that the network missed is core too, but not so near its edge that touching pieces would run together.
-    core = np.maximum(maps.core, cv2.erode(face, None, iterations=2) * (maps.face < 0.9))
     middles = np.array([piece.shape.corners.mean(0) for piece in pieces])
     mended, more = list(pieces), []
-    for new in find_blobs(Maps(face, core, maps.built), side):
+    for new in find_blobs(fuller, side):
         apart = np.linalg.norm(middles - new.shape.corners.mean(0), axis=1) / new.shape.size
         if apart.min() > 0.7:
             more.append(new)
         elif _is_better(new, pieces[apart.argmin()]):
             mended[apart.argmin()] = new
-    return mended, loose_pieces(more, face)
+    return mended, loose_pieces(more, fuller.face)
