@@ -5,7 +5,8 @@ import pytest
 from jeeves_tui.demo import bare_table, lay_piece, middle_of
 from jeeves_tui.vision.outline import filled
 from jeeves_tui.vision.pieces.finder import BUILT_PART, find_pieces
-from tests.puzzles import lay_block, painted
+from tests.built import photograph_built
+from tests.puzzles import lay_block, painted, patterned
 
 ELL = [(2, 2), (3, 2), (3, 3)]
 SQUARE = [(3, 5), (3, 6), (4, 5), (4, 6)]
@@ -46,6 +47,12 @@ def test_each_piece_of_a_block_has_its_outline_and_joins(blocks, loose):
     }
     assert {frozenset((cells[one], cells[other])) for one, other in finds.joins} == meeting
     assert finds.notes == []
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(2, 4), (4, 4), (4, 6)])
+def test_a_corner_built_alone_is_not_read_as_fewer_and_larger_pieces(rows, cols):
+    gaps = {(row, col) for row in range(6) for col in range(8) if row >= rows or col >= cols}
+    assert len(find_pieces(photograph_built(patterned(1), gaps)[0]).outlines) == rows * cols
 
 
 def test_edge_pieces_back_to_back_are_not_joined():

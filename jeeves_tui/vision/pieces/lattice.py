@@ -20,6 +20,7 @@ LENGTHS = 0.58, 1.6  # of the usual side, between corners
 FIRST_SPREAD = 0.22, 0.2  # before the block's own oblong and shear are known
 SPREAD = 0.12, 0.13
 MOST_FLAT = 0.6  # share of the outer sides: a corner of the frame has half, and a card or a box has more
+LOWEST_TABS = 0.2  # of the side, for the usual tab: dies cut 0.22 to 0.4, and squares of four pieces show half that
 OFF_BORDER = 4.0  # misfit of a flat side where no border can be: it is a blank that the outline missed
 SHOULDER_SLOPE = 1.0  # radians by which a side may leave its corner off its chord
 TIP = 6  # points each way within which a corner moves to the outline's tip
@@ -164,8 +165,9 @@ def read_lattice(outline: np.ndarray, side: float) -> Lattice | None:
         (start, end): ring.take(first + np.arange((last - first) % len(ring) + 1), mode="wrap")
         for start, end, first, last in zip(np.roll(nodes, 1).tolist(), nodes.tolist(), np.roll(at, 1), at, strict=True)
     }
-    flat = np.array([np.abs(on_chord(one).imag).max() < FLAT_WITHIN for one in sides.values()])
-    if flat.mean() > MOST_FLAT:
+    bulges = np.array([np.abs(on_chord(one).imag).max() for one in sides.values()])
+    flat = bulges < FLAT_WITHIN
+    if flat.mean() > MOST_FLAT or np.median(bulges[~flat]) < LOWEST_TABS:
         return None
     misfits += OFF_BORDER * _off_border(nodes, directions, flat)
     cells = _cells(nodes)
