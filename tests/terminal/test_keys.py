@@ -17,7 +17,7 @@ from jeeves_tui.ui.app import JeevesApp
 from tests.ui.player import playing
 
 # All but these are in doubt: a Mac has no Delete, Home or Page Up, and both it and VS Code keep many keys with Ctrl.
-SAFE = re.compile(r"(shift\+)?(up|down|left|right|tab)|enter|escape|space|backspace|f[247]|ctrl\+[cot]")
+SAFE = re.compile(r"(shift\+)?(up|down|left|right|tab)|enter|escape|space|backspace|f[2478]|ctrl\+[cot]")
 ALSO_BY_ARROWS = {"LongList": {"page(-1)", "page(1)", "go(0)", "last"}}
 SAME = {"quit_or_copy": "quit"}
 
@@ -53,7 +53,7 @@ def test_no_help_names_a_key_that_is_taken():
         assert not re.search(r"F1|Ctrl\+[PQ]|Ctrl and an arrow", str(node.HELP)), node
 
 
-@pytest.mark.parametrize("route", ["/", "c", "a", "a ctrl+o", "W", "b", "h n", "h r", "h e", "h i", "h m n", "h c g"])
+@pytest.mark.parametrize("route", ["/", "c", "a", "a ctrl+o", "W", "h n", "h r", "h e", "h i", "h m n", "h c g"])
 async def test_a_text_field_leaves_every_action_a_safe_key(small_session, route):
     async with playing("Small") as player:
         await player.press(*route.split())

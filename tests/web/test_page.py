@@ -12,9 +12,12 @@ from tests.ui.player import until
 
 
 async def press(phone, name):
-    await phone.wait_for_timeout(450)  # a glance at the hint
+    button = phone.get_by_role("button", name=name)
+    async with phone.expect_response("**/state"):  # the page may be a poll behind the laptop
+        await expect(button).to_be_enabled()
+    await phone.wait_for_timeout(600)  # a glance at the hint, before which a tap is ignored
     async with phone.expect_response("**/act"):
-        await phone.get_by_role("button", name=name).tap()
+        await button.tap()
 
 
 async def on_screen(phone, svg, point):

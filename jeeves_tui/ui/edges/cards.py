@@ -38,8 +38,8 @@ from a spreadsheet, a link, or anything else that a puzzle file may hold.
 
 Nine cards make a 3x3, and sixteen a 4x4. For another shape, put its size on the first line, such as 3x4.
 
-[b $text-accent]Ctrl+S[/] plays. What you type is kept, so you can come back to mend a slip."""
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "accept", "Play")]
+[b $text-accent]Ctrl+S[/] or F7 plays. What you type is kept, so you can come back to mend a slip."""
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s,f7", "accept", "Play", priority=True)]
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,7 +56,7 @@ Nine cards make a 3x3, and sixteen a 4x4. For another shape, put its size on the
 
     def on_mount(self) -> None:
         self._cards.move_cursor(self._cards.document.end)
-        self.query_one(".dialog").border_subtitle = "Ctrl+S plays · Esc closes"
+        self.query_one(".dialog").border_subtitle = "Ctrl+S or F7 plays · Esc closes"
 
     def on_unmount(self) -> None:
         try:

@@ -17,7 +17,8 @@ PUZZLE_HELP = """\
 Find the ringed piece on your table, put it where the top line says, and press Enter. The next piece is a sure one \
 beside it. Click any other piece in the photo to choose that instead.
 
-[b $text-accent]↑ ↓[/]      The previous or next piece in the photo; PgUp, PgDn: photo
+[b $text-accent]↑ ↓[/]      The previous or next piece in the photo
+[b $text-accent]\\[ ][/]      The previous or next photo, as with PgUp and PgDn
 [b $text-accent]← → 1-5[/]  Another of its numbered cells or neighbours
 [b $text-accent]Tab[/]      Any cell, by the arrows; Shift strides, Esc returns
 [b $text-accent]:[/]        Search all that you can do here
@@ -44,7 +45,11 @@ The wheel zooms. On the board, dragging pans, and the right button marks a recta
 
 KEY_NAMES = {"slash": "/", "plus": "+", "minus": "-", "enter": "Enter", "space": "Space", "delete": "Delete"}
 KEY_NAMES |= {"less_than_sign": "<", "greater_than_sign": ">", "comma": ",", "full_stop": "."}
-STEPPING = {"step_loose": ("up", "down"), "step_photo": ("pageup", "pagedown"), "step_hint": ("left", "right")}
+STEPPING = {
+    "step_loose": ("up", "down"),
+    "step_photo": ("left_square_bracket,pageup", "right_square_bracket,pagedown"),
+    "step_hint": ("left", "right"),
+}
 
 
 class Play(Protocol):

@@ -164,7 +164,7 @@ async def test_cards_are_typed_in_mended_and_solved_under_their_own_names():
     async with at_board() as player:
         await player.press("e")
         await player.paste(CARDS + "owl top, owl top")
-        await player.press("ctrl+s")
+        await player.press("f7")
         assert "Line 10" in player.read("Problem")
         await player.press("escape")
     async with at_board() as player:

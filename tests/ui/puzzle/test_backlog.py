@@ -96,7 +96,7 @@ async def test_a_new_puzzle_is_played_from_its_first_photo(files, reading, monke
         assert (player.selection.piece.id, player.selection.cursor) == looking_at
         await player.press("enter", "d")
         assert "not matched yet" in player.status
-        await player.press("pageup")
+        await player.press("left_square_bracket")
         assert "Its hints come once" in player.headline
 
         matching.open.set()
