@@ -68,13 +68,15 @@ def _trials(image: np.ndarray, maps: Maps, patch: Patch, side: float) -> Iterato
 
 def block_side(image: np.ndarray, maps: Maps) -> float | None:
     """The side of the pieces in the largest blocks, where no loose piece gives it."""
-    least, most = READABLE
+    (least, most), readings = READABLE, []
     for patch in islice(patches(maps.face, most / 2, 4 * least**2, MOST_PIECES * most**2), SAMPLED):
         sides = [side for count in COUNTS if least < (side := (patch.own.sum() / count) ** 0.5) < most]
         outlines = islice(silhouettes(image, maps.face, patch, sides[len(sides) // 2]), 2) if sides else ()
         if reading := _best_reading((silhouette, side) for silhouette in outlines for side in sides):
-            return reading[1].size
-    return None
+            readings.append(reading[1])
+            if _within(reading[1], WELL_READ):
+                break
+    return min(readings, key=lambda lattice: lattice.misfit).size if readings else None
 
 
 def may_be_block(blob: Blob) -> bool:

@@ -87,8 +87,11 @@ class Look:
         """Whether its side may be that of a block, as few pieces bear it out and something larger is unexplained."""
         clean = [blob for blob in self.blobs if blob.shape.misfit < CLEAN and blob.tabs > 1]
         alike = [blob for blob in clean if abs(np.log(blob.shape.size / self.side)) < np.log(SAME_SIDE)]
-        rest = int(np.count_nonzero(self.maps.face > 0.5)) - sum(blob.area for blob in alike)
-        return len(alike) < FEW and (rest > self.side**2 / 2 or any(map(may_be_block, alike)))
+        explained = sum(blob.area for blob in alike)
+        rest = int(np.count_nonzero(self.maps.face > 0.5)) - explained
+        if len(alike) >= FEW:  # among many blocks, several pass for pieces
+            return len(alike) < CROWD and rest > explained
+        return rest > self.side**2 / 2 or any(map(may_be_block, alike))
 
     @property
     def is_clear(self) -> bool:
