@@ -18,6 +18,7 @@ TRIED = 6  # pieces of a poorly matched photo that are tried in the mirror
 ONE_PIECE, MIRRORED = 10.0, 9.0  # log odds for the mirror: the most that one piece can give, and what it takes in all
 FEWEST_ANCHORS = 3  # in a photo, from which its colours are known well enough to call one strange
 STRANGE = 8.0  # squared spreads between a piece's colour and the nearest plain cell's, from which it may be no print
+PLAINLY_STRANGE = 40.0  # the same, which print under uneven light hardly reaches
 ALIKE = 8.0  # in Lab, within which two backs agree
 ALONE, SEVERAL = -3.0, 1.0  # log odds of a strange piece being face down, and of one that is like two others
 OWN_WEIGHT = 2  # pieces of a like colour that those odds count for
@@ -40,23 +41,27 @@ def _mirrored(matcher: Matcher, pieces: np.ndarray, tick: Tick) -> bool:
     return bool(gains.sum() > MIRRORED and np.median(gains) > 0)
 
 
+def _strangeness(matcher: Matcher, pieces: np.ndarray) -> np.ndarray:
+    return matcher.by_colour.apart(pieces)[0][:, matcher.plain_cells > SOMEWHAT].min(1, initial=np.inf)
+
+
 def _strange(matcher: Matcher, pieces: np.ndarray) -> np.ndarray:
     """Those of one photo's pieces that are plain and dull, in a colour that no plain part of the lid has."""
     features = matcher.features
     plain = pieces[features.plain[pieces] & (np.linalg.norm(features.tones[pieces, 1:], axis=1) < DULL)]
     if not len(plain) or np.isin(matcher.anchors.pieces, pieces).sum() < max(FEWEST_ANCHORS, len(plain) / 2):
         return plain[:0]
-    return plain[matcher.by_colour.apart(plain)[0][:, matcher.plain_cells > SOMEWHAT].min(1, initial=np.inf) > STRANGE]
+    return plain[_strangeness(matcher, plain) > STRANGE]
 
 
-def _with_likes(by_cut: np.ndarray, tones: np.ndarray) -> np.ndarray:
+def _with_likes(own: np.ndarray, tones: np.ndarray) -> np.ndarray:
     """Log odds of being face down. Where most pieces of a colour fit face up, that colour is a sky's and no back's."""
     alike = (np.linalg.norm(tones[:, None] - tones, axis=2) < ALIKE) & ~np.eye(len(tones), dtype=bool)
     usual = np.where(alike.sum(1) >= 2, SEVERAL, ALONE)
-    odds = by_cut + usual
+    odds = own + usual
     for _ in range(2):
         backs = alike @ science.special.expit(odds) + OWN_WEIGHT * science.special.expit(usual)
-        odds = by_cut + science.special.logit(backs / (alike.sum(1) + OWN_WEIGHT))
+        odds = own + science.special.logit(backs / (alike.sum(1) + OWN_WEIGHT))
     return odds
 
 
@@ -74,7 +79,9 @@ def face_down_pieces(matcher: Matcher, tick: Tick) -> np.ndarray:
     # Two backs fit each other either way up, so only the other pieces tell. A side's mate may not be here at all.
     mean = (ratios * ~np.isin(mates // 4, ways)).sum(1) / (2 * len(features))
     fits = np.log(np.where(sides.kinds[theirs] != 0, 0.5 + 0.5 * mean, 1)).reshape(2, -1, 4).sum(2)
-    face_down[strange] = _with_likes(fits[1] - fits[0], features.tones[strange]) > 0
+    # Among a thousand pieces a few always stray a little in colour, and then the cuts must speak clearly.
+    barely = 2 * np.log(np.minimum(_strangeness(matcher, strange) / PLAINLY_STRANGE, 1))
+    face_down[strange] = _with_likes(fits[1] - fits[0] + barely, features.tones[strange]) > 0
     return face_down
 
 
