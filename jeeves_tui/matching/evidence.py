@@ -23,7 +23,7 @@ from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
 
-EDITION = 18  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
+EDITION = 19  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 ABOUT_ALL = 0.97  # plain pieces for each cell
 SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled
@@ -73,6 +73,15 @@ class Evidence:
     def grid(self) -> tuple[int, int]:
         rows, cols = self.built_sides.open.shape
         return rows, cols
+
+    @property
+    def joined(self) -> np.ndarray:
+        """(n, 2) sightings that are neighbours in a photographed block."""
+        sides = np.flatnonzero(self.inner)
+        pairs = np.c_[sides, self.seams.mates[sides, 0]]
+        pairs = pairs[(pairs[:, 0] < pairs[:, 1]) & np.isin(pairs[:, 1], sides)]
+        # A side whose partner was not read has sought a mate like any other.
+        return pairs[np.diff(self.inner.flat[pairs])[:, 0] == 0] // 4
 
     @property
     def has_picture(self) -> bool:

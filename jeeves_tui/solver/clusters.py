@@ -152,8 +152,8 @@ class _Assembly:
         np.maximum.at(fresh.chances, fresh.made.sides // 4, fresh.made.chances[:, None])
         return True
 
-    def merge_all(self, confirmed: np.ndarray, tick: Tick) -> Joins:
-        """Returns the joins that are left open."""
+    def merge_all(self, confirmed: np.ndarray, tick: Tick, guessing: bool = True) -> Joins:
+        """Returns the joins that are left open. Unless `guessing`, only the confirmed ones are made."""
         count = len(self.labels)
         said = np.sort(confirmed, 1) @ (count, 1)
         while True:
@@ -163,10 +163,13 @@ class _Assembly:
             vouched = np.unique(merges.seams[np.isin(np.sort(merges.seams[:, 1:] // 4, 1) @ (count, 1), said), 0])
             chances[vouched] = 1
             level = next((level for level in LEVELS if (chances > level).any()), None)
-            if level is None:
+            if level is None or not (guessing or len(vouched)):
                 return Joins(merges.seams[:, 1:], chances[merges.seams[:, 0]])
             chosen = vouched if len(vouched) else np.flatnonzero(chances > level)
             self.make(merges, chances, chosen[np.argsort(-merges.weights[chosen], kind="stable")])
+
+    def clusters(self, left: Joins) -> Clusters:
+        return Clusters(self.labels, self.places, self.turns, self.chances, self.made, left, self.span())
 
     def _directions(self, sides: np.ndarray) -> np.ndarray:
         return (sides + self.turns[sides // 4]) % 4
@@ -326,13 +329,18 @@ def assemble(
 ) -> Clusters:
     """`loose` marks the pieces to join. The others and the built part show the sides in `facing` to the open cells.
 
-    `confirmed` are (n, 2) pieces that the user has joined. The grid is None while it is not known.
+    `confirmed` are (n, 2) pieces that are known to be joined. The grid is None while it is not known.
     """
     assembly = _Assembly(seams, loose, facing, grid)
     fresh = deepcopy(assembly, {id(seams): seams})
     left = assembly.merge_all(confirmed, tick)
     if assembly.loosened(fresh):
         assembly, left = fresh, fresh.merge_all(confirmed, tick)
-    return Clusters(
-        assembly.labels, assembly.places, assembly.turns, assembly.chances, assembly.made, left, assembly.span()
-    )
+    return assembly.clusters(left)
+
+
+def blocks(seams: SeamRatios, confirmed: np.ndarray, tick: Tick) -> Clusters:
+    """The clusters that these (n, 2) joined pieces make, with no guess added."""
+    loose = np.isin(np.arange(confirmed.max() + 1), confirmed)
+    assembly = _Assembly(seams, loose, np.zeros(0, int), None)
+    return assembly.clusters(assembly.merge_all(confirmed, tick, guessing=False))

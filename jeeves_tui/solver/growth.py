@@ -13,7 +13,7 @@ from jeeves_tui.matching.board import Settled, beside
 from jeeves_tui.matching.evidence import Evidence, GapsMisreadError
 from jeeves_tui.parallel import Tick
 from jeeves_tui.solver.cell_odds import CellOdds
-from jeeves_tui.solver.clusters import Clusters, assemble
+from jeeves_tui.solver.clusters import Clusters, assemble, blocks
 from jeeves_tui.solver.landing import Landing, land
 from jeeves_tui.solver.propagation import Candidates, pass_beliefs
 from jeeves_tui.solver.seam_ratios import SeamRatios
@@ -64,9 +64,19 @@ def _share_out(by_cell: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 class Growth:
     def __init__(
-        self, odds: CellOdds, seams: SeamRatios, open_cells: np.ndarray, settled: Settled, built_sides: np.ndarray
+        self,
+        odds: CellOdds,
+        seams: SeamRatios,
+        open_cells: np.ndarray,
+        settled: Settled,
+        built_sides: np.ndarray,
+        confirmed: np.ndarray,
     ) -> None:
-        """`open_cells` is a (rows, cols) mask, and `built_sides` as BuiltSides.sides. `settled` is changed in place."""
+        """`open_cells` is a (rows, cols) mask, and `built_sides` as BuiltSides.sides. `settled` is changed in place.
+
+        `confirmed` are the (n, 2) pieces that are joined on the table, as a photo shows or the user says.
+        """
+        self.confirmed = confirmed
         self.odds, self.seams, self.settled, self.built_sides = odds, seams, settled, built_sides
         self.grid, self.open = odds.grid, open_cells.ravel()
         self.beside = beside(*self.grid)
@@ -76,32 +86,34 @@ class Growth:
         self.adrift = np.zeros(len(settled.placements), bool)
         self.concerned = settled.placements < 0  # the pieces that were ever in doubt, or would be if not vouched for
 
-    def solve(
-        self, vouched: np.ndarray, footholds: list[int], confirmed: np.ndarray, any_way_up: bool, tick: Tick
-    ) -> Doubts:
+    def solve(self, vouched: np.ndarray, footholds: list[int], any_way_up: bool, tick: Tick) -> Doubts:
         """Grow and land in turn, until neither settles more. The arguments are as for `grow` and `land`."""
         while True:
             doubts, before = self.grow(vouched, footholds, tick), self.settled.placements.copy()
             if len(doubts.pieces) < 2:
                 return doubts
-            clusters, landings = self.land(confirmed, any_way_up, tick)
+            clusters, landings = self.land(any_way_up, tick)
             if np.array_equal(before, self.settled.placements):
                 return self._with_clusters(doubts, clusters, landings)
             # Growth may take a landed piece up again, and it must not then be landed and taken up for ever.
             vouched = vouched | (before != self.settled.placements)
 
-    def land(self, confirmed: np.ndarray, any_way_up: bool, tick: Tick) -> tuple[Clusters, list[Landing]]:
+    def land(self, any_way_up: bool, tick: Tick) -> tuple[Clusters, list[Landing]]:
         """Join the pieces in doubt, and settle the clusters whose place is clear. Returns the others' landings.
 
-        `confirmed` are the (n, 2) pieces that the user has joined. With no picture the board may lie `any_way_up`.
+        With no picture the board may lie `any_way_up`.
         """
-        placements, landings = self.settled.placements, []
+        placements = self.settled.placements
         untouched = bool((placements < 0).all() and self.open.all()) and not self.odds.pinned
         facing = self._shown(self._free_cells())[2]
-        clusters = assemble(self.seams, placements < 0, facing, self.grid, confirmed, tick)
+        clusters = assemble(self.seams, placements < 0, facing, self.grid, self.confirmed, tick)
+        return clusters, self._land_each(clusters, any_way_up and untouched, tick)
+
+    def _land_each(self, clusters: Clusters, any_way_up: bool, tick: Tick) -> list[Landing]:
+        placements, landings = self.settled.placements, []
         for number, pieces in enumerate(clusters.members()):
             tick(1)
-            landing = land(clusters, pieces, self._ratios, self.grid, any_way_up and untouched and number == 0)
+            landing = land(clusters, pieces, self._ratios, self.grid, any_way_up and number == 0)
             if landing.best < LANDED:
                 landings.append(landing)
                 continue
@@ -109,7 +121,10 @@ class Growth:
             sure = (chances > SURE[-1]) & np.isin(laid // 4, self._free_cells()) & ~self.odds.rules_out(pieces, laid)
             placements[pieces[sure]] = laid[sure]
             self.settled.chances[pieces[sure]], self.settled.grown[pieces[sure]] = chances[sure], True
-        return clusters, landings
+        return landings
+
+    def _joined_in_doubt(self) -> np.ndarray:
+        return self.confirmed[(self.settled.placements[self.confirmed] < 0).all(1)]
 
     def has_place(self, clusters: Clusters, landing: Landing) -> bool:
         """Whether this cluster, which has landed on some other board, more likely than not has a place on this one."""
@@ -133,6 +148,8 @@ class Growth:
     def grow(self, vouched: np.ndarray, footholds: list[int], tick: Tick, rounds: float = np.inf) -> Doubts:
         """`vouched` pieces are never taken up again. Seams also count around the cells in `footholds`."""
         start, kept = max((self.settled.placements < 0).sum(), 1), vouched.copy()
+        if len(joined := self._joined_in_doubt()):
+            self._land_each(blocks(self.seams, joined, lambda _: tick(0)), False, lambda _: tick(0))
         while True:
             tick(1 - min((self.settled.placements < 0).sum() / start, 1))
             known = self._holders()[:-1] >= 0
@@ -140,6 +157,8 @@ class Growth:
             band = cv2.dilate(known.reshape(self.grid).astype(np.uint8), _CROSS, iterations=BAND)
             doubts, alone = self._believe(band.ravel() > 0)
             best = doubts.chances.max((1, 2), initial=0)
+            # A block lands whole or not at all. One piece that is sure of itself would drag the others along unheard.
+            best[np.isin(doubts.pieces, self._joined_in_doubt())] = 0
             # Settling goes by levels, the lower only when too few are left at the higher to make headway.
             sure = next((sure for sure in SURE if (best > sure).sum() > len(best) // 50), SURE[-1])
             if (best > sure).any():
@@ -280,21 +299,23 @@ def settle(evidence: Evidence, tick: Tick) -> tuple[Settled, np.ndarray]:
         np.zeros(count, bool),
         np.zeros((0, 2), int),
     )
-    growth = Growth(odds, ratios, built.open, Settled.none(count), built.sides)
+    growth = Growth(odds, ratios, built.open, Settled.none(count), built.sides, evidence.joined)
     if evidence.grid_known:
         # Print first and clusters next, since growth is slow over much sky and can slide where a cluster does not.
         # The built sides wait, as a part that is not joined to the frame may lie a cell from where it belongs.
-        unbuilt = Growth(odds, ratios, np.ones_like(built.open), growth.settled, np.full_like(built.sides, -1))
+        unbuilt = Growth(
+            odds, ratios, np.ones_like(built.open), growth.settled, np.full_like(built.sides, -1), evidence.joined
+        )
         if evidence.has_picture:
             unbuilt.grow(nobody, [], tick, rounds=FIRST_ROUNDS)
         growth.seen_seams = unbuilt.seen_seams
-        first, unlanded = growth.land(unjoined, not evidence.has_picture, tick)
+        first, unlanded = growth.land(not evidence.has_picture, tick)
         for landing in () if built.open.all() else unlanded:
             if landing.best < NO_ROOM and len(landing.pieces) >= TELLING_CLUSTER and unbuilt.has_place(first, landing):
                 raise GapsMisreadError
         growth.grow(nobody, [], tick)
         growth.reconsider()
-        clusters = growth.solve(nobody, [], unjoined, not evidence.has_picture, tick).clusters
+        clusters = growth.solve(nobody, [], not evidence.has_picture, tick).clusters
     else:
         clusters = only_joined(ratios, count, unjoined, tick).clusters
     return growth.settled, clusters.made.sides[clusters.made.chances > TEACHING] if clusters else unjoined

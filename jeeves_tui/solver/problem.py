@@ -99,7 +99,10 @@ class PieceEvidence:
         # Sightings of one piece were rivals until now, and close-ups have had no turn yet.
         self.guesses = evidence.settled[leads]
         odds = CellOdds(self.packed, self.frames, evidence.grid)
-        growth = Growth(odds, self.seams, evidence.built_sides.open, self.guesses, self.built_sides)
+        numbers = np.full(count, -1)
+        numbers[leads] = np.arange(len(leads))
+        joined = numbers[evidence.joined[np.isin(evidence.joined, leads).all(1)]]
+        growth = Growth(odds, self.seams, evidence.built_sides.open, self.guesses, self.built_sides, joined)
         if evidence.grid_known:
             growth.grow(np.zeros(len(leads), bool), [], unticked)
         self.seen_seams = growth.seen_seams
@@ -203,7 +206,7 @@ class Problem:
             piece: int(self.cells[piece]) for piece in np.flatnonzero(self.placed & (settled.placements < 0)).tolist()
         }
         odds = CellOdds(self.packed, self.by_piece.frames, self.grid, self.rejected, self.gaps, pinned)
-        growth = Growth(odds, self.seams, self.open.reshape(self.grid), settled, self._built_sides())
+        growth = Growth(odds, self.seams, self.open.reshape(self.grid), settled, self._built_sides(), self.confirmed)
         if not self.facts.joins:
             met, ratios = self.by_piece.seen_seams
             growth.seen_seams = met.copy(), ratios.copy()

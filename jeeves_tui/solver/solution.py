@@ -39,7 +39,7 @@ class Solution:
     def _solve(self, growth: Growth, tick: Tick) -> Doubts:
         problem = self.problem
         if problem.by_piece.evidence.grid_known:
-            doubts = growth.solve(problem.placed, list(problem.gaps), problem.confirmed, problem.any_way_up, tick)
+            doubts = growth.solve(problem.placed, list(problem.gaps), problem.any_way_up, tick)
         else:
             doubts = only_joined(problem.seams, len(problem.placed), problem.confirmed, tick)
         # A placed piece whose turn is still in doubt lies as it fits best.
