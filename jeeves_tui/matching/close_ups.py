@@ -100,6 +100,7 @@ def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_
     built_sides = replace(
         evidence.built_sides, sides=evidence.built_sides.sides + 4 * len(odds) * (evidence.built_sides.sides >= 0)
     )
+    sides = Sides(everything, photo_numbers(features), built_sides)
     return replace(
         evidence,
         odds=np.concatenate([evidence.odds, odds]),
@@ -108,7 +109,8 @@ def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_
         tilts=everything.tilts,
         misfits=everything.misfits,
         inner=everything.inner,
-        seams=with_newcomers(evidence.seams, Sides(everything, photo_numbers(features), built_sides)),
+        joined=sides.joined,
+        seams=with_newcomers(evidence.seams, sides),
         built_sides=built_sides,
         settled=settled,
         mirrored=mirrored,

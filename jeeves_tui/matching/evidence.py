@@ -23,7 +23,7 @@ from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
 
-EDITION = 19  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
+EDITION = 20  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 ABOUT_ALL = 0.97  # plain pieces for each cell
 SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled
@@ -59,6 +59,7 @@ class Evidence:
     tilts: np.ndarray  # these three as in PieceFeatures
     misfits: np.ndarray
     inner: np.ndarray
+    joined: np.ndarray  # as in Sides
     seams: Seams
     built_sides: BuiltSides
     settled: Settled  # before any move
@@ -73,15 +74,6 @@ class Evidence:
     def grid(self) -> tuple[int, int]:
         rows, cols = self.built_sides.open.shape
         return rows, cols
-
-    @property
-    def joined(self) -> np.ndarray:
-        """(n, 2) sightings that are neighbours in a photographed block."""
-        sides = np.flatnonzero(self.inner)
-        pairs = np.c_[sides, self.seams.mates[sides, 0]]
-        pairs = pairs[(pairs[:, 0] < pairs[:, 1]) & np.isin(pairs[:, 1], sides)]
-        # A side whose partner was not read has sought a mate like any other.
-        return pairs[np.diff(self.inner.flat[pairs])[:, 0] == 0] // 4
 
     @property
     def has_picture(self) -> bool:
@@ -176,6 +168,7 @@ def compute_evidence(
             tilts=everything.tilts,
             misfits=everything.misfits,
             inner=everything.inner,
+            joined=sides.joined,
             built_sides=built_sides,
             settled=Settled.none(len(everything)),
             corners=np.asarray(corners, float),

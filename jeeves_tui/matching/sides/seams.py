@@ -76,6 +76,8 @@ class Sides:
         self.features, self.photos, self.built, self.loose = features, photos, built, 4 * len(features)
         self.kinds = np.append(kinds_of(features.bulges), built.kinds)
         self.partners = np.append(_partners(features.inner, photos), np.full(len(built.kinds), -1))
+        firsts = np.flatnonzero(self.partners > np.arange(len(self.partners)))
+        self.joined = np.c_[firsts, self.partners[firsts]] // 4  # (n, 2) sightings that are neighbours in a block
         # A side within a block was traced as one curve with its mate, or guessed. It teaches nothing and seeks no mate.
         self.open_kinds = self.kinds * (self.partners < 0)
         self.moves = motions(features)
