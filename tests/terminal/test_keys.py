@@ -53,10 +53,13 @@ def test_no_help_names_a_key_that_is_taken():
         assert not re.search(r"F1|Ctrl\+[PQ]|Ctrl and an arrow", str(node.HELP)), node
 
 
-@pytest.mark.parametrize("route", ["/", "c", "a", "a ctrl+o", "W", "h n", "h r", "h e", "h i", "h m n", "h c g"])
+ROUTES = ["/", "c", "a", "a ctrl+o", "W", "h n", "h r", "h e", "h i", "h m n", "h c g", ":Preview what a photo shows"]
+
+
+@pytest.mark.parametrize("route", ROUTES)
 async def test_a_text_field_leaves_every_action_a_safe_key(small_session, route):
     async with playing("Small") as player:
-        await player.press(*route.split())
+        await (player.command(route[1:]) if route.startswith(":") else player.press(*route.split()))
         screen = player.app.screen
         screen.query(Input).first().focus()
         await player.settle()
