@@ -24,7 +24,7 @@ from jeeves_tui.cli.options import (
     grid_or_count,
     needed_box,
 )
-from jeeves_tui.cli.terminal import alarm, say, say_json, warn, watching
+from jeeves_tui.cli.terminal import alarm, say, say_json, say_pieces, warn, watching
 from jeeves_tui.errors import InputError
 
 MOST_CLASSIC_PIECES = 1_000_000  # far above any puzzle, and the count only scales the pieces
@@ -86,7 +86,7 @@ def hint(
         assistant.write_listing(report, text, force)
     warn(report.notes)
     if json:
-        say_json(documents.hints(report))
+        say_pieces(documents.hints(report))
     else:
         say(tables.hints(report))
     alarm(report.warnings)
@@ -101,7 +101,7 @@ def scan(photos: Photos, json: Json = False) -> None:
         seen = assistant.scan(photos, progress)
     warn(seen.notes)
     if json:
-        say_json(documents.finds(seen.entries))
+        say_pieces(documents.finds(seen.entries))
     else:
         say(tables.finds(seen.entries))
 

@@ -22,7 +22,7 @@ from jeeves_tui.cli.options import (
     needed_box,
     open_named,
 )
-from jeeves_tui.cli.terminal import alarm, say, say_json, warn, watching
+from jeeves_tui.cli.terminal import alarm, say, say_json, say_pieces, warn, watching
 from jeeves_tui.errors import InputError, one_line
 
 commands = typer.Typer()
@@ -63,7 +63,7 @@ def show(name: Name, top: Top = 5, json: Json = False) -> None:
     with watching() as progress:
         report = assistant.report(top, progress)
     if json:
-        say_json(documents.hints(report))
+        say_pieces(documents.hints(report))
     else:
         say(tables.hints(report))
     alarm(report.warnings)

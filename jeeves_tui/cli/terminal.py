@@ -21,6 +21,14 @@ def say_json(document: object) -> None:
     print(json.dumps(document, check_circular=False), flush=True)
 
 
+def say_pieces(document: dict[str, object]) -> None:
+    """As JSON. Pydantic writes the outlines six times as fast, but refuses a file's name that is not Unicode."""
+    from pydantic import TypeAdapter
+
+    rest = (f"{json.dumps(key)}: {json.dumps(value)}, " for key, value in document.items() if key != "pieces")
+    print("{", *rest, '"pieces": ', TypeAdapter(list).dump_json(document["pieces"]).decode(), "}", sep="", flush=True)
+
+
 def warn(notes: Iterable[str]) -> None:
     for note in notes:
         print(one_line(note), file=sys.stderr)

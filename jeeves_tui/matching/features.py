@@ -9,7 +9,6 @@ from jeeves_tui.matching.patch import body_colours, squared, thumbnails, to_lab
 from jeeves_tui.vision.outline import as_complex, as_points
 from jeeves_tui.vision.pieces.shape import (
     NEXT,
-    SEAM_POINTS,
     SIDE_POINTS,
     Shape,
     inner_sides,
@@ -149,9 +148,7 @@ def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bo
         shapes = with_better_corners(shapes, rings)
         inner = inner_sides(shapes)
         sides, bends = _true_sides(rings, shapes, photo)
-    along, rim = as_points(sides_of(shapes, SEAM_POINTS)), 0 if tiles else RIM
-    squares = [squared(photo, shape, seams, rim) for shape, seams in zip(shapes, along, strict=True)]
-    patches, seams, tables = map(np.array, zip(*squares, strict=True))
+    patches, seams, tables = squared(photo, shapes, 0 if tiles else RIM)
     corners = as_complex(np.array([shape.corners for shape in shapes]))
     across = corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3]
     down = corners[:, 3] - corners[:, 0] + corners[:, 2] - corners[:, 1]

@@ -55,9 +55,22 @@ def outward(rings: np.ndarray) -> np.ndarray:
     return -1j * along / (np.abs(along) + 1e-9)
 
 
+def smoothed(curves: np.ndarray, points: float, closed: bool = True) -> np.ndarray:
+    """(curves, points, ...) real or complex values, blurred along each curve by a Gaussian of this many points."""
+    if not curves.size:
+        return curves
+    reach = int(4 * points + 0.5)
+    longer = curves.take(np.arange(-reach, curves.shape[1] + reach), 1, mode="wrap" if closed else "clip")
+    # All the curves lie end to end down one picture.
+    column = longer.reshape(longer.shape[0] * longer.shape[1], -1).view(longer.real.dtype)
+    blurred = cv2.GaussianBlur(column, (1, 2 * reach + 1), points)
+    return blurred.view(curves.dtype).reshape(longer.shape)[:, reach:-reach]
+
+
 def sample(image: np.ndarray, places: np.ndarray) -> np.ndarray:
     """The image at a two-dimensional array of complex places, which may lie between its pixels."""
-    return cv2.remap(image, as_points(places.astype(np.complex64)), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    across, down = (np.ascontiguousarray(axis, np.float32) for axis in (places.real, places.imag))
+    return cv2.remap(image, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
 
 
 def filled(outline: np.ndarray, width: int, height: int) -> np.ndarray:

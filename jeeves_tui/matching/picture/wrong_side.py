@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from jeeves_tui import science
 from jeeves_tui.matching.features import PieceFeatures, concatenated, flipped
 from jeeves_tui.matching.picture.matcher import CONVINCING, Matcher
 from jeeves_tui.matching.picture.scouting import scouts
@@ -54,14 +53,18 @@ def _strange(matcher: Matcher, pieces: np.ndarray) -> np.ndarray:
     return plain[_strangeness(matcher, plain) > STRANGE]
 
 
+def _chance(log_odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(log_odds / 2)) / 2
+
+
 def _with_likes(own: np.ndarray, tones: np.ndarray) -> np.ndarray:
     """Log odds of being face down. Where most pieces of a colour fit face up, that colour is a sky's and no back's."""
     alike = (np.linalg.norm(tones[:, None] - tones, axis=2) < ALIKE) & ~np.eye(len(tones), dtype=bool)
     usual = np.where(alike.sum(1) >= 2, SEVERAL, ALONE)
     odds = own + usual
     for _ in range(2):
-        backs = alike @ science.special.expit(odds) + OWN_WEIGHT * science.special.expit(usual)
-        odds = own + science.special.logit(backs / (alike.sum(1) + OWN_WEIGHT))
+        backs, faces = (alike @ _chance(way * odds) + OWN_WEIGHT * _chance(way * usual) for way in (1, -1))
+        odds = own + np.log(backs / faces)
     return odds
 
 

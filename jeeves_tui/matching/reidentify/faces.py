@@ -39,7 +39,7 @@ class Face:
         inside = (clean > 0.5).astype(np.uint8)
         inward, outward = (cv2.distanceTransform(side, cv2.DIST_L2, 3) for side in (inside, 1 - inside))
         depth = np.clip(inward - outward + clean - 2 * inside + 0.5, -PATCH, PATCH).astype(np.float32)
-        return cls(softened(patch), depth)
+        return cls(softened(patch[None])[0], depth)
 
     def turned(self, quarters: int) -> "Face":
         return Face(*(np.ascontiguousarray(np.rot90(one, quarters)) for one in (self.colours, self.depth)))

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from jeeves_tui import science
-
 TRIED = 6  # mates of each side
 FALSE_SHARE = 0.12  # of the loops kept
 
@@ -52,6 +50,10 @@ def believable_pairs(mates: np.ndarray, ratios: np.ndarray, pieces: int) -> np.n
 def connected(pairs: np.ndarray) -> list[np.ndarray]:
     """The groups of pieces that these (n, 2) pairs of pieces hold together."""
     pieces, numbers = np.unique(pairs, return_inverse=True)
-    links = science.sparse.coo_array((np.ones(len(pairs)), tuple(numbers.reshape(-1, 2).T)), (len(pieces),) * 2)
-    count, groups = science.sparse.csgraph.connected_components(links, directed=False)
-    return [pieces[groups == group] for group in range(count)]
+    links, groups = numbers.reshape(-1, 2), np.arange(len(pieces))
+    # Each group takes the lowest number that it is linked to, and its members follow.
+    while ((ends := groups[links])[:, 0] != ends[:, 1]).any():
+        np.minimum.at(groups, ends.max(1), ends.min(1))
+        while (groups != groups[groups]).any():
+            groups = groups[groups]
+    return [pieces[groups == group] for group in np.unique(groups)]

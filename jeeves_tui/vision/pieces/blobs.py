@@ -7,8 +7,7 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from jeeves_tui import science
-from jeeves_tui.vision.outline import POINTS, as_complex, filled, outward, sample, signed_area
+from jeeves_tui.vision.outline import POINTS, as_complex, as_points, filled, outward, sample, signed_area, smoothed
 from jeeves_tui.vision.pieces.network import Maps
 from jeeves_tui.vision.pieces.shape import Shape, read_shapes
 
@@ -81,7 +80,7 @@ def trace(face: np.ndarray, core: np.ndarray, own: np.ndarray, origin: np.ndarra
     level = cv2.copyMakeBorder(face * (own | (face < 0.5)), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     fine = cv2.resize(level, None, fx=FINER, fy=FINER, interpolation=cv2.INTER_LINEAR) > 0.42
     contour = max(cv2.findContours(fine.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
-    smooth = science.ndimage.gaussian_filter1d(contour.reshape(-1, 2).astype(float), SMOOTHING, axis=0, mode="wrap")
+    smooth = as_points(smoothed(as_complex(contour).T, SMOOTHING)[0])
     outline = smooth / FINER + (0.5 / FINER - 1.5 + origin + (window[1].start, window[0].start))
     return outline, float(np.sort(core[own])[np.count_nonzero(own) // 2])
 

@@ -10,8 +10,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from jeeves_tui import science
-from jeeves_tui.vision.outline import resampled, sample
+from jeeves_tui.vision.outline import resampled, sample, smoothed
 from jeeves_tui.vision.pieces.lattice import Lattice, Node
 from jeeves_tui.vision.pieces.shape import FLAT_WITHIN, on_chord
 
@@ -90,13 +89,13 @@ def _backtracked(totals: np.ndarray) -> np.ndarray:
     moves = np.array([0, BENDING, np.inf])[np.minimum(np.abs(each - each[:, None]), 2)]
     for before in totals[-2::-1]:
         path.append(int((before - moves[path[-1]]).argmax()))
-    return science.ndimage.gaussian_filter1d(OFFSETS[path[::-1]], 1.2, mode="nearest")
+    return smoothed(OFFSETS[None, path[::-1]], 1.2, closed=False)[0]
 
 
 def _traced(grooves: _Grooves, models: np.ndarray, start: complex, end: complex) -> tuple[np.ndarray, float, float]:
     """The cut, and its mean lead in strength over the opposite tab and over a straight line."""
     curves = start + (end - start) * models
-    normals = 1j * np.gradient(science.ndimage.gaussian_filter1d(curves, 1, mode="nearest"), axis=1)
+    normals = 1j * np.gradient(smoothed(curves, 1, closed=False), axis=1)
     normals /= np.abs(normals) + 1e-9
     darkness = grooves.darkness(curves[..., None] + normals[..., None] * SIDE * OFFSETS, normals)
     totals = _best_paths(np.stack([darkness, -darkness]))

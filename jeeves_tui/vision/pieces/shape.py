@@ -10,7 +10,6 @@ from itertools import combinations, product
 
 import numpy as np
 
-from jeeves_tui import science
 from jeeves_tui.vision.outline import POINTS, as_complex, as_points, as_rings, resampled
 
 FLAT, TAB, BLANK = 0, 1, -1
@@ -62,12 +61,20 @@ def sides_of(shapes: Sequence[Shape], points: int) -> np.ndarray:
     return _between(rings, _each(rings), at, at[:, NEXT], points)
 
 
+def _near_pairs(places: np.ndarray, reach: float) -> list[list[int]]:
+    """The pairs of complex places within reach of each other, in order."""
+    order = np.argsort(places.real)
+    spans = np.searchsorted(places.real[order], places.real[order] + reach) - np.arange(len(order))
+    first, step = np.nonzero(np.arange(1, spans.max()) < spans[:, None])
+    pairs = np.sort(order[np.c_[first, first + step + 1]])
+    return sorted(pairs[np.abs(places[pairs[:, 0]] - places[pairs[:, 1]]) <= reach].tolist())
+
+
 def inner_sides(shapes: Sequence[Shape]) -> np.ndarray:
     """(shapes, 4): a tab and the blank that it lies in share a number from 1, and every other side has 0."""
     sides, kinds = np.concatenate(sides_of(shapes, SIDE_POINTS)), np.concatenate([shape.kinds for shape in shapes])
     size, numbers = np.median([shape.size for shape in shapes]), np.zeros(len(sides), np.int32)
-    near = science.spatial.KDTree(as_points(sides.mean(1))).query_pairs(3 * COINCIDING * size)
-    for one, other in sorted(near):
+    for one, other in _near_pairs(sides.mean(1), 3 * COINCIDING * size):
         apart = np.abs(sides[one][:, None] - sides[other]).min(1).mean()
         if kinds[one] * kinds[other] < 0 and apart < COINCIDING * size and not numbers[[one, other]].any():
             numbers[[one, other]] = numbers.max() + 1

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from jeeves_tui import science
 from jeeves_tui.vision.outline import filled, signed_area
 from jeeves_tui.vision.pieces.blobs import trace
 
@@ -65,7 +64,10 @@ def colour_bins(image: np.ndarray) -> np.ndarray:
 def colour_shares(bins: np.ndarray) -> np.ndarray:
     """For each bin, about how large a share of these pixels it has."""
     shares = np.bincount(bins, minlength=LEVELS**3).astype(np.float32) / max(len(bins), 1)
-    return science.ndimage.gaussian_filter(shares.reshape((LEVELS,) * 3), 0.6).ravel()
+    cube = shares.reshape((LEVELS,) * 3)
+    # OpenCV blurs two axes, and takes the third for channels.
+    cube = cv2.GaussianBlur(cube, (5, 5), 0.6, borderType=cv2.BORDER_REFLECT)
+    return cv2.GaussianBlur(cube.reshape(-1, LEVELS), (5, 1), 0.6, borderType=cv2.BORDER_REFLECT).ravel()
 
 
 def _colour_odds(bins: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> np.ndarray:

@@ -9,8 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from jeeves_tui import science
-from jeeves_tui.vision.outline import as_complex, as_points, outward, resampled, sample
+from jeeves_tui.vision.outline import as_complex, as_points, outward, resampled, sample, smoothed
 from jeeves_tui.vision.pieces.shape import NEXT, SIDE_POINTS, Shape, fine_misfit, read_shapes
 from jeeves_tui.vision.pixels import resized
 
@@ -26,12 +25,7 @@ FURTHEST_CORNER = 0.09  # sides by which the meeting of two shoulders may lie of
 ODD = 6.0  # misfit from which a piece's corners are read again
 ANOTHER_CORNER = 0.15  # sides between two readings of a corner, from which they differ
 LEAD = 2.0  # misfit by which other corners must fit the fine outline better: its noise can look like a corner
-AT_ONCE = 100  # outlines: OpenCV takes at most 32,767 rows
-
-
-def _along(values: np.ndarray, points: float) -> np.ndarray:
-    """Smoothed along each outline."""
-    return science.ndimage.gaussian_filter1d(values, points, axis=1, mode="wrap")
+AT_ONCE = 16  # outlines, sized to stay in the processor's cache
 
 
 def _evenly(rings: np.ndarray) -> np.ndarray:
@@ -39,21 +33,21 @@ def _evenly(rings: np.ndarray) -> np.ndarray:
 
 
 def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.ndarray:
-    across, steps = outward(_along(rings, 1.5)) * reach, np.linspace(-1, 1, ACROSS, dtype=np.float32)
-    places = rings[..., None] + across[..., None] * steps
-    colours = sample(photo, places.reshape(-1, ACROSS)).reshape(*places.shape, 3).astype(np.float32)
+    across, steps = outward(smoothed(rings, 1.5)) * reach, np.linspace(-1, 1, ACROSS, dtype=np.float32)
+    places = rings.astype(np.complex64)[..., None] + across.astype(np.complex64)[..., None] * steps
+    colours = sample(photo, places.reshape(len(rings), -1)).reshape(*places.shape, 3).astype(np.float32)
     end = (np.arange(ACROSS) < 3).astype(np.float32) / 3
     own = end @ colours
-    contrast = _along(end[::-1] @ colours - own, 2)
+    contrast = smoothed(end[::-1] @ colours - own, 2)
     size = np.linalg.norm(contrast, axis=2)
     apart = (colours @ (contrast / (size[..., None] + 1e-3))[..., None])[..., 0]
     # A shadow can lie towards the piece's colour from the table's. With no print, any other colour is past the edge.
     plain = np.percentile(np.linalg.norm(own - np.median(own, 1, keepdims=True), axis=2), 90, 1) < EVEN
-    apart[plain] = np.linalg.norm(colours[plain] - _along(own[plain], 1)[:, :, None], axis=3)
-    slopes = _along(np.maximum(apart[..., 2:] - apart[..., :-2], 0), 0.7) * (1 - 0.6 * steps[1:-1] ** 2)
+    apart[plain] = np.linalg.norm(colours[plain] - smoothed(own[plain], 1)[:, :, None], axis=3)
+    slopes = smoothed(np.maximum(apart[..., 2:] - apart[..., :-2], 0), 0.7) * (1 - 0.6 * steps[1:-1] ** 2)
     weights = np.square(np.square(slopes)) + np.float32(1e-6)
     shift, trust = weights @ steps[1:-1] / weights.sum(2), size**2 / (size**2 + FAINT**2)
-    return rings + across * _along(shift * trust, 0.7)
+    return rings + across * smoothed(shift * trust, 0.7)
 
 
 def trace_finely(photo: np.ndarray, shapes: Sequence[Shape], kept: np.ndarray | bool = False) -> np.ndarray:
