@@ -56,15 +56,14 @@ def outward(rings: np.ndarray) -> np.ndarray:
 
 
 def smoothed(curves: np.ndarray, points: float, closed: bool = True) -> np.ndarray:
-    """(curves, points, ...) real or complex values, blurred along each curve by a Gaussian of this many points."""
+    """Real or complex values, blurred along the last axis by a Gaussian of this many points."""
     if not curves.size:
         return curves
-    reach = int(4 * points + 0.5)
-    longer = curves.take(np.arange(-reach, curves.shape[1] + reach), 1, mode="wrap" if closed else "clip")
-    # All the curves lie end to end down one picture.
-    column = longer.reshape(longer.shape[0] * longer.shape[1], -1).view(longer.real.dtype)
-    blurred = cv2.GaussianBlur(column, (1, 2 * reach + 1), points)
-    return blurred.view(curves.dtype).reshape(longer.shape)[:, reach:-reach]
+    reach, count = int(4 * points + 0.5), curves.shape[-1]
+    rows = np.ascontiguousarray(curves).reshape(-1, count, 1).view(curves.real.dtype)
+    longer = cv2.copyMakeBorder(rows, 0, 0, reach, reach, cv2.BORDER_WRAP if closed else cv2.BORDER_REPLICATE)
+    blurred = cv2.GaussianBlur(longer, (2 * reach + 1, 1), points).view(curves.dtype)
+    return blurred[:, reach:-reach].reshape(curves.shape)
 
 
 def sample(image: np.ndarray, places: np.ndarray) -> np.ndarray:

@@ -15,6 +15,7 @@ EVERYWHERE = STEPS // 2  # the reach at which the shifts of neighbouring cells m
 HOMING = 0.15  # correlation that a shift must gain for each cell that it strays, or a plain piece would wander
 GRAIN = 1.0  # variance in L that is mere noise
 PLACES_AT_ONCE, PIECES_AT_ONCE = 1000, 48  # sized to stay in the processor's cache
+COVERS = 24  # shapes that mix to any piece's outline, to within what a hasty look can see
 UNIT = np.float32(1 / 256)  # of log odds, as they are kept
 
 # What the coarse look is worth, in log odds. It only shortlists, and ranks the cells that get no closer look.
@@ -60,12 +61,23 @@ def _stencils(patches: np.ndarray, hasty: bool) -> tuple[np.ndarray, np.ndarray,
     return _turns(lightness * masks / spreads), _turns(covers), np.repeat(spreads.ravel(), 4)
 
 
+def _usual_covers(covers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(covers, COVERS) and (COVERS, pixels), whose product is about the covers: their mean and principal components."""
+    mean = covers.mean(0)
+    components = np.linalg.eigh((covers - mean).T @ (covers - mean))[1][:, 1 - COVERS :]
+    return np.c_[np.ones(len(covers), np.float32), (covers - mean) @ components], np.vstack([mean, components.T])
+
+
 def sweep(lid: Lid, patches: np.ndarray, reach: int, tick: Tick, hasty: bool = False) -> Sweep:
     """Masked correlation of lightness, at every shift up to `reach` pixels each way.
 
     If `hasty`, it takes every other shift, or each way if it looks everywhere, and the pattern at half the size.
     """
     prepared = in_batches(lambda some: _stencils(patches[some], hasty), np.arange(len(patches)), PIECES_AT_ONCE)
+    if hasty:
+        mixes, usual = _usual_covers(np.concatenate([covers for _, covers, _ in prepared]))
+        parts = np.split(mixes, range(4 * PIECES_AT_ONCE, len(mixes), 4 * PIECES_AT_ONCE))
+        prepared = [(stencils, part, spreads) for (stencils, _, spreads), part in zip(prepared, parts, strict=True)]
     down, across = (axis.ravel() for axis in np.mgrid[-reach : reach + 1, -reach : reach + 1])
     near = np.hypot(down, across) <= reach + 0.3 if reach < EVERYWHERE else np.maximum(down, across) < reach
     if hasty:
@@ -87,11 +99,11 @@ def sweep(lid: Lid, patches: np.ndarray, reach: int, tick: Tick, hasty: bool = F
     def compare(cells: np.ndarray) -> None:
         where = (down[:, None] + tops[cells]).ravel(), (across[:, None] + lefts[cells]).ravel()
         means, squares, *sharp = (view[where].reshape(len(where[0]), -1) for view in views)
-        seen = means if hasty else sharp[0]
+        seen, means, squares = (means, means @ usual.T, squares @ usual.T) if hasty else (*sharp, means, squares)
         for number, (stencils, covers, spreads) in enumerate(prepared):
             mean, spread, alike = means @ covers.T, squares @ covers.T, seen @ stencils.T
             spread -= np.square(mean, out=mean)
-            alike /= np.sqrt(spread, out=spread)
+            alike /= np.sqrt(np.maximum(spread, GRAIN, out=spread), out=spread)
             alike = alike.reshape(len(down), len(cells), -1)
             alike -= handicaps
             top = alike.max(0)

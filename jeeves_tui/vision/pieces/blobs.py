@@ -10,6 +10,7 @@ import numpy as np
 from jeeves_tui.vision.outline import POINTS, as_complex, as_points, filled, outward, sample, signed_area, smoothed
 from jeeves_tui.vision.pieces.network import Maps
 from jeeves_tui.vision.pieces.shape import Shape, read_shapes
+from jeeves_tui.vision.pixels import components
 
 FINER = 3  # outlines are traced on maps enlarged this many times, for a precision finer than a pixel
 CLEAN = 9.0  # misfit under which a blob is a whole piece and needs no second look
@@ -80,7 +81,7 @@ def trace(face: np.ndarray, core: np.ndarray, own: np.ndarray, origin: np.ndarra
     level = cv2.copyMakeBorder(face * (own | (face < 0.5)), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     fine = cv2.resize(level, None, fx=FINER, fy=FINER, interpolation=cv2.INTER_LINEAR) > 0.42
     contour = max(cv2.findContours(fine.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
-    smooth = as_points(smoothed(as_complex(contour).T, SMOOTHING)[0])
+    smooth = as_points(smoothed(as_complex(contour[:, 0]), SMOOTHING))
     outline = smooth / FINER + (0.5 / FINER - 1.5 + origin + (window[1].start, window[0].start))
     return outline, float(np.sort(core[own])[np.count_nonzero(own) // 2])
 
@@ -139,13 +140,14 @@ def _unclumped(blob: Blob, face: np.ndarray, core: np.ndarray, origin: np.ndarra
 def _patches(maps: Maps, least: float) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
     """Each connected patch of loose face, largest first: its face and core maps, own pixels and origin."""
     loose = (maps.face > 0.5) & (maps.built < 0.5 + maps.core)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(loose.view(np.uint8), connectivity=4)
-    for number in np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable") + 1:
-        x, y, width, height, area = stats[number]
+    labels, measures = components(loose)
+    for number in np.argsort(-measures[1:, -1], kind="stable").tolist():
+        left, top, right, bottom, area = measures[number + 1].tolist()
         if area < least:
             return
-        window = np.s_[max(y - 2, 0) : y + height + 2, max(x - 2, 0) : x + width + 2]
-        yield maps.face[window], maps.core[window], labels[window] == number, np.array([max(x - 2, 0), max(y - 2, 0)])
+        origin = np.array([max(left - 2, 0), max(top - 2, 0)])
+        window = np.s_[origin[1] : bottom + 2, origin[0] : right + 2]
+        yield maps.face[window], maps.core[window], labels[window] == number + 1, origin
 
 
 def find_blobs(maps: Maps, side: float) -> list[Blob]:

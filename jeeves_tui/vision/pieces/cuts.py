@@ -89,7 +89,7 @@ def _backtracked(totals: np.ndarray) -> np.ndarray:
     moves = np.array([0, BENDING, np.inf])[np.minimum(np.abs(each - each[:, None]), 2)]
     for before in totals[-2::-1]:
         path.append(int((before - moves[path[-1]]).argmax()))
-    return smoothed(OFFSETS[None, path[::-1]], 1.2, closed=False)[0]
+    return smoothed(OFFSETS[path[::-1]], 1.2, closed=False)
 
 
 def _traced(grooves: _Grooves, models: np.ndarray, start: complex, end: complex) -> tuple[np.ndarray, float, float]:

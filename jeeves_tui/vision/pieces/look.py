@@ -8,7 +8,7 @@ from jeeves_tui.progress import Progress
 from jeeves_tui.vision.pieces.blobs import CLEAN, PLAINLY_A_PIECE, Blob, find_blobs, sample_blobs
 from jeeves_tui.vision.pieces.blocks import block_side, may_be_block
 from jeeves_tui.vision.pieces.network import READABLE, Maps, look_again, read_maps
-from jeeves_tui.vision.pixels import resized
+from jeeves_tui.vision.pixels import quickly_resized, resized
 
 GLANCES = (128, 288, 648, 1458, 2900)  # pixels along the photo: one of these shows any piece at a readable size
 ALWAYS_TO = 648  # a coarser glance alone may take a mat or a lamp for one large piece
@@ -30,9 +30,10 @@ FEW = 3  # clean pieces, under which a block may have passed for one
 
 def _side_in_crowd(halfway: np.ndarray) -> float | None:
     """The side of the pieces as a share of the photo's length, if its middle is full of clean ones."""
-    glance = resized(halfway, ALWAYS_TO / max(halfway.shape[:2]))
-    top, left = (max(size - MIDDLE, 0) // 2 for size in glance.shape[:2])
-    maps = read_maps(glance[top : top + MIDDLE, left : left + MIDDLE], mirror=False)
+    scale = ALWAYS_TO / max(halfway.shape[:2])
+    middle = 4 * max(int(MIDDLE / scale / 4), 1)  # so that it halves evenly
+    top, left = (max(size - middle, 0) // 2 for size in halfway.shape[:2])
+    maps = read_maps(resized(halfway[top : top + middle, left : left + middle], scale), mirror=False)
     blobs, _ = sample_blobs(maps, 70, most=3 * CROWD)
     sides = np.array([one.shape.size for one in blobs if one.tabs > 2 and one.likeness > PLAINLY_A_PIECE[-2]])
     if len(sides) < CROWD or (maps.built > 0.5).mean() > UNEXPLAINED * (maps.face > 0.5).mean():
@@ -104,7 +105,7 @@ class Look:
 def _look(photo: np.ndarray, side: float, progress: Progress, quick: bool = False) -> Look:
     progress("Tracing the pieces", 0.5)
     scale = min((QUICK_SIDE if quick else BEST_SIDE) / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
-    image = resized(photo, scale)
+    image = (quickly_resized if quick else resized)(photo, scale)
     maps = read_maps(image)
     return Look(image, side * scale, maps, find_blobs(maps, side * scale), quick)
 

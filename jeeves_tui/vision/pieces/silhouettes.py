@@ -12,6 +12,7 @@ import numpy as np
 
 from jeeves_tui.vision.outline import filled, signed_area
 from jeeves_tui.vision.pieces.blobs import trace
+from jeeves_tui.vision.pixels import components
 
 SURELY_FACE = 0.7  # chance: at a half, the spill runs from one block to the next
 MARGIN = 1.6  # sides around a patch: room for a piece that the network missed, and for table beyond it
@@ -42,13 +43,13 @@ class Patch:
 
 def patches(face: np.ndarray, side: float, least: float, most: float) -> Iterator[Patch]:
     """Those of `least` to `most` pixels in area that keep clear of the photo's edge, largest first."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((face > SURELY_FACE).view(np.uint8), connectivity=4)
-    areas, margin = stats[1:, cv2.CC_STAT_AREA], round(MARGIN * side)
+    labels, measures = components(face > SURELY_FACE)
+    areas, margin = measures[1:, -1], round(MARGIN * side)
     sized = np.flatnonzero((areas > least) & (areas < most))
-    for number in sized[np.argsort(-areas[sized], kind="stable")] + 1:
-        x, y, width, height, _ = stats[number]
-        if x and y and x + width < face.shape[1] and y + height < face.shape[0]:
-            window = np.s_[max(y - margin, 0) : y + height + margin, max(x - margin, 0) : x + width + margin]
+    for number in (sized[np.argsort(-areas[sized], kind="stable")] + 1).tolist():
+        left, top, right, bottom, _ = measures[number].tolist()
+        if left and top and right < face.shape[1] and bottom < face.shape[0]:
+            window = np.s_[max(top - margin, 0) : bottom + margin, max(left - margin, 0) : right + margin]
             yield Patch(window, labels[window] == number)
 
 

@@ -7,6 +7,7 @@ across the outline to where the piece's colour there turns fastest into the tabl
 from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from jeeves_tui.vision.outline import as_complex, as_points, outward, resampled, sample, smoothed
@@ -32,21 +33,25 @@ def _evenly(rings: np.ndarray) -> np.ndarray:
     return resampled(list(np.hstack([rings, rings[:, :1]])), POINTS + 1)[:, :-1]
 
 
+def _lengths(colours: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.square(colours).sum(0))
+
+
 def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.ndarray:
-    across, steps = outward(smoothed(rings, 1.5)) * reach, np.linspace(-1, 1, ACROSS, dtype=np.float32)
-    places = rings.astype(np.complex64)[..., None] + across.astype(np.complex64)[..., None] * steps
-    colours = sample(photo, places.reshape(len(rings), -1)).reshape(*places.shape, 3).astype(np.float32)
-    end = (np.arange(ACROSS) < 3).astype(np.float32) / 3
-    own = end @ colours
-    contrast = smoothed(end[::-1] @ colours - own, 2)
-    size = np.linalg.norm(contrast, axis=2)
-    apart = (colours @ (contrast / (size[..., None] + 1e-3))[..., None])[..., 0]
+    """Arrays run over red, green and blue, then across the outline, then over the rings and their points."""
+    across, steps = outward(smoothed(rings, 1.5)) * reach, np.linspace(-1, 1, ACROSS, dtype=np.float32)[:, None, None]
+    places = rings.astype(np.complex64) + across.astype(np.complex64) * steps
+    colours = np.array(cv2.split(sample(photo, places.reshape(-1, POINTS))), np.float32).reshape(3, *places.shape)
+    own = colours[:, :3].mean(1)
+    contrast = smoothed(colours[:, -3:].mean(1) - own, 2)
+    size = _lengths(contrast)
+    apart = np.einsum("carp,crp->arp", colours, contrast / (size + 1e-3))
     # A shadow can lie towards the piece's colour from the table's. With no print, any other colour is past the edge.
-    plain = np.percentile(np.linalg.norm(own - np.median(own, 1, keepdims=True), axis=2), 90, 1) < EVEN
-    apart[plain] = np.linalg.norm(colours[plain] - smoothed(own[plain], 1)[:, :, None], axis=3)
-    slopes = smoothed(np.maximum(apart[..., 2:] - apart[..., :-2], 0), 0.7) * (1 - 0.6 * steps[1:-1] ** 2)
+    plain = np.percentile(_lengths(own - np.median(own, 2, keepdims=True)), 90, 1) < EVEN
+    apart[:, plain] = _lengths(colours[:, :, plain] - smoothed(own[:, None, plain], 1))
+    slopes = smoothed(np.maximum(apart[2:] - apart[:-2], 0), 0.7) * (1 - 0.6 * steps[1:-1] ** 2)
     weights = np.square(np.square(slopes)) + np.float32(1e-6)
-    shift, trust = weights @ steps[1:-1] / weights.sum(2), size**2 / (size**2 + FAINT**2)
+    shift, trust = (weights * steps[1:-1]).sum(0) / weights.sum(0), size**2 / (size**2 + FAINT**2)
     return rings + across * smoothed(shift * trust, 0.7)
 
 
