@@ -9,6 +9,7 @@ from training.surfaces import artwork, clouds, colour, noise, tint
 from training.tables import cluttered_table, skin, table_top
 
 SIZE = 160  # pixels a side
+CROP = 128  # pixels a side, of the part of a scene that the network is shown
 DRAWN = 2 * SIZE  # drawn twice as large, so that rims can be thinner than a pixel
 BUILT_FROM = 4  # pieces: a joined block of this many is part of the built puzzle
 

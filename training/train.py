@@ -13,10 +13,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.scenes import SIZE, paint_scenes, photographed
+from training.scenes import CROP, SIZE, paint_scenes, photographed
 
 WIDTHS = (16, 32, 48, 80)  # channels at 1/2, 1/4, 1/8 and 1/16 size: about 5,500 multiplications a pixel
-BATCH, CROP = 10, 128
+BATCH = 10
 BUNDLE = 250  # scenes painted at a time
 FIRST_BUNDLES = 10
 STEPS_A_BUNDLE = 600  # new scenes keep arriving, so that none is learnt by heart

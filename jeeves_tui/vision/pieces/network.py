@@ -12,18 +12,21 @@ from jeeves_tui.vision.pixels import resized, with_overlap
 READABLE = (13, 100)  # pixels a side, between which the network knows a piece
 STRIDE = 16  # pixels: the network halves the picture four times
 
-_LEVELS = (np.sqrt(np.arange(256) / 255) * 2 - 1).astype(np.float32)
-_threads = threading.local()  # a network keeps its working memory, which so ends with the thread that read the photos
-
-
 STRIP = 1536  # rows read at a time, to bound memory
 OVERLAP = 96  # rows that a strip shares with the next; the network sees about this far
 OTHER_ZOOMS = (0.6, 1.25)
 SMALL = 250_000  # pixels, under which a second, mirrored look costs no noticeable time
 
+VNNI = 23, 28  # OpenCV's numbers for AVX512-VNNI and AVX-VNNI, the instructions for sums of eight-bit products
+# Rounded to eight bits, the network takes 0.6 of the time with those instructions, and 1.7 without.
+WEIGHTS = "finder-8-bit.onnx" if any(map(cv2.checkHardwareSupport, VNNI)) else "finder.onnx"
+
+_LEVELS = (np.sqrt(np.arange(256) / 255) * 2 - 1).astype(np.float32)
+_threads = threading.local()  # a network keeps its working memory, which so ends with the thread that read the photos
+
 
 def _loaded() -> cv2.dnn.Net:
-    weights = (resources.files("jeeves_tui.vision.pieces") / "finder.onnx").read_bytes()
+    weights = (resources.files("jeeves_tui.vision.pieces") / WEIGHTS).read_bytes()
     return cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
 
 
