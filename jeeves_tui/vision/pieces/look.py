@@ -34,9 +34,10 @@ def _side_in_crowd(halfway: np.ndarray) -> float | None:
     middle = 4 * max(int(MIDDLE / scale / 4), 1)  # so that it halves evenly
     top, left = (max(size - middle, 0) // 2 for size in halfway.shape[:2])
     maps = read_maps(resized(halfway[top : top + middle, left : left + middle], scale), mirror=False)
-    blobs, _ = sample_blobs(maps, 70, most=3 * CROWD)
+    blobs, count = sample_blobs(maps, 70, most=3 * CROWD)
     sides = np.array([one.shape.size for one in blobs if one.tabs > 2 and one.likeness > PLAINLY_A_PIECE[-2]])
-    if len(sides) < CROWD or (maps.built > 0.5).mean() > UNEXPLAINED * (maps.face > 0.5).mean():
+    crowd = len(sides) * count / max(len(blobs), 1)
+    if crowd < CROWD or (maps.built > 0.5).mean() > UNEXPLAINED * (maps.face > 0.5).mean():
         return None
     return float(np.median(sides)) / ALWAYS_TO
 
