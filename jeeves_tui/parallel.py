@@ -4,8 +4,9 @@ The batches, and so the results, are the same on any machine.
 """
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from functools import cache, partial
 from threading import Event
 from typing import TypeVar
@@ -54,6 +55,22 @@ def in_batches(
         return results
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def meanwhile(work: Callable[[Progress], Result]) -> Iterator[Future[Result]]:
+    """The work goes on unwatched in another thread, and is stopped when the block ends."""
+    giving_up = Event()
+
+    def report(doing: str, done: float) -> None:
+        if giving_up.is_set():
+            raise Stopped
+
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            yield pool.submit(work, report)
+        finally:
+            giving_up.set()
 
 
 def each_photo(photos: Sequence[Photo], work: Callable[[Photo, Progress], Result], progress: Progress) -> list[Result]:

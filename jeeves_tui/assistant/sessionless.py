@@ -28,10 +28,10 @@ from jeeves_tui.errors import InputError
 from jeeves_tui.hint import Hint
 from jeeves_tui.matching import classic
 from jeeves_tui.matching.classic import listing
-from jeeves_tui.matching.evidence import Box, compute_evidence
+from jeeves_tui.matching.evidence import Box, Evidence, compute_evidence
 from jeeves_tui.matching.features import PieceFeatures, describe_pieces
 from jeeves_tui.matching.reidentify.repeats import find_repeats
-from jeeves_tui.parallel import each_photo
+from jeeves_tui.parallel import each_photo, meanwhile
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.events import FindGrid
 from jeeves_tui.session.grid import Cell, Corners, Grid
@@ -105,9 +105,14 @@ def ask_without_box(photos: Sequence[Path], grid: Grid | int, top: int, progress
 
 def _solve(bare: State, box: Box | None, seen: Scan[PieceFeatures], top: int, progress: Progress) -> Report:
     sightings, tiles = [parse_id(entry.id) for entry in seen.entries], seen.studies[0].are_tiles
-    groups = {number: [number] for number in range(len(sightings))}
-    if not tiles:
-        for first, again in find_repeats([], [], seen.studies, stretch(progress, 0, 0.1)):
+
+    def evidence_for(state: State, progress: Progress) -> Evidence:
+        return compute_evidence(box, state.grid, seen.studies, settle, progress, grid_known=state.grid_known)
+
+    groups, share = {number: [number] for number in range(len(sightings))}, 0.55 if bare.count else 1
+    with meanwhile(partial(find_repeats, [], [], [] if tiles else seen.studies)) as repeats:
+        evidence = evidence_for(bare, stretch(progress, 0, 0.8 * share))
+        for first, again in repeats.result():
             groups[first] += groups.pop(again)
     pieces = {sightings[first].id: Piece(tuple(sightings[n] for n in group)) for first, group in groups.items()}
     numbers, ids = {one: number for number, group in enumerate(groups.values()) for one in group}, list(pieces)
@@ -116,17 +121,16 @@ def _solve(bare: State, box: Box | None, seen: Scan[PieceFeatures], top: int, pr
     facts = Facts([PieceFacts(tuple(group)) for group in groups.values()], joins=joins)
     tried = {(ids[one], ids[other]): True for one, other in joins}
 
-    def advise(state: State, progress: Progress) -> Advice:
-        matching = stretch(progress, 0, 0.8)
-        evidence = compute_evidence(box, state.grid, seen.studies, settle, matching, grid_known=state.grid_known)
-        solution = Solution(PieceEvidence(evidence, facts.pieces), facts, stretch(progress, 0.8, 1))
+    def advise(state: State, evidence: Evidence, progress: Progress) -> Advice:
+        solution = Solution(PieceEvidence(evidence, facts.pieces), facts, progress)
         return advice_from(state, solution, top, HintMaker())
 
-    advice = advise(replace(bare, pieces=pieces, tried=tried), stretch(progress, 0.1, 0.55 if bare.count else 1))
+    advice = advise(replace(bare, pieces=pieces, tried=tried), evidence, stretch(progress, 0.8 * share, share))
     grids: list[Grid] = []
     while (grid := shown_grid(advice)) and grid not in grids and len(grids) < MOST_GUESSES:
         part = stretch(progress, 1 - 0.45 / 2 ** len(grids), 1 - 0.225 / 2 ** len(grids))
-        advice = advise(play(advice.state, [FindGrid(grid=grid)]), part)
+        state = play(advice.state, [FindGrid(grid=grid)])
+        advice = advise(state, evidence_for(state, stretch(part, 0, 0.8)), stretch(part, 0.8, 1))
         grids.append(grid)
     outlines = {one: entry.sightings[0][1] for one, entry in zip(sightings, seen.entries, strict=True)}
     report = report_on(advice, outlines.__getitem__, seen.notes)
