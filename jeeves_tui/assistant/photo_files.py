@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +29,7 @@ class Outlined:
     joins: Sequence[tuple[int, int]] = ()  # the outlines that interlock, the lower index first
     left_out: Sequence[np.ndarray] = ()  # outlines, in the photo's pixels, of what the notes say was left out
 
-    @property
+    @cached_property
     def outlines(self) -> list[np.ndarray]:
         """Each as (n, 2) x, y in the photo's pixels."""
         return [np.array(outline, float).reshape(-1, 2) / TENTHS for outline in self.saved]

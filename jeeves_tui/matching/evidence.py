@@ -23,7 +23,7 @@ from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
 
-EDITION = 20  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
+EDITION = 21  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 ABOUT_ALL = 0.97  # plain pieces for each cell
 SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled

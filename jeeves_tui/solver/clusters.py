@@ -127,7 +127,7 @@ class _Assembly:
 
         One wrong seam can hang a whole block in the wrong place. Judged again, it meets its true place as a rival.
         """
-        if len(self.made.sides) < 2 * 4:  # too few for two loops, as in most solves, which are spared a slow import
+        if len(self.made.sides) < 2 * 4:  # too few for two loops
             return False
         sides = np.flatnonzero(self.mates >= 0)
         sound = np.full(len(self.mates) + 1, -1)

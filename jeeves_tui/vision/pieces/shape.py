@@ -202,7 +202,7 @@ def _through(knots: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _usual_sides() -> tuple[np.ndarray, np.ndarray]:
+def _usual_sides() -> np.ndarray:
     """A flat side, and tabs and blanks over the range that dies are made in, as the terms of a squared distance."""
     knots = []
     for height, neck, dip, middle in product(
@@ -215,13 +215,13 @@ def _usual_sides() -> tuple[np.ndarray, np.ndarray]:
     tabs = resampled(list(_through(np.array(knots))), ROUGH_POINTS)
     points = np.vstack([np.linspace(0, 1, ROUGH_POINTS), tabs, tabs.conj()]).astype(np.complex64, order="C")
     points = points.view(np.float32)
-    return -2 * points, (points**2).sum(1, keepdims=True)
+    return np.c_[-2 * points, (points**2).sum(1)]
 
 
 def strays(sides: np.ndarray) -> np.ndarray:
     """The mean square distance from the nearest usual side, of (n, ROUGH_POINTS) complex sides that run from 0 to 1."""
-    points, (products, squares) = sides.astype(np.complex64, order="C").view(np.float32), _usual_sides()
-    apart = np.einsum("sp,sp->s", points, points)
+    points = sides.astype(np.complex64, order="C").view(np.float32)
+    apart, terms = np.einsum("sp,sp->s", points, points), np.c_[points, np.ones(len(points), np.float32)]
     for first in range(0, len(points), SIDES_AT_ONCE):
-        apart[first : first + SIDES_AT_ONCE] += (products @ points[first : first + SIDES_AT_ONCE].T + squares).min(0)
+        apart[first : first + SIDES_AT_ONCE] += (_usual_sides() @ terms[first : first + SIDES_AT_ONCE].T).min(0)
     return np.maximum(apart, 0) / ROUGH_POINTS
