@@ -14,6 +14,7 @@ GLANCES = (128, 288, 648, 1458, 2900)  # pixels along the photo: one of these sh
 ALWAYS_TO = 648  # a coarser glance alone may take a mat or a lamp for one large piece
 BEST_SIDE = 54  # pixels a side for the real look: tabs are sharp and the network still sees a whole piece
 QUICK_SIDE = 38  # pixels a side that will do for a crowd of clear pieces, at half the cost
+SLOW = 1_000_000  # pixels in the real look, from which that saving is worth the odd unsure hint
 MIDDLE = 256  # pixels each way, of the middle of the glance at ALWAYS_TO
 CROWD = 8  # clean pieces in that middle, from which they are a crowd
 UNEXPLAINED = 0.1  # share of all that looks like a piece's face, which in a clear photo is no clean piece
@@ -33,7 +34,7 @@ def _side_in_crowd(halfway: np.ndarray) -> float | None:
     scale = ALWAYS_TO / max(halfway.shape[:2])
     middle = 4 * max(int(MIDDLE / scale / 4), 1)  # so that it halves evenly
     top, left = (max(size - middle, 0) // 2 for size in halfway.shape[:2])
-    maps = read_maps(resized(halfway[top : top + middle, left : left + middle], scale), mirror=False)
+    maps = read_maps(resized(halfway[top : top + middle, left : left + middle], scale), quick=True)
     blobs, count = sample_blobs(maps, 70, most=3 * CROWD)
     sides = np.array([one.shape.size for one in blobs if one.tabs > 2 and one.likeness > PLAINLY_A_PIECE[-2]])
     crowd = len(sides) * count / max(len(blobs), 1)
@@ -107,7 +108,7 @@ def _look(photo: np.ndarray, side: float, progress: Progress, quick: bool = Fals
     progress("Tracing the pieces", 0.5)
     scale = min((QUICK_SIDE if quick else BEST_SIDE) / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
     image = (quickly_resized if quick else resized)(photo, scale)
-    maps = read_maps(image)
+    maps = read_maps(image, quick)
     return Look(image, side * scale, maps, find_blobs(maps, side * scale), quick)
 
 
@@ -127,9 +128,10 @@ def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
     halfway = resized(photo, 0.5 ** max(int(np.log2(length / (1.5 * ALWAYS_TO))), 0))
     progress("Looking for pieces", 0)
     if share := _side_in_crowd(halfway):
-        source = halfway if share * max(halfway.shape[:2]) > 0.9 * QUICK_SIDE else photo
-        if (quick := _look(source, share * max(source.shape[:2]), progress, quick=True)).is_clear:
-            return quick
+        quick = photo[..., 0].size * (BEST_SIDE / (share * length)) ** 2 > SLOW
+        source = halfway if quick and share * max(halfway.shape[:2]) > 0.9 * QUICK_SIDE else photo
+        if (first := _look(source, share * max(source.shape[:2]), progress, quick)).is_clear:
+            return first
     side = _usual_side(photo, halfway, progress)
     look = _look(photo, side, progress) if side else None
     if look is None or look.in_doubt:

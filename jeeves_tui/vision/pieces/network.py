@@ -17,28 +17,31 @@ OVERLAP = 96  # rows that a strip shares with the next; the network sees about t
 OTHER_ZOOMS = (0.6, 1.25)
 SMALL = 250_000  # pixels, under which a second, mirrored look costs no noticeable time
 
+WEIGHTS = "finder.onnx"
 VNNI = 23, 28  # OpenCV's numbers for AVX512-VNNI and AVX-VNNI, the instructions for sums of eight-bit products
 # Rounded to eight bits, the network takes 0.6 of the time with those instructions, and 1.7 without.
-WEIGHTS = "finder-8-bit.onnx" if any(map(cv2.checkHardwareSupport, VNNI)) else "finder.onnx"
+QUICK_WEIGHTS = "finder-8-bit.onnx" if any(map(cv2.checkHardwareSupport, VNNI)) else WEIGHTS
 
 _LEVELS = (np.sqrt(np.arange(256) / 255) * 2 - 1).astype(np.float32)
 _threads = threading.local()  # a network keeps its working memory, which so ends with the thread that read the photos
 
 
-def _loaded() -> cv2.dnn.Net:
-    weights = (resources.files("jeeves_tui.vision.pieces") / WEIGHTS).read_bytes()
-    return cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
+def _network(weights: str) -> cv2.dnn.Net:
+    networks = vars(_threads)
+    if weights not in networks:
+        content = (resources.files("jeeves_tui.vision.pieces") / weights).read_bytes()
+        networks[weights] = cv2.dnn.readNetFromONNX(np.frombuffer(content, np.uint8))
+    return networks[weights]
 
 
-def logits(image: np.ndarray) -> np.ndarray:
+def logits(image: np.ndarray, weights: str = WEIGHTS) -> np.ndarray:
     """(3, height, width) log odds of face, core and built, for an RGB image."""
-    if not hasattr(_threads, "network"):
-        _threads.network = _loaded()
+    network = _network(weights)
     height, width = image.shape[:2]
     padded = cv2.copyMakeBorder(image, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE)
     pixels = cv2.LUT(np.concatenate(cv2.split(padded)), _LEVELS).reshape(1, 3, *padded.shape[:2])
-    _threads.network.setInput(pixels)
-    return _threads.network.forward()[0, :, 1 : height + 1, 1 : width + 1]  # it answers with one more pixel all round
+    network.setInput(pixels)
+    return network.forward()[0, :, 1 : height + 1, 1 : width + 1]  # it answers with one more pixel all round
 
 
 @dataclass(frozen=True)
@@ -76,13 +79,13 @@ def look_again(maps: Maps, photo: np.ndarray, middle: np.ndarray, reach: float, 
         getattr(maps, name)[window] += heed * (others - getattr(maps, name)[window])
 
 
-def read_maps(image: np.ndarray, mirror: bool = True) -> Maps:
+def read_maps(image: np.ndarray, quick: bool = False) -> Maps:
     """The maps of an image in which a piece's side is some 20 to 90 pixels."""
     height, width = image.shape[:2]
-    if mirror and height * width < SMALL:
+    if not quick and height * width < SMALL:
         return _chances((logits(image) + logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2)
     odds = np.empty((3, height, width), np.float32)
     for rows in np.array_split(np.arange(height), -(-height // STRIP)):
         wider, own = with_overlap(rows, OVERLAP)
-        odds[:, rows[0] : rows[-1] + 1] = logits(image[wider])[:, own]
+        odds[:, rows[0] : rows[-1] + 1] = logits(image[wider], QUICK_WEIGHTS if quick else WEIGHTS)[:, own]
     return _chances(odds)
