@@ -20,6 +20,7 @@ CLUMP = 1.45  # of a piece's area: a larger blob may be two
 PLAINLY_A_PIECE = (1, 0.42, 0.22, 0.14, 0.1)  # likeness, by the number of tabs and blanks; more need less besides
 OUTSIDE = 0.12  # sides from an outline, at which what lies round it is read
 ALONE = 0.7  # share of the way round a loose piece at which table is seen; joined pieces have none between them
+SAME_PLACE = 0.7  # sides between two middles, within which they cannot be of two pieces
 TORN = 2  # patches in a glance, the largest, that may be one piece with several cores
 SMOOTHING = 1.5  # points along a contour, to take out the steps of its pixels
 
@@ -65,6 +66,15 @@ def loose_pieces(blobs: list[Blob], face: np.ndarray) -> list[Blob]:
     blobs = [one for one in blobs if one.shape.misfit < 2 * CLEAN and one.tabs >= 2]
     alone = (beside(face, blobs, OUTSIDE) < 0.5).mean(1) > ALONE if blobs else []
     return [blob for blob, loose in zip(blobs, alone, strict=True) if loose]
+
+
+def same_as(new: Blob, pieces: list[Blob], middles: np.ndarray) -> int | None:
+    """Which of the pieces, with these middles, a blob shows again, whole or in part."""
+    middle = new.shape.corners.mean(0)
+    apart = np.linalg.norm(middles - middle, axis=1)
+    nearest = int(apart.argmin())
+    within = cv2.pointPolygonTest(pieces[nearest].shape.outline.astype(np.float32), middle.tolist(), False) > 0
+    return nearest if within or apart[nearest] < SAME_PLACE * new.shape.size else None
 
 
 def _read(groups: list[list[Tracing]]) -> list[list[Blob]]:

@@ -104,12 +104,23 @@ class Look:
         return bool(clean > (1 - UNEXPLAINED) * face and built < self.side**2)
 
 
-def _look(photo: np.ndarray, side: float, progress: Progress, quick: bool = False) -> Look:
+def _look(photo: np.ndarray, side: float, progress: Progress) -> Look:
     progress("Tracing the pieces", 0.5)
-    scale = min((QUICK_SIDE if quick else BEST_SIDE) / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
-    image = (quickly_resized if quick else resized)(photo, scale)
-    maps = read_maps(image, quick)
-    return Look(image, side * scale, maps, find_blobs(maps, side * scale), quick)
+    scale = min(BEST_SIDE / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
+    image = resized(photo, scale)
+    maps = read_maps(image)
+    return Look(image, side * scale, maps, find_blobs(maps, side * scale), quick=False)
+
+
+def _look_at_crowd(photo: np.ndarray, halfway: np.ndarray, share: float, progress: Progress) -> Look:
+    """`share` is the pieces' side over the photo's length."""
+    progress("Tracing the pieces", 0.5)
+    quick = photo[..., 0].size * (BEST_SIDE / (share * max(photo.shape[:2]))) ** 2 > SLOW
+    side = QUICK_SIDE if quick else BEST_SIDE
+    source = halfway if share * max(halfway.shape[:2]) > 0.9 * side else photo
+    image = quickly_resized(source, side / (share * max(source.shape[:2])))
+    maps = read_maps(image, quick=True)
+    return Look(image, side, maps, find_blobs(maps, side), quick)
 
 
 def _side_in_blocks(photo: np.ndarray, progress: Progress) -> float | None:
@@ -127,11 +138,8 @@ def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
     length = max(photo.shape[:2])
     halfway = resized(photo, 0.5 ** max(int(np.log2(length / (1.5 * ALWAYS_TO))), 0))
     progress("Looking for pieces", 0)
-    if share := _side_in_crowd(halfway):
-        quick = photo[..., 0].size * (BEST_SIDE / (share * length)) ** 2 > SLOW
-        source = halfway if quick and share * max(halfway.shape[:2]) > 0.9 * QUICK_SIDE else photo
-        if (first := _look(source, share * max(source.shape[:2]), progress, quick)).is_clear:
-            return first
+    if (share := _side_in_crowd(halfway)) and (crowd := _look_at_crowd(photo, halfway, share, progress)).is_clear:
+        return crowd
     side = _usual_side(photo, halfway, progress)
     look = _look(photo, side, progress) if side else None
     if look is None or look.in_doubt:

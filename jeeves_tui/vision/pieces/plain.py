@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.vision.outline import as_complex, filled
-from jeeves_tui.vision.pieces.blobs import CLEAN, OUTSIDE, Blob, beside, find_blobs, loose_pieces
+from jeeves_tui.vision.pieces.blobs import CLEAN, OUTSIDE, Blob, beside, find_blobs, loose_pieces, same_as
 from jeeves_tui.vision.pieces.network import Maps
 
 FEWEST = 5  # plain pieces: fewer say too little of the colours across the photo
@@ -94,12 +94,10 @@ def with_plain_pieces(image: np.ndarray, pieces: list[Blob], side: float) -> tup
     middles = np.array([piece.shape.corners.mean(0) for piece in pieces])
     mended, more = list(pieces), []
     for new in _by_colour(likeness, side):
-        apart = _apart(middles, new.shape.corners.mean(0)) / new.shape.size
-        old = pieces[apart.argmin()]
-        if apart.min() > 0.7:
+        if (old := same_as(new, pieces, middles)) is None:
             more.append(new)
-        elif _is_better(new, old, like_table):
-            mended[apart.argmin()] = new
+        elif _is_better(new, pieces[old], like_table):
+            mended[old] = new
     if even.mean() > ALL_BUT:
         shadows = beside(like_table.view(np.uint8), mended, -INSIDE).mean(1) > SHADOW
         mended = [piece for piece, shadow in zip(mended, shadows, strict=True) if not shadow or piece.belief > 0.9]

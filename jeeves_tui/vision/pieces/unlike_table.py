@@ -7,7 +7,7 @@ cloth. The whole photo shows what the table is like, and a colour that it never 
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.pieces.blobs import Blob, find_blobs, loose_pieces
+from jeeves_tui.vision.pieces.blobs import Blob, find_blobs, loose_pieces, same_as
 from jeeves_tui.vision.pieces.network import Maps
 from jeeves_tui.vision.pieces.silhouettes import colour_bins, colour_shares
 
@@ -46,9 +46,8 @@ def with_completed(fuller: Maps | None, pieces: list[Blob], side: float) -> tupl
     middles = np.array([piece.shape.corners.mean(0) for piece in pieces])
     mended, more = list(pieces), []
     for new in find_blobs(fuller, side):
-        apart = np.linalg.norm(middles - new.shape.corners.mean(0), axis=1) / new.shape.size
-        if apart.min() > 0.7:
+        if (old := same_as(new, pieces, middles)) is None:
             more.append(new)
-        elif _is_better(new, pieces[apart.argmin()]):
-            mended[apart.argmin()] = new
+        elif _is_better(new, pieces[old]):
+            mended[old] = new
     return mended, loose_pieces(more, fuller.face)
