@@ -26,7 +26,7 @@ def say_pieces(document: dict[str, object]) -> None:
     from pydantic import TypeAdapter
 
     rest = (f"{json.dumps(key)}: {json.dumps(value)}, " for key, value in document.items() if key != "pieces")
-    print("{", *rest, '"pieces": ', TypeAdapter(list).dump_json(document["pieces"]).decode(), "}", sep="", flush=True)
+    print("{", *rest, '"pieces": ', TypeAdapter(object).dump_json(document["pieces"]).decode(), "}", sep="", flush=True)
 
 
 def warn(notes: Iterable[str]) -> None:

@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 
 MOST_SAMPLES = 4  # per output pixel and axis; bounds the memory that a very steep view takes
-WIDEST_STEP = 1.5  # pixels between samples: each blends two, so none is passed over
 
 
 def resized(photo: np.ndarray, scale: float) -> np.ndarray:
@@ -65,7 +64,7 @@ def flatten(
     if factor > 1:
         whole = box[: box.shape[0] // factor * factor, : box.shape[1] // factor * factor]
         box = cv2.resize(whole, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
-    samples = np.clip(np.ceil(steps / factor / WIDEST_STEP), 1, MOST_SAMPLES).astype(int)
+    samples = np.clip(np.ceil(steps / factor - 0.01), 1, MOST_SAMPLES).astype(int)
     # OpenCV counts from pixel centres, hence the halves.
     to_photo = cv2.getPerspectiveTransform(
         (art * samples - 0.5).astype(np.float32), (quad / factor - 0.5).astype(np.float32)
