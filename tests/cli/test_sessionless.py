@@ -46,6 +46,15 @@ def test_scan_numbers_the_photos_as_given_and_saves_nothing(jeeves, small_demo, 
     assert not list(home.iterdir())
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_note_on_a_file_whose_name_is_not_unicode_is_still_json(jeeves, small_demo, puzzle, empty_photo, tmp_path):
+    odd = tmp_path / os.fsdecode(b"caf\xe9.jpg")
+    odd.write_bytes(empty_photo.read_bytes())
+    answer = jeeves.json("hint", small_demo.box, *small_demo.photos, odd, *puzzle)
+    assert len(answer["pieces"]) == 12
+    assert any(odd.name in note for note in answer["notes"])
+
+
 def test_scan_leaves_nothing_in_the_users_folders(small_demo, tmp_path):
     """A library with telemetry would put a device id or a store of events there."""
     (user := tmp_path / "user").mkdir()
