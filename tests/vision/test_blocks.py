@@ -10,6 +10,7 @@ from tests.puzzles import lay_block, painted, patterned
 
 ELL = [(2, 2), (3, 2), (3, 3)]
 SQUARE = [(3, 5), (3, 6), (4, 5), (4, 6)]
+PAIR = [(3, 1), (3, 2)]  # its outline alone passes for one long piece
 RING = [(row, col) for row in (1, 2, 3) for col in (1, 2, 3) if (row, col) != (2, 2)]
 
 
@@ -27,7 +28,8 @@ def cells_of(finds, laid):
 
 
 @pytest.mark.parametrize(
-    ("blocks", "loose"), [([ELL, SQUARE], 3), ([ELL, SQUARE], 0), ([ELL[:2]], 3), ([RING], 3), ([SQUARE], 0)]
+    ("blocks", "loose"),
+    [([ELL, SQUARE], 3), ([ELL, SQUARE], 0), ([ELL[:2]], 3), ([PAIR], 3), ([RING], 3), ([SQUARE], 0)],
 )
 def test_each_piece_of_a_block_has_its_outline_and_joins(blocks, loose):
     table, laid = with_blocks(*blocks, loose=loose)

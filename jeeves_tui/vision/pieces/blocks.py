@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.vision.outline import as_complex, as_points, evenly
-from jeeves_tui.vision.pieces.blobs import CLEAN, Blob
+from jeeves_tui.vision.pieces.blobs import CLEAN, CLUMP, Blob
 from jeeves_tui.vision.pieces.cuts import SIDE, Cuts, trace_cuts
 from jeeves_tui.vision.pieces.lattice import UNITS, Lattice, Node, read_lattice
 from jeeves_tui.vision.pieces.network import READABLE, Maps
@@ -18,7 +18,6 @@ from jeeves_tui.vision.pixels import resized
 MOST_PIECES = 50  # in a block: a larger one is seldom moved about, and is a part of the built puzzle
 AREAS = 1.2, 1.5 * MOST_PIECES  # of a block's patch, in usual pieces: at a slant, the near ones are larger
 OTHER_SIZES = 0.78, 1.28  # of the usual side, which are tried for the same reason
-LARGEST = 1.6  # of the usual side, for a loose piece: a square of four is twice as large
 WELL_READ = 1.3, 3.0  # the mean misfit of the outer sides and the worst, under which no other reading is tried
 READ = 2.2, 7.0  # the same, above which the patch is no block
 COUNTS = 2, 3, 4.5, 7, 11, 17, 26, 40  # pieces that a block of unknown scale is tried as; each stands for those near it
@@ -153,7 +152,8 @@ def find_blocks(
 
     Each of the `opinions` is asked about what the earlier ones left unread.
     """
-    blobs = [blob for blob in blobs if blob.shape.size < LARGEST * side]
+    # Two joined pieces can read as one clean, long one, and four as a square one.
+    blobs = [blob for blob in blobs if blob.area < CLUMP * side**2]
     middles = np.array([blob.shape.corners.mean(0) for blob in blobs], int).reshape(-1, 2)
     taken = np.zeros(image.shape[:2], bool)
     for maps in opinions:
