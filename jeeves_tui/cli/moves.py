@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from jeeves_tui.cli import tables
-from jeeves_tui.cli.options import Col, Name, Photos, PieceId, Row, open_named
+from jeeves_tui.cli.options import Col, Name, Photos, PieceId, Row, TablePhotos, open_named
 from jeeves_tui.cli.terminal import alarm, say, warn, watching
 from jeeves_tui.progress import Progress
 
@@ -76,7 +76,7 @@ def add(name: Name, photos: Photos) -> None:
 
 
 @commands.command()
-def table(name: Name, photos: Photos) -> None:
+def table(name: Name, photos: TablePhotos) -> None:
     """Take in the table as it is now: what is built, joined and loose."""
     _take_in(name, lambda assistant, progress: assistant.table(photos, progress))
 
