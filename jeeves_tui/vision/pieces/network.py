@@ -80,7 +80,7 @@ def look_again(maps: Maps, photo: np.ndarray, middle: np.ndarray, reach: float, 
 
 
 def read_maps(image: np.ndarray, quick: bool = False) -> Maps:
-    """The maps of an image in which a piece's side is some 20 to 90 pixels."""
+    """The maps of an image in which a piece's side is some 20 to 90 pixels. A `quick` reading is a shade rougher."""
     height, width = image.shape[:2]
     if not quick and height * width < SMALL:
         return _chances((logits(image) + logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2)
