@@ -1,6 +1,6 @@
 """Array work in batches, and photos side by side, on several cores.
 
-The batches, and so the results, are the same on any machine.
+The batches, and so the results, are the same with any number of cores.
 """
 
 import os

@@ -37,7 +37,7 @@ def _side_in_crowd(halfway: np.ndarray) -> float | None:
     maps = read_maps(resized(halfway[top : top + middle, left : left + middle], scale), quick=True)
     blobs, count = sample_blobs(maps, 70, most=3 * CROWD)
     sides = np.array([one.shape.size for one in blobs if one.tabs > 2 and one.likeness > PLAINLY_A_PIECE[-2]])
-    crowd = len(sides) * count / max(len(blobs), 1)
+    crowd = len(sides) * count / max(len(blobs), 1)  # the blobs are only a sample
     if crowd < CROWD or (maps.built > 0.5).mean() > UNEXPLAINED * (maps.face > 0.5).mean():
         return None
     return float(np.median(sides)) / ALWAYS_TO
