@@ -18,7 +18,7 @@ Col = Annotated[int, Argument(metavar="COL", help="From 1 at the left.")]
 Box = Annotated[Path | None, Argument(metavar="BOX", help="A photo of the box. Leave it out with --no-box.")]
 NoBox = Annotated[bool, Option("--no-box", help="There is no box: every file is a photo of pieces.")]
 AnyPhotos = Annotated[list[Path] | None, Argument(metavar="PHOTO", help="Photos of loose pieces.")]
-TablePhotos = Annotated[list[Path], Argument(metavar="PHOTO", help="Photos that together show the whole table.")]
+TablePhotos = Annotated[list[Path], Argument(metavar="PHOTO", help="Photos of the table, or of any part of it.")]
 Photos = Annotated[list[Path], Argument(metavar="PHOTO", help="Photos of loose pieces.")]
 _GRID = Option("--grid", metavar="RxC", help="The puzzle's rows and columns, such as 27x38.")
 GridText = Annotated[str, _GRID]
