@@ -1,7 +1,6 @@
 """The photo of the box, while the user settles where its art lies and what its grid is."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +11,7 @@ from jeeves_tui.assistant.grids.from_count import grid_odds, likely_grids
 from jeeves_tui.assistant.photo_files import check_file
 from jeeves_tui.errors import InputError, JeevesError, PhotoError
 from jeeves_tui.matching.evidence import Box
+from jeeves_tui.parallel import meanwhile
 from jeeves_tui.progress import Progress
 from jeeves_tui.session.grid import Corners, Grid, check_corners
 from jeeves_tui.vision.box.art import find_art
@@ -134,12 +134,11 @@ def beside_art(
 ) -> tuple[np.ndarray, Corners, Grid, Result]:
     """The box photo, its art's corners and the grid, and the result of some work that is done while they are sought."""
 
-    def seek() -> tuple[np.ndarray, Corners, Grid]:
+    def seek(_: Progress) -> tuple[np.ndarray, Corners, Grid]:
         box = read_photo(path)
         return box, *_art_and_grid(box, size, given)
 
-    with ThreadPoolExecutor(1) as pool:
-        art = pool.submit(seek)
+    with meanwhile(seek) as art:
 
         def tell(doing: str, done: float) -> None:
             if art.done():

@@ -40,13 +40,13 @@ def _disc(radius: float) -> np.ndarray:
 
 
 def _seam_colours(patches: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """The RGB of the clean print nearest to (patches, ...) complex places."""
+    """The RGB of the clean print nearest to (patches, points, 2) places."""
     apart = np.pad(patches, ((0, 0), (0, SEAM_GAP), (0, 0), (0, 0)), "edge")
     apart[:, PATCH:, :, 3] = 0
     spread = cv2.GaussianBlur(_weighted(apart.reshape(-1, PATCH, 4), 1e-6), (0, 0), SEAM_BLUR)
-    within = as_complex(as_points(places.reshape(len(patches), -1)).clip(0, PATCH - 1))
+    within = as_complex(places.clip(0, PATCH - 1))
     seen = sample(spread, within + 1j * apart.shape[1] * np.arange(len(patches))[:, None])
-    return (seen[..., :3] / seen[..., 3:]).reshape(*places.shape, 3)
+    return seen[..., :3] / seen[..., 3:]
 
 
 def _brightness(greens: np.ndarray, table: np.ndarray) -> np.ndarray:
@@ -79,7 +79,7 @@ def _few_squared(photo: np.ndarray, shapes: Sequence[Shape], rim: float) -> tupl
     layers = resized(images.reshape(-1, *images.shape[2:]), 1 / FINE_PRINT), resized(cleans, 1 / fine)
     patches = cv2.merge(layers).reshape(-1, PATCH, PATCH, 4)
     along = as_points(sides_of(shapes, SEAM_POINTS)).reshape(len(shapes), -1, 2)
-    seams = _seam_colours(patches, as_complex(in_patch(along, 1)).reshape(-1, 4, SEAM_POINTS))
+    seams = _seam_colours(patches, in_patch(along, 1)).reshape(-1, 4, SEAM_POINTS, 3)
     table = insides[:, ::fine, ::fine] == 0
     return patches, seams, _brightness(patches[..., 1].reshape(len(shapes), -1), table.reshape(len(shapes), -1))
 

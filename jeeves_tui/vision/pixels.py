@@ -25,16 +25,16 @@ def quickly_resized(photo: np.ndarray, scale: float) -> np.ndarray:
 def components(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The connected parts of a mask numbered from 1, and for each number its left, top, right, bottom and area.
 
-    OpenCV measures them pixel by pixel, which takes four times as long as run by run.
+    Number 0 has no area. OpenCV measures them pixel by pixel, which takes four times as long as run by run.
     """
     count, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
     rows, ends = np.divmod(np.flatnonzero(np.diff(mask, prepend=False, append=False)), mask.shape[1] + 1)
     rows, lefts, rights = rows[::2], ends[::2], ends[1::2]
-    parts, measures = labels[rows, lefts], np.zeros((5, count), int)
+    parts, measures = labels[rows, lefts], np.zeros((5, count), np.int32)
     measures[:2] = max(mask.shape)
     ways = 2 * [np.minimum] + 2 * [np.maximum] + [np.add]
     for way, measure, runs in zip(ways, measures, (lefts, rows, rights, rows + 1, rights - lefts), strict=True):
-        way.at(measure, parts, runs)
+        way.at(measure, parts, runs.astype(np.int32))
     return labels, measures.T
 
 

@@ -141,12 +141,12 @@ def crowd(side, rows, cols):
     return resized(photo, side / CELL), spots * side / CELL
 
 
-@pytest.mark.parametrize("weights", ["finder.onnx", "finder-8-bit.onnx"])
-def test_a_large_clear_crowd_takes_the_network_half_the_pixels(monkeypatch, weights):
+@pytest.mark.parametrize(("weights", "off"), [("finder.onnx", 3), ("finder-8-bit.onnx", 4)])
+def test_a_large_clear_crowd_takes_the_network_half_the_pixels(monkeypatch, weights, off):
     (photo, spots), shown, logits = crowd(CELL, 10, 14), [], network.logits
-    monkeypatch.setattr(network, "QUICK_WEIGHTS", weights)
+    monkeypatch.setattr(network, "ROUGH_WEIGHTS", weights)
     monkeypatch.setattr(network, "logits", lambda image, *rest: shown.append(image.size) or logits(image, *rest))
-    assert middles(photo) == pytest.approx(spots, abs=4)
+    assert middles(photo) == pytest.approx(spots, abs=off)
     quick = sum(shown)
     monkeypatch.setattr(look, "CROWD", 1000)
     assert middles(photo) == pytest.approx(spots, abs=3)

@@ -8,6 +8,7 @@ import numpy as np
 from jeeves_tui import science
 from jeeves_tui.vision.built.cells import SAG
 from jeeves_tui.vision.built.view import MARGIN, View, carried, grid_corners
+from jeeves_tui.vision.outline import smoothed
 
 SLIP = 0.6  # cells that a corner of the box's grid is usually off
 MOST_SLIP = 1.8  # cells: a trimmed lid and a misplaced corner together
@@ -92,7 +93,7 @@ def _cuts(view: View, face: np.ndarray, rows: int, cols: int) -> Marks:
             band = groove[top * cell : (top + BLOCK) * cell].mean(0)
             for left in np.unique(np.minimum(np.arange(0, wide, BLOCK), max(wide - BLOCK, 0))):
                 folded = band[left * cell : (left + BLOCK) * cell].reshape(BLOCK, cell)
-                folded = science.ndimage.gaussian_filter1d(folded, 0.035 * cell, mode="wrap")
+                folded = smoothed(folded, 0.035 * cell)
                 # A line in the print may be stronger than any cut, but it does not come again in every cell.
                 folded = np.sort(folded, axis=0)[:-1].mean(0)
                 rise = folded.max() - np.quantile(folded, 0.7)

@@ -11,11 +11,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from jeeves_tui import science
 from jeeves_tui.vision.built.cover import Cover
 from jeeves_tui.vision.built.likeness import CELL
 from jeeves_tui.vision.built.view import MARGIN, View
-from jeeves_tui.vision.outline import as_complex, as_points, resample, signed_area
+from jeeves_tui.vision.outline import as_complex, as_points, resample, signed_area, smoothed
 from jeeves_tui.vision.pieces.network import read_maps
 from jeeves_tui.vision.pieces.shape import SEAM_POINTS, SIDE_POINTS
 
@@ -94,9 +93,7 @@ def _run(window: np.ndarray, face: np.ndarray) -> np.ndarray | None:
     if not rings:
         return None
     outline = max(rings, key=cv2.contourArea)[:, 0].astype(float)
-    outline = science.ndimage.gaussian_filter1d(
-        outline if signed_area(outline) > 0 else outline[::-1], 1.5, axis=0, mode="wrap"
-    )
+    outline = smoothed((outline if signed_area(outline) > 0 else outline[::-1]).T, 1.5).T
     ring = (as_complex((outline + 0.5) / FINER - 0.5) - MIDDLE) / SIDE
     ring = np.roll(ring, -int(ring.imag.argmax()))
     stretches = np.split(ring, np.flatnonzero(np.diff(np.abs(ring.real) < SHOULDER)) + 1)

@@ -176,16 +176,17 @@ def find_blobs(maps: Maps, side: float) -> list[Blob]:
 
 def sample_blobs(maps: Maps, least: float, most: int) -> tuple[list[Blob], int]:
     """Up to `most` blobs over `least` pixels in area, spread over the sizes, and how many there are in all."""
-    _, cores, stats, _ = cv2.connectedComponentsWithStats((maps.core > 0.5).view(np.uint8), connectivity=4)
-    sized = [number for number in np.argsort(stats[1:, cv2.CC_STAT_AREA]) + 1 if stats[number, 4] > least]
+    cores, measures = components(maps.core > 0.5)
+    sized = [number for number in np.argsort(measures[1:, -1]) + 1 if measures[number, -1] > least]
     traced = []
     for number in sized[:: max(-(-len(sized) // most), 1)]:
-        x, y, width, height, _ = stats[number]
-        window = np.s_[max(y - 4, 0) : y + height + 4, max(x - 4, 0) : x + width + 4]
+        left, top, right, bottom, _ = measures[number]
+        origin = np.array([max(left - 4, 0), max(top - 4, 0)])
+        window = np.s_[origin[1] : bottom + 4, origin[0] : right + 4]
         own = cv2.dilate((cores[window] == number).view(np.uint8), None, iterations=2) > 0
         own &= maps.face[window] > 0.5
         if own.any():
-            traced.append(trace(maps.face[window], maps.core[window], own, np.array([max(x - 4, 0), max(y - 4, 0)])))
+            traced.append(trace(maps.face[window], maps.core[window], own, origin))
     # Bold print can tear the core of a piece in a close-up, so where there are few, each is also tried whole.
     patches = islice(_patches(maps, least), TORN if len(sized) <= most else 0)
     torn = [trace(*patch) for patch in patches if len(_parted(*patch, least / CRUMB, 0.5)) > 1]

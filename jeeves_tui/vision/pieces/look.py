@@ -34,7 +34,7 @@ def _side_in_crowd(halfway: np.ndarray) -> float | None:
     scale = ALWAYS_TO / max(halfway.shape[:2])
     middle = 4 * max(int(MIDDLE / scale / 4), 1)  # so that it halves evenly
     top, left = (max(size - middle, 0) // 2 for size in halfway.shape[:2])
-    maps = read_maps(resized(halfway[top : top + middle, left : left + middle], scale), quick=True)
+    maps = read_maps(resized(halfway[top : top + middle, left : left + middle], scale), rough=True)
     blobs, count = sample_blobs(maps, 70, most=3 * CROWD)
     sides = np.array([one.shape.size for one in blobs if one.tabs > 2 and one.likeness > PLAINLY_A_PIECE[-2]])
     crowd = len(sides) * count / max(len(blobs), 1)  # the blobs are only a sample
@@ -119,7 +119,7 @@ def _look_at_crowd(photo: np.ndarray, halfway: np.ndarray, share: float, progres
     side = QUICK_SIDE if quick else BEST_SIDE
     source = halfway if share * max(halfway.shape[:2]) > 0.9 * side else photo
     image = quickly_resized(source, side / (share * max(source.shape[:2])))
-    maps = read_maps(image, quick=True)
+    maps = read_maps(image, rough=True)
     return Look(image, side, maps, find_blobs(maps, side), quick)
 
 

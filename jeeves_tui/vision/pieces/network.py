@@ -20,7 +20,7 @@ SMALL = 250_000  # pixels, under which a second, mirrored look costs no noticeab
 WEIGHTS = "finder.onnx"
 VNNI = 23, 28  # OpenCV's numbers for AVX512-VNNI and AVX-VNNI, the instructions for sums of eight-bit products
 # Rounded to eight bits, the network takes 0.6 of the time with those instructions, and 1.7 without.
-QUICK_WEIGHTS = "finder-8-bit.onnx" if any(map(cv2.checkHardwareSupport, VNNI)) else WEIGHTS
+ROUGH_WEIGHTS = "finder-8-bit.onnx" if any(map(cv2.checkHardwareSupport, VNNI)) else WEIGHTS
 
 _LEVELS = (np.sqrt(np.arange(256) / 255) * 2 - 1).astype(np.float32)
 _threads = threading.local()  # a network keeps its working memory, which so ends with the thread that read the photos
@@ -79,13 +79,13 @@ def look_again(maps: Maps, photo: np.ndarray, middle: np.ndarray, reach: float, 
         getattr(maps, name)[window] += heed * (others - getattr(maps, name)[window])
 
 
-def read_maps(image: np.ndarray, quick: bool = False) -> Maps:
-    """The maps of an image in which a piece's side is some 20 to 90 pixels. A `quick` reading is a shade rougher."""
+def read_maps(image: np.ndarray, rough: bool = False) -> Maps:
+    """The maps of an image in which a piece's side is some 20 to 90 pixels. A `rough` reading is quicker."""
     height, width = image.shape[:2]
-    if not quick and height * width < SMALL:
+    if not rough and height * width < SMALL:
         return _chances((logits(image) + logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2)
     odds = np.empty((3, height, width), np.float32)
     for rows in np.array_split(np.arange(height), -(-height // STRIP)):
         wider, own = with_overlap(rows, OVERLAP)
-        odds[:, rows[0] : rows[-1] + 1] = logits(image[wider], QUICK_WEIGHTS if quick else WEIGHTS)[:, own]
+        odds[:, rows[0] : rows[-1] + 1] = logits(image[wider], ROUGH_WEIGHTS if rough else WEIGHTS)[:, own]
     return _chances(odds)

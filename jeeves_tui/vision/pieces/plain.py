@@ -10,6 +10,7 @@ import numpy as np
 from jeeves_tui.vision.outline import as_complex, filled
 from jeeves_tui.vision.pieces.blobs import CLEAN, OUTSIDE, Blob, beside, find_blobs, loose_pieces, same_as
 from jeeves_tui.vision.pieces.network import Maps
+from jeeves_tui.vision.pixels import components
 
 FEWEST = 5  # plain pieces: fewer say too little of the colours across the photo
 MOSTLY, ALL_BUT = 0.5, 0.75  # shares of the pieces that are plain, from which colour finds pieces, and rules them out
@@ -60,8 +61,8 @@ def _likeness(image: np.ndarray, plain: list[Blob], side: float) -> tuple[np.nda
 
 def _by_colour(likeness: np.ndarray, side: float) -> list[Blob]:
     face = np.clip(2 * likeness - 0.5, 0, 1)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((face > 0.5).view(np.uint8), connectivity=4)
-    face[(stats[:, cv2.CC_STAT_AREA] > LARGEST * side**2)[labels] & (labels > 0)] = 0
+    labels, measures = components(face > 0.5)
+    face[(measures[:, -1] > LARGEST * side**2)[labels]] = 0
     return loose_pieces(find_blobs(Maps(face, face, np.zeros_like(face)), side), likeness)
 
 

@@ -33,10 +33,6 @@ def _evenly(rings: np.ndarray) -> np.ndarray:
     return resampled(list(np.hstack([rings, rings[:, :1]])), POINTS + 1)[:, :-1]
 
 
-def _lengths(colours: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.square(colours).sum(0))
-
-
 def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.ndarray:
     """Arrays run over red, green and blue, then across the outline, then over the rings and their points."""
     across, steps = outward(smoothed(rings, 1.5)) * reach, np.linspace(-1, 1, ACROSS, dtype=np.float32)[:, None, None]
@@ -44,11 +40,11 @@ def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.nd
     colours = np.array(cv2.split(sample(photo, places.reshape(-1, POINTS))), np.float32).reshape(3, *places.shape)
     own = colours[:, :3].mean(1)
     contrast = smoothed(colours[:, -3:].mean(1) - own, 2)
-    size = _lengths(contrast)
+    size = np.linalg.norm(contrast, axis=0)
     apart = np.einsum("carp,crp->arp", colours, contrast / (size + 1e-3))
     # A shadow can lie towards the piece's colour from the table's. With no print, any other colour is past the edge.
-    plain = np.percentile(_lengths(own - np.median(own, 2, keepdims=True)), 90, 1) < EVEN
-    apart[:, plain] = _lengths(colours[:, :, plain] - smoothed(own[:, None, plain], 1))
+    plain = np.percentile(np.linalg.norm(own - np.median(own, 2, keepdims=True), axis=0), 90, 1) < EVEN
+    apart[:, plain] = np.linalg.norm(colours[:, :, plain] - smoothed(own[:, None, plain], 1), axis=0)
     slopes = smoothed(np.maximum(apart[2:] - apart[:-2], 0), 0.7) * (1 - 0.6 * steps[1:-1] ** 2)
     weights = np.square(np.square(slopes)) + np.float32(1e-6)
     shift, trust = (weights * steps[1:-1]).sum(0) / weights.sum(0), size**2 / (size**2 + FAINT**2)
