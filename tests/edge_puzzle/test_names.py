@@ -201,3 +201,29 @@ def test_no_slip_of_the_hand_crashes_the_reader():
         except InputError:
             continue
         assert len(puzzle.pieces) == puzzle.cells
+
+
+FRENCH = ("hérisson", "écureuil", "chèvre", "zèbre"), "{}/tête", "{}/queue"
+GERMAN = ("Bär", "Löwe", "Möwe", "Kuh"), "{}/Kopf", "{}/Fuß"
+EMOJI = "🦉🦊🐰🐱", "{}/head", "{}/tail"
+MINUS = ANIMALS, "{}", "\N{MINUS SIGN}{}"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_names_are_read_as_they_were_saved(tmp_path, encoding):
+    for pictures, head, tail in [FRENCH, GERMAN] + [EMOJI, MINUS] * (encoding != "cp1252"):
+        for seed in range(6):
+            text = sheet(head, tail, pictures, "", "{},{},{},{}", generate(3, 3, 4, seed, turns=True, halves=True))
+            (tmp_path / "p.csv").write_bytes(text.encode(encoding))
+            assert files.read(tmp_path / "p.csv") == files.parse(text)
+
+
+def test_a_small_file_with_typographic_minus_signs(tmp_path):
+    (tmp_path / "p.txt").write_text("\N{MINUS SIGN}2 2 \N{MINUS SIGN}1 1\n" * 4, "utf-8")
+    assert files.read(tmp_path / "p.txt").pieces == ((-2, 2, -1, 1),) * 4
+
+
+def test_an_accent_after_a_long_comment(tmp_path):
+    text = sheet(*FRENCH[1:], FRENCH[0])
+    (tmp_path / "p.csv").write_text(f"# {'-' * 300_000}\n{text}", "utf-8")
+    assert files.read(tmp_path / "p.csv") == files.parse(text)

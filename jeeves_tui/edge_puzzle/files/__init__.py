@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from jeeves_tui import outputs, storage
 from jeeves_tui.edge_puzzle.files import links
@@ -52,10 +52,10 @@ def read_all(
         content = file.read(MOST_BYTES + 1)
     try:
         _check_length(len(content))
-        text = charset_normalizer.from_bytes(content).best()
-        if text is None or "\0" in str(text):
+        encoding = chardet.detect(content, max_bytes=MOST_BYTES)["encoding"]
+        if encoding is None:
             raise InputError("This is not a text file. Save the puzzle as plain text or CSV.")
-        return readings(scan(str(text), halves, note), sides, turns, frame, note)
+        return readings(scan(content.decode(encoding, "replace"), halves, note), sides, turns, frame, note)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
