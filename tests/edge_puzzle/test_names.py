@@ -125,11 +125,31 @@ def test_a_capital_letter_matches_its_small_one():
         assert files.parse(text).pieces == CARDS.pieces
 
 
-@pytest.mark.parametrize("halves", [("{}/head", "{}/tail"), ("T {}", "B {}"), ("{}/Kopf", "{}/Schwanz")])
-def test_two_pictures_are_not_taken_for_the_halves(halves):
-    for seed in range(20):
-        cards = generate(3, 3, 2, seed, turns=True, halves=True)
-        assert matches(files.parse(sheet(*halves, puzzle=cards))) == matches(cards)
+@pytest.mark.parametrize(
+    "halves",
+    [
+        ("{}/head", "{}/tail"),
+        ("T {}", "B {}"),
+        ("{}/Kopf", "{}/Schwanz"),
+        ("{} nose", "{} feet"),
+        ("top of {}", "bottom of {}"),
+        ("The front end of the {}", "The back end of the {}"),
+        ("upper half {}", "lower half {}"),
+        ("{} top half", "{} bottom half"),
+        ("tête de {}", "queue de {}"),
+    ],
+)
+@pytest.mark.parametrize("pictures", [["owl"], ["red fox"], ["owl", "fox"], ["barn owl", "snowy owl"]], ids=str)
+def test_one_or_two_pictures_are_not_taken_for_the_halves(halves, pictures):
+    for seed in range(10):
+        cards = generate(3, 3, len(pictures), seed, turns=True, halves=True)
+        assert matches(files.parse(sheet(*halves, pictures, puzzle=cards))) == matches(cards)
+
+
+def test_words_round_the_usual_halves_change_nothing():
+    notes = []
+    puzzle = files.parse(sheet("top of {}", "bottom of {}"), note=notes.append)
+    assert (puzzle.pieces, notes) == (CARDS.pieces, [])
 
 
 def test_heads_and_tails_may_have_a_frame():

@@ -16,10 +16,15 @@ MOST_SPELLINGS = 4 * MOST_COLOURS  # both halves of every picture, twice over: p
 MOST_SPLITS = 30  # pairs of endings to try: the true one is shared by the most names, or with few names ties with some
 FRAME_NAMES = ("0", "-", "frame", "border", "edge", "blank", "none", "grey", "gray")
 # These only settle doubts, say which half is the head, and spare the user a note. Any other names do as well.
-USUAL_HALVES = [
+USUAL_HALVES = {
     tuple(pair.split("|"))
-    for pair in "head|tail heads|tails top|bottom front|back upper|lower left|right h|t t|b +|- |-".split()  # noqa: SIM905
-]
+    for pairs in (
+        "head|tail heads|tails top|bottom front|back upper|lower left|right h|t t|b +|- |-",
+        "kopf|schwanz oben|unten tête|queue haut|bas cabeza|cola arriba|abajo testa|coda sopra|sotto kop|staart",
+        "boven|onder",
+    )
+    for pair in pairs.split()
+}
 SLIPS = 1 / 8  # of the sides: if no more than these are neither half they are slips, and not a third kind of side
 
 Parts = dict[str, tuple[str, str]]  # by spelling: the picture and the half
@@ -135,8 +140,17 @@ def _halves(parts: Parts) -> list[str]:
 
 
 def _usual(parts: Parts) -> bool:
-    halves = {half for _, half in _keys(parts)}
-    return any(halves == set(pair) for pair in USUAL_HALVES)
+    return _usual_head({half for _, half in _keys(parts)}) is not None
+
+
+def _usual_head(halves: set[str]) -> str | None:
+    """The head, if these are a usual pair. Words that both have, as in `top of` and `bottom of`, make no difference."""
+
+    def own(half: str, other: str) -> str:
+        return " ".join(word for word in half.split() if word not in other.split())
+
+    pairs = itertools.permutations(halves) if len(halves) == 2 else ()
+    return next((head for head, tail in pairs if (own(head, tail), own(tail, head)) in USUAL_HALVES), None)
 
 
 def _by_affixes(counts: Counter[str], way: int) -> Iterator[Parts]:
@@ -196,4 +210,4 @@ def _numbered(parts: Parts, a_may_be_frame: bool) -> dict[str, int]:
 
 
 def _head(halves: set[str]) -> str:
-    return next((head for head, tail in USUAL_HALVES if {head, tail} == halves), min(halves))
+    return _usual_head(halves) or min(halves)
