@@ -107,8 +107,9 @@ def test_a_row_of_totals_is_no_piece():
     assert files.parse(table("id,n,e,s,w\n", "{id},{},{},{},{}") + "Total,40,41,42,43\n") == SQUARE
 
 
-def test_a_file_that_is_not_text_is_named_so(tmp_path):
-    (tmp_path / "p.xlsx").write_bytes(b"PK\3\4\0\0" + bytes(range(256)) * 4)
+@pytest.mark.parametrize("content", [b"PK\3\4\0\0" + bytes(range(256)) * 4, b"1 1 1 1\n" * 64 + b"\0"], ids=range(2))
+def test_a_file_that_is_not_text_is_named_so(tmp_path, content):
+    (tmp_path / "p.xlsx").write_bytes(content)
     with pytest.raises(InputError, match="not a text file"):
         files.read(tmp_path / "p.xlsx")
 

@@ -53,9 +53,9 @@ def read_all(
     try:
         _check_length(len(content))
         encoding = chardet.detect(content, max_bytes=MOST_BYTES)["encoding"]
-        if encoding is None:
+        if encoding is None or "\0" in (text := content.decode(encoding, "replace")):
             raise InputError("This is not a text file. Save the puzzle as plain text or CSV.")
-        return readings(scan(content.decode(encoding, "replace"), halves, note), sides, turns, frame, note)
+        return readings(scan(text, halves, note), sides, turns, frame, note)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
