@@ -81,12 +81,22 @@ def patterned_files(tmp_path_factory):
     return save_photo(folder / "box.jpg", puzzle.picture), save_photo(folder / "pieces.jpg", photo), corners, answers
 
 
+def _close_up_of(piece, home, folder):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JEEVES_HOME", str(home))
+        assistant = Assistant.open("Small")
+        outline, photo = assistant.outline(parse_id(piece)), assistant.photo(0)
+    (left, top), (right, bottom) = np.int32(outline.min(0) - 25).clip(0), np.int32(outline.max(0) + 25)
+    return save_photo(folder / "close.jpg", photo[top:bottom, left:right])
+
+
 @pytest.fixture(scope="session")
 def close_up(_first_home, tmp_path_factory):
     """A photo of the small demo's A7 alone."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("JEEVES_HOME", str(_first_home))
-        assistant = Assistant.open("Small")
-        outline, photo = assistant.outline(parse_id("A7")), assistant.photo(0)
-    (left, top), (right, bottom) = np.int32(outline.min(0) - 25).clip(0), np.int32(outline.max(0) + 25)
-    return save_photo(tmp_path_factory.mktemp("close-up") / "close.jpg", photo[top:bottom, left:right])
+    return _close_up_of("A7", _first_home, tmp_path_factory.mktemp("close-up"))
+
+
+@pytest.fixture(scope="session")
+def other_close_up(_first_home, tmp_path_factory):
+    """The same of A2."""
+    return _close_up_of("A2", _first_home, tmp_path_factory.mktemp("close-up"))

@@ -88,6 +88,11 @@ class Selection:
         return self._wants_neighbour, self._revealed.get(self._piece_id or "")
 
     @property
+    def outlines(self) -> str:
+        """The file that the piece is numbered in, which tells it from a later piece with the same id."""
+        return self.state.photos[self.piece.first.photo].outlines if self.piece else ""
+
+    @property
     def by_neighbour(self) -> bool:
         """Whether the hint is a neighbour, and not a cell."""
         if self.piece is None or self._pinned:
@@ -242,8 +247,7 @@ class Selection:
         if self.cursor is None:
             how = "its cell, press Tab and pick it" if self.state.grid_known else "a piece that it fits, press J"
             raise MoveError(f"There is no hint for {piece.id}. If you know {how}.")
-        if self.shown != self.seen:
-            raise MoveError(TOO_QUICK)
+        self._check_seen()
         return piece, self.cursor
 
     def pair(self) -> tuple[str, str]:
@@ -253,9 +257,20 @@ class Selection:
             raise MoveError("The hints are not up to date yet. Wait for them, or press s if you stopped them.")
         if other is None:
             raise MoveError(f"Jeeves knows no neighbour for {piece.id}. {what_would_help(self.state)}")
+        self._check_seen()
+        return piece.id, other
+
+    def removable(self) -> Piece:
+        """The piece to drop as no piece of this puzzle, which one that is placed has proved to be."""
+        piece = self.chosen()
+        if piece.placed:
+            raise MoveError(f"{piece.id} is placed. To remove it, first take it back with t.")
+        self._check_seen()
+        return piece
+
+    def _check_seen(self) -> None:
         if self.shown != self.seen:
             raise MoveError(TOO_QUICK)
-        return piece.id, other
 
     def advice_for_moving(self, *pieces: str) -> Advice:
         """What tells how joined pieces lie. Without it, a move would solve on the screen's thread."""
@@ -282,11 +297,11 @@ class Selection:
         self._pinned = self._picked = self._in_hand = None
         self._led = False
 
-    def resume(self, piece_id: str | None, neighbour: bool | None, revealed: HintStep | None) -> None:
-        """As `asked_for` had it, unless the piece has gone or been placed since."""
+    def resume(self, piece_id: str | None, outlines: str, neighbour: bool | None, revealed: HintStep | None) -> None:
+        """As `outlines` and `asked_for` had it, unless the piece has gone or been placed since."""
         if (piece := self.state.pieces.get(piece_id or "")) and not piece.placed:
             self.choose(piece.id, neighbour)
-            if revealed:
+            if revealed and outlines == self.outlines:
                 self._revealed[piece.id] = max(revealed, self.start, key=STEPS.index)
 
     def move_on(self) -> None:
@@ -346,6 +361,7 @@ class Selection:
         if (state.grid, state.corners) != (before.grid, before.corners):
             self.advice = self._pinned = None
         self._note_filled(before)
+        self._forget_gone(before)
         olds = before.pieces
         changes = (one for name, one in state.pieces.items() if one is not olds.get(name) and one != olds.get(name))
         photographed = len(state.photos) + len(state.built_photos) > len(before.photos) + len(before.built_photos)
@@ -361,12 +377,27 @@ class Selection:
         if self.piece is None and self._piece_id and self._piece_id in before.pieces:
             # It was removed or merged away, and the user keeps their place in the photo.
             gone = before.pieces[self._piece_id].first
-            self.choose(next((one.id for one in state.pieces.values() if one.first > gone), ""))
+            self.choose(next((one.id for one in state.pieces.values() if one.first > gone and not one.placed), ""))
         if self.piece is None:
             self.suggest()
         if self.piece is None and state.pieces:
             self.choose(next(iter(state.pieces)))
         self.changed = {}
+
+    def _forget_gone(self, before: State) -> None:
+        """An undone photo's ids go to the next photo's pieces, which must inherit nothing."""
+        state = self.state
+        replaced = _replaced_photos(before, state)
+
+        def stays(name: str) -> bool:
+            return name in state.pieces and state.pieces[name].first.photo not in replaced
+
+        self._revealed = {name: step for name, step in self._revealed.items() if stays(name)}
+        self._skipped = set(filter(stays, self._skipped))
+        if self.piece and not stays(self.piece.id):
+            self.choose(self.piece.id)
+        if self.advice and _replaced_photos(self.advice.state, state):
+            self.advice = None
 
     def _note_filled(self, before: State) -> None:
         """The whole record is gone through only when cells have opened, as by an undo."""
@@ -428,6 +459,12 @@ class Selection:
                 if was != now:
                     changes[piece] = was, now
         return changes
+
+
+def _replaced_photos(before: State, state: State) -> set[int]:
+    """The numbers that now stand for another photo."""
+    pairs = enumerate(zip(before.photos, state.photos, strict=False))
+    return {number for number, (old, new) in pairs if old.file != new.file}
 
 
 def _pair_changed(before: State, state: State) -> tuple[str, str] | None:

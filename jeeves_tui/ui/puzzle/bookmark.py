@@ -16,6 +16,7 @@ LARGE: tuple[Large, ...] = get_args(Large)
 
 class Bookmark(BaseModel):
     piece: str | None = None
+    outlines: str = ""  # the file that the piece is numbered in
     neighbour: bool | None = None  # whether the user asked for its neighbour or its cell
     revealed: HintStep | None = None
     large: Large = "neither"

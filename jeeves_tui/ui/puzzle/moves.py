@@ -35,7 +35,7 @@ def take_back(assistant: Assistant, selection: Selection) -> str:
 
 
 def remove(assistant: Assistant, selection: Selection) -> str:
-    return f"{assistant.remove(selection.chosen().id)} Press u to undo."
+    return f"{assistant.remove(selection.removable().id)} Press u to undo."
 
 
 def mark_lost(assistant: Assistant, selection: Selection) -> str:

@@ -83,7 +83,7 @@ class PuzzleScreen(Screen[None]):
         self.assistant, self.live = assistant, Live(assistant, self)
         self.selection = Selection(self.live.state, assistant.hint_step, assistant.last_filled)
         self._bookmark = mark = Bookmark.recall(assistant)
-        self.selection.resume(mark.piece, mark.neighbour, mark.revealed)
+        self.selection.resume(mark.piece, mark.outlines, mark.neighbour, mark.revealed)
         self._large, self._watching = mark.large, assistant.watched_folder() is not None
         self._tables = Tables(assistant)
         self.table = TablePane(self._tables, self.selection, "table")
@@ -146,6 +146,7 @@ class PuzzleScreen(Screen[None]):
         neighbour, revealed = selection.asked_for
         mark = Bookmark(
             piece=selection.piece.id if selection.piece else None,
+            outlines=selection.outlines,
             neighbour=neighbour,
             revealed=revealed,
             large=self._large,

@@ -72,3 +72,24 @@ async def test_the_region_the_warnings_and_the_refitted_art_are_shown(meadow, mo
         assert "Probably in rows 1-3," in player.read("HintList")
         assert "Try [b]4x3." in player.read("#alarm")
         assert player.app.screen.live.art.shape == (60, 90, 3)
+
+
+async def test_delete_moves_on_to_a_loose_piece_and_spares_the_placed_ones(meadow):
+    assistant = Assistant.open(meadow)
+    homes = {piece: (hints[0][:2], None) for piece, hints in assistant.hints().hints.items()}
+    assistant.place_group({piece: home for piece, home in homes.items() if piece not in ("A3", "A9")})
+    async with playing(meadow) as player:
+        await player.press("slash")
+        await player.fill("A3")
+        await player.press("delete")
+        assert player.selection.piece.id == "A9"
+        await player.press("delete", "delete")
+        assert (len(player.state.pieces), len(player.state.board)) == (10, 10)
+        assert "is placed" in player.status
+
+
+async def test_delete_spares_a_piece_that_has_not_been_drawn_yet(meadow):
+    async with playing(meadow) as player:
+        player.app.screen.action_remove_piece()
+        player.app.screen.action_remove_piece()
+        assert len(player.state.pieces) == 11

@@ -1,8 +1,8 @@
 import pytest
 
-from jeeves_tui.assistant import Advice, Assistant, Hint
+from jeeves_tui.assistant import Advice, Assistant, Grid, Hint
 from tests.ui.fixed import fix_advice
-from tests.ui.player import playing
+from tests.ui.player import playing, until
 
 
 @pytest.mark.parametrize("step", ["part", "neighbourhood"])
@@ -62,3 +62,31 @@ async def test_changed_hints_are_reported_only_as_far_as_the_step_goes(meadow, m
         assert player.selection.piece.id == "A1"
         await player.press("v", "home", "enter", "u")
         assert "No hint changed" in player.status
+
+
+@pytest.mark.parametrize("undone", ["here", "in another window", "while closed"])
+async def test_a_piece_that_takes_an_undone_ones_id_is_not_revealed(small_demo, close_up, other_close_up, undone):
+    mine = Assistant.create("Mine", small_demo.box, [], Grid(3, 4), small_demo.corners)
+    mine.set_hint_step("part")
+    mine.table([close_up])
+
+    def swap():
+        mine.undo()
+        mine.table([other_close_up])
+
+    async with playing("Mine") as player:
+        await player.press("space", "space", "space")
+        assert (player.selection.piece.id, player.selection.step) == ("A1", "exact")
+        if undone == "here":
+            await player.press("u", "a")
+            await player.fill(other_close_up)
+        elif undone == "in another window":
+            swap()
+            await until(lambda: player.selection.state.photos == mine.state.photos)
+        assert player.selection.step == ("exact" if undone == "while closed" else "part")
+    if undone == "while closed":
+        async with playing("Mine") as player:
+            assert player.selection.step == "exact"
+        swap()
+    async with playing("Mine") as player:
+        assert (player.selection.piece.id, player.selection.step) == ("A1", "part")
