@@ -16,14 +16,14 @@ from typing import Literal, Protocol
 
 import numpy as np
 
-from jeeves_tui import storage
+from jeeves_tui import phone_photos, storage
 from jeeves_tui.assistant.add_photos import Added, NoneAdded, read_to_start
 from jeeves_tui.assistant.advice import Advice, Report
 from jeeves_tui.assistant.analysis import TOP, Interim, evidence_key, outgrown
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.grids.open_grid import shown_grid
 from jeeves_tui.assistant.watched_folder import WatchedFolder, check_finished
-from jeeves_tui.errors import JeevesError, StorageError, one_line
+from jeeves_tui.errors import JeevesError, PhotoError, StorageError, one_line
 from jeeves_tui.jobs import Callback, Runner
 from jeeves_tui.parallel import HEARTBEAT
 from jeeves_tui.progress import Progress, unwatched
@@ -37,6 +37,7 @@ CHECK_EVERY = 0.5  # seconds: sooner than the eye gets from one window to anothe
 WATCH_EVERY = 1.5  # seconds: a copy in progress grows within this, and a look costs next to nothing
 MOST_NAMED = 10  # photos: more names would crowd a small screen
 ELSEWHERE = "The puzzle was changed in another window."
+KEPT = "The photo is kept, and is read when the puzzle is next opened."
 READING, MATCHING = "Reading photos", "Matching the new pieces"
 
 
@@ -112,6 +113,7 @@ class Live:
         self.art = assistant.box_picture()  # lined up with that advice's cells
         self.unread = Unread(assistant.folder, assistant.box_name)
         self.dropped: list[Path] = []  # the photos that were last given up
+        self.arriving = 0  # photos from the phone that are being read, or wait their turn
         self.solver = Runner(lambda: self._publish(Progressed(self.solver)), self._host.call_later)
         self.backlog = Runner(lambda: self._publish(Progressed(self.backlog)), self._host.call_later)
         self.arrival = Runner(lambda: self._publish(Progressed(self.arrival)), self._host.call_later)
@@ -236,7 +238,7 @@ class Live:
             return Added(["No more photos were added.", str(error)], left_out=(str(error),))
 
     def _were_read(self, added: Added) -> None:
-        self.unread.keep(self.unread.paths[self._reading :])
+        self.unread.were_read(self._reading)
         self._reading = 0
         self.read()
         self.catch_up(follow=False)
@@ -277,11 +279,29 @@ class Live:
         were = "was" if len(photos) == 1 else "were"
         return one_line(f"{counted(len(photos), 'photo')} {were} not added: {names}. Press a to try again.")
 
-    # For the phone, which waits for an answer
+    # For the phone
 
     async def receive(self, photo: Path) -> Added:
-        """Take in a photo of a piece or the table, after any others that were sent before it."""
-        return await self.arrival.run(READING, partial(self.assistant.add_first_photo, [photo]), self.take_in)
+        """Take in one of the session's `phone_photos`, after those sent before it. Once read, it is discarded."""
+
+        def read(progress: Progress) -> Added:
+            try:
+                added = self.assistant.add_first_photo([photo], progress)
+            except PhotoError:
+                phone_photos.discard([photo])
+                raise
+            phone_photos.discard([photo])  # in this thread, which saves even if the puzzle is closed meanwhile
+            return added
+
+        self.arriving += 1
+        try:
+            return await self.arrival.run(READING, read, self.take_in)
+        except JeevesError as error:
+            said = str(error).replace(str(photo), photo.name) + f" {KEPT}" * photo.exists()
+            self._publish(Notice("warning", one_line(said)))
+            raise JeevesError(said) from None
+        finally:
+            self.arriving -= 1
 
     async def report(self) -> Report:
         """With the full hints, however long they take."""
@@ -360,23 +380,34 @@ class Live:
 
 
 class Unread:
-    """The photos that are still to be added. They are saved if the disk allows, in case Jeeves ends first."""
+    """The photos that are still to be added, in case Jeeves ends first.
+
+    The user's own files are noted, if the disk allows. Those from the phone wait in the session until they are read.
+    """
 
     def __init__(self, session: Path, box: str) -> None:
         self.paths: list[Path] = []
         self._note: Path | None = None
+        self._from_phone = phone_photos.folder_in(session)
         with suppress(OSError, ValueError):
             # Not in the folder, which may come from anyone and must not name files to read. An inode outlasts a rename.
             self._note = storage.cache_folder() / "unread" / storage.digest(f"{session.stat().st_ino} {box}".encode())
             self.paths = [Path(os.fsdecode(path)) for path in self._note.read_bytes().split(b"\0") if path]
+        self.paths += phone_photos.waiting(self._from_phone)
+
+    def were_read(self, count: int) -> None:
+        """The first so many."""
+        phone_photos.discard(path for path in self.paths[:count] if path.parent == self._from_phone)
+        self.keep(self.paths[count:])
 
     def keep(self, paths: Sequence[Path]) -> None:
         """In place of those before."""
         self.paths = list(paths)
+        own = [path for path in paths if path.parent != self._from_phone]
         with suppress(OSError, StorageError):
-            if self._note and paths:
+            if self._note and own:
                 self._note.parent.mkdir(parents=True, exist_ok=True)
-                storage.write(self._note, b"\0".join(os.fsencode(path.absolute()) for path in paths))
+                storage.write(self._note, b"\0".join(os.fsencode(path.absolute()) for path in own))
             elif self._note:
                 self._note.unlink(missing_ok=True)
 
@@ -391,5 +422,7 @@ def create_for_play(
 ) -> Assistant:
     """Make a session from the first photo that will do. The others wait for its `Live`."""
     assistant = Assistant.create(name, box, photos, grid, corners, progress, read_to_start)
-    Unread(assistant.folder, assistant.box_name).keep(assistant.later)
+    later = [phone_photos.move_into(assistant.folder, photo) for photo in assistant.later]
+    Unread(assistant.folder, assistant.box_name).keep(later)
+    phone_photos.finish_with(photo for photo in (box, *photos) if photo and photo not in later)
     return assistant

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import PngImagePlugin
 
-from jeeves_tui import outputs, storage
+from jeeves_tui import outputs, phone_photos, storage
 from jeeves_tui.assistant import cache
 from jeeves_tui.assistant.live import Unread
 from jeeves_tui.assistant.mending import blank_photo, mend
@@ -30,12 +30,14 @@ def rename_session(name: str, new_name: str) -> str:
 
 
 def delete_session(folder: Path) -> str:
-    unread = None
+    unread, files = None, set[str]()
     with suppress(JeevesError):  # a session that does not open can be deleted too
-        unread = Unread(folder, Session(folder).record.box or "")
+        record = Session(folder).record
+        unread, files = Unread(folder, record.box or ""), record.files()
     said = shelf.delete_session(folder)
     if unread:
         unread.keep([])
+    phone_photos.discard_copies({file.partition(".")[0] for file in files})
     cache.keep_only(shelf.folders())
     shutil.rmtree(storage.cache_folder() / "shown", ignore_errors=True)
     return said

@@ -59,6 +59,7 @@ class PageState:
             "title": live.assistant.name,
             "tally": f"{len(state.built):,} of {state.count or state.grid.cells:,} placed",
             "work": work and {"doing": work.doing, "done": work.done},
+            "arriving": live.arriving,
             "warnings": advice.notes if advice else (),
             "prompt": "" if piece else START if view == PICTURE else TAP,
             "card": piece and self._card(piece),

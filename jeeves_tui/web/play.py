@@ -1,5 +1,6 @@
 """A puzzle in play, on the phone. What the page shows is kept here, so a reload or a second phone finds it again."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -8,16 +9,16 @@ from typing import Literal
 from aiohttp import web
 from pydantic import BaseModel, ValidationError
 
-from jeeves_tui import documents
+from jeeves_tui import documents, phone_photos
 from jeeves_tui.assistant import Added, Cell, Changed, Live, Notice, PhotosAdded, Solved, Update
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.documents import Document
-from jeeves_tui.errors import MoveError
+from jeeves_tui.errors import JeevesError, MoveError
 from jeeves_tui.web.page_state import PICTURE, PageState
-from jeeves_tui.web.task import Refusal, Task
-from jeeves_tui.web.uploads import discard
+from jeeves_tui.web.task import Refusal, Task, Upload, refusal_of
 
 NOT_YET = "The hints are not up to date yet, and joined pieces move by them. Try again in a moment."
+STILL_READING = "A photo is still being read. Wait for its hint."
 OVERTAKEN = "Another move has just been made, so nothing was undone. Look again."
 
 
@@ -40,6 +41,8 @@ class Play(Task):
         self._selection = Selection(live.state, live.assistant.hint_step, live.assistant.last_filled)
         self._page = PageState(live, self._selection)
         self._said, self._moves = "", 0
+        self._reading: set[asyncio.Task[None]] = set()  # the page's photos
+        self._batch, self._problems = "", list[str]()  # of the photos that were chosen last
         self._moving = False  # while the phone's own move is heard of
         if live.advice:
             self._selection.take_advice(live.advice)
@@ -71,26 +74,42 @@ class Play(Task):
     def state(self) -> Document:
         if self._selection.start != self._assistant.hint_step:
             self._selection.start_at(self._assistant.hint_step)
-        return self._page.document() | {"said": self._said, "moves": self._moves}
+        return self._page.document() | {"said": self._said, "problems": self._problems, "moves": self._moves}
 
     async def fetch(self, name: str) -> web.Response:
         return await self._page.fetch(name)
 
-    async def take(self, photo: Path, with_hints: bool) -> Document:
-        added = await self._live.receive(photo)
-        discard(photo)  # the session has its own copy
-        if not with_hints:
+    async def take(self, upload: Upload, from_page: bool) -> Document:
+        folder = phone_photos.folder_in(self._assistant.folder)
+        photo = await asyncio.to_thread(phone_photos.keep, folder, phone_photos.PIECES, upload.name, upload.content)
+        if from_page:
+            if upload.batch != self._batch:
+                self._batch, self._problems = upload.batch, []
+            self._reading.add(reading := asyncio.create_task(self._read(photo, upload.label)))
+            reading.add_done_callback(self._reading.discard)
             return {}
+        try:
+            added = await self._live.receive(photo)
+        except JeevesError as error:
+            raise refusal_of(photo, error) from None
         report = await self._live.report()
         entries = [one for one in report.entries if any(number in added.photos for number, _ in one.sightings)]
         return {"notes": [*added.sentences, *report.warnings], "pieces": documents.pieces(entries)}
+
+    async def _read(self, photo: Path, label: str) -> None:
+        try:
+            await self._live.receive(photo)
+        except JeevesError as error:
+            self._problems.append(f"{label}: " * bool(label) + str(refusal_of(photo, error)))
 
     def act(self, request: bytes) -> None:
         try:
             action = Action.model_validate_json(request)
         except ValidationError:
             raise Refusal(400, "Jeeves does not understand that request. Reload the page.") from None
-        selection, page, self._said = self._selection, self._page, ""
+        if self._live.arriving and action.do in ("fits", "no", "undo"):  # the piece on show is not the one in hand
+            raise Refusal(409, STILL_READING)
+        selection, page, self._said, self._problems = self._selection, self._page, "", []
         if action.do == "view":
             page.view = action.number
         elif action.do == "undo":

@@ -10,10 +10,10 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
-from jeeves_tui.errors import InputError, JeevesError, StorageError, one_line
+from jeeves_tui.errors import InputError, JeevesError, one_line
 from jeeves_tui.web.addresses import check_address
-from jeeves_tui.web.task import NO_PUZZLE, Refusal, Task
-from jeeves_tui.web.uploads import MOST_BYTES, Uploads, discard_old
+from jeeves_tui.web.task import NO_PUZZLE, Refusal, Task, status_of
+from jeeves_tui.web.uploads import MOST_BYTES, Uploads
 
 USUAL_PORT = 8123  # while it is free, so that a firewall can have a rule for it
 KEY_BYTES = 16
@@ -24,6 +24,7 @@ FILES = {
     "page.css": "text/css",
     "page.js": "text/javascript",
     "drawing.js": "text/javascript",
+    "outbox.js": "text/javascript",
     "viewer.js": "text/javascript",
 }
 HEADERS = {
@@ -55,7 +56,6 @@ class Server:
         """In place of any earlier address. Port 0 is any that is free."""
         address = check_address(address)
         await self.stop()
-        discard_old()
         app = web.Application(middlewares=[self._guard], client_max_size=MOST_TEXT)
         app.on_response_prepare.append(_add_headers)
         app.router.add_get("/{key}/state", self._state)
@@ -89,8 +89,7 @@ class Server:
             self._check(request)
             return await handler(request)
         except JeevesError as error:
-            status = error.status if isinstance(error, Refusal) else 507 if isinstance(error, StorageError) else 422
-            return web.Response(status=status, text=one_line(str(error)))
+            return web.Response(status=status_of(error), text=one_line(str(error)))
 
     def _check(self, request: web.Request) -> None:
         key = request.raw_path.removeprefix("/").partition("/")[0].encode(errors="replace")
@@ -109,11 +108,10 @@ class Server:
         task = self.task
         if not task.wants:
             raise Refusal(409, NO_PUZZLE)
-        async with self._uploads.receive(request) as photo:
+        async with self._uploads.receive(request) as upload:
             if task is not self.task:
-                raise Refusal(409, "The laptop moved on while that photo was on its way. Send it again.")
-            # The page keeps to the hint step, and learns what it may from the state.
-            return web.json_response(await task.take(photo, with_hints=FROM_THE_PAGE not in request.headers))
+                raise Refusal(409, "The laptop moved on while that photo was on its way.")
+            return web.json_response(await task.take(upload, from_page=FROM_THE_PAGE in request.headers))
 
     async def _act(self, request: web.Request) -> web.Response:
         action = await request.read()

@@ -1,11 +1,12 @@
 """What the phone is wanted for, which changes with the laptop's screen."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from aiohttp import web
 
 from jeeves_tui.documents import Document
-from jeeves_tui.errors import JeevesError
+from jeeves_tui.errors import JeevesError, StorageError, one_line
 
 NO_PUZZLE = "No puzzle is open on the laptop."
 
@@ -18,6 +19,23 @@ class Refusal(JeevesError):
         self.status = status
 
 
+class Upload(NamedTuple):
+    content: bytes
+    name: str  # for its file, and never the sender's
+    label: str  # what the phone calls it, if it is one of several
+    batch: str  # the same for photos that were chosen together
+
+
+def refusal_of(photo: Path, error: JeevesError) -> Refusal:
+    """Without the file's name, which means nothing to the sender."""
+    said = one_line(str(error).replace(str(photo), "that photo").replace(photo.name, "that photo"))
+    return Refusal(status_of(error), said[0].upper() + said[1:])
+
+
+def status_of(error: JeevesError) -> int:
+    return error.status if isinstance(error, Refusal) else 507 if isinstance(error, StorageError) else 422
+
+
 class Task:
     """As it stands, the phone is wanted for nothing."""
 
@@ -27,8 +45,8 @@ class Task:
         """All that the page shows."""
         return {"prompt": f"{NO_PUZZLE} Open one, and it will show here."}
 
-    async def take(self, photo: Path, with_hints: bool) -> Document:
-        """The file is the task's to keep or discard."""
+    async def take(self, upload: Upload, from_page: bool) -> Document:
+        """The page is answered once the photo is safe, and learns the rest from the state."""
         raise Refusal(409, NO_PUZZLE)
 
     def act(self, request: bytes) -> None:

@@ -1,68 +1,38 @@
-"""Take photos off the network and into files, within limits that are checked before a byte of them is read."""
+"""Take photos off the network, within limits that are checked before a byte of them is read."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
-from tempfile import mkdtemp
+from contextlib import asynccontextmanager
 
 from aiohttp import web
 
-from jeeves_tui import storage
-from jeeves_tui.errors import JeevesError
-from jeeves_tui.web.task import Refusal
+from jeeves_tui.errors import one_line
+from jeeves_tui.web.task import Refusal, Upload
 
 MOST_BYTES = 100_000_000  # above a 200-megapixel phone's JPEG
-MOST_AT_ONCE = 4  # photos arriving or being read: a page sends one at a time
+MOST_AT_ONCE = 4  # photos whose senders wait for an answer: a page sends one after another
 MOST_IN_ALL = 1_000  # photos while the page is served: as many as a puzzle takes
 PATIENCE = 30  # seconds without a byte, after which the phone has gone
 LONGEST = 600  # seconds for one photo: the largest, on poor Wi-Fi
 CHUNK = 1 << 18  # bytes
-KEPT_FOR = 7 * 24 * 3600  # seconds: a new puzzle's photos may be read only when it is next opened
 SUFFIXES = {f"image/{kind}": f".{kind}" for kind in ("png", "heic", "heif", "webp", "tiff", "avif")}
-
-
-def _root() -> Path:
-    return storage.cache_folder() / "phone"
-
-
-def discard(photo: Path) -> None:
-    with suppress(OSError):
-        photo.unlink(missing_ok=True)
-        photo.parent.rmdir()
-
-
-def discard_old() -> None:
-    for photo in _root().glob("*/*"):
-        with suppress(OSError):
-            if photo.stat().st_mtime < time.time() - KEPT_FOR:
-                discard(photo)
 
 
 class Uploads:
     def __init__(self) -> None:
-        self._in_hand = self._taken = 0
+        self._in_hand = self._taken = self._begun = 0
 
     @asynccontextmanager
-    async def receive(self, request: web.Request) -> AsyncIterator[Path]:
-        """The request's body as a file. It is deleted, and is not named in the message, if anything goes wrong."""
+    async def receive(self, request: web.Request) -> AsyncIterator[Upload]:
         self._check(request.content_length)
-        with storage.trying_to("write in", _root()):
-            _root().mkdir(parents=True, exist_ok=True)
-            name = time.strftime("phone-%H.%M.%S") + SUFFIXES.get(request.content_type, ".jpg")
-            photo = Path(mkdtemp(dir=_root())) / name
         self._in_hand += 1
+        self._begun += 1
+        name = f"{time.strftime('%H.%M.%S')}-{self._begun}{SUFFIXES.get(request.content_type, '.jpg')}"
         try:
-            await _copy(request, photo)
-            yield photo
+            label, batch = (one_line(request.query.get(key, "")) for key in ("label", "batch"))
+            yield Upload(await _body(request), name, label, batch)
             self._taken += 1
-        except BaseException as error:
-            discard(photo)
-            if isinstance(error, JeevesError):
-                said = str(error).replace(str(photo), "that photo").replace(photo.name, "that photo")
-                error.args = (said[0].upper() + said[1:],)
-            raise
         finally:
             self._in_hand -= 1
 
@@ -79,16 +49,16 @@ class Uploads:
             raise Refusal(429, f"The limit is {MOST_IN_ALL:,} photos. For more, scan a new code on the laptop.")
 
 
-async def _copy(request: web.Request, photo: Path) -> None:
+async def _body(request: web.Request) -> bytes:
     async def chunk() -> bytes:
         try:
             return await asyncio.wait_for(request.content.read(CHUNK), min(PATIENCE, deadline - time.monotonic()))
         except (OSError, web.RequestPayloadError):  # a timeout is an OSError too
-            raise Refusal(408, "That photo did not arrive whole. Send it again.") from None
+            raise Refusal(408, "That photo did not arrive whole.") from None
 
-    deadline = time.monotonic() + LONGEST
+    deadline, chunks = time.monotonic() + LONGEST, []
     if request.headers.get("Expect", "").lower() == "100-continue" and request.transport:
         request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
-    with storage.trying_to("write in", _root()), photo.open("wb") as file:
-        while content := await chunk():
-            await asyncio.to_thread(file.write, content)
+    while content := await chunk():
+        chunks.append(content)
+    return b"".join(chunks)

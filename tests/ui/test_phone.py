@@ -1,13 +1,19 @@
 """The phone's page, as the app turns it on, follows it and stops it."""
 
 import asyncio
+import os
+import shutil
+import threading
 
 import cv2
 import numpy as np
 import pytest
 from aiohttp import ClientConnectionError, ClientSession
 
+from jeeves_tui import storage
+from jeeves_tui.assistant import delete_session
 from jeeves_tui.ui.puzzle.screen import PuzzleScreen
+from jeeves_tui.ui.setup import new_puzzle
 from jeeves_tui.ui.setup.art_step import ArtStep
 from jeeves_tui.web import addresses
 from jeeves_tui.web.qr_code import qr_code
@@ -106,3 +112,42 @@ async def test_a_new_puzzle_takes_all_its_photos_from_the_phone(small_demo, warm
         await player.press("enter", "enter", "enter")
         assert len(player.state.pieces) == 12
         assert (await (await client.get(player.app.phone.url + "state")).json())["tally"] == "0 of 12 placed"
+
+
+async def test_photos_for_an_unfinished_puzzle_are_offered_again_and_go_with_it(
+    small_demo, warm_cache, client, home, close_up, other_close_up, monkeypatch
+):
+    async def send(photo):
+        assert (await client.post(player.app.phone.url + "photos", data=photo.read_bytes())).status == 200
+        await player.settle()
+
+    async with playing() as player:
+        await player.press("n")
+        assert not player.app.screen.query_one("#left-over").display
+        await player.press("f8")
+        await send(small_demo.box)
+        await until(lambda: isinstance(player.app.screen.step, ArtStep))
+        await player.press("escape")
+        for photo in small_demo.box, small_demo.photos[0], close_up:
+            await send(photo)
+            await until(lambda: isinstance(player.app.screen.step, ArtStep))
+    for photo in home.rglob("*.jpg"):
+        os.utime(photo, (0, photo.stat().st_mtime - 365 * 24 * 3600))
+    shutil.rmtree(storage.cache_folder())
+    async with playing() as player:
+        await player.press("n", "f8", "escape")
+        assert "the 4 photos that your phone sent" in player.read("#left-over Label")
+        await player.press("f6")
+        await player.fill("", "12", "")
+        gate, create = threading.Event(), new_puzzle.create_for_play
+        monkeypatch.setattr(new_puzzle, "create_for_play", lambda *given: gate.wait(60) and create(*given))
+        await player.pilot.press("enter")
+        await client.post(player.app.phone.url + "photos", data=other_close_up.read_bytes())  # too late for the form
+        gate.set()
+        await until(lambda: isinstance(player.app.screen, PuzzleScreen) and len(player.state.photos) == 3)
+        await player.settle()
+        assert (len(player.state.pieces), player.state.aliases) == (12, {"B1": "A7", "C1": "A2"})
+        folder = player.app.screen.assistant.folder
+    assert {photo.parent for photo in home.rglob("*.jpg")} == {folder / "photos"}
+    delete_session(folder)
+    assert not list(home.rglob("*.jpg"))

@@ -1,12 +1,13 @@
 import os
 import shutil
+import threading
 from types import SimpleNamespace
 
 import pytest
 from aiohttp import ClientSession
 from playwright.async_api import async_playwright, expect
 
-from jeeves_tui.assistant import Live
+from jeeves_tui.assistant import Assistant, Live
 from jeeves_tui.web.play import Play
 from jeeves_tui.web.server import Server
 from tests.ui.player import until
@@ -26,6 +27,15 @@ async def laptop(small_session):
     yield SimpleNamespace(assistant=small_session, live=live, server=server, url=server.url)
     live.close()
     await server.stop()
+
+
+@pytest.fixture
+def reading(laptop, monkeypatch):
+    """No photo from the phone is read until this is set."""
+    gate, add = threading.Event(), Assistant.add_first_photo
+    monkeypatch.setattr(Assistant, "add_first_photo", lambda *given: gate.wait(60) and add(*given))
+    yield gate
+    gate.set()
 
 
 @pytest.fixture

@@ -2,17 +2,19 @@
 
 import asyncio
 import io
+import shutil
 from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
 from PIL import ExifTags, Image
 
-from jeeves_tui import documents, storage
-from jeeves_tui.assistant import Assistant
+from jeeves_tui import documents, phone_photos, storage
+from jeeves_tui.assistant import Assistant, Grid, Live, delete_session, rename_session
 from jeeves_tui.errors import InputError
 from jeeves_tui.web import uploads
 from jeeves_tui.web.addresses import check_address
+from jeeves_tui.web.play import Play
 from tests.ui.player import until
 
 
@@ -31,7 +33,7 @@ async def begin_upload(laptop, size, more=""):
 
 
 def left_behind():
-    return list((storage.cache_folder() / "phone").glob("*"))
+    return list(storage.data_folder().parent.glob("**/phone/*"))
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "HEIF"])
@@ -149,3 +151,67 @@ async def test_closing_the_puzzle_answers_those_who_wait(laptop, client, close_u
     sent = asyncio.ensure_future(client.post("photos", data=close_up.read_bytes()))
     laptop.live.subscribe(lambda _: asyncio.get_running_loop().call_soon(laptop.live.close))
     assert "stopped" in await (await sent).text()
+
+
+async def send_as_the_page(client, *photos):
+    for photo in photos:
+        assert (await client.post("photos", data=photo.read_bytes(), headers={"X-Jeeves": "1"})).status == 200
+
+
+async def test_unread_photos_outlast_a_stop_the_cache_and_a_rename(laptop, client, reading, close_up, other_close_up):
+    await send_as_the_page(client, close_up, other_close_up)
+    laptop.live.arrival.give_up()
+    assert "is kept" in (await state(client))["problems"][0]
+    laptop.live.close()
+    shutil.rmtree(storage.cache_folder())
+    rename_session("Small", "Renamed")
+    live = Live(Assistant.open("Renamed"))
+    live.start()
+    await until(lambda: not live.unread.paths)
+    live.close()
+    assert (live.state.aliases, left_behind()) == ({"B1": "A7", "C1": "A2"}, [])
+
+
+async def test_no_original_outlasts_its_puzzle(laptop, client, reading, home, small_demo, close_up, other_close_up):
+    await send_as_the_page(client, close_up)
+    laptop.live.close()
+    (old := storage.cache_folder() / "phone" / "tmp1234").mkdir(parents=True)
+    shutil.copy(small_demo.box, old / "phone-10.00.00.jpg")
+    folder = phone_photos.new_folder()
+    phone_photos.keep(folder, phone_photos.PIECES, "1.jpg", small_demo.photos[0].read_bytes())
+    in_no_puzzle = phone_photos.keep(folder, phone_photos.PIECES, "2.jpg", other_close_up.read_bytes())
+    delete_session(laptop.assistant.folder)
+    assert list(home.rglob("*.jpg")) == [in_no_puzzle]
+
+
+def test_a_session_cannot_pass_off_other_files_as_the_phones(small_session, close_up, tmp_path):
+    folder, own = phone_photos.folder_in(small_session.folder), shutil.copy(close_up, tmp_path / "phone-1.jpg")
+    folder.symlink_to(tmp_path)
+    assert Live(small_session).unread.paths == []
+    folder.unlink()
+    folder.mkdir()
+    (folder / own.name).symlink_to(own)
+    shutil.copy(close_up, folder / "holiday.jpg")
+    assert Live(small_session).unread.paths == []
+
+
+async def test_a_piece_that_takes_an_undone_ones_id_is_not_revealed(
+    laptop, client, small_demo, close_up, other_close_up
+):
+    mine = Assistant.create("Mine", small_demo.box, [], Grid(3, 4), small_demo.corners)
+    mine.set_hint_step("part")
+    laptop.server.task = Play(live := Live(mine))
+
+    async def card_for(photo):
+        await client.post("photos", data=photo.read_bytes())
+        await until(lambda: live.advice and live.advice.state is live.state)
+        return (await state(client))["card"]
+
+    await card_for(close_up)
+    for _ in range(3):
+        shown = await (await client.post("act", json={"do": "more", "piece": "A1"})).json()
+    assert shown["card"]["cell"]
+    await client.post("act", json={"do": "undo", "moves": shown["moves"]})
+    card = await card_for(other_close_up)
+    live.close()
+    assert (card["piece"], card["cell"], "somewhere in the" in card["words"]) == ("A1", None, True)

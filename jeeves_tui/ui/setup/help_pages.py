@@ -15,6 +15,9 @@ BOX = f"""\
 Photograph the lid or the poster from straight above, without glare, so that the picture fills the frame. Send it at \
 full size: chat apps shrink photos.
 
+[b]Photos from the phone[/]
+If you leave before the last step they are kept, and [b $text-accent]F6[/] takes them up again.
+
 [b]No box[/]
 Press [b $text-accent]F7[/]. Jeeves then fits the pieces to each other, and the board shows them assembled.
 

@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical, VerticalGroup
 from textual.widgets import Input, Label
 
+from jeeves_tui import phone_photos
 from jeeves_tui.assistant import Added, Assistant, BoxPhoto, Corners, Grid, check_new_name, create_for_play, free_name
 from jeeves_tui.errors import InputError, JeevesError
 from jeeves_tui.progress import Progress
@@ -52,6 +53,9 @@ class BoxStep(Step):
             with HorizontalGroup(classes="instead"):
                 yield key_button("Phone ", "F8", "app.phone")
                 yield Label("Scan a code, and take the photo with your phone.")
+            with HorizontalGroup(classes="instead", id="left-over"):
+                yield key_button("Resume", "F6", "screen.resume")
+                yield Label()
             with HorizontalGroup(classes="instead"):
                 yield key_button("No box", "F7", "screen.no_box")
                 yield Label("Jeeves then fits the pieces to each other.")
@@ -95,11 +99,11 @@ class PiecesStep(Step):
 
 
 class NewPuzzleScreen(FlowScreen[Assistant]):
-    """Nothing is saved before the last step."""
+    """Nothing is saved before the last step, but for the photos that the phone sends."""
 
     AUTO_FOCUS = "#box Input"
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("f7", "no_box")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("f6", "resume"), Binding("f7", "no_box")]
 
     def __init__(self) -> None:
         box, art, grid, size, pieces = BoxStep(), ArtStep(), GridStep(or_count=True), SizeStep(), PiecesStep()
@@ -107,13 +111,38 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
         self._with_box: list[Step] = [box, art, grid, pieces]
         self._without_box: list[Step] = [box, size, pieces]
         self.route = self._with_box
-        self._from_phone = 0  # photos of pieces
+        self._folder, self._left_over = phone_photos.new_folder(), phone_photos.left_over()
+        self._from_phone: list[Path] = []  # photos of pieces
+        self._in_time = 0  # how many of those had come when the user pressed Start
 
     def go(self, by: int) -> None:
         was_box = isinstance(self.step, BoxStep)
         super().go(by)
+        self._offer_left_over()
         if was_box or isinstance(self.step, BoxStep):
             phone_of(self).use_for(self._on_the_phone)
+
+    def _offer_left_over(self) -> None:
+        photos = phone_photos.waiting(self._left_over) if self._left_over else []
+        self.query_one("#left-over").display = bool(photos)
+        self.query_one("#left-over Label", Label).update(
+            f"Use the {counted(len(photos), 'photo')} that your phone sent earlier."
+        )
+
+    def action_resume(self) -> None:
+        if self._left_over and isinstance(self.step, BoxStep):
+            self._folder, self._left_over = self._left_over, None
+            self._offer_left_over()
+            phone_of(self).use_for(self._on_the_phone)
+            for photo in phone_photos.waiting(self._folder, [phone_photos.PIECES]):
+                self._pieces_arrived(photo)
+            for photo in phone_photos.waiting(self._folder, [phone_photos.BOX])[-1:]:
+                self._box_arrived(photo)
+
+    def finish(self, result: Assistant) -> None:
+        for photo in self._from_phone[self._in_time :]:
+            phone_photos.move_into(result.folder, photo)
+        super().finish(result)
 
     def on_unmount(self) -> None:
         phone_of(self).finish_with(self._on_the_phone)
@@ -122,8 +151,8 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
         from jeeves_tui.web.handover import Handover
 
         if isinstance(self.step, BoxStep):
-            return Handover(PHONE_BOX, False, partial(self.call_later, self._box_arrived))
-        return Handover(PHONE_PIECES, True, partial(self.call_later, self._pieces_arrived))
+            return Handover(PHONE_BOX, self._folder, phone_photos.BOX, partial(self.call_later, self._box_arrived))
+        return Handover(PHONE_PIECES, self._folder, phone_photos.PIECES, partial(self.call_later, self._pieces_arrived))
 
     def _box_arrived(self, photo: Path) -> None:
         self.query_one("#box", PhotoField).take(photo)
@@ -134,8 +163,8 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
 
     def _pieces_arrived(self, photo: Path) -> None:
         self.query_one("#photos", PhotoField).take(photo)
-        self._from_phone += 1
-        self.query_one("#from-phone", Label).update(f"✓ {counted(self._from_phone, 'photo')} from the phone")
+        self._from_phone.append(photo)
+        self.query_one("#from-phone", Label).update(f"✓ {counted(len(self._from_phone), 'photo')} from the phone")
 
     def action_no_box(self) -> None:
         if isinstance(self.step, BoxStep):
@@ -213,6 +242,7 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
             self.complain(message)
             self.query_one("#photos Input").focus()
 
+        self._in_time = len(self._from_phone)
         create = partial(create_for_play, name, box, photos, grid, corners)
         self.query_one(WorkBar).start("Reading", partial(with_pictures, create), self._show_finds, refused)
 

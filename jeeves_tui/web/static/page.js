@@ -1,12 +1,12 @@
 // The laptop holds all the state. The page asks for it, shows it, and sends photos and taps.
 
 import { bounds, cellAt, drawBoard, drawTable, isBroken, middleOf, pieceAt } from "./drawing.js";
+import { Outbox } from "./outbox.js";
 import { Viewer } from "./viewer.js";
 
 const POLL = 1000, BUSY_POLL = 200; // ms between looks at the laptop
 const PATIENCE = 8000; // ms without an answer, after which it has gone
-const STALLED = 30000; // ms in which an upload sends nothing, after which it is given up
-const GLANCE = 400; // ms after the hint changes in which a tap was meant for the one before
+const GLANCE = 1500; // ms after a move or a new hint: nobody has tried a piece so soon, so a tap was meant for the last
 const OURS = { "X-Jeeves": "1" };
 const GONE = "The laptop is not answering. Is it awake, on this Wi-Fi, with Jeeves open? Trying again…";
 const OLD_KEY = "Jeeves has a new code. Scan the one on the laptop.";
@@ -15,9 +15,15 @@ const $ = (id) => document.getElementById(id);
 const show = (id, shown) => $(id).toggleAttribute("hidden", !shown);
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
-let state = {}, timer, asked = 0, changedAt = 0, acting = false, sending = null;
+let state = {}, timer, asked = 0, acting = false, glancing = null;
+let refusal = ""; // of the last tap
 let traced = {}; // the size and outlines of the table photo on show, with their `name`
 
+const outbox = new Outbox(() => `${state.wants} ${state.title}`, renderNews, () => {
+  glance();
+  renderNews();
+  poll();
+});
 const board = new Viewer($("board"), (place) => {
   const cell = state.card?.can.try && cellAt(state.board, place);
   if (cell) act({ do: "pin", cell });
@@ -36,22 +42,26 @@ function request(address, options) {
 }
 
 // Only the answer to the latest question is shown, since an earlier one can come later.
-async function ask(address, options) {
+async function ask(address, options, picked = false) {
   const number = ++asked;
   clearTimeout(timer);
   try {
     const answer = await request(address, options);
     const content = await (answer.ok ? answer.json() : answer.text());
     if (number !== asked) return;
+    const first = !("wants" in state), back = !$("gone").hidden;
     say("gone", answer.status === 404 ? OLD_KEY : "");
-    if (answer.ok) render(content);
-    else if (answer.status !== 404) say("problem", content);
+    if (answer.ok) {
+      render(content, picked);
+      if (first) outbox.recall();
+      else if (back) outbox.resume();
+    } else if (answer.status !== 404) refusal = content;
   } catch {
     if (number !== asked) return;
     say("gone", GONE);
   }
-  enable();
-  timer = setTimeout(poll, state.work || sending ? BUSY_POLL : POLL);
+  renderNews();
+  timer = setTimeout(poll, state.work || outbox.progress ? BUSY_POLL : POLL);
 }
 
 function poll() {
@@ -62,53 +72,17 @@ async function act(action) {
   if (acting) return;
   const { piece, cell, other } = state.card ?? {};
   acting = true;
-  say("problem", "");
-  await ask("act", { method: "POST", body: JSON.stringify({ piece, cell, other, moves: state.moves, ...action }) });
+  refusal = "";
+  outbox.forgetRefusals();
+  const body = JSON.stringify({ piece, cell, other, moves: state.moves, ...action });
+  await ask("act", { method: "POST", body }, ["pin", "pick"].includes(action.do));
   acting = false;
 }
 
-// Answers with what went wrong, or with nothing. It is not `fetch`, which tells nothing of an upload's progress.
-function upload(file, doing) {
-  if (file.size > state.most_bytes) return `That photo is too large: the limit is ${state.most_bytes / 1e6} MB.`;
-  return new Promise((resolve) => {
-    const post = new XMLHttpRequest();
-    let watch;
-    const sent = (done) => {
-      clearTimeout(watch);
-      if (done < 1) watch = setTimeout(() => post.abort(), STALLED);
-      sending = { doing, done };
-      renderWork();
-    };
-    post.open("POST", "photos");
-    post.setRequestHeader("X-Jeeves", "1");
-    post.upload.onprogress = (event) => sent(event.loaded / event.total);
-    post.onloadend = () => {
-      clearTimeout(watch);
-      resolve(post.status === 200 ? "" : post.responseText || "That photo did not reach the laptop. Send it again.");
-    };
-    sent(0);
-    post.send(file);
-  });
-}
-
-let uploads = Promise.resolve();
-
 function send({ target }) {
-  const files = [...target.files], problems = [], several = files.length > 1;
+  refusal = "";
+  outbox.add([...target.files], state.most_bytes);
   target.value = "";
-  say("problem", "");
-  files.forEach((file, number) => {
-    uploads = uploads.then(async () => {
-      const problem = await upload(file, several ? `Sending photo ${number + 1} of ${files.length}` : "Sending the photo");
-      if (problem) {
-        problems.push(several ? `${file.name}: ${problem}` : problem);
-        say("problem", problems.join("\n"));
-      }
-      sending = null;
-      renderWork();
-      poll();
-    });
-  });
 }
 
 // Showing the state. Whatever comes from the laptop is set as text, never as markup.
@@ -118,7 +92,8 @@ function say(id, text = "") {
   show(id, text);
 }
 
-function render(next) {
+// `picked` says that the user has just named the cell or neighbour, and so needs no time to take it in.
+function render(next, picked) {
   const before = state, changed = (part) => !same(part(before), part(next));
   state = next;
   const { card, warnings = [] } = state;
@@ -128,9 +103,9 @@ function render(next) {
   $("warnings").firstChild.textContent = warnings[0];
   $("warnings").lastChild.textContent = warnings.slice(1).join("\n");
   document.body.classList.toggle("bare", !state.board);
-  for (const [id, shown] of Object.entries({ card, tries: card, stage: state.board, steps: state.board, photos: state.wants })) show(id, shown);
+  for (const [id, shown] of Object.entries({ card, stage: state.board, steps: state.board, photos: state.wants })) show(id, shown);
   $("library").multiple = state.wants === "several";
-  if (changed(({ card }) => [card?.piece, card?.cell, card?.other])) changedAt = performance.now();
+  if (changed(({ card, moves }) => [moves, card?.piece, picked || [card?.cell, card?.other]])) glance();
   if (changed(({ card }) => card?.choices)) renderChoices(card?.choices ?? []);
   if (changed(({ views, view }) => [views, view])) renderViews(state.views ?? []);
   if (card) renderCard(card);
@@ -141,7 +116,6 @@ function render(next) {
     if (changed(({ board }) => board) || isBroken($("board"))) renderBoard(state.board, changed(({ board }) => board?.cell));
     if (state.table && (changed(({ table }) => table) || traced.name !== state.table.outlines || isBroken($("table")))) renderTable(state.table);
   }
-  renderWork();
 }
 
 function renderCard(card) {
@@ -205,22 +179,37 @@ async function renderTable(shown) {
   if (state.table.ringed.length) table.reveal(middleOf(traced.outlines[state.table.ringed[0]]));
 }
 
-function renderWork() {
-  const work = sending?.done < 1 ? sending : (state.work ?? sending);
+function renderNews() {
+  const reading = state.arriving > 1 ? { done: 0, ...state.work, doing: `Reading photos, ${state.arriving} to go` } : state.work;
+  const work = outbox.progress ?? ($("gone").hidden && reading);
+  say("problem", [refusal, ...(state.problems ?? []), ...outbox.refusals, outbox.failures].filter(Boolean).join("\n"));
+  show("unsent", outbox.failures);
+  show("tries", state.card && !outbox.failures);
   show("work", work);
   show("said", state.said && !work && $("problem").hidden);
   if (work) [$("doing").textContent, $("done").value] = [work.doing, work.done];
+  enable();
 }
 
+function glance() {
+  clearTimeout(glancing);
+  glancing = setTimeout(() => {
+    glancing = null;
+    enable();
+  }, GLANCE);
+}
+
+// While a photo is on its way, the piece on show is not the one in the user's hand.
 function enable() {
-  const can = { ...state.can, ...state.card?.can, camera: true, library: true };
-  for (const id of ["fits", "no", "undo", "more", "next", "camera", "library"]) {
-    $(id).disabled = !$("gone").hidden || !can[id === "fits" || id === "no" ? "try" : id];
-  }
+  const can = { ...state.can, ...state.card?.can }, settled = !(glancing || outbox.progress || state.arriving);
+  const tries = settled && can.try;
+  const live = { fits: tries, no: tries, undo: settled && can.undo, more: can.more, next: can.next, retry: state.wants, camera: true, library: true };
+  for (const [id, enabled] of Object.entries(live)) $(id).disabled = !$("gone").hidden || !enabled;
 }
 
-for (const id of ["undo", "more", "next"]) $(id).onclick = () => act({ do: id });
-for (const id of ["fits", "no"]) $(id).onclick = () => performance.now() - changedAt > GLANCE && act({ do: id });
+for (const id of ["fits", "no", "undo", "more", "next"]) $(id).onclick = () => act({ do: id });
+$("retry").onclick = () => outbox.retry();
+$("discard").onclick = () => confirm("Discard what has not reached the laptop?") && outbox.discard();
 $("camera").onchange = $("library").onchange = send;
 document.addEventListener("visibilitychange", poll); // a phone suspends the page, timers and all
 addEventListener("pageshow", poll);
