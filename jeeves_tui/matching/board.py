@@ -24,6 +24,9 @@ class Anchors:
     def __len__(self) -> int:
         return len(self.pieces)
 
+    def __getitem__(self, which: np.ndarray) -> "Anchors":
+        return Anchors(*(field[which] for field in vars(self).values()))
+
     def __add__(self, more: "Anchors") -> "Anchors":
         return Anchors(*map(np.append, vars(self).values(), vars(more).values()))
 

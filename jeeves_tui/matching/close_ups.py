@@ -115,5 +115,6 @@ def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_
         settled=settled,
         mirrored=mirrored,
         face_down=everything.face_down,
+        misled=np.append(evidence.misled, np.full(len(odds), evidence.calibration.misled)),
         notes=np.concatenate([evidence.notes, *(one.notes for one in close_ups)]),
     )

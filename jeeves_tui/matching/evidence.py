@@ -8,11 +8,14 @@ import numpy as np
 
 from jeeves_tui.matching.board import Anchors, Settled
 from jeeves_tui.matching.features import PieceFeatures, concatenated, flipped, photo_numbers
+from jeeves_tui.matching.in_place import MISLED
 from jeeves_tui.matching.odds import likeliest
 from jeeves_tui.matching.picture.frame import FrameMatcher, usual_oblong
 from jeeves_tui.matching.picture.grid_check import check_grid_fit
 from jeeves_tui.matching.picture.lid import FlatBox, Lid
 from jeeves_tui.matching.picture.matcher import Matcher
+from jeeves_tui.matching.picture.misled import share_misled
+from jeeves_tui.matching.picture.printed_backs import printed_backs
 from jeeves_tui.matching.picture.refit import Grids, prior_chance
 from jeeves_tui.matching.picture.scouting import match
 from jeeves_tui.matching.picture.wrong_side import face_down_pieces, in_mirrored_photos, turned_over, wrong_side_notes
@@ -23,9 +26,10 @@ from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
 
-EDITION = 21  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
+EDITION = 22  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 ABOUT_ALL = 0.97  # plain pieces for each cell
 SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
+OFTEN_MISLED = 0.02  # share of clear print that shows a wrong place, from which printed backs are looked for
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled
 
 
@@ -48,6 +52,7 @@ class Calibration:
     slip: np.ndarray
     reach: np.ndarray
     trust: np.ndarray  # as in Refit: every chance is conditional on the grid, and so is multiplied by this
+    misled: np.ndarray  # the chance that a piece's print shows a wrong place, before its own seams are known
     better_grid: np.ndarray  # the rows and columns that the pieces favour; empty if those given
 
 
@@ -67,6 +72,7 @@ class Evidence:
     notes: np.ndarray
     mirrored: np.ndarray  # (sightings,) whether the photo of each is a mirror image
     face_down: np.ndarray
+    misled: np.ndarray  # (sightings,) as in Calibration
     calibration: Calibration
     grid_known: np.ndarray  # if not, pieces join each other and have no cells
 
@@ -112,7 +118,9 @@ def _match_picture(
     if box is None or flat_box is None or (all_plain and flat_box.is_blank):
         oblong, nothing = flat_box.cell_oblong if flat_box else 0.0, np.zeros((0, 0))
         trust = prior_chance(grid, box.grids) if box and box.grids else 1.0
-        calibration = Calibration(Lid(nothing, nothing), Anchors.none(), *map(np.array, (oblong, 0, 0, trust, ())))
+        calibration = Calibration(
+            Lid(nothing, nothing), Anchors.none(), *map(np.array, (oblong, 0, 0, trust, MISLED, ()))
+        )
         return (
             FrameMatcher(features, grid, oblong, Anchors.none()),
             calibration,
@@ -129,12 +137,14 @@ def _match_picture(
     if (face_down := face_down_pieces(matcher, tick)).any():
         matcher, refit = matched(turned_over(features, mirrored, face_down), photos, stretch(progress, 0.87, 0.94))
     refit, notes = check_grid_fit(flat_box, matcher, refit, stretch(progress, 0.94, 1))
-    numbers = map(np.array, (flat_box.cell_oblong, refit.slip, matcher.reach, refit.trust, refit.likeliest or ()))
+    numbers = map(
+        np.array, (flat_box.cell_oblong, refit.slip, matcher.reach, refit.trust, MISLED, refit.likeliest or ())
+    )
     return (
         matcher,
         Calibration(matcher.lid, matcher.anchors, *numbers),
         flat_box.on_photo(refit(flat_box.grid))[0],
-        wrong_side_notes(photos, mirrored, face_down) + notes,
+        notes,
         mirrored,
     )
 
@@ -153,15 +163,25 @@ def compute_evidence(
     matcher, calibration, corners, notes, mirrored = _match_picture(
         box, grid, everything, photos, not_built(built, grid), stretch(progress, 0, start)
     )
+    oblong = usual_oblong(matcher.features, float(calibration.cell_oblong), matcher.anchors)
+    built_sides = read_built_sides(built, grid, oblong, 4 * len(photos))
+    tick = partial(stretch(progress, start, start), "Comparing the outlines")
+    sides, known = Sides(matcher.features, photos, built_sides), known_meetings(matcher.anchors, built_sides)
+    seams, misled = fit_seams(sides, known, tick), np.full(len(photos), MISLED)
+    if isinstance(matcher, Matcher) and not everything.are_tiles:
+        misled[:] = share = share_misled(matcher.clear_prints, seams, grid)
+        calibration = replace(calibration, misled=np.array(share))
+        if share > OFTEN_MISLED and ((backs := printed_backs(matcher, seams, tick)) > 0.5).any():
+            matcher.turn_over(backs > 0.5)
+            sides, known = Sides(matcher.features, photos, built_sides), known_meetings(matcher.anchors, built_sides)
+            seams, misled = fit_seams(sides, known, tick), np.maximum(np.minimum(backs, 1 - backs), MISLED)
     everything = matcher.features
-    oblong = usual_oblong(everything, float(calibration.cell_oblong), matcher.anchors)
-    built_sides = read_built_sides(built, grid, oblong, 4 * len(everything))
-    sides, known = Sides(everything, photos, built_sides), known_meetings(matcher.anchors, built_sides)
+    notes = wrong_side_notes(photos, mirrored, everything.face_down) + notes
     # What the seams settle or join teaches more of the colours, the cut and the cameras, which settles more.
     for number in range(LEARNING_ROUNDS):
         part = stretch(stretch(progress, start, 1), number / LEARNING_ROUNDS, (number + 1) / LEARNING_ROUNDS)
         evidence = Evidence(
-            seams=fit_seams(sides, known, partial(stretch(part, 0, 0), "Comparing the outlines")),
+            seams=seams,
             odds=matcher.odds(),
             frames=matcher.by_frame.table,
             likeliest=np.zeros(0),
@@ -175,6 +195,7 @@ def compute_evidence(
             notes=np.array(notes, str),
             mirrored=mirrored,
             face_down=everything.face_down,
+            misled=misled,
             calibration=replace(calibration, anchors=matcher.anchors),
             grid_known=np.array(grid_known),
         )
@@ -190,4 +211,5 @@ def compute_evidence(
         if number + 1 == LEARNING_ROUNDS or nothing_new or len(pieces) >= SOLVED * len(everything):
             break
         matcher.learn_from(anchors)
+        seams = fit_seams(sides, known, partial(stretch(part, 1, 1), "Comparing the outlines"))
     return replace(evidence, settled=settled, likeliest=likeliest(evidence.odds))

@@ -96,15 +96,30 @@ def body(size: int, cell: int) -> np.ndarray:
     return np.outer(*2 * [np.clip((0.46 - along) * 12, 0, 1)]).astype(np.float32)
 
 
-def body_colours(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The mean Lab of each piece's body, and how much it varies there."""
+def _bodies(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(n, pixels, 3) Lab of each piece's cell, and (n, 1, pixels) weights for its body."""
     rim = (PATCH - CELL) // 2
     middles = patches[:, rim:-rim, rim:-rim].reshape(len(patches), -1, 4)
     weights = ((middles[..., 3] > CLEAN) + np.float32(1e-6))[:, None] * body(CELL, CELL).ravel()
     weights /= weights.sum(2, keepdims=True)
-    lab = to_lab(middles[..., :3])
+    return to_lab(middles[..., :3]), weights
+
+
+def body_colours(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean Lab of each piece's body, and how much it varies there."""
+    lab, weights = _bodies(patches)
     means = weights @ lab
     return means[:, 0], np.sqrt(weights @ (lab - means) ** 2)[:, 0]
+
+
+def beyond_gradient(patches: np.ndarray) -> np.ndarray:
+    """How much each piece's body varies in Lab, once an even gradient is taken off."""
+    terms, left = np.vstack([np.ones(CELL**2), *np.indices((CELL, CELL)).reshape(2, -1) / CELL]).astype(np.float32), []
+    for first in range(0, len(patches), AT_ONCE):
+        lab, weights = _bodies(patches[first : first + AT_ONCE])
+        gradients = terms.T @ np.linalg.solve((terms * weights) @ terms.T, (terms * weights) @ lab)
+        left.append(np.sqrt((weights @ (lab - gradients) ** 2).sum((1, 2))))
+    return np.concatenate(left)
 
 
 def softened(patches: np.ndarray) -> np.ndarray:

@@ -25,13 +25,19 @@ class CellOdds:
         """(pieces, cells, turns) odds against being a stray."""
         return self._as_said(against_stray(self.packed, pieces, cells), pieces, cells)
 
-    def tempered(self, pieces: np.ndarray, cells: np.ndarray, belief: float) -> np.ndarray:
-        """The same against one of these cells taken at random, with the picture's part raised to a power."""
-        frame = self.frames[pieces].take(borderings(*self.grid)[cells], 2).transpose(0, 2, 1)
-        logs = self.packed[pieces].take(cells, 1) * np.float32(STEP * belief) + np.float32(1 - belief) * frame
+    def tempered(self, pieces: np.ndarray, cells: np.ndarray, belief: float) -> tuple[np.ndarray, np.ndarray]:
+        """The same against a cell taken at random, with the picture's part raised to a power.
+
+        What the picture says alike at every turn is overall colour. That comes apart, as log odds for all the cells.
+        """
+        frame = self.frames[pieces].take(borderings(*self.grid), 2)
+        picture = (self.packed[pieces].transpose(0, 2, 1) * np.float32(STEP) - frame) * np.float32(belief)
+        colour = picture.min(1)
+        logs = frame + picture - colour[:, None]
         odds = np.exp(logs - logs.max((1, 2), keepdims=True))
         odds /= odds.mean((1, 2), keepdims=True)
-        return self._as_said(odds, pieces, cells)
+        colour -= np.log((odds.mean(1) * np.exp(colour)).mean(1, keepdims=True))
+        return self._as_said(np.ascontiguousarray(odds.take(cells, 2).transpose(0, 2, 1)), pieces, cells), colour
 
     def rules_out(self, pieces: np.ndarray, placements: np.ndarray) -> np.ndarray:
         """Whether the user has said that each piece is not in its placement's cell."""

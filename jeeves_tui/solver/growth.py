@@ -130,11 +130,13 @@ class Growth:
         """Whether this cluster, which has landed on some other board, more likely than not has a place on this one."""
         return land(clusters, landing.pieces, self._ratios, self.grid, False).best > 0.5
 
-    def _ratios(self, pieces: np.ndarray, belief: float) -> np.ndarray:
+    def _ratios(self, pieces: np.ndarray, belief: float) -> tuple[np.ndarray, np.ndarray]:
         cells, ratios = self._free_cells(), np.zeros((len(pieces), len(self.open), 4), np.float32)
-        if len(cells):
-            ratios[:, cells] = self._with_seams(self.odds.tempered(pieces, cells, belief), pieces, cells)
-        return ratios
+        if not len(cells):
+            return ratios, ratios[..., 0]
+        odds, colour = self.odds.tempered(pieces, cells, belief)
+        ratios[:, cells] = self._with_seams(odds, pieces, cells)
+        return ratios, colour
 
     def _with_clusters(self, doubts: Doubts, clusters: Clusters, landings: list[Landing]) -> Doubts:
         """A piece that belongs to a cluster lies where the cluster does."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from jeeves_tui.matching.odds import STRAY
@@ -10,11 +11,14 @@ from jeeves_tui.solver.clusters import QUARTERS, Clusters
 
 OVERHANG = 1  # cells by which a wrongly joined piece may stick out of the board
 MISJOINED = 0.002  # chance that even a sure member is in the wrong place, and so says nothing of the cluster's
+# Chances that colour points a row or column before a cluster's place, at it, and after it. Neighbours share their errors
+# of colour, and of the lid's trim, so their number makes these no smaller.
+COLOUR_SHIFTS = np.array([0.1, 0.8, 0.1])
 AT_ONCE = 200  # pieces, to bound memory
 
-# For some pieces, the (pieces, cells, turns) likelihood ratios against a cell and turn taken at random. It is told how
-# far to believe the picture.
-Ratios = Callable[[np.ndarray, float], np.ndarray]
+# For some pieces, the (pieces, cells, turns) likelihood ratios against a cell and turn taken at random, and apart from
+# them the (pieces, cells) log ratios of overall colour. It is told how far to believe the picture.
+Ratios = Callable[[np.ndarray, float], tuple[np.ndarray, np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,12 @@ def _window(offset: complex, poses: np.ndarray) -> tuple[slice, slice]:
     return np.s_[top : top + poses.shape[0], left : left + poses.shape[1]]
 
 
+def _shifted(logs: np.ndarray) -> np.ndarray:
+    """Log odds by colour for each pose, given that it may point at the next."""
+    odds = cv2.sepFilter2D(np.exp(logs - logs.max()), -1, COLOUR_SHIFTS, COLOUR_SHIFTS, borderType=cv2.BORDER_REPLICATE)
+    return np.log(odds + 1e-300) + logs.max()
+
+
 def land(clusters: Clusters, pieces: np.ndarray, ratios: Ratios, grid: tuple[int, int], any_way_up: bool) -> Landing:
     """With `any_way_up`, nothing tells the board's turns apart, so one of them stands for all."""
     offsets, padded = clusters.places[pieces] * QUARTERS[:, None], np.add(grid, 2 * OVERHANG)
@@ -60,16 +70,23 @@ def land(clusters: Clusters, pieces: np.ndarray, ratios: Ratios, grid: tuple[int
     if any_way_up:
         room[1 if grid[0] == grid[1] else 2 :] = 0
     scores, turns = [np.zeros(size, np.float32) for size in room], clusters.turns[pieces]
-    # Neighbours share their errors of colour, so the picture counts for less than it would piece by piece.
-    belief = len(pieces) ** -0.5
+    by_colour = [np.zeros(size) for size in room]
+    # Neighbours share their glare and the lid's faults, so the picture counts for less than it would piece by piece.
+    belief, around = len(pieces) ** -0.5, ((0, 0), (OVERHANG,) * 2, (OVERHANG,) * 2)
     for first in range(0, len(pieces), AT_ONCE):
         some = pieces[first : first + AT_ONCE]
         held = np.float32(clusters.chances[some, None, None, None] * (1 - MISJOINED))
-        logs = np.pad(ratios(some, belief).reshape(-1, *grid, 4), ((0, 0), (OVERHANG,) * 2, (OVERHANG,) * 2, (0, 0)))
-        logs = np.log(logs * held + (1 - held))
-        for member, own in enumerate(logs, first):
+        odds, colours = ratios(some, belief)
+        logs = np.log(np.pad(odds.reshape(-1, *grid, 4), (*around, (0, 0))) * held + (1 - held))
+        colours = np.pad(colours.reshape(-1, *grid) * held[..., 0], around, "edge")
+        for member, (own, colour) in enumerate(zip(logs, colours, strict=True), first):
             for turn, score in enumerate(scores):
-                score += own[_window(offsets[turn, member], score)][..., (turns[member] + turn) % 4]
+                window = _window(offsets[turn, member], score)
+                score += own[window][..., (turns[member] + turn) % 4]
+                by_colour[turn] += colour[window]
+    scores = [
+        score + _shifted(colour) if score.size else score for score, colour in zip(scores, by_colour, strict=True)
+    ]
     nowhere = np.log(STRAY * 4 * grid[0] * grid[1])
     top = max(nowhere, *(score.max(initial=-np.inf) for score in scores))
     weights = [np.exp(score - top) for score in scores]

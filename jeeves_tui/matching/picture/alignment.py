@@ -38,6 +38,7 @@ WEIGHTS = np.array([4.7, 3.8, 0, 6, 1.4, 3.7, 0.1, 1.6, 0, 0, -0.2, -0.4, 0, -0.
 # The log odds that a chance likeness reaches: a constant, and a weight for how much detail each band has.
 BY_CHANCE = np.array([-2.9, 1.7, 1.1, 0, 2.1])
 
+_FINE = [0, 1, 4, 5]  # the measures of agreement in the two finer bands
 _RING = np.pad(as_points(LEAP * np.exp(2j * np.pi * np.arange(8) / 8)), ((0, 0), (0, 4)))
 POSES = np.vstack([np.zeros(6), np.diag(NUDGES), -np.diag(NUDGES), _RING]).astype(np.float32)
 
@@ -155,6 +156,11 @@ class Alignment:
     def fits(self) -> np.ndarray:
         """Log of how much likelier the piece's print is at each place than at a place taken at random."""
         return self.measures @ WEIGHTS - (self.detail @ BY_CHANCE)[:, None]
+
+
+def by_fine_print(measures: np.ndarray) -> np.ndarray:
+    """The log odds that the two finer bands give. A gradient agrees in the others too, and does so in many places."""
+    return measures[..., _FINE] @ WEIGHTS[_FINE]
 
 
 def align(

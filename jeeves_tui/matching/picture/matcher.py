@@ -4,12 +4,24 @@ A placement is a cell and a turn, here numbered turn * cells + cell.
 Odds for all placements exist for only a few pieces at a time.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from jeeves_tui.matching.board import Anchors
-from jeeves_tui.matching.features import PLAIN, PieceFeatures, detailed, details
+from jeeves_tui.matching.features import PLAIN, PieceFeatures, detailed, details, flipped
 from jeeves_tui.matching.odds import packed
-from jeeves_tui.matching.picture.alignment import BY_CHANCE, POSES, WEIGHTS, Alignment, Prints, align, align_thoroughly
+from jeeves_tui.matching.patch import beyond_gradient
+from jeeves_tui.matching.picture.alignment import (
+    BY_CHANCE,
+    POSES,
+    WEIGHTS,
+    Alignment,
+    Prints,
+    align,
+    align_thoroughly,
+    by_fine_print,
+)
 from jeeves_tui.matching.picture.colour import ColourOdds, Colours
 from jeeves_tui.matching.picture.frame import FrameOdds
 from jeeves_tui.matching.picture.lid import Lid
@@ -22,6 +34,9 @@ CONVINCING = 9.0  # log odds that most detailed pieces pass on the right grid, a
 PER_DETAIL = 3.0  # log odds that a piece reaches on its own lid, at least, for each unit of its detail
 UNRECOGNISED = 0.03  # share of a puzzle's own detailed pieces that never match so well
 CLEAR = 0.9  # chance from which a piece is an anchor
+EXACT = 0.98  # chance of one cell and turn, from which a wrong one is the lid's fault
+FINE_BY_CHANCE = 1.5  # log odds that the fine print of a smooth piece reaches somewhere, by its grain alone
+STEEPER = 1.5  # times that a gradient may vary more on the lid than on its piece
 THOROUGH_FROM = 24  # places in the last round, from which the pieces are few enough for a thorough look too
 SETTLED = 0.995  # chance from which a piece gets no further look
 LOOKS_AT_ONCE, PLACEMENTS_AT_ONCE = 300, 250_000  # in a batch: large enough to hide Python, small enough for the cache
@@ -57,11 +72,11 @@ class Matcher:
     ) -> None:
         self.lid, self.features, self.photos, self.cell_oblong, self.slip = lid, features, photos, cell_oblong, slip
         self.first, self.known, self.centres = first, known or Anchors.none(), lid.centres
-        self._plain = features.plain[first:]
-        self.plain_cells = 1 / (1 + (np.linalg.norm(lid.body_colours[1], axis=1) / PLAIN) ** 4)
+        self._smooth = beyond_gradient(features.patches[first:]) < PLAIN
         self.colours = Colours(features, photos, lid, slip)
         self.chances = np.zeros(len(features) - first)
         self._clear = np.full(len(self.chances), -1)  # an anchor's placement
+        self._exact = np.zeros(len(self.chances))  # the chance of that very placement
         self._clear_places = np.zeros(len(self.chances), complex)
 
     def run(self, reach: int, rounds: list[int], tick: Tick, hasty: bool = False) -> "Matcher":
@@ -90,10 +105,24 @@ class Matcher:
         """Each piece's log odds by its print, at the best place that got a closer look."""
         return np.nan_to_num(self.close.max(1), neginf=0)
 
+    @property
+    def clear_prints(self) -> Anchors:
+        """The anchors of the last round whose print names their very cell."""
+        pieces = np.flatnonzero((self._clear >= 0) & (self._exact > EXACT) & (self.best_fits > RECOGNISED))
+        pieces = pieces[~self.features.face_down[self.first + pieces]]
+        turns, cells = np.divmod(self._clear[pieces], len(self.centres))
+        return Anchors(self.first + pieces, cells, turns, self._clear_places[pieces])
+
     def learn_from(self, anchors: Anchors) -> None:
         self.anchors = anchors
         self.by_frame = FrameOdds(self.features, self.lid.grid, self.cell_oblong, anchors)
-        self.by_colour = ColourOdds(self.colours, anchors)
+        self.by_colour = ColourOdds(self.colours, anchors[~self.features.face_down[anchors.pieces]])
+
+    def turn_over(self, backs: np.ndarray) -> None:
+        """Take the sightings in this mask as face down. Their print then counts for nothing, so needs no new look."""
+        face_down = self.features.face_down
+        self.features = replace(flipped(self.features, backs & ~face_down), face_down=backs | face_down)
+        self.learn_from(self.anchors[~backs[self.anchors.pieces]])
 
     def odds(self) -> np.ndarray:
         """(pieces, cells, turns) packed log odds against a cell and turn taken at random."""
@@ -113,6 +142,11 @@ class Matcher:
 
         in_batches(pack, np.arange(len(odds)), PLACEMENTS_AT_ONCE // odds[0].size)
         return odds
+
+    def calm_cells(self, pieces: np.ndarray) -> np.ndarray:
+        """(pieces, cells) from 0 to 1: whether the cell varies little enough to be that of a smooth piece."""
+        most = np.maximum(STEEPER * np.linalg.norm(self.features.spreads[self.first + pieces], axis=1), PLAIN)
+        return 1 / (1 + (np.linalg.norm(self.lid.body_colours[1], axis=1) / most[:, None]) ** 4)
 
     def off_centre(self, misses: np.ndarray) -> np.ndarray:
         """Log odds of a piece's middle lying this far from its cell's."""
@@ -148,12 +182,16 @@ class Matcher:
     def _plain_odds(self, pieces: np.ndarray, colour: np.ndarray, frame: np.ndarray) -> np.ndarray:
         picture = self._fits(pieces).reshape(frame.shape) + colour
         np.exp(np.clip(picture, -30, 60, out=picture), out=picture)
-        # A plain piece has no print that could fail to match, whatever its rim and its glints make of the closer look.
-        # So what the print leaves unexplained goes to the plain cells of its colour.
-        if (plain := self._plain[pieces]).any():
-            alike = np.exp(colour[plain]) * self.plain_cells + np.float32(1e-30)
-            unexplained = np.maximum(1 - picture[plain].mean((1, 2), keepdims=True), 0)
-            picture[plain] += unexplained * alike / alike.mean(2, keepdims=True)
+        # A smooth piece slides about in the closer look, which then picks among like cells by luck. So that look proves
+        # no more than the fine print does, and what it leaves unexplained goes to the calm cells of its colour.
+        if (smooth := self._smooth[pieces]).any():
+            some = pieces[smooth]
+            fine = by_fine_print(self.seen.measures[some, self.close[some].argmax(1)])[:, None, None]
+            claimed = picture[smooth].mean((1, 2), keepdims=True)
+            proved = np.minimum(claimed, np.exp(fine))
+            alike = np.exp(colour[smooth]) * self.calm_cells(some)[:, None] + np.float32(1e-30)
+            alike *= np.maximum(1 - proved, 0) / alike.mean((1, 2), keepdims=True)
+            picture[smooth] = picture[smooth] * (proved / claimed) + alike
         picture[self.features.face_down[self.first + pieces]] = 1
         picture += np.float32(UNLIKE_LID)
         return np.multiply(picture, np.exp(frame), out=picture)
@@ -224,7 +262,10 @@ class Matcher:
         )
         near = (down[:, :, None] & across[:, None]).reshape(len(pieces), -1)
         self.chances[pieces] = (odds[np.arange(len(pieces)), turns] * near).sum(1) / odds.sum((1, 2))
+        self._exact[pieces] = odds.max((1, 2)) / odds.sum((1, 2))
         tried_turns, tried_cells = np.divmod(self.tried[pieces], len(self.centres))
         fits = np.where(near[_rows(pieces), tried_cells] & (tried_turns == turns[:, None]), self.close[pieces], -np.inf)
-        self._clear[pieces] = np.where((self.chances[pieces] > CLEAR) & (fits.max(1) > 0), placements, -1)
+        # A place that only colour chose would teach the colours their own errors.
+        by_print = ~self._smooth[pieces] | (by_fine_print(self.seen.measures[pieces, fits.argmax(1)]) > FINE_BY_CHANCE)
+        self._clear[pieces] = np.where((self.chances[pieces] > CLEAR) & (fits.max(1) > 0) & by_print, placements, -1)
         self._clear_places[pieces] = self.seen.places[pieces, fits.argmax(1)]

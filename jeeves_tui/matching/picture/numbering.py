@@ -23,7 +23,7 @@ class Numbering:
     """The anchors' lines, if the puzzle has some count of them: one row for each whole shift."""
 
     numbers: np.ndarray  # (shifts, anchors)
-    odds: np.ndarray  # (shifts,) logs
+    odds: np.ndarray  # (2, shifts) logs: if the puzzle's border is flat, and if it is cut like the inside
 
 
 def _steps(low: float, high: float, step: float) -> np.ndarray:
@@ -72,13 +72,12 @@ def number_lines(
         numbers = lines[:, None] + shifts.astype(int)[..., None]
         kinds = np.where((numbers < 0) | (numbers >= count), 4, (numbers == 0) + 2 * (numbers == count - 1))
         low = middle[:, None] + shifts - half[:, None]
-        odds = np.take_along_axis(logs.transpose(1, 0, 2), kinds, 1).sum(2) + skew[kept, None]
-        odds, numbers = (odds + _trim_odds(low, count - low - 2 * half[:, None], count)).ravel(), np.vstack(numbers)
+        odds = np.array([np.take_along_axis(logs.transpose(1, 0, 2), one, 1).sum(2) for one in (kinds, kinds & 4)])
+        odds = (odds + skew[kept, None] + _trim_odds(low, count - low - 2 * half[:, None], count)).reshape(2, -1)
         # Lattices that number the anchors alike, give or take a few, are one numbering.
-        order = np.argsort(-odds, kind="stable")
+        order, numbers = np.argsort(-odds.max(0), kind="stable"), np.vstack(numbers)
         _, best, alike = np.unique((numbers[order] - numbers[order[0]]).mean(1).round(), True, True)
-        return Numbering(
-            numbers[order[best]], np.log(np.bincount(alike, np.exp(odds[order] - odds.max())) + 1e-300) + odds.max()
-        )
+        sums = [np.log(np.bincount(alike, np.exp(one[order] - one.max())) + 1e-300) + one.max() for one in odds]
+        return Numbering(numbers[order[best]], np.array(sums))
 
     return {count: numbered(count) for count in counts}

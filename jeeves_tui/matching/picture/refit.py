@@ -18,6 +18,7 @@ MISCOUNTED = 0.015  # chance that a typed grid is wrong, mostly by a line or two
 LID_COUNTS = 300, 500, 750, 1000, 1500, 2000, 3000, 4000, 5000
 ROUNDING = 0.99, 1.03  # pieces, as a share of the count on the lid, that most puzzles have
 MEANT = 0.5  # odds that a typed grid which makes no such count is a slip for one, two lines off, that makes it exactly
+BORDERLESS = 0.02  # odds that a puzzle has no flat sides, against its edge pieces being left out of the photos
 UNLISTED = -30.0  # log prior of a grid that the count does not allow
 FURTHEST_MISCOUNT = 0.12  # of the rows or columns, within which a better count is sought
 
@@ -88,8 +89,12 @@ def refit(
     cols: int,
     gaps: np.ndarray | None = None,
     grids: Grids | None = None,
+    edges_seen: bool = True,
 ) -> Refit:
-    """From the anchors' places on the lid and the chance that their top, right, bottom and left are flat."""
+    """From the anchors' places on the lid and the chance that their top, right, bottom and left are flat.
+
+    Unless there are `edges_seen`, the puzzle may be borderless.
+    """
     grids = {(rows, cols): UNLISTED, **(grids or typed(rows, cols))}
     if len(places) < FEWEST:
         return replace(as_given(rows, cols), trust=prior_chance((rows, cols), grids))
@@ -102,12 +107,14 @@ def refit(
     downs = number_lines(y, x, (top, bottom), rows, {grid[0] for grid in grids})
     acrosses = number_lines(x, y, (left, right), cols, {grid[1] for grid in grids})
     down_odds, across_odds = (
-        {n: np.logaddexp.reduce(one.odds) for n, one in lines.items()} for lines in (downs, acrosses)
+        {n: np.logaddexp.reduce(one.odds, 1) for n, one in lines.items()} for lines in (downs, acrosses)
     )
+    borders = np.array([0, -np.inf if edges_seen else np.log(BORDERLESS)])
     of_grids = _chances(
-        np.array([prior + down_odds[down] + across_odds[across] for (down, across), prior in grids.items()])
-    )
-    row, col, odds = downs[rows].numbers, acrosses[cols].numbers, downs[rows].odds[:, None] + acrosses[cols].odds
+        np.array([prior + borders + down_odds[down] + across_odds[across] for (down, across), prior in grids.items()])
+    ).sum(1)
+    row, col = downs[rows].numbers, acrosses[cols].numbers
+    odds = np.logaddexp.reduce(borders[:, None, None] + downs[rows].odds[:, :, None] + acrosses[cols].odds[:, None])
     if gaps is not None and 0 < gaps.mean() < 1:
         odds += _in_gaps(row, col, gaps)
     down, across = np.unravel_index(odds.argmax(), odds.shape)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from jeeves_tui.matching.features import PieceFeatures, concatenated, flipped
+from jeeves_tui.matching.in_place import chance_of
 from jeeves_tui.matching.picture.matcher import CONVINCING, Matcher
 from jeeves_tui.matching.picture.scouting import scouts
 from jeeves_tui.matching.picture.sweep import EVERYWHERE
@@ -41,7 +42,7 @@ def _mirrored(matcher: Matcher, pieces: np.ndarray, tick: Tick) -> bool:
 
 
 def _strangeness(matcher: Matcher, pieces: np.ndarray) -> np.ndarray:
-    return matcher.by_colour.apart(pieces)[0][:, matcher.plain_cells > SOMEWHAT].min(1, initial=np.inf)
+    return matcher.by_colour.apart(pieces)[0].min(1, where=matcher.calm_cells(pieces) > SOMEWHAT, initial=np.inf)
 
 
 def _strange(matcher: Matcher, pieces: np.ndarray) -> np.ndarray:
@@ -53,19 +54,22 @@ def _strange(matcher: Matcher, pieces: np.ndarray) -> np.ndarray:
     return plain[_strangeness(matcher, plain) > STRANGE]
 
 
-def _chance(log_odds: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(log_odds / 2)) / 2
-
-
 def _with_likes(own: np.ndarray, tones: np.ndarray) -> np.ndarray:
     """Log odds of being face down. Where most pieces of a colour fit face up, that colour is a sky's and no back's."""
     alike = (np.linalg.norm(tones[:, None] - tones, axis=2) < ALIKE) & ~np.eye(len(tones), dtype=bool)
     usual = np.where(alike.sum(1) >= 2, SEVERAL, ALONE)
     odds = own + usual
     for _ in range(2):
-        backs, faces = (alike @ _chance(way * odds) + OWN_WEIGHT * _chance(way * usual) for way in (1, -1))
+        backs, faces = (alike @ chance_of(way * odds) + OWN_WEIGHT * chance_of(way * usual) for way in (1, -1))
         odds = own + np.log(backs / faces)
     return odds
+
+
+def both_ways(features: PieceFeatures, photos: np.ndarray, pieces: np.ndarray) -> Sides:
+    """The sides of all the sightings, and after them those of these pieces turned over."""
+    over = flipped(replace(features[pieces], inner=0 * features.inner[pieces]), np.ones(len(pieces), bool))
+    both = concatenated([features, over])
+    return Sides(both, np.append(photos, photos[pieces]), read_built_sides([], (1, 1), 0, 4 * len(both)))
 
 
 def face_down_pieces(matcher: Matcher, tick: Tick) -> np.ndarray:
@@ -74,9 +78,8 @@ def face_down_pieces(matcher: Matcher, tick: Tick) -> np.ndarray:
     strange = np.concatenate([_strange(matcher, np.flatnonzero(photos == photo)) for photo in np.unique(photos)])
     if features.are_tiles or not len(strange):
         return face_down
-    both, grid = concatenated([features, flipped(features[strange], np.ones(len(strange), bool))]), matcher.lid.grid
-    sides = Sides(both, np.append(photos, photos[strange]), read_built_sides([], grid, 0, 4 * len(both)))
-    ways = np.r_[strange, len(features) : len(both)]
+    sides, grid = both_ways(features, photos, strange), matcher.lid.grid
+    ways = np.append(strange, len(features) + np.arange(len(strange)))
     theirs = (4 * ways[:, None] + np.arange(4)).ravel()
     mates, ratios = mates_of(sides, meetings(matcher.anchors, grid[1]), theirs, tick)
     # Two backs fit each other either way up, so only the other pieces tell. A side's mate may not be here at all.

@@ -59,6 +59,12 @@ class Seams:
     others: np.ndarray  # (sides,) the same, on average, for the unlisted sides of the right kind
     model: SeamModel
 
+    def of_pairs(self, pairs: np.ndarray) -> np.ndarray:
+        """The ratio of each of (n, 2) sides."""
+        listed = (self.ratios[pairs] * (self.mates[pairs] == pairs[:, ::-1, None])).max((1, 2), initial=0)
+        unlisted = np.where(self.kinds[pairs].sum(1) == 0, np.sqrt(self.others[pairs].prod(1)), MISJUDGED / 3)
+        return np.maximum(listed, unlisted)
+
 
 def _partners(inner: np.ndarray, photos: np.ndarray) -> np.ndarray:
     """For each side, the one that it meets within a block, or -1."""

@@ -1,0 +1,67 @@
+"""Which pieces are in their place, judged by how each agrees with the pieces around it.
+
+A piece is rightly placed or not, and neighbours that agree are probably both or neither. That is an Ising model.
+"""
+
+import numpy as np
+
+from jeeves_tui.matching.sides.loops import connected
+
+PASSES = 30  # of belief propagation: enough to cross a puzzle from cluster to cluster
+CALM = 0.01  # largest change of any log odds in a pass, at which passing stops
+HELD = 6.0  # log ratio of a seam from which its two pieces are right or wrong together
+MISTRACED = 0.02  # chance that a cluster's poor seams are all the fault of the tracing
+MISLED = 0.0005  # chance that clear print shows a wrong place, until this puzzle's seams tell better
+
+
+def beliefs(own: np.ndarray, pairs: np.ndarray, agreement: np.ndarray, start: np.ndarray | None = None) -> np.ndarray:
+    """Each one's log odds, from its `own` and the log ratio of each of (n, 2) `pairs` being alike.
+
+    Loops hold on to what they first believe, which is their own odds unless there is a better `start`.
+    """
+    senders, receivers, links = pairs.T.ravel(), pairs[:, ::-1].T.ravel(), np.tile(agreement, 2)
+    messages, totals = np.zeros(len(links)), own if start is None else start
+    for _ in range(PASSES):
+        apart = totals[senders] - np.roll(messages, len(pairs))
+        change = np.logaddexp(apart + links, 0) - np.logaddexp(apart, links) - messages
+        messages += change / 2  # half of the old message is kept, without which beliefs swing
+        totals = own + np.bincount(receivers, messages, len(own))
+        if np.abs(change).max(initial=0) < CALM:
+            break
+    return totals
+
+
+def chance_of(log_odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(log_odds / 2)) / 2
+
+
+class Clustered:
+    """Pieces in cells, as the clusters that good seams hold together, and the seams between those."""
+
+    def __init__(self, count: int, pairs: np.ndarray, seams: np.ndarray) -> None:
+        """`seams` are the log ratios of (n, 2) `pairs` of pieces."""
+        labels = np.arange(count)
+        for cluster in connected(pairs[seams > HELD]):
+            labels[cluster] = cluster[0]
+        _, self.labels, self.sizes = np.unique(labels, return_inverse=True, return_counts=True)
+        ends = np.sort(self.labels[pairs], 1)
+        between = ends[:, 0] != ends[:, 1]
+        self.pairs, which = np.unique(ends[between], axis=0, return_inverse=True)
+        self.seams = np.bincount(which.ravel(), seams[between], len(self.pairs))
+        # One badly traced piece spoils all its seams, and that is still only one mishap.
+        smaller = self.pairs[np.arange(len(self.pairs)), self.sizes[self.pairs].argmin(1)]
+        against = np.bincount(smaller, np.minimum(self.seams, 0), len(self.sizes))
+        most = np.log(MISTRACED) * self.sizes
+        self.seams = self.seams * np.where(self.seams < 0, (most / np.minimum(against, most))[smaller], 1)
+
+    @property
+    def have_neighbours(self) -> np.ndarray:
+        return (self.sizes[self.labels] > 1) | np.isin(self.labels, self.pairs)
+
+    def prior(self, misled: np.ndarray) -> np.ndarray:
+        """Each cluster's log odds of being in its place. A lid misleads about several neighbours at once."""
+        return np.bincount(self.labels, np.log((1 - misled) / misled)) / np.sqrt(self.sizes)
+
+    def chances(self, own: np.ndarray) -> np.ndarray:
+        """For each piece, from each cluster's own log odds."""
+        return chance_of(beliefs(own, self.pairs, self.seams))[self.labels]
