@@ -54,6 +54,7 @@ class Calibration:
     trust: np.ndarray  # as in Refit: every chance is conditional on the grid, and so is multiplied by this
     misled: np.ndarray  # the chance that a piece's print shows a wrong place, before its own seams are known
     better_grid: np.ndarray  # the rows and columns that the pieces favour; empty if those given
+    better_corners: np.ndarray  # of the picture that the pieces match, on a lid with several; empty if those given
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ def _match_picture(
         oblong, nothing = flat_box.cell_oblong if flat_box else 0.0, np.zeros((0, 0))
         trust = prior_chance(grid, box.grids) if box and box.grids else 1.0
         calibration = Calibration(
-            Lid(nothing, nothing), Anchors.none(), *map(np.array, (oblong, 0, 0, trust, MISLED, ()))
+            Lid(nothing, nothing), Anchors.none(), *map(np.array, (oblong, 0, 0, trust, MISLED, (), ()))
         )
         return (
             FrameMatcher(features, grid, oblong, Anchors.none()),
@@ -136,10 +137,9 @@ def _match_picture(
     tick = partial(stretch(progress, 0.87, 0.87), "Checking the pieces")
     if (face_down := face_down_pieces(matcher, tick)).any():
         matcher, refit = matched(turned_over(features, mirrored, face_down), photos, stretch(progress, 0.87, 0.94))
-    refit, notes = check_grid_fit(flat_box, matcher, refit, stretch(progress, 0.94, 1))
-    numbers = map(
-        np.array, (flat_box.cell_oblong, refit.slip, matcher.reach, refit.trust, MISLED, refit.likeliest or ())
-    )
+    refit, notes = check_grid_fit(flat_box, matcher, refit, bool(box.grids), stretch(progress, 0.94, 1))
+    better = refit.likeliest or (), () if refit.picture is None else refit.picture
+    numbers = map(np.array, (flat_box.cell_oblong, refit.slip, matcher.reach, refit.trust, MISLED, *better))
     return (
         matcher,
         Calibration(matcher.lid, matcher.anchors, *numbers),

@@ -11,8 +11,8 @@ from jeeves_tui.solver.clusters import QUARTERS, Clusters
 
 OVERHANG = 1  # cells by which a wrongly joined piece may stick out of the board
 MISJOINED = 0.002  # chance that even a sure member is in the wrong place, and so says nothing of the cluster's
-# Chances that colour points a row or column before a cluster's place, at it, and after it. Neighbours share their errors
-# of colour, and of the lid's trim, so their number makes these no smaller.
+# Chances that colour points a line before a cluster's place, at it, and after it. Neighbours share their errors of
+# colour, and of the lid's trim, so their number makes these no smaller.
 COLOUR_SHIFTS = np.array([0.1, 0.8, 0.1])
 AT_ONCE = 200  # pieces, to bound memory
 
@@ -72,12 +72,12 @@ def land(clusters: Clusters, pieces: np.ndarray, ratios: Ratios, grid: tuple[int
     scores, turns = [np.zeros(size, np.float32) for size in room], clusters.turns[pieces]
     by_colour = [np.zeros(size) for size in room]
     # Neighbours share their glare and the lid's faults, so the picture counts for less than it would piece by piece.
-    belief, around = len(pieces) ** -0.5, ((0, 0), (OVERHANG,) * 2, (OVERHANG,) * 2)
+    belief, around = len(pieces) ** -0.5, [(0, 0), (OVERHANG, OVERHANG), (OVERHANG, OVERHANG)]
     for first in range(0, len(pieces), AT_ONCE):
         some = pieces[first : first + AT_ONCE]
-        held = np.float32(clusters.chances[some, None, None, None] * (1 - MISJOINED))
+        held = (clusters.chances[some, None, None, None] * (1 - MISJOINED)).astype(np.float32)
         odds, colours = ratios(some, belief)
-        logs = np.log(np.pad(odds.reshape(-1, *grid, 4), (*around, (0, 0))) * held + (1 - held))
+        logs = np.log(np.pad(odds.reshape(-1, *grid, 4), [*around, (0, 0)]) * held + (1 - held))
         colours = np.pad(colours.reshape(-1, *grid) * held[..., 0], around, "edge")
         for member, (own, colour) in enumerate(zip(logs, colours, strict=True), first):
             for turn, score in enumerate(scores):

@@ -1,5 +1,6 @@
-"""Say so when the grid looks wrong or transposed, or the pieces seem to come from another puzzle."""
+"""Say so when the grid looks wrong or transposed, or the pieces seem to be of another picture or puzzle."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -7,12 +8,18 @@ import numpy as np
 
 from jeeves_tui.hint import SURE
 from jeeves_tui.matching.features import PieceFeatures, detailed
+from jeeves_tui.matching.patch import to_lab
+from jeeves_tui.matching.picture.colour import CAST, TAILS
+from jeeves_tui.matching.picture.frame import OBLONG_SPREAD
 from jeeves_tui.matching.picture.lid import FlatBox
 from jeeves_tui.matching.picture.matcher import CONVINCING, RECOGNISED, Matcher
-from jeeves_tui.matching.picture.refit import Grid, Refit, as_given
+from jeeves_tui.matching.picture.refit import Refit, as_given
 from jeeves_tui.matching.picture.scouting import scouts
 from jeeves_tui.matching.picture.sweep import EVERYWHERE
 from jeeves_tui.progress import Progress, stretch
+from jeeves_tui.vision.box.art import SAME_PICTURE, find_pictures, overlap, upright
+from jeeves_tui.vision.box.quads import true_shape
+from jeeves_tui.vision.pixels import flatten
 from jeeves_tui.wording import letter
 
 FEWEST_DETAILED = 4  # detailed pieces; with fewer, a failure says nothing
@@ -21,29 +28,53 @@ TRIED = 12  # pieces tried on each other grid
 OTHER_SIZES = (0.5, 0.7, 0.84, 1.2, 1.42, 2)  # of the rows and columns: the steps between 250, 500 and 1,000 pieces
 MOST_CELLS = 6_000  # in a grid that is only tried, to bound the time
 REFUTED, ASKEW = 0.02, 0.5  # chances of a grid when another fits far better, and when the pieces do not fit it
+FAR_BETTER = 3.0  # log odds that most of the tried pieces must gain on another grid or picture
+PICTURES_TRIED, SWATCHES = 6, 16  # of a lid's pictures; colours taken each way from one, to choose those
+OTHER_PICTURE = "The pieces match another picture on the box. In the app, G moves the corners."
 UNSETTLED = (
     "The pieces do not yet show how the rows and columns are numbered, so every chance is lower. "
     "Photos of edge pieces from all four sides will settle it."
 )
 
 
-def _another_grid(box: FlatBox, features: PieceFeatures, progress: Progress) -> Grid | None:
-    """A quite different grid on which some detailed pieces match far better."""
-    some, rows, cols = features[scouts(features, TRIED)], box.rows, box.cols
-    others = [(cols, rows), *((round(rows * size), round(cols * size)) for size in OTHER_SIZES)]
-    grids = [grid for grid in dict.fromkeys([(rows, cols), *others]) if 1 < grid[0] * grid[1] <= MOST_CELLS]
-    trials = {}
-    for number, grid in enumerate(grids):
-        other, given = box.regridded(*grid), as_given(*grid)
-        trial = Matcher(other.lid(given), some, np.zeros(len(some)), other.cell_oblong, given.slip)
-        trials[grid] = trial.run(
-            EVERYWHERE,
-            [40],
-            partial(stretch(progress, number / len(grids), (number + 1) / len(grids)), "Checking the grid"),
+def _better(box: FlatBox, others: Sequence[FlatBox], features: PieceFeatures, progress: Progress) -> FlatBox | None:
+    """The one of these other layouts of the lid on which some detailed pieces match far better."""
+    some, trials, fits = features[scouts(features, TRIED)], [box, *others], []
+    if not others:
+        return None
+    for number, trial in enumerate(trials):
+        given, part = (
+            as_given(trial.rows, trial.cols),
+            stretch(progress, number / len(trials), (number + 1) / len(trials)),
         )
-    fits = {grid: float(np.median(trial.best_fits)) for grid, trial in trials.items()}
-    best = max(fits, key=fits.__getitem__, default=(rows, cols))
-    return best if fits and fits[best] > max(RECOGNISED, fits.get((rows, cols), 0) + 3) else None
+        matcher = Matcher(trial.lid(given), some, np.zeros(len(some)), trial.cell_oblong, given.slip)
+        fits.append(np.median(matcher.run(EVERYWHERE, [40], partial(part, "Checking the grid")).best_fits))
+    return trials[int(np.argmax(fits))] if max(fits) > max(RECOGNISED, fits[0] + FAR_BETTER) else None
+
+
+def _other_grids(box: FlatBox) -> list[FlatBox]:
+    rows, cols = box.rows, box.cols
+    grids = dict.fromkeys([(cols, rows), *((round(rows * size), round(cols * size)) for size in OTHER_SIZES)])
+    return [box.regridded(*grid) for grid in grids if grid != (rows, cols) and 1 < grid[0] * grid[1] <= MOST_CELLS]
+
+
+def _other_pictures(box: FlatBox, tones: np.ndarray, guessed: bool) -> list[FlatBox]:
+    """The lid's other pictures that best explain the pieces' colours. A `guessed` grid takes their shape."""
+
+    def surprise(corners: np.ndarray) -> float:
+        colours = to_lab(flatten(box.photo, corners, SWATCHES, SWATCHES)).reshape(-1, 3)
+        apart = np.square((tones[:, None] - colours) / CAST).sum(2)
+        return -np.log(((1 + apart / TAILS) ** -((TAILS + 3) / 2)).mean(1)).mean()
+
+    def cut(corners: np.ndarray) -> FlatBox:
+        shape, cells = true_shape(corners[None], box.photo_size)[0][0], box.rows * box.cols
+        if not guessed:
+            return FlatBox(box.photo, upright(corners, box.photo, box.cols / box.rows), box.rows, box.cols)
+        rows = box.rows if abs(np.log(shape * box.rows / box.cols)) < OBLONG_SPREAD else round((cells / shape) ** 0.5)
+        return FlatBox(box.photo, corners, max(rows, 1), max(round(cells / max(rows, 1)), 1))
+
+    others = [one for one in find_pictures(box.photo) if overlap(one, box.corners) < SAME_PICTURE]
+    return [cut(corners) for corners in sorted(others, key=surprise)[:PICTURES_TRIED]]
 
 
 def strange_photos(matcher: Matcher) -> list[str]:
@@ -58,7 +89,9 @@ def strange_photos(matcher: Matcher) -> list[str]:
     ]
 
 
-def check_grid_fit(box: FlatBox, matcher: Matcher, grid: Refit, progress: Progress) -> tuple[Refit, list[str]]:
+def check_grid_fit(
+    box: FlatBox, matcher: Matcher, grid: Refit, guessed: bool, progress: Progress
+) -> tuple[Refit, list[str]]:
     """The refit with any further doubt of it, and sentences for the user; none if all looks well."""
     features, rows, cols = matcher.features, box.rows, box.cols
     fits, printed = matcher.best_fits, detailed(features)
@@ -68,7 +101,16 @@ def check_grid_fit(box: FlatBox, matcher: Matcher, grid: Refit, progress: Progre
         return grid, []
     if printed.sum() >= FEWEST_DETAILED:
         poor = np.median(fits[printed]) < CONVINCING or grid.agreed < 0.75
-        if poor and (other := _another_grid(box, features, progress)):
+        # One picture of several is also the size of a finer grid over them all, and it agrees with the count.
+        lost = (poor or grid.trust < SURE) and rows * cols <= MOST_CELLS
+        pictures = _other_pictures(box, features.tones, guessed) if lost else []
+        if picture := _better(box, pictures, features, stretch(progress, 0, 0.5)):
+            its = (picture.rows, picture.cols) if (picture.rows, picture.cols) != (rows, cols) else None
+            return replace(grid, trust=min(grid.trust, REFUTED), likeliest=its, picture=picture.corners), [
+                OTHER_PICTURE
+            ]
+        if poor and (better := _better(box, _other_grids(box), features, stretch(progress, 0.5, 1))):
+            other = better.rows, better.cols
             note = f"{wrong}: the pieces are the size of a grid near {other[0]}x{other[1]}. {count_again}"
             note = transposed if other == (cols, rows) else note
             return replace(grid, trust=min(grid.trust, REFUTED), likeliest=other), [note]

@@ -37,6 +37,7 @@ class Refit:
     agreed: float  # share of the anchors that sit in the middle of a cell
     trust: float = 1.0  # chance that this is the puzzle's grid, and that no row or column is off by a whole cell
     likeliest: Grid | None = None  # where the anchors and the prior favour another grid
+    picture: np.ndarray | None = None  # the corners of another picture on the lid, where the pieces match that
 
     def __call__(self, places: np.ndarray) -> np.ndarray:
         return places + _terms(places, self.rows, self.cols) @ self.bends

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.box.framing import best_quad
+from jeeves_tui.vision.box.framing import best_quad, framed_quads
 from jeeves_tui.vision.box.lines import LINE_WIDTH, edge_points, find_lines, meet, norm, snap, through, to_lab
 from jeeves_tui.vision.box.quads import WIDEST_BORDER, Quads, find_quads, frame, square_open_sides, true_shape
 from jeeves_tui.vision.pixels import flatten
@@ -14,6 +14,8 @@ SMALLEST_PHOTO = 48  # pixels on the shorter side; a smaller one has no room for
 FIRST_LINES = 60  # enough for a lid, a mount and keylines among clutter; the search grows as its fourth power
 SECOND_LINES = 24  # a few for each side
 PARALLEL = np.cos(np.radians(15))  # allows for perspective, and for noise in an edge point's direction
+MOST_PICTURES = 40  # a dozen, and the runs of them
+SAME_PICTURE = 0.8  # overlap from which two quads frame one picture
 MOST_OBLONG = 1.4  # a cell's longer side over its shorter
 
 
@@ -29,7 +31,29 @@ def find_art(box: np.ndarray, rows: int, cols: int) -> np.ndarray:
         if not is_open.all():
             size = frame(sharp)[2]
             corners = _refine(sharp, best.corners[0] * size / frame(lab)[2], is_open) * whole[2] / size
-    return _upright(corners, box, cols / rows)
+    return upright(corners, box, cols / rows)
+
+
+def find_pictures(box: np.ndarray) -> list[np.ndarray]:
+    """The corners of each framed picture on a lid that may show several, and of some runs of them side by side."""
+    sharp = _shrink(box, SNAP_SIZE)
+    lab = to_lab(_shrink(sharp, SEARCH_SIZE))
+    if min(lab.shape[:2]) < SMALLEST_PHOTO:
+        return []
+    quads = framed_quads(lab, find_quads(lab, find_lines(edge_points(lab), max(lab.shape[:2]), FIRST_LINES)))
+    kept: list[np.ndarray] = []
+    for corners in quads.corners.astype(np.float32):
+        if len(kept) < MOST_PICTURES and all(overlap(corners, other) < SAME_PICTURE for other in kept):
+            kept.append(corners)
+    size, closed = frame(sharp)[2], np.zeros(4, bool)
+    return [_level(_refine(sharp, one * size / frame(lab)[2], closed) * frame(box)[2] / size) for one in kept]
+
+
+def overlap(corners: np.ndarray, other: np.ndarray) -> float:
+    """The area that two quads share, over the area that they cover."""
+    corners, other = corners.astype(np.float32), other.astype(np.float32)
+    shared = cv2.intersectConvexConvex(corners, other)[0]
+    return shared / (cv2.contourArea(corners) + cv2.contourArea(other) - shared)
 
 
 def _search(lab: np.ndarray, aspect: float) -> Quads:
@@ -70,14 +94,19 @@ def _refine(photo: np.ndarray, corners: np.ndarray, is_open: np.ndarray) -> np.n
     return corners
 
 
-def _upright(corners: np.ndarray, box: np.ndarray, aspect: float) -> np.ndarray:
-    """The same corners, starting from the art's top left."""
+def _level(corners: np.ndarray) -> np.ndarray:
+    """The same corners, starting from the side that runs most nearly rightward."""
     sides = np.roll(corners, -1, axis=0) - corners
     rightward = sides[:, 0] / norm(sides)
-    corners = np.roll(corners, -int((rightward - np.roll(rightward, 2)).argmax()), axis=0)
+    return np.roll(corners, -int((rightward - np.roll(rightward, 2)).argmax()), axis=0)
+
+
+def upright(corners: np.ndarray, box: np.ndarray, aspect: float) -> np.ndarray:
+    """The same corners, starting from the art's top left."""
+    corners = _level(corners)
     shape = true_shape(corners[None], frame(box)[2])[0][0]
-    upright, sideways = abs(np.log(shape / aspect)), abs(np.log(shape * aspect))
-    if upright <= np.log(MOST_OBLONG) or sideways > upright - np.log(MOST_OBLONG) / 2:
+    as_it_is, sideways = abs(np.log(shape / aspect)), abs(np.log(shape * aspect))
+    if as_it_is <= np.log(MOST_OBLONG) or sideways > as_it_is - np.log(MOST_OBLONG) / 2:
         return corners
     # Light comes from above, and skies are pale and blue: the top is likelier to be the end that is more so.
     lab = to_lab(flatten(box, corners, 12, 12))

@@ -14,6 +14,8 @@ SAME_INK = 14.0  # Lab units; the same from one side of a lid to another
 LIGHTING = np.array([0.4, 1, 1], np.float32)  # uneven light changes lightness far more than hue
 SQUARE_CELL = 0.04  # log of a cell's width over its height; as near to square as the grid's counts can tell
 CLEARLY_SIDEWAYS = 0.3  # log ratio by which cells are squarer with the art turned
+FRAMED = 0.55  # share of each side that has an edge and a plain border; a badge may hide the rest
+UNDER_GLARE = 36.0  # Lab units; how far glare takes one side of a border from another
 AMPLE_AREA = 0.3  # of the photo; anything larger is no likelier to be the art
 
 # Log odds for a unit of each cue. Fitted to varied simulated lids, rounded, and checked against real ones.
@@ -51,6 +53,17 @@ def best_quad(lab: np.ndarray, quads: Quads, aspect: float) -> Quads:
     return quads[shortlist[[scores.argmax()]]]
 
 
+def framed_quads(lab: np.ndarray, quads: Quads) -> Quads:
+    """Those with an edge and one plain colour outside it all round, most like art first."""
+    quads = quads[quads.edge.min(axis=1) > FRAMED]
+    if not len(quads.edge):
+        return quads
+    colours, plain = _bands(lab, quads)[0]
+    apart = norm((colours[:, :, None] - colours[:, None]) * LIGHTING).max(axis=(1, 2))
+    order = np.argsort(-_weigh(_shape_cues(lab, quads, 1) | _colour_cues(lab, quads)), kind="stable")
+    return quads[order[((plain.min(axis=1) > FRAMED) & (apart < UNDER_GLARE))[order]]]
+
+
 def _weigh(cues: dict[str, np.ndarray]) -> np.ndarray:
     return np.sum([WEIGHTS[name] * cue for name, cue in cues.items()], axis=0)
 
@@ -85,10 +98,15 @@ def _shape_cues(lab: np.ndarray, quads: Quads, aspect: float) -> dict[str, np.nd
     }
 
 
-def _colour_cues(lab: np.ndarray, quads: Quads) -> dict[str, np.ndarray]:
+def _bands(lab: np.ndarray, quads: Quads) -> list[tuple[np.ndarray, np.ndarray]]:
+    """As from `_band`, just outside the sides and just inside them."""
     along = np.linspace(0.04, 0.96, SAMPLES)[:, None]
     points = quads.corners[:, :, None] * (1 - along) + np.roll(quads.corners, -1, axis=1)[:, :, None] * along
-    outer, inner = (_band(lab, points + offset * quads.lines[:, :, None, :2]) for offset in (-BAND, BAND))
+    return [_band(lab, points + offset * quads.lines[:, :, None, :2]) for offset in (-BAND, BAND)]
+
+
+def _colour_cues(lab: np.ndarray, quads: Quads) -> dict[str, np.ndarray]:
+    outer, inner = _bands(lab, quads)
     outer = outer[0], outer[1] * (quads.seen > 0)
     closed = quads.seen > 0
     return {
