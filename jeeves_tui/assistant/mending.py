@@ -55,8 +55,7 @@ def put_back(session: Session, paths: Sequence[Path], progress: Progress) -> lis
     for original in map(PhotoFile, paths if lost else ()):
         if name := lost.get(original.digest):
             _use_again(session, name, {name: original.fetch}, progress)
-            state = session.state
-            if name in (state.box, *(one.file for one in state.photos), *(one.file for one in state.built_photos)):
+            if name in session.state.files:
                 back.append(original.path)
     return back
 

@@ -33,8 +33,7 @@ def pack(
     A photo that the user removed must not be sent, so the PNG that `blank` makes for its name stands in.
     """
     record, album = _portable(_without_undone_photos(session.record)), session.album
-    state, names = session.true_state, {}
-    in_use = {state.box, *(one.file for one in state.photos if one.pieces), *(one.file for one in state.built_photos)}
+    in_use, names = session.true_state.files, {}
     removed = {one.file for one in record.events() if type(one) is RemovePhoto} & record.files() - in_use
     blanks = {name: blank(name) for name in sorted(removed)}
     stand_ins = [StandIn(lost=name, file=name_for(content, ".png"), blank=True) for name, content in blanks.items()]

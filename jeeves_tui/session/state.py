@@ -122,6 +122,12 @@ class State:
         """What was left out of each photo, and why."""
         return [f"{photo.name}: {note}" for photo in self.photos for note in photo.notes]
 
+    @property
+    def files(self) -> set[str]:
+        """Of the box photo, and of the others that have not been removed."""
+        photos = {one.file for one in self.photos if one.pieces} | {one.file for one in self.built_photos}
+        return photos | {self.box} if self.box else photos
+
     def photo_number(self, file: str) -> int | None:
         """Of the photo of pieces that is kept as this file, unless it was removed."""
         return next((number for number, one in enumerate(self.photos) if one.file == file and one.pieces), None)
