@@ -71,12 +71,14 @@ class Growth:
         settled: Settled,
         built_sides: np.ndarray,
         confirmed: np.ndarray,
+        levels: tuple[float, ...] = SURE,
     ) -> None:
         """`open_cells` is a (rows, cols) mask, and `built_sides` as BuiltSides.sides. `settled` is changed in place.
 
-        `confirmed` are the (n, 2) pieces that are joined on the table, as a photo shows or the user says.
+        `confirmed` are the (n, 2) pieces that are joined on the table, as a photo shows or the user says. `levels` are
+        the falling chances from which a piece is settled.
         """
-        self.confirmed = confirmed
+        self.confirmed, self.levels = confirmed, levels
         self.odds, self.seams, self.settled, self.built_sides = odds, seams, settled, built_sides
         self.grid, self.open = odds.grid, open_cells.ravel()
         self.beside = beside(*self.grid)
@@ -118,7 +120,8 @@ class Growth:
                 landings.append(landing)
                 continue
             laid, chances = landing.placements(), landing.best * clusters.chances[pieces]
-            sure = (chances > SURE[-1]) & np.isin(laid // 4, self._free_cells()) & ~self.odds.rules_out(pieces, laid)
+            allowed = np.isin(laid // 4, self._free_cells()) & ~self.odds.rules_out(pieces, laid)
+            sure = allowed & (chances > self.levels[-1])
             placements[pieces[sure]] = laid[sure]
             self.settled.chances[pieces[sure]], self.settled.grown[pieces[sure]] = chances[sure], True
         return landings
@@ -162,7 +165,7 @@ class Growth:
             # A block lands whole or not at all. One piece that is sure of itself would drag the others along unheard.
             best[np.isin(doubts.pieces, self._joined_in_doubt())] = 0
             # Settling goes by levels, the lower only when too few are left at the higher to make headway.
-            sure = next((sure for sure in SURE if (best > sure).sum() > len(best) // 50), SURE[-1])
+            sure = next((sure for sure in self.levels if (best > sure).sum() > len(best) // 50), self.levels[-1])
             if (best > sure).any():
                 self._settle(doubts, np.flatnonzero(best > sure), bool(known.any()))
                 self._take_up_adrift(doubts, alone)
@@ -276,7 +279,9 @@ class Growth:
         by_cell = _by_cell(odds)
         elsewhere, others = 1 + by_cell @ room, 1 + claim @ by_cell
         listed_odds /= elsewhere[piece] * others[cell]
-        candidates = Candidates(pieces[piece], cells[cell], turn, listed_odds, ~self.adrift[pieces[piece]])
+        # The pieces of a block would echo each other until they were sure of any place.
+        linked = ~self.adrift[pieces] & ~np.isin(pieces, self._joined_in_doubt())
+        candidates = Candidates(pieces[piece], cells[cell], turn, listed_odds, linked[piece])
         near = np.where(band & np.append(band, False)[self.beside], self.beside, len(band))
         chances = pass_beliefs(candidates, self.seams, near, PASSES)
         piece_left = np.maximum(1 - np.bincount(piece, chances, len(pieces)), 1e-9) / elsewhere
