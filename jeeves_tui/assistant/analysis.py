@@ -26,7 +26,7 @@ from jeeves_tui.parallel import HEARTBEAT, each_photo
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto
-from jeeves_tui.session.grid import Corners, check_corners, name_cell
+from jeeves_tui.session.grid import Cell, Corners, check_corners, name_cell
 from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.solver.growth import settle
 from jeeves_tui.solver.hints import HintMaker, likely_regions, ranked_hints
@@ -242,6 +242,13 @@ class InterimAdvice(Advice):
 
     def heat(self, piece: str) -> np.ndarray:
         return self.sources[piece].heat(piece) if piece in self.sources else super().heat(piece)
+
+    def block_at(
+        self, state: State, piece: str, cell: Cell, turn: float | None
+    ) -> dict[str, tuple[Cell, float | None]]:
+        return (
+            self.sources[piece].block_at(state, piece, cell, turn) if piece in self.sources else {piece: (cell, turn)}
+        )
 
 
 def board_key(state: State) -> object:
