@@ -12,9 +12,11 @@ from jeeves_tui.session.grid import Cell, Corners, Grid
 from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.solver import groups, mistakes
 from jeeves_tui.solver.joins import joins
+from jeeves_tui.solver.placing import place_block
 from jeeves_tui.solver.solution import Solution
 
 PROBABLE = 0.5  # chance from which a join is reported
+SURELY_FLAT = 4.0  # log odds of a side lying on the border: a low tab or a blurred blank gets up to 3
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,27 @@ class Advice:
         chances = self.solution.placements(number)[place]
         sure = chances.max() > SURE * chances.sum()
         return self.solution.hint(number, place, int(chances.argmax()), 1).turn if sure else None
+
+    def block_at(
+        self, state: State, piece: str, cell: Cell, turn: float | None
+    ) -> dict[str, tuple[Cell, float | None]]:
+        """The cells and turns of a piece and those joined to it, in a state that may be later than this advice."""
+        ids = list(self.state.pieces)
+        numbers = {name: number for number, name in enumerate(ids)}
+        if self.solution is None or piece not in numbers:
+            return {piece: (cell, turn)}
+        known = {pair: fits for pair, fits in state.joins.items() if pair[0] in numbers and pair[1] in numbers}
+        joins = {(numbers[one], numbers[other]): fits for (one, other), fits in known.items()}
+        placed = {numbers[name]: at for at, name in state.board.items() if name in numbers}
+        laid = place_block(self.solution, joins, placed, state.built, numbers[piece], cell, turn)
+        return {ids[number]: place for number, place in laid.items()}
+
+    def flat_sides(self, piece: str) -> int:
+        """How many of its sides surely lie on the border."""
+        if self.solution is None or piece not in self.state.pieces:
+            return 0
+        by_bordering = self.solution.problem.by_piece.frames[list(self.state.pieces).index(piece), 0]
+        return int((by_bordering[1 << np.arange(4)] - by_bordering[0] > SURELY_FLAT).sum())
 
     def groups(self) -> list[dict[str, Hint]]:
         """Loose pieces that probably join, largest group first."""

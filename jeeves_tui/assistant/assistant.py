@@ -414,13 +414,15 @@ class Assistant:
     def join(self, piece: str, other: str, fits: bool = True, advice: Advice | None = None) -> str:
         """Say that two pieces fit each other, or do not. Joining a placed piece places the other, as for `place`."""
         state, one, two = self._session.catch_up(), self._id(piece), self._id(other)
-        check_join(state, one, two, fits)
         event = events.JoinPieces(piece=one, other=two, fits=fits)
-        placed = [(known, known.placed) for known in map(state.piece, (one, two)) if known.placed]
-        if not fits or len(placed) != 1:
+        after = play(state, [event])
+        check_join(state, after, event, lambda: advice or self.hints(state))
+        # The placed piece nearest to the join says best where the others go.
+        block = [after.pieces[name] for name in after.block_of(one)] if fits else []
+        anchor = next((known for known in block if known.placed), None)
+        if anchor is None or anchor.placed is None or all(known.placed for known in block):
             return self._move(event)
-        (anchor, cell), after = placed[0], play(state, [event])
-        step = place_cluster(after, advice or self.hints(after), anchor.id, cell, anchor.turn)
+        step = place_cluster(after, advice or self.hints(after), anchor.id, anchor.placed, anchor.turn)
         self._move(event, *step)
         more = sum(type(event) is events.Place for event in step)
         return f"Joined {one} and {two}" + (f", which places {counted(more, 'piece')}." if more else ".")

@@ -1,48 +1,100 @@
 """Pieces that the user has joined move as one: placing any of them places them all."""
 
+from collections.abc import Callable, Iterator
+
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.errors import MoveError
-from jeeves_tui.session.events import Event, Lift, Place
+from jeeves_tui.session.events import Event, JoinPieces, Lift, Place
 from jeeves_tui.session.grid import Cell, name_cell
 from jeeves_tui.session.state import State
+from jeeves_tui.solver.layouts import laying_order, neighbours_in
+from jeeves_tui.wording import counted
 
 STEPS = (-1, 0), (0, 1), (1, 0), (0, -1)  # to the cell above, right, below and left
+MOST_DEAD_ENDS = 2_000  # in laying out a block, after which its joins are taken on trust, so that a move stays quick
 
 
-def check_join(state: State, piece: str, other: str, fits: bool) -> None:
-    """These checks are not among the session's rules, since later moves may make a saved join break them."""
-    if state.joins.get((piece, other), state.joins.get((other, piece))) == fits:
-        raise MoveError(f"{piece} and {other} are already {'joined' if fits else 'ruled out as neighbours'}.")
+def check_join(state: State, after: State, join: JoinPieces, advise: Callable[[], Advice]) -> None:
+    """These checks are not among the session's rules, since a saved join may break them."""
+    piece, other = join.piece, join.other
+    if state.joins.get((piece, other), state.joins.get((other, piece))) == join.fits:
+        raise MoveError(f"{piece} and {other} are already {'joined' if join.fits else 'ruled out as neighbours'}.")
+    if not join.fits:
+        return
     one, two = state.pieces[piece].placed, state.pieces[other].placed
-    if fits and one and two and one != two and (one[0] - two[0], one[1] - two[1]) not in STEPS:
+    if one and two and two not in _beside(one):
         raise MoveError(f"{piece} and {other} are placed apart. Lift one of them first.")
-    for name in (piece, other) if fits else ():
-        if len(state.joined_to(name)) >= len(STEPS):
+    _check_ring(state, piece, other)
+    for name in piece, other:
+        joined = len(state.joined_to(name))
+        if joined >= len(STEPS):
             raise MoveError(f"{name} is already joined on all four sides.")
+        if joined > 1 and joined + (flat := advise().flat_sides(name)) >= len(STEPS):
+            raise MoveError(f"{name} has {counted(flat, 'flat side')}, and is already joined on all the others.")
+    for placed, why in (False, "the pieces that are joined to them"), (True, "the pieces that are placed"):
+        # Joins that were impossible already are not this one's fault.
+        if not _can_lie(after, piece, placed) and _can_lie(state, piece, placed) and _can_lie(state, other, placed):
+            raise MoveError(f"{piece} and {other} cannot be neighbours: {why} leave no way.")
 
 
-def _laid_out(state: State, advice: Advice, piece: str, cell: Cell, turn: float) -> dict[str, tuple[Cell, float]]:
-    """The cell and turn of each piece in this one's cluster. The advice says by which sides they meet."""
-    joins, laid, waiting = state.joins, {piece: (cell, turn)}, [piece]
-    while waiting:
-        name = waiting.pop()
-        (row, col), own_turn = laid[name]
-        for other, join in advice.neighbours(name):
-            if other not in laid and (joins.get((name, other)) or joins.get((other, name))):
-                direction = round((join.facing + own_turn) / 90) % 4
-                beside = row + STEPS[direction][0], col + STEPS[direction][1]
-                laid[other] = beside, (90 * direction + 180 - join.other_facing) % 360
-                waiting.append(other)
-    return laid
+def _check_ring(state: State, piece: str, other: str) -> None:
+    """Neighbours have the two colours of a chessboard, so every ring of pieces is even."""
+    block, between = state.block_of(other), []
+    name = block.get(piece, other)
+    while name != other:
+        between.append(name)
+        name = block[name]
+    if len(between) % 2:
+        ring = f"joined through {between[0]}, and a ring of {len(between) + 2} pieces cannot lie on a grid"
+        raise MoveError(f"{piece} and {other} cannot be neighbours: they are {ring}.")
+
+
+def _beside(cell: Cell) -> list[Cell]:
+    return [(cell[0] + down, cell[1] + across) for down, across in STEPS]
+
+
+def _can_lie(state: State, piece: str, placed: bool) -> bool:
+    """Whether the piece's block can be laid out, whatever its sides: anywhere, or among the `placed` pieces."""
+    neighbours = neighbours_in(state.joins)
+    first = next((name for name in state.block_of(piece) if state.pieces[name].placed), None) if placed else piece
+    if first is None:
+        return True
+    order, cells, taken = laying_order(first, neighbours), dict[str, Cell](), set[Cell]()
+
+    def allowed(name: str, cell: Cell) -> bool:
+        free = state.grid.holds(cell) and state.board.get(cell, name) == name
+        return free and state.pieces[name].placed in (None, cell)
+
+    def options(name: str) -> Iterator[Cell]:
+        around = [set(_beside(cells[other])) for other in neighbours[name] if other in cells]
+        spots = set.intersection(*around) if around else {state.pieces[name].placed or (0, 0)}
+        return iter([cell for cell in sorted(spots - taken) if not placed or allowed(name, cell)])
+
+    trying, dead_ends = [options(first)], 0
+    while trying and dead_ends < MOST_DEAD_ENDS:
+        name = order[len(trying) - 1]
+        if name in cells:
+            taken.remove(cells.pop(name))
+        if (cell := next(trying[-1], None)) is None:
+            trying.pop()
+            dead_ends += 1
+        elif len(trying) == len(order):
+            return True
+        else:
+            cells[name] = cell
+            taken.add(cell)
+            trying.append(options(order[len(trying)]))
+    return bool(trying)
 
 
 def place_cluster(state: State, advice: Advice, piece: str, cell: Cell, turn: float | None) -> list[Event]:
-    """The events that put the piece in the cell with all that is joined to it; alone if its turn is not known."""
-    turn = advice.turn_in(piece, cell) if turn is None else turn
-    if turn is None or not state.grid.holds(cell):
-        return [] if state.pieces[piece].placed == cell else [Place(piece=piece, cell=cell)]
-    laid = _laid_out(state, advice, piece, cell, turn)
-    moving = {name: place for name, place in laid.items() if state.pieces[name].placed != place[0]}
+    """The events that put the piece in the cell, with all that is joined to it and is placed or has a sure cell."""
+    laid = advice.block_at(state, piece, cell, turn) if state.grid.holds(cell) else {piece: (cell, turn)}
+    shifted = any(state.pieces[name].placed not in (None, place) for name, (place, _) in laid.items())
+    moving = {name: place for name, place in laid.items() if shifted or not state.pieces[name].placed}
+    for name in state.block_of(piece) if shifted and state.grid.holds(cell) else ():
+        if state.pieces[name].placed and name not in laid:
+            raise MoveError(f"{name} is joined to {piece}, and there are no hints to move it by. Lift it first.")
     for name, (place, _) in moving.items():
         if name != piece and not state.grid.holds(place):
             raise MoveError(f"{name} is joined to {piece}, and would lie off the board.")

@@ -1,6 +1,7 @@
 """The puzzle as it stands after some moves. A state never changes, so any thread may hold one."""
 
 import re
+from collections import defaultdict, deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -116,6 +117,19 @@ class State:
     def joined_to(self, piece: str) -> list[str]:
         """The pieces that the user has fitted to this one."""
         return [pair[pair[0] == piece] for pair, fits in self.joins.items() if fits and piece in pair]
+
+    def block_of(self, piece: str) -> dict[str, str]:
+        """This piece and all that are joined to it, nearest first, each with the one before it on the way there."""
+        neighbours, block, waiting = defaultdict(list), {piece: piece}, deque([piece])
+        for one, other in (pair for pair, fits in self.joins.items() if fits):
+            neighbours[one].append(other)
+            neighbours[other].append(one)
+        while waiting:
+            name = waiting.popleft()
+            new = [other for other in neighbours[name] if other not in block]
+            block.update(dict.fromkeys(new, name))
+            waiting.extend(new)
+        return block
 
     @property
     def notes(self) -> list[str]:

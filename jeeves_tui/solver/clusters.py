@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from jeeves_tui.hint import SURE
 from jeeves_tui.matching.sides.loops import closed_loops, connected
 from jeeves_tui.matching.sides.seams import MISJUDGED
 from jeeves_tui.parallel import Tick
@@ -88,6 +89,15 @@ def _find(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarra
     return np.where(keys[at] == wanted, values[at], -1)
 
 
+def _shares(logs: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Each weight's share of its group. Even a join that the user has made may be mistaken, so none may be it."""
+    names, groups = np.unique(groups, return_inverse=True)
+    top = np.zeros(len(names))
+    np.maximum.at(top, groups, logs)
+    weights = np.exp(logs - top[groups])
+    return weights / (np.bincount(groups, weights, len(names)) + np.exp(-top))[groups]
+
+
 class _Assembly:
     def __init__(self, seams: SeamRatios, loose: np.ndarray, facing: np.ndarray, grid: tuple[int, int] | None) -> None:
         count = len(loose)
@@ -159,13 +169,18 @@ class _Assembly:
         while True:
             tick(1 - len(np.unique(self.labels[self.loose])) / max(self.loose.sum(), 1))
             merges = self.propose()
-            chances = self.chances_of(merges)
-            vouched = np.unique(merges.seams[np.isin(np.sort(merges.seams[:, 1:] // 4, 1) @ (count, 1), said), 0])
-            chances[vouched] = 1
-            level = next((level for level in LEVELS if (chances > level).any()), None)
-            if level is None or not (guessing or len(vouched)):
+            chances, joining = self.chances_of(merges), np.zeros(len(merges.larger), bool)
+            joining[merges.seams[np.isin(np.sort(merges.seams[:, 1:] // 4, 1) @ (count, 1), said), 0]] = True
+            # Two clusters that are joined must meet, and the only doubt is in which pose.
+            pairs = np.sort(np.c_[merges.larger, merges.smaller], 1) @ (count, 1)
+            chances[np.isin(pairs, np.sort(self.labels[confirmed], 1) @ (count, 1))] = 0
+            chances[joining] = _shares(merges.weights[joining], pairs[joining])
+            offered = np.where(joining, chances * (chances > SURE), chances * guessing)
+            offered *= joining if (chances[joining] > LEVELS[0]).any() else 1
+            level = next((level for level in LEVELS if (offered > level).any()), None)
+            if level is None:
                 return Joins(merges.seams[:, 1:], chances[merges.seams[:, 0]])
-            chosen = vouched if len(vouched) else np.flatnonzero(chances > level)
+            chosen = np.flatnonzero(offered > level)
             self.make(merges, chances, chosen[np.argsort(-merges.weights[chosen], kind="stable")])
 
     def clusters(self, left: Joins) -> Clusters:

@@ -7,18 +7,25 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from jeeves_tui.matching.board import Settled, beside
+from jeeves_tui.matching.board import Anchors, Settled, beside
 from jeeves_tui.matching.evidence import Evidence
 from jeeves_tui.matching.odds import STEP, by_likeness
+from jeeves_tui.matching.sides.loops import believable_pairs
+from jeeves_tui.matching.sides.seams import meetings
 from jeeves_tui.parallel import share_cores, unticked
 from jeeves_tui.solver.cell_odds import CellOdds
-from jeeves_tui.solver.growth import Growth
+from jeeves_tui.solver.growth import SURE, Growth
+from jeeves_tui.solver.layouts import Pair, joined_sides
 from jeeves_tui.solver.seam_ratios import WRONG_KIND, SeamRatios
 from jeeves_tui.solver.twins import find_twins
 
 Cell = tuple[int, int]
 
 CLEAR_TURN = 3.0  # log odds by which a placed piece must suit one turn best to be taken as lying so
+ENOUGH_PAIRS = 60  # of sides that meet in closed loops, from which a die is well known
+# Until then, with no picture, odds count only to a power. These are the powers where no loop closes.
+UNTAUGHT_SEAMS = 0.3  # on real photos a stranger outscores the true mate so often that a ratio of 30 is worth 3
+UNTAUGHT_HINTS = 0.5  # on such weak seams the solver's own shortcuts show, and a chance of 0.99 is worth 0.9
 NEAREST, SHAKIEST = 60, 40  # pieces taken up from the patches that moves contradict; more would make a move slow
 
 
@@ -72,6 +79,20 @@ def _lead(evidence: Evidence, sightings: tuple[int, ...]) -> int:
     return joined[-1] if joined else min(sightings, key=evidence.misfits.__getitem__)
 
 
+def tempered(chances: np.ndarray, power: float) -> np.ndarray:
+    """With their odds raised to a power."""
+    chances = chances.clip(0, 1)
+    return chances**power / (chances**power + (1 - chances) ** power)
+
+
+def _taught(evidence: Evidence) -> float:
+    """From 0 to 1, how far closed loops have proved the seams, where cells rest on seams alone."""
+    if evidence.has_picture or not evidence.grid_known:
+        return 1
+    pieces, seams = len(evidence.odds), evidence.seams
+    return min(len(believable_pairs(seams.mates, seams.ratios, pieces)) / min(pieces, ENOUGH_PAIRS), 1)
+
+
 class PieceEvidence:
     """Each piece as in its clearest sighting, with the odds of all its sightings together."""
 
@@ -90,7 +111,11 @@ class PieceEvidence:
                 self.tilts[number] = evidence.tilts[sightings[-1]] + 90 * turns[sightings[-1]]
         self.likeliest = by_likeness(self.packed, np.arange(len(leads)), evidence.likeliest[leads])
         sides = np.append(4 * leads[:, None] + np.arange(4), np.arange(4 * count, len(seams.kinds)))
-        self.seams = SeamRatios.among(seams.kinds, seams.mates, seams.ratios, seams.others, sides)
+        taught = _taught(evidence)
+        belief, self.belief = (1 - (1 - least) * (1 - taught) for least in (UNTAUGHT_SEAMS, UNTAUGHT_HINTS))
+        # What is settled is taken for granted, so it must still be sure once it is tempered.
+        self.levels = tuple(tempered(np.array(SURE), 1 / self.belief).tolist())
+        self.seams = SeamRatios.among(seams.kinds, seams.mates, seams.ratios**belief, seams.others**belief, sides)
         # As BuiltSides.sides, numbered as in `seams`.
         self.built_sides = np.where(
             evidence.built_sides.sides >= 0, evidence.built_sides.sides - 4 * (count - len(leads)), -1
@@ -102,10 +127,34 @@ class PieceEvidence:
         numbers = np.full(count, -1)
         numbers[leads] = np.arange(len(leads))
         joined = numbers[evidence.joined[np.isin(evidence.joined, leads).all(1)]]
-        growth = Growth(odds, self.seams, evidence.built_sides.open, self.guesses, self.built_sides, joined)
+        growth = Growth(
+            odds, self.seams, evidence.built_sides.open, self.guesses, self.built_sides, joined, self.levels
+        )
         if evidence.grid_known:
             growth.grow(np.zeros(len(leads), bool), [], unticked)
         self.seen_seams = growth.seen_seams
+        self._given: tuple[Mapping[Pair, bool], SeamRatios] = {}, self.seams
+
+    @property
+    def known_grid(self) -> tuple[int, int] | None:
+        return self.evidence.grid if self.evidence.grid_known else None
+
+    def met(self, settled: Settled) -> np.ndarray:
+        """For each side, the one that it meets among these settled pieces, or -1."""
+        pieces, met = np.flatnonzero(settled.placements >= 0), np.full(len(self.seams.kinds), -1)
+        cells, turns = np.divmod(settled.placements[pieces], 4)
+        sides = meetings(Anchors(pieces, cells, turns, cells), self.evidence.grid[1])
+        met[sides] = sides[:, ::-1]
+        return met
+
+    def seams_given(self, joins: Mapping[Pair, bool]) -> SeamRatios:
+        """The last answer is kept, since most moves leave the joins as they were."""
+        said, seams = self._given
+        if joins != said:
+            sides = joined_sides(joins, self.seams, self.met(self.guesses), self.known_grid)
+            seams = self.seams.with_joins({pair: sides.get(pair) for pair in joins})
+            self._given = dict(joins), seams
+        return seams
 
     def suits(self, evidence: Evidence, pieces: Sequence[PieceFacts]) -> bool:
         return evidence is self.evidence and [piece.sightings for piece in pieces] == self.sightings
@@ -117,7 +166,7 @@ class Problem:
     def __init__(self, by_piece: PieceEvidence, facts: Facts) -> None:
         self.by_piece, self.facts = by_piece, facts
         self.grid, self.any_way_up = by_piece.evidence.grid, not by_piece.evidence.has_picture
-        self.tilts, self.packed, self.seams = by_piece.tilts, by_piece.packed, by_piece.seams.with_joins(facts.joins)
+        self.tilts, self.packed, self.seams = by_piece.tilts, by_piece.packed, by_piece.seams_given(facts.joins)
         self.confirmed = np.array([pair for pair, fits in facts.joins.items() if fits], int).reshape(-1, 2)
         self.placed = np.array([piece.placed is not None for piece in facts.pieces])
         self.rejected = np.zeros(self.packed.shape[:2], bool)
@@ -149,12 +198,14 @@ class Problem:
             moved = np.rot90(numbers, quarters).ravel()[cells]
             options.append(np.where(cells >= 0, 4 * moved + (turns + quarters) % 4, -1))
 
-        def agreement(placements: np.ndarray) -> int:
-            return int(
-                (self.placed & (placements // 4 == self.cells)).sum() - (~self.open[placements[cells >= 0] // 4]).sum()
-            )
+        laid = np.array([self._laid(number, -1) if placed else -1 for number, placed in enumerate(self.placed)])
 
-        return replace(guesses, placements=max(options, key=agreement))
+        def agreeing(placements: np.ndarray) -> int:
+            return int(np.where(laid >= 0, placements == laid, self.placed & (placements // 4 == self.cells)).sum())
+
+        best = max(options, key=lambda one: agreeing(one) - (~self.open[one[cells >= 0] // 4]).sum())
+        # Pieces that were placed and are not among the guesses say which way is up only by their seams.
+        return replace(guesses, placements=best) if agreeing(best) or not self.placed.any() else Settled.none(len(best))
 
     def _laid(self, number: int, guess: int) -> int:
         """A placed piece's placement, or -1 if neither the user nor its print says how it lies."""
@@ -206,7 +257,8 @@ class Problem:
             piece: int(self.cells[piece]) for piece in np.flatnonzero(self.placed & (settled.placements < 0)).tolist()
         }
         odds = CellOdds(self.packed, self.by_piece.frames, self.grid, self.rejected, self.gaps, pinned)
-        growth = Growth(odds, self.seams, self.open.reshape(self.grid), settled, self._built_sides(), self.confirmed)
+        board, built_sides = self.open.reshape(self.grid), self._built_sides()
+        growth = Growth(odds, self.seams, board, settled, built_sides, self.confirmed, self.by_piece.levels)
         if not self.facts.joins:
             met, ratios = self.by_piece.seen_seams
             growth.seen_seams = met.copy(), ratios.copy()

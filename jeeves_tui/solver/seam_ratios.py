@@ -67,16 +67,16 @@ class SeamRatios:
         fitting = self.kinds[sides] == -self.kinds[others]
         return fitting * self.others[sides] * self.others[others] + np.float32(WRONG_KIND)
 
-    def with_joins(self, joins: Mapping[tuple[int, int], bool]) -> "SeamRatios":
-        """Given the pairs of pieces that the user says fit, or do not. The ratios say by which sides."""
+    def with_joins(self, joins: Mapping[tuple[int, int], np.ndarray | None]) -> "SeamRatios":
+        """Given the pairs of pieces that the user has tried: the 16 chances of their sides if they fit, else None."""
         if not joins:
             return self
-        count, pieces, fit = len(self.kinds), np.array(list(joins)), np.array(list(joins.values()))[:, None]
+        count, pieces = len(self.kinds), np.array(list(joins))
         mine, theirs = 4 * pieces[:, :1] + np.arange(16) // 4, 4 * pieces[:, 1:] + np.arange(16) % 4
-        ratios = self.of_pairs(mine.ravel(), theirs.ravel()).reshape(-1, 16) * (
-            self.kinds[mine] * self.kinds[theirs] < 0
-        )
-        ratios = np.where(fit, CONFIRMED * (ratios + 1e-6) / (ratios + 1e-6).max(1, keepdims=True), DENIED)
+        chances = np.array([np.zeros(16) if one is None else one for one in joins.values()])
+        # A side is known to have this mate, among all the sides of its kind, only as far as no other side may have.
+        doubt = 1 - chances.max(1, keepdims=True) / np.maximum(chances.sum(1, keepdims=True), 1)
+        ratios = np.maximum(chances / np.maximum(doubt / (count / 2), 1 / CONFIRMED), DENIED)
         said = np.tile((ratios - self._unlisted(mine, theirs)).ravel(), 2)
         listed = np.repeat(np.arange(count), np.diff(self.starts)) * count + self.mates
         keys = np.concatenate([(mine * count + theirs).ravel(), (theirs * count + mine).ravel(), listed])

@@ -10,7 +10,7 @@ from jeeves_tui.matching.odds import STEP
 from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.solver.growth import Doubts, Growth, only_joined
-from jeeves_tui.solver.problem import Cell, Facts, PieceEvidence, Problem
+from jeeves_tui.solver.problem import Cell, Facts, PieceEvidence, Problem, tempered
 
 MOST_SURE = 0.999  # a hint is never a certainty
 
@@ -28,8 +28,10 @@ class Solution:
         self._concerned: np.ndarray
         self.doubts: Doubts
         self.settled: Settled
+        self._lying: dict[int, np.ndarray] = {}  # the chances of the turns of each placed piece whose turn is in doubt
         if last and self._grows_like(last):
             self._concerned, self.doubts, self.settled = last._concerned, last.doubts, last.settled
+            self._lying = last._lying
         else:
             self.doubts = self._solve(growth, partial(progress, "Solving"))
             self._concerned, self.settled = growth.concerned, growth.settled
@@ -42,12 +44,18 @@ class Solution:
             doubts = growth.solve(problem.placed, list(problem.gaps), problem.any_way_up, tick)
         else:
             doubts = only_joined(problem.seams, len(problem.placed), problem.confirmed, tick)
+        if (power := problem.by_piece.belief) < 1:
+            grown, by_cell = self._start < 0, doubts.chances.sum(2, keepdims=True) + 1e-30
+            growth.settled.chances[grown] = tempered(growth.settled.chances[grown], power)
+            doubts.chances[:] *= np.minimum(tempered(by_cell, power) / by_cell, 1)
         # A placed piece whose turn is still in doubt lies as it fits best.
         placed = problem.placed[doubts.pieces]
         if not placed.any():
             return doubts
         pieces = doubts.pieces[placed]
-        growth.settled.placements[pieces] = 4 * problem.cells[pieces] + doubts.chances[placed].sum(1).argmax(1)
+        turns = doubts.chances[placed].sum(1)
+        self._lying = dict(zip(pieces.tolist(), turns, strict=True))
+        growth.settled.placements[pieces] = 4 * problem.cells[pieces] + turns.argmax(1)
         free = ~np.isin(doubts.cells, problem.cells[pieces])
         return Doubts(doubts.pieces[~placed], doubts.cells[free], doubts.chances[~placed][:, free], doubts.clusters)
 
@@ -74,6 +82,28 @@ class Solution:
         else:
             chances.flat[placement] = 1 if self.problem.placed[piece] else min(self.settled.chances[piece], MOST_SURE)
         return chances
+
+    def settled_surely(self) -> Settled:
+        """Less the placed pieces whose turn is in doubt."""
+        settled = self.settled[np.arange(len(self.problem.placed))]
+        settled.placements[list(self._lying)] = -1
+        return settled
+
+    def turns_in(self, piece: int, cell: int) -> np.ndarray:
+        """The chances of a piece lying in this cell at each turn, were the user to put it there."""
+        problem = self.problem
+        if problem.placed[piece] and problem.cells[piece] != cell:
+            likeness = np.exp(STEP * problem.packed[piece].astype(float))
+            return likeness[cell] / likeness.sum()
+        if piece in self._lying:
+            return self._lying[piece]
+        chances, (rows, cols) = self.placements(piece), problem.grid
+        if not problem.any_way_up or problem.placed.any():
+            return chances[cell]
+        # The first piece to be placed may turn the whole board.
+        cells, quarters = np.arange(rows * cols).reshape(rows, cols), range(0, 4, 1 if rows == cols else 2)
+        before = {int(np.rot90(cells, -turn).flat[cell]): turn for turn in reversed(quarters)}
+        return np.sum([np.roll(chances[one], turn) for one, turn in before.items()], 0)
 
     def heat(self, piece: int) -> np.ndarray:
         """(rows, cols) chances of one piece."""

@@ -85,6 +85,16 @@ def test_a_block_that_repeats_is_not_hung_on_its_twin():
 def test_what_the_user_says_outweighs_the_seams():
     one, other = CELLS[5, 5], CELLS[5, 6]
     loose = np.isin(np.arange(COUNT), (one, other))
-    assert not len(clusters_of(seams(0).with_joins({(one, other): False}), loose).made.sides)
-    joined = clusters_of(seams(0, 0.5, 0).with_joins({(one, other): True}), loose, confirmed=np.array([[one, other]]))
-    assert (pairs(joined.made.sides), joined.made.chances.tolist()) == ({frozenset((4 * one + 1, 4 * other + 3))}, [1])
+    assert not len(clusters_of(seams(0).with_joins({(one, other): None}), loose).made.sides)
+    said = seams(0, 0.5, 0).with_joins({(one, other): np.eye(16)[4 * 1 + 3]})
+    joined = clusters_of(said, loose, confirmed=np.array([[one, other]]))
+    assert pairs(joined.made.sides) == {frozenset((4 * one + 1, 4 * other + 3))}
+    assert joined.made.chances == pytest.approx(1, abs=0.001)
+
+
+def test_a_join_whose_sides_are_in_doubt_is_not_made():
+    one, other = CELLS[5, 5], CELLS[5, 6]
+    said = seams(0).with_joins({(one, other): np.bincount([4 * 1 + 3, 4 * 2 + 0], [0.6, 0.4], 16)})
+    found = clusters_of(said, np.isin(np.arange(COUNT), (one, other)), confirmed=np.array([[one, other]]))
+    assert not len(found.made.sides)
+    assert np.sort(found.open.chances)[-2:] == pytest.approx([0.4, 0.6], abs=0.01)
