@@ -8,6 +8,7 @@ import numpy as np
 
 from jeeves_tui.assistant.directions import Landmarks, just_placed
 from jeeves_tui.hint import HOPELESS, SURE, Hint, Join, Region
+from jeeves_tui.matching.board import borders
 from jeeves_tui.session.grid import Cell, Corners, Grid
 from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.solver import groups, mistakes
@@ -100,11 +101,14 @@ class Advice:
         return {ids[number]: place for number, place in laid.items()}
 
     def flat_sides(self, piece: str) -> int:
-        """How many of its sides surely lie on the border."""
+        """How many of its sides surely lie on the border. A blank can pass for flat, so its cells must agree."""
         if self.solution is None or piece not in self.state.pieces:
             return 0
-        by_bordering = self.solution.problem.by_piece.frames[list(self.state.pieces).index(piece), 0]
-        return int((by_bordering[1 << np.arange(4)] - by_bordering[0] > SURELY_FLAT).sum())
+        number = list(self.state.pieces).index(piece)
+        by_bordering = self.solution.problem.by_piece.frames[number, 0]
+        flat = int((by_bordering[1 << np.arange(4)] - by_bordering[0] > SURELY_FLAT).sum())
+        agreeing = self.solution.heat(number).ravel() @ (borders(*self.state.grid).sum(1) >= flat)
+        return flat if agreeing > SURE or not self.state.grid_known else 0
 
     def groups(self) -> list[dict[str, Hint]]:
         """Loose pieces that probably join, largest group first."""

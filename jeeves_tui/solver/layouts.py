@@ -93,9 +93,10 @@ def _room(limits: np.ndarray, grid: tuple[int, int] | None) -> np.ndarray:
 def _ratios(seams: SeamRatios, piece: int, laid: list[int], joins: Mapping[Pair, bool], met: np.ndarray) -> np.ndarray:
     """(sides, laid pieces, sides) log ratios of this piece's seams. A last piece is nobody."""
     mine, theirs = 4 * piece + np.arange(4), (4 * np.array(laid)[:, None] + np.arange(4)).ravel()
-    ratios = np.where(seams.kinds[mine, None] * seams.kinds[theirs] < 0, seams.of_all(mine, theirs), WRONG_KIND)
-    # The ratios are among sides of fitting kinds, so a seam has that to its credit too.
-    logs = np.log(2 * ratios.clip(DENIED) * np.where(met[mine, None] == theirs, AGREED, 1)).reshape(4, -1, 4)
+    kinds = seams.kinds[mine, None] * seams.kinds[theirs]
+    # The ratios are among sides of fitting kinds, so a seam has that to its credit too. A flat side pays at the border.
+    ratios = np.select([kinds < 0, kinds > 0], [2 * seams.of_all(mine, theirs).clip(DENIED), WRONG_KIND], 1)
+    logs = np.log(ratios * np.where(met[mine, None] == theirs, AGREED, 1)).reshape(4, -1, 4)
     for column, other in enumerate(laid):
         if (fits := joins.get((min(piece, other), max(piece, other)))) is not None:
             logs[:, column] += -np.log(BROKEN) if fits else np.log(DENIED)

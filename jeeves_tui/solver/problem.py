@@ -25,7 +25,7 @@ CLEAR_TURN = 3.0  # log odds by which a placed piece must suit one turn best to 
 ENOUGH_PAIRS = 60  # of sides that meet in closed loops, from which a die is well known
 # Until then, with no picture, odds count only to a power. These are the powers where no loop closes.
 UNTAUGHT_SEAMS = 0.3  # on real photos a stranger outscores the true mate so often that a ratio of 30 is worth 3
-UNTAUGHT_HINTS = 0.5  # on such weak seams the solver's own shortcuts show, and a chance of 0.99 is worth 0.9
+UNTAUGHT_HINTS = 0.35  # so that it takes more than one side, which may be misread, to be sure: 0.998 is worth 0.9
 NEAREST, SHAKIEST = 60, 40  # pieces taken up from the patches that moves contradict; more would make a move slow
 
 
