@@ -33,7 +33,7 @@ def ways_up(homes, rows, cols):
 
 
 @pytest.mark.parametrize("with_box", [False, True])
-@pytest.mark.parametrize(("rows", "cols", "seed"), [(4, 3, 1), (3, 4, 2), (3, 3, 3)])
+@pytest.mark.parametrize(("rows", "cols", "seed"), [(4, 3, 4), (3, 4, 2), (3, 3, 3)])
 def test_true_joins_in_any_order(tmp_path, rows, cols, seed, with_box):
     puzzle, photo, answers = photographed(rows, cols, seed)
     box, corners = (
