@@ -5,6 +5,7 @@ and how often those look alike says how often a stranger will.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,23 +35,34 @@ class Lookalike(NamedTuple):
 
 
 class Cuts:
-    """Of all the sightings, counted through the photos in order. `starts` has each photo's first, and then the end."""
+    """Of all the sightings, counted through the photos in order, and then of their mirror images.
+
+    `starts` has each photo's first, and then the end.
+    """
 
     def __init__(self, features: PieceFeatures, starts: Sequence[int]) -> None:
-        self._kinds = kinds = kinds_of(features.bulges)
-        self._traits = _traits(features, kinds) if TAB in kinds and BLANK in kinds else np.zeros((len(kinds), 4, 1))
-        photos = [np.arange(start, end) for start, end in pairwise(starts) if end > start + 1]
-        gaps = np.concatenate([np.zeros(0), *(self._nearest(photo, photo)[2].ravel() for photo in photos)])
+        self._kinds, self._count = kinds_of(features.bulges), starts[-1]
+        cut = TAB in self._kinds and BLANK in self._kinds
+        self._traits = _traits(features, self._kinds, self._count) if cut else np.zeros((len(features), 4, 1))
+        self._photos = [np.arange(start, end) for start, end in pairwise(starts) if end > start + 1]
+        self._twin_rates = cache(self._rates)
+
+    def _rates(self, shift: int) -> list[float]:
+        """Half of a die may be the other half's mirror image, so twins in the mirror are counted apart."""
+        photos = self._photos
+        gaps = np.concatenate([np.zeros(0), *(self._nearest(photo + shift, photo)[2].ravel() for photo in photos)])
         pairs = 1 + sum(len(photo) * (len(photo) - 1) for photo in photos)
-        self._twin_rates = [((gaps < limit).sum() + 2 * UNSEEN_TWINS) / pairs for limit in GAPS]
+        return [((gaps < limit).sum() + 2 * UNSEEN_TWINS) / pairs for limit in GAPS]
 
     def repeats(self, sightings: np.ndarray, earlier: np.ndarray, owners: np.ndarray) -> list[Lookalike]:
-        """Among one photo's sightings. `owners` says which of the earlier ones are of one piece."""
+        """Among one photo's sightings, or their mirror images. `owners` says which earlier ones are of one piece."""
         if not len(sightings):
             return []
         columns, turns, gaps = self._nearest(sightings, earlier)
         rivals = np.where(owners[columns] != owners[columns[:, :1]], gaps, np.inf).min(1)
-        for limit, rate in zip(GAPS, self._twin_rates, strict=True):
+        if gaps.min() >= GAPS[0]:
+            return []
+        for limit, rate in zip(GAPS, self._twin_rates(self._count * int(sightings[0] >= self._count)), strict=True):
             found, by_luck = (gaps[:, 0] < limit).mean(), 1 - np.exp(-rate * len(set(owners.tolist())))
             # Of those that are new to the puzzle, a share `by_luck` finds a twin; the rest of them find nothing.
             new = (len(sightings) * (1 - found) + 1) / (len(sightings) + 1) / max(1 - by_luck, 1e-9)
@@ -73,7 +85,7 @@ class Cuts:
             misses = np.square(mine[turns, rows] - self._traits[near]).mean(3)
             logs = np.log(np.where(kinds == self._kinds[near], misses + 0.1, OTHER_KIND))
             gaps = np.where((kinds == FLAT) & (logs < 0), 0, logs).mean(2)  # any two flat sides agree
-            gaps[near == some[:, None]] = np.inf
+            gaps[near == some[:, None] % self._count] = np.inf
             order = np.argsort(gaps, 1, kind="stable")
             return columns[rows, order], turns[rows, order], gaps[rows, order]
 
@@ -81,12 +93,12 @@ class Cuts:
         return columns, turns, gaps
 
 
-def _traits(features: PieceFeatures, kinds: np.ndarray) -> np.ndarray:
-    """(sightings, sides, some), each piece at its own scale, since a close-up has no other."""
+def _traits(features: PieceFeatures, kinds: np.ndarray, seen: int) -> np.ndarray:
+    """(sightings, sides, some), each at its own scale, as a close-up has no other. The first `seen` teach the die."""
     lengths, none = np.abs(features.sides[..., -1] - features.sides[..., 0]), np.zeros(0, int)
     sizes = lengths.mean(1, keepdims=True) + 1e-9
     curves = (features.sides / sizes[..., None]).reshape(kinds.size, -1)
-    die = learn_die(curves, kinds.ravel(), none, none)
+    die = learn_die(curves[: 4 * seen], kinds[:seen].ravel(), none, none)
     traits = die.traits(curves, kinds.ravel()) * np.sqrt(np.clip(1 - 0.5 / die.spreads, 0.05, 1))
     traits = traits.reshape(*kinds.shape, -1) * (kinds != FLAT)[..., None]
     # The kinds are there for the shortlist: a blank's traits are those of the tab that fills it.

@@ -2,17 +2,17 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from jeeves_tui.matching.features import PieceFeatures, concatenated, detailed
+from jeeves_tui.matching.features import PieceFeatures, concatenated, detailed, flipped
 from jeeves_tui.matching.reidentify.cuts import Cuts, Lookalike
 from jeeves_tui.matching.reidentify.faces import FEW, Face, Likeness, compare, might_agree
-from jeeves_tui.parallel import in_batches
+from jeeves_tui.parallel import Tick, in_batches, unticked
 from jeeves_tui.progress import Progress, stretch, unwatched
 
 DOING = "Looking for pieces seen before"
@@ -30,6 +30,10 @@ PLAIN_PROOF = 0.8  # agreement: the shading of two plain pieces from one die agr
 # A like cut counts as that much agreement, unless the colours differ or clear print disagrees.
 OTHER_TINT, OTHER_PRINT = 0.4, 0.2
 CLEAR_LEAD = 0.05  # of likeness over a rival, without which the print repeats and neither is trusted
+FEWEST_MIRRORED = 3  # pieces seen before in a mirror, from which the photo is a mirror image
+CLEAR_MAJORITY = 2  # of those for each that is seen as it is: a plain piece may be its own mirror image
+
+Claim = tuple[int, int]  # a piece, and a sighting that may be of it
 
 
 class _Twin(NamedTuple):
@@ -44,20 +48,20 @@ class _Twin(NamedTuple):
 
 
 class _Gallery:
-    """All the sightings, counted through the photos in order."""
+    """All the sightings, counted through the photos in order, and then their mirror images."""
 
     def __init__(self, features: PieceFeatures) -> None:
         self._plain = features.plain
         self._face = lru_cache(AT_HAND)(lambda sighting: Face.of(features.patches[sighting]))
         self._features, self._bulges = features, np.clip(features.bulges / PLAIN_BULGE, -1, 1).astype(np.float32)
 
-    def twins(self, earlier: np.ndarray, sightings: np.ndarray) -> list[_Twin]:
-        """The earlier sightings that these are proved to repeat."""
+    def twins(self, earlier: np.ndarray, only_alike: bool, sightings: np.ndarray) -> list[_Twin]:
+        """The earlier sightings that these are proved to repeat, if need be only among those with a like cut."""
         found = []
         for other, sighting, turn, cut_alike in self._lookalikes(earlier, sightings):
             faces, pair = (self._face(other), self._face(sighting).turned(turn)), [sighting, other]
             clipped, plain = bool(self._features.clipped[pair].any()), bool(self._plain[pair].all())
-            if cut_alike or clipped or might_agree(*faces):
+            if cut_alike or (not only_alike and (clipped or might_agree(*faces))):
                 found.append(_Twin(other, sighting, compare(*faces), clipped, plain))
         return [twin for twin in found if twin.proved(len(earlier))]
 
@@ -95,6 +99,57 @@ class _Gallery:
         ].tolist()
 
 
+class _Search:
+    """Among these photos' sightings, counted through them in order."""
+
+    def __init__(self, features: Sequence[PieceFeatures]) -> None:
+        everything, self.starts = concatenated(features), np.cumsum([0, *map(len, features)]).tolist()
+        both = concatenated([everything, flipped(everything, np.ones(len(everything), bool))])
+        self._gallery, self._cuts, self._count = _Gallery(both), Cuts(both, self.starts), len(everything)
+
+    def claims(
+        self, sightings: np.ndarray, owners: Mapping[int, int], mirrored: bool, only_alike: bool, tick: Tick
+    ) -> dict[Claim, float]:
+        """The likeness of each (piece, sighting) that may be one. `owners` has each earlier sighting's piece."""
+        if not owners or not len(sightings):
+            return {}
+        earlier, sought, claims = np.array(sorted(owners)), sightings + mirrored * self._count, dict[Claim, float]()
+        twins = list(chain(*in_batches(partial(self._gallery.twins, earlier, only_alike), sought, AT_ONCE, tick)))
+        for twin in twins:
+            if twin.proved(len(earlier) * max(len(sought) / len(twins) / LONELY, 1)):
+                claim = owners[twin.earlier], twin.sighting % self._count
+                claims[claim] = max(twin.likeness.print, claims.get(claim, 0))
+        for alike in self._cuts.repeats(sought, earlier, np.array([owners[one] for one in earlier.tolist()])):
+            claim = owners[alike.earlier], alike.sighting % self._count
+            if claims.get(claim, 0) < PLAIN_PROOF and self._gallery.allows(alike):
+                claims[claim] = PLAIN_PROOF
+        return claims
+
+
+def _shows_mirror(claims: Mapping[Claim, float], sightings: int) -> bool:
+    """Whether these claims in a mirror are more than luck. They need like cuts, as a picture may be symmetric."""
+    by_print = {sighting for (_, sighting), likeness in claims.items() if likeness != PLAIN_PROOF}
+    return len({sighting for _, sighting in claims}) >= FEWEST_MIRRORED or 2 * len(by_print) >= max(sightings, 1)
+
+
+def mirror_images(features: Sequence[PieceFeatures], known: int = 1, tick: Tick = unticked) -> np.ndarray:
+    """For each sighting, whether its photo shows earlier pieces in a mirror. The first `known` photos do not."""
+    mirrored = np.zeros(sum(map(len, features)), bool)
+    if len(features) <= known or not len(mirrored) or any(one.tiles.any() for one in features):
+        return mirrored
+    search = _Search(features)
+    for start, end in pairwise(search.starts[known:]):
+        claims = partial(search.claims, np.arange(start, end), {one: one for one in range(start)}, tick=tick)
+        turned = claims(mirrored=True, only_alike=True)
+        if turned or mirrored.any():
+            as_seen = claims(mirrored=False, only_alike=True)
+            votes = {claim: likeness for claim, likeness in turned.items() if not mirrored[claim[0]]}
+            votes |= {claim: likeness for claim, likeness in as_seen.items() if mirrored[claim[0]]}
+            against = len(turned) + len(as_seen) - len(votes)
+            mirrored[start:end] = _shows_mirror(votes, end - start) and len(votes) > CLEAR_MAJORITY * against
+    return mirrored
+
+
 def _unrivalled(claims: dict[tuple[int, int], float], photos: dict[int, set[int]]) -> list[tuple[int, int]]:
     """The (piece, sighting) claims that clearly beat any other that cannot be true as well."""
     of_piece, of_sighting = defaultdict(list), defaultdict(list)
@@ -129,8 +184,8 @@ def find_repeats(
     if not new or len(features) < 2:
         return []
     progress(DOING, 0)
-    everything, starts = concatenated(features), np.cumsum([0, *map(len, features)]).tolist()
-    gallery, cuts = _Gallery(everything), Cuts(everything, starts)
+    search = _Search(features)
+    starts = search.starts
     owners: dict[int, int] = {}  # each sighting's piece
     photos: dict[int, set[int]] = defaultdict(set)  # that each piece is in
     for piece in pieces:
@@ -138,19 +193,13 @@ def find_repeats(
         photos[piece[0]] = {bisect(starts, sighting) - 1 for sighting in piece}
     repeats, first = [], starts[len(known)]
     for photo in range(len(known), len(features)):
-        earlier, sightings = np.array(sorted(owners)), range(starts[photo], starts[photo + 1])
+        sightings = range(starts[photo], starts[photo + 1])
         part = stretch(progress, *((start - first) / (starts[-1] - first) for start in starts[photo : photo + 2]))
-        claims: dict[tuple[int, int], float] = {}
-        sought = np.array(sightings if owners else ())
-        twins = list(chain(*in_batches(partial(gallery.twins, earlier), sought, AT_ONCE, partial(part, DOING))))
-        for twin in twins:
-            if twin.proved(len(earlier) * max(len(sightings) / len(twins) / LONELY, 1)):
-                claim = owners[twin.earlier], twin.sighting
-                claims[claim] = max(twin.likeness.print, claims.get(claim, 0))
-        for alike in cuts.repeats(sought, earlier, np.array([owners[one] for one in earlier.tolist()])):
-            claim = owners[alike.earlier], alike.sighting
-            if claims.get(claim, 0) < PLAIN_PROOF and gallery.allows(alike):
-                claims[claim] = PLAIN_PROOF
+        claims = search.claims(np.array(sightings), owners, False, False, partial(stretch(part, 0, 0.7), DOING))
+        # Earlier photos may be mirrored or not, so one photo may repeat some pieces as they are and some in a mirror.
+        rest, tick = np.setdiff1d(sightings, [one for _, one in claims]), partial(stretch(part, 0.7, 0.7), DOING)
+        if _shows_mirror(search.claims(rest, owners, True, True, tick), len(sightings)):
+            claims |= search.claims(rest, owners, True, False, partial(stretch(part, 0.7, 1), DOING))
         found = _unrivalled(claims, photos)
         owners |= {sighting: sighting for sighting in sightings} | {sighting: piece for piece, sighting in found}
         for sighting in sightings:
