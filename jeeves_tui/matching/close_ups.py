@@ -15,6 +15,7 @@ from jeeves_tui.matching.picture.grid_check import strange_photos
 from jeeves_tui.matching.picture.matcher import CLEAR, Matcher
 from jeeves_tui.matching.picture.scouting import SCOUTS, rounds_for
 from jeeves_tui.matching.picture.wrong_side import in_mirrored_photos, turned_over, wrong_side_notes
+from jeeves_tui.matching.reidentify.repeats import mirror_images
 from jeeves_tui.matching.sides.seams import Sides, with_newcomers
 from jeeves_tui.progress import Progress
 
@@ -67,13 +68,16 @@ def match_close_up(
 ) -> CloseUp:
     """Match one photo's pieces to the lid, with what the `earlier` photos taught."""
     calibration = evidence.calibration
-    teachers, anchors = _teachers(_as_matched(earlier, evidence.mirrored, evidence.face_down), calibration.anchors)
+    earlier = _as_matched(earlier, evidence.mirrored, evidence.face_down)
+    teachers, anchors = _teachers(earlier, calibration.anchors)
     photos, oblong = np.append(photo_numbers(teachers), [photo] * len(new)), float(calibration.cell_oblong)
-    first = len(photos) - len(new)
-    everything, as_seen = concatenated([*teachers, new]), np.zeros(len(new), bool)
+    first, as_seen = len(photos) - len(new), np.zeros(len(new), bool)
+    again = mirror_images([*earlier, new], len(earlier))[-len(new) :]
+    everything = concatenated([*teachers, flipped(new, again)])
     if not evidence.has_picture:
         by_frame = FrameMatcher(everything, evidence.grid, oblong, anchors, first)
-        return CloseUp(by_frame.odds(), by_frame.by_frame.table[first:], np.array([], str), as_seen)
+        notes = wrong_side_notes(photos[first:], again, as_seen)
+        return CloseUp(by_frame.odds(), by_frame.by_frame.table[first:], np.array(notes, str), again)
     tick = partial(progress, "Matching the pieces")
 
     def matched(features: PieceFeatures) -> Matcher:
@@ -84,8 +88,9 @@ def match_close_up(
     mirrored = in_mirrored_photos(matcher, lambda _: tick(1))
     if mirrored.any():
         matcher = matched(flipped(everything, mirrored))
-    notes = wrong_side_notes(photos[first:], mirrored[first:], as_seen) + strange_photos(matcher)
-    return CloseUp(matcher.odds(), matcher.by_frame.table[first:], np.array(notes, str), mirrored[first:])
+    again ^= mirrored[first:]
+    notes = wrong_side_notes(photos[first:], again, as_seen) + strange_photos(matcher)
+    return CloseUp(matcher.odds(), matcher.by_frame.table[first:], np.array(notes, str), again)
 
 
 def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_ups: Sequence[CloseUp]) -> Evidence:

@@ -19,6 +19,7 @@ from jeeves_tui.matching.picture.printed_backs import printed_backs
 from jeeves_tui.matching.picture.refit import Grids, prior_chance
 from jeeves_tui.matching.picture.scouting import match
 from jeeves_tui.matching.picture.wrong_side import face_down_pieces, in_mirrored_photos, turned_over, wrong_side_notes
+from jeeves_tui.matching.reidentify.repeats import mirror_images
 from jeeves_tui.matching.sides.built_sides import BuiltSides, not_built, read_built_sides
 from jeeves_tui.matching.sides.loops import believable_pairs
 from jeeves_tui.matching.sides.seams import Seams, Sides, fit_seams, known_meetings, meetings
@@ -108,11 +109,14 @@ def _match_picture(
     grid: tuple[int, int],
     features: PieceFeatures,
     photos: np.ndarray,
+    mirrored: np.ndarray,
     gaps: np.ndarray,
     progress: Progress,
 ) -> tuple[Matcher | FrameMatcher, Calibration, np.ndarray, list[str], np.ndarray]:
-    """The matcher, its calibration, the puzzle's corners on the box photo, any doubts, and the mirrored sightings."""
-    mirrored = np.zeros(len(features), bool)
+    """The matcher, its calibration, the puzzle's corners on the box photo, any doubts, and the mirrored sightings.
+
+    Those that are already `mirrored` show earlier photos' pieces the other way round.
+    """
     flat_box = FlatBox(box.photo, np.asarray(box.corners, float), *grid) if box else None
     # A blank lid may still have a small motif, until about all the pieces are here and none shows it.
     all_plain = (features.plain & ~features.tiles).sum() >= ABOUT_ALL * grid[0] * grid[1]
@@ -123,16 +127,17 @@ def _match_picture(
             Lid(nothing, nothing), Anchors.none(), *map(np.array, (oblong, 0, 0, trust, MISLED, (), ()))
         )
         return (
-            FrameMatcher(features, grid, oblong, Anchors.none()),
+            FrameMatcher(flipped(features, mirrored), grid, oblong, Anchors.none()),
             calibration,
             box.corners if box else nothing,
-            [],
+            wrong_side_notes(photos, mirrored, np.zeros_like(mirrored)),
             mirrored,
         )
     tick = partial(stretch(progress, 0.8, 0.8), "Checking the pieces")
     matched = partial(match, flat_box, gaps=gaps, grids=box.grids, find_joins=partial(_joins_by_cut, tick=tick))
-    matcher, refit = matched(features, photos, stretch(progress, 0, 0.8))
-    if (mirrored := in_mirrored_photos(matcher, tick)).any():
+    matcher, refit = matched(flipped(features, mirrored), photos, stretch(progress, 0, 0.8))
+    if (against_lid := in_mirrored_photos(matcher, tick)).any():
+        mirrored = mirrored ^ against_lid
         matcher, refit = matched(flipped(features, mirrored), photos, stretch(progress, 0.8, 0.87))
     tick = partial(stretch(progress, 0.87, 0.87), "Checking the pieces")
     if (face_down := face_down_pieces(matcher, tick)).any():
@@ -161,7 +166,7 @@ def compute_evidence(
     """Compare the sightings of all the photos, in order, with the box, each other and the gaps in what is built."""
     everything, photos, start = concatenated(features), photo_numbers(features), 0.75 if box else 0
     matcher, calibration, corners, notes, mirrored = _match_picture(
-        box, grid, everything, photos, not_built(built, grid), stretch(progress, 0, start)
+        box, grid, everything, photos, mirror_images(features), not_built(built, grid), stretch(progress, 0, start)
     )
     oblong = usual_oblong(matcher.features, float(calibration.cell_oblong), matcher.anchors)
     built_sides = read_built_sides(built, grid, oblong, 4 * len(photos))
