@@ -9,7 +9,7 @@ import numpy as np
 from jeeves_tui.assistant.directions import Landmarks, just_placed
 from jeeves_tui.hint import HOPELESS, SURE, Hint, Join, Region
 from jeeves_tui.matching.board import borders
-from jeeves_tui.session.grid import Cell, Corners, Grid
+from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners
 from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.solver import groups, mistakes
 from jeeves_tui.solver.joins import joins
@@ -35,7 +35,7 @@ class Advice:
         """A piece's (rows, cols) chances."""
         if self.solution is None or piece not in self.state.pieces:
             return np.zeros(self.state.grid)
-        return self.solution.heat(list(self.state.pieces).index(piece)) * self.solution.trust
+        return self.solution.heat(list(self.state.pieces).index(piece))
 
     def fillers(self, cell: Cell, top: int) -> list[tuple[str, Hint]]:
         """The loose pieces for an open cell, likeliest first."""
@@ -68,6 +68,12 @@ class Advice:
         """The grid that the pieces line up on in the picture, if it is not the state's."""
         better = self.solution.problem.by_piece.evidence.calibration.better_grid.tolist() if self.solution else ()
         return Grid(*better) if better else None
+
+    @property
+    def better_corners(self) -> Corners | None:
+        """Those of another picture on the box, if it is the one that the pieces match."""
+        better = self.solution.problem.by_piece.evidence.calibration.better_corners if self.solution else np.zeros(0)
+        return check_corners(better.round(1).tolist()) if better.size else None
 
     def is_flipped(self, seen: Sighting) -> bool:
         """Whether the hints are for the mirror image of this sighting."""

@@ -28,7 +28,7 @@ from jeeves_tui.assistant.advice import Report, report_on
 from jeeves_tui.assistant.analysis import TOP, Advice, Analyst, Interim, check_top
 from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit
 from jeeves_tui.assistant.grids.correction import carried_over, correction
-from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, check_size, shown_grid
+from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, PICTURE_CHOSEN, check_size, shown_board
 from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.assistant.joining import check_join, place_cluster
 from jeeves_tui.assistant.mending import BOX_LOST, box_is_lost, mend, put_back
@@ -299,13 +299,16 @@ class Assistant:
     def hints(self, state: State | None = None, top: int = TOP, progress: Progress = unwatched) -> Advice:
         """The hints for a state, by default the present one. `progress` may raise Stopped.
 
-        For the present one, a grid that the pieces now show is taken first.
+        For the present one, a grid or a picture that the pieces now show is taken first.
         """
-        with suppress(StorageError):  # the hints are still worth having
-            for _ in range(MOST_GUESSES if state is None and self.state.count else 0):
-                first, progress = stretch(progress, 0, 0.6), stretch(progress, 0.6, 1)
-                if not self.take_grid(self.hints(self.state, top, first)):
-                    break
+        for _ in range(MOST_GUESSES if state is None else 0):
+            share = 0.6 if self.state.count else 1
+            advice, progress = self.hints(self.state, top, stretch(progress, 0, share)), stretch(progress, share, 1)
+            with suppress(StorageError):  # the hints are still worth having
+                if self.take_grid(advice):
+                    continue
+            if advice.state == self.state:
+                return advice
         state, top = state or self.state, check_top(top)
         if box_is_lost(self._session):
             return Advice(state, {piece: [] for piece in state.pieces}, (BOX_LOST,))
@@ -315,10 +318,11 @@ class Assistant:
         return self._analyst.advise(state, top, progress)
 
     def take_grid(self, advice: Advice) -> str:
-        """Settle an open grid if this advice shows it, as part of the last move. Says nothing if it does not."""
-        grid = shown_grid(advice)
-        taken = grid and self._session.extend_move(events.FindGrid(grid=grid), advice.state)
-        return f"The pieces show that the grid is {grid}." if taken else ""
+        """Take up the grid or the picture that this advice shows, as part of the last move, and say so if it does."""
+        shown = shown_board(advice)
+        if not shown or not self._session.extend_move(shown, advice.state):
+            return ""
+        return PICTURE_CHOSEN if advice.better_corners else f"The pieces show that the grid is {self.state.grid}."
 
     def interim(self, matched: State, more_to_come: bool) -> Interim | None:
         """What gives hints to go on with, while photos that came after this state are matched."""

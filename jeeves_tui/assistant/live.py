@@ -21,7 +21,7 @@ from jeeves_tui.assistant.add_photos import Added, NoneAdded, read_to_start
 from jeeves_tui.assistant.advice import Advice, Report
 from jeeves_tui.assistant.analysis import TOP, Interim, evidence_key, outgrown
 from jeeves_tui.assistant.assistant import Assistant
-from jeeves_tui.assistant.grids.open_grid import shown_grid
+from jeeves_tui.assistant.grids.open_grid import shown_board
 from jeeves_tui.assistant.watched_folder import WatchedFolder, check_finished
 from jeeves_tui.errors import JeevesError, PhotoError, StorageError, one_line
 from jeeves_tui.jobs import Callback, Runner
@@ -200,7 +200,7 @@ class Live:
     def _solved(self, advice: Advice, art: np.ndarray | None) -> None:
         self.advice, self.art = advice, self.art if art is None else art
         self._publish(Solved(advice))
-        if shown_grid(advice):
+        if shown_board(advice):
             try:
                 self.move(partial(self.assistant.take_grid, advice), follow=False)
             except JeevesError as error:

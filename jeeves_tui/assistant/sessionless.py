@@ -13,7 +13,7 @@ from jeeves_tui import outputs
 from jeeves_tui.assistant.advice import Advice, PieceReport, Report, report_on
 from jeeves_tui.assistant.analysis import advice_from
 from jeeves_tui.assistant.box_photo import as_evidence, beside_art, too_small, turned_to_fit, whole
-from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, check_size, shown_grid
+from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, PICTURE_CHOSEN, check_size, shown_board
 from jeeves_tui.assistant.photo_files import (
     Outlined,
     PhotoFile,
@@ -28,12 +28,11 @@ from jeeves_tui.errors import InputError
 from jeeves_tui.hint import Hint
 from jeeves_tui.matching import classic
 from jeeves_tui.matching.classic import listing
-from jeeves_tui.matching.evidence import Box, Evidence, compute_evidence
+from jeeves_tui.matching.evidence import Evidence, compute_evidence
 from jeeves_tui.matching.features import PieceFeatures, describe_pieces
 from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.parallel import each_photo, meanwhile
 from jeeves_tui.progress import Progress, stretch
-from jeeves_tui.session.events import FindGrid
 from jeeves_tui.session.grid import Cell, Corners, Grid
 from jeeves_tui.session.rules import check_room, play
 from jeeves_tui.session.state import Piece, Sighting, State, parse_id
@@ -85,8 +84,8 @@ def ask(question: Question, progress: Progress) -> Report:
     """Hints by the default method."""
     study, (_, count) = partial(describe_pieces, tiles=question.tiles), check_size(question.grid, question.box, None)
     box, corners, grid, seen = _read(question, study, stretch(progress, 0, 0.45))
-    bare = State(None, grid, corners, count=count)
-    report = _solve(bare, as_evidence(box, corners, count), seen, question.top, stretch(progress, 0.45, 1))
+    bare = State(question.box.name, grid, corners, count=count)
+    report = _solve(bare, box, seen, question.top, stretch(progress, 0.45, 1))
     return replace(report, warnings=[*_doubts(question, corners, report.grid), *report.warnings])
 
 
@@ -103,11 +102,12 @@ def ask_without_box(photos: Sequence[Path], grid: Grid | int, top: int, progress
     return _solve(State.new(None, size, None, count), None, seen, top, stretch(progress, 0.45, 1))
 
 
-def _solve(bare: State, box: Box | None, seen: Scan[PieceFeatures], top: int, progress: Progress) -> Report:
+def _solve(bare: State, box: np.ndarray | None, seen: Scan[PieceFeatures], top: int, progress: Progress) -> Report:
     sightings, tiles = [parse_id(entry.id) for entry in seen.entries], seen.studies[0].are_tiles
 
     def evidence_for(state: State, progress: Progress) -> Evidence:
-        return compute_evidence(box, state.grid, seen.studies, settle, progress, grid_known=state.grid_known)
+        art = as_evidence(box, state.corners, state.count) if box is not None and state.corners else None
+        return compute_evidence(art, state.grid, seen.studies, settle, progress, grid_known=state.grid_known)
 
     groups, share = {number: [number] for number in range(len(sightings))}, 0.55 if bare.count else 1
     with meanwhile(partial(find_repeats, [], [], [] if tiles else seen.studies)) as repeats:
@@ -126,14 +126,16 @@ def _solve(bare: State, box: Box | None, seen: Scan[PieceFeatures], top: int, pr
         return advice_from(state, solution, top, HintMaker())
 
     advice = advise(replace(bare, pieces=pieces, tried=tried), evidence, stretch(progress, 0.8 * share, share))
-    grids: list[Grid] = []
-    while (grid := shown_grid(advice)) and grid not in grids and len(grids) < MOST_GUESSES:
-        part = stretch(progress, 1 - 0.45 / 2 ** len(grids), 1 - 0.225 / 2 ** len(grids))
-        state = play(advice.state, [FindGrid(grid=grid)])
+    taken: list[object] = []
+    while (shown := shown_board(advice)) and shown not in taken and len(taken) < MOST_GUESSES:
+        part = stretch(progress, 1 - (1 - share) / 2 ** len(taken), 1 - (1 - share) / 2 ** (len(taken) + 1))
+        state = play(advice.state, shown)
         advice = advise(state, evidence_for(state, stretch(part, 0, 0.8)), stretch(part, 0.8, 1))
-        grids.append(grid)
+        taken.append(shown)
     outlines = {one: entry.sightings[0][1] for one, entry in zip(sightings, seen.entries, strict=True)}
-    report = report_on(advice, outlines.__getitem__, seen.notes)
+    report = report_on(
+        advice, outlines.__getitem__, seen.notes + [PICTURE_CHOSEN] * (advice.state.corners != bare.corners)
+    )
     # A tile has no tab or blank to name.
     return replace(report, entries=[replace(one, neighbours=()) for one in report.entries]) if tiles else report
 

@@ -111,6 +111,7 @@ def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_
         odds=np.concatenate([evidence.odds, odds]),
         frames=np.concatenate([evidence.frames, *(one.frames for one in close_ups)]),
         likeliest=np.concatenate([evidence.likeliest, likeliest(odds)]),
+        colours=everything.seams,
         tilts=everything.tilts,
         misfits=everything.misfits,
         inner=everything.inner,

@@ -63,6 +63,7 @@ class Evidence:
     odds: np.ndarray  # (sightings, cells, turns) packed log odds against a cell and turn taken at random
     frames: np.ndarray  # the part of them that is not the picture's, as FrameOdds.table
     likeliest: np.ndarray  # (sightings, some) cells
+    colours: np.ndarray  # as PieceFeatures.seams
     tilts: np.ndarray  # these three as in PieceFeatures
     misfits: np.ndarray
     inner: np.ndarray
@@ -130,7 +131,7 @@ def _match_picture(
             FrameMatcher(flipped(features, mirrored), grid, oblong, Anchors.none()),
             calibration,
             box.corners if box else nothing,
-            wrong_side_notes(photos, mirrored, np.zeros_like(mirrored)),
+            [],
             mirrored,
         )
     tick = partial(stretch(progress, 0.8, 0.8), "Checking the pieces")
@@ -190,6 +191,7 @@ def compute_evidence(
             odds=matcher.odds(),
             frames=matcher.by_frame.table,
             likeliest=np.zeros(0),
+            colours=everything.seams,
             tilts=everything.tilts,
             misfits=everything.misfits,
             inner=everything.inner,

@@ -109,16 +109,16 @@ class Session:
             steps = (*record.steps[: record.position], step, *after_photos(self._saved.history.state, step, undone))
             self._save(record.model_copy(update={"steps": steps, "position": record.position + 1}), files)
 
-    def extend_move(self, event: Event, state: State) -> bool:
+    def extend_move(self, more: Sequence[Event], state: State) -> bool:
         """Add what follows from the last move to that move, or to the opening, so that they are undone as one.
 
-        False, and no change, if `state` is no longer the latest, or the move has led to this event once already.
+        False, and no change, if `state` is no longer the latest, or the move has led to these events once already.
         """
         with self._latest() as record:
-            if self.state != state or event in (record.opening, *record.steps)[record.position]:
+            if self.state != state or all(event in (record.opening, *record.steps)[record.position] for event in more):
                 return False
             opening, *steps = (
-                (*step, event) if number == record.position else step
+                (*step, *more) if number == record.position else step
                 for number, step in enumerate((record.opening, *record.steps))
             )
             self._save(record.model_copy(update={"opening": opening, "steps": tuple(steps)}), rewritten=True)

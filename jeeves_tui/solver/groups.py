@@ -14,7 +14,7 @@ Layout = dict[int, tuple[complex, int]]  # each piece's place and turn, from the
 
 def _settled_groups(solution: Solution) -> list[dict[int, Hint]]:
     settled, (rows, cols) = solution.settled, solution.problem.grid
-    pieces = np.flatnonzero((settled.placements >= 0) & ~solution.problem.placed)
+    pieces = np.flatnonzero((settled.placements >= 0) & ~solution.problem.placed & (solution.belonging > SURE))
     holders = np.full((rows, cols), -1)
     holders.flat[settled.placements[pieces] // 4] = pieces
     labels = science.ndimage.label(holders >= 0)[0]

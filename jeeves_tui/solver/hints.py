@@ -140,7 +140,7 @@ def _runners_up(solution: Solution, pieces: np.ndarray, top: int) -> np.ndarray:
     fields = (
         *np.divmod(cells, problem.grid[1]),
         (problem.tilts[pieces, None] + 90 * turns) % 360,
-        chances * solution.trust,
+        chances * solution.trust[pieces, None],
     )
     return np.stack(fields, 2)
 
@@ -160,7 +160,9 @@ def likely_regions(solution: Solution, hints: list[list[Hint]]) -> dict[int, Reg
     found = dict[int, Region | None]()
     for some in np.array_split(unsure, -(-len(unsure) // REGIONS_AT_ONCE)):
         chances = np.zeros((len(some), len(problem.open)), np.float32)
-        chances[:, doubts.cells] = doubts.chances[some] @ np.full(4, solution.trust, np.float32)
+        chances[:, doubts.cells] = (
+            doubts.chances[some] @ np.ones(4, np.float32) * solution.trust[doubts.pieces[some], None]
+        )
         found |= dict(zip(doubts.pieces[some].tolist(), regions(chances.reshape(-1, *problem.grid)), strict=True))
     return {piece: region for piece, region in found.items() if region and _telling(region, len(problem.open))}
 
@@ -173,7 +175,7 @@ def _twins_hints(solution: Solution, pair: tuple[int, int], hints: dict[int, lis
         return {piece: [] for piece in pair}
     if not solution.free[cell] or problem.placed[list(pair)].any() or problem.rejected[pair, cell].any():
         return {}
-    chance, shared = sum(solution.heat(piece).flat[cell] for piece in pair), {}
+    chance, shared = sum(solution.placements(piece)[cell].sum() for piece in pair), {}
     for piece in pair:
         own = [solution.hint(piece, cell, int(problem.packed[piece, cell].argmax()), chance)]
         own += [hint for hint in hints[piece] if problem.number((hint.row, hint.col)) != cell]

@@ -41,6 +41,8 @@ def joins(solution: Solution) -> dict[int, list[tuple[int, Join]]]:
     """For each piece its likely neighbours, likeliest first. Two pieces are listed by their likeliest sides only."""
     problem, clusters = solution.problem, solution.doubts.clusters
     every = _on_board(solution) + _onto_board(solution) + (clusters.made + clusters.open if clusters else Joins.none())
+    # Two strays may well join each other, but neither joins a piece of this puzzle.
+    every = Joins(every.sides, every.chances * (1 - np.abs(np.diff(solution.belonging[every.sides // 4]))[:, 0]))
     order = np.argsort(-every.chances, kind="stable")[: np.count_nonzero(every.chances > FAINTEST)]
     order = order[np.sort(np.unique(np.sort(every.sides[order] // 4, 1), axis=0, return_index=True)[1])]
     sides, found = every.sides[order], defaultdict(list)

@@ -100,7 +100,7 @@ class PieceEvidence:
         share_cores()
         self.evidence, self.sightings = evidence, [piece.sightings for piece in pieces]
         seams, count = evidence.seams, len(evidence.odds)
-        leads = np.array([_lead(evidence, piece.sightings) for piece in pieces])
+        self.leads = leads = np.array([_lead(evidence, piece.sightings) for piece in pieces])
         self.tilts, self.packed = evidence.tilts[leads], evidence.odds[leads]
         self.frames = evidence.frames[leads]
         for number, sightings in enumerate(self.sightings):
@@ -257,14 +257,14 @@ class Problem:
             piece: int(self.cells[piece]) for piece in np.flatnonzero(self.placed & (settled.placements < 0)).tolist()
         }
         odds = CellOdds(self.packed, self.by_piece.frames, self.grid, self.rejected, self.gaps, pinned)
-        board, built_sides = self.open.reshape(self.grid), self._built_sides()
+        board, built_sides = self.open.reshape(self.grid), self.built_sides()
         growth = Growth(odds, self.seams, board, settled, built_sides, self.confirmed, self.by_piece.levels)
         if not self.facts.joins:
             met, ratios = self.by_piece.seen_seams
             growth.seen_seams = met.copy(), ratios.copy()
         return growth
 
-    def _built_sides(self) -> np.ndarray:
+    def built_sides(self) -> np.ndarray:
         """The built sides that still face a gap. A side entered by hand overrules the photo."""
         facing = (self.by_piece.built_sides >= 0) & ~np.append(self.open, True)[beside(*self.grid)]
         for (cell, side), kind in self.facts.sides.items():

@@ -9,6 +9,7 @@ from jeeves_tui.matching.board import Settled
 from jeeves_tui.matching.odds import STEP
 from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, unwatched
+from jeeves_tui.solver.belonging import belonging
 from jeeves_tui.solver.growth import Doubts, Growth, only_joined
 from jeeves_tui.solver.problem import Cell, Facts, PieceEvidence, Problem, tempered
 
@@ -22,7 +23,7 @@ class Solution:
         self, by_piece: PieceEvidence, facts: Facts, progress: Progress = unwatched, last: "Solution | None" = None
     ) -> None:
         """Most moves agree with what was settled. Then the `last` solution's growth is taken as it is."""
-        self.problem, self.trust = Problem(by_piece, facts), float(by_piece.evidence.calibration.trust)
+        self.problem = Problem(by_piece, facts)
         growth = self.problem.growth()
         self._start: np.ndarray = growth.settled.placements.copy()
         self._concerned: np.ndarray
@@ -35,6 +36,9 @@ class Solution:
         else:
             self.doubts = self._solve(growth, partial(progress, "Solving"))
             self._concerned, self.settled = growth.concerned, growth.settled
+        # By piece: the solver's chances take the grid for granted, and that the piece is of the puzzle on the lid.
+        self.belonging = belonging(self.problem, self._likeliest())
+        self.trust = float(by_piece.evidence.calibration.trust) * self.belonging
         self.free = self.problem.open & bool(by_piece.evidence.grid_known)
         self.free[self.problem.cells[self.problem.placed]] = False
 
@@ -59,6 +63,13 @@ class Solution:
         free = ~np.isin(doubts.cells, problem.cells[pieces])
         return Doubts(doubts.pieces[~placed], doubts.cells[free], doubts.chances[~placed][:, free], doubts.clusters)
 
+    def _likeliest(self) -> np.ndarray:
+        """Each piece's placement, if it is likelier than not, or else -1."""
+        placements, doubts = self.settled.placements.copy(), self.doubts
+        row, column, turn = np.nonzero(doubts.chances > 0.5)
+        placements[doubts.pieces[row]] = 4 * doubts.cells[column] + turn
+        return placements
+
     def _grows_like(self, other: "Solution") -> bool:
         mine, theirs = self.problem.facts, other.problem.facts
         return (
@@ -71,7 +82,10 @@ class Solution:
     def hint(self, piece: int, cell: int, turn: int, chance: float) -> Hint:
         row, col = divmod(int(cell), self.problem.grid[1])
         return Hint(
-            row, col, float(self.problem.tilts[piece] + 90 * turn) % 360, min(float(chance), MOST_SURE) * self.trust
+            row,
+            col,
+            float(self.problem.tilts[piece] + 90 * turn) % 360,
+            min(float(chance), MOST_SURE) * float(self.trust[piece]),
         )
 
     def placements(self, piece: int) -> np.ndarray:
@@ -107,7 +121,7 @@ class Solution:
 
     def heat(self, piece: int) -> np.ndarray:
         """(rows, cols) chances of one piece."""
-        return self.placements(piece).sum(1).reshape(self.problem.grid)
+        return self.placements(piece).sum(1).reshape(self.problem.grid) * self.trust[piece]
 
     def fillers(self, cell: Cell, top: int) -> list[tuple[int, Hint]]:
         """The loose pieces for an open cell, likeliest first. Those with no chance to speak of follow by likeness."""

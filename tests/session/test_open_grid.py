@@ -51,8 +51,8 @@ def test_moves_that_need_cells_or_a_box_are_refused(session, event, why):
 def test_a_found_grid_is_undone_with_the_move_that_showed_it(session):
     before = session.state
     session.move((JOIN,))
-    assert not session.extend_move(FOUND, before)
-    assert session.extend_move(FOUND, session.state)
+    assert not session.extend_move([FOUND], before)
+    assert session.extend_move([FOUND], session.state)
     assert Session(session.folder).state == session.state
     assert (session.state.grid, session.state.grid_known) == ((2, 6), True)
     assert (session.undo(), session.state) == ((JOIN, FOUND), before)

@@ -5,12 +5,14 @@ from pathlib import Path
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.grids.correction import losses
 from jeeves_tui.errors import InputError
+from jeeves_tui.session.events import FindGrid, SetCorners
 from jeeves_tui.session.grid import Corners, Grid, check_count, check_new_grid
 from jeeves_tui.session.state import GRID_HELP, State
 
 FAR = 0.1  # share of the count by which a grid may differ without remark: "500" runs to 540
 LEAST_ROOM = 0.5  # cells for each photographed piece: a frame with fewer is a few misread pieces, and not the puzzle
 MOST_GUESSES = 3  # grids tried in a row: the pieces show more on a grid that is nearer the truth
+PICTURE_CHOSEN = "The box shows several pictures. Hints are for the one that the pieces match."
 OPEN = f"The grid is not known yet, so pieces have joins but no cells. {GRID_HELP}"
 
 
@@ -23,7 +25,15 @@ def check_size(size: Grid | int, box: Path | None, corners: Corners | None) -> t
     return None, check_count(size)
 
 
-def shown_grid(advice: Advice) -> Grid | None:
+def shown_board(advice: Advice) -> list[FindGrid | SetCorners]:
+    """The events that take up the picture and the grid which the pieces now show, if any are still open."""
+    state, corners, grid = advice.state, advice.better_corners, _shown_grid(advice)
+    if corners and (state.board or state.marks or state.built_photos):
+        return []
+    return [*([SetCorners(corners=corners)] if corners else []), *([FindGrid(grid=grid)] if grid else [])]
+
+
+def _shown_grid(advice: Advice) -> Grid | None:
     """The grid, if it is still open and the pieces now show it."""
     state, shown = advice.state, advice.better_grid or advice.span
     # A guess from the box gives way only while that costs the user nothing.

@@ -7,7 +7,7 @@ import numpy as np
 
 from jeeves_tui.assistant.add_photos import Batch, Board, Plan
 from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, shown_grid
+from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, shown_board
 from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.assistant.table.board_update import BUILT, NOT_SEEN, OPEN, Reading, plan_update, read_built_file
 from jeeves_tui.errors import PhotoError
@@ -15,7 +15,7 @@ from jeeves_tui.hint import SURE, Hint
 from jeeves_tui.matching.close_ups import HANDFUL
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
-from jeeves_tui.session.events import AddPhoto, Event, FindGrid, Lift, Place, Remove, RemovePhoto
+from jeeves_tui.session.events import AddPhoto, Event, Lift, Place, Remove, RemovePhoto
 from jeeves_tui.session.grid import LONGEST_SIDE, Cell
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import Sighting, State
@@ -48,10 +48,10 @@ def plan_table(
     after, boards, events, said = play(state, step), batch.boards, list[Event](), list[str]()
     # A guessed grid stands once a cell is marked, so the pieces have their say first.
     for _ in range(MOST_GUESSES if state.count else 0):
-        if not (grid := shown_grid(advise(after, stretch(progress, 0, 0.4)))):
+        if not (shown := shown_board(advise(after, stretch(progress, 0, 0.4)))):
             break
-        events.append(FindGrid(grid=grid))
-        after = play(after, events[-1:])
+        events += shown
+        after = play(after, shown)
     if events:
         again = (find_board(album, after, one.original, None, stretch(progress, 0.4, 0.6)) for one in boards)
         boards = [board for board in again if isinstance(board, Reading)]

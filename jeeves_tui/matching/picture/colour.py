@@ -15,6 +15,7 @@ CAST = np.array([10.0, 5.0, 6.5])  # in L, a and b: the usual difference between
 SCATTER = np.array([3.5, 2.0, 2.5])  # what no cast explains, until anchors tell better
 TEXTURE = 0.13  # share of the variation within a body by which tabs and slips move its mean
 TAILS = 4  # degrees of freedom: glare on one piece is common
+ANY_COLOUR = 0.003  # the density of all pictures' colours, over that of a piece's own when it is known to within a CAST
 
 
 def _bumps(places: np.ndarray, across: int) -> np.ndarray:
@@ -143,8 +144,7 @@ class ColourOdds:
         return apart, volume
 
     def of(self, pieces: np.ndarray) -> np.ndarray:
-        """(pieces, cells) log odds against a cell taken at random."""
+        """(pieces, cells) log odds against a cell taken at random, or against any colour if no cell is like it."""
         apart, volume = self.apart(pieces)
         density = -(TAILS + 3) / 2 * np.log(1 + apart / TAILS) - np.log(volume) / 2
-        density -= density.max(1, keepdims=True)
-        return density - np.log(np.exp(density).mean(1, keepdims=True))
+        return density - np.log(np.exp(density).mean(1, keepdims=True) + np.float32(ANY_COLOUR))

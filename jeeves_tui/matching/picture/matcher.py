@@ -190,7 +190,9 @@ class Matcher:
             claimed = picture[smooth].mean((1, 2), keepdims=True)
             proved = np.minimum(claimed, np.exp(fine))
             alike = np.exp(colour[smooth]) * self.calm_cells(some)[:, None] + np.float32(1e-30)
-            alike *= np.maximum(1 - proved, 0) / alike.mean((1, 2), keepdims=True)
+            alike *= np.maximum(np.exp(colour[smooth]).mean(2, keepdims=True) - proved, 0) / alike.mean(
+                (1, 2), keepdims=True
+            )
             picture[smooth] = picture[smooth] * (proved / claimed) + alike
         picture[self.features.face_down[self.first + pieces]] = 1
         picture += np.float32(UNLIKE_LID)
