@@ -30,6 +30,7 @@ class CloseUp:
 
     odds: np.ndarray
     frames: np.ndarray
+    colours: np.ndarray
     notes: np.ndarray
     mirrored: np.ndarray
 
@@ -77,7 +78,9 @@ def match_close_up(
     if not evidence.has_picture:
         by_frame = FrameMatcher(everything, evidence.grid, oblong, anchors, first)
         notes = wrong_side_notes(photos[first:], again, as_seen)
-        return CloseUp(by_frame.odds(), by_frame.by_frame.table[first:], np.array(notes, str), again)
+        return CloseUp(
+            by_frame.odds(), by_frame.by_frame.table[first:], by_frame.seam_colours(), np.array(notes, str), again
+        )
     tick = partial(progress, "Matching the pieces")
 
     def matched(features: PieceFeatures) -> Matcher:
@@ -90,7 +93,7 @@ def match_close_up(
         matcher = matched(flipped(everything, mirrored))
     again ^= mirrored[first:]
     notes = wrong_side_notes(photos[first:], again, as_seen) + strange_photos(matcher)
-    return CloseUp(matcher.odds(), matcher.by_frame.table[first:], np.array(notes, str), again)
+    return CloseUp(matcher.odds(), matcher.by_frame.table[first:], matcher.seam_colours(), np.array(notes, str), again)
 
 
 def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_ups: Sequence[CloseUp]) -> Evidence:
@@ -111,7 +114,7 @@ def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_
         odds=np.concatenate([evidence.odds, odds]),
         frames=np.concatenate([evidence.frames, *(one.frames for one in close_ups)]),
         likeliest=np.concatenate([evidence.likeliest, likeliest(odds)]),
-        colours=everything.seams,
+        colours=np.concatenate([evidence.colours, *(one.colours for one in close_ups)]),
         tilts=everything.tilts,
         misfits=everything.misfits,
         inner=everything.inner,

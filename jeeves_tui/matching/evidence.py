@@ -6,11 +6,12 @@ from functools import partial
 
 import numpy as np
 
+from jeeves_tui.hint import SURE
 from jeeves_tui.matching.board import Anchors, Settled
 from jeeves_tui.matching.features import PieceFeatures, concatenated, flipped, photo_numbers
 from jeeves_tui.matching.in_place import MISLED
 from jeeves_tui.matching.odds import likeliest
-from jeeves_tui.matching.picture.frame import FrameMatcher, usual_oblong
+from jeeves_tui.matching.picture.frame import FrameMatcher, by_picture, usual_oblong
 from jeeves_tui.matching.picture.grid_check import check_grid_fit
 from jeeves_tui.matching.picture.lid import FlatBox, Lid
 from jeeves_tui.matching.picture.matcher import Matcher
@@ -23,6 +24,7 @@ from jeeves_tui.matching.reidentify.repeats import mirror_images
 from jeeves_tui.matching.sides.built_sides import BuiltSides, not_built, read_built_sides
 from jeeves_tui.matching.sides.loops import believable_pairs
 from jeeves_tui.matching.sides.seams import Seams, Sides, fit_seams, known_meetings, meetings
+from jeeves_tui.matching.strays import not_strays
 from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
@@ -30,7 +32,7 @@ from jeeves_tui.vision.built import Built
 EDITION = 22  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 ABOUT_ALL = 0.97  # plain pieces for each cell
 SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
-OFTEN_MISLED = 0.02  # share of clear print that shows a wrong place, from which printed backs are looked for
+OFTEN_MISLED = 0.01  # share of clear print that shows a wrong place, from which printed backs are looked for
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled
 
 
@@ -63,7 +65,7 @@ class Evidence:
     odds: np.ndarray  # (sightings, cells, turns) packed log odds against a cell and turn taken at random
     frames: np.ndarray  # the part of them that is not the picture's, as FrameOdds.table
     likeliest: np.ndarray  # (sightings, some) cells
-    colours: np.ndarray  # as PieceFeatures.seams
+    colours: np.ndarray  # as from Matcher.seam_colours
     tilts: np.ndarray  # these three as in PieceFeatures
     misfits: np.ndarray
     inner: np.ndarray
@@ -155,6 +157,15 @@ def _match_picture(
     )
 
 
+def _without_strays(evidence: Evidence, anchors: Anchors) -> Anchors:
+    """A stray that fits would teach the colours of its own picture."""
+    if not evidence.has_picture or not len(anchors):
+        return anchors
+    by_lid = by_picture(evidence.odds, evidence.frames, anchors, evidence.grid)
+    sides = meetings(replace(anchors, pieces=np.arange(len(anchors))), evidence.grid[1])
+    return anchors[not_strays(by_lid, evidence.colours[anchors.pieces], sides, np.zeros(len(anchors), bool)) > SURE]
+
+
 def compute_evidence(
     box: Box | None,
     grid: tuple[int, int],
@@ -191,7 +202,7 @@ def compute_evidence(
             odds=matcher.odds(),
             frames=matcher.by_frame.table,
             likeliest=np.zeros(0),
-            colours=everything.seams,
+            colours=matcher.seam_colours(),
             tilts=everything.tilts,
             misfits=everything.misfits,
             inner=everything.inner,
@@ -213,6 +224,7 @@ def compute_evidence(
         pieces = np.flatnonzero(settled.placements >= 0)
         cells, turns = np.divmod(settled.placements[pieces], 4)
         anchors = Anchors(pieces, cells, turns, cells % grid[1] + 1j * (cells // grid[1]) + 0.5 + 0.5j)
+        anchors = _without_strays(evidence, anchors)
         taught, known = len(known), np.vstack([known_meetings(anchors, built_sides), joined])
         nothing_new = len(pieces) < 1.05 * len(matcher.anchors) + 3 and len(known) < 1.1 * taught + 6
         if number + 1 == LEARNING_ROUNDS or nothing_new or len(pieces) >= SOLVED * len(everything):

@@ -10,7 +10,9 @@ from jeeves_tui.matching.sides.loops import connected
 PASSES = 30  # of belief propagation: enough to cross a puzzle from cluster to cluster
 CALM = 0.01  # largest change of any log odds in a pass, at which passing stops
 HELD = 6.0  # log ratio of a seam from which its two pieces are right or wrong together
-MISTRACED = 0.02  # chance that a cluster's poor seams are all the fault of the tracing
+CERTAIN = 30.0  # log odds
+CLASH = -3.9  # log ratio of a seam from which its sides are not even a tab and a blank
+MISTRACED, MISREAD = 0.15, 0.03  # chances that the tracing alone makes a piece's seams poor, and makes them clash
 MISLED = 0.0005  # chance that clear print shows a wrong place, until this puzzle's seams tell better
 
 
@@ -45,14 +47,14 @@ class Clustered:
             labels[cluster] = cluster[0]
         _, self.labels, self.sizes = np.unique(labels, return_inverse=True, return_counts=True)
         ends = np.sort(self.labels[pairs], 1)
-        between = ends[:, 0] != ends[:, 1]
-        self.pairs, which = np.unique(ends[between], axis=0, return_inverse=True)
-        self.seams = np.bincount(which.ravel(), seams[between], len(self.pairs))
+        ends, seams = (one[ends[:, 0] != ends[:, 1]] for one in (ends, seams))
         # One badly traced piece spoils all its seams, and that is still only one mishap.
-        smaller = self.pairs[np.arange(len(self.pairs)), self.sizes[self.pairs].argmin(1)]
-        against = np.bincount(smaller, np.minimum(self.seams, 0), len(self.sizes))
-        most = np.log(MISTRACED) * self.sizes
-        self.seams = self.seams * np.where(self.seams < 0, (most / np.minimum(against, most))[smaller], 1)
+        smaller = ends[np.arange(len(ends)), self.sizes[ends].argmin(1)]
+        for poor, chance in ((seams < 0) & (seams > CLASH), MISTRACED), (seams <= CLASH, MISREAD):
+            against, most = np.bincount(smaller, seams * poor, len(self.sizes)), np.log(chance) * self.sizes
+            seams = seams * np.where(poor, (most / np.minimum(against, most))[smaller], 1)
+        self.pairs, which = np.unique(ends, axis=0, return_inverse=True)
+        self.seams = np.bincount(which.ravel(), seams, len(self.pairs))
 
     @property
     def have_neighbours(self) -> np.ndarray:

@@ -115,6 +115,7 @@ class ColourOdds:
         def small(values: np.ndarray) -> np.ndarray:
             return np.ascontiguousarray(values, np.float32)
 
+        self.casts = small(fit.terms @ fit.fitted + fit.cast)  # (pieces, 3) what photo and printer add to the lid's Lab
         # Colours are kept in CASTs.
         self._linked, self._own_fit, self._own_share = (
             small(2 * swayed[:, split:]),
@@ -122,7 +123,7 @@ class ColourOdds:
             small(own_share),
         )
         self._cell_terms, self._own_gap = small(colours.cell_terms.T), small(own_gap / CAST)
-        self._mine = small((colours.pieces - fit.terms @ fit.fitted - fit.cast) / CAST)
+        self._mine = small((colours.pieces - self.casts) / CAST)
         self._theirs = small(((colours.cells + colours.cell_terms @ fit.fitted[split:]) / CAST).T)
         self._piece_variance = small((scatter + colours.piece_rough) / CAST**2 + piece_doubt[:, None])
         self._cell_variance = small((colours.cell_rough / CAST**2 + cell_doubt[:, None]).T)

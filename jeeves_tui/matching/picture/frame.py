@@ -24,6 +24,12 @@ def borderings(rows: int, cols: int) -> np.ndarray:
     return borders(rows, cols) @ _SIDE_BITS
 
 
+def by_picture(odds: np.ndarray, frames: np.ndarray, laid: Anchors, grid: tuple[int, int]) -> np.ndarray:
+    """The picture's part of the log odds of these pieces in their places. The arrays are as in Evidence."""
+    by_frame = frames[laid.pieces, laid.turns, borderings(*grid)[laid.cells]]
+    return STEP * odds[laid.pieces, laid.cells, laid.turns] - by_frame
+
+
 def flatness(features: PieceFeatures) -> np.ndarray:
     """(pieces, 4) chance that each side is flat. A half for tiles."""
     return np.where(
@@ -108,6 +114,9 @@ class FrameMatcher:
 
     def learn_from(self, anchors: Anchors) -> None:
         self.anchors, self.by_frame = anchors, FrameOdds(self.features, self._grid, self._cell_oblong, anchors)
+
+    def seam_colours(self) -> np.ndarray:
+        return self.features.seams[self._first :]
 
     def odds(self) -> np.ndarray:
         """As Matcher.odds."""

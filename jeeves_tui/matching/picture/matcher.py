@@ -118,6 +118,10 @@ class Matcher:
         self.by_frame = FrameOdds(self.features, self.lid.grid, self.cell_oblong, anchors)
         self.by_colour = ColourOdds(self.colours, anchors[~self.features.face_down[anchors.pieces]])
 
+    def seam_colours(self) -> np.ndarray:
+        """As PieceFeatures.seams, but all in the lid's light."""
+        return (self.features.seams - self.by_colour.casts[:, None, None])[self.first :]
+
     def turn_over(self, backs: np.ndarray) -> None:
         """Take the sightings in this mask as face down. Their print then counts for nothing, so needs no new look."""
         face_down = self.features.face_down

@@ -1,0 +1,48 @@
+"""Tell a stray that fits. Dies serve many puzzles, so only its print tells: against its cell and its neighbours."""
+
+import numpy as np
+
+from jeeves_tui.matching.in_place import CERTAIN, beliefs, chance_of
+
+SAME_DIE = 3e-4  # chance that a piece is from another puzzle with this cut, until some are evident
+EVIDENT = -5.0  # log ratio, by the lid and by the neighbours that the lid knows, under which a stray is evident
+BY_MISHAP = 0.015  # share of a puzzle's own pieces that seem so, as under a badge
+FOR_EACH_EVIDENT = 4  # strays in all: most have no such neighbour, or are plain
+KNOWN = 3.0  # log ratio from which the lid knows a piece
+LEAST_STEP = 1.5  # in Lab: the step across a seam of even colour
+TEXTURE = 0.7  # share of the variation along a seam that the gap between two prints adds to that step
+STEP_SPREAD = 0.5  # of the log step, among neighbours and among strangers alike
+BROKEN_PRINT = 0.04  # share of true seams where the print does not run on, since an edge in it follows the cut
+RUNS_ON = 3.0  # log ratio: the most that print running on across one seam can say
+
+
+def _steps(colours: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """The log step in colour across each of (n, 2) sides, over that of two neighbours with such print."""
+    mine, theirs = colours[sides[:, 0]], colours[sides[:, 1], ::-1]
+    usual = LEAST_STEP**2 + TEXTURE**2 * np.minimum(mine.var(1).sum(1), theirs.var(1).sum(1))
+    return np.log(np.square(mine - theirs).sum(2).mean(1) / usual + 1) / 2
+
+
+def _running_on(colours: np.ndarray, sides: np.ndarray, own: np.ndarray) -> np.ndarray:
+    """The log ratio of each pair of sides being of one picture. Those in the mask `own` surely are, and teach it."""
+    if own.sum() < 2:
+        return np.zeros(len(sides))
+    steps, shuffled = _steps(colours, sides), np.c_[sides[:, 0], np.roll(sides[:, 1], len(sides) // 2)]
+    near, far = np.median(steps[own]), np.median(_steps(colours, shuffled))
+    logs = max(far - near, 0) / STEP_SPREAD**2 * ((near + far) / 2 - steps)
+    return np.log(BROKEN_PRINT + (1 - BROKEN_PRINT) * np.exp(np.minimum(logs, RUNS_ON)))
+
+
+def not_strays(by_lid: np.ndarray, colours: np.ndarray, sides: np.ndarray, placed: np.ndarray) -> np.ndarray:
+    """The chance that each of some pieces in their cells is of this puzzle, as those that are `placed` are.
+
+    `by_lid` is each one's log ratio there, `colours` are as PieceFeatures.seams, and `sides` are the (n, 2) that meet.
+    """
+    pairs, known = sides // 4, by_lid > KNOWN
+    alike = _running_on(colours.reshape(-1, *colours.shape[2:]), sides, known[pairs].all(1))
+    by_known = np.bincount(pairs.ravel(), (alike[:, None] * known[pairs[:, ::-1]]).ravel(), len(by_lid))
+    evident = ((by_lid + by_known < EVIDENT) & ~placed).mean()
+    share = np.clip(FOR_EACH_EVIDENT * (evident - BY_MISHAP), SAME_DIE, 0.5)
+    own = np.log((1 - share) / share) + by_lid + CERTAIN * placed
+    doubtful = (own[pairs] < 4 * RUNS_ON).any(1)
+    return chance_of(beliefs(own, pairs[doubtful], alike[doubtful]))
