@@ -6,21 +6,26 @@ from jeeves_tui.matching.in_place import CERTAIN, beliefs, chance_of
 
 SAME_DIE = 3e-4  # chance that a piece is from another puzzle with this cut, until some are evident
 EVIDENT = -5.0  # log ratio, by the lid and by the neighbours that the lid knows, under which a stray is evident
-BY_MISHAP = 0.015  # share of a puzzle's own pieces that seem so, as under a badge
+BY_MISHAP = 0.03  # share of a puzzle's own pieces that seem so, as under a badge
 FOR_EACH_EVIDENT = 4  # strays in all: most have no such neighbour, or are plain
+LIKE_COLOUR, ROUNDS = 20.0, 3  # in Lab: the width of a bin of colours; times that each bin's share of strays is learnt
 KNOWN = 3.0  # log ratio from which the lid knows a piece
 LEAST_STEP = 1.5  # in Lab: the step across a seam of even colour
 TEXTURE = 0.7  # share of the variation along a seam that the gap between two prints adds to that step
 STEP_SPREAD = 0.5  # of the log step, among neighbours and among strangers alike
-BROKEN_PRINT = 0.04  # share of true seams where the print does not run on, since an edge in it follows the cut
+BROKEN_PRINT = 0.04  # least share of true seams where the print does not run on, since an edge in it follows the cut
 RUNS_ON = 3.0  # log ratio: the most that print running on across one seam can say
+
+
+def _texture(colours: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """The squared step in colour that print adds between the two of each of (n, 2) sides, were they neighbours."""
+    return TEXTURE**2 * colours[sides].var(2).sum(2).min(1)
 
 
 def _steps(colours: np.ndarray, sides: np.ndarray) -> np.ndarray:
     """The log step in colour across each of (n, 2) sides, over that of two neighbours with such print."""
-    mine, theirs = colours[sides[:, 0]], colours[sides[:, 1], ::-1]
-    usual = LEAST_STEP**2 + TEXTURE**2 * np.minimum(mine.var(1).sum(1), theirs.var(1).sum(1))
-    return np.log(np.square(mine - theirs).sum(2).mean(1) / usual + 1) / 2
+    squares = np.square(colours[sides[:, 0]] - colours[sides[:, 1], ::-1]).sum(2).mean(1)
+    return np.log1p(squares / (LEAST_STEP**2 + _texture(colours, sides))) / 2
 
 
 def _running_on(colours: np.ndarray, sides: np.ndarray, own: np.ndarray) -> np.ndarray:
@@ -30,7 +35,10 @@ def _running_on(colours: np.ndarray, sides: np.ndarray, own: np.ndarray) -> np.n
     steps, shuffled = _steps(colours, sides), np.c_[sides[:, 0], np.roll(sides[:, 1], len(sides) // 2)]
     near, far = np.median(steps[own]), np.median(_steps(colours, shuffled))
     logs = max(far - near, 0) / STEP_SPREAD**2 * ((near + far) / 2 - steps)
-    return np.log(BROKEN_PRINT + (1 - BROKEN_PRINT) * np.exp(np.minimum(logs, RUNS_ON)))
+    # An even colour runs on into any piece of that colour, which the lid has counted already.
+    most = np.minimum(np.log1p(_texture(colours, sides) / LEAST_STEP**2) / 2, RUNS_ON)
+    broken = np.clip((logs[own] < 0).mean(), BROKEN_PRINT, 0.5)
+    return np.log(broken + (1 - broken) * np.exp(np.minimum(logs, most)))
 
 
 def not_strays(by_lid: np.ndarray, colours: np.ndarray, sides: np.ndarray, placed: np.ndarray) -> np.ndarray:
@@ -43,6 +51,18 @@ def not_strays(by_lid: np.ndarray, colours: np.ndarray, sides: np.ndarray, place
     by_known = np.bincount(pairs.ravel(), (alike[:, None] * known[pairs[:, ::-1]]).ravel(), len(by_lid))
     evident = ((by_lid + by_known < EVIDENT) & ~placed).mean()
     share = np.clip(FOR_EACH_EVIDENT * (evident - BY_MISHAP), SAME_DIE, 0.5)
-    own = np.log((1 - share) / share) + by_lid + CERTAIN * placed
-    doubtful = (own[pairs] < 4 * RUNS_ON).any(1)
-    return chance_of(beliefs(own, pairs[doubtful], alike[doubtful]))
+
+    def given(shares: np.ndarray) -> np.ndarray:
+        own = np.log((1 - shares) / shares) + by_lid + CERTAIN * placed
+        doubtful = (own[pairs] < 4 * RUNS_ON).any(1)
+        return chance_of(beliefs(own, pairs[doubtful], alike[doubtful]))
+
+    chances = given(np.full(len(by_lid), share))
+    if share == SAME_DIE:
+        return chances
+    # The other picture has colours of its own, and a piece in those needs more proof.
+    tones = np.unique(np.rint(colours.mean((1, 2)) / LIKE_COLOUR), axis=0, return_inverse=True)[1].ravel()
+    for _ in range(ROUNDS):
+        strays, pieces = np.bincount(tones, 1 - chances)[tones] - (1 - chances), np.bincount(tones)[tones] - 1
+        chances = given(np.maximum((strays + 2 * share) / (pieces + 2), share))
+    return chances

@@ -9,9 +9,9 @@ from jeeves_tui.vision.pieces.shape import FLAT_WITHIN
 
 MISREAD = 0.002  # chance that a clean outline's side is read wrongly
 FLAT_BLUR = 0.022  # sides of bulge, each way from the limit, over which a side goes from likely flat to likely not
-FLAT_BY_MISTAKE = 0.02  # share of the pieces; the largest puzzle has twice as many on its border
+FEW_FLATS = 0.2  # share of the border's sides, under which any that seem flat are mis-traced
 SPARES = 0.05  # share by which a whole puzzle's pieces may differ from its cells
-SEVERAL = 4  # anchors: fewer may all be wrong
+SEVERAL = 4  # anchors' sides on the border: fewer may all be wrong
 TURNED = 0.01  # odds of each other turn of a tile against upright, until anchors tell better
 OBLONG_SPREAD = 0.1  # log of width over height, among one puzzle's pieces, until anchors tell better
 
@@ -42,17 +42,13 @@ def upright_flatness(features: PieceFeatures, anchors: Anchors) -> np.ndarray:
     return upright(flatness(features)[anchors.pieces], anchors.turns)
 
 
-def edges_seen(features: PieceFeatures) -> bool:
-    """Whether more pieces have a flat side than misreading explains."""
-    return bool((flatness(features).max(1) >= 0.5).mean() > FLAT_BY_MISTAKE)
-
-
 def _borderless(features: PieceFeatures, on_border: np.ndarray, anchors: Anchors) -> bool:
-    """No piece has a flat side, though the print of several is on the border, or there is one for every cell."""
+    """Whether the pieces on the border have no flat sides: by their print, or since there is one for every cell."""
+    flats = upright_flatness(features, anchors)[on_border[anchors.cells]]
+    if len(flats) >= max(SEVERAL, len(anchors) * on_border.any(1).mean() / 3):
+        return bool(flats.mean() < FEW_FLATS)
     all_here = abs(len(features) / len(on_border) - 1) < SPARES and not on_border.any(1).all()
-    outer = (on_border[anchors.cells] & (upright_flatness(features, anchors) < 0.5)).any(1).sum()
-    expected = len(anchors) * on_border.any(1).mean()
-    return not edges_seen(features) and (all_here or outer >= max(SEVERAL, expected / 3))
+    return all_here and bool(flatness(features).sum() < FEW_FLATS * on_border.sum())
 
 
 def _border_odds(features: PieceFeatures, rows: int, cols: int, anchors: Anchors) -> np.ndarray:

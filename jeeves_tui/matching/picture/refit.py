@@ -90,12 +90,8 @@ def refit(
     cols: int,
     gaps: np.ndarray | None = None,
     grids: Grids | None = None,
-    edges_seen: bool = True,
 ) -> Refit:
-    """From the anchors' places on the lid and the chance that their top, right, bottom and left are flat.
-
-    Unless there are `edges_seen`, the puzzle may be borderless.
-    """
+    """From the anchors' places on the lid and the chance that their top, right, bottom and left are flat."""
     grids = {(rows, cols): UNLISTED, **(grids or typed(rows, cols))}
     if len(places) < FEWEST:
         return replace(as_given(rows, cols), trust=prior_chance((rows, cols), grids))
@@ -110,7 +106,7 @@ def refit(
     down_odds, across_odds = (
         {n: np.logaddexp.reduce(one.odds, 1) for n, one in lines.items()} for lines in (downs, acrosses)
     )
-    borders = np.array([0, -np.inf if edges_seen else np.log(BORDERLESS)])
+    borders = np.log([1, BORDERLESS])
     of_grids = _chances(
         np.array([prior + borders + down_odds[down] + across_odds[across] for (down, across), prior in grids.items()])
     ).sum(1)

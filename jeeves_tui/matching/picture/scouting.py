@@ -9,7 +9,7 @@ import numpy as np
 from jeeves_tui.matching.board import upright
 from jeeves_tui.matching.features import PieceFeatures, details
 from jeeves_tui.matching.picture.alignment import SLIDE
-from jeeves_tui.matching.picture.frame import edges_seen, flatness, upright_flatness
+from jeeves_tui.matching.picture.frame import flatness, upright_flatness
 from jeeves_tui.matching.picture.lid import FlatBox
 from jeeves_tui.matching.picture.matcher import RECOGNISED, Matcher
 from jeeves_tui.matching.picture.refit import FEWEST, Grids, Refit, as_given, refit
@@ -93,7 +93,7 @@ def match(
         else:  # a faint edge piece that the lid trims matches the next cell better than its own
             faint = ~inner & (matcher.best_fits[matcher.anchors.pieces] < RECOGNISED)
             flats[faint] = np.minimum(flats[faint], 0.5)
-        return refit(places, flats, grid.rows, grid.cols, gaps, grids, edges_seen(features))
+        return refit(places, flats, grid.rows, grid.cols, gaps, grids)
 
     plenty = len(features) >= 4 * SCOUTS  # then there is print to spare, and the seams make up for a hasty look
 
