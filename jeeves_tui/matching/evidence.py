@@ -12,12 +12,12 @@ from jeeves_tui.matching.features import PieceFeatures, concatenated, flipped, p
 from jeeves_tui.matching.in_place import MISLED
 from jeeves_tui.matching.odds import likeliest
 from jeeves_tui.matching.picture.frame import FrameMatcher, by_picture, usual_oblong
-from jeeves_tui.matching.picture.grid_check import check_grid_fit
+from jeeves_tui.matching.picture.grid_check import UNSETTLED, check_grid_fit
 from jeeves_tui.matching.picture.lid import FlatBox, Lid
 from jeeves_tui.matching.picture.matcher import Matcher
 from jeeves_tui.matching.picture.misled import share_misled
 from jeeves_tui.matching.picture.printed_backs import printed_backs
-from jeeves_tui.matching.picture.refit import Grids, prior_chance
+from jeeves_tui.matching.picture.refit import FEWEST, Grids, prior_chance
 from jeeves_tui.matching.picture.scouting import match
 from jeeves_tui.matching.picture.wrong_side import face_down_pieces, in_mirrored_photos, turned_over, wrong_side_notes
 from jeeves_tui.matching.reidentify.repeats import mirror_images
@@ -32,6 +32,7 @@ from jeeves_tui.vision.built import Built
 EDITION = 22  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 ABOUT_ALL = 0.97  # plain pieces for each cell
 SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
+COUNTED = 0.995  # chance of a grid that both the count on the lid and the joined pieces give
 OFTEN_MISLED = 0.01  # share of clear print that shows a wrong place, from which printed backs are looked for
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled
 
@@ -95,8 +96,9 @@ class GapsMisreadError(Exception):
     """From a Settle: many joined pieces have their place in the picture, and do not fit the gaps there."""
 
 
-# Settles the pieces that it can, and gives the (n, 2) other sides that probably meet. The solver has one.
-Settle = Callable[[Evidence, Tick], tuple[Settled, np.ndarray]]
+# Settles the pieces that it can, and gives the (n, 2) other sides that probably meet. The solver has one. While the
+# grid is not known it gives the shorter and longer side too, if joined pieces run from border to border both ways.
+Settle = Callable[[Evidence, Tick], tuple[Settled, np.ndarray, tuple[int, int] | None]]
 
 
 def _joins_by_cut(matcher: Matcher, tick: Tick) -> np.ndarray:
@@ -166,6 +168,22 @@ def _without_strays(evidence: Evidence, anchors: Anchors) -> Anchors:
     return anchors[not_strays(by_lid, evidence.colours[anchors.pieces], sides, np.zeros(len(anchors), bool)) > SURE]
 
 
+def _counted_by_joins(evidence: Evidence, grids: Grids, settle: Settle, tick: Tick) -> Evidence:
+    """Where no print numbers the rows and columns, as on a gradient, joined pieces may count them."""
+    rows, cols = evidence.grid
+    if len(evidence.odds) < rows * cols / 2 or not (
+        span := settle(replace(evidence, grid_known=np.array(False)), tick)[2]
+    ):
+        return evidence
+    counted = span if rows <= cols else span[::-1]
+    if counted not in grids:
+        return evidence
+    if counted != (rows, cols):
+        return replace(evidence, calibration=replace(evidence.calibration, better_grid=np.array(counted)))
+    notes = evidence.notes[evidence.notes != UNSETTLED]
+    return replace(evidence, notes=notes, calibration=replace(evidence.calibration, trust=np.array(COUNTED)))
+
+
 def compute_evidence(
     box: Box | None,
     grid: tuple[int, int],
@@ -180,6 +198,7 @@ def compute_evidence(
     matcher, calibration, corners, notes, mirrored = _match_picture(
         box, grid, everything, photos, mirror_images(features), not_built(built, grid), stretch(progress, 0, start)
     )
+    unnumbered = len(matcher.anchors) < FEWEST and not calibration.better_grid.size
     oblong = usual_oblong(matcher.features, float(calibration.cell_oblong), matcher.anchors)
     built_sides = read_built_sides(built, grid, oblong, 4 * len(photos))
     tick = partial(stretch(progress, start, start), "Comparing the outlines")
@@ -218,7 +237,7 @@ def compute_evidence(
             grid_known=np.array(grid_known),
         )
         try:
-            settled, joined = settle(evidence, partial(part, "Fitting the pieces together"))
+            settled, joined, _ = settle(evidence, partial(part, "Fitting the pieces together"))
         except GapsMisreadError:
             return compute_evidence(box, grid, features, settle, stretch(progress, 0.9, 1), (), grid_known)
         pieces = np.flatnonzero(settled.placements >= 0)
@@ -231,4 +250,6 @@ def compute_evidence(
             break
         matcher.learn_from(anchors)
         seams = fit_seams(sides, known, partial(stretch(part, 1, 1), "Comparing the outlines"))
+    if box and box.grids and calibration.trust < SURE and unnumbered:
+        evidence = _counted_by_joins(evidence, box.grids, settle, partial(stretch(progress, 1, 1), "Counting the rows"))
     return replace(evidence, settled=settled, likeliest=likeliest(evidence.odds))

@@ -297,8 +297,8 @@ def only_joined(seams: SeamRatios, pieces: int, confirmed: np.ndarray, tick: Tic
     return Doubts(np.arange(pieces), np.zeros(0, int), np.zeros((pieces, 0, 4), np.float32), clusters)
 
 
-def settle(evidence: Evidence, tick: Tick) -> tuple[Settled, np.ndarray]:
-    """What the photos alone settle, before any move, and the other sides that they probably join."""
+def settle(evidence: Evidence, tick: Tick) -> tuple[Settled, np.ndarray, tuple[int, int] | None]:
+    """What the photos alone settle, before any move, the other sides that they probably join, and their span."""
     seams, built, count = evidence.seams, evidence.built_sides, len(evidence.odds)
     ratios = SeamRatios.among(seams.kinds, seams.mates, seams.ratios, seams.others, np.arange(len(seams.kinds)))
     odds, nobody, unjoined = (
@@ -325,4 +325,6 @@ def settle(evidence: Evidence, tick: Tick) -> tuple[Settled, np.ndarray]:
         clusters = growth.solve(nobody, [], not evidence.has_picture, tick).clusters
     else:
         clusters = only_joined(ratios, count, unjoined, tick).clusters
-    return growth.settled, clusters.made.sides[clusters.made.chances > TEACHING] if clusters else unjoined
+    if clusters is None:
+        return growth.settled, unjoined, None
+    return growth.settled, clusters.made.sides[clusters.made.chances > TEACHING], clusters.span

@@ -26,6 +26,7 @@ GLANCE_FOR_CROWD = 0.07  # more for each factor of e beyond FEW sightings, as th
 SAME_SIDE = 0.05  # added to that correlation for each side of the same kind
 PLAIN_BULGE = 0.2  # of a side: a tab or blank this large is beyond doubt
 LONELY = 20  # sightings for each repeat in a photo, beyond which it is of new pieces and a repeat needs more proof
+LIKE_OUTLINE = 0.025  # of a side: the gap between two outlines that two fair tracings of a piece seldom pass
 PLAIN_PROOF = 0.8  # agreement: the shading of two plain pieces from one die agrees as faint print does
 # A like cut counts as that much agreement, unless the colours differ or clear print disagrees.
 OTHER_TINT, OTHER_PRINT = 0.4, 0.2
@@ -115,7 +116,9 @@ class _Search:
             return {}
         earlier, sought, claims = np.array(sorted(owners)), sightings + mirrored * self._count, dict[Claim, float]()
         twins = list(chain(*in_batches(partial(self._gallery.twins, earlier, only_alike), sought, AT_ONCE, tick)))
-        for twin in twins:
+        # Among new pieces, one print on another cut is a spare or a back. It is seldom a repeat that is mis-traced too.
+        same_cut = [twin for twin in twins if twin.clipped or twin.likeness.outline < LIKE_OUTLINE]
+        for twin in same_cut if len(sought) > LONELY * (len(same_cut) + 0.5) else twins:
             if twin.proved(len(earlier) * max(len(sought) / len(twins) / LONELY, 1)):
                 claim = owners[twin.earlier], twin.sighting % self._count
                 claims[claim] = max(twin.likeness.print, claims.get(claim, 0))
