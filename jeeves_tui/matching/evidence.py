@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from jeeves_tui.hint import SURE
-from jeeves_tui.matching.board import Anchors, Settled
+from jeeves_tui.matching.board import Anchors, Settled, borders, upright
 from jeeves_tui.matching.features import PieceFeatures, concatenated, flipped, photo_numbers
-from jeeves_tui.matching.in_place import MISLED
+from jeeves_tui.matching.in_place import MISLED, Clustered
 from jeeves_tui.matching.odds import likeliest
 from jeeves_tui.matching.picture.frame import FrameMatcher, by_picture, usual_oblong
 from jeeves_tui.matching.picture.grid_check import UNSETTLED, check_grid_fit
@@ -28,11 +28,13 @@ from jeeves_tui.matching.strays import not_strays
 from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
+from jeeves_tui.vision.pieces.shape import FLAT
 
 EDITION = 22  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 ABOUT_ALL = 0.97  # plain pieces for each cell
 SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
-COUNTED = 0.995  # chance of a grid that both the count on the lid and the joined pieces give
+FRAMED = 0.999  # chance of a grid whose four borders the joined pieces reach
+ON_EACH_BORDER = 2  # flat sides that this takes, since one may be mis-traced
 OFTEN_MISLED = 0.01  # share of clear print that shows a wrong place, from which printed backs are looked for
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled
 
@@ -168,20 +170,30 @@ def _without_strays(evidence: Evidence, anchors: Anchors) -> Anchors:
     return anchors[not_strays(by_lid, evidence.colours[anchors.pieces], sides, np.zeros(len(anchors), bool)) > SURE]
 
 
-def _counted_by_joins(evidence: Evidence, grids: Grids, settle: Settle, tick: Tick) -> Evidence:
-    """Where no print numbers the rows and columns, as on a gradient, joined pieces may count them."""
-    rows, cols = evidence.grid
-    if len(evidence.odds) < rows * cols / 2 or not (
-        span := settle(replace(evidence, grid_known=np.array(False)), tick)[2]
-    ):
-        return evidence
-    counted = span if rows <= cols else span[::-1]
-    if counted not in grids:
-        return evidence
-    if counted != (rows, cols):
-        return replace(evidence, calibration=replace(evidence.calibration, better_grid=np.array(counted)))
-    notes = evidence.notes[evidence.notes != UNSETTLED]
-    return replace(evidence, notes=notes, calibration=replace(evidence.calibration, trust=np.array(COUNTED)))
+def _framed(evidence: Evidence, laid: Anchors, by_print: np.ndarray) -> bool:
+    """Whether good seams lead to flat sides on all four borders: from pieces placed `by_print`, or from each other."""
+    sides = meetings(replace(laid, pieces=np.arange(len(laid))), evidence.grid[1])
+    seams = np.log(evidence.seams.of_pairs(4 * laid.pieces[sides // 4] + sides % 4))
+    clusters = Clustered(len(laid), sides // 4, seams)
+    held = np.isin(clusters.labels, clusters.labels[np.isin(laid.pieces, by_print)])
+    held = held if held.any() else clusters.labels == clusters.sizes.argmax()
+    flat = upright(evidence.seams.kinds[4 * laid.pieces[:, None] + np.arange(4)], laid.turns) == FLAT
+    return bool(((flat & borders(*evidence.grid)[laid.cells])[held].sum(0) >= ON_EACH_BORDER).all())
+
+
+def _numbered_by_joins(
+    evidence: Evidence, box: Box, laid: Anchors, by_print: Anchors, settle: Settle, tick: Tick
+) -> Evidence:
+    """Where too little print numbers the rows and columns, as in a wide sky or a gradient, the joins may."""
+    (rows, cols), calibration = evidence.grid, evidence.calibration
+    if len(laid) and _framed(evidence, laid, by_print.pieces):
+        notes = evidence.notes[evidence.notes != UNSETTLED]
+        return replace(evidence, notes=notes, calibration=replace(calibration, trust=np.array(FRAMED)))
+    if box.grids and len(by_print) < FEWEST and len(evidence.odds) > rows * cols / 2:
+        span = settle(replace(evidence, grid_known=np.array(False)), tick)[2]
+        if span and (counted := span if rows <= cols else span[::-1]) in box.grids and counted != (rows, cols):
+            return replace(evidence, calibration=replace(calibration, better_grid=np.array(counted)))
+    return evidence
 
 
 def compute_evidence(
@@ -198,7 +210,6 @@ def compute_evidence(
     matcher, calibration, corners, notes, mirrored = _match_picture(
         box, grid, everything, photos, mirror_images(features), not_built(built, grid), stretch(progress, 0, start)
     )
-    unnumbered = len(matcher.anchors) < FEWEST and not calibration.better_grid.size
     oblong = usual_oblong(matcher.features, float(calibration.cell_oblong), matcher.anchors)
     built_sides = read_built_sides(built, grid, oblong, 4 * len(photos))
     tick = partial(stretch(progress, start, start), "Comparing the outlines")
@@ -250,6 +261,12 @@ def compute_evidence(
             break
         matcher.learn_from(anchors)
         seams = fit_seams(sides, known, partial(stretch(part, 1, 1), "Comparing the outlines"))
-    if box and box.grids and calibration.trust < SURE and unnumbered:
-        evidence = _counted_by_joins(evidence, box.grids, settle, partial(stretch(progress, 1, 1), "Counting the rows"))
+    if (
+        box
+        and calibration.trust < FRAMED
+        and not calibration.better_grid.size
+        and (calibration.trust > SURE or UNSETTLED in notes or not evidence.has_picture)
+    ):
+        tick = partial(stretch(progress, 1, 1), "Counting the rows")
+        evidence = _numbered_by_joins(evidence, box, anchors, calibration.anchors, settle, tick)
     return replace(evidence, settled=settled, likeliest=likeliest(evidence.odds))

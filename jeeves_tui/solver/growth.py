@@ -11,6 +11,7 @@ import numpy as np
 
 from jeeves_tui.matching.board import Settled, beside
 from jeeves_tui.matching.evidence import Evidence, GapsMisreadError
+from jeeves_tui.matching.in_place import HELD, Clustered
 from jeeves_tui.parallel import Tick
 from jeeves_tui.solver.cell_odds import CellOdds
 from jeeves_tui.solver.clusters import Clusters, assemble, blocks
@@ -86,12 +87,16 @@ class Growth:
         self.seen_seams = np.full(len(seams.kinds), -1), np.zeros(len(seams.kinds))
         # Pieces that only vouched for each other, as they would anywhere. Their place is left to `land`.
         self.adrift = np.zeros(len(settled.placements), bool)
+        self.lands_whole = self.adrift.copy()  # clusters that slid as they grew, and so may not grow again
         self.concerned = settled.placements < 0  # the pieces that were ever in doubt, or would be if not vouched for
 
     def solve(self, vouched: np.ndarray, footholds: list[int], any_way_up: bool, tick: Tick) -> Doubts:
         """Grow and land in turn, until neither settles more. The arguments are as for `grow` and `land`."""
         while True:
-            doubts, before = self.grow(vouched, footholds, tick), self.settled.placements.copy()
+            doubts = self.grow(vouched, footholds, tick)
+            if self._take_up_slid(vouched):
+                continue
+            before = self.settled.placements.copy()
             if len(doubts.pieces) < 2:
                 return doubts
             clusters, landings = self.land(any_way_up, tick)
@@ -125,6 +130,26 @@ class Growth:
             placements[pieces[sure]] = laid[sure]
             self.settled.chances[pieces[sure]], self.settled.grown[pieces[sure]] = chances[sure], True
         return landings
+
+    def _take_up_slid(self, vouched: np.ndarray) -> bool:
+        """Take up each cluster that grew from one lucky seam, and fits its other neighbours poorly. True if any did."""
+        placements, seams = self.settled.placements, np.log(self.seam_ratios())
+        pieces, directions = np.nonzero(seams)
+        others = self._holders()[self.beside[directions, placements[pieces] // 4]]
+        once, seams = pieces < others, seams[pieces, directions]
+        clusters = Clustered(len(placements), np.c_[pieces, others][once], seams[once])
+        labels, outer = clusters.labels, (others < 0) | (clusters.labels[pieces] != clusters.labels[others])
+        total, poor, fixed = (
+            np.bincount(some, weights, len(clusters.sizes))
+            for some, weights in (
+                (labels[pieces], seams * outer),
+                (labels[pieces], (seams < np.log(POOR)) & outer),
+                (labels, vouched | self.lands_whole | ~self.settled.grown),
+            )
+        )
+        slid = ((poor > 0) & (total < HELD) & (fixed == 0) & (clusters.sizes > 1))[labels]
+        placements[slid], self.lands_whole[slid], self.concerned[slid] = -1, True, True
+        return bool(slid.any())
 
     def _joined_in_doubt(self) -> np.ndarray:
         return self.confirmed[(self.settled.placements[self.confirmed] < 0).all(1)]
@@ -163,7 +188,7 @@ class Growth:
             doubts, alone = self._believe(band.ravel() > 0)
             best = doubts.chances.max((1, 2), initial=0)
             # A block lands whole or not at all. One piece that is sure of itself would drag the others along unheard.
-            best[np.isin(doubts.pieces, self._joined_in_doubt())] = 0
+            best[np.isin(doubts.pieces, self._joined_in_doubt()) | self.lands_whole[doubts.pieces]] = 0
             # Settling goes by levels, the lower only when too few are left at the higher to make headway.
             sure = next((sure for sure in self.levels if (best > sure).sum() > len(best) // 50), self.levels[-1])
             if (best > sure).any():
@@ -280,7 +305,7 @@ class Growth:
         elsewhere, others = 1 + by_cell @ room, 1 + claim @ by_cell
         listed_odds /= elsewhere[piece] * others[cell]
         # The pieces of a block would echo each other until they were sure of any place.
-        linked = ~self.adrift[pieces] & ~np.isin(pieces, self._joined_in_doubt())
+        linked = ~(self.adrift | self.lands_whole)[pieces] & ~np.isin(pieces, self._joined_in_doubt())
         candidates = Candidates(pieces[piece], cells[cell], turn, listed_odds, linked[piece])
         near = np.where(band & np.append(band, False)[self.beside], self.beside, len(band))
         chances = pass_beliefs(candidates, self.seams, near, PASSES)

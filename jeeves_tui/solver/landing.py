@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from jeeves_tui.matching.odds import STRAY
@@ -11,9 +10,9 @@ from jeeves_tui.solver.clusters import QUARTERS, Clusters
 
 OVERHANG = 1  # cells by which a wrongly joined piece may stick out of the board
 MISJOINED = 0.002  # chance that even a sure member is in the wrong place, and so says nothing of the cluster's
-# Chances that colour points a line before a cluster's place, at it, and after it. Neighbours share their errors of
-# colour, and of the lid's trim, so their number makes these no smaller.
-COLOUR_SHIFTS = np.array([0.1, 0.8, 0.1])
+# Log odds that colour points a row or column away from a cluster's place. Neighbours share their errors of colour, and
+# of the lid's trim, so their number makes this no smaller.
+COLOUR_SHIFT = -2.0
 AT_ONCE = 200  # pieces, to bound memory
 
 # For some pieces, the (pieces, cells, turns) likelihood ratios against a cell and turn taken at random, and apart from
@@ -58,8 +57,10 @@ def _window(offset: complex, poses: np.ndarray) -> tuple[slice, slice]:
 
 def _shifted(logs: np.ndarray) -> np.ndarray:
     """Log odds by colour for each pose, given that it may point at the next."""
-    odds = cv2.sepFilter2D(np.exp(logs - logs.max()), -1, COLOUR_SHIFTS, COLOUR_SHIFTS, borderType=cv2.BORDER_REPLICATE)
-    return np.log(odds + 1e-300) + logs.max()
+    for _ in range(2):
+        wider = np.pad(logs + COLOUR_SHIFT, ((1, 1), (0, 0)), "edge")
+        logs = np.maximum(logs, np.maximum(wider[:-2], wider[2:])).T
+    return logs
 
 
 def land(clusters: Clusters, pieces: np.ndarray, ratios: Ratios, grid: tuple[int, int], any_way_up: bool) -> Landing:

@@ -10,7 +10,7 @@ from jeeves_tui.matching.in_place import MISLED, Clustered
 from jeeves_tui.matching.sides.seams import Seams
 
 OTHER_CUT = -4.0  # log ratio of two pieces with one cell and different tabs both being right, or both wrong
-WEIGHT = 20  # anchors that MISLED counts for
+WEIGHT = 40  # anchors that MISLED counts for
 FIRST_GUESS, ROUNDS = 0.1, 8  # of the share, which each round of expectation and maximisation refines
 
 
