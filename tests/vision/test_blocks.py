@@ -3,8 +3,13 @@ import numpy as np
 import pytest
 
 from jeeves_tui.demo import bare_table, lay_piece, middle_of
+from jeeves_tui.progress import unwatched
 from jeeves_tui.vision.outline import filled
+from jeeves_tui.vision.pieces.blocks import find_blocks
 from jeeves_tui.vision.pieces.finder import BUILT_PART, find_pieces
+from jeeves_tui.vision.pieces.look import best_look
+from jeeves_tui.vision.pieces.network import Maps
+from jeeves_tui.vision.pieces.unlike_table import with_completed
 from tests.built import photograph_built
 from tests.puzzles import lay_block, painted, patterned
 
@@ -55,6 +60,25 @@ def test_each_piece_of_a_block_has_its_outline_and_joins(blocks, loose):
 def test_a_corner_built_alone_is_not_read_as_fewer_and_larger_pieces(rows, cols):
     gaps = {(row, col) for row in range(6) for col in range(8) if row >= rows or col >= cols}
     assert len(find_pieces(photograph_built(patterned(1), gaps)[0]).outlines) == rows * cols
+
+
+@pytest.mark.parametrize("error", [1, 1.15, 1.3, 1.45])
+def test_a_block_is_parted_rightly_or_not_at_all_when_the_side_is_misjudged(error):
+    table = bare_table(700, 600)
+    lay_block(table, painted(), list(np.ndindex(2, 3)), 350, 280, 10)
+    look = best_look(table, unwatched)
+    counts = [len(block.pieces) for block in find_blocks(table, look.image, [look.maps], [], error * look.side)]
+    assert counts == [6] or (error > 1.3 and not counts)
+
+
+def test_a_piece_within_a_frame_is_not_mended_into_the_frame():
+    table = bare_table(600, 500)
+    lay_block(table, painted(), [(3, 3)], 300, 250, 30)
+    look = best_look(table, unwatched)
+    (piece,), frame = look.blobs, np.zeros_like(look.maps.face)
+    cv2.rectangle(frame, (30, 30), np.subtract(frame.shape[::-1], 30).tolist(), 1, 30)
+    (mended,), _ = with_completed(Maps(frame, frame, 0 * frame), [piece], look.side)
+    assert mended is piece
 
 
 def test_edge_pieces_back_to_back_are_not_joined():

@@ -39,6 +39,12 @@ class Blob:
         return signed_area(self.shape.outline)
 
     @property
+    def oblong(self) -> float:
+        """Its length over its breadth, from corner to corner."""
+        pairs = np.abs(np.diff(as_complex(self.shape.corners), append=complex(*self.shape.corners[0]))).reshape(2, 2)
+        return float(pairs.sum(0).max() / (pairs.sum(0).min() + 1e-9))
+
+    @property
     def tabs(self) -> int:
         """How many tabs and blanks it has."""
         return int(np.count_nonzero(self.shape.kinds))

@@ -20,6 +20,10 @@ AREAS = 1.2, 1.5 * MOST_PIECES  # of a block's patch, in usual pieces: at a slan
 OTHER_SIZES = 0.78, 1.28  # of the usual side, which are tried for the same reason
 WELL_READ = 1.3, 3.0  # the mean misfit of the outer sides and the worst, under which no other reading is tried
 READ = 2.2, 7.0  # the same, above which the patch is no block
+FINER = 0.8, 0.66  # of a reading's side: five pieces pass for four, and three for two
+STRETCH = 1.5  # misfit for each unit of the log of a cell's oblong, which is how a miscounted row hides
+BELIEVED = 1.9, 2.3  # misfit with that, up to which a block is parted: where its cuts do not show, and where they do
+CLEAR_LEAD = 0.25  # of the same over a reading with another count, without which only cuts that show can decide
 COUNTS = 2, 3, 4.5, 7, 11, 17, 26, 40  # pieces that a block of unknown scale is tried as; each stands for those near it
 SAMPLED = 3  # patches that are tried at an unknown scale, to bound the time
 MEETING = 0.2  # sides within which two pieces' corners are one
@@ -57,6 +61,19 @@ def _best_reading(trials: Iterable[tuple[np.ndarray, float]]) -> tuple[np.ndarra
     return best if best and 1 < len(best[1].cells) <= MOST_PIECES else None
 
 
+def _strain(lattice: Lattice) -> float:
+    return lattice.misfit + STRETCH * lattice.oblong
+
+
+def _recounted(silhouette: np.ndarray, lattice: Lattice) -> tuple[Lattice, float]:
+    """The best of this reading and those with more and smaller pieces, and its lead over any with another count."""
+    finer = (read_lattice(silhouette, lattice.size * size) for size in FINER)
+    rivals = [one for one in finer if one and len(one.cells) > len(lattice.cells) and _within(one, READ)]
+    best = min([lattice, *rivals], key=_strain)
+    others = [_strain(one) for one in (lattice, *rivals) if len(one.cells) != len(best.cells)]
+    return best, min(others, default=np.inf) - _strain(best)
+
+
 def _trials(image: np.ndarray, maps: Maps, patch: Patch, side: float) -> Iterator[tuple[np.ndarray, float]]:
     tried = []
     for silhouette in silhouettes(image, maps.face, patch, side):
@@ -72,7 +89,7 @@ def block_side(image: np.ndarray, maps: Maps) -> float | None:
         sides = [side for count in COUNTS if least < (side := (patch.own.sum() / count) ** 0.5) < most]
         outlines = islice(silhouettes(image, maps.face, patch, sides[len(sides) // 2]), 2) if sides else ()
         if reading := _best_reading((silhouette, side) for silhouette in outlines for side in sides):
-            readings.append(reading[1])
+            readings.append(_recounted(*reading)[0])
             if _within(reading[1], WELL_READ):
                 break
     return min(readings, key=lambda lattice: lattice.misfit).size if readings else None
@@ -129,10 +146,15 @@ def _table_between(one: np.ndarray, other: np.ndarray, patch: Patch, gaps: np.nd
 def _parted(
     photo: np.ndarray, image: np.ndarray, maps: Maps, patch: Patch, silhouette: np.ndarray, lattice: Lattice
 ) -> Block | None:
-    """None where the pieces lie as if joined, but do not interlock."""
+    """None where the pieces lie as if joined but do not interlock, or the reading is in doubt: joins become facts."""
+    lattice, lead = _recounted(silhouette, lattice)
+    if len(lattice.cells) > MOST_PIECES:
+        return None
     crop, origin, zoom = _close_up(photo, maps, silhouette, lattice.size)
     close = lattice.moved(origin, zoom)
     cuts = trace_cuts(crop, close)
+    if _strain(lattice) > BELIEVED[cuts.seen] or (lead < CLEAR_LEAD and not cuts.seen):
+        return None
     pieces = {cell: evenly(as_points(ring / zoom + origin)) for cell, ring in _pieces(close, cuts).items()}
     bare, gaps = table_within(image, maps.face, patch, silhouette)
     for cell in [cell for cell in pieces if all(cell + unit in pieces for unit in UNITS)]:

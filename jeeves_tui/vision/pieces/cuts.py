@@ -39,6 +39,7 @@ class Cuts:
     curves: dict[Edge, np.ndarray]  # complex, from the first corner to the second
     corners: dict[Node, complex]
     straight: bool  # whether many are no tab but a straight line, as between edge pieces back to back
+    seen: bool  # whether lines show along them, on the whole
 
 
 class _Grooves:
@@ -138,4 +139,5 @@ def trace_cuts(crop: np.ndarray, lattice: Lattice) -> Cuts:
         (start, end): cut + (corners[start] - cut[0]) * fading + (corners[end] - cut[-1]) * fading[::-1]
         for (start, end), (cut, *_) in traced.items()
     }
-    return Cuts(curves, corners, sum(lead < -STRAIGHT for *_, lead in traced.values()) > BY_PRINT * len(traced))
+    straight = sum(lead < -STRAIGHT for *_, lead in traced.values()) > BY_PRINT * len(traced)
+    return Cuts(curves, corners, straight, bool(np.mean([lead for _, lead, _ in traced.values()]) > PLAINLY))

@@ -22,6 +22,7 @@ from jeeves_tui.vision.pieces.unlike_table import completed, with_completed
 WORST_MISFIT = 22.0  # above this a blob is no single piece
 SIZES = (0.4, 2.2)  # of the usual piece's area, from four blanks to four tabs and a thick rim
 CLUMPED = 1.6  # of the usual piece's area, above which a misshapen blob is a heap
+PAIR = 1.5  # length over breadth, above which such a blob is two joined pieces, however clean
 HEMMED_IN = 0.4, 0.2  # shares of the way round a clean blob, and any other, that are built if it is joined itself
 TINY = 30  # pixels a side in the photo, under which the print cannot be read
 
@@ -66,7 +67,7 @@ def _sift(blobs: list[Blob], joined: list[Blob], maps: Maps) -> tuple[list[Blob]
         share, edge, misfit = blob.area / area, blob.cut_off(maps), blob.shape.misfit
         if edge > 0.1 and (edge > 1.2 or share < 0.65 or misfit > WORST_MISFIT):
             cut += [blob] if share < SIZES[1] else []
-        elif share > CLUMPED and misfit > CLEAN and blob.belief > 0.8 and share < 8:
+        elif CLUMPED < share < 8 and (blob.oblong > PAIR or (misfit > CLEAN and blob.belief > 0.8)):
             clumps.append(blob)
         elif (
             SIZES[0] < share < SIZES[1]

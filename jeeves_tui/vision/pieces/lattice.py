@@ -41,6 +41,13 @@ class Lattice:
     def misfit(self) -> float:
         return float(self.misfits.mean())
 
+    @property
+    def oblong(self) -> float:
+        """The log of a cell's longer side over its shorter."""
+        lengths = np.array([abs(side[-1] - side[0]) for side in self.sides.values()])
+        across = np.array([start.imag == end.imag for start, end in self.sides])
+        return float(abs(np.log(lengths[across].mean() / lengths[~across].mean())))
+
     def moved(self, origin: complex, zoom: float) -> "Lattice":
         """In the pixels of a picture that starts at `origin`, and is enlarged."""
         corners = {node: (corner - origin) * zoom for node, corner in self.corners.items()}

@@ -16,6 +16,7 @@ SHADES = 1.0, 0.85, 0.7, 0.55, 0.4  # of those, in the pieces' shadows
 SAMPLED = 40_000  # pixels of table
 RARE = 3e-4  # share of the table in one bin of colour, under which it is a missed piece's and not the table's
 GROWN = 0.08  # of a side: an outline that grows further has gained print, and not just the cardboard's edge
+LARGEST = 1.4  # of its side, to which a piece may be mended: anything larger is what lies round it, such as the frame
 BETTER = 2.0  # misfit by which an outline must otherwise improve to be replaced, or may worsen if it has grown
 
 
@@ -48,6 +49,6 @@ def with_completed(fuller: Maps | None, pieces: list[Blob], side: float) -> tupl
     for new in find_blobs(fuller, side):
         if (old := same_as(new, pieces, middles)) is None:
             more.append(new)
-        elif _is_better(new, pieces[old]):
+        elif new.shape.size < LARGEST * max(pieces[old].shape.size, side) and _is_better(new, pieces[old]):
             mended[old] = new
     return mended, loose_pieces(more, fuller.face)
