@@ -28,6 +28,7 @@ from jeeves_tui.assistant.table.board_update import Reading
 from jeeves_tui.errors import JeevesError, MoveError, PhotoError, one_line
 from jeeves_tui.matching.features import PieceFeatures, describe_pieces
 from jeeves_tui.matching.reidentify.repeats import find_repeats
+from jeeves_tui.matching.sides.loops import connected
 from jeeves_tui.parallel import each_photo
 from jeeves_tui.progress import SAVING, Progress, stretch
 from jeeves_tui.session.album import OUTLINES, Files, encode_outlines, name_for
@@ -48,7 +49,7 @@ class NewPhoto:
     features: PieceFeatures
     files: Files
     outlines: list[np.ndarray]
-    joins: list[list[int]]  # pairs of outlines that lie joined
+    joins: Sequence[tuple[int, int]]  # pairs of outlines that lie joined
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ class Search:
 
     @property
     def pieces(self) -> Outlined:
-        return Outlined(json.loads(self.outlines.tobytes()))
+        return Outlined(json.loads(self.outlines.tobytes()), joins=list(map(tuple, self.joins.tolist())))
 
     @property
     def things(self) -> Outlined:
@@ -182,7 +183,10 @@ def read_usable(
         share, number = 0.5 if look else 1, numbers.get(file.digest)
         outcome = _try_reading(session, file, stretch(progress, 0, share)) if number is None else None
         pieces = outcome.event if isinstance(outcome, NewPhoto) else None if number is None else known[number]
-        return outcome, look(file, pieces, stretch(progress, share, 1)) if look else None
+        board = look(file, pieces, stretch(progress, share, 1)) if look else None
+        if isinstance(outcome, NewPhoto) and isinstance(board, Reading) and (built := _built_in(outcome, board)):
+            outcome = _try_reading(session, file, stretch(progress, 1, 1), built)
+        return outcome, board
 
     for path in paths:
         try:
@@ -209,6 +213,13 @@ def read_usable(
     return batch
 
 
+def _built_in(photo: NewPhoto, board: Reading) -> list[int]:
+    """The outlines of the blocks that are the built part. That is read by its cells, or it would be listed twice."""
+    blocks = [block.tolist() for block in connected(np.array(photo.joins, int).reshape(-1, 2))]
+    held = [block for block in blocks if np.mean([board.holds(photo.outlines[one]) for one in block]) > 0.5]
+    return [one for block in held for one in block]
+
+
 def _noting(photo: NewPhoto, board: Board) -> NewPhoto:
     """The finder's note that it left a built part out gives way to what came of reading that."""
     if board is None or BUILT_PART not in photo.event.notes:
@@ -229,14 +240,16 @@ def search(session: Path, file: str, pixels: Callable[[], np.ndarray], progress:
     return cache.recall(session, Search, file, make)
 
 
-def _try_reading(session: Path, file: PhotoFile, progress: Progress) -> NewPhoto | JeevesError:
+def _try_reading(
+    session: Path, file: PhotoFile, progress: Progress, without: Sequence[int] = ()
+) -> NewPhoto | JeevesError:
     try:
-        return _read(session, file, progress)
+        return _read(session, file, progress, without)
     except JeevesError as error:
         return error
 
 
-def _read(session: Path, file: PhotoFile, progress: Progress) -> NewPhoto:
+def _read(session: Path, file: PhotoFile, progress: Progress, without: Sequence[int]) -> NewPhoto:
     """All that needs the pixels is done now, and cached, so that the photo is decoded once."""
 
     @lru_cache(1)
@@ -246,7 +259,8 @@ def _read(session: Path, file: PhotoFile, progress: Progress) -> NewPhoto:
         return read
 
     searched = search(session, file.file, pixels, stretch(progress, 0, 0.8))
-    content, outlines = searched.outlines.tobytes(), searched.pieces.outlines
+    found = searched.pieces.without(without)
+    content, outlines = encode_outlines(found.saved), found.outlines
     if not outlines:
         raise no_pieces(file.path, searched.notes.tolist())
     event = AddPhoto(
@@ -259,9 +273,7 @@ def _read(session: Path, file: PhotoFile, progress: Progress) -> NewPhoto:
     inputs = event.file, event.outlines
     cache.recall(session, Crops, inputs, lambda: crop_pieces(pixels(), outlines))
     features = cache.recall(session, PieceFeatures, inputs, lambda: describe_pieces(pixels(), outlines))
-    return NewPhoto(
-        event, features, {event.file: file.fetch, event.outlines: lambda: content}, outlines, searched.joins.tolist()
-    )
+    return NewPhoto(event, features, {event.file: file.fetch, event.outlines: lambda: content}, outlines, found.joins)
 
 
 def find_merges(

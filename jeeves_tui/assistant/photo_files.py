@@ -34,6 +34,12 @@ class Outlined:
         """Each as (n, 2) x, y in the photo's pixels."""
         return [np.array(outline, float).reshape(-1, 2) / TENTHS for outline in self.saved]
 
+    def without(self, indices: Sequence[int]) -> "Outlined":
+        """Less some whole blocks."""
+        kept = {old: new for new, old in enumerate(sorted(set(range(len(self.saved))) - set(indices)))}
+        joins = [(kept[one], kept[other]) for one, other in self.joins if one in kept]
+        return replace(self, saved=[self.saved[old] for old in kept], joins=joins)
+
 
 def is_photo(path: Path) -> bool:
     """By its name. Hidden files are not: sync tools copy under such names, and macOS keeps notes in them."""

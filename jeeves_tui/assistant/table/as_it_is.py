@@ -8,18 +8,17 @@ import numpy as np
 from jeeves_tui.assistant.add_photos import Batch, Board, Plan
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, shown_board
-from jeeves_tui.assistant.photo_files import PhotoFile
+from jeeves_tui.assistant.photo_files import Outlined, PhotoFile
 from jeeves_tui.assistant.table.board_update import BUILT, NOT_SEEN, OPEN, Reading, plan_update, read_built_file
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.hint import SURE, Hint
 from jeeves_tui.matching.close_ups import HANDFUL
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
-from jeeves_tui.session.events import AddPhoto, Event, Lift, Place, Remove, RemovePhoto
+from jeeves_tui.session.events import AddPhoto, Event, Lift, Remove, RemovePhoto
 from jeeves_tui.session.grid import LONGEST_SIDE, Cell
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import Sighting, State
-from jeeves_tui.vision.built.view import carried
 from jeeves_tui.wording import counted
 
 SAME_PART = 0.5  # share of the built cells in view that look built, under which the photo shows some other part
@@ -57,17 +56,27 @@ def plan_table(
         boards = [board for board in again if isinstance(board, Reading)]
     files = {photo.file for photo in batch.events} | {board.photo.file for board in boards}
     in_view = {name for name, piece in after.pieces.items() if after.photos[piece.newest.photo].file in files}
+    in_view -= {name for board in boards for name in _listed_in(album, state, board)}
     gone = [name for name, piece in after.pieces.items() if not piece.placed and name not in in_view]
     # The hints from before the new photos are at hand, and those photos say nothing of a piece that is not in them.
     changed = events or any(type(event) is RemovePhoto for event in step)
     advice = advise(after if changed else state, stretch(progress, 0.6, 1)) if gone else Advice(state, {})
-    outlines = {photo.event.file: photo.outlines for photo in batch.photos}
     for board in boards:
         if board.photo.file not in (photo.file for photo in after.built_photos):
             seen = _unseen(board, set(state.built) - set(board.built_then))  # the photo is older than those moves
-            more, sentences = _in_line_with(after, seen, outlines.get(board.photo.file, []), advice, in_view)
+            more, sentences = _in_line_with(after, seen, advice, in_view)
             after, events, said = play(after, more), events + more, said + sentences
     return events, said
+
+
+def _listed_in(album: Album, state: State, board: Reading) -> list[str]:
+    """The pieces that are in this built part, where its photo was added before as one of pieces."""
+    if (number := state.photo_number(board.photo.file)) is None:
+        return []
+    outlines = Outlined(album.outlines(state.photos[number])).outlines
+    joined = {name for pair, fits in state.joins.items() if fits for name in pair}
+    held = {Sighting(number, index) for index, outline in enumerate(outlines) if board.holds(outline)}
+    return [name for name in joined if state.pieces[name].newest in held]
 
 
 def _unseen(board: Reading, cells: Iterable[Cell]) -> Reading:
@@ -77,16 +86,13 @@ def _unseen(board: Reading, cells: Iterable[Cell]) -> Reading:
     return replace(board, cells=seen)
 
 
-def _in_line_with(
-    state: State, board: Reading, outlines: Sequence[np.ndarray], advice: Advice, in_view: set[str]
-) -> Plan:
+def _in_line_with(state: State, board: Reading, advice: Advice, in_view: set[str]) -> Plan:
     filled = [cell for cell in state.built if state.board.get(cell) not in in_view]
     known = [board.cells[cell] == BUILT for cell in filled if board.cells[cell] != NOT_SEEN]
     if known and np.mean(known) < SAME_PART:  # the table around a part that was built aside is no gap
         board = _unseen(board, [(row, col) for row, col in np.argwhere(board.cells == OPEN).tolist()])
     lifts = [Lift(piece=name) for cell, name in state.board.items() if name in in_view and board.cells[cell] == OPEN]
-    lying = _lying_in(play(state, lifts), board, outlines)
-    first = play(state, [*lifts, *lying])
+    first = play(state, lifts)
     fresh = np.zeros(state.grid, bool)
     for cell in plan_update(first, board, {}).built:
         fresh[cell] = True
@@ -96,12 +102,11 @@ def _in_line_with(
     placed = {place.piece for place in update.places}
     # Left loose, a piece that went into one of these cells would be offered for the gaps.
     built_in = [Remove(piece=name) for name, chance in went_in.items() if name not in placed and chance >= SURE]
-    changes = replace(update, places=(*lying, *update.places)).changes
-    changes += f", {counted(len(lifts), 'piece')} loose again" * bool(lifts)
+    changes = update.changes + f", {counted(len(lifts), 'piece')} loose again" * bool(lifts)
     said = [f"{board.photo.name} shows {counted(int((board.cells == BUILT).sum()), 'cell')} built: {changes}."]
     if built_in:
         said.append(f"Dropped {counted(len(built_in), 'loose piece')} that went somewhere into what is built.")
-    return [*lifts, *lying, *update.step, *built_in], said + update.findings[1:]
+    return [*lifts, *update.step, *built_in], said + update.findings[1:]
 
 
 def _given_that_gone(
@@ -117,19 +122,3 @@ def _given_that_gone(
     total = {name: inside[name] + unseen * (1 - inside[name]) for name in gone}
     hints = {name: [one._replace(chance=one.chance / total[name]) for one in advice.hints[name][:1]] for name in gone}
     return hints, {name: inside[name] / total[name] for name in gone}
-
-
-def _lying_in(state: State, board: Reading, outlines: Sequence[np.ndarray]) -> list[Place]:
-    """A small built part is read as a block of joined pieces too, and each of those is in its cell."""
-    number, places = state.photo_number(board.photo.file), dict[Cell, Place]()
-    if number is None:
-        return []
-    joined, filled = {name for pair, fits in state.joins.items() if fits for name in pair}, set(state.built)
-    for index, outline in enumerate(outlines):
-        seen = Sighting(number, index).id
-        name = state.aliases.get(seen, seen)
-        col, row = np.floor(carried(outline.mean(0), np.array(board.photo.to_grid))).astype(int).tolist()
-        free = state.grid.holds((row, col)) and (row, col) not in filled and board.cells[row, col] == BUILT
-        if name in joined and free and not state.pieces[name].placed:
-            places[row, col] = Place(piece=name, cell=(row, col))
-    return list(places.values())

@@ -17,6 +17,7 @@ from jeeves_tui.session.events import AddBuiltPhoto, MarkCells, Place, Step
 from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.state import State
 from jeeves_tui.vision.built import check_is_puzzle, line_up, read_built
+from jeeves_tui.vision.built.view import carried
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.wording import counted
 
@@ -32,6 +33,11 @@ class Reading:
     photo: AddBuiltPhoto
     cells: np.ndarray  # (rows, cols) BUILT, OPEN or NOT_SEEN
     built_then: Sequence[Cell]  # in the session, when the photo was given
+
+    def holds(self, outline: np.ndarray) -> bool:
+        """Whether the middle of an outline in the photo lies in a built cell."""
+        col, row = np.floor(carried(outline.mean(0), np.array(self.photo.to_grid))).astype(int).tolist()
+        return 0 <= row < self.cells.shape[0] and 0 <= col < self.cells.shape[1] and self.cells[row, col] == BUILT
 
 
 @dataclass(frozen=True)
