@@ -459,6 +459,7 @@ class Assistant:
 
     def part(self, sighting: str) -> str:
         """Make a sighting that was wrongly merged a piece of its own."""
+        self._id(sighting)  # a removed piece comes back by undo
         return self._move(events.Part(sighting=parse_id(sighting).id))
 
     def mark(self, cells: Sequence[Cell], mark: events.Mark | Literal["open"]) -> str:

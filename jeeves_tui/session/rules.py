@@ -70,7 +70,7 @@ class _Draft:
             case events.Merge():
                 self.merge(state.piece(event.piece), state.piece(event.other))
             case events.Part():
-                self.part(state.piece(event.sighting), parse_id(event.sighting))
+                self.part(parse_id(event.sighting))
             case events.Remove():
                 self.take(state.piece(event.piece))
             case events.MarkCells():
@@ -206,7 +206,13 @@ class _Draft:
         merged = _seen_as(placed, sorted(piece.sightings + other.sightings), min(piece.first, other.first))
         self.put(replace(merged, rejected=(piece.rejected | other.rejected) - {merged.placed}))
 
-    def part(self, piece: Piece, sighting: Sighting) -> None:
+    def part(self, sighting: Sighting) -> None:
+        photos, listed = self.state.photos, sighting.id in self.pieces or sighting.id in self.aliases
+        if not listed and sighting.photo < len(photos) and sighting.outline < photos[sighting.photo].pieces:
+            self.shuffled = True
+            self.put(Piece((sighting,)))
+            return
+        piece = self.state.piece(sighting.id)
         rest = [seen for seen in piece.sightings if seen != sighting]
         if not rest:
             raise MoveError(f"{piece.id} was seen only once, so there is nothing to part.")

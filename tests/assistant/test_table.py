@@ -1,6 +1,8 @@
 """The table as it is now, and putting its photos right."""
 
+import shutil
 import zipfile
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -12,7 +14,7 @@ from jeeves_tui.demo import middle_of, save_photo, scatter_pieces
 from jeeves_tui.errors import MoveError, PhotoError
 from jeeves_tui.vision.photo import read_photo
 from tests.built import photograph_built
-from tests.puzzles import patterned
+from tests.puzzles import painted, patterned
 from tests.retakes import retake
 
 PUZZLE = patterned(1)
@@ -34,6 +36,26 @@ def earlier(tmp_path):
     box, pieces = save_photo(tmp_path / "box.jpg", PUZZLE.picture), save_photo(tmp_path / "pieces.jpg", photo)
     assistant = Assistant.create("Table", box, [pieces], Grid(6, 8), PUZZLE.corners.tolist())
     return assistant, {hints[0][:2]: name for name, hints in assistant.hints().hints.items()}
+
+
+@pytest.fixture(scope="module")
+def _stages(patterned_files, tmp_path_factory):
+    box, pieces, corners, _ = patterned_files
+    folder, gaps = tmp_path_factory.mktemp("stages"), [GAPS, {(2, 3), (2, 4), (3, 3), (3, 4)}, {(2, 3), (3, 4)}]
+    photos = [save_photo(folder / f"{n}.jpg", photograph_built(PUZZLE, gaps[n], seed=n)[0]) for n in range(3)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JEEVES_HOME", str(folder / "home"))
+        assistant = Assistant.create("Stages", box, [pieces], Grid(6, 8), corners)
+        for photo in photos:
+            assistant.table([photo])
+    return folder / "home", photos, [set(PUZZLE.outlines) - one for one in gaps]
+
+
+@pytest.fixture
+def stages(_stages, home):
+    """A session that has taken in the table at three stages, their photos, and the cells built in each."""
+    shutil.copytree(_stages[0], home, dirs_exist_ok=True)
+    return Assistant.open("Stages"), *_stages[1:]
 
 
 def test_one_photo_says_what_is_built_and_where_the_loose_pieces_lie_and_one_undo_takes_it_back(earlier, table):
@@ -101,6 +123,58 @@ def test_removing_a_table_photo_reopens_what_it_showed_and_keeps_later_moves(ear
     assert all(assistant.hints().hints[ids[cell]][0][:2] == cell for cell in BUILT_SINCE)
     assistant.table([table])
     assert len(assistant.state.built) == 28
+
+
+def test_a_built_part_that_reads_as_a_block_is_not_listed_again(patterned_files, tmp_path):
+    box, pieces, corners, _ = patterned_files
+    assistant = Assistant.create("Corner", box, [pieces], Grid(6, 8), corners)
+    ids = {hints[0][:2]: name for name, hints in assistant.hints().hints.items()}
+    built = set(np.ndindex(4, 6))
+    lying = [((5, 7), 7.2, 1.2, 30), ((5, 0), 1.5, 5.3, 200)]
+    photo = save_photo(tmp_path / "corner.jpg", photograph_built(PUZZLE, set(ids) - built, lying)[0])
+    assert assistant.table([photo])[0].startswith("Added 1 photo with 2 pieces, 2 of them seen before.")
+    state = assistant.state
+    assert (len(state.pieces), state.board, state.joins) == (48, {cell: ids[cell] for cell in built}, {})
+
+    assistant.undo()
+    assistant.add_photos([photo])
+    assistant.table([photo])
+    assert assistant.state.board == state.board
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_photos_removed_in_any_order_leave_only_what_the_others_show(stages, order):
+    assistant, photos, built = stages
+    for done, number in enumerate(order, 1):
+        assistant.remove_photo(photos[number].name)
+        assert set(assistant.state.built) == set().union(*(built[other] for other in order[done:]))
+    assert (len(assistant.state.pieces), assistant.state.board) == (48, {})
+
+
+def test_pieces_that_went_somewhere_into_the_built_part_come_back_with_its_cells(tmp_path):
+    puzzle, sky = painted(plain_rows=3), [(1, 2), (1, 5)]
+    box = save_photo(tmp_path / "box.jpg", puzzle.picture)
+    pieces = scatter_pieces(puzzle.picture, puzzle.outlines, [*sky, (4, 2), (4, 5), (5, 3)], 0)[0]
+    assistant = Assistant.create(
+        "Sky", box, [save_photo(tmp_path / "pieces.jpg", pieces)], Grid(6, 8), puzzle.corners.tolist()
+    )
+    before = assistant.state.pieces
+    built = photograph_built(puzzle, {(4, 2), (4, 3), (4, 4), (4, 5), (3, 3)})[0]
+    assert "Dropped 2 loose pieces" in assistant.table([save_photo(tmp_path / "built.jpg", built)])[0]
+    assistant.remove_photo("built.jpg")
+    assert Assistant.open("Sky").state.pieces == before
+
+
+def test_a_removed_photo_can_be_taken_in_again_after_an_export(earlier, table, tmp_path):
+    assistant, _ = earlier
+    assistant.table([table])
+    built = assistant.state.built
+    assistant.remove_photo("B")
+    export_session("Table", tmp_path / "out.jeeves")
+    import_session(tmp_path / "out.jeeves")
+    copy = Assistant.open("Table 2")
+    assert copy.table([table])[0].startswith("Added 1 photo with 4 pieces")
+    assert copy.state.built == built
 
 
 def test_a_replaced_photos_pieces_keep_their_ids_and_moves(small_session, small_demo, tmp_path):

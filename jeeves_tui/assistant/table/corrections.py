@@ -1,6 +1,7 @@
 """Put right a photo that is in the session: add a piece that the finder left out, or remove the photo."""
 
 from dataclasses import replace
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -12,8 +13,21 @@ from jeeves_tui.assistant.table.board_update import BUILT
 from jeeves_tui.errors import MoveError, PhotoError, one_line
 from jeeves_tui.progress import SAVING, Progress, stretch
 from jeeves_tui.session.album import OUTLINES, Album, encode_outlines, name_for
-from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, AddPiece, Event, Lift, MarkCells, RemovePhoto
+from jeeves_tui.session.events import (
+    AddBuiltPhoto,
+    AddPhoto,
+    AddPiece,
+    Event,
+    Lift,
+    MarkCells,
+    Merge,
+    Part,
+    Remove,
+    RemovePhoto,
+)
+from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.history import filled_by_move
+from jeeves_tui.session.record import Record
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Sighting, State
@@ -85,15 +99,32 @@ def removal(session: Session, typed: str, progress: Progress) -> tuple[RemovePho
     event = RemovePhoto(file=photo.file, name=photo.name)
     if all(one.file != photo.file for one in state.built_photos):
         return event, []
-    steps = enumerate((record.opening, *record.steps[: record.position]))
-    move = max(n for n, step in steps for one in step if type(one) is AddBuiltPhoto and one.file == photo.file)
     rest = tuple(one for one in session.state.built_photos if one.file != photo.file)
     others = recall_built(session.album, replace(session.state, built_photos=rest), progress)
-    filled = filled_by_move(record, state).get(move, [])
-    cells = [cell for cell in filled if not any(other.cells[cell] == BUILT for other in others)]
+    staying, filled = {one.file for one in state.built_photos} - {photo.file}, filled_by_move(record, state)
+    cells, dropped = list[Cell](), list[Event]()
+    for move, step in enumerate((record.opening, *record.steps[: record.position])):
+        # What a photo that was removed before filled may have been left standing on this one's word.
+        if any(type(one) is AddBuiltPhoto and one.file not in staying for one in step):
+            reopened = [cell for cell in filled.get(move, []) if not any(one.cells[cell] == BUILT for one in others)]
+            cells += reopened
+            dropped += _brought_back(record, move, play(state, [event, *dropped])) if reopened else []
     board = play(state, [event]).board
     lifts = [Lift(piece=board[cell]) for cell in cells if cell in board]
-    return event, [*lifts, MarkCells(cells=tuple(cells), mark="open")] if cells else []
+    return event, [*lifts, MarkCells(cells=tuple(sorted(cells)), mark="open"), *dropped] if cells else []
+
+
+def _brought_back(record: Record, move: int, state: State) -> list[Event]:
+    """For the loose pieces that a move took to have gone into what is built, as far as their photos are still here."""
+    steps, events = (record.opening, *record.steps), list[Event]()
+    names = [one.piece for one in steps[move] if type(one) is Remove]
+    kept = chain(*steps[:move], (one for one in steps[move] if type(one) is not Remove))
+    before = play(record.bare(), kept) if names else state
+    known = {seen for piece in state.pieces.values() for seen in piece.sightings}
+    for piece in (before.pieces[name] for name in names):
+        ids = [seen.id for seen in piece.sightings if state.photos[seen.photo].pieces and seen not in known]
+        events += [Part(sighting=name) for name in ids] + [Merge(piece=ids[0], other=name) for name in ids[1:]]
+    return events
 
 
 def say_removal(event: RemovePhoto, before: State, after: State) -> str:
