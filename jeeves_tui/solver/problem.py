@@ -22,7 +22,8 @@ from jeeves_tui.solver.twins import find_twins
 Cell = tuple[int, int]
 
 CLEAR_TURN = 3.0  # log odds by which a placed piece must suit one turn best to be taken as lying so
-ENOUGH_PAIRS = 60  # of sides that meet in closed loops, from which a die is well known
+# Pairs of sides that meet in closed loops, from which a die is well known: in all, or for each of a few pieces.
+ENOUGH_PAIRS, PAIRS_EACH = 100, 1.5
 # Until then, with no picture, odds count only to a power. These are the powers where no loop closes.
 UNTAUGHT_SEAMS = 0.3  # on real photos a stranger outscores the true mate so often that a ratio of 30 is worth 3
 UNTAUGHT_HINTS = 0.35  # so that it takes more than one side, which may be misread, to be sure: 0.998 is worth 0.9
@@ -90,7 +91,7 @@ def _taught(evidence: Evidence) -> float:
     if evidence.has_picture or not evidence.grid_known:
         return 1
     pieces, seams = len(evidence.odds), evidence.seams
-    return min(len(believable_pairs(seams.mates, seams.ratios, pieces)) / min(pieces, ENOUGH_PAIRS), 1)
+    return min(len(believable_pairs(seams.mates, seams.ratios, pieces)) / min(PAIRS_EACH * pieces, ENOUGH_PAIRS), 1)
 
 
 class PieceEvidence:
