@@ -73,7 +73,7 @@ class Advice:
     def better_corners(self) -> Corners | None:
         """Those of another picture on the box, if it is the one that the pieces match."""
         better = self.solution.problem.by_piece.evidence.calibration.better_corners if self.solution else np.zeros(0)
-        return check_corners(better.round(1).tolist()) if better.size else None
+        return check_corners(np.round(better, 1).reshape(4, 2).tolist()) if better.size else None
 
     def is_flipped(self, seen: Sighting) -> bool:
         """Whether the hints are for the mirror image of this sighting."""

@@ -30,7 +30,7 @@ from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
 from jeeves_tui.vision.pieces.shape import FLAT
 
-EDITION = 22  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
+EDITION = 23  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 ABOUT_ALL = 0.97  # plain pieces for each cell
 SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
 FRAMED = 0.999  # chance of a grid whose four borders the joined pieces reach
