@@ -4,16 +4,18 @@ import numpy as np
 
 from jeeves_tui.matching.in_place import CERTAIN, beliefs, chance_of
 
-SAME_DIE = 3e-4  # chance that a piece is from another puzzle with this cut, until some are evident
+SAME_DIE = 1e-4  # chance that a piece is from another puzzle with this cut, until some are evident
 EVIDENT = -5.0  # log ratio, by the lid and by the neighbours that the lid knows, under which a stray is evident
 BY_MISHAP = 0.03  # share of a puzzle's own pieces that seem so, as under a badge
-FOR_EACH_EVIDENT = 4  # strays in all: most have no such neighbour, or are plain
+FOR_EACH_EVIDENT = 7  # strays in all: most have no such neighbour, or are plain
 LIKE_COLOUR, ROUNDS = 20.0, 3  # in Lab: the width of a bin of colours; times that each bin's share of strays is learnt
 KNOWN = 3.0  # log ratio from which the lid knows a piece
-LEAST_STEP = 1.5  # in Lab: the step across a seam of even colour
+LEAST_STEP = 1.5  # in Lab: the least step across a seam of even colour
+LESSER = 30  # percentile of the steps across such seams
 TEXTURE = 0.7  # share of the variation along a seam that the gap between two prints adds to that step
 STEP_SPREAD = 0.5  # of the log step, among neighbours and among strangers alike
 BROKEN_PRINT = 0.04  # least share of true seams where the print does not run on, since an edge in it follows the cut
+BY_GLARE = -5.5  # log ratio: the most that all of one piece's seams say against it
 RUNS_ON = 3.0  # log ratio: the most that print running on across one seam can say
 
 
@@ -22,21 +24,26 @@ def _texture(colours: np.ndarray, sides: np.ndarray) -> np.ndarray:
     return TEXTURE**2 * colours[sides].var(2).sum(2).min(1)
 
 
-def _steps(colours: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    """The log step in colour across each of (n, 2) sides, over that of two neighbours with such print."""
-    squares = np.square(colours[sides[:, 0]] - colours[sides[:, 1], ::-1]).sum(2).mean(1)
-    return np.log1p(squares / (LEAST_STEP**2 + _texture(colours, sides))) / 2
+def _squares(colours: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """The squared step in colour across each of (n, 2) sides."""
+    return np.square(colours[sides[:, 0]] - colours[sides[:, 1], ::-1]).sum(2).mean(1)
 
 
 def _running_on(colours: np.ndarray, sides: np.ndarray, own: np.ndarray) -> np.ndarray:
     """The log ratio of each pair of sides being of one picture. Those in the mask `own` surely are, and teach it."""
     if own.sum() < 2:
         return np.zeros(len(sides))
-    steps, shuffled = _steps(colours, sides), np.c_[sides[:, 0], np.roll(sides[:, 1], len(sides) // 2)]
-    near, far = np.median(steps[own]), np.median(_steps(colours, shuffled))
+    shuffled, texture = np.c_[sides[:, 0], np.roll(sides[:, 1], len(sides) // 2)], _texture(colours, sides)
+    # Light alone makes the step across an even seam. Half of those seams may be a stray's, so the lesser steps tell.
+    even = _squares(colours, sides[texture <= np.median(texture)])
+    light = max(np.percentile(even, LESSER), LEAST_STEP**2)
+    steps, strangers = (
+        np.log1p(_squares(colours, one) / (light + _texture(colours, one))) / 2 for one in (sides, shuffled)
+    )
+    near, far = np.median(steps[own]), np.median(strangers)
     logs = max(far - near, 0) / STEP_SPREAD**2 * ((near + far) / 2 - steps)
     # An even colour runs on into any piece of that colour, which the lid has counted already.
-    most = np.minimum(np.log1p(_texture(colours, sides) / LEAST_STEP**2) / 2, RUNS_ON)
+    most = np.minimum(np.log1p(texture / LEAST_STEP**2) / 2, RUNS_ON)
     broken = np.clip((logs[own] < 0).mean(), BROKEN_PRINT, 0.5)
     return np.log(broken + (1 - broken) * np.exp(np.minimum(logs, most)))
 
@@ -51,6 +58,10 @@ def not_strays(by_lid: np.ndarray, colours: np.ndarray, sides: np.ndarray, place
     by_known = np.bincount(pairs.ravel(), (alike[:, None] * known[pairs[:, ::-1]]).ravel(), len(by_lid))
     evident = ((by_lid + by_known < EVIDENT) & ~placed).mean()
     share = np.clip(FOR_EACH_EVIDENT * (evident - BY_MISHAP), SAME_DIE, 0.5)
+
+    # Glare on one piece breaks all its seams, and that is still only one mishap.
+    against = np.bincount(pairs.ravel(), np.minimum(alike, 0).repeat(2), len(by_lid))
+    alike = np.where(alike < 0, alike * (BY_GLARE / np.minimum(against, BY_GLARE))[pairs].min(1), alike)
 
     def given(shares: np.ndarray) -> np.ndarray:
         own = np.log((1 - shares) / shares) + by_lid + CERTAIN * placed
