@@ -36,7 +36,6 @@ UNRECOGNISED = 0.03  # share of a puzzle's own detailed pieces that never match 
 CLEAR = 0.9  # chance from which a piece is an anchor
 EXACT = 0.98  # chance of one cell and turn, from which a wrong one is the lid's fault
 FINE_BY_CHANCE = 1.0  # log odds that the fine print of a smooth piece usually stays under by its grain alone
-STEEPER = 1.5  # times that a gradient may vary more on the lid than on its piece
 THOROUGH_FROM = 24  # places in the last round, from which the pieces are few enough for a thorough look too
 SETTLED = 0.995  # chance from which a piece gets no further look
 LOOKS_AT_ONCE, PLACEMENTS_AT_ONCE = 300, 250_000  # in a batch: large enough to hide Python, small enough for the cache
@@ -72,7 +71,8 @@ class Matcher:
     ) -> None:
         self.lid, self.features, self.photos, self.cell_oblong, self.slip = lid, features, photos, cell_oblong, slip
         self.first, self.known, self.centres = first, known or Anchors.none(), lid.centres
-        self._smooth = beyond_gradient(features.patches[first:]) < PLAIN
+        self._plain, self._smooth = features.plain[first:], beyond_gradient(features.patches[first:]) < PLAIN
+        self.plain_cells = 1 / (1 + (np.linalg.norm(lid.body_colours[1], axis=1) / PLAIN) ** 4)
         self.colours = Colours(features, photos, lid, slip)
         self.chances = np.zeros(len(features) - first)
         self._clear = np.full(len(self.chances), -1)  # an anchor's placement
@@ -147,11 +147,6 @@ class Matcher:
         in_batches(pack, np.arange(len(odds)), PLACEMENTS_AT_ONCE // odds[0].size)
         return odds
 
-    def calm_cells(self, pieces: np.ndarray) -> np.ndarray:
-        """(pieces, cells) from 0 to 1: whether the cell varies little enough to be that of a smooth piece."""
-        most = np.maximum(STEEPER * np.linalg.norm(self.features.spreads[self.first + pieces], axis=1), PLAIN)
-        return 1 / (1 + (np.linalg.norm(self.lid.body_colours[1], axis=1) / most[:, None]) ** 4)
-
     def off_centre(self, misses: np.ndarray) -> np.ndarray:
         """Log odds of a piece's middle lying this far from its cell's."""
         return -3 * np.log1p((misses.real**2 + misses.imag**2) / (4 * (self.slip**2 + 0.05**2)))
@@ -187,17 +182,17 @@ class Matcher:
         picture = self._fits(pieces).reshape(frame.shape) + colour
         np.exp(np.clip(picture, -30, 60, out=picture), out=picture)
         # A smooth piece slides about in the closer look, which then picks among like cells by luck. So that look proves
-        # no more than the fine print does, and what it leaves unexplained goes to the calm cells of its colour.
+        # no more than the fine print does.
         if (smooth := self._smooth[pieces]).any():
-            some = pieces[smooth]
-            fine = by_fine_print(self.seen.measures[some, self.close[some].argmax(1)])[:, None, None]
-            claimed = picture[smooth].mean((1, 2), keepdims=True)
-            proved = np.minimum(claimed, np.exp(fine))
-            alike = np.exp(colour[smooth]) * self.calm_cells(some)[:, None] + np.float32(1e-30)
-            alike *= np.maximum(np.exp(colour[smooth]).mean(2, keepdims=True) - proved, 0) / alike.mean(
-                (1, 2), keepdims=True
-            )
-            picture[smooth] = picture[smooth] * (proved / claimed) + alike
+            fine = by_fine_print(self.seen.measures[pieces[smooth], self.close[pieces[smooth]].argmax(1)])
+            picture[smooth] *= np.minimum(np.exp(fine) / picture[smooth].mean((1, 2)), 1)[:, None, None]
+        # A plain piece has no print that could fail to match, whatever its rim and its glints make of the closer look.
+        # So what the print leaves unexplained goes to the plain cells of its colour.
+        if (plain := self._plain[pieces]).any():
+            by_colour = np.exp(colour[plain])
+            alike = by_colour * self.plain_cells + np.float32(1e-30)
+            unexplained = np.maximum(by_colour.mean(2, keepdims=True) - picture[plain].mean((1, 2), keepdims=True), 0)
+            picture[plain] += unexplained * alike / alike.mean(2, keepdims=True)
         picture[self.features.face_down[self.first + pieces]] = 1
         picture += np.float32(UNLIKE_LID)
         return np.multiply(picture, np.exp(frame), out=picture)

@@ -42,7 +42,7 @@ def _mirrored(matcher: Matcher, pieces: np.ndarray, tick: Tick) -> bool:
 
 
 def _strangeness(matcher: Matcher, pieces: np.ndarray) -> np.ndarray:
-    return matcher.by_colour.apart(pieces)[0].min(1, where=matcher.calm_cells(pieces) > SOMEWHAT, initial=np.inf)
+    return matcher.by_colour.apart(pieces)[0][:, matcher.plain_cells > SOMEWHAT].min(1, initial=np.inf)
 
 
 def _strange(matcher: Matcher, pieces: np.ndarray) -> np.ndarray:
