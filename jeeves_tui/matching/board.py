@@ -21,6 +21,13 @@ class Anchors:
     def none(cls) -> "Anchors":
         return cls(*4 * [np.zeros(0, int)])
 
+    @classmethod
+    def at(cls, placements: np.ndarray, cols: int) -> "Anchors":
+        """The pieces that have a placement, as in Settled, each in the middle of its cell."""
+        pieces = np.flatnonzero(placements >= 0)
+        cells, turns = np.divmod(placements[pieces], 4)
+        return cls(pieces, cells, turns, cells % cols + 1j * (cells // cols) + 0.5 + 0.5j)
+
     def __len__(self) -> int:
         return len(self.pieces)
 

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from jeeves_tui.hint import SURE
-from jeeves_tui.matching.board import Anchors, Settled, borders, upright
+from jeeves_tui.matching.board import Anchors, Settled
 from jeeves_tui.matching.features import PieceFeatures, concatenated, flipped, photo_numbers
-from jeeves_tui.matching.in_place import MISLED, Clustered
+from jeeves_tui.matching.in_place import MISLED
 from jeeves_tui.matching.odds import likeliest
 from jeeves_tui.matching.picture.frame import FrameMatcher, by_picture, usual_oblong
 from jeeves_tui.matching.picture.grid_check import UNSETTLED, check_grid_fit
@@ -22,19 +22,18 @@ from jeeves_tui.matching.picture.scouting import match
 from jeeves_tui.matching.picture.wrong_side import face_down_pieces, in_mirrored_photos, turned_over, wrong_side_notes
 from jeeves_tui.matching.reidentify.repeats import mirror_images
 from jeeves_tui.matching.sides.built_sides import BuiltSides, not_built, read_built_sides
+from jeeves_tui.matching.sides.framing import reach_all_borders
 from jeeves_tui.matching.sides.loops import believable_pairs
 from jeeves_tui.matching.sides.seams import Seams, Sides, fit_seams, known_meetings, meetings
 from jeeves_tui.matching.strays import not_strays
 from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built import Built
-from jeeves_tui.vision.pieces.shape import FLAT
 
 EDITION = 23  # raised whenever PieceFeatures or Evidence would come out differently, so that caches are rebuilt
 ABOUT_ALL = 0.97  # plain pieces for each cell
 SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
 FRAMED = 0.999  # chance of a grid whose four borders the joined pieces reach
-ON_EACH_BORDER = 2  # flat sides that this takes, since one may be mis-traced
 OFTEN_MISLED = 0.01  # share of clear print that shows a wrong place, from which printed backs are looked for
 LEARNING_ROUNDS = 4  # times at most that the seams are learnt and the pieces settled
 
@@ -170,28 +169,17 @@ def _without_strays(evidence: Evidence, anchors: Anchors) -> Anchors:
     return anchors[not_strays(by_lid, evidence.colours[anchors.pieces], sides, np.zeros(len(anchors), bool)) > SURE]
 
 
-def _framed(evidence: Evidence, laid: Anchors, by_print: np.ndarray) -> bool:
-    """Whether good seams lead to flat sides on all four borders: from pieces placed `by_print`, or from each other."""
-    sides = meetings(replace(laid, pieces=np.arange(len(laid))), evidence.grid[1])
-    seams = np.log(evidence.seams.of_pairs(4 * laid.pieces[sides // 4] + sides % 4))
-    clusters = Clustered(len(laid), sides // 4, seams)
-    held = np.isin(clusters.labels, clusters.labels[np.isin(laid.pieces, by_print)])
-    held = held if held.any() else clusters.labels == clusters.sizes.argmax()
-    flat = upright(evidence.seams.kinds[4 * laid.pieces[:, None] + np.arange(4)], laid.turns) == FLAT
-    return bool(((flat & borders(*evidence.grid)[laid.cells])[held].sum(0) >= ON_EACH_BORDER).all())
-
-
-def _numbered_by_joins(
-    evidence: Evidence, box: Box, laid: Anchors, by_print: Anchors, settle: Settle, tick: Tick
+def _counted_by_joins(
+    evidence: Evidence, grids: Grids | None, laid: Anchors, by_print: Anchors, settle: Settle, tick: Tick
 ) -> Evidence:
-    """Where too little print numbers the rows and columns, as in a wide sky or a gradient, the joins may."""
+    """With what the joins say of a grid that the print leaves in doubt. `grids` are as in Box."""
     (rows, cols), calibration = evidence.grid, evidence.calibration
-    if len(laid) and _framed(evidence, laid, by_print.pieces):
+    if reach_all_borders(laid, by_print, evidence.seams, evidence.grid):
         notes = evidence.notes[evidence.notes != UNSETTLED]
         return replace(evidence, notes=notes, calibration=replace(calibration, trust=np.array(FRAMED)))
-    if box.grids and len(by_print) < FEWEST and len(evidence.odds) > rows * cols / 2:
+    if grids and len(by_print) < FEWEST and len(evidence.odds) > rows * cols / 2:
         span = settle(replace(evidence, grid_known=np.array(False)), tick)[2]
-        if span and (counted := span if rows <= cols else span[::-1]) in box.grids and counted != (rows, cols):
+        if span and (counted := span if rows <= cols else span[::-1]) in grids and counted != (rows, cols):
             return replace(evidence, calibration=replace(calibration, better_grid=np.array(counted)))
     return evidence
 
@@ -207,7 +195,7 @@ def compute_evidence(
 ) -> Evidence:
     """Compare the sightings of all the photos, in order, with the box, each other and the gaps in what is built."""
     everything, photos, start = concatenated(features), photo_numbers(features), 0.75 if box else 0
-    matcher, calibration, corners, notes, mirrored = _match_picture(
+    matcher, calibration, corners, doubts, mirrored = _match_picture(
         box, grid, everything, photos, mirror_images(features), not_built(built, grid), stretch(progress, 0, start)
     )
     oblong = usual_oblong(matcher.features, float(calibration.cell_oblong), matcher.anchors)
@@ -223,7 +211,7 @@ def compute_evidence(
             sides, known = Sides(matcher.features, photos, built_sides), known_meetings(matcher.anchors, built_sides)
             seams, misled = fit_seams(sides, known, tick), np.maximum(np.minimum(backs, 1 - backs), MISLED)
     everything = matcher.features
-    notes = wrong_side_notes(photos, mirrored, everything.face_down) + notes
+    notes = wrong_side_notes(photos, mirrored, everything.face_down) + doubts
     # What the seams settle or join teaches more of the colours, the cut and the cameras, which settles more.
     for number in range(LEARNING_ROUNDS):
         part = stretch(stretch(progress, start, 1), number / LEARNING_ROUNDS, (number + 1) / LEARNING_ROUNDS)
@@ -251,22 +239,15 @@ def compute_evidence(
             settled, joined, _ = settle(evidence, partial(part, "Fitting the pieces together"))
         except GapsMisreadError:
             return compute_evidence(box, grid, features, settle, stretch(progress, 0.9, 1), (), grid_known)
-        pieces = np.flatnonzero(settled.placements >= 0)
-        cells, turns = np.divmod(settled.placements[pieces], 4)
-        anchors = Anchors(pieces, cells, turns, cells % grid[1] + 1j * (cells // grid[1]) + 0.5 + 0.5j)
-        anchors = _without_strays(evidence, anchors)
+        laid = Anchors.at(settled.placements, grid[1])
+        anchors = _without_strays(evidence, laid)
         taught, known = len(known), np.vstack([known_meetings(anchors, built_sides), joined])
-        nothing_new = len(pieces) < 1.05 * len(matcher.anchors) + 3 and len(known) < 1.1 * taught + 6
-        if number + 1 == LEARNING_ROUNDS or nothing_new or len(pieces) >= SOLVED * len(everything):
+        nothing_new = len(anchors) < 1.05 * len(matcher.anchors) + 3 and len(known) < 1.1 * taught + 6
+        if number + 1 == LEARNING_ROUNDS or nothing_new or len(laid) >= SOLVED * len(everything):
             break
         matcher.learn_from(anchors)
         seams = fit_seams(sides, known, partial(stretch(part, 1, 1), "Comparing the outlines"))
-    if (
-        box
-        and calibration.trust < FRAMED
-        and not calibration.better_grid.size
-        and (calibration.trust > SURE or UNSETTLED in notes or not evidence.has_picture)
-    ):
+    if box and calibration.trust < FRAMED and set(doubts) <= {UNSETTLED}:
         tick = partial(stretch(progress, 1, 1), "Counting the rows")
-        evidence = _numbered_by_joins(evidence, box, anchors, calibration.anchors, settle, tick)
+        evidence = _counted_by_joins(evidence, box.grids, anchors, calibration.anchors, settle, tick)
     return replace(evidence, settled=settled, likeliest=likeliest(evidence.odds))

@@ -27,11 +27,10 @@ def _held(problem: Problem, laid: Anchors) -> np.ndarray:
 
 def belonging(problem: Problem, placements: np.ndarray) -> np.ndarray:
     """For each piece, the chance that none of those doubts holds of its placement. 1 for a piece with none."""
-    chances, pieces, evidence = np.ones(len(placements)), np.flatnonzero(placements >= 0), problem.by_piece.evidence
+    chances, laid = np.ones(len(placements)), Anchors.at(placements, problem.grid[1])
+    evidence, pieces, leads = problem.by_piece.evidence, laid.pieces, problem.by_piece.leads[laid.pieces]
     if not evidence.has_picture or not len(pieces) or not evidence.seams.kinds.any():
         return chances
-    cells, turns = np.divmod(placements[pieces], 4)
-    laid, leads = Anchors(pieces, cells, turns, cells), problem.by_piece.leads[pieces]
     sides, held = meetings(laid, problem.grid[1]), _held(problem, laid)
     pairs, seams = np.searchsorted(pieces, sides // 4), np.log(np.maximum(problem.seams.of_pairs(*sides.T), WRONG_KIND))
 
@@ -47,7 +46,7 @@ def belonging(problem: Problem, placements: np.ndarray) -> np.ndarray:
     not_misled = clusters.chances(clusters.prior(evidence.misled[leads]) + np.bincount(clusters.labels, held))
 
     fitting = held + np.bincount(pairs.ravel(), np.maximum(seams, 0).repeat(2), len(laid))
-    proof = np.maximum(STEP * problem.packed[pieces, cells, turns], 0) + fitting
+    proof = np.maximum(STEP * problem.packed[pieces, laid.cells, laid.turns], 0) + fitting
     taken = min((len(pieces) + (~problem.open).sum()) / len(problem.open), 1)
     not_left_over = chance_of(proof - np.log(LEFT_OVER * taken**2))
 

@@ -15,9 +15,7 @@ FAINTEST = 0.02  # chance under which a join is not worth trying
 
 def _on_board(solution: Solution) -> Joins:
     settled, problem = solution.settled, solution.problem
-    pieces = np.flatnonzero(settled.placements >= 0)
-    cells, turns = np.divmod(settled.placements[pieces], 4)
-    sides = meetings(Anchors(pieces, cells, turns, cells), problem.grid[1])
+    sides = meetings(Anchors.at(settled.placements, problem.grid[1]), problem.grid[1])
     return Joins(sides, np.where(problem.placed, 1, settled.chances)[sides // 4].prod(1))
 
 

@@ -142,9 +142,8 @@ class PieceEvidence:
 
     def met(self, settled: Settled) -> np.ndarray:
         """For each side, the one that it meets among these settled pieces, or -1."""
-        pieces, met = np.flatnonzero(settled.placements >= 0), np.full(len(self.seams.kinds), -1)
-        cells, turns = np.divmod(settled.placements[pieces], 4)
-        sides = meetings(Anchors(pieces, cells, turns, cells), self.evidence.grid[1])
+        cols, met = self.evidence.grid[1], np.full(len(self.seams.kinds), -1)
+        sides = meetings(Anchors.at(settled.placements, cols), cols)
         met[sides] = sides[:, ::-1]
         return met
 
