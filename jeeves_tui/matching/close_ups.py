@@ -31,8 +31,14 @@ class CloseUp:
     odds: np.ndarray
     frames: np.ndarray
     colours: np.ndarray
+    vague: np.ndarray
     notes: np.ndarray
     mirrored: np.ndarray
+
+    @classmethod
+    def of(cls, matcher: Matcher | FrameMatcher, first: int, notes: list[str], mirrored: np.ndarray) -> "CloseUp":
+        frames = matcher.by_frame.table[first:]
+        return cls(matcher.odds(), frames, matcher.seam_colours(), matcher.vague(), np.array(notes, str), mirrored)
 
 
 def matched_together(counts: Sequence[int]) -> int:
@@ -78,9 +84,7 @@ def match_close_up(
     if not evidence.has_picture:
         by_frame = FrameMatcher(everything, evidence.grid, oblong, anchors, first)
         notes = wrong_side_notes(photos[first:], again, as_seen)
-        return CloseUp(
-            by_frame.odds(), by_frame.by_frame.table[first:], by_frame.seam_colours(), np.array(notes, str), again
-        )
+        return CloseUp.of(by_frame, first, notes, again)
     tick = partial(progress, "Matching the pieces")
 
     def matched(features: PieceFeatures) -> Matcher:
@@ -93,7 +97,7 @@ def match_close_up(
         matcher = matched(flipped(everything, mirrored))
     again ^= mirrored[first:]
     notes = wrong_side_notes(photos[first:], again, as_seen) + strange_photos(matcher)
-    return CloseUp(matcher.odds(), matcher.by_frame.table[first:], matcher.seam_colours(), np.array(notes, str), again)
+    return CloseUp.of(matcher, first, notes, again)
 
 
 def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_ups: Sequence[CloseUp]) -> Evidence:
@@ -115,6 +119,7 @@ def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_
         frames=np.concatenate([evidence.frames, *(one.frames for one in close_ups)]),
         likeliest=np.concatenate([evidence.likeliest, likeliest(odds)]),
         colours=np.concatenate([evidence.colours, *(one.colours for one in close_ups)]),
+        vague=np.concatenate([evidence.vague, *(one.vague for one in close_ups)]),
         tilts=everything.tilts,
         misfits=everything.misfits,
         inner=everything.inner,

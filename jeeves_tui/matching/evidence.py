@@ -68,6 +68,7 @@ class Evidence:
     frames: np.ndarray  # the part of them that is not the picture's, as FrameOdds.table
     likeliest: np.ndarray  # (sightings, some) cells
     colours: np.ndarray  # as from Matcher.seam_colours
+    vague: np.ndarray  # as from Matcher.vague
     tilts: np.ndarray  # these three as in PieceFeatures
     misfits: np.ndarray
     inner: np.ndarray
@@ -221,6 +222,7 @@ def compute_evidence(
             frames=matcher.by_frame.table,
             likeliest=np.zeros(0),
             colours=matcher.seam_colours(),
+            vague=matcher.vague(),
             tilts=everything.tilts,
             misfits=everything.misfits,
             inner=everything.inner,

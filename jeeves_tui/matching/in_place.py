@@ -10,6 +10,7 @@ from jeeves_tui.matching.sides.loops import connected
 PASSES = 30  # of belief propagation: enough to cross a puzzle from cluster to cluster
 CALM = 0.01  # largest change of any log odds in a pass, at which passing stops
 HELD = 6.0  # log ratio of a seam from which its two pieces are right or wrong together
+LEAST_HELD = 4.0  # and the same among a few pieces, where fewer strangers fit by luck
 CERTAIN = 30.0  # log odds
 CLASH = -3.9  # log ratio of a seam from which its sides are not even a tab and a blank
 MISTRACED, MISREAD = 0.15, 0.03  # chances that the tracing alone makes a piece's seams poor, and makes them clash
@@ -43,7 +44,7 @@ class Clustered:
     def __init__(self, count: int, pairs: np.ndarray, seams: np.ndarray) -> None:
         """`seams` are the log ratios of (n, 2) `pairs` of pieces."""
         labels = np.arange(count)
-        for cluster in connected(pairs[seams > HELD]):
+        for cluster in connected(pairs[seams > np.clip(np.log(2 * count + 1), LEAST_HELD, HELD)]):
             labels[cluster] = cluster[0]
         _, self.labels, self.sizes = np.unique(labels, return_inverse=True, return_counts=True)
         ends = np.sort(self.labels[pairs], 1)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from jeeves_tui.matching.features import PLAIN
 from jeeves_tui.matching.in_place import CERTAIN, beliefs, chance_of
 
 SAME_DIE = 1e-4  # chance that a piece is from another puzzle with this cut, until some are evident
@@ -9,7 +10,8 @@ EVIDENT = -5.0  # log ratio, by the lid and by the neighbours that the lid knows
 BY_MISHAP = 0.03  # share of a puzzle's own pieces that seem so, as under a badge
 FOR_EACH_EVIDENT = 7  # strays in all: most have no such neighbour, or are plain
 LIKE_COLOUR, ROUNDS = 20.0, 3  # in Lab: the width of a bin of colours; times that each bin's share of strays is learnt
-KNOWN = 3.0  # log ratio from which the lid knows a piece
+KNOWN, CONTRADICTED = 3.0, -2.0  # log ratios from which the lid knows a piece, and under which it shows another
+MOST_HIDDEN = 0.25  # share of its own pieces that a lid may contradict, by badges, glare and changes
 LEAST_STEP = 1.5  # in Lab: the least step across a seam of even colour
 LESSER = 30  # percentile of the steps across such seams
 TEXTURE = 0.7  # share of the variation along a seam that the gap between two prints adds to that step
@@ -35,8 +37,8 @@ def _running_on(colours: np.ndarray, sides: np.ndarray, own: np.ndarray) -> np.n
         return np.zeros(len(sides))
     shuffled, texture = np.c_[sides[:, 0], np.roll(sides[:, 1], len(sides) // 2)], _texture(colours, sides)
     # Light alone makes the step across an even seam. Half of those seams may be a stray's, so the lesser steps tell.
-    even = _squares(colours, sides[texture <= np.median(texture)])
-    light = max(np.percentile(even, LESSER), LEAST_STEP**2)
+    even = _squares(colours, sides[texture < PLAIN**2])
+    light = max(np.percentile(even, LESSER) if len(even) else 0, LEAST_STEP**2)
     steps, strangers = (
         np.log1p(_squares(colours, one) / (light + _texture(colours, one))) / 2 for one in (sides, shuffled)
     )
@@ -57,7 +59,8 @@ def not_strays(by_lid: np.ndarray, colours: np.ndarray, sides: np.ndarray, place
     alike = _running_on(colours.reshape(-1, *colours.shape[2:]), sides, known[pairs].all(1))
     by_known = np.bincount(pairs.ravel(), (alike[:, None] * known[pairs[:, ::-1]]).ravel(), len(by_lid))
     evident = ((by_lid + by_known < EVIDENT) & ~placed).mean()
-    share = np.clip(FOR_EACH_EVIDENT * (evident - BY_MISHAP), SAME_DIE, 0.5)
+    unknown = ((by_lid < CONTRADICTED) & ~placed).mean()
+    share = np.clip(max(FOR_EACH_EVIDENT * (evident - BY_MISHAP), 2 * (unknown - MOST_HIDDEN)), SAME_DIE, 0.5)
 
     # Glare on one piece breaks all its seams, and that is still only one mishap.
     against = np.bincount(pairs.ravel(), np.minimum(alike, 0).repeat(2), len(by_lid))

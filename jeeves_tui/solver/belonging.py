@@ -1,7 +1,8 @@
 """Doubt a piece's likeliest place by what the solver takes for granted: that all pieces are of the puzzle on the lid.
 
 Dies serve many puzzles, so a stray may fit perfectly, and only its print tells. Clear print may show a wrong place, and
-only the cut tells. And a stray of the right colour is as good as any piece for the last open cell.
+only the cut tells. A stray of the right colour is as good as any piece for the last open cell. And colour alone may
+point a cell off.
 """
 
 import numpy as np
@@ -12,6 +13,7 @@ from jeeves_tui.matching.odds import STEP
 from jeeves_tui.matching.picture.frame import by_picture
 from jeeves_tui.matching.sides.seams import meetings
 from jeeves_tui.matching.strays import not_strays
+from jeeves_tui.solver.landing import COLOUR_SHIFT
 from jeeves_tui.solver.problem import Problem
 from jeeves_tui.solver.seam_ratios import WRONG_KIND
 
@@ -50,5 +52,7 @@ def belonging(problem: Problem, placements: np.ndarray) -> np.ndarray:
     taken = min((len(pieces) + (~problem.open).sum()) / len(problem.open), 1)
     not_left_over = chance_of(proof - np.log(LEFT_OVER * taken**2))
 
-    chances[pieces] = own_print * not_misled * not_left_over
+    not_a_cell_off = np.where(problem.by_piece.vague[pieces], chance_of(fitting - COLOUR_SHIFT), 1)
+
+    chances[pieces] = own_print * not_misled * not_left_over * not_a_cell_off
     return chances

@@ -14,8 +14,9 @@ PINNED = 1e6  # odds of a piece in the cell where the user put it
 class CellOdds:
     """The photos' evidence, and what the user has said against it."""
 
-    packed: np.ndarray  # these two as in Evidence
+    packed: np.ndarray  # these three as in Evidence
     frames: np.ndarray
+    vague: np.ndarray
     grid: tuple[int, int]
     rejected: np.ndarray | None = None  # (pieces, cells)
     gaps: dict[int, np.ndarray] = field(default_factory=dict)  # by cell with a known side: (pieces, turns) ratios
@@ -28,11 +29,11 @@ class CellOdds:
     def tempered(self, pieces: np.ndarray, cells: np.ndarray, belief: float) -> tuple[np.ndarray, np.ndarray]:
         """The same against a cell taken at random, with the picture's part raised to a power.
 
-        What the picture says alike at every turn is overall colour. That comes apart, as log odds for all the cells.
+        What the picture says of a vague piece's cell rests on colour. That comes apart, as log odds for all the cells.
         """
         frame = self.frames[pieces].take(borderings(*self.grid), 2)
         picture = (self.packed[pieces].transpose(0, 2, 1) * np.float32(STEP) - frame) * np.float32(belief)
-        colour = picture.min(1)
+        colour = picture.max(1) * self.vague[pieces, None]
         logs = frame + picture - colour[:, None]
         odds = np.exp(logs - logs.max((1, 2), keepdims=True))
         odds /= odds.mean((1, 2), keepdims=True)

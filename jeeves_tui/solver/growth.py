@@ -11,13 +11,13 @@ import numpy as np
 
 from jeeves_tui.matching.board import Settled, beside
 from jeeves_tui.matching.evidence import Evidence, GapsMisreadError
-from jeeves_tui.matching.in_place import HELD, Clustered
 from jeeves_tui.parallel import Tick
 from jeeves_tui.solver.cell_odds import CellOdds
 from jeeves_tui.solver.clusters import Clusters, assemble, blocks
 from jeeves_tui.solver.landing import Landing, land
 from jeeves_tui.solver.propagation import Candidates, pass_beliefs
 from jeeves_tui.solver.seam_ratios import SeamRatios
+from jeeves_tui.solver.sliding import POOR, slid_clusters
 
 SURE = (0.995, 0.97, 0.9)  # chances from which a piece is settled
 BAND = 2  # cells from a settled piece within which seams count
@@ -29,7 +29,6 @@ LANDED = 0.99  # chance from which a cluster is settled, since all that grows fr
 NO_ROOM = 0.001  # chance of a cluster's best place, under which it has none
 TELLING_CLUSTER = 20  # pieces, from which their joins are better evidence than a photo of the gaps
 TEACHING = 0.5  # chance from which a join teaches: the surest alone would flatter a good fit
-POOR = 0.2  # likelihood ratio of one seam, under which it deserves a second thought
 MISFITTING = 0.01  # the same of a settled piece's seams together, under which it is taken up again
 HOLDING = 10.0  # and from which they hold it, for each piece in doubt: among many, some stranger always fits well
 
@@ -132,22 +131,12 @@ class Growth:
         return landings
 
     def _take_up_slid(self, vouched: np.ndarray) -> bool:
-        """Take up each cluster that grew from one lucky seam, and fits its other neighbours poorly. True if any did."""
+        """Take up the clusters that may have slid as they grew, to be landed whole. True if there are any."""
         placements, seams = self.settled.placements, np.log(self.seam_ratios())
         pieces, directions = np.nonzero(seams)
         others = self._holders()[self.beside[directions, placements[pieces] // 4]]
-        once, seams = pieces < others, seams[pieces, directions]
-        clusters = Clustered(len(placements), np.c_[pieces, others][once], seams[once])
-        labels, outer = clusters.labels, (others < 0) | (clusters.labels[pieces] != clusters.labels[others])
-        total, poor, fixed = (
-            np.bincount(some, weights, len(clusters.sizes))
-            for some, weights in (
-                (labels[pieces], seams * outer),
-                (labels[pieces], (seams < np.log(POOR)) & outer),
-                (labels, vouched | self.lands_whole | ~self.settled.grown),
-            )
-        )
-        slid = ((poor > 0) & (total < HELD) & (fixed == 0) & (clusters.sizes > 1))[labels]
+        pairs, seams = np.c_[pieces, others], seams[pieces, directions]
+        slid = slid_clusters(self.settled, self.odds, pairs, seams, vouched | self.lands_whole)
         placements[slid], self.lands_whole[slid], self.concerned[slid] = -1, True, True
         return bool(slid.any())
 
@@ -327,7 +316,7 @@ def settle(evidence: Evidence, tick: Tick) -> tuple[Settled, np.ndarray, tuple[i
     seams, built, count = evidence.seams, evidence.built_sides, len(evidence.odds)
     ratios = SeamRatios.among(seams.kinds, seams.mates, seams.ratios, seams.others, np.arange(len(seams.kinds)))
     odds, nobody, unjoined = (
-        CellOdds(evidence.odds, evidence.frames, evidence.grid),
+        CellOdds(evidence.odds, evidence.frames, evidence.vague, evidence.grid),
         np.zeros(count, bool),
         np.zeros((0, 2), int),
     )

@@ -103,7 +103,7 @@ class PieceEvidence:
         seams, count = evidence.seams, len(evidence.odds)
         self.leads = leads = np.array([_lead(evidence, piece.sightings) for piece in pieces])
         self.tilts, self.packed = evidence.tilts[leads], evidence.odds[leads]
-        self.frames = evidence.frames[leads]
+        self.frames, self.vague = evidence.frames[leads], evidence.vague[leads]
         for number, sightings in enumerate(self.sightings):
             if len(sightings) > 1:
                 turns = {one: _quarters_between(evidence, one, leads[number]) for one in sightings}
@@ -124,7 +124,7 @@ class PieceEvidence:
         self.twins = find_twins(evidence, leads)
         # Sightings of one piece were rivals until now, and close-ups have had no turn yet.
         self.guesses = evidence.settled[leads]
-        odds = CellOdds(self.packed, self.frames, evidence.grid)
+        odds = CellOdds(self.packed, self.frames, self.vague, evidence.grid)
         numbers = np.full(count, -1)
         numbers[leads] = np.arange(len(leads))
         joined = numbers[evidence.joined[np.isin(evidence.joined, leads).all(1)]]
@@ -256,7 +256,9 @@ class Problem:
         pinned = {
             piece: int(self.cells[piece]) for piece in np.flatnonzero(self.placed & (settled.placements < 0)).tolist()
         }
-        odds = CellOdds(self.packed, self.by_piece.frames, self.grid, self.rejected, self.gaps, pinned)
+        odds = CellOdds(
+            self.packed, self.by_piece.frames, self.by_piece.vague, self.grid, self.rejected, self.gaps, pinned
+        )
         board, built_sides = self.open.reshape(self.grid), self.built_sides()
         growth = Growth(odds, self.seams, board, settled, built_sides, self.confirmed, self.by_piece.levels)
         if not self.facts.joins:

@@ -20,7 +20,7 @@ def chances(*likenesses):
     logs = np.full((2, CELLS, 4), -4, np.float32)
     for piece, likeness in enumerate(likenesses):
         logs[piece, list(likeness), 0] = list(likeness.values())
-    odds = CellOdds(packed(logs), np.zeros((2, 4, borderings(*GRID).max() + 1), np.float32), GRID)
+    odds = CellOdds(packed(logs), np.zeros((2, 4, borderings(*GRID).max() + 1), np.float32), np.zeros(2, bool), GRID)
     kinds, mates = np.tile(np.int8([1, 1, -1, -1]), 2), np.zeros((8, 1), int)
     mates[[1, 7], 0] = 7, 1
     ratios = np.float32(1e6) * (mates > 0)

@@ -111,6 +111,9 @@ class FrameMatcher:
     def learn_from(self, anchors: Anchors) -> None:
         self.anchors, self.by_frame = anchors, FrameOdds(self.features, self._grid, self._cell_oblong, anchors)
 
+    def vague(self) -> np.ndarray:
+        return np.zeros(len(self.features) - self._first, bool)
+
     def seam_colours(self) -> np.ndarray:
         return self.features.seams[self._first :]
 

@@ -36,6 +36,7 @@ UNRECOGNISED = 0.03  # share of a puzzle's own detailed pieces that never match 
 CLEAR = 0.9  # chance from which a piece is an anchor
 EXACT = 0.98  # chance of one cell and turn, from which a wrong one is the lid's fault
 FINE_BY_CHANCE = 1.0  # log odds that the fine print of a smooth piece usually stays under by its grain alone
+FINE_PRINT = 3.0  # log odds from which it fixes a place
 THOROUGH_FROM = 24  # places in the last round, from which the pieces are few enough for a thorough look too
 SETTLED = 0.995  # chance from which a piece gets no further look
 LOOKS_AT_ONCE, PLACEMENTS_AT_ONCE = 300, 250_000  # in a batch: large enough to hide Python, small enough for the cache
@@ -117,6 +118,11 @@ class Matcher:
         self.anchors = anchors
         self.by_frame = FrameOdds(self.features, self.lid.grid, self.cell_oblong, anchors)
         self.by_colour = ColourOdds(self.colours, anchors[~self.features.face_down[anchors.pieces]])
+
+    def vague(self) -> np.ndarray:
+        """Whether each piece has only its overall colour and gradient to go by."""
+        best = self.seen.measures[np.arange(len(self.close)), self.close.argmax(1)]
+        return self._smooth & (by_fine_print(best) < FINE_PRINT)
 
     def seam_colours(self) -> np.ndarray:
         """As PieceFeatures.seams, but all in the lid's light."""
