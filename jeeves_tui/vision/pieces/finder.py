@@ -8,7 +8,7 @@ import numpy as np
 
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.vision.outline import as_complex, reading_order
-from jeeves_tui.vision.pieces.blobs import CLEAN, CLUMP, OUTSIDE, PLAINLY_A_PIECE, Blob, beside
+from jeeves_tui.vision.pieces.blobs import CLEAN, OUTSIDE, PLAINLY_A_PIECE, Blob, beside
 from jeeves_tui.vision.pieces.blocks import Block, find_blocks
 from jeeves_tui.vision.pieces.faults import what_to_change
 from jeeves_tui.vision.pieces.look import best_look, with_second_looks
@@ -22,7 +22,9 @@ from jeeves_tui.vision.pieces.unlike_table import completed, with_completed
 WORST_MISFIT = 22.0  # above this a blob is no single piece
 SIZES = (0.4, 2.2)  # of the usual piece's area, from four blanks to four tabs and a thick rim
 CLUMPED = 1.6  # of the usual piece's area, above which a misshapen blob is a heap
-PAIR = 1.5  # length over breadth, above which a large blob is two joined pieces, however clean
+# Length over breadth, and area in usual pieces, above which a blob is two joined pieces, however clean. Real single
+# pieces reach 1.65 in both.
+PAIR = 1.5, 1.75
 HEMMED_IN = 0.4, 0.2  # shares of the way round a clean blob, and any other, that are built if it is joined itself
 TINY = 30  # pixels a side in the photo, under which the print cannot be read
 
@@ -65,7 +67,7 @@ def _sift(blobs: list[Blob], joined: list[Blob], maps: Maps) -> tuple[list[Blob]
     pieces, cut, clumps, others = [], [], [], []
     for blob, area in zip(blobs, areas, strict=True):
         share, edge, misfit = blob.area / area, blob.cut_off(maps), blob.shape.misfit
-        pair = blob.oblong > PAIR and blob.shape.size**2 > CLUMP * area  # by its corners, which bold print spares
+        pair = blob.oblong > PAIR[0] and blob.shape.size**2 > PAIR[1] * area  # by its corners, which bold print spares
         if edge > 0.1 and (edge > 1.2 or share < 0.65 or misfit > WORST_MISFIT):
             cut += [blob] if share < SIZES[1] else []
         elif share < 8 and (pair or (share > CLUMPED and misfit > CLEAN and blob.belief > 0.8)):
