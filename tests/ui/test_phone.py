@@ -137,7 +137,7 @@ async def test_photos_for_an_unfinished_puzzle_are_offered_again_and_go_with_it(
     async with playing() as player:
         await player.press("n", "f8", "escape")
         assert "the 4 photos that your phone sent" in player.read("#left-over Label")
-        await player.press("f6")
+        await player.press("up")
         await player.fill("", "12", "")
         gate, create = threading.Event(), new_puzzle.create_for_play
         monkeypatch.setattr(new_puzzle, "create_for_play", lambda *given: gate.wait(60) and create(*given))

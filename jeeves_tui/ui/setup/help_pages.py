@@ -16,7 +16,7 @@ Photograph the lid or the poster from straight above, without glare, so that the
 full size: chat apps shrink photos.
 
 [b]Photos from the phone[/]
-If you leave before the last step they are kept, and [b $text-accent]F6[/] takes them up again.
+If you leave before the last step they are kept, and [b $text-accent]Up[/] brings them back.
 
 [b]No box[/]
 Press [b $text-accent]F7[/]. Jeeves then fits the pieces to each other, and the board shows them assembled.

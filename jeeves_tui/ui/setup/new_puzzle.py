@@ -54,7 +54,7 @@ class BoxStep(Step):
                 yield key_button("Phone ", "F8", "app.phone")
                 yield Label("Scan a code, and take the photo with your phone.")
             with HorizontalGroup(classes="instead", id="left-over"):
-                yield key_button("Resume", "F6", "screen.resume")
+                yield key_button("Resume", "Up", "screen.resume")
                 yield Label()
             with HorizontalGroup(classes="instead"):
                 yield key_button("No box", "F7", "screen.no_box")
@@ -103,7 +103,7 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
 
     AUTO_FOCUS = "#box Input"
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("f6", "resume"), Binding("f7", "no_box")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("up", "resume"), Binding("f7", "no_box")]
 
     def __init__(self) -> None:
         box, art, grid, size, pieces = BoxStep(), ArtStep(), GridStep(or_count=True), SizeStep(), PiecesStep()

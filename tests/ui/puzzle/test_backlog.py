@@ -33,7 +33,7 @@ class Gate:
                     if self.open.wait(FRAME):
                         break
                     if callable(args[-1]):
-                        args[-1]("Held", 0)
+                        next(filter(callable, reversed(args)))("Held", 0)
             return real(*args)
 
         monkeypatch.setattr(owner, name, held)
@@ -61,7 +61,7 @@ def _one_cache(files, home):
 
 @pytest.fixture
 def reading(monkeypatch):
-    return Gate(monkeypatch, add_photos, "_read", lambda _, original, __: original.path.name == "[b]3.jpg")
+    return Gate(monkeypatch, add_photos, "_read", lambda _, original, *__: original.path.name == "[b]3.jpg")
 
 
 def create(files, photos, make=Assistant.create):
