@@ -29,11 +29,11 @@ class CellOdds:
     def tempered(self, pieces: np.ndarray, cells: np.ndarray, belief: float) -> tuple[np.ndarray, np.ndarray]:
         """The same against a cell taken at random, with the picture's part raised to a power.
 
-        What the picture says of a vague piece's cell rests on colour. That comes apart, as log odds for all the cells.
+        What it says of a vague piece alike at every turn is colour. That comes apart, as log odds for all the cells.
         """
         frame = self.frames[pieces].take(borderings(*self.grid), 2)
         picture = (self.packed[pieces].transpose(0, 2, 1) * np.float32(STEP) - frame) * np.float32(belief)
-        colour = picture.max(1) * self.vague[pieces, None]
+        colour = picture.min(1) * self.vague[pieces, None]
         logs = frame + picture - colour[:, None]
         odds = np.exp(logs - logs.max((1, 2), keepdims=True))
         odds /= odds.mean((1, 2), keepdims=True)
