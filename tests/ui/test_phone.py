@@ -54,6 +54,7 @@ async def test_the_code_scans_in_both_themes_and_the_page_stops_with_the_app(mea
             assert cv2.QRCodeDetectorAruco().detectAndDecode(screenshot(player))[0] == url
             await player.press("ctrl+t")
         await player.press("a")
+        await until(lambda: player.app.phone.url not in ("", url))
         assert (await client.get(url)).status == 404
         url = player.app.phone.url
         assert (await client.get(url)).status == 200
