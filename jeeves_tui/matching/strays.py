@@ -21,27 +21,26 @@ BY_GLARE = -5.5  # log ratio: the most that all of one piece's seams say against
 RUNS_ON = 3.0  # log ratio: the most that print running on across one seam can say
 
 
-def _texture(colours: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    """The squared step in colour that print adds between the two of each of (n, 2) sides, were they neighbours."""
-    return TEXTURE**2 * colours[sides].var(2).sum(2).min(1)
-
-
-def _squares(colours: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    """The squared step in colour across each of (n, 2) sides."""
-    return np.square(colours[sides[:, 0]] - colours[sides[:, 1], ::-1]).sum(2).mean(1)
-
-
 def _running_on(colours: np.ndarray, sides: np.ndarray, own: np.ndarray) -> np.ndarray:
     """The log ratio of each pair of sides being of one picture. Those in the mask `own` surely are, and teach it."""
     if own.sum() < 2:
         return np.zeros(len(sides))
-    shuffled, texture = np.c_[sides[:, 0], np.roll(sides[:, 1], len(sides) // 2)], _texture(colours, sides)
-    # Light alone makes the step across an even seam. Half of those seams may be a stray's, so the lesser steps tell.
-    even = _squares(colours, sides[texture < PLAIN**2])
-    light = max(np.percentile(even, LESSER) if len(even) else 0, LEAST_STEP**2)
-    steps, strangers = (
-        np.log1p(_squares(colours, one) / (light + _texture(colours, one))) / 2 for one in (sides, shuffled)
+    mine, theirs = colours[sides[:, 0]], colours[sides[:, 1], ::-1]
+    shuffled, points = np.roll(np.arange(len(sides)), len(sides) // 2), colours.shape[1]
+
+    def power(lab: np.ndarray) -> np.ndarray:
+        return np.einsum("spc,spc->s", lab, lab) / points
+
+    # Print adds to the step between two neighbours, by the less varied of them.
+    own_print, their_print = (
+        TEXTURE**2 * power(one - np.einsum("spc->sc", one)[:, None] / points) for one in (mine, theirs)
     )
+    squares, texture = power(mine - theirs), np.minimum(own_print, their_print)
+    # Light alone makes the step across an even seam. Half of those seams may be a stray's, so the lesser steps tell.
+    even = squares[texture < PLAIN**2]
+    light = max(np.percentile(even, LESSER) if len(even) else 0, LEAST_STEP**2)
+    steps = np.log1p(squares / (light + texture)) / 2
+    strangers = np.log1p(power(mine - theirs[shuffled]) / (light + np.minimum(own_print, their_print[shuffled]))) / 2
     near, far = np.median(steps[own]), np.median(strangers)
     logs = max(far - near, 0) / STEP_SPREAD**2 * ((near + far) / 2 - steps)
     # An even colour runs on into any piece of that colour, which the lid has counted already.

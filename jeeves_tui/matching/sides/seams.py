@@ -150,13 +150,14 @@ def _nearest(points: np.ndarray, among: np.ndarray, count: int) -> np.ndarray:
 
 def meetings(anchors: Anchors, cols: int) -> np.ndarray:
     """(n, 2) sides that meet between anchors."""
-    at = {cell: index for index, cell in enumerate(anchors.cells.tolist())}
+    at = np.full(anchors.cells.max(initial=0) + cols + 1, -1)
+    at[anchors.cells] = np.arange(len(anchors))
     sides = upright(4 * anchors.pieces[:, None] + np.arange(4), anchors.turns)
-    across = [
-        (sides[one, 1], sides[at[cell + 1], 3]) for cell, one in at.items() if cell + 1 in at and (cell + 1) % cols
+    cells = anchors.cells[np.sort(np.unique(anchors.cells, return_index=True)[1])]
+    left, upper = cells[(at[cells + 1] >= 0) & ((cells + 1) % cols > 0)], cells[at[cells + cols] >= 0]
+    return np.r_[
+        np.c_[sides[at[left], 1], sides[at[left + 1], 3]], np.c_[sides[at[upper], 2], sides[at[upper + cols], 0]]
     ]
-    down = [(sides[one, 2], sides[at[cell + cols], 0]) for cell, one in at.items() if cell + cols in at]
-    return np.array(across + down, int).reshape(-1, 2)
 
 
 def known_meetings(anchors: Anchors, built: BuiltSides) -> np.ndarray:
