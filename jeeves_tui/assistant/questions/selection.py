@@ -31,7 +31,7 @@ class Selection:
         self.start = start
         self.advice: Advice | None = None
         self.changed: dict[str, tuple[str, str]] = {}  # by piece, what was said before the last move and after it
-        self.seen: object = None  # `shown`, as the terminal last drew it
+        self.seen: tuple[object, ...] = ()  # `shown`, as the terminal last drew it
         self._revealed: dict[str, HintStep] = {}
         self._piece_id: str | None = None
         self._pinned: Cell | None = None
@@ -265,7 +265,8 @@ class Selection:
         piece = self.chosen()
         if piece.placed:
             raise MoveError(f"{piece.id} is placed. To remove it, first take it back with t.")
-        self._check_seen()
+        if self.seen[:1] != (piece.id,):  # its hint may have changed, which is beside the point
+            raise MoveError(TOO_QUICK)
         return piece
 
     def _check_seen(self) -> None:
