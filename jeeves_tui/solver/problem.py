@@ -24,9 +24,9 @@ Cell = tuple[int, int]
 CLEAR_TURN = 3.0  # log odds by which a placed piece must suit one turn best to be taken as lying so
 # Pairs of sides that meet in closed loops, from which a die is well known: in all, or for each of a few pieces.
 ENOUGH_PAIRS, PAIRS_EACH = 100, 1.5
-# Until then, with no picture, odds count only to a power. These are the powers where no loop closes.
-UNTAUGHT_SEAMS = 0.3  # on real photos a stranger outscores the true mate so often that a ratio of 30 is worth 3
-UNTAUGHT_HINTS = 0.35  # so that it takes more than one side, which may be misread, to be sure: 0.998 is worth 0.9
+# Until then seams, and the chances that rest on them, count only to a power. This is it where no loop closes: on real
+# photos a stranger outscores the true mate so often that a ratio of 30 is worth 3.
+UNTAUGHT = 0.3
 NEAREST, SHAKIEST = 60, 40  # pieces taken up from the patches that moves contradict; more would make a move slow
 
 
@@ -80,15 +80,19 @@ def _lead(evidence: Evidence, sightings: tuple[int, ...]) -> int:
     return joined[-1] if joined else min(sightings, key=evidence.misfits.__getitem__)
 
 
-def tempered(chances: np.ndarray, power: float) -> np.ndarray:
+def tempered(chances: np.ndarray, power: float | np.ndarray) -> np.ndarray:
     """With their odds raised to a power."""
     chances = chances.clip(0, 1)
     return chances**power / (chances**power + (1 - chances) ** power)
 
 
 def _taught(evidence: Evidence) -> float:
-    """From 0 to 1, how far closed loops have proved the seams, where cells rest on seams alone."""
-    if evidence.has_picture or not evidence.grid_known:
+    """From 0 to 1, how far closed loops have proved the seams.
+
+    With a picture it matters only in a small puzzle, where the seams must tell plain pieces apart.
+    """
+    small_and_plain = evidence.odds.shape[1] <= ENOUGH_PAIRS and evidence.vague.sum() > 1
+    if not evidence.grid_known or (evidence.has_picture and not small_and_plain):
         return 1
     pieces, seams = len(evidence.odds), evidence.seams
     return min(len(believable_pairs(seams.mates, seams.ratios, pieces)) / min(PAIRS_EACH * pieces, ENOUGH_PAIRS), 1)
@@ -112,11 +116,11 @@ class PieceEvidence:
                 self.tilts[number] = evidence.tilts[sightings[-1]] + 90 * turns[sightings[-1]]
         self.likeliest = by_likeness(self.packed, np.arange(len(leads)), evidence.likeliest[leads])
         sides = np.append(4 * leads[:, None] + np.arange(4), np.arange(4 * count, len(seams.kinds)))
-        taught = _taught(evidence)
-        belief, self.belief = (1 - (1 - least) * (1 - taught) for least in (UNTAUGHT_SEAMS, UNTAUGHT_HINTS))
+        power = 1 - (1 - UNTAUGHT) * (1 - _taught(evidence))
+        self.powers = np.where(self.vague | (not evidence.has_picture), power, 1)  # by piece, for its chances
         # What is settled is taken for granted, so it must still be sure once it is tempered.
-        self.levels = tuple(tempered(np.array(SURE), 1 / self.belief).tolist())
-        self.seams = SeamRatios.among(seams.kinds, seams.mates, seams.ratios**belief, seams.others**belief, sides)
+        self.levels = tuple(tempered(np.array(SURE), 1 if evidence.has_picture else 1 / power).tolist())
+        self.seams = SeamRatios.among(seams.kinds, seams.mates, seams.ratios**power, seams.others**power, sides)
         # As BuiltSides.sides, numbered as in `seams`.
         self.built_sides = np.where(
             evidence.built_sides.sides >= 0, evidence.built_sides.sides - 4 * (count - len(leads)), -1

@@ -48,10 +48,12 @@ class Solution:
             doubts = growth.solve(problem.placed, list(problem.gaps), problem.any_way_up, tick)
         else:
             doubts = only_joined(problem.seams, len(problem.placed), problem.confirmed, tick)
-        if (power := problem.by_piece.belief) < 1:
-            grown, by_cell = self._start < 0, doubts.chances.sum(2, keepdims=True) + 1e-30
-            growth.settled.chances[grown] = tempered(growth.settled.chances[grown], power)
-            doubts.chances[:] *= np.minimum(tempered(by_cell, power) / by_cell, 1)
+        if (powers := problem.by_piece.powers).min() < 1:
+            by_cell = doubts.chances.sum(2, keepdims=True) + 1e-30
+            # Loops of guessed seams echo each other up to certainty, which no power would bring down.
+            most = np.where(np.isin(np.arange(len(powers)), problem.confirmed), 1, MOST_SURE)
+            growth.settled.chances[:] = tempered(np.minimum(growth.settled.chances, most), powers)
+            doubts.chances[:] *= np.minimum(tempered(by_cell, powers[doubts.pieces, None, None]) / by_cell, 1)
         # A placed piece whose turn is still in doubt lies as it fits best.
         placed = problem.placed[doubts.pieces]
         if not placed.any():

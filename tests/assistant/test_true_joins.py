@@ -17,9 +17,9 @@ WEAR = 2.0  # pixels by which each piece's outline strays from its cut, so that 
 
 
 @cache
-def photographed(rows, cols, seed):
+def photographed(rows, cols, seed, plain_rows=0):
     """The puzzle, a photo of its worn pieces, and the answers."""
-    puzzle, rng, outlines = painted(rows, cols, seed=seed), np.random.default_rng(seed), {}
+    puzzle, rng, outlines = painted(rows, cols, seed=seed, plain_rows=plain_rows), np.random.default_rng(seed), {}
     for cell, outline in puzzle.outlines.items():
         waves = np.linspace(0, 2 * np.pi, len(outline))[:, None] * rng.integers(2, 6, 2) + rng.uniform(0, 7, 2)
         outlines[cell] = outline + WEAR * np.sin(waves)
@@ -30,6 +30,17 @@ def ways_up(homes, rows, cols):
     """The pieces' cells at each turn of the whole board."""
     ways = [homes, {name: (rows - 1 - row, cols - 1 - col) for name, (row, col) in homes.items()}]
     return ways + [{name: (col, rows - 1 - row) for name, (row, col) in way.items()} for way in ways if rows == cols]
+
+
+@pytest.mark.parametrize("seed", [1, 3])
+def test_a_small_puzzles_plain_pieces_are_not_sure_by_chance_fits(tmp_path, seed):
+    puzzle, photo, answers = photographed(4, 5, seed, plain_rows=2)
+    box, worn = save_photo(tmp_path / "box.jpg", puzzle.picture), save_photo(tmp_path / "worn.jpg", photo)
+    assistant = Assistant.create("Worn", box, [worn], Grid(4, 5), puzzle.corners.tolist())
+    sure = {name: own[0][:2] for name, own in assistant.hints().hints.items() if own[0].chance >= SURE}
+    found = {name: nearest(answers, assistant.outline(assistant.state.pieces[name].newest)) for name in sure}
+    assert len(sure) >= 10
+    assert sure == {name: (answer.row, answer.col) for name, answer in found.items()}
 
 
 @pytest.mark.parametrize("with_box", [False, True])
