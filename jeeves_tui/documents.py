@@ -19,8 +19,8 @@ Document = dict[str, object]
 def hints(report: Report) -> Document:
     (rows, cols), notes = report.grid, [*report.warnings, *report.notes]
     joins = [{"pieces": list(pair), "chance": round(float(chance), 6)} for pair, chance in report.joins.items()]
-    built = [_cell(cell) for cell in report.built]
-    board = {"rows": rows, "cols": cols, "grid_known": report.grid_known, "corners": report.corners}
+    built = [_cell(cell) for cell in sorted(report.layout.built)]
+    board = {"rows": rows, "cols": cols, "grid_known": report.layout.has_places, "corners": report.corners}
     return {**board, "notes": notes, "built": built, "joins": joins, "pieces": pieces(report.entries)}
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 HOPELESS = 0.05  # chance below which even the best region would only mislead, as for a piece of another puzzle
+PROBABLE = 0.5  # chance from which a hint or a join is worth reporting, or getting up for
 SURE = 0.9  # chance from which a hint is called sure
 
 

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from jeeves_tui.demo import cut_pieces, lay_piece, middle_of, paint_countryside, scatter_pieces
-from jeeves_tui.matching.evidence import Box, compute_evidence
-from jeeves_tui.matching.features import describe_pieces
-from jeeves_tui.solver.growth import settle
-from jeeves_tui.solver.hints import solve
-from jeeves_tui.solver.problem import Facts, PieceFacts
+from jeeves_tui.matching.grid.evidence import Box, compute_evidence
+from jeeves_tui.matching.grid.features import describe_pieces
+from jeeves_tui.solver.grid.growth import settle
+from jeeves_tui.solver.grid.hints import solve
+from jeeves_tui.solver.grid.problem import Facts, PieceFacts
 from jeeves_tui.vision.pieces.finder import find_pieces
 
 CELL = 72

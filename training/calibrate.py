@@ -1,4 +1,4 @@
-"""Fit the weights in matching/picture/alignment.py to labelled photos: python -m training.calibrate SET...
+"""Fit the weights in matching/alignment.py to labelled photos: python -m training.calibrate SET...
 
 Each set is a folder with a truth.json, as docs/results.md describes. The fit is a conditional logit: each labelled
 piece chooses its true place among those that got a closer look, or, with its true place hidden, chooses none.
@@ -12,11 +12,12 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from jeeves_tui.matching.features import concatenated, describe_pieces, photo_numbers
-from jeeves_tui.matching.picture.alignment import BY_CHANCE, WEIGHTS, Alignment
-from jeeves_tui.matching.picture.lid import FlatBox
-from jeeves_tui.matching.picture.matcher import UNLIKE_LID, Matcher
-from jeeves_tui.matching.picture.scouting import match
+from jeeves_tui.matching.grid.features import describe_pieces
+from jeeves_tui.matching.rows import concatenated, photo_numbers
+from jeeves_tui.matching.alignment import BY_CHANCE, WEIGHTS, Alignment
+from jeeves_tui.matching.grid.picture.flat_box import FlatBox
+from jeeves_tui.matching.grid.picture.matcher import UNLIKE_LID, Matcher
+from jeeves_tui.matching.grid.picture.scouting import match
 from jeeves_tui.progress import unwatched
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pieces.finder import find_pieces
@@ -40,12 +41,12 @@ def choices_of(matcher: Matcher, labels: list[dict | None]) -> list[Choice]:
         seen = Alignment(
             matcher.seen.places[piece, looked], matcher.seen.measures[piece, looked], matcher.seen.detail[piece]
         )
-        turns, cells = np.divmod(matcher.tried[piece, looked], len(matcher.centres))
+        cells, turns = np.divmod(matcher.tried[piece, looked], 4)
         twins = (np.abs(seen.places[:, None] - seen.places) < 0.15) & (turns[:, None] == turns)
         kept = np.append(~np.triu(twins, 1).any(0), True)
-        turned = (matcher.features.tilts[piece] + 90 * turns - label.get("turn", np.nan) + 180) % 360 - 180
+        turned = (matcher.features.faces.tilts[piece] + 90 * turns - label.get("turn", np.nan) + 180) % 360 - 180
         right = (np.abs(seen.places - complex(label["col"] - 0.5, label["row"] - 0.5)) < 0.6) & ~(np.abs(turned) > 45)
-        offsets = matcher.by_colour.of(one)[0, cells] + matcher.by_frame.of(one)[0, turns, cells]
+        offsets = matcher.by_colour.of(one)[0, cells] + matcher.by_frame.of(one)[0, 4 * cells + turns]
         offsets = offsets + matcher.off_centre(seen.places - matcher.centres[cells])
         terms = np.block([[seen.measures, np.zeros((len(cells), len(BY_CHANCE)))], [0 * WEIGHTS, seen.detail]])
         none = np.log(UNLIKE_LID * 4 * len(matcher.centres))

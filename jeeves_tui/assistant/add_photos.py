@@ -26,9 +26,9 @@ from jeeves_tui.assistant.photo_files import (
 from jeeves_tui.assistant.pictures import Crops, crop_pieces
 from jeeves_tui.assistant.table.board_update import Reading
 from jeeves_tui.errors import JeevesError, MoveError, PhotoError, one_line
-from jeeves_tui.matching.features import PieceFeatures, describe_pieces
+from jeeves_tui.matching.grid.features import PieceFeatures, describe_pieces
 from jeeves_tui.matching.reidentify.repeats import find_repeats
-from jeeves_tui.matching.sides.loops import connected
+from jeeves_tui.matching.grid.sides.loops import connected
 from jeeves_tui.parallel import each_photo
 from jeeves_tui.progress import SAVING, Progress, stretch
 from jeeves_tui.session.album import OUTLINES, Files, encode_outlines, name_for
@@ -37,7 +37,7 @@ from jeeves_tui.session.rules import check_room, play
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Piece, Sighting, State
 from jeeves_tui.vision.photo import read_photo
-from jeeves_tui.vision.pieces.finder import BUILT_PART
+from jeeves_tui.vision.pieces.sifting import BUILT_PART
 from jeeves_tui.wording import counted, letter
 
 

@@ -13,26 +13,27 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from jeeves_tui.assistant import cache
-from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.advice import Advice, Laid
+from jeeves_tui.assistant.grids.solving import GridSolver, compute_evidence
 from jeeves_tui.assistant.box_photo import as_evidence
 from jeeves_tui.assistant.grids.open_grid import grid_notes
 from jeeves_tui.assistant.photo_files import Outlined
 from jeeves_tui.errors import InputError
 from jeeves_tui.hint import Join
-from jeeves_tui.matching.close_ups import CloseUp, match_close_up, matched_together, with_close_ups
-from jeeves_tui.matching.evidence import Evidence, compute_evidence
-from jeeves_tui.matching.features import PieceFeatures, describe_pieces
+from jeeves_tui.matching.grid.close_ups import CloseUp, match_close_up, matched_together, with_close_ups
+from jeeves_tui.matching.grid.evidence import Evidence
+from jeeves_tui.matching.grid.features import PieceFeatures, describe_pieces
 from jeeves_tui.parallel import HEARTBEAT, each_photo
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto
 from jeeves_tui.session.grid import Cell, Corners, check_corners, name_cell
 from jeeves_tui.session.state import Sighting, State
-from jeeves_tui.solver.growth import settle
-from jeeves_tui.solver.hints import HintMaker, likely_regions, ranked_hints
-from jeeves_tui.solver.mistakes import unfilled
-from jeeves_tui.solver.problem import Facts, PieceEvidence, PieceFacts
-from jeeves_tui.solver.solution import Solution
+from jeeves_tui.solver.grid.growth import settle
+from jeeves_tui.solver.grid.hints import HintMaker, likely_regions, ranked_hints
+from jeeves_tui.solver.grid.mistakes import unfilled
+from jeeves_tui.solver.grid.problem import Facts, PieceEvidence, PieceFacts
+from jeeves_tui.solver.grid.solution import Solution
 from jeeves_tui.vision.built import Built, read_built
 from jeeves_tui.vision.photo import read_photo
 
@@ -79,15 +80,7 @@ def recall_built(album: Album, state: State, progress: Progress) -> list[Built]:
 
 def _inputs(state: State, photos: Sequence[AddPhoto]) -> object:
     built = [(photo.file, photo.to_grid) for photo in state.built_photos]
-    grid = tuple(state.grid) if state.grid_known else ("provisional", *state.grid)
-    return (
-        state.box,
-        state.corners,
-        grid,
-        state.box and state.count,
-        [(photo.file, photo.outlines) if photo.pieces else None for photo in photos],
-        built,
-    )
+    return board_key(state), [(photo.file, photo.outlines) if photo.pieces else None for photo in photos], built
 
 
 class EvidenceCache:
@@ -144,7 +137,7 @@ class EvidenceCache:
         box = None
         if state.box and state.corners:
             box = as_evidence(read_photo(self._album.path(state.box)), state.corners, state.count)
-        return compute_evidence(box, state.grid, features, settle, stretch(progress, 0.2, 1), built, state.grid_known)
+        return compute_evidence(box, state.grid, features, stretch(progress, 0.2, 1), built, state.grid_known)
 
 
 def check_top(top: int) -> int:
@@ -159,7 +152,7 @@ class Analyst:
     def __init__(self, album: Album) -> None:
         self._evidence = EvidenceCache(album)
         self._last: Advice | None = None
-        self._make = HintMaker()
+        self._solver = GridSolver()
 
     def expect_close_up(self) -> None:
         self._evidence.expect_close_up()
@@ -172,63 +165,8 @@ class Analyst:
         if not state.pieces:
             return Advice(state, {}, grid_notes(state))
         evidence = self._evidence.evidence(state, stretch(progress, 0, 0.8))
-        last = self._last
-        facts, before = facts_for(state, last), last.solution if last else None
-        if before and before.problem.by_piece.suits(evidence, facts.pieces):
-            by_piece = before.problem.by_piece
-        else:
-            self._last = last = before = None  # to make room
-            by_piece = PieceEvidence(evidence, facts.pieces)
-        solution = Solution(by_piece, facts, stretch(progress, 0.8, 1), before)
-        self._last = advice = advice_from(state, solution, top, self._make)
+        self._last = advice = self._solver.advise(state, evidence, top, stretch(progress, 0.8, 1))
         return advice
-
-
-def advice_from(state: State, solution: Solution, top: int, make: HintMaker) -> Advice:
-    ids, hints, evidence = list(state.pieces), ranked_hints(solution, top, make), solution.problem.by_piece.evidence
-    return Advice(
-        state,
-        hints=dict(zip(ids, hints, strict=True)),
-        notes=(*grid_notes(state), *map(str, evidence.notes), *_twin_notes(ids, solution)),
-        regions={ids[piece]: region for piece, region in likely_regions(solution, hints).items()},
-        corners=_fitted_corners(evidence) if state.corners else None,
-        solution=solution,
-    )
-
-
-def _twin_notes(ids: list[str], solution: Solution) -> list[str]:
-    twins = solution.problem.by_piece.twins
-    if not twins:
-        return []
-    pairs = "; ".join(f"{ids[one]} and {ids[two]}" for two, one in twins.items())
-    note = f"These look like twins, one piece packed twice: {pairs}."
-    if 0 < len(empty := unfilled(solution)) <= len(twins):
-        return [f"{note} No piece fits {'; '.join(map(name_cell, empty))}."]
-    return [note]
-
-
-def _fitted_corners(evidence: Evidence) -> Corners | None:
-    try:
-        return check_corners(evidence.corners.astype(float).round(1).tolist())
-    except InputError:  # a fit to pieces of another puzzle can come out any shape
-        return None
-
-
-def facts_for(state: State, last: Advice | None = None) -> Facts:
-    """The state in the solver's terms. A move leaves most pieces as they were for the `last` advice."""
-    firsts = [0, *accumulate(photo.pieces for photo in state.photos)]
-    known = {}
-    if last and last.solution and last.state.photos == state.photos:
-        known = dict(zip(map(id, last.state.pieces.values()), last.solution.problem.facts.pieces, strict=True))
-    pieces = [
-        known.get(id(one))
-        or PieceFacts(tuple(firsts[photo] + n for photo, n in one.sightings), one.placed, one.turn, one.rejected)
-        for one in state.pieces.values()
-    ]
-    sides = {side: 1 if shape == "tab" else -1 for side, shape in state.sides.items()}
-    numbers = {name: number for number, name in enumerate(state.pieces)} if state.tried else {}
-    joins = {(numbers[one], numbers[other]): fits for (one, other), fits in state.joins.items()}
-    return Facts(pieces, frozenset(state.marks), sides, joins)
 
 
 @dataclass(frozen=True)
@@ -243,12 +181,8 @@ class InterimAdvice(Advice):
     def heat(self, piece: str) -> np.ndarray:
         return self.sources[piece].heat(piece) if piece in self.sources else super().heat(piece)
 
-    def block_at(
-        self, state: State, piece: str, cell: Cell, turn: float | None
-    ) -> dict[str, tuple[Cell, float | None]]:
-        return (
-            self.sources[piece].block_at(state, piece, cell, turn) if piece in self.sources else {piece: (cell, turn)}
-        )
+    def block_at(self, state: State, piece: str, cell: Cell, turn: float | None) -> Laid:
+        return self.sources.get(piece, Advice(state, {})).block_at(state, piece, cell, turn)
 
 
 def board_key(state: State) -> object:

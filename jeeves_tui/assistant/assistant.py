@@ -34,7 +34,8 @@ from jeeves_tui.assistant.joining import check_join, place_cluster
 from jeeves_tui.assistant.mending import BOX_LOST, box_is_lost, mend, put_back
 from jeeves_tui.assistant.mosaic import Mosaic
 from jeeves_tui.assistant.photo_files import PhotoFile
-from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures, resized
+from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
+from jeeves_tui.vision.pixels import resized
 from jeeves_tui.assistant.table.as_it_is import find_board, plan_table
 from jeeves_tui.assistant.table.board_update import BoardUpdate, plan_update, read_built_file
 from jeeves_tui.assistant.table.corrections import add_piece, left_out_of, photo_named, removal, say_removal

@@ -10,14 +10,14 @@ import numpy as np
 from jeeves_tui.assistant.grids.from_count import grid_odds, likely_grids
 from jeeves_tui.assistant.photo_files import check_file
 from jeeves_tui.errors import InputError, JeevesError, PhotoError
-from jeeves_tui.matching.evidence import Box
+from jeeves_tui.matching.grid.evidence import Box
 from jeeves_tui.parallel import meanwhile
 from jeeves_tui.progress import Progress
 from jeeves_tui.session.grid import Corners, Grid, check_corners
 from jeeves_tui.vision.box.art import find_art
 from jeeves_tui.vision.box.quads import true_shape
 from jeeves_tui.vision.photo import read_photo
-from jeeves_tui.vision.pixels import flatten
+from jeeves_tui.vision.pixels import flatten, scaled
 
 LEAST_CELL = 16  # pixels across: pieces are matched at this size, so a smaller cell has detail missing
 PREVIEW_SIDE = 1200  # pixels on the longer side: more than a terminal shows, and quick to redraw at every key
@@ -36,8 +36,7 @@ class BoxPhoto:
         self._pixels = read_photo(path)
         self.height, self.width = self._pixels.shape[:2]
         self._scale = min(1, PREVIEW_SIDE / max(self.width, self.height))
-        size = max(1, round(self.width * self._scale)), max(1, round(self.height * self._scale))
-        self.preview = cv2.resize(self._pixels, size, interpolation=cv2.INTER_AREA)
+        self.preview = scaled(self._pixels, self._scale)
 
     def find(self, grid: Grid | None = None, like: Corners | None = None) -> Corners:
         """Where the art seems to be. With `like`, it is the same way up as between those corners."""

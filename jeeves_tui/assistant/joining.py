@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.errors import MoveError
 from jeeves_tui.session.events import Event, JoinPieces, Lift, Place
-from jeeves_tui.session.grid import Cell, name_cell
+from jeeves_tui.session.grid import Cell, name_cell, neighbours
+from jeeves_tui.session.events import SIDES
 from jeeves_tui.session.state import State
-from jeeves_tui.solver.layouts import laying_order, neighbours_in
+from jeeves_tui.blocks import laying_order, neighbours_in
 from jeeves_tui.wording import counted
 
-STEPS = (-1, 0), (0, 1), (1, 0), (0, -1)  # to the cell above, right, below and left
 MOST_DEAD_ENDS = 2_000  # in laying out a block, after which its joins are taken on trust, so that a move stays quick
 
 
@@ -22,14 +22,14 @@ def check_join(state: State, after: State, join: JoinPieces, advise: Callable[[]
     if not join.fits:
         return
     one, two = state.pieces[piece].placed, state.pieces[other].placed
-    if one and two and two not in _beside(one):
+    if one and two and two not in neighbours(one):
         raise MoveError(f"{piece} and {other} are placed apart. Lift one of them first.")
     _check_ring(state, piece, other)
     for name in piece, other:
         joined = len(state.joined_to(name))
-        if joined >= len(STEPS):
+        if joined >= len(SIDES):
             raise MoveError(f"{name} is already joined on all four sides.")
-        if joined > 1 and joined + (flat := advise().flat_sides(name)) >= len(STEPS):
+        if joined > 1 and joined + (flat := advise().flat_sides(name)) >= len(SIDES):
             raise MoveError(f"{name} has {counted(flat, 'flat side')}, and is already joined on all the others.")
     for placed, why in (False, "the pieces that are joined to them"), (True, "the pieces that are placed"):
         # Joins that were impossible already are not this one's fault.
@@ -49,24 +49,20 @@ def _check_ring(state: State, piece: str, other: str) -> None:
         raise MoveError(f"{piece} and {other} cannot be neighbours: they are {ring}.")
 
 
-def _beside(cell: Cell) -> list[Cell]:
-    return [(cell[0] + down, cell[1] + across) for down, across in STEPS]
-
-
 def _can_lie(state: State, piece: str, placed: bool) -> bool:
     """Whether the piece's block can be laid out, whatever its sides: anywhere, or among the `placed` pieces."""
-    neighbours = neighbours_in(state.joins)
+    mates = neighbours_in(state.joins)
     first = next((name for name in state.block_of(piece) if state.pieces[name].placed), None) if placed else piece
     if first is None:
         return True
-    order, cells, taken = laying_order(first, neighbours), dict[str, Cell](), set[Cell]()
+    order, cells, taken = laying_order(first, mates), dict[str, Cell](), set[Cell]()
 
     def allowed(name: str, cell: Cell) -> bool:
         free = state.grid.holds(cell) and state.board.get(cell, name) == name
         return free and state.pieces[name].placed in (None, cell)
 
     def options(name: str) -> Iterator[Cell]:
-        around = [set(_beside(cells[other])) for other in neighbours[name] if other in cells]
+        around = [set(neighbours(cells[other])) for other in mates[name] if other in cells]
         spots = set.intersection(*around) if around else {state.pieces[name].placed or (0, 0)}
         return iter([cell for cell in sorted(spots - taken) if not placed or allowed(name, cell)])
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.analysis import recall_features
-from jeeves_tui.assistant.pictures import ART_SIDE, resized
+from jeeves_tui.assistant.pictures import ART_SIDE
+from jeeves_tui.vision.pixels import resized
 from jeeves_tui.hint import SURE
 from jeeves_tui.matching.patch import CELL, PATCH
 from jeeves_tui.progress import unwatched
@@ -16,7 +17,7 @@ GROUND = 96  # grey, of 255: white pieces and dark ones both show against it
 TAB_ROOM = (PATCH - CELL) // 2  # pixels by which a piece may reach beyond its cell
 
 # In each cell: a photo, the number of an outline in it, and the piece's turn in whole degrees if that is known.
-Layout = dict[Cell, tuple[AddPhoto, int, int | None]]
+Tiling = dict[Cell, tuple[AddPhoto, int, int | None]]
 
 
 class Mosaic:
@@ -24,23 +25,23 @@ class Mosaic:
 
     def __init__(self, album: Album) -> None:
         self._album = album
-        self._last: tuple[Grid, Layout, np.ndarray] | None = None
+        self._last: tuple[Grid, Tiling, np.ndarray] | None = None
 
     def draw(self, advice: Advice) -> np.ndarray:
-        grid, layout, last = advice.state.grid, _layout(advice), self._last
-        if last is None or last[:2] != (grid, layout):
-            self._last = last = grid, layout, self._assemble(grid, layout)
+        grid, tiling, last = advice.state.grid, _tiling(advice), self._last
+        if last is None or last[:2] != (grid, tiling):
+            self._last = last = grid, tiling, self._assemble(grid, tiling)
         return last[2]
 
-    def _assemble(self, grid: Grid, layout: Layout) -> np.ndarray:
+    def _assemble(self, grid: Grid, tiling: Tiling) -> np.ndarray:
         """From the patches that were made for matching, which are already fitted to a cell by their corners."""
-        photos = list({photo.file: photo for photo, _, _ in layout.values()}.values())
+        photos = list({photo.file: photo for photo, _, _ in tiling.values()}.values())
         found = recall_features(self._album, photos, unwatched) if photos else []
         features = {photo.file: own for photo, own in zip(photos, found, strict=True)}
         canvas = np.full((grid.rows * CELL + 2 * TAB_ROOM, grid.cols * CELL + 2 * TAB_ROOM, 3), GROUND, np.uint8)
         oblongs = []
-        for (row, col), (photo, number, turn) in sorted(layout.items()):
-            own = features[photo.file]
+        for (row, col), (photo, number, turn) in sorted(tiling.items()):
+            own = features[photo.file].faces
             quarters = 0 if turn is None else round((turn - own.tilts[number]) / 90)
             patch = np.rot90(own.patches[number], -quarters)
             under = canvas[row * CELL : row * CELL + PATCH, col * CELL : col * CELL + PATCH]
@@ -53,8 +54,8 @@ class Mosaic:
         return resized(canvas[TAB_ROOM:-TAB_ROOM, TAB_ROOM:-TAB_ROOM], width, height)
 
 
-def _layout(advice: Advice) -> Layout:
-    state, layout = advice.state, Layout()
+def _tiling(advice: Advice) -> Tiling:
+    state, tiling = advice.state, Tiling()
     for name, piece in state.pieces.items():
         hints = advice.hints.get(name)
         if piece.placed:
@@ -63,5 +64,5 @@ def _layout(advice: Advice) -> Layout:
             cell, turn = (hints[0].row, hints[0].col), hints[0].turn
         else:
             continue
-        layout[cell] = state.photos[piece.newest.photo], piece.newest.outline, None if turn is None else round(turn)
-    return layout
+        tiling[cell] = state.photos[piece.newest.photo], piece.newest.outline, None if turn is None else round(turn)
+    return tiling

@@ -13,7 +13,7 @@ from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddPhoto
 from jeeves_tui.session.grid import Corners
 from jeeves_tui.vision.photo import read_photo
-from jeeves_tui.vision.pixels import flatten
+from jeeves_tui.vision.pixels import flatten, resized
 
 ART_SIDE = 2000  # pixels along the longer side at most: over 20 a cell on a 5,000-piece puzzle
 CROP_SIDE = 256  # pixels: as large as a terminal shows a piece
@@ -103,9 +103,3 @@ def square_round(outline: np.ndarray) -> tuple[int, int, int]:
     (x, y), radius = cv2.minEnclosingCircle(outline.astype(np.float32))
     half = int(radius) + 2
     return round(x) - half, round(y) - half, 2 * half + 1
-
-
-def resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:
-    # Down to half the size, linear shrinking misses no pixel and is several times as quick.
-    interpolation = cv2.INTER_AREA if 2 * width < picture.shape[1] else cv2.INTER_LINEAR
-    return cv2.resize(picture, (width, height), interpolation=interpolation)

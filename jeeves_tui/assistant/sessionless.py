@@ -11,7 +11,9 @@ from PIL import Image
 
 from jeeves_tui import outputs
 from jeeves_tui.assistant.advice import Advice, PieceReport, Report, report_on
-from jeeves_tui.assistant.analysis import advice_from
+from jeeves_tui.assistant.grids.solving import GridSolver, compute_evidence
+from jeeves_tui.assistant.grids.layout import layout_of
+from jeeves_tui.session.events import Merge
 from jeeves_tui.assistant.box_photo import as_evidence, beside_art, too_small, turned_to_fit, whole
 from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, PICTURE_CHOSEN, check_size, shown_board
 from jeeves_tui.assistant.photo_files import (
@@ -28,18 +30,18 @@ from jeeves_tui.errors import InputError
 from jeeves_tui.hint import Hint
 from jeeves_tui.matching import classic
 from jeeves_tui.matching.classic import listing
-from jeeves_tui.matching.evidence import Evidence, compute_evidence
-from jeeves_tui.matching.features import PieceFeatures, describe_pieces
+from jeeves_tui.matching.grid.evidence import Evidence
+from jeeves_tui.matching.grid.features import PieceFeatures, describe_pieces
 from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.parallel import each_photo, meanwhile
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.grid import Cell, Corners, Grid
 from jeeves_tui.session.rules import check_room, play
 from jeeves_tui.session.state import Piece, Sighting, State, parse_id
-from jeeves_tui.solver.growth import settle
-from jeeves_tui.solver.hints import HintMaker
-from jeeves_tui.solver.problem import Facts, PieceEvidence, PieceFacts
-from jeeves_tui.solver.solution import Solution
+from jeeves_tui.solver.grid.growth import settle
+from jeeves_tui.solver.grid.hints import HintMaker
+from jeeves_tui.solver.grid.problem import Facts, PieceEvidence, PieceFacts
+from jeeves_tui.solver.grid.solution import Solution
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pixels import flatten
 from jeeves_tui.vision.tiles import shuffle, tile_outlines
@@ -48,6 +50,7 @@ from jeeves_tui.wording import letter
 Study = TypeVar("Study")
 
 
+FIRST_GUESS = 0.55  # share of the progress: a grid that is guessed from the count is often matched again
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".tif": "TIFF", ".tiff": "TIFF"}
 # As faithful as each format allows: JPEG's usual coarse colour would bleed from tile to tile.
 OPTIONS: dict[str, dict[str, int]] = {"JPEG": {"quality": 95, "subsampling": 0}, "WEBP": {"lossless": True}}
@@ -71,8 +74,9 @@ class Scan(Generic[Study]):
 
     entries: list[PieceReport]
     notes: list[str]
-    studies: list[Study]  # what was made of each photo that has pieces
+    studies: dict[int, Study]  # what was made of each photo that has pieces, by its number
     joins: list[tuple[int, int]]  # the entries that interlock
+    are_tiles: bool
 
 
 def scan(photos: Sequence[Path], progress: Progress) -> Scan[None]:
@@ -103,39 +107,31 @@ def ask_without_box(photos: Sequence[Path], grid: Grid | int, top: int, progress
 
 
 def _solve(bare: State, box: np.ndarray | None, seen: Scan[PieceFeatures], top: int, progress: Progress) -> Report:
-    sightings, tiles = [parse_id(entry.id) for entry in seen.entries], seen.studies[0].are_tiles
+    sightings, none = [parse_id(entry.id) for entry in seen.entries], next(iter(seen.studies.values()))[:0]
+    features, tiles = [seen.studies.get(photo, none) for photo in range(max(seen.studies) + 1)], seen.are_tiles
 
     def evidence_for(state: State, progress: Progress) -> Evidence:
         art = as_evidence(box, state.corners, state.count) if box is not None and state.corners else None
-        return compute_evidence(art, state.grid, seen.studies, settle, progress, grid_known=state.grid_known)
+        return compute_evidence(art, state.grid, features, progress, grid_known=state.grid_known)
 
-    groups, share = {number: [number] for number in range(len(sightings))}, 0.55 if bare.count else 1
-    with meanwhile(partial(find_repeats, [], [], [] if tiles else seen.studies)) as repeats:
+    share, advise = FIRST_GUESS if bare.count else 0.9, partial(GridSolver().advise, top=top)
+    with meanwhile(partial(find_repeats, [], [], [] if tiles else features)) as repeats:
         evidence = evidence_for(bare, stretch(progress, 0, 0.8 * share))
-        for first, again in repeats.result():
-            groups[first] += groups.pop(again)
-    pieces = {sightings[first].id: Piece(tuple(sightings[n] for n in group)) for first, group in groups.items()}
-    numbers, ids = {one: number for number, group in enumerate(groups.values()) for one in group}, list(pieces)
-    pairs = (sorted((numbers[one], numbers[other])) for one, other in seen.joins)
-    joins = {(one, other): True for one, other in pairs if one != other}
-    facts = Facts([PieceFacts(tuple(group)) for group in groups.values()], joins=joins)
-    tried = {(ids[one], ids[other]): True for one, other in joins}
-
-    def advise(state: State, evidence: Evidence, progress: Progress) -> Advice:
-        solution = Solution(PieceEvidence(evidence, facts.pieces), facts, progress)
-        return advice_from(state, solution, top, HintMaker())
-
-    advice = advise(replace(bare, pieces=pieces, tried=tried), evidence, stretch(progress, 0.8 * share, share))
+        merges = [Merge(piece=sightings[first].id, other=sightings[again].id) for first, again in repeats.result()]
+    tried = {(sightings[one].id, sightings[other].id): True for one, other in seen.joins}
+    state = play(replace(bare, pieces={one.id: Piece((one,)) for one in sightings}, tried=tried), merges)
+    advice = advise(state, evidence, progress=stretch(progress, 0.8 * share, share))
     taken: list[object] = []
     while (shown := shown_board(advice)) and shown not in taken and len(taken) < MOST_GUESSES:
         part = stretch(progress, 1 - (1 - share) / 2 ** len(taken), 1 - (1 - share) / 2 ** (len(taken) + 1))
         state = play(advice.state, shown)
-        advice = advise(state, evidence_for(state, stretch(part, 0, 0.8)), stretch(part, 0.8, 1))
+        advice = advise(state, evidence_for(state, stretch(part, 0, 0.8)), progress=stretch(part, 0.8, 1))
         taken.append(shown)
     outlines = {one: entry.sightings[0][1] for one, entry in zip(sightings, seen.entries, strict=True)}
     report = report_on(
         advice, outlines.__getitem__, seen.notes + [PICTURE_CHOSEN] * (advice.state.corners != bare.corners)
     )
+    progress("Solving", 1)
     # A tile has no tab or blank to name.
     return replace(report, entries=[replace(one, neighbours=()) for one in report.entries]) if tiles else report
 
@@ -154,8 +150,9 @@ def ask_classic(question: Question, table_mask: bool, pieces: int | None, progre
     # Flattened larger than it is needed, so that it is shrunk in the same way as the pieces.
     art = box if corners == whole(box) else flatten(box, np.array(corners), 2 * classic.SIDE, 2 * classic.SIDE)
     cells = classic.describe_tiles(art, *grid)
-    hints = classic.match(np.concatenate(seen.studies), cells, grid.cols, question.top, pieces or 0)
-    return Report(grid, corners, _with_hints(seen.entries, hints), seen.notes, _doubts(question, corners, grid))
+    hints = classic.match(np.concatenate(list(seen.studies.values())), cells, grid.cols, question.top, pieces or 0)
+    entries = [replace(entry, hints=ranked) for entry, ranked in zip(seen.entries, hints, strict=True)]
+    return Report(layout_of(State(question.box.name, grid, corners)), entries, seen.notes, _doubts(question, corners, grid))
 
 
 def _read(
@@ -194,7 +191,7 @@ def _scan(
 
     check_room(len(paths), len(paths) * tiles.cells if tiles else 0)
     check_files(paths)
-    seen: Scan[Study] = Scan([], [], [], [])
+    seen: Scan[Study] = Scan([], [], {}, [], bool(tiles))
     firsts: dict[str, int] = {}
     for number, path in enumerate(paths):
         if (first := firsts.setdefault(PhotoFile(path).digest, number)) != number:
@@ -206,7 +203,7 @@ def _scan(
         seen.entries.extend(
             PieceReport(Sighting(number, n).id, [(number, one)]) for n, one in enumerate(found.outlines)
         )
-        seen.studies.extend(studies)
+        seen.studies.update((number, study) for study in studies)
         if found.saved:
             seen.notes.extend(f"{path.name}: {note}" for note in found.notes)
         else:
@@ -215,10 +212,6 @@ def _scan(
         raise no_pieces(paths[0], results[0][0].notes)
     check_room(len(paths), len(seen.entries))
     return seen
-
-
-def _with_hints(entries: Sequence[PieceReport], hints: Sequence[list[Hint]]) -> list[PieceReport]:
-    return [replace(entry, hints=ranked) for entry, ranked in zip(entries, hints, strict=True)]
 
 
 def check_listing(out: Path, force: bool, inputs: Sequence[Path]) -> None:

@@ -1,15 +1,17 @@
 """Cells, numbered in reading order, and the pieces whose place is clear.
 
-A direction is 0 to 3, clockwise from the top. A turn is clockwise quarters. A placement is a cell and a turn.
+A direction is 0 to 3, clockwise from the top. A turn is clockwise quarters. A placement is 4 * cell + turn.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from jeeves_tui.matching.rows import Rows
+
 
 @dataclass(frozen=True)
-class Anchors:
+class Anchors(Rows):
     """Pieces whose place is clear. What is learnt from them helps to place the rest."""
 
     pieces: np.ndarray
@@ -27,15 +29,6 @@ class Anchors:
         pieces = np.flatnonzero(placements >= 0)
         cells, turns = np.divmod(placements[pieces], 4)
         return cls(pieces, cells, turns, cells % cols + 1j * (cells // cols) + 0.5 + 0.5j)
-
-    def __len__(self) -> int:
-        return len(self.pieces)
-
-    def __getitem__(self, which: np.ndarray) -> "Anchors":
-        return Anchors(*(field[which] for field in vars(self).values()))
-
-    def __add__(self, more: "Anchors") -> "Anchors":
-        return Anchors(*map(np.append, vars(self).values(), vars(more).values()))
 
 
 def upright(per_side: np.ndarray, turns: np.ndarray) -> np.ndarray:
@@ -56,19 +49,13 @@ def beside(rows: int, cols: int) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Settled:
+class Settled(Rows):
     """Each piece's placement, where it is as good as certain."""
 
-    placements: np.ndarray  # cell * 4 + turn, or -1 for a piece in doubt
+    placements: np.ndarray  # -1 for a piece in doubt
     chances: np.ndarray
     grown: np.ndarray  # whether it took the seams to settle it
 
     @classmethod
     def none(cls, count: int) -> "Settled":
         return cls(np.full(count, -1), np.zeros(count), np.zeros(count, bool))
-
-    def __getitem__(self, pieces: np.ndarray) -> "Settled":
-        return Settled(self.placements[pieces], self.chances[pieces], self.grown[pieces])
-
-    def __add__(self, more: "Settled") -> "Settled":
-        return Settled(*map(np.append, vars(self).values(), vars(more).values()))

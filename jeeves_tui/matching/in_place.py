@@ -5,7 +5,7 @@ A piece is rightly placed or not, and neighbours that agree are probably both or
 
 import numpy as np
 
-from jeeves_tui.matching.sides.loops import connected
+from jeeves_tui.matching.grid.sides.loops import connected
 
 PASSES = 30  # of belief propagation: enough to cross a puzzle from cluster to cluster
 CALM = 0.01  # largest change of any log odds in a pass, at which passing stops

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from jeeves_tui.blocks import block_of, neighbours_in
 from jeeves_tui.errors import MoveError
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Mark, Shape
 from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_grid, provisional_grid
@@ -119,17 +120,7 @@ class State:
         return [pair[pair[0] == piece] for pair, fits in self.joins.items() if fits and piece in pair]
 
     def block_of(self, piece: str) -> dict[str, str]:
-        """This piece and all that are joined to it, nearest first, each with the one before it on the way there."""
-        neighbours, block, waiting = defaultdict(list), {piece: piece}, deque([piece])
-        for one, other in (pair for pair, fits in self.joins.items() if fits):
-            neighbours[one].append(other)
-            neighbours[other].append(one)
-        while waiting:
-            name = waiting.popleft()
-            new = [other for other in neighbours[name] if other not in block]
-            block.update(dict.fromkeys(new, name))
-            waiting.extend(new)
-        return block
+        return block_of(piece, neighbours_in(self.joins))
 
     @property
     def notes(self) -> list[str]:

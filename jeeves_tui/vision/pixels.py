@@ -6,36 +6,16 @@ import numpy as np
 MOST_SAMPLES = 4  # per output pixel and axis; bounds the memory that a very steep view takes
 
 
-def resized(photo: np.ndarray, scale: float) -> np.ndarray:
-    size = max(round(photo.shape[1] * scale), 1), max(round(photo.shape[0] * scale), 1)
+def resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:
     # An exact halving is ten times as quick as any other shrinking.
-    while scale < 0.5 and not (photo.shape[0] % 2 or photo.shape[1] % 2):
-        photo, scale = cv2.resize(photo, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), 2 * scale
-    return cv2.resize(photo, size, interpolation=cv2.INTER_AREA if scale <= 1 else cv2.INTER_CUBIC)
+    while picture.shape[1] > 2 * width and picture.shape[0] > 2 * height and not np.any(np.mod(picture.shape[:2], 2)):
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    shrinking = width * height <= picture.shape[0] * picture.shape[1]
+    return cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
 
 
-def quickly_resized(photo: np.ndarray, scale: float) -> np.ndarray:
-    """A shade softer, in a third of the time."""
-    if not 0.5 < scale < 1:
-        return resized(photo, scale)
-    width, height = (max(round(size * scale), 1) for size in photo.shape[1::-1])
-    return cv2.resize(cv2.resize(photo, (2 * width, 2 * height)), (width, height), interpolation=cv2.INTER_AREA)
-
-
-def components(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The connected parts of a mask numbered from 1, and for each number its left, top, right, bottom and area.
-
-    Number 0 has no area. OpenCV measures them pixel by pixel, which takes four times as long as run by run.
-    """
-    count, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
-    rows, ends = np.divmod(np.flatnonzero(np.diff(mask, prepend=False, append=False)), mask.shape[1] + 1)
-    rows, lefts, rights = rows[::2], ends[::2], ends[1::2]
-    parts, measures = labels[rows, lefts], np.zeros((5, count), np.int32)
-    measures[:2] = max(mask.shape)
-    ways = 2 * [np.minimum] + 2 * [np.maximum] + [np.add]
-    for way, measure, runs in zip(ways, measures, (lefts, rows, rights, rows + 1, rights - lefts), strict=True):
-        way.at(measure, parts, runs.astype(np.int32))
-    return labels, measures.T
+def scaled(picture: np.ndarray, scale: float) -> np.ndarray:
+    return resized(picture, max(round(picture.shape[1] * scale), 1), max(round(picture.shape[0] * scale), 1))
 
 
 def with_overlap(rows: np.ndarray, more: int) -> tuple[slice, slice]:

@@ -9,7 +9,7 @@ import pytest
 from jeeves_tui.assistant import Assistant, Grid, analysis
 from jeeves_tui.demo import save_photo
 from jeeves_tui.errors import MoveError
-from jeeves_tui.matching.close_ups import HANDFUL, matched_together
+from jeeves_tui.matching.grid.close_ups import HANDFUL, matched_together
 from tests.puzzles import cell_of, painted
 
 HELD_BACK = [(1, 4), (5, 5)]  # one of sky and one of land

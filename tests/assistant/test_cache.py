@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from jeeves_tui.assistant import Assistant, cache
-from jeeves_tui.matching import evidence
+from jeeves_tui.matching.grid import evidence
 from tests.disk import contents
 
 

@@ -18,11 +18,11 @@ import numpy as np
 
 from jeeves_tui.demo import cut_pieces, middle_of
 from jeeves_tui.errors import PhotoError
-from jeeves_tui.matching.evidence import Box, compute_evidence
-from jeeves_tui.matching.features import describe_pieces
-from jeeves_tui.solver.growth import settle
-from jeeves_tui.solver.hints import solve
-from jeeves_tui.solver.problem import Facts, PieceFacts
+from jeeves_tui.matching.grid.evidence import Box, compute_evidence
+from jeeves_tui.matching.grid.features import describe_pieces
+from jeeves_tui.solver.grid.growth import settle
+from jeeves_tui.solver.grid.hints import solve
+from jeeves_tui.solver.grid.problem import Facts, PieceFacts
 from jeeves_tui.vision.built import line_up, read_built
 from jeeves_tui.vision.built.view import carried, from_above, grid_corners, to_pixels
 from jeeves_tui.vision.outline import as_points

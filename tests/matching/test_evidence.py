@@ -2,13 +2,13 @@ import cv2
 import numpy as np
 import pytest
 
-from jeeves_tui.matching.evidence import Box, compute_evidence
-from jeeves_tui.matching.features import describe_pieces
-from jeeves_tui.matching.picture.refit import refit
-from jeeves_tui.matching.picture.sweep import sweep
-from jeeves_tui.solver.growth import settle
-from jeeves_tui.solver.hints import solve
-from jeeves_tui.solver.problem import Facts
+from jeeves_tui.matching.grid.evidence import Box, compute_evidence
+from jeeves_tui.matching.grid.features import describe_pieces
+from jeeves_tui.matching.grid.picture.refit import refit
+from jeeves_tui.matching.grid.picture.sweep import sweep
+from jeeves_tui.solver.grid.growth import settle
+from jeeves_tui.solver.grid.hints import solve
+from jeeves_tui.solver.grid.problem import Facts
 from jeeves_tui.vision.built import Built, read_built
 from jeeves_tui.vision.tiles import shuffle, tile_outlines
 from tests.built import photograph_built
@@ -39,7 +39,7 @@ def test_one_piece_is_placed_though_the_coarse_look_slid_it_far_from_its_cell(mo
         swept.shifts[:] = np.abs(swept.offsets).argmax()
         return swept
 
-    monkeypatch.setattr("jeeves_tui.matching.picture.matcher.sweep", sliding)
+    monkeypatch.setattr("jeeves_tui.matching.grid.picture.matcher.sweep", sliding)
     (hint,) = first_hints(painted().evidence(painted().photograph([cell])))
     assert cell_of(hint) == cell
     assert hint.chance > 0.9

@@ -1,8 +1,8 @@
 import pytest
 
-from jeeves_tui.matching.evidence import Box, compute_evidence
-from jeeves_tui.matching.features import describe_pieces
-from jeeves_tui.solver.growth import settle
+from jeeves_tui.matching.grid.evidence import Box, compute_evidence
+from jeeves_tui.matching.grid.features import describe_pieces
+from jeeves_tui.solver.grid.growth import settle
 from tests.puzzles import patterned
 
 PUZZLE, OTHER = patterned(1), patterned(2)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from jeeves_tui.matching.picture.lid import ROWS_AT_ONCE, Lid, layers_of
+from jeeves_tui.matching.lid import ROWS_AT_ONCE, Lid, layers_of
 
 
 def test_the_layers_show_no_join_between_their_batches_of_rows():

@@ -2,7 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from jeeves_tui.matching.sides.loops import believable_pairs, connected
+from jeeves_tui.matching.grid.sides.loops import believable_pairs, connected
 
 SIZE = 8
 TRUE = {(4 * n + 1, 4 * (n + 1) + 3) for n in range(SIZE**2) if (n + 1) % SIZE}

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from jeeves_tui.demo import cut_pieces
-from jeeves_tui.matching.evidence import Box, compute_evidence
-from jeeves_tui.matching.features import describe_pieces
+from jeeves_tui.matching.grid.evidence import Box, compute_evidence
+from jeeves_tui.matching.grid.features import describe_pieces
 from jeeves_tui.matching.reidentify.repeats import find_repeats
-from jeeves_tui.solver.growth import settle
-from jeeves_tui.solver.hints import solve
-from jeeves_tui.solver.problem import Facts
+from jeeves_tui.solver.grid.growth import settle
+from jeeves_tui.solver.grid.hints import solve
+from jeeves_tui.solver.grid.problem import Facts
 from tests.puzzles import CELL, Puzzle, cell_of, first_hints, loose, painted, patterned, share_right
 
 

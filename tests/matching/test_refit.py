@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from jeeves_tui.matching.board import borders
-from jeeves_tui.matching.picture.refit import refit, typed
+from jeeves_tui.matching.grid.picture.refit import refit, typed
 
 GRIDS = [(19, 27), (25, 40), (28, 36), (60, 84)]
 

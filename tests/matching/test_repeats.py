@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from jeeves_tui.demo import bare_table, lay_piece, middle_of, scatter_pieces
-from jeeves_tui.matching.features import describe_pieces
+from jeeves_tui.matching.grid.features import describe_pieces
 from jeeves_tui.matching.reidentify import faces, repeats
 from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.vision.pieces.finder import find_pieces

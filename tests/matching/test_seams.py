@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from jeeves_tui.demo import cut_pieces
-from jeeves_tui.matching.features import describe_pieces
-from jeeves_tui.matching.sides.built_sides import read_built_sides
-from jeeves_tui.matching.sides.die import learn_die
-from jeeves_tui.matching.sides.seams import Sides, fit_seams
+from jeeves_tui.matching.grid.features import describe_pieces
+from jeeves_tui.matching.grid.sides.built_sides import read_built_sides
+from jeeves_tui.matching.grid.sides.die import learn_die
+from jeeves_tui.matching.grid.sides.seams import Sides, fit_seams
 from jeeves_tui.vision.pieces.shape import FLAT, kinds_of
 
 ROWS, COLS, CELL = 8, 10, 60
@@ -25,7 +25,7 @@ def blank_pieces():
     traced = [outline + wobble(0, 0.1, outline.shape) for outline in apart]
     features = describe_pieces(np.full(((2 * ROWS + 1) * CELL, (2 * COLS + 1) * CELL, 3), 200, np.uint8), traced)
     facing = (
-        4 * np.arange(ROWS * COLS)[:, None] + (np.arange(4) + np.rint(features.tilts / 90).astype(int)[:, None]) % 4
+        4 * np.arange(ROWS * COLS)[:, None] + (np.arange(4) + np.rint(features.faces.tilts / 90).astype(int)[:, None]) % 4
     )
     facing = facing.reshape(ROWS, COLS, 4)
     ones = np.append(facing[:, :-1, 1], facing[:-1, :, 2])
@@ -62,7 +62,7 @@ def test_a_true_mate_is_likelier_than_a_stranger_and_most_strangers_are_not():
 @pytest.mark.parametrize("swell", [0.99, 1.01])
 def test_the_dies_traits_tell_cuts_apart_and_overlook_a_change_of_scale(swell):
     features, sides, mates = blank_pieces()
-    curves, kinds = features.sides.reshape(4 * len(features), -1), kinds_of(features.bulges).ravel()
+    curves, kinds = features.sides.curves.reshape(4 * len(features), -1), kinds_of(features.sides.bulges).ravel()
     die = learn_die(curves, kinds, np.zeros(0, int), np.zeros(0, int))
     mine, theirs = die.traits(curves, kinds)[sides], die.traits(curves * swell, kinds)[mates]
     apart = np.linalg.norm(mine[:, None] - theirs, axis=2)
@@ -72,8 +72,8 @@ def test_the_dies_traits_tell_cuts_apart_and_overlook_a_change_of_scale(swell):
 def test_refitting_the_cameras_keeps_the_sides_their_size():
     """Built sides and later close-ups are not refitted, and must still fit."""
     features, ones, others = blank_pieces()
-    noise = np.random.default_rng(0).normal(0, 0.01, (*features.sides.shape, 2)) @ (1, 1j)
-    rough = replace(features, sides=np.complex64(features.sides + noise))
+    noise = np.random.default_rng(0).normal(0, 0.01, (*features.sides.curves.shape, 2)) @ (1, 1j)
+    rough = replace(features, sides=np.complex64(features.sides.curves + noise))
     sides = Sides(rough, np.zeros(len(rough), int), read_built_sides([], (ROWS, COLS), 0, 4 * len(rough)))
     corrections = fit_seams(sides, np.c_[ones, others]).model.corrections
     assert corrections.any()

@@ -1,10 +1,10 @@
 import numpy as np
 
 from jeeves_tui.demo import bare_table, lay_piece
-from jeeves_tui.matching.features import describe_pieces
-from jeeves_tui.matching.picture import sweep
-from jeeves_tui.matching.picture.lid import FlatBox
-from jeeves_tui.matching.picture.refit import as_given
+from jeeves_tui.matching.grid.features import describe_pieces
+from jeeves_tui.matching.grid.picture import sweep
+from jeeves_tui.matching.lid import FlatBox
+from jeeves_tui.matching.grid.picture.refit import as_given
 from jeeves_tui.parallel import unticked
 from jeeves_tui.vision.box.quads import frame
 from jeeves_tui.vision.pieces.finder import find_pieces

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from jeeves_tui.demo import middle_of
-from jeeves_tui.matching.close_ups import match_close_up, with_close_ups
-from jeeves_tui.matching.features import describe_pieces, flipped
+from jeeves_tui.matching.grid.close_ups import match_close_up, with_close_ups
+from jeeves_tui.matching.grid.features import describe_pieces, flipped
 from jeeves_tui.vision.pieces.finder import find_pieces
 from tests.puzzles import cell_of, first_hints, patterned, share_right
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from jeeves_tui.demo import cut_pieces, scatter_pieces
-from jeeves_tui.matching.evidence import Box, compute_evidence
-from jeeves_tui.matching.features import describe_pieces
-from jeeves_tui.solver.growth import settle
-from jeeves_tui.solver.hints import HintMaker, ranked_hints
-from jeeves_tui.solver.joins import joins
-from jeeves_tui.solver.problem import Facts, PieceEvidence
-from jeeves_tui.solver.solution import Solution
+from jeeves_tui.matching.grid.evidence import Box, compute_evidence
+from jeeves_tui.matching.grid.features import describe_pieces
+from jeeves_tui.solver.grid.growth import settle
+from jeeves_tui.solver.grid.hints import HintMaker, ranked_hints
+from jeeves_tui.solver.grid.joins import joins
+from jeeves_tui.solver.grid.problem import Facts, PieceEvidence
+from jeeves_tui.solver.grid.solution import Solution
 from jeeves_tui.vision.pieces.finder import find_pieces
 from tests.puzzles import CELL, loose, nearest
 

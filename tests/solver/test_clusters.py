@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from jeeves_tui.parallel import unticked
-from jeeves_tui.solver.clusters import QUARTERS, assemble
-from jeeves_tui.solver.seam_ratios import SeamRatios
+from jeeves_tui.solver.grid.clusters import QUARTERS, assemble
+from jeeves_tui.solver.grid.seam_ratios import SeamRatios
 
 ROWS, COLS = 12, 14
 COUNT = ROWS * COLS

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from jeeves_tui.matching.board import Settled
-from jeeves_tui.matching.odds import packed
-from jeeves_tui.matching.picture.frame import borderings
+from jeeves_tui.matching.grid.odds import packed
+from jeeves_tui.matching.grid.picture.frame import borderings
 from jeeves_tui.parallel import unticked
-from jeeves_tui.solver.cell_odds import CellOdds
-from jeeves_tui.solver.growth import Growth
-from jeeves_tui.solver.seam_ratios import SeamRatios
+from jeeves_tui.solver.grid.cell_odds import CellOdds
+from jeeves_tui.solver.grid.growth import Growth
+from jeeves_tui.solver.grid.seam_ratios import SeamRatios
 
 GRID, CELLS = (8, 10), 80
 JOINED = np.array([[0, 1]])

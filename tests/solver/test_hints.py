@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from jeeves_tui.solver import hints as solver
-from jeeves_tui.solver.problem import Facts
+from jeeves_tui.solver.grid import hints as solver
+from jeeves_tui.solver.grid.problem import Facts
 from tests.puzzles import cell_of, loose, painted
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from jeeves_tui.solver.seam_ratios import LEAST_LISTED, WRONG_KIND, SeamRatios
+from jeeves_tui.solver.grid.seam_ratios import LEAST_LISTED, WRONG_KIND, SeamRatios
 
 
 @pytest.mark.parametrize("seed", range(5))

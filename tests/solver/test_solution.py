@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from jeeves_tui.solver.groups import groups
-from jeeves_tui.solver.mistakes import suspects, unfilled
-from jeeves_tui.solver.problem import Facts, PieceEvidence
-from jeeves_tui.solver.solution import Solution
+from jeeves_tui.solver.grid.groups import groups
+from jeeves_tui.solver.grid.mistakes import suspects, unfilled
+from jeeves_tui.solver.grid.problem import Facts, PieceEvidence
+from jeeves_tui.solver.grid.solution import Solution
 from tests.puzzles import cell_of, loose, painted
 
 

@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from jeeves_tui.vision.pieces import piece_size
 from jeeves_tui.demo import bare_table, lay_piece, middle_of
 from jeeves_tui.progress import unwatched
 from jeeves_tui.vision.outline import filled, reading_order, signed_area
@@ -10,7 +11,7 @@ from jeeves_tui.vision.pieces.blobs import Blob, same_as
 from jeeves_tui.vision.pieces.faults import what_to_change
 from jeeves_tui.vision.pieces.finder import find_pieces
 from jeeves_tui.vision.pieces.shape import read_shapes
-from jeeves_tui.vision.pixels import resized
+from jeeves_tui.vision.pixels import scaled
 from tests.puzzles import CELL, painted
 
 SPOTS = [(110 + 150 * col, 100 + 150 * row) for row in range(2) for col in range(3)]
@@ -138,29 +139,21 @@ def crowd(side, rows, cols):
     """Pieces of this many pixels a side, and where they lie."""
     spots = np.array([(80 + 125 * col, 80 + 125 * row) for row in range(rows) for col in range(cols)])
     photo = laid(spots=spots.tolist(), size=(40 + 125 * cols, 40 + 125 * rows))
-    return resized(photo, side / CELL), spots * side / CELL
+    return scaled(photo, side / CELL), spots * side / CELL
 
 
-@pytest.mark.parametrize(("weights", "off"), [("finder.onnx", 3), ("finder-8-bit.onnx", 4)])
-def test_a_large_clear_crowd_takes_the_network_half_the_pixels(monkeypatch, weights, off):
+def test_a_large_clear_crowd_takes_the_network_half_the_pixels(monkeypatch):
     (photo, spots), shown, logits = crowd(CELL, 10, 14), [], network.logits
-    monkeypatch.setattr(network, "ROUGH_WEIGHTS", weights)
     monkeypatch.setattr(network, "logits", lambda image, *rest: shown.append(image.size) or logits(image, *rest))
-    assert middles(photo) == pytest.approx(spots, abs=off)
+    assert middles(photo) == pytest.approx(spots, abs=3)
     quick = sum(shown)
-    monkeypatch.setattr(look, "CROWD", 1000)
+    monkeypatch.setattr(piece_size, "CROWD", 1000)
     assert middles(photo) == pytest.approx(spots, abs=3)
     assert quick < (sum(shown) - quick) / 2
 
 
 def test_a_small_crowd_is_looked_at_closely():
     assert look.best_look(crowd(CELL, 5, 7)[0], unwatched).side == look.BEST_SIDE
-
-
-def test_the_eight_bit_weights_are_the_others_rounded():
-    image = crowd(look.QUICK_SIDE, 4, 4)[0]
-    whole, rounded = (network.logits(image, weights) for weights in ("finder.onnx", "finder-8-bit.onnx"))
-    assert 0 < np.abs(rounded - whole)[np.abs(whole) < 2].mean() < 0.2
 
 
 def test_a_half_of_a_piece_is_no_other_piece():

@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from math import dist
 
-from jeeves_tui.hint import Hint
+from jeeves_tui.hint import PROBABLE, Hint
 from jeeves_tui.session import events
 from jeeves_tui.session.grid import Cell, Corners, Grid
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import State
 from jeeves_tui.wording import counted
 
-CLEAR = 0.5  # chance from which a placed piece follows its own hint onto a new grid
 
 
 def correction(state: State, grid: Grid, corners: Corners | None, quarters: int) -> list[events.Event]:
@@ -30,7 +29,7 @@ def correction(state: State, grid: Grid, corners: Corners | None, quarters: int)
 def carried_over(state: State, grid: Grid, hints: Mapping[str, Sequence[Hint]]) -> list[events.Place]:
     """The placed pieces on another grid, given their hints on it. A doubtful one moves like its nearest clear one."""
     clear = {
-        cell: hints[name][0] for cell, name in state.board.items() if hints[name] and hints[name][0].chance > CLEAR
+        cell: hints[name][0] for cell, name in state.board.items() if hints[name] and hints[name][0].chance > PROBABLE
     }
     moves: dict[Cell, events.Place] = {}
     for old in sorted(state.board, key=lambda cell: cell not in clear) if clear else ():

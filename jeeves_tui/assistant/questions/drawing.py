@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
+from jeeves_tui.vision.pixels import scaled
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.hint_steps import HintStep, area_of, candidates
@@ -45,9 +46,7 @@ def faded(pixels: np.ndarray, brightness: float) -> np.ndarray:
 
 def shrunk(pixels: np.ndarray, side: int) -> np.ndarray:
     """With no side longer than this."""
-    scale = side / max(pixels.shape[:2])
-    size = [max(1, round(length * scale)) for length in pixels.shape[1::-1]]
-    return pixels if scale >= 1 else cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+    return pixels if side >= max(pixels.shape[:2]) else scaled(pixels, side / max(pixels.shape[:2]))
 
 
 def add_spot(picture: np.ndarray, at: Sequence[float], colour: tuple[int, int, int], line: int) -> None:
@@ -82,12 +81,12 @@ def draw_map(assistant: Assistant, advice: Advice, cells: Iterable[Cell]) -> np.
     art = shrunk(assistant.box_picture(corners=advice.corners), MAP_SIDE)
 
     def mask(of: Iterable[Cell]) -> np.ndarray:
-        flags = np.zeros(advice.state.grid, np.uint8)
+        flags = np.zeros(art.shape[:2], np.uint8)
         for cell in of:
-            flags[cell] = 1
-        return cv2.resize(flags, art.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+            cv2.fillPoly(flags, [np.rint(advice.layout.covers(cell) * art.shape[1::-1]).astype(np.int32)], 1)
+        return flags
 
-    picture = cv2.copyTo(faded(art, BUILT), mask(built_cells(advice.state)), faded(art, OPEN))
+    picture = cv2.copyTo(faded(art, BUILT), mask(advice.layout.built), faded(art, OPEN))
     lit, thick = mask(cells), round(RING * max(art.shape))
     picture[cv2.dilate(lit, np.ones((2 * thick + 1, 2 * thick + 1), np.uint8)) > 0] = MARKER
     return cv2.copyTo(art, lit, picture)
@@ -96,11 +95,12 @@ def draw_map(assistant: Assistant, advice: Advice, cells: Iterable[Cell]) -> np.
 def draw_cell(assistant: Assistant, advice: Advice, cell: Cell) -> np.ndarray:
     """One cell of the box, with a little of its neighbours in shade."""
     art = assistant.box_picture(corners=advice.corners)
-    size = np.array(art.shape[:2]) / advice.state.grid
+    outline = advice.layout.covers(cell) * art.shape[1::-1]
+    low, high = outline.min(0), outline.max(0)
 
     def window(margin: float) -> tuple[slice, slice]:
-        top, left = np.maximum((np.array(cell) - margin) * size, 0).astype(int)
-        bottom, right = np.ceil((np.array(cell) + 1 + margin) * size).astype(int)
+        left, top = np.maximum(low - margin * (high - low), 0).astype(int)
+        right, bottom = np.ceil(high + margin * (high - low)).astype(int)
         return slice(top, bottom), slice(left, right)
 
     picture = faded(art, (OPEN + BUILT) / 2)

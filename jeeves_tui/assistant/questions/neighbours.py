@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.hint_steps import HintStep
-from jeeves_tui.assistant.questions.board import LIKELY
+from jeeves_tui.blocks import block_of, neighbours_in
+from jeeves_tui.hint import PROBABLE
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING
 from jeeves_tui.assistant.questions.shapes import patterns
 from jeeves_tui.hint import SURE, Hint, Join
@@ -46,20 +47,15 @@ class Neighbours:
         self._tried: dict[str, dict[str, bool]] = defaultdict(dict)
         for (one, other), fits in state.joins.items():
             self._tried[one][other] = self._tried[other][one] = fits
+        self._joined = neighbours_in(state.joins)
         self._clusters: dict[str, frozenset[str]] = {}
 
     def cluster(self, piece: str) -> list[str]:
         """The piece and all that the user has joined to it, nearest first."""
-        found = [piece]
-        seen = {piece}
-        for name in found:
-            new = [other for other, fits in self._tried[name].items() if fits and other not in seen]
-            found += new
-            seen.update(new)
-        return found
+        return list(block_of(piece, self._joined))
 
     def is_joined(self, piece: str) -> bool:
-        return any(self._tried[piece].values())
+        return piece in self._joined
 
     def leads(self, piece: str) -> list[Lead]:
         """Likeliest first."""
@@ -95,7 +91,7 @@ class Neighbours:
             plain = self.is_plain(lead.piece, self.advice.hints.get(lead.piece, []))
             return lead.join.chance >= SURE, plain, self.is_joined(lead.piece), lead.join.chance
 
-        firsts = (lead for piece in self.state.pieces for lead in self.leads(piece)[:1] if lead.join.chance >= LIKELY)
+        firsts = (lead for piece in self.state.pieces for lead in self.leads(piece)[:1] if lead.join.chance >= PROBABLE)
         found, used = list[Lead](), set[str]()
         for lead in sorted(firsts, key=rank, reverse=True):
             if len(found) < most and used.isdisjoint(lead[:2]):
@@ -118,32 +114,18 @@ class Neighbours:
 
     def _decoys(self, lead: Lead) -> list[str]:
         """Pieces that look as likely as the answer: edges if it is one, with a side of like cut and colour."""
-        pieces, flats, alike = self.state.pieces, self._flats, self._look_alikes(lead)
+        pieces, flats, alike = self.state.pieces, self._flats, self.advice.look_alikes(lead.piece, lead.join.facing)
 
         def unlikeness(other: str) -> tuple[bool, bool, int, bytes]:
             """The hash shuffles alike on every run."""
             return (
                 bool(pieces[other].placed) != bool(pieces[lead.other].placed),
                 flats.get(other) != flats.get(lead.other),
-                alike.get(other, len(pieces)),
+                alike.index(other) if other in alike else len(pieces),
                 b"" if other in alike else sha256(f"{lead.piece}{other}".encode()).digest(),
             )
 
         return sorted((one for one in pieces if one != lead.other and self._apart(lead.piece, one)), key=unlikeness)
-
-    def _look_alikes(self, lead: Lead) -> dict[str, int]:
-        """The pieces that come nearest to fitting the lead's side, each with its rank."""
-        if self.advice.solution is None:
-            return {}
-        problem, ids = self.advice.solution.problem, list(self.advice.state.pieces)
-        evidence, sightings, number = problem.by_piece.evidence, problem.by_piece.sightings, ids.index(lead.piece)
-        # From the evidence, which lists long shots too, and which no move changes.
-        newest = sightings[number][-1]
-        side = 4 * newest + round((lead.join.facing + evidence.tilts[newest]) / 90) % 4
-        nearest = evidence.seams.mates[side][(-evidence.seams.ratios[side]).argsort(kind="stable")] // 4
-        owners = {seen: piece for piece, own in zip(ids, sightings, strict=True) for seen in own}
-        mates = [owners[seen] for seen in nearest.tolist() if seen in owners]
-        return {other: rank for rank, other in enumerate(dict.fromkeys(mates))}
 
     @cached_property
     def _flats(self) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.assistant.questions.board import Nearness
@@ -26,16 +27,16 @@ def next_piece(
     not wait for a solve. The piece already `shown` stays unless another is of a better kind.
     """
     loose = [name for name, piece in state.pieces.items() if not piece.placed and name not in skipped]
-    sure, chances = {}, {}
+    layout, sure, chances = layout_of(state, last), {}, {}
     for name in loose:
         for hint in advice.hints.get(name, ())[:1]:
             cell = hint.row, hint.col
-            if cell not in state.board and cell not in state.marks and cell not in state.pieces[name].rejected:
+            if layout.is_open(cell) and cell not in state.pieces[name].rejected:
                 chances[name] = hint.chance
                 if hint.chance >= SURE:
                     sure[name] = cell
     if sure:
-        near = Nearness(state, step, last)
+        near = Nearness(layout, step)
         touching = {name: cell for name, cell in sure.items() if near.touches(cell)} or sure
         return shown if shown in touching else min(touching, key=lambda name: near.rank(touching[name]))
     neighbours = Neighbours(advice, state)

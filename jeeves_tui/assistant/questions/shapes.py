@@ -44,8 +44,6 @@ class Pattern(NamedTuple):
 
 def patterns(advice: Advice) -> dict[str, Pattern]:
     """Of every piece, or of none before they are matched."""
-    if advice.solution is None:
-        return {}
-    kinds = np.reshape(advice.solution.problem.seams.kinds[: 4 * len(advice.state.pieces)], (-1, 4)).tolist()
-    known = {sides: Pattern.of(sides) for sides in set(map(tuple, kinds))}
-    return {piece: known[tuple(sides)] for piece, sides in zip(advice.state.pieces, kinds, strict=True)}
+    sides = advice.sides()
+    known = {own: Pattern.of(own) for own in set(sides.values())}
+    return {piece: known[own] for piece, own in sides.items()}

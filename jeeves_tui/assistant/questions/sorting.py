@@ -11,10 +11,10 @@ from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.hint_steps import Area, HintStep
 from jeeves_tui.assistant.pictures import CROP_SIDE
-from jeeves_tui.assistant.questions.board import LIKELY, areas, first_hints, flat_sides
+from jeeves_tui.assistant.questions.board import areas, first_hints
 from jeeves_tui.assistant.questions.doubt import chance_within, worth_showing
 from jeeves_tui.assistant.questions.shapes import Pattern, patterns
-from jeeves_tui.hint import SURE, Hint, Join
+from jeeves_tui.hint import PROBABLE, SURE, Hint, Join
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.vision.pieces.shape import read_shapes
 
@@ -113,7 +113,7 @@ def edge_trays(advice: Advice) -> list[Tray]:
     hints, shapes = first_hints(advice), patterns(advice)
     for piece in loose(advice):
         hint, shape = hints.get(piece), shapes.get(piece)
-        flats = flat_sides(advice.state.grid, (hint.row, hint.col)) if hint else 0
+        flats = advice.layout.on_border((hint.row, hint.col)) if hint else 0
         if shape and shape.flats <= 2 and not (hint and hint.chance >= SURE):  # a square tile's sides say nothing
             flats = shape.flats
         held["Corners" if flats > 1 else "Edges" if flats else "Inner pieces"].append(piece)
@@ -131,7 +131,7 @@ def region_trays(advice: Advice, step: HintStep, progress: Progress = unwatched)
         progress("Sorting", done / len(pieces))
         hints = worth_showing(advice, piece, advice.hints.get(piece, []), size)
         area = tiles[hints[0].row, hints[0].col] if hints else None
-        if area and (hints[0].chance >= LIKELY or chance_within(advice, piece, area) >= LIKELY):
+        if area and (hints[0].chance >= PROBABLE or chance_within(advice, piece, area) >= PROBABLE):
             held[area].append(piece)
         else:
             unsure.append(piece)

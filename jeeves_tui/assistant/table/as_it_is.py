@@ -12,7 +12,7 @@ from jeeves_tui.assistant.photo_files import Outlined, PhotoFile
 from jeeves_tui.assistant.table.board_update import BUILT, NOT_SEEN, OPEN, Reading, plan_update, read_built_file
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.hint import SURE, Hint
-from jeeves_tui.matching.close_ups import HANDFUL
+from jeeves_tui.matching.grid.close_ups import HANDFUL
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddPhoto, Event, Lift, Remove, RemovePhoto

@@ -33,10 +33,10 @@ from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pieces.finder import find_pieces
+from jeeves_tui.vision.pieces.sifting import SIZES
 from jeeves_tui.wording import counted, letter
 
 AROUND = 1.3  # piece widths each way that are searched again: a whole piece, wherever on it the point is
-SIZES = 0.4, 2.2  # of the usual piece's area, between which an outline may be one
 
 
 def _holding(outlines: list[np.ndarray], point: np.ndarray) -> list[np.ndarray]:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jeeves_tui.matching.features import PieceFeatures
-from jeeves_tui.matching.sides.die import learn_die
+from jeeves_tui.matching.grid.features import PieceFeatures
+from jeeves_tui.matching.grid.sides.die import learn_die
 from jeeves_tui.parallel import in_batches
 from jeeves_tui.vision.pieces.shape import BLANK, FLAT, TAB, kinds_of
 
@@ -41,7 +41,7 @@ class Cuts:
     """
 
     def __init__(self, features: PieceFeatures, starts: Sequence[int]) -> None:
-        self._kinds, self._count = kinds_of(features.bulges), starts[-1]
+        self._kinds, self._count = kinds_of(features.sides.bulges), starts[-1]
         cut = TAB in self._kinds and BLANK in self._kinds
         self._traits = _traits(features, self._kinds, self._count) if cut else np.zeros((len(features), 4, 1))
         self._photos = [np.arange(start, end) for start, end in pairwise(starts) if end > start + 1]
@@ -95,11 +95,11 @@ class Cuts:
 
 def _traits(features: PieceFeatures, kinds: np.ndarray, seen: int) -> np.ndarray:
     """(sightings, sides, some), each at its own scale, as a close-up has no other. The first `seen` teach the die."""
-    lengths, none = np.abs(features.sides[..., -1] - features.sides[..., 0]), np.zeros(0, int)
+    lengths, none = np.abs(features.sides.curves[..., -1] - features.sides.curves[..., 0]), np.zeros(0, int)
     sizes = lengths.mean(1, keepdims=True) + 1e-9
-    curves = (features.sides / sizes[..., None]).reshape(kinds.size, -1)
+    curves = (features.sides.curves / sizes[..., None]).reshape(kinds.size, -1)
     die = learn_die(curves[: 4 * seen], kinds[:seen].ravel(), none, none)
     traits = die.traits(curves, kinds.ravel()) * np.sqrt(np.clip(1 - 0.5 / die.spreads, 0.05, 1))
     traits = traits.reshape(*kinds.shape, -1) * (kinds != FLAT)[..., None]
     # The kinds are there for the shortlist: a blank's traits are those of the tab that fills it.
-    return np.dstack([traits, features.bends / BEND, lengths / sizes / LENGTH, 10 * kinds]).astype(np.float32)
+    return np.dstack([traits, features.sides.bends / BEND, lengths / sizes / LENGTH, 10 * kinds]).astype(np.float32)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jeeves_tui.matching.features import PieceFeatures, concatenated, detailed, flipped
+from jeeves_tui.matching.grid.features import PieceFeatures
+from jeeves_tui.matching.rows import concatenated
 from jeeves_tui.matching.reidentify.cuts import Cuts, Lookalike
 from jeeves_tui.matching.reidentify.faces import FEW, Face, Likeness, compare, might_agree
 from jeeves_tui.parallel import Tick, in_batches, unticked
@@ -52,16 +53,16 @@ class _Gallery:
     """All the sightings, counted through the photos in order, and then their mirror images."""
 
     def __init__(self, features: PieceFeatures) -> None:
-        self._plain = features.plain
-        self._face = lru_cache(AT_HAND)(lambda sighting: Face.of(features.patches[sighting]))
-        self._features, self._bulges = features, np.clip(features.bulges / PLAIN_BULGE, -1, 1).astype(np.float32)
+        self._plain = features.faces.plain
+        self._face = lru_cache(AT_HAND)(lambda sighting: Face.of(features.faces.patches[sighting]))
+        self._features, self._bulges = features, np.clip(features.sides.bulges / PLAIN_BULGE, -1, 1).astype(np.float32)
 
     def twins(self, earlier: np.ndarray, only_alike: bool, sightings: np.ndarray) -> list[_Twin]:
         """The earlier sightings that these are proved to repeat, if need be only among those with a like cut."""
         found = []
         for other, sighting, turn, cut_alike in self._lookalikes(earlier, sightings):
             faces, pair = (self._face(other), self._face(sighting).turned(turn)), [sighting, other]
-            clipped, plain = bool(self._features.clipped[pair].any()), bool(self._plain[pair].all())
+            clipped, plain = bool(self._features.faces.clipped[pair].any()), bool(self._plain[pair].all())
             if cut_alike or (not only_alike and (clipped or might_agree(*faces))):
                 found.append(_Twin(other, sighting, compare(*faces), clipped, plain))
         return [twin for twin in found if twin.proved(len(earlier))]
@@ -69,7 +70,7 @@ class _Gallery:
     def allows(self, alike: Lookalike) -> bool:
         """Whether two sightings with one cut could have one face."""
         likeness = compare(self._face(alike.earlier), self._face(alike.sighting).turned(alike.turn))
-        printed = detailed(self._features[np.array(alike[:2])]).all()  # glare can pass for print on one
+        printed = self._features[np.array(alike[:2])].detailed().all()  # glare can pass for print on one
         return likeness.tint < OTHER_TINT and (likeness.print > OTHER_PRINT or not printed)
 
     def _lookalikes(self, earlier: np.ndarray, sightings: np.ndarray) -> list[list[int]]:
@@ -77,7 +78,7 @@ class _Gallery:
 
         Each comes with the later one, its turn, and whether their cuts are alike.
         """
-        thumbnails, before = self._features.thumbnails, earlier[-1] + 1
+        thumbnails, before = self._features.faces.thumbnails, earlier[-1] + 1
         turned = np.array([np.rot90(thumbnails[sightings], turn, (1, 2)) for turn in range(4)])
         glances = (turned.reshape(4, len(sightings), -1) @ thumbnails[:before].reshape(before, -1).T)[..., earlier]
         bulges = np.array([np.roll(self._bulges[sightings], -turn, 1) for turn in range(4)])
@@ -86,9 +87,9 @@ class _Gallery:
         rows, columns = np.repeat(np.arange(len(sightings)), columns.shape[1]), columns.ravel()
         turns, others = promise[:, rows, columns].argmax(0), earlier[columns]
 
-        mine = self._features.rough_sides[sightings[rows, None], (np.arange(4) + turns[:, None]) % 4]
+        mine = self._features.sides.rough_curves[sightings[rows, None], (np.arange(4) + turns[:, None]) % 4]
         mine, theirs = (
-            sides / np.abs(sides[..., -1:] - sides[..., :1]) for sides in (mine, self._features.rough_sides[others])
+            sides / np.abs(sides[..., -1:] - sides[..., :1]) for sides in (mine, self._features.sides.rough_curves[others])
         )
         gaps = np.sort(np.sqrt((np.abs(mine - theirs) ** 2).mean(2)))[:, 1]
         least = np.interp(gaps, SIDE_GAPS, LEAST_GLANCES)
@@ -105,7 +106,7 @@ class _Search:
 
     def __init__(self, features: Sequence[PieceFeatures]) -> None:
         everything, self.starts = concatenated(features), np.cumsum([0, *map(len, features)]).tolist()
-        both = concatenated([everything, flipped(everything, np.ones(len(everything), bool))])
+        both = everything + everything.mirrored()
         self._gallery, self._cuts, self._count = _Gallery(both), Cuts(both, self.starts), len(everything)
 
     def claims(
@@ -138,7 +139,7 @@ def _shows_mirror(claims: Mapping[Claim, float], sightings: int) -> bool:
 def mirror_images(features: Sequence[PieceFeatures], known: int = 1, tick: Tick = unticked) -> np.ndarray:
     """For each sighting, whether its photo shows earlier pieces in a mirror. The first `known` photos do not."""
     mirrored = np.zeros(sum(map(len, features)), bool)
-    if len(features) <= known or not len(mirrored) or any(one.tiles.any() for one in features):
+    if len(features) <= known or not len(mirrored) or any(one.sides.tiles.any() for one in features):
         return mirrored
     search = _Search(features)
     for start, end in pairwise(search.starts[known:]):

@@ -7,10 +7,10 @@ from itertools import islice
 import cv2
 import numpy as np
 
+from jeeves_tui.vision.pieces.patches import patches
 from jeeves_tui.vision.outline import POINTS, as_complex, as_points, filled, outward, sample, signed_area, smoothed
 from jeeves_tui.vision.pieces.network import Maps
 from jeeves_tui.vision.pieces.shape import Shape, read_shapes
-from jeeves_tui.vision.pixels import components
 
 FINER = 3  # outlines are traced on maps enlarged this many times, for a precision finer than a pixel
 CLEAN = 9.0  # misfit under which a blob is a whole piece and needs no second look
@@ -22,17 +22,28 @@ OUTSIDE = 0.12  # sides from an outline, at which what lies round it is read
 ALONE = 0.7  # share of the way round a loose piece at which table is seen; joined pieces have none between them
 SAME_PLACE = 0.7  # sides between two middles, within which they cannot be of two pieces
 TORN = 2  # patches in a glance, the largest, that may be one piece with several cores
+EDGE = 0.42  # the face's chance at which an outline runs: a shade outside a half, where the cardboard ends
+STRICTER = 0.75, 0.9, 0.97  # the core's chances at which a clump is tried again
+WAIST, LEAST_PART, NOTCH_CUTS = 0.7, 0.55, 10  # to cut a clump: the most sides across, the least area left, the tries
 SMOOTHING = 1.5  # points along a contour, to take out the steps of its pixels
 
 Tracing = tuple[np.ndarray, float]  # a Blob's outline and belief, before its shape is read
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Blob:
     """Something that may be a piece, in the pixels of the maps."""
 
     shape: Shape
     belief: float  # the network's mean chance that it is a loose piece
+
+    @property
+    def outline(self) -> np.ndarray:
+        return self.shape.outline
+
+    @property
+    def middle(self) -> np.ndarray:
+        return self.outline.mean(0)
 
     @property
     def area(self) -> float:
@@ -63,7 +74,7 @@ class Blob:
 
 def beside(image: np.ndarray, blobs: list[Blob], sides: float) -> np.ndarray:
     """(blobs, points, ...) of the image, this far outside each outline."""
-    rings = as_complex(np.array([blob.shape.outline for blob in blobs]))
+    rings = as_complex(np.array([blob.outline for blob in blobs]))
     return sample(image, rings + outward(rings) * sides * np.array([[blob.shape.size] for blob in blobs]))
 
 
@@ -79,7 +90,7 @@ def same_as(new: Blob, pieces: list[Blob], middles: np.ndarray) -> int | None:
     middle = new.shape.corners.mean(0)
     apart = np.linalg.norm(middles - middle, axis=1)
     nearest = int(apart.argmin())
-    within = cv2.pointPolygonTest(pieces[nearest].shape.outline.astype(np.float32), middle.tolist(), False) > 0
+    within = cv2.pointPolygonTest(pieces[nearest].outline.astype(np.float32), middle.tolist(), False) > 0
     return nearest if within or apart[nearest] < SAME_PLACE * new.shape.size else None
 
 
@@ -90,12 +101,12 @@ def _read(groups: list[list[Tracing]]) -> list[list[Blob]]:
 
 
 def trace(face: np.ndarray, core: np.ndarray, own: np.ndarray, origin: np.ndarray) -> Tracing:
-    """The pixels marked `own`, with their edge where the face's chance crosses a half."""
+    """The pixels marked `own`, with their edge where the face's chance falls off."""
     x, y, width, height = cv2.boundingRect(own.view(np.uint8))
     window = np.s_[max(y - 2, 0) : y + height + 2, max(x - 2, 0) : x + width + 2]
     face, core, own = face[window], core[window], own[window]
     level = cv2.copyMakeBorder(face * (own | (face < 0.5)), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
-    fine = cv2.resize(level, None, fx=FINER, fy=FINER, interpolation=cv2.INTER_LINEAR) > 0.42
+    fine = cv2.resize(level, None, fx=FINER, fy=FINER, interpolation=cv2.INTER_LINEAR) > EDGE
     contour = max(cv2.findContours(fine.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
     smooth = as_points(smoothed(as_complex(contour[:, 0]), SMOOTHING))
     outline = smooth / FINER + (0.5 / FINER - 1.5 + origin + (window[1].start, window[0].start))
@@ -127,12 +138,12 @@ def _notch_cuts(shape: Shape, area: float) -> Iterator[tuple[np.ndarray, np.ndar
     ring = as_complex(shape.outline)
     gap = np.abs(ring[:, None] - ring)
     least_near = cv2.erode(np.pad(gap, 2, "wrap"), np.ones((5, 5), np.uint8))[2:-2, 2:-2]
-    waists = (gap == least_near) & (gap < 0.7 * area**0.5)
+    waists = (gap == least_near) & (gap < WAIST * area**0.5)
     starts, ends = np.nonzero(np.triu(waists, POINTS // 12))
     for start, end in sorted(zip(starts, ends, strict=True), key=lambda pair: gap[pair]):
         halves = shape.outline[start : end + 1], np.vstack([shape.outline[end:], shape.outline[: start + 1]])
         areas = [signed_area(half) for half in halves]
-        if min(areas) > 0.55 * area and max(areas) < signed_area(shape.outline):
+        if min(areas) > LEAST_PART * area and max(areas) < signed_area(shape.outline):
             yield halves
 
 
@@ -144,9 +155,9 @@ def _unclumped(blob: Blob, face: np.ndarray, core: np.ndarray, origin: np.ndarra
     """The blob, or the pieces in it if a stricter look at the cores or a cut from notch to notch finds better."""
     if blob.area < CLUMP * area or blob.shape.misfit < CLEAN / 2:
         return [blob]
-    own = (filled(blob.shape.outline - origin, *face.shape[::-1]) > 0) & (face > 0.5)
-    partings = [_parted(face, core, own, origin, area, level) for level in (0.75, 0.9, 0.97)]
-    partings += [[(half, blob.belief) for half in halves] for halves in islice(_notch_cuts(blob.shape, area), 10)]
+    own = (filled(blob.outline - origin, *face.shape[::-1]) > 0) & (face > 0.5)
+    partings = [_parted(face, core, own, origin, area, level) for level in STRICTER]
+    partings += [[(half, blob.belief) for half in halves] for halves in islice(_notch_cuts(blob.shape, area), NOTCH_CUTS)]
     best = max([[blob], *_read(partings)], key=_piece_likeness)
     if len(best) < 2:
         return [blob]
@@ -156,44 +167,27 @@ def _unclumped(blob: Blob, face: np.ndarray, core: np.ndarray, origin: np.ndarra
 def _patches(maps: Maps, least: float) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
     """Each connected patch of loose face, largest first: its face and core maps, own pixels and origin."""
     loose = (maps.face > 0.5) & (maps.built < 0.5 + maps.core)
-    labels, measures = components(loose)
-    for number in np.argsort(-measures[1:, -1], kind="stable").tolist():
-        left, top, right, bottom, area = measures[number + 1].tolist()
-        if area < least:
-            return
-        origin = np.array([max(left - 2, 0), max(top - 2, 0)])
-        window = np.s_[origin[1] : bottom + 2, origin[0] : right + 2]
-        yield maps.face[window], maps.core[window], labels[window] == number + 1, origin
+    for patch in patches(loose, 2, least):
+        yield maps.face[patch.window], maps.core[patch.window], patch.own, patch.origin
 
 
 def find_blobs(maps: Maps, side: float) -> list[Blob]:
     """Everything in the maps that is about the size of a piece whose side is `side` pixels, or larger."""
-    patches = list(_patches(maps, FAR * side**2))
-    found: list[Blob] = []
-    for (face, core, own, origin), blobs in zip(
-        patches, _read([_parted(*patch, side**2, 0.5) for patch in patches]), strict=True
-    ):
-        # Two pieces can close round a hole, so a piece torn in two by its own picture is put together again.
-        if len(blobs) > 1 and own.sum() < CLUMP * side**2:
-            blobs = max(blobs, *_read([[trace(face, core, own, origin)]]), key=_piece_likeness)
+    loose, found = list(_patches(maps, FAR * side**2)), list[Blob]()
+    parted = _read([_parted(*patch, side**2, 0.5) for patch in loose])
+    for (face, core, _, origin), blobs in zip(loose, parted, strict=True):
         found += [piece for blob in blobs for piece in _unclumped(blob, face, core, origin, side**2)]
     return found
 
 
 def sample_blobs(maps: Maps, least: float, most: int) -> tuple[list[Blob], int]:
     """Up to `most` blobs over `least` pixels in area, spread over the sizes, and how many there are in all."""
-    cores, measures = components(maps.core > 0.5)
-    sized = [number for number in np.argsort(measures[1:, -1]) + 1 if measures[number, -1] > least]
-    traced = []
-    for number in sized[:: max(-(-len(sized) // most), 1)]:
-        left, top, right, bottom, _ = measures[number]
-        origin = np.array([max(left - 4, 0), max(top - 4, 0)])
-        window = np.s_[origin[1] : bottom + 4, origin[0] : right + 4]
-        own = cv2.dilate((cores[window] == number).view(np.uint8), None, iterations=2) > 0
-        own &= maps.face[window] > 0.5
-        if own.any():
-            traced.append(trace(maps.face[window], maps.core[window], own, origin))
+    cores, traced = list(patches(maps.core > 0.5, 4, least))[::-1], []
+    for core in cores[:: max(-(-len(cores) // most), 1)]:
+        face = maps.face[core.window]
+        if (own := (cv2.dilate(core.own.view(np.uint8), None, iterations=2) > 0) & (face > 0.5)).any():
+            traced.append(trace(face, maps.core[core.window], own, core.origin))
     # Bold print can tear the core of a piece in a close-up, so where there are few, each is also tried whole.
-    patches = islice(_patches(maps, least), TORN if len(sized) <= most else 0)
-    torn = [trace(*patch) for patch in patches if len(_parted(*patch, least / CRUMB, 0.5)) > 1]
-    return _read([traced + torn])[0], len(sized) + len(torn)
+    largest = islice(_patches(maps, least), TORN if len(cores) <= most else 0)
+    torn = [trace(*patch) for patch in largest if len(_parted(*patch, least / CRUMB, 0.5)) > 1]
+    return _read([traced + torn])[0], len(cores) + len(torn)

@@ -7,13 +7,14 @@ from itertools import combinations, islice, pairwise
 import cv2
 import numpy as np
 
+from jeeves_tui.vision.pieces.patches import Patch
 from jeeves_tui.vision.outline import as_complex, as_points, evenly
 from jeeves_tui.vision.pieces.blobs import CLEAN, CLUMP, Blob
 from jeeves_tui.vision.pieces.cuts import SIDE, Cuts, trace_cuts
 from jeeves_tui.vision.pieces.lattice import UNITS, Lattice, Node, read_lattice
 from jeeves_tui.vision.pieces.network import READABLE, Maps
-from jeeves_tui.vision.pieces.silhouettes import Patch, patches, silhouettes, table_within
-from jeeves_tui.vision.pixels import resized
+from jeeves_tui.vision.pieces.silhouettes import large_patches, silhouettes, table_within
+from jeeves_tui.vision.pixels import scaled
 
 MOST_PIECES = 50  # in a block: a larger one is seldom moved about, and is a part of the built puzzle
 AREAS = 1.2, 1.5 * MOST_PIECES  # of a block's patch, in usual pieces: at a slant, the near ones are larger
@@ -27,6 +28,7 @@ CLEAR_LEAD = 0.25  # of the same over a reading with another count, without whic
 COUNTS = 2, 3, 4.5, 7, 11, 17, 26, 40  # pieces that a block of unknown scale is tried as; each stands for those near it
 SAMPLED = 3  # patches that are tried at an unknown scale, to bound the time
 MEETING = 0.2  # sides within which two pieces' corners are one
+BETWEEN = np.array([0.2 - 0.15j, 0.8 - 0.15j, 0.8 + 0.15j, 0.2 + 0.15j])  # where a tab lies, from middle to middle
 GAP = 0.12  # share of the way between two pieces that shows table, from which a blank there is empty
 MISSING = 0.6  # share of a surrounded cell that has the table's colour, from which it is a hole
 
@@ -40,7 +42,7 @@ class Block:
     joins: list[tuple[int, int]]  # indices into the pieces
 
     def holds(self, blob: Blob) -> bool:
-        middle = blob.shape.outline.mean(0).tolist()
+        middle = blob.middle.tolist()
         return cv2.pointPolygonTest(self.outline.astype(np.float32), middle, True) > -MEETING * blob.shape.size / 2
 
 
@@ -85,7 +87,7 @@ def _trials(image: np.ndarray, maps: Maps, patch: Patch, side: float) -> Iterato
 def block_side(image: np.ndarray, maps: Maps) -> float | None:
     """The side of the pieces in the largest blocks, where no loose piece gives it."""
     (least, most), readings = READABLE, []
-    for patch in islice(patches(maps.face, most / 2, 4 * least**2, MOST_PIECES * most**2), SAMPLED):
+    for patch in islice(large_patches(maps.face, most / 2, 4 * least**2, MOST_PIECES * most**2), SAMPLED):
         sides = [side for count in COUNTS if least < (side := (patch.own.sum() / count) ** 0.5) < most]
         outlines = islice(silhouettes(image, maps.face, patch, sides[len(sides) // 2]), 2) if sides else ()
         if reading := _best_reading((silhouette, side) for silhouette in outlines for side in sides):
@@ -97,7 +99,7 @@ def block_side(image: np.ndarray, maps: Maps) -> float | None:
 
 def may_be_block(blob: Blob) -> bool:
     """Four pieces in a square can pass for one, of twice their side."""
-    return _best_reading([(blob.shape.outline, blob.shape.size / 2)]) is not None
+    return _best_reading([(blob.outline, blob.shape.size / 2)]) is not None
 
 
 def _only_loose(patch: Patch, blobs: list[Blob], middles: np.ndarray) -> bool:
@@ -129,14 +131,14 @@ def _close_up(photo: np.ndarray, maps: Maps, outline: np.ndarray, side: float) -
     stretch, zoom = np.divide(photo.shape[1::-1], maps.face.shape[::-1]), SIDE / side
     low = np.maximum((outline.min(0) - side / 4) * stretch, 0).astype(int)
     high = np.minimum((outline.max(0) + side / 4) * stretch, photo.shape[1::-1]).astype(int)
-    crop = resized(photo[low[1] : high[1], low[0] : high[0]], zoom / stretch.mean())
+    crop = scaled(photo[low[1] : high[1], low[0] : high[0]], zoom / stretch.mean())
     return crop, complex(*(low / stretch + 0.5 / zoom - 0.5)), zoom
 
 
 def _table_between(one: np.ndarray, other: np.ndarray, patch: Patch, gaps: np.ndarray) -> float:
     """How much of the way from one piece's middle to the other's shows table, over the width of a tab."""
     start, end = as_complex(np.array([one.mean(0), other.mean(0)]))
-    strip = start + (end - start) * np.array([0.2 - 0.15j, 0.8 - 0.15j, 0.8 + 0.15j, 0.2 + 0.15j])
+    strip = start + (end - start) * BETWEEN
     return float(
         gaps[patch.mask(as_points(strip)) & (patch.mask(one) | patch.mask(other))].sum()
         / patch.mask(as_points(strip)).sum()
@@ -179,7 +181,7 @@ def find_blocks(
     middles = np.array([blob.shape.corners.mean(0) for blob in blobs], int).reshape(-1, 2)
     taken = np.zeros(image.shape[:2], bool)
     for maps in opinions:
-        for patch in patches(maps.face, side, AREAS[0] * side**2, AREAS[1] * side**2):
+        for patch in large_patches(maps.face, side, AREAS[0] * side**2, AREAS[1] * side**2):
             if taken[patch.window][patch.own].any() or _only_loose(patch, blobs, middles):
                 continue
             reading = _best_reading(_trials(image, maps, patch, side))

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.pixels import resized
+from jeeves_tui.vision.pixels import scaled
 
 LENGTH = 1000  # pixels along the photo, at which any photo in focus has edges a pixel or two wide
 DARK = 60  # level of 255 that the brightest hundredth of a well lit photo passes, even on a black table
@@ -19,7 +19,7 @@ def _steepest(grey: np.ndarray) -> float:
 
 
 def what_to_change(photo: np.ndarray) -> str | None:
-    small = resized(photo, min(LENGTH / max(photo.shape[:2]), 1))
+    small = scaled(photo, min(LENGTH / max(photo.shape[:2]), 1))
     if np.percentile(small.max(2), 99) < DARK:
         return "The photo is dark. Add light, from above and not from one side."
     grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY).astype(np.float32)

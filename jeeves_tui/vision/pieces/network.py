@@ -7,41 +7,31 @@ from importlib import resources
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.pixels import resized, with_overlap
+from jeeves_tui.vision.pixels import scaled, with_overlap
 
 READABLE = (13, 100)  # pixels a side, between which the network knows a piece
 STRIDE = 16  # pixels: the network halves the picture four times
 
 STRIP = 1536  # rows read at a time, to bound memory
 OVERLAP = 96  # rows that a strip shares with the next; the network sees about this far
-OTHER_ZOOMS = (0.6, 1.25)
+OTHER_ZOOMS = (0.6, 1.25)  # of a second look: one for the whole piece, and one for its edge
+HEED, UNHEEDED = 0.7, 0.2  # the second look's weight in its middle; the sine of the way in, under which it has none
 SMALL = 250_000  # pixels, under which a second, mirrored look costs no noticeable time
-
-WEIGHTS = "finder.onnx"
-VNNI = 23, 28  # OpenCV's numbers for AVX512-VNNI and AVX-VNNI, the instructions for sums of eight-bit products
-# Rounded to eight bits, the network takes 0.6 of the time with those instructions, and 1.7 without.
-ROUGH_WEIGHTS = "finder-8-bit.onnx" if any(map(cv2.checkHardwareSupport, VNNI)) else WEIGHTS
 
 _LEVELS = (np.sqrt(np.arange(256) / 255) * 2 - 1).astype(np.float32)
 _threads = threading.local()  # a network keeps its working memory, which so ends with the thread that read the photos
 
 
-def _network(weights: str) -> cv2.dnn.Net:
-    networks = vars(_threads)
-    if weights not in networks:
-        content = (resources.files("jeeves_tui.vision.pieces") / weights).read_bytes()
-        networks[weights] = cv2.dnn.readNetFromONNX(np.frombuffer(content, np.uint8))
-    return networks[weights]
-
-
-def logits(image: np.ndarray, weights: str = WEIGHTS) -> np.ndarray:
+def logits(image: np.ndarray) -> np.ndarray:
     """(3, height, width) log odds of face, core and built, for an RGB image."""
-    network = _network(weights)
+    if not hasattr(_threads, "network"):
+        content = (resources.files("jeeves_tui.vision.pieces") / "finder.onnx").read_bytes()
+        _threads.network = cv2.dnn.readNetFromONNX(np.frombuffer(content, np.uint8))
     height, width = image.shape[:2]
     padded = cv2.copyMakeBorder(image, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE)
     pixels = cv2.LUT(np.concatenate(cv2.split(padded)), _LEVELS).reshape(1, 3, *padded.shape[:2])
-    network.setInput(pixels)
-    return network.forward()[0, :, 1 : height + 1, 1 : width + 1]  # it answers with one more pixel all round
+    _threads.network.setInput(pixels)
+    return _threads.network.forward()[0, :, 1 : height + 1, 1 : width + 1]  # it answers with one more pixel all round
 
 
 @dataclass(frozen=True)
@@ -69,23 +59,22 @@ def look_again(maps: Maps, photo: np.ndarray, middle: np.ndarray, reach: float, 
     (left, top), (right, bottom) = np.round(low * stretch).astype(int), np.round(high * stretch).astype(int)
     crop = photo[top:bottom, left:right].transpose(1, 0, 2).copy()
     window = np.s_[low[1] : high[1], low[0] : high[0]]
-    opinions = [read_maps(resized(crop, nearer * zoom / stretch[0])) for zoom in OTHER_ZOOMS]
+    opinions = [read_maps(scaled(crop, nearer * zoom / stretch[0])) for zoom in OTHER_ZOOMS]
     # The crop's own edge cuts pieces, so there the first look stands.
-    heed = 0.7 * np.outer(
-        *(np.clip(2 * np.sin(np.linspace(0, np.pi, size)) - 0.4, 0, 1) for size in (high - low)[::-1])
-    )
+    down, across = (np.clip(2 * (np.sin(np.linspace(0, np.pi, size)) - UNHEEDED), 0, 1) for size in (high - low)[::-1])
+    heed = HEED * np.outer(down, across)
     for name in ("face", "core", "built"):
         others = np.mean([cv2.resize(getattr(one, name).T, (high - low).tolist()) for one in opinions], 0)
         getattr(maps, name)[window] += heed * (others - getattr(maps, name)[window])
 
 
-def read_maps(image: np.ndarray, rough: bool = False) -> Maps:
-    """The maps of an image in which a piece's side is some 20 to 90 pixels. A `rough` reading is quicker."""
+def read_maps(image: np.ndarray, once: bool = False) -> Maps:
+    """The maps of an image in which a piece's side is some 20 to 90 pixels. A small one is read twice, unless `once`."""
     height, width = image.shape[:2]
-    if not rough and height * width < SMALL:
+    if not once and height * width < SMALL:
         return _chances((logits(image) + logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2)
     odds = np.empty((3, height, width), np.float32)
     for rows in np.array_split(np.arange(height), -(-height // STRIP)):
         wider, own = with_overlap(rows, OVERLAP)
-        odds[:, rows[0] : rows[-1] + 1] = logits(image[wider], ROUGH_WEIGHTS if rough else WEIGHTS)[:, own]
+        odds[:, rows[0] : rows[-1] + 1] = logits(image[wider])[:, own]
     return _chances(odds)

@@ -10,7 +10,7 @@ import numpy as np
 from jeeves_tui.vision.outline import as_complex, filled
 from jeeves_tui.vision.pieces.blobs import CLEAN, OUTSIDE, Blob, beside, find_blobs, loose_pieces, same_as
 from jeeves_tui.vision.pieces.network import Maps
-from jeeves_tui.vision.pixels import components
+from jeeves_tui.vision.pieces.patches import patches
 
 FEWEST = 5  # plain pieces: fewer say too little of the colours across the photo
 MOSTLY, ALL_BUT = 0.5, 0.75  # shares of the pieces that are plain, from which colour finds pieces, and rules them out
@@ -20,6 +20,8 @@ UNEVEN = 0.3  # of the contrast between piece and table: how far a colour may st
 GRAIN = 25  # levels of 255 within which a plain piece keeps to its colour
 LEAST_CONTRAST = 25  # levels of 255
 LARGEST = 3.5  # pieces in area: a larger patch of the colour is a mat, or joined pieces
+BARE, GUESSED = 0.6, 0.02  # a colour so much nearer the table's than the pieces' is table; the weight of a guess at it
+LOST = 0.25, 0.01  # shares of what a new outline loses, and of the piece, that need not be table
 COARSE = 4  # samples to a side in the maps of colour, which change only with the light
 
 
@@ -30,7 +32,7 @@ def _apart(colours: np.ndarray, others: np.ndarray) -> np.ndarray:
 def _spread_out(blobs: list[Blob], colours: np.ndarray, size: tuple[int, int], step: float) -> np.ndarray:
     """A coarse picture in which each place has the colours of the nearest blobs."""
     places = (np.arange(size[0]) + 0.5 + 1j * (np.arange(size[1])[:, None] + 0.5)).astype(np.complex64) * step
-    middles = as_complex(np.array([blob.shape.outline.mean(0) for blob in blobs])).astype(np.complex64)
+    middles = as_complex(np.array([blob.outline.mean(0) for blob in blobs])).astype(np.complex64)
     total, weights = np.zeros((*places.shape, 3), np.float32), np.zeros(places.shape, np.float32)
     for some in np.array_split(np.arange(len(blobs)), -(-len(blobs) // 64)):
         near = 1 / np.square(np.square(np.abs(places[..., None] - middles[some]) / step) + COARSE**2)
@@ -47,9 +49,9 @@ def _likeness(image: np.ndarray, plain: list[Blob], side: float) -> tuple[np.nda
     )
     small = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
     for _ in range(2):  # glare changes the table faster than the pieces around it tell
-        bare = (_apart(small, table) < 0.6 * _apart(small, own)).astype(np.float32)[..., None]
+        bare = (_apart(small, table) < BARE * _apart(small, own)).astype(np.float32)[..., None]
         seen = cv2.GaussianBlur(np.dstack([small * bare, bare]), (0, 0), COARSE / 1.5)
-        table = (seen[..., :3] + 0.02 * table) / (seen[..., 3:] + 0.02)
+        table = (seen[..., :3] + GUESSED * table) / (seen[..., 3:] + GUESSED)
     towards = (own - table) / (np.square(own - table).sum(2, keepdims=True) + LEAST_CONTRAST**2 / 4)
     off_table, towards = image - cv2.resize(table, full), cv2.resize(towards, full)
     apart = np.einsum("yxc,yxc->yx", off_table, off_table) * np.einsum("yxc,yxc->yx", towards, towards)
@@ -61,20 +63,20 @@ def _likeness(image: np.ndarray, plain: list[Blob], side: float) -> tuple[np.nda
 
 def _by_colour(likeness: np.ndarray, side: float) -> list[Blob]:
     face = np.clip(2 * likeness - 0.5, 0, 1)
-    labels, measures = components(face > 0.5)
-    face[(measures[:, -1] > LARGEST * side**2)[labels]] = 0
+    for patch in patches(face > 0.5, 0, LARGEST * side**2):
+        face[patch.window][patch.own] = 0
     return loose_pieces(find_blobs(Maps(face, face, np.zeros_like(face)), side), likeness)
 
 
 def _is_better(new: Blob, old: Blob, like_table: np.ndarray) -> bool:
     """Whether it reads as well, and loses only table: a tab with print on it must stay."""
-    both = np.vstack([old.shape.outline, new.shape.outline])
+    both = np.vstack([old.outline, new.outline])
     (left, top), (right, bottom) = np.maximum(both.min(0), 0).astype(int), both.max(0).astype(int) + 1
     window = like_table[top:bottom, left:right]
-    before, after = (filled(one.shape.outline - (left, top), *window.shape[::-1]) for one in (old, new))
+    before, after = (filled(one.outline - (left, top), *window.shape[::-1]) for one in (old, new))
     lost = before > cv2.dilate(after, None, iterations=2)
     sound = new.shape.misfit < old.shape.misfit + CLEAN / 2
-    return bool(sound and (lost & ~window).sum() <= 0.25 * lost.sum() + 0.01 * old.area)
+    return bool(sound and (lost & ~window).sum() <= LOST[0] * lost.sum() + LOST[1] * old.area)
 
 
 def with_plain_pieces(image: np.ndarray, pieces: list[Blob], side: float) -> tuple[list[Blob], list[Blob]]:

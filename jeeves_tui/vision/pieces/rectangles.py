@@ -7,7 +7,7 @@ import numpy as np
 
 from jeeves_tui import science
 from jeeves_tui.vision.outline import evenly
-from jeeves_tui.vision.pixels import resized
+from jeeves_tui.vision.pixels import scaled
 
 LENGTH = 1000  # pixels along the photo
 SMALLEST = 20  # pixels a side at that length
@@ -49,7 +49,7 @@ def _quads(mask: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
 def find_rectangles(photo: np.ndarray) -> list[np.ndarray]:
     """The outlines of two or more rectangles of about one size on a plain table, or none."""
     scale = min(LENGTH / max(photo.shape[:2]), 1)
-    image = resized(photo, scale)
+    image = scaled(photo, scale)
     unlike = _unlike_table(image)
     # Where the print is the table's colour, the piece's edge still closes round it.
     edges = cv2.dilate(cv2.Canny(cv2.GaussianBlur(image, (0, 0), 1), *EDGE_SLOPES), np.ones((2, 2), np.uint8)) > 0

@@ -10,16 +10,18 @@ from itertools import combinations, product
 
 import numpy as np
 
+from jeeves_tui import science
 from jeeves_tui.vision.outline import POINTS, as_complex, as_points, as_rings, resampled
 
 FLAT, TAB, BLANK = 0, 1, -1
 SIDE_POINTS = 36  # along a side, where it is compared with another
+ROUGH_POINTS = 24  # along a side: enough to tell a tab from a corner
 SEAM_POINTS = 12  # along a side, where the colour just inside it is read
 NEXT = np.array([1, 2, 3, 0])  # each corner's clockwise neighbour
 MOST_BENDS = 16  # tried as corners; four tabs and four corners make at most about this many
 FLAT_WITHIN = 0.1  # of a side's length: no tab is lower, and no straight side bows further
 COINCIDING = 0.04  # of a side: the mean distance under which two sides are one cut
-AT_ONCE = 48  # outlines, sized to stay in the processor's cache
+AT_ONCE, SIDES_AT_ONCE = 48, 400  # outlines and sides, sized to stay in the processor's cache
 FAR_OFF = 30  # the misfit of a corner where none is allowed
 SQUAREST = 6  # choices of corners whose sides are judged first; the true one is nearly always among them
 
@@ -29,13 +31,15 @@ CORNER_SKEW = 0.2  # radians from a right angle, between chords
 FINE_SKEW = 0.3  # the same, on a finely traced outline
 CORNER_ROUNDNESS = 0.26  # share of its turn that a finely traced corner makes away from its tip
 CORNER_BLUNTNESS = 0.6  # radians by which the outline turns less than a right angle
+OBLONG = 0.45  # log of length over breadth
+
+LEAST_BEND, LEAST_CORNER = 0.25, 0.3  # radians of turning: of any bend, and of one whose sharpness is judged
+SHARP = 0.9  # share of its turn that a true corner makes at its tip
+# The range that dies are made in, in sides: a tab's height, half its neck, the dip of its shoulders, and its place.
+HEIGHTS, NECKS, DIPS, MIDDLES = (0.17, 0.25, 0.33, 0.42), (0.06, 0.1, 0.15), (0, 0.06, 0.13, 0.21), (0.4, 0.45, 0.5, 0.55, 0.6)
 
 _FOURS = np.array(list(combinations(range(MOST_BENDS), 4))).T  # the ways to choose four bends as corners
 _PAIRS = _FOURS * MOST_BENDS + _FOURS[NEXT]  # their sides, each numbered by its two bends
-
-
-ROUGH_POINTS = 24  # along a side: enough to tell a tab from a corner
-SIDES_AT_ONCE = 400  # sides, so that their distances stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -61,20 +65,11 @@ def sides_of(shapes: Sequence[Shape], points: int) -> np.ndarray:
     return _between(rings, _each(rings), at, at[:, NEXT], points)
 
 
-def _near_pairs(places: np.ndarray, reach: float) -> list[list[int]]:
-    """The pairs of complex places within reach of each other, in order."""
-    order = np.argsort(places.real)
-    spans = np.searchsorted(places.real[order], places.real[order] + reach) - np.arange(len(order))
-    first, step = np.nonzero(np.arange(1, spans.max()) < spans[:, None])
-    pairs = np.sort(order[np.c_[first, first + step + 1]])
-    return sorted(pairs[np.abs(places[pairs[:, 0]] - places[pairs[:, 1]]) <= reach].tolist())
-
-
 def inner_sides(shapes: Sequence[Shape]) -> np.ndarray:
     """(shapes, 4): a tab and the blank that it lies in share a number from 1, and every other side has 0."""
     sides, kinds = np.concatenate(sides_of(shapes, SIDE_POINTS)), np.concatenate([shape.kinds for shape in shapes])
     size, numbers = np.median([shape.size for shape in shapes]), np.zeros(len(sides), np.int32)
-    for one, other in _near_pairs(sides.mean(1), 3 * COINCIDING * size):
+    for one, other in sorted(science.spatial.KDTree(as_points(sides.mean(1))).query_pairs(3 * COINCIDING * size)):
         apart = np.abs(sides[one][:, None] - sides[other]).min(1).mean()
         if kinds[one] * kinds[other] < 0 and apart < COINCIDING * size and not numbers[[one, other]].any():
             numbers[[one, other]] = numbers.max() + 1
@@ -104,7 +99,7 @@ def _turning(rings: np.ndarray, reach: int) -> np.ndarray:
 def _bends(rings: np.ndarray, fine: bool) -> tuple[np.ndarray, np.ndarray]:
     """Where each ring turns most, and the misfit of a corner there. It is infinite past a ring's last bend."""
     turning = (_turning(rings, 2) + _turning(rings, 4)) / 2
-    peaks = (turning >= np.max([np.roll(turning, step, 1) for step in (-2, -1, 1, 2)], 0)) & (turning > 0.25)
+    peaks = (turning >= np.max([np.roll(turning, step, 1) for step in (-2, -1, 1, 2)], 0)) & (turning > LEAST_BEND)
     real = np.arange(MOST_BENDS) < np.maximum(peaks.sum(1, keepdims=True), 4)
     sharpest = np.argsort(-turning - 10 * peaks, 1, kind="stable")[:, :MOST_BENDS]
     bends = np.sort(np.where(real, sharpest, POINTS - 1), 1)
@@ -112,8 +107,8 @@ def _bends(rings: np.ndarray, fine: bool) -> tuple[np.ndarray, np.ndarray]:
     misfits = (bluntness / CORNER_BLUNTNESS) ** 2
     if fine:  # a corner turns all at once, and the lip of a blank by degrees
         at_once = np.max([np.roll(_turning(rings, 1), step, 1) for step in (-1, 0, 1)], 0)
-        sharpness = (at_once / np.maximum(_turning(rings, 4), 0.3))[_each(rings), bends]
-        misfits += (np.maximum(0.9 - sharpness, 0) / CORNER_ROUNDNESS) ** 2
+        sharpness = (at_once / np.maximum(_turning(rings, 4), LEAST_CORNER))[_each(rings), bends]
+        misfits += (np.maximum(SHARP - sharpness, 0) / CORNER_ROUNDNESS) ** 2
     return bends, np.where(real, misfits, np.inf)
 
 
@@ -124,7 +119,7 @@ def _corner_misfits(spots: np.ndarray, blunt: np.ndarray, usual_skew: float) -> 
     skew = headings - headings[:, :, None] - np.pi / 2  # by the bend before, the corner and the bend after
     skew -= 2 * np.pi * np.rint(skew / (2 * np.pi))
     by_corner = ((skew / usual_skew) ** 2 + blunt.T[:, None].astype(np.float32)).reshape(-1, len(spots))
-    oblong = (np.log((lengths[0] + lengths[2] + 1e-9) / (lengths[1] + lengths[3] + 1e-9)) / 0.45) ** 2
+    oblong = (np.log((lengths[0] + lengths[2] + 1e-9) / (lengths[1] + lengths[3] + 1e-9)) / OBLONG) ** 2
     return (by_corner[_PAIRS * MOST_BENDS + _FOURS[NEXT[NEXT]]].sum(0) + oblong**2).T.copy()
 
 
@@ -190,29 +185,21 @@ def plain_shapes(corners: np.ndarray) -> list[Shape]:
 
 
 def _through(knots: np.ndarray) -> np.ndarray:
-    """Smooth curves through (curves, some) complex points: cubic splines, all solved at once."""
-    reach = np.abs(np.diff(knots, prepend=knots[:, :1])).cumsum(1)
-
-    def terms(along: np.ndarray) -> np.ndarray:
-        return np.dstack(
-            [along[..., None] ** np.arange(4), np.maximum(along[..., None] - reach[:, None, 2:-2], 0) ** 3]
-        )
-
-    return (terms(np.linspace(0, reach[:, -1], 80, axis=1)) @ np.linalg.solve(terms(reach), knots[..., None]))[..., 0]
+    """A smooth curve through some complex points."""
+    reach = np.abs(np.diff(knots, prepend=knots[0])).cumsum()
+    return science.interpolate.CubicSpline(reach, knots)(np.linspace(0, reach[-1], 4 * ROUGH_POINTS))
 
 
 @cache
 def _usual_sides() -> np.ndarray:
     """A flat side, and tabs and blanks over the range that dies are made in, as the terms of a squared distance."""
     knots = []
-    for height, neck, dip, middle in product(
-        (0.17, 0.25, 0.33, 0.42), (0.06, 0.1, 0.15), (0, 0.06, 0.13, 0.21), range(-2, 3)
-    ):
+    for height, neck, dip, middle in product(HEIGHTS, NECKS, DIPS, MIDDLES):
         half = [(0.35, -dip / 2), (neck + 0.08, -dip), (neck, 0.25 * height - dip)]
         half += [(neck + 0.045, 0.66 * height - dip), (0.7 * neck, 0.96 * height - dip)]
         both = [(-x, y) for x, y in half] + half[::-1]
-        knots.append([0, *(complex(x + 0.5 + 0.05 * middle, y) for x, y in both), 1])
-    tabs = resampled(list(_through(np.array(knots))), ROUGH_POINTS)
+        knots.append([0, *(complex(x + middle, y) for x, y in both), 1])
+    tabs = resampled(list(map(_through, np.array(knots))), ROUGH_POINTS)
     points = np.vstack([np.linspace(0, 1, ROUGH_POINTS), tabs, tabs.conj()]).astype(np.complex64, order="C")
     points = points.view(np.float32)
     return np.c_[-2 * points, (points**2).sum(1)]

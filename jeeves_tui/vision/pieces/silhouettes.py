@@ -12,49 +12,27 @@ import numpy as np
 
 from jeeves_tui.vision.outline import filled, signed_area
 from jeeves_tui.vision.pieces.blobs import trace
-from jeeves_tui.vision.pixels import components
+from jeeves_tui.vision.pieces.patches import Patch, patches
 
 SURELY_FACE = 0.7  # chance: at a half, the spill runs from one block to the next
 MARGIN = 1.6  # sides around a patch: room for a piece that the network missed, and for table beyond it
 LEVELS = 32  # of each of red, green and blue, in the histograms
+BIN_BLUR, GRAIN = 0.6, 0.8  # bins by which a colour is spread to its likes, and pixels by which the odds are smoothed
 RARE = 2e-5  # share of the pixels in one bin, under which a colour says nothing
-SUREST = 4.0  # log odds at most that the network is taken at
+MOST_LOGIT = 4.0  # log odds at most that the network is taken at
 SURELY_TABLE = 3.0  # log odds, by the network and by colour together
 BLANK_DEPTH = 0.3  # sides: deeper within a patch than this there is no table
 LIKE_TABLE = 1.0  # log odds against a colour that both have: the spill puts table among the samples of the thing
 UNLIKE_TABLE = 2.0  # log odds of a colour that is seen neither in the patch nor on the table
 
 
-@dataclass(frozen=True)
-class Patch:
-    """A connected patch of face, in a window of the maps."""
-
-    window: tuple[slice, slice]
-    own: np.ndarray  # which pixels of the window are its
-
-    @property
-    def origin(self) -> np.ndarray:
-        return np.array([self.window[1].start, self.window[0].start])
-
-    def mask(self, outline: np.ndarray) -> np.ndarray:
-        """Which pixels of the window lie within an outline."""
-        return filled(outline - self.origin, *self.own.shape[::-1]) > 0
-
-
-def patches(face: np.ndarray, side: float, least: float, most: float) -> Iterator[Patch]:
+def large_patches(face: np.ndarray, side: float, least: float, most: float) -> Iterator[Patch]:
     """Those of `least` to `most` pixels in area that keep clear of the photo's edge, largest first."""
-    labels, measures = components(face > SURELY_FACE)
-    areas, margin = measures[1:, -1], round(MARGIN * side)
-    sized = np.flatnonzero((areas > least) & (areas < most))
-    for number in (sized[np.argsort(-areas[sized], kind="stable")] + 1).tolist():
-        left, top, right, bottom, _ = measures[number].tolist()
-        if left and top and right < face.shape[1] and bottom < face.shape[0]:
-            window = np.s_[max(top - margin, 0) : bottom + margin, max(left - margin, 0) : right + margin]
-            yield Patch(window, labels[window] == number)
+    return (patch for patch in patches(face > SURELY_FACE, round(MARGIN * side), least, most) if patch.whole)
 
 
 def _network_odds(face: np.ndarray) -> np.ndarray:
-    return np.log((face + 1e-4) / (1 - face + 1e-4)).clip(-SUREST, SUREST)
+    return np.log((face + 1e-4) / (1 - face + 1e-4)).clip(-MOST_LOGIT, MOST_LOGIT)
 
 
 def colour_bins(image: np.ndarray) -> np.ndarray:
@@ -67,8 +45,8 @@ def colour_shares(bins: np.ndarray) -> np.ndarray:
     shares = np.bincount(bins, minlength=LEVELS**3).astype(np.float32) / max(len(bins), 1)
     cube = shares.reshape((LEVELS,) * 3)
     # OpenCV blurs two axes, and takes the third for channels.
-    cube = cv2.GaussianBlur(cube, (5, 5), 0.6, borderType=cv2.BORDER_REFLECT)
-    return cv2.GaussianBlur(cube.reshape(-1, LEVELS), (5, 1), 0.6, borderType=cv2.BORDER_REFLECT).ravel()
+    cube = cv2.GaussianBlur(cube, (5, 5), BIN_BLUR, borderType=cv2.BORDER_REFLECT)
+    return cv2.GaussianBlur(cube.reshape(-1, LEVELS), (5, 1), BIN_BLUR, borderType=cv2.BORDER_REFLECT).ravel()
 
 
 def _colour_odds(bins: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
@@ -89,15 +67,15 @@ def _odds(image: np.ndarray, face: np.ndarray, own: np.ndarray, side: float) -> 
 
     def by_colour(network: np.ndarray, inside: np.ndarray, outside: np.ndarray, rounds: int) -> np.ndarray:
         for _ in range(rounds):
-            odds = cv2.GaussianBlur(network + _colour_odds(bins, inside, outside), (0, 0), 0.8)
+            odds = cv2.GaussianBlur(network + _colour_odds(bins, inside, outside), (0, 0), GRAIN)
             inside, outside = _mostly(odds > 0, own), odds < 0
         return odds
 
-    yield by_colour(network / SUREST - LIKE_TABLE, depth > BLANK_DEPTH, network < 0, 3)
+    yield by_colour(network / MOST_LOGIT - LIKE_TABLE, depth > BLANK_DEPTH, network < 0, 3)
     yield by_colour(network, own, network < 0, 2)
     yield network
     # The network can miss a whole piece, which is then told only by being unlike the table further off.
-    yield by_colour(network / SUREST + UNLIKE_TABLE, own, (network < 0) & (distance > 1), 1)
+    yield by_colour(network / MOST_LOGIT + UNLIKE_TABLE, own, (network < 0) & (distance > 1), 1)
 
 
 def silhouettes(image: np.ndarray, face: np.ndarray, patch: Patch, side: float) -> Iterator[np.ndarray]:

@@ -12,12 +12,14 @@ import numpy as np
 
 from jeeves_tui.vision.outline import as_complex, as_points, outward, resampled, sample, smoothed
 from jeeves_tui.vision.pieces.shape import NEXT, SIDE_POINTS, Shape, fine_misfit, read_shapes
-from jeeves_tui.vision.pixels import resized
+from jeeves_tui.vision.pixels import scaled
 
 POINTS = 280  # round an outline: a fortieth of a side apart
 ACROSS = 17  # samples across the outline at each point
 REACH = 0.06  # sides each way that are searched
 LEAST_REACH = 3.0  # pixels: a sharp edge is blurred over about this
+NORMAL_BLUR, SHIFT_BLUR = 1.5, 0.7  # points along the outline: of its direction, and of the way to the edge
+HOMING = 0.6  # share by which a slope at the furthest reach counts for less
 LARGEST = 260  # pixels to a side, above which a photo is shrunk first: the samples would miss most of its pixels
 FAINT = 10  # levels of 255 between piece and table, under which the finder's outline stands
 EVEN = 20  # levels of 255 within which a plain piece's rim keeps to one colour
@@ -35,7 +37,7 @@ def _evenly(rings: np.ndarray) -> np.ndarray:
 
 def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.ndarray:
     """Arrays run over red, green and blue, then across the outline, then over the rings and their points."""
-    across, steps = outward(smoothed(rings, 1.5)) * reach, np.linspace(-1, 1, ACROSS, dtype=np.float32)[:, None, None]
+    across, steps = outward(smoothed(rings, NORMAL_BLUR)) * reach, np.linspace(-1, 1, ACROSS, dtype=np.float32)[:, None, None]
     places = rings.astype(np.complex64) + across.astype(np.complex64) * steps
     colours = np.array(cv2.split(sample(photo, places.reshape(-1, POINTS))), np.float32).reshape(3, *places.shape)
     own = colours[:, :3].mean(1)
@@ -45,16 +47,16 @@ def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.nd
     # A shadow can lie towards the piece's colour from the table's. With no print, any other colour is past the edge.
     plain = np.percentile(np.linalg.norm(own - np.median(own, 2, keepdims=True), axis=0), 90, 1) < EVEN
     apart[:, plain] = np.linalg.norm(colours[:, :, plain] - smoothed(own[:, None, plain], 1), axis=0)
-    slopes = smoothed(np.maximum(apart[2:] - apart[:-2], 0), 0.7) * (1 - 0.6 * steps[1:-1] ** 2)
+    slopes = smoothed(np.maximum(apart[2:] - apart[:-2], 0), SHIFT_BLUR) * (1 - HOMING * steps[1:-1] ** 2)
     weights = np.square(np.square(slopes)) + np.float32(1e-6)
     shift, trust = (weights * steps[1:-1]).sum(0) / weights.sum(0), size**2 / (size**2 + FAINT**2)
-    return rings + across * smoothed(shift * trust, 0.7)
+    return rings + across * smoothed(shift * trust, SHIFT_BLUR)
 
 
 def trace_finely(photo: np.ndarray, shapes: Sequence[Shape], kept: np.ndarray | bool = False) -> np.ndarray:
     """(shapes, POINTS) complex outlines. The (shapes, 4) `kept` sides stay as they are, having no table beside them."""
     sizes = np.array([shape.size for shape in shapes])
-    small = resized(photo, LARGEST / np.median(sizes)) if np.median(sizes) > 1.5 * LARGEST else photo
+    small = scaled(photo, LARGEST / np.median(sizes)) if np.median(sizes) > 1.5 * LARGEST else photo
     scale = small.shape[1] / photo.shape[1]
     rings = (as_complex(np.array([shape.outline for shape in shapes])) + 0.5 + 0.5j) * scale - 0.5 - 0.5j
     at = np.array([shape.at for shape in shapes]) * POINTS / rings.shape[1]

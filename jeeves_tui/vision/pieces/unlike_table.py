@@ -35,8 +35,8 @@ def completed(image: np.ndarray, maps: Maps, side: float) -> Maps | None:
 
 
 def _is_better(new: Blob, old: Blob) -> bool:
-    before = old.shape.outline.astype(np.float32)
-    reach = -min(cv2.pointPolygonTest(before, point, True) for point in new.shape.outline[::2].tolist())
+    before = old.outline.astype(np.float32)
+    reach = -min(cv2.pointPolygonTest(before, point, True) for point in new.outline[::2].tolist())
     return new.shape.misfit < old.shape.misfit + (BETTER / 2 if reach > GROWN * old.shape.size else -BETTER)
 
 

@@ -1,0 +1,134 @@
+"""The layout of a puzzle cut in rows and columns. Directions are from a corner, an edge or the piece just placed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from jeeves_tui.assistant.hint_steps import HintStep, neighbourhood_of, part_of
+from jeeves_tui.assistant.layout import Layout
+from jeeves_tui.session.events import SIDES
+from jeeves_tui.session.grid import Cell, neighbours
+from jeeves_tui.session.state import State
+
+AT_A_GLANCE = 3  # pieces that the eye counts off without a finger
+JUST_PLACED = "the piece you just placed"
+BESIDE = "above", "right of", "below", "left of"  # in the order of SIDES
+FROM_THE_GAP = "above it", "on its right", "below it", "on its left"
+
+
+def layout_of(state: State, last: Sequence[Cell] = ()) -> Layout:
+    return (GridLayout if state.grid_known else OpenGrid)(state, last)
+
+
+class GridLayout(Layout):
+    @property
+    def name(self) -> str:
+        return str(self.state.grid)
+
+    @property
+    def size(self) -> int:
+        return self.state.grid.cells
+
+    def covers(self, cell: Cell) -> np.ndarray:
+        return np.add([(0, 0), (1, 0), (1, 1), (0, 1)], cell[::-1]) / self.state.grid[::-1]
+
+    def clashes(self, cell: Cell) -> bool:
+        return not self.state.grid.holds(cell) or cell in self.built
+
+    def touching(self, cell: Cell) -> list[Cell]:
+        return list(filter(self.state.grid.holds, neighbours(cell)))
+
+    def on_border(self, cell: Cell) -> int:
+        return 4 - len(self.touching(cell))
+
+    def directions(self, cell: Cell, step: HintStep = "exact") -> str:
+        if step != "exact":
+            part = part_of(self.state.grid, cell).words
+            where = "anywhere" if part == "anywhere" else f"somewhere in the {part}"
+            return where if step == "part" else f"{where}, in {neighbourhood_of(self.state.grid, cell).words}"
+        if corner := self._corner(cell):
+            return corner
+        if self.just and self._steps_from(self.just, cell) == 1:
+            return f"{BESIDE[neighbours(self.just).index(cell)]} {JUST_PLACED}"
+        if self._holes == {cell}:
+            return f"in the only one-piece hole, {self._counted(cell)}"
+        if self.just and 0 < self._steps_from(self.just, cell) <= min(AT_A_GLANCE, self._steps_from_corner(cell) - 1):
+            down, across = cell[0] - self.just[0], cell[1] - self.just[1]
+            ways = (abs(down), "down" if down > 0 else "up"), (abs(across), "right" if across > 0 else "left")
+            return f"{' and '.join(f'{steps} {way}' for steps, way in ways if steps)} from {JUST_PLACED}"
+        return self._counted(cell) + self._surroundings(cell)
+
+    def _corner(self, cell: Cell) -> str:
+        down, across = self._ends(cell)
+        if down[0] > 1 or across[0] > 1:
+            return ""
+        if self.state.grid.cells == 1:
+            return "in the only place there is"
+        if 1 in self.state.grid:
+            return f"at the {(across if self.state.grid.rows == 1 else down)[1]} end"
+        return f"in the {down[1]} {across[1]} corner"
+
+    def _counted(self, cell: Cell) -> str:
+        down, across = self._ends(cell)
+        row, col = (f"{ordinal(count)} from the {side}" for count, side in (down, across))
+        if 1 in self.state.grid:
+            return col if self.state.grid.rows == 1 else row
+        if down[0] == 1:
+            return f"{col} on the {down[1]} edge"
+        if across[0] == 1:
+            return f"{row} on the {across[1]} edge"
+        return f"{col} in the {ordinal(down[0])} row from the {down[1]}"
+
+    def _surroundings(self, cell: Cell) -> str:
+        sides = [side for side, beside in enumerate(neighbours(cell)) if beside in self.built]
+        if not sides:
+            return ""
+        if self._is_hole(cell):
+            return ", in a one-piece hole"
+        if len(sides) == 3:
+            (way_in,) = set(range(4)) - set(sides)
+            return f", in a gap open to the {SIDES[way_in]}"
+        return f", with {'a piece' if len(sides) == 1 else 'pieces'} {' and '.join(FROM_THE_GAP[one] for one in sides)}"
+
+    def _ends(self, cell: Cell) -> list[tuple[int, str]]:
+        """The cell's count from the nearer of top and bottom, and from the nearer of left and right, from 1."""
+        return [
+            (at + 1, first) if at + 1 <= length - at else (length - at, last)
+            for at, length, first, last in zip(cell, self.state.grid, ("top", "left"), ("bottom", "right"), strict=True)
+        ]
+
+    def _steps_from_corner(self, cell: Cell) -> int:
+        return sum(count - 1 for count, _ in self._ends(cell))
+
+    @staticmethod
+    def _steps_from(one: Cell, other: Cell) -> int:
+        return abs(one[0] - other[0]) + abs(one[1] - other[1])
+
+    def _is_hole(self, cell: Cell) -> bool:
+        return self.built.issuperset(self.touching(cell))
+
+    @cached_property
+    def _holes(self) -> set[Cell]:
+        """A lost piece's cell counts, since on the table it is a hole like any other."""
+        unbuilt = {beside for cell in self.built for beside in self.touching(cell)} - self.built
+        return set(filter(self._is_hole, unbuilt))
+
+
+class OpenGrid(GridLayout):
+    """Only the count is known. The provisional grid gives the board a size, and no move can name its cells."""
+
+    has_places = False
+
+    @property
+    def name(self) -> str:
+        return "grid not known yet"
+
+    @property
+    def size(self) -> int:
+        return self.state.count or 0
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"

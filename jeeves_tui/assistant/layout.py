@@ -1,0 +1,75 @@
+"""Where pieces can lie on a board. The screens, the page and the commands ask this, and never how the puzzle is cut."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from jeeves_tui.assistant.hint_steps import HintStep
+from jeeves_tui.session.grid import Cell
+from jeeves_tui.session.state import State
+
+
+class Layout(ABC):
+    """Of one state. A pose is named by its cell."""
+
+    has_places = True  # if not, pieces only join each other
+
+    def __init__(self, state: State, last: Sequence[Cell] = ()) -> None:
+        """`last` are the cells that the latest move filled."""
+        self.state, self.last = state, last
+        # The piece just placed. Several pieces, or a cell that was only marked, are no landmark.
+        self.just = last[0] if len(last) == 1 and last[0] in state.board else None
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """Such as `19x27`."""
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """How many pieces the puzzle has."""
+
+    @abstractmethod
+    def covers(self, cell: Cell) -> np.ndarray:
+        """The outline of what a piece there covers, as x, y shares of the picture."""
+
+    @abstractmethod
+    def clashes(self, cell: Cell) -> bool:
+        """Whether a piece there would lie on another, or off the puzzle."""
+
+    @abstractmethod
+    def touching(self, cell: Cell) -> list[Cell]:
+        """Where the neighbours of a piece there lie."""
+
+    @abstractmethod
+    def on_border(self, cell: Cell) -> int:
+        """How many of the border's stretches a piece there has: one for an edge, and two for a corner."""
+
+    @abstractmethod
+    def directions(self, cell: Cell, step: HintStep = "exact") -> str:
+        """They complete `It goes ...`. Before the last step they are the same all over the area that the step shows."""
+
+    def is_open(self, cell: Cell) -> bool:
+        """Whether a loose piece is sought for it."""
+        return not self.clashes(cell) and cell not in self.state.marks
+
+    @cached_property
+    def built(self) -> set[Cell]:
+        return set(self.state.built)
+
+    @property
+    def finished(self) -> bool:
+        return self.has_places and bool(self.built) and len(self.state.board) + len(self.state.marks) == self.size
+
+    def frontier(self) -> set[Cell]:
+        """The open cells that touch what is built."""
+        return {beside for cell in self.built for beside in self.touching(cell) if self.is_open(beside)}
+
+    def gaps(self) -> list[Cell]:
+        """The cells worth asking about, in reading order: those that touch what is built, or else every open one."""
+        everywhere = product(range(self.state.grid.rows), range(self.state.grid.cols))
+        return sorted(self.frontier()) or list(filter(self.is_open, everywhere))

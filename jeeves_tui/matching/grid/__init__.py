@@ -1,0 +1,1 @@
+"""Puzzles cut in rows and columns: four sides, cells and the die."""

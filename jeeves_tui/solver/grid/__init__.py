@@ -1,0 +1,1 @@
+"""For puzzles cut in rows and columns: propagation, clusters and landing."""

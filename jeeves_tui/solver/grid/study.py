@@ -1,0 +1,108 @@
+"""From the photos' features to their evidence. Matching and solving take turns, since each teaches the other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from jeeves_tui.matching.board import Anchors, Settled
+from jeeves_tui.matching.grid.comparison import Comparison, without_strays
+from jeeves_tui.matching.grid.evidence import Box, Evidence
+from jeeves_tui.matching.grid.features import PieceFeatures
+from jeeves_tui.matching.grid.odds import likeliest
+from jeeves_tui.matching.grid.picture.grid_check import UNSETTLED
+from jeeves_tui.matching.grid.picture.refit import FEWEST, Grids
+from jeeves_tui.matching.grid.sides.framing import reach_all_borders
+from jeeves_tui.parallel import Tick
+from jeeves_tui.progress import Progress, stretch, unwatched
+from jeeves_tui.solver.grid.cell_odds import CellOdds
+from jeeves_tui.solver.grid.clusters import Clusters
+from jeeves_tui.solver.grid.growth import Growth, only_joined
+from jeeves_tui.solver.grid.seam_ratios import SeamRatios
+from jeeves_tui.vision.built import Built
+
+ROUNDS = 4  # times at most that the pieces are settled and the seams learnt again
+SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
+TEACHING = 0.5  # chance from which a join teaches: the surest alone would flatter a good fit
+FRAMED = 0.999  # chance of a grid whose four borders the joined pieces reach
+FIRST_RINGS = 2  # of growth before the first clusters: one settles the print, and one the pieces among it
+NO_ROOM = 0.001  # chance of a cluster's best place, under which it has none
+TELLING_CLUSTER = 20  # pieces, from which their joins are better evidence than a photo of the gaps
+
+
+class _Settling(NamedTuple):
+    """What the photos alone settle, before any move."""
+
+    settled: Settled
+    clusters: Clusters | None  # of the other pieces
+    gaps_misread: bool = False  # many joined pieces have their place in the picture, and do not fit the gaps there
+
+    @property
+    def joined(self) -> np.ndarray:
+        """(n, 2) sides of the other pieces that probably meet."""
+        return self.clusters.made.sides[self.clusters.made.chances > TEACHING] if self.clusters else np.zeros((0, 2), int)
+
+
+def compute_evidence(
+    box: Box | None,
+    grid: tuple[int, int],
+    features: Sequence[PieceFeatures],
+    progress: Progress = unwatched,
+    built: Sequence[Built] = (),
+    grid_known: bool = True,
+) -> Evidence:
+    start = 0.75 if box else 0
+    comparison, rounds = Comparison(box, grid, features, built, stretch(progress, 0, start)), ROUNDS
+    for number in count():
+        part = stretch(stretch(progress, start, 1), number / (number + 2), (number + 1) / (number + 3))
+        evidence = comparison.evidence(grid_known)
+        settling = _settle(evidence, partial(part, "Fitting the pieces together"))
+        if settling.gaps_misread:
+            comparison, rounds = Comparison(box, grid, features, (), stretch(part, 1, 1)), ROUNDS
+            continue
+        laid, rounds = Anchors.at(settling.settled.placements, grid[1]), rounds - 1
+        anchors, tick = without_strays(evidence, laid), partial(stretch(part, 1, 1), "Comparing the outlines")
+        if not rounds or len(laid) >= SOLVED * len(evidence.odds) or not comparison.learn(anchors, settling.joined, tick):
+            break
+    if box and evidence.calibration.trust < FRAMED and set(comparison.doubts) <= {UNSETTLED}:
+        tick = partial(stretch(progress, 1, 1), "Counting the rows")
+        evidence = _counted_by_joins(evidence, box.grids, anchors, comparison.calibration.anchors, tick)
+    return replace(evidence, settled=settling.settled, likeliest=likeliest(evidence.odds))
+
+
+def _settle(evidence: Evidence, tick: Tick) -> _Settling:
+    built, settled = evidence.built_sides, Settled.none(len(evidence.odds))
+    seams = SeamRatios.among(evidence.seams, np.arange(len(evidence.seams.kinds)))
+    if not evidence.grid_known:
+        return _Settling(settled, only_joined(seams, len(settled), np.zeros((0, 2), int), tick).clusters)
+    odds = CellOdds(evidence.odds, evidence.frames, evidence.vague, evidence.grid)
+    # Print first and clusters next, since growth is slow over much sky and can slide where a cluster does not.
+    # The built sides wait, as a part that is not joined to the frame may lie a cell from where it belongs.
+    unbuilt = Growth(odds, seams, np.ones_like(built.open), settled, np.full_like(built.sides, -1), evidence.joined)
+    if evidence.has_picture:
+        unbuilt.grow(tick, rings=FIRST_RINGS)
+    growth = Growth(odds, seams, built.open, settled, built.sides, evidence.joined, any_way_up=not evidence.has_picture)
+    clusters, unlanded = growth.land(tick)
+    for landing in () if built.open.all() else unlanded:
+        if landing.best < NO_ROOM and len(landing.pieces) >= TELLING_CLUSTER and unbuilt.has_place(clusters, landing):
+            return _Settling(settled, None, gaps_misread=True)
+    growth.grow(tick)
+    growth.reconsider()
+    return _Settling(settled, growth.solve(tick).clusters)
+
+
+def _counted_by_joins(evidence: Evidence, grids: Grids | None, laid: Anchors, by_print: Anchors, tick: Tick) -> Evidence:
+    """With what the joins say of a grid that the print leaves in doubt. `grids` are as in Box."""
+    (rows, cols), calibration = evidence.grid, evidence.calibration
+    if reach_all_borders(laid, by_print, evidence.seams, evidence.grid):
+        notes = evidence.notes[evidence.notes != UNSETTLED]
+        return replace(evidence, notes=notes, calibration=replace(calibration, trust=np.array(FRAMED)))
+    if grids and len(by_print) < FEWEST and len(evidence.odds) > rows * cols / 2:
+        clusters = _settle(replace(evidence, grid_known=np.array(False)), tick).clusters
+        span = clusters.span if clusters else None
+        if span and (counted := span if rows <= cols else span[::-1]) in grids and counted != (rows, cols):
+            return replace(evidence, calibration=replace(calibration, better_grid=np.array(counted)))
+    return evidence

@@ -1,0 +1,71 @@
+"""How large a photo's pieces are, by glances of the network at several sizes. Each answer is a side in its pixels."""
+
+import numpy as np
+
+from jeeves_tui.progress import Progress
+from jeeves_tui.vision.pieces.blobs import PLAINLY_A_PIECE, sample_blobs
+from jeeves_tui.vision.pieces.blocks import block_side
+from jeeves_tui.vision.pieces.network import READABLE, read_maps
+from jeeves_tui.vision.pixels import scaled
+
+GLANCES = (128, 288, 648, 1458, 2900)  # pixels along the photo: one of these shows any piece at a readable size
+USUAL_GLANCE = 648  # a coarser glance alone may take a mat or a lamp for one large piece
+BLOCK_GLANCES = (900, 300)  # for a table of blocks, and for a close-up of one
+MOST_ZOOM = 3  # times that a photo is enlarged for a glance: more shows nothing new
+LEAST_CORE, VOTERS = 70, 16  # pixels in the core of the smallest readable piece; blobs sampled in a glance
+MIDDLE = 256  # pixels each way, of the middle of the usual glance
+CROWD = 8  # clean pieces in that middle, from which they are a crowd
+UNEXPLAINED = 0.1  # share of all that looks like a piece's face, which in a clear photo is no clean piece
+FAINTEST = 0.03  # likeness under which a blob has no vote
+ALIKE = 0.25  # log ratio within which two blobs vote for one size
+DECIDED = 0.2, 1.0  # votes after which finer and slower glances are not needed: of blobs with tabs, or of any
+SPECK, SWARM = 17, 20  # pixels a side, and blobs: so many so small may be the pieces, and call for a finer glance
+
+
+def side_in_crowd(photo: np.ndarray) -> float | None:
+    """From one small glance, if the middle of the photo is full of clean pieces."""
+    scale = USUAL_GLANCE / max(photo.shape[:2])
+    middle = 4 * max(int(MIDDLE / scale / 4), 1)  # so that it halves evenly
+    top, left = (max(size - middle, 0) // 2 for size in photo.shape[:2])
+    maps = read_maps(scaled(photo[top : top + middle, left : left + middle], scale), once=True)
+    blobs, count = sample_blobs(maps, LEAST_CORE, 3 * CROWD)
+    sides = [one.shape.size for one in blobs if one.tabs > 2 and one.likeness > PLAINLY_A_PIECE[3]]
+    crowd = len(sides) * count / max(len(blobs), 1)  # the blobs are only a sample
+    if crowd < CROWD or (maps.built > 0.5).mean() > UNEXPLAINED * (maps.face > 0.5).mean():
+        return None
+    return float(np.median(sides)) / scale
+
+
+def side_by_vote(photo: np.ndarray, progress: Progress) -> float | None:
+    """Among the blobs of glances at rising sizes, until the vote is clear."""
+    ballots, usual = list[tuple[float, float, int]](), None
+    for number, length in enumerate(GLANCES):
+        if (scale := length / max(photo.shape[:2])) > MOST_ZOOM:
+            break
+        progress("Looking for pieces", number / (2 * len(GLANCES)))
+        blobs, count = sample_blobs(read_maps(scaled(photo, scale)), LEAST_CORE, VOTERS)
+        voters = [one for one in blobs if READABLE[0] < one.shape.size < READABLE[1] and one.likeness > FAINTEST]
+        ballots += [(one.shape.size / scale, (one.likeness - FAINTEST) * count / len(blobs), one.tabs) for one in voters]
+        if not ballots:
+            continue
+        sides, votes, tabs = np.array(ballots).T
+        # A larger thing's vote counts for more, or the details printed on one piece would outvote it.
+        alike = np.abs(np.log(sides[:, None] / sides)) < ALIKE
+        winners = votes * alike[np.argmax(alike @ (votes * sides))]
+        usual = float(np.exp(np.average(np.log(sides), weights=winners)))
+        # A mat or a frame can pass for a piece with few tabs, so only tabs or numbers make a finer glance needless.
+        decided = winners @ (tabs >= (3 if length == USUAL_GLANCE else 2)) > DECIDED[0] or winners.sum() > DECIDED[1]
+        specks = sum(blob.shape.size < SPECK and blob.tabs > 1 for blob in blobs) * count > SWARM * len(blobs)
+        if length >= USUAL_GLANCE and decided and not specks:
+            break
+    return usual
+
+
+def side_in_blocks(photo: np.ndarray, progress: Progress) -> float | None:
+    """By the first glance that shows a block."""
+    for length in BLOCK_GLANCES:
+        progress("Looking for pieces", 0.5)
+        image = scaled(photo, scale := length / max(photo.shape[:2]))
+        if scale < MOST_ZOOM and (side := block_side(image, read_maps(image))):
+            return side / scale
+    return None
