@@ -1,13 +1,14 @@
 """The commands of the edge-matching puzzle."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from jeeves_tui.cli import INTERRUPTED, edges_answers
+from jeeves_tui.cli import INTERRUPTED
 from jeeves_tui.cli.options import Force, Json
 from jeeves_tui.cli.terminal import say, say_json, warn, watching
 from jeeves_tui.errors import InputError
@@ -44,7 +45,7 @@ def play(
 
     notes: list[str] = []
     # Before the app opens, so that a mistake is one line.
-    puzzle = None if file is None else files.read(file, sides, turns, frame, notes.append, halves)
+    puzzle = None if file is None else files.read(file, files.Stated(sides, turns, frame, halves), notes.append)[0]
     from jeeves_tui import ui
 
     ui.run(edges=puzzle or True, notes=notes)
@@ -65,26 +66,26 @@ def solve(
     json: Json = False,
 ) -> None:
     """Solve a puzzle, or prove that nothing fits. Ctrl+C stops with the best board so far."""
+    from jeeves_tui.cli import edges_answers
     from jeeves_tui.edge_puzzle import files
     from jeeves_tui.edge_puzzle.files import links
     from jeeves_tui.edge_puzzle.search import Report, search
 
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"The time limit is a number of seconds above 0, not {seconds:g}.")
-    puzzle, *others = files.read_all(file, sides, turns, frame, lambda line: warn([line]), halves)
+    puzzle, *others = files.read(file, files.Stated(sides, turns, frame, halves), lambda line: warn([line]))
     if link and (why := links.obstacle(puzzle)):
         raise InputError(why)
-    latest = Report("running", puzzle.empty, 0, 0.0, 0, 0)
+    latest = Report("running", puzzle.empty)
     with watching() as progress:
 
         def watch(report: Report) -> None:
             nonlocal latest
             latest = report
-            placed = edges_answers.placed(report)
-            progress(f"of the board laid, {report.attempts:,} attempts", placed / puzzle.cells)
+            progress(f"of the board laid, {report.attempts:,} attempts", report.placed / puzzle.cells)
 
         try:
-            latest, stopped = search(puzzle, count=count, seconds=seconds, watch=watch), False
+            latest = search(puzzle, count=count, seconds=seconds, watch=watch)
             while latest.outcome == "impossible" and others:  # "no solution" must hold however the file is read
                 seconds = None if seconds is None else max(seconds - latest.seconds, 0)
                 puzzle = others.pop(0)
@@ -92,7 +93,7 @@ def solve(
                 warn([f"The file as first read has no solution, so another reading is tried: {puzzle}."])
                 latest = search(puzzle, count=count, seconds=seconds, watch=watch)
         except KeyboardInterrupt:
-            stopped = True
+            latest = replace(latest, outcome="stopped")
     if json:
         say_json(edges_answers.document(puzzle, latest, count))
     elif link:
@@ -100,7 +101,7 @@ def solve(
         say(filter(None, [edges_answers.link(puzzle, latest)]))
     else:
         say([*edges_answers.summary(puzzle, latest, count), *edges_answers.board(puzzle, latest)])
-    if stopped:
+    if latest.outcome == "stopped":
         raise typer.Exit(INTERRUPTED)
 
 
@@ -137,7 +138,7 @@ def generate(
             rows, cols, colours, seed, turns=turns, frame=frame, halves=halves, unique=unique, progress=progress
         )
     if out:
-        files.write(puzzle, out, force)
+        outputs.write(out, files.as_text(puzzle).encode(), force)
         say([f"Wrote {out}: {puzzle}."])
     else:
         say(files.as_text(puzzle).splitlines())

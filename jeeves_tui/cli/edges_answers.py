@@ -1,24 +1,19 @@
 """What `edges solve` prints, for people and for scripts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TypeVar
 
-if TYPE_CHECKING:
-    from jeeves_tui.documents import Document
-    from jeeves_tui.edge_puzzle.puzzle import Puzzle, Sides
-    from jeeves_tui.edge_puzzle.search import Report
+from rich.cells import cell_len
+
+from jeeves_tui.edge_puzzle.files import links
+from jeeves_tui.edge_puzzle.puzzle import Puzzle
+from jeeves_tui.edge_puzzle.search import Report
 
 Cell = TypeVar("Cell")
 
 
-def placed(report: Report) -> int:
-    return sum(laid is not None for laid in report.board)
-
-
-def document(puzzle: Puzzle, report: Report, count: bool) -> Document:
-    outcome = _outcome(report)
+def document(puzzle: Puzzle, report: Report, count: bool) -> dict[str, Any]:
+    outcome, sides = report.outcome, [laid and puzzle.sides(laid) for laid in report.board]
     return {
         "rows": puzzle.rows,
         "cols": puzzle.cols,
@@ -26,7 +21,7 @@ def document(puzzle: Puzzle, report: Report, count: bool) -> Document:
         "frame": puzzle.frame,
         "halves": puzzle.halves,
         "outcome": outcome,
-        "board": None if outcome == "impossible" else _rows(puzzle, report),
+        "board": None if outcome == "impossible" else _in_rows(puzzle, sides),
         "pieces": None if outcome == "impossible" else _labels(puzzle, report),
         "names": {str(name.colour): name.text for name in puzzle.names},
         "link": link(puzzle, report),
@@ -38,13 +33,11 @@ def document(puzzle: Puzzle, report: Report, count: bool) -> Document:
 
 def link(puzzle: Puzzle, report: Report) -> str | None:
     """Of a solved board, if a link can hold it."""
-    from jeeves_tui.edge_puzzle.files import links
-
     return None if None in report.board or links.obstacle(puzzle) else links.write(puzzle, report.board)
 
 
 def summary(puzzle: Puzzle, report: Report, count: bool) -> Iterator[str]:
-    outcome = _outcome(report)
+    outcome = report.outcome
     verdict = {
         "solved": "Solved",
         "counted": "Counted",
@@ -59,12 +52,12 @@ def summary(puzzle: Puzzle, report: Report, count: bool) -> Iterator[str]:
         so_far = "" if outcome == "counted" else " so far"
         distinct = f" ({report.distinct:,} with turns of the whole board as one)" if puzzle.turns else ""
         yield f"Solutions{so_far}: {report.solutions:,}{distinct}."
-    if placed(report) < puzzle.cells:
-        yield f"The best board has {placed(report)} of {puzzle.cells} pieces."
+    if report.placed < puzzle.cells:
+        yield f"The best board has {report.placed} of {puzzle.cells} pieces."
 
 
 def board(puzzle: Puzzle, report: Report) -> Iterator[str]:
-    if _outcome(report) == "impossible":
+    if report.outcome == "impossible":
         return
     if puzzle.halves or any(len(name.text) > 1 for name in puzzle.names):
         yield from _cards(puzzle, report)
@@ -79,7 +72,6 @@ def board(puzzle: Puzzle, report: Report) -> Iterator[str]:
 
 def _cards(puzzle: Puzzle, report: Report) -> Iterator[str]:
     """Each in a box with its id in the middle, so that the real ones can be laid out the same way."""
-    from rich.cells import cell_len
 
     def centred(text: str, width: int) -> str:
         spare = width - cell_len(text)
@@ -95,16 +87,6 @@ def _cards(puzzle: Puzzle, report: Report) -> Iterator[str]:
         for line in top, ends, ("" if label is None else f"[{label}]" for label in labels), bottom:
             yield "|" + "".join(centred(text, width) + "|" for text in line)
         yield rule
-
-
-def _outcome(report: Report) -> str:
-    if report.outcome == "counted" and not report.solutions:
-        return "impossible"
-    return "stopped" if report.outcome == "running" else report.outcome
-
-
-def _rows(puzzle: Puzzle, report: Report) -> list[list[Sides | None]]:
-    return _in_rows(puzzle, [laid and puzzle.sides(laid) for laid in report.board])
 
 
 def _named_rows(puzzle: Puzzle, report: Report) -> list[list[list[str]]]:

@@ -1,13 +1,12 @@
 """The game in play. Every move returns once it is saved, and one that cannot be saved is not made."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from contextlib import contextmanager
 
 from jeeves_tui.edge_puzzle import checker
 from jeeves_tui.edge_puzzle.hint import Hint, hint
 from jeeves_tui.edge_puzzle.puzzle import FIRST, Board, Laid, Puzzle
-from jeeves_tui.edge_puzzle.saving import Position, Record, Saves, saved_game
+from jeeves_tui.edge_puzzle.saving import Position, Record, Saves
 from jeeves_tui.errors import MoveError
 from jeeves_tui.progress import Progress, unwatched
 
@@ -18,40 +17,34 @@ ELSEWHERE = "The game was changed in another window."
 class Game:
     """Pieces and cells count from 0. A piece in the hand has not moved until it is dropped."""
 
-    def __init__(self, puzzle: Puzzle, path: Path | None = None) -> None:
-        """A fresh game, saved to `path` from its first move. Without a path it is not saved."""
-        self.puzzle = puzzle
-        self.held: int | None = None
-        self._saves = Saves(path) if path else None
-        self._record = Record.opening(puzzle)
+    def __init__(self, saves: Saves, record: Record) -> None:
+        self.puzzle, self._saves, self._record = record.puzzle, saves, record
+        self.held: int | None = None  # the piece in hand, from the tray or the board
 
     @classmethod
     def start(cls, puzzle: Puzzle) -> "Game":
         """Go on with this puzzle's game, or begin one. Any other game in progress is kept."""
-        game, saves = cls(puzzle), Saves(saved_game())
-        game._saves = saves
+        saves = Saves()
         with saves.locked():
             saved = saves.find(puzzle)
-            game._keep(saved if saved and saved.in_progress else game._record)
-        return game
+            record = saved if saved and saved.in_progress else Record.opening(puzzle)
+            saves.save(record)
+        return cls(saves, record)
 
     @classmethod
     def resume(cls) -> "Game":
         """The game last played, or else the first puzzle."""
-        saves = Saves(saved_game())
+        saves = Saves()
         with saves.locked():
-            record = saves.last() or saves.find(FIRST) or Record.opening(FIRST)
-        game = cls(record.puzzle)
-        game._saves, game._record = saves, record
-        return game
+            return cls(saves, saves.last() or saves.find(FIRST) or Record.opening(FIRST))
 
     def others(self) -> list[Record]:
         """The other games in progress, from the one last played."""
-        return [one for one in self._saves.in_progress() if one.puzzle != self.puzzle] if self._saves else []
+        return [one for one in self._saves.in_progress() if one.puzzle != self.puzzle]
 
     def catch_up(self) -> bool:
         """Take in the moves of other windows, and say whether there were any."""
-        saved = self._saves.find(self.puzzle) if self._saves else None
+        saved = self._saves.find(self.puzzle)
         if saved is None or saved == self._record:
             return False
         self._record = saved
@@ -59,8 +52,6 @@ class Game:
 
     def news(self) -> str:
         """Says once that a save did not open, and where it is kept."""
-        if not self._saves:
-            return ""
         notice, self._saves.notice = self._saves.notice, ""
         return notice
 
@@ -86,30 +77,12 @@ class Game:
     def solved(self) -> bool:
         return checker.is_solved(self.puzzle, self.board)
 
-    @property
-    def can_undo(self) -> bool:
-        return self._record.at > 0
-
-    @property
-    def can_redo(self) -> bool:
-        return self._record.at < len(self._record.positions) - 1
-
     def lying(self, piece: int) -> Laid:
         """A piece with its present turn, wherever it is."""
         return piece, self._now.turns[piece]
 
     def cell_of(self, piece: int) -> int | None:
         return self._now.cells.index(piece) if piece in self._now.cells else None
-
-    def pick(self, piece: int | None) -> None:
-        """Take a piece in hand, from the tray or the board. None lets go."""
-        self.held = piece
-
-    def drop(self, cell: int) -> None:
-        """Lay the held piece."""
-        if self.held is None:
-            raise MoveError("Pick a piece first.")
-        self.place(self.held, cell)
 
     def place(self, piece: int, cell: int, turns: int | None = None) -> None:
         """Lay a piece. Whatever was in the cell goes to where this one came from."""
@@ -126,8 +99,8 @@ class Game:
     def lift(self, *cells: int) -> None:
         """Send these cells' pieces back to the tray, as one move."""
         with self._changing(*cells):
-            lifted = {self._piece_in(cell) for cell in cells}
-            self._move(self._now._replace(cells=tuple(None if piece in lifted else piece for piece in self._now.cells)))
+            left = tuple(None if cell in cells else piece for cell, piece in enumerate(self._now.cells))
+            self._move(self._now._replace(cells=left))
         self.held = None
 
     def turn(self, piece: int, quarters: int = 1) -> None:
@@ -153,22 +126,14 @@ class Game:
         self.held = None
 
     def undo(self) -> None:
-        with self._changing(whole=True):
-            if not self.can_undo:
-                raise MoveError("There is nothing to undo.")
-            self._keep(self._record._replace(at=self._record.at - 1))
-        self.held = None
+        self._travel(-1, "There is nothing to undo.")
 
     def redo(self) -> None:
-        with self._changing(whole=True):
-            if not self.can_redo:
-                raise MoveError("There is nothing to redo.")
-            self._keep(self._record._replace(at=self._record.at + 1))
-        self.held = None
+        self._travel(1, "There is nothing to redo.")
 
     def hint(self, progress: Progress = unwatched) -> Hint:
         """Slow: call it from a worker."""
-        return hint(self.puzzle, self.board, progress, order=self._placing_order())
+        return hint(self.puzzle, self.board, self._placing_order(), progress)
 
     def follow(self, advice: Hint) -> None:
         """Do what a hint says."""
@@ -193,16 +158,17 @@ class Game:
         ages = {cell: age(cell, laid) for cell, laid in enumerate(self.board) if laid}
         return sorted(ages, key=lambda cell: -ages[cell])
 
-    def _piece_in(self, cell: int) -> int:
-        piece = self._now.cells[cell]
-        if piece is None:
-            raise MoveError("That cell is empty.")
-        return piece
+    def _travel(self, moves: int, refusal: str) -> None:
+        with self._changing(whole=True):
+            if not 0 <= (at := self._record.at + moves) < len(self._record.positions):
+                raise MoveError(refusal)
+            self._keep(self._record._replace(at=at))
+        self.held = None
 
     @contextmanager
     def _changing(self, *cells: int, whole: bool = False) -> Iterator[None]:
         """A move goes on top of other windows' moves, unless they changed the cells, or the whole, that it is about."""
-        with self._saves.locked() if self._saves else nullcontext():
+        with self._saves.locked():
             seen = self._now.cells
             if self.catch_up() and (whole or any(seen[cell] != self._now.cells[cell] for cell in cells)):
                 raise MoveError(f"{ELSEWHERE} Look, and try again.")
@@ -214,6 +180,5 @@ class Game:
             self._keep(Record(self.puzzle, positions, len(positions) - 1))
 
     def _keep(self, record: Record) -> None:
-        if self._saves:
-            self._saves.save(record)
+        self._saves.save(record)
         self._record = record

@@ -29,7 +29,6 @@ def generate(
     halves: bool = False,
     unique: bool = False,
     progress: Progress = unwatched,
-    seconds: float = PATIENCE,
 ) -> Puzzle:
     """The same arguments give the same puzzle. The frame's colour is not one of the `colours`.
 
@@ -49,7 +48,7 @@ def generate(
 
     def tell(report: Report | None = None) -> None:
         searched = spent + (report.seconds if report else 0)
-        progress("Looking for a puzzle with one solution", min(max(share, searched / seconds), 1))
+        progress("Looking for a puzzle with one solution", min(max(share, searched / PATIENCE), 1))
 
     for draw in range(MOST_DRAWS):
         share = draw / MOST_DRAWS
@@ -57,14 +56,14 @@ def generate(
         puzzle = _draw(rows, cols, colours, turns, frame, halves, dice)
         if _has_twins(puzzle):
             continue
-        report = search(puzzle, count=True, most=puzzle.board_turns + 1, seconds=seconds - spent, watch=tell)
+        report = search(puzzle, count=True, most=puzzle.board_turns + 1, seconds=PATIENCE - spent, watch=tell)
         spent += report.seconds
         if report.outcome == "counted" and report.solutions <= puzzle.board_turns:
             return puzzle
         # Going on to the next draw would make the puzzle depend on the computer's speed.
-        if report.outcome == "timed_out" or spent >= seconds:
+        if report.outcome == "timed_out" or spent >= PATIENCE:
             raise InputError(
-                f"No {rows}x{cols} puzzle was proved to have one solution in {seconds:g} seconds. "
+                f"No {rows}x{cols} puzzle was proved to have one solution in {PATIENCE:g} seconds. "
                 "Try more colours or a smaller board."
             )
     raise InputError(f"All {MOST_DRAWS} puzzles tried have several solutions or identical pieces. Try more colours.")

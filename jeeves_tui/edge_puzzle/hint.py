@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from jeeves_tui.edge_puzzle.checker import clashes, is_solved
 from jeeves_tui.edge_puzzle.puzzle import Board, Laid, Puzzle
-from jeeves_tui.progress import Progress, unwatched
+from jeeves_tui.progress import Progress
 
 PATIENCE = 20.0  # seconds of searching for one hint: a player gives up on a longer wait
 
@@ -18,30 +18,22 @@ class Hint(NamedTuple):
     take_back: tuple[int, ...] = ()  # with "take_back": the cells to empty
 
 
-def hint(
-    puzzle: Puzzle,
-    board: Board,
-    progress: Progress = unwatched,
-    *,
-    order: Sequence[int] | None = None,
-    seconds: float = PATIENCE,
-) -> Hint:
-    """`order` lists the filled cells, oldest first: the newest pieces are the first to be given up."""
+def hint(puzzle: Puzzle, board: Board, filled: Sequence[int], progress: Progress) -> Hint:
+    """`filled` lists the filled cells, oldest first: the newest pieces are the first to be given up."""
     from jeeves_tui.edge_puzzle.search import Report, search
 
     if is_solved(puzzle, board):
         return Hint("solved", "The puzzle is solved.")
-    filled = list(order or (cell for cell, laid in enumerate(board) if laid))
     spent = 0.0
 
     def finish(cells: Sequence[int], share: float = 1) -> Report:
         nonlocal spent
-        progress("Looking for a hint", min(spent / seconds, 1))
+        progress("Looking for a hint", min(spent / PATIENCE, 1))
         report = search(
             puzzle,
             keep=_only(board, cells),
-            seconds=max(seconds - spent, 0) * share,
-            watch=lambda report: progress("Looking for a hint", min((spent + report.seconds) / seconds, 1)),
+            seconds=max(PATIENCE - spent, 0) * share,
+            watch=lambda report: progress("Looking for a hint", min((spent + report.seconds) / PATIENCE, 1)),
         )
         spent += report.seconds
         return report
@@ -54,7 +46,7 @@ def hint(
         return Hint("impossible", "This puzzle has no solution.")
     if report.outcome != "solved":
         if len(kept) == len(filled):
-            return Hint("unknown", f"No solution was found in {seconds:g} seconds, though there may be one.")
+            return Hint("unknown", f"No solution was found in {PATIENCE:g} seconds, though there may be one.")
         return _take_back(puzzle, [cell for cell in filled if cell not in kept], "Try taking back")
     if len(kept) == len(filled):
         return _place(puzzle, board, report.board)
@@ -62,7 +54,7 @@ def hint(
     # Pieces laid after the mistake may be right all the same.
     solution = report.board
     for cell in filled:
-        if cell not in kept and spent < seconds and not clashes(puzzle, _only(board, [*kept, cell])):
+        if cell not in kept and spent < PATIENCE and not clashes(puzzle, _only(board, [*kept, cell])):
             if board[cell] == solution[cell]:
                 kept.append(cell)
             elif (report := finish([*kept, cell], share=0.25)).outcome == "solved":

@@ -56,11 +56,6 @@ def steps(puzzle: Puzzle, keep: Board | None = None, *, misses: bool = False) ->
             untried.pop()
 
 
-def solutions(puzzle: Puzzle, keep: Board | None = None) -> Iterator[Step]:
-    """The steps that fill the board."""
-    return (step for step in steps(puzzle, keep) if step.kind == "solved")
-
-
 def _fits(puzzle: Puzzle, shown: list[Sides | None], cell: int, sides: Sides) -> bool:
     row, col = divmod(cell, puzzle.cols)
     for side, facing, inside, beside in (

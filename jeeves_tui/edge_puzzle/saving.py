@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from types import UnionType
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
 
 from jeeves_tui import storage
 from jeeves_tui.edge_puzzle.checker import is_legal, is_solved
-from jeeves_tui.edge_puzzle.puzzle import Board, Name, Puzzle
+from jeeves_tui.edge_puzzle.puzzle import Board, Puzzle
 from jeeves_tui.errors import InputError
 
-VERSION = 2  # adds heads and tails, and names
+VERSION = 2  # version 1 lacks only the puzzle's halves and names
 
 
 class UnreadableError(Exception):
@@ -28,6 +29,10 @@ class Position(NamedTuple):
     def opening(cls, puzzle: Puzzle) -> "Position":
         return cls((None,) * puzzle.cells, (0,) * puzzle.cells)
 
+    @property
+    def board(self) -> Board:
+        return tuple(None if piece is None else (piece, self.turns[piece]) for piece in self.cells)
+
 
 class Record(NamedTuple):
     puzzle: Puzzle
@@ -40,8 +45,7 @@ class Record(NamedTuple):
 
     @property
     def board(self) -> Board:
-        cells, turns = self.positions[self.at]
-        return tuple(None if piece is None else (piece, turns[piece]) for piece in cells)
+        return self.positions[self.at].board
 
     @property
     def in_progress(self) -> bool:
@@ -50,16 +54,8 @@ class Record(NamedTuple):
 
 
 def encode(record: Record) -> bytes:
-    puzzle, version = asdict(record.puzzle), VERSION
-    if _fits_version_1(record.puzzle):  # which an older Jeeves still opens
-        del puzzle["halves"], puzzle["names"]
-        version = 1
-    document = {"version": version, "puzzle": puzzle, "positions": record.positions, "at": record.at}
+    document = {"version": VERSION, "puzzle": asdict(record.puzzle), "positions": record.positions, "at": record.at}
     return json.dumps(document, separators=(",", ":")).encode()
-
-
-def _fits_version_1(puzzle: Puzzle) -> bool:
-    return not (puzzle.halves or puzzle.names)
 
 
 def decode(content: bytes) -> Record:
@@ -67,47 +63,21 @@ def decode(content: bytes) -> Record:
         document = json.loads(content)
         if document["version"] > VERSION:
             raise UnreadableError("is from a newer Jeeves")
-        return _record(document)
+        puzzle, positions, at = record = TypeAdapter(Record).validate_python([document[key] for key in Record._fields])
+        legal = all(is_legal(puzzle, one.board) and is_legal(puzzle, tuple(enumerate(one.turns))) for one in positions)
+        if legal and len(puzzle.labels) in (0, puzzle.cells) and 0 <= at < len(positions):
+            return record
+        raise ValueError
     except (ValueError, TypeError, LookupError, RecursionError, InputError):
         raise UnreadableError("is damaged") from None
-
-
-def _record(document: dict[str, Any]) -> Record:
-    saved = document["puzzle"]
-    (rows, cols), labels = _whole([saved["rows"], saved["cols"]]), _all(int | str, saved["labels"])
-    pieces, turning, frame = tuple(map(_whole, saved["pieces"])), bool(saved["turns"]), bool(saved["frame"])
-    names = tuple(Name(*_whole([colour]), *_all(str, words)) for colour, *words in saved.get("names", ()))
-    puzzle = Puzzle(rows, cols, pieces, turning, frame, labels, bool(saved.get("halves")), names)
-    positions = tuple(Position(tuple(cells), _whole(turns)) for cells, turns in document["positions"])
-    (at,) = _whole([document["at"]])
-    if len(labels) not in (0, puzzle.cells) or not 0 <= at < len(positions):
-        raise ValueError
-    for cells, turns in positions:
-        board = tuple(None if piece is None else (piece, turns[piece]) for piece in cells)
-        if not is_legal(puzzle, board) or not is_legal(puzzle, tuple(enumerate(turns))):
-            raise ValueError
-    return Record(puzzle, positions, at)
-
-
-def _whole(numbers: list[object]) -> tuple[Any, ...]:
-    return _all(int, numbers)
-
-
-def _all(kind: type | UnionType, values: list[object]) -> tuple[Any, ...]:
-    if not all(isinstance(value, kind) for value in values):
-        raise ValueError
-    return tuple(values)
-
-
-def saved_game() -> Path:
-    return storage.data_folder() / "edge-matching.json"
 
 
 class Saves:
     """A puzzle has one game. If both places hold it, as after a crash, the one last played counts."""
 
-    def __init__(self, path: Path) -> None:
-        self._path, self._folder = path, path.with_suffix("")
+    def __init__(self) -> None:
+        self._path = storage.data_folder() / "edge-matching.json"
+        self._folder = self._path.with_suffix("")
         self._known: dict[Path, tuple[bytes, Record]] = {}  # checking a long history is too slow for every move
         self._locked = False
         self.notice = ""  # which save did not open, and where it went
@@ -152,7 +122,7 @@ class Saves:
 
     def _place_of(self, puzzle: Puzzle) -> Path:
         facts: tuple[object, ...] = puzzle.rows, puzzle.cols, puzzle.pieces, puzzle.turns, puzzle.frame
-        if not _fits_version_1(puzzle):
+        if puzzle.halves or puzzle.names:  # only then, so that version 1 saves are still found
             facts += puzzle.halves, *map(tuple, puzzle.names)
         return self._folder / f"{storage.digest(repr(facts).encode())}.json"
 

@@ -1,6 +1,6 @@
 """Measure the edge-matching solvers against their targets, compilation aside. Exits 1 if one is missed.
 
-    python tests/benchmarks/edges.py FOLDER
+    python -m tests.benchmarks.edges FOLDER
 
 FOLDER holds the public instances pieces_*.txt and eternity_*.txt; docs/results.md says where they come from.
 It also holds a file in each other format, as named in FORMATS.
@@ -15,11 +15,11 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from jeeves_tui.edge_puzzle import files, plain
 from jeeves_tui.edge_puzzle.checker import clashes, is_legal, is_solved
 from jeeves_tui.edge_puzzle.puzzle import FIRST
 from jeeves_tui.edge_puzzle.search import search
 from jeeves_tui.progress import Stopped
+from tests.edge_puzzle import shorthand
 
 DISTINCT = {"pieces_03x03": 4, "pieces_04x04": 9, "pieces_05x05": 4, "pieces_06x06": 65, "eternity_A": 1}
 FORMATS = {  # solutions, and distinct ones
@@ -44,7 +44,7 @@ def timed(puzzle, **options):
 
 
 def first_puzzle():
-    step = next(plain.solutions(FIRST))
+    step = next(shorthand.solutions(FIRST))
     labels = [FIRST.label(piece) for piece, _ in step.board]
     met = step.attempts == 111 and labels == [4, 5, 6, 7, 8, 9, 3, 1, 2] and is_solved(FIRST, step.board)
     yield met, f"first puzzle, plain: {step.attempts} attempts (111), ends on {labels}"
@@ -68,7 +68,7 @@ def counts(read):
 
 def formats(folder):
     for name, target in FORMATS.items():
-        puzzle = files.read(folder / name)
+        puzzle = shorthand.read(folder / name)
         report = search(puzzle, count=True)
         met = (report.solutions, report.distinct) == target and is_solved(puzzle, report.board)
         yield met, f"{name}, {puzzle}: {report.solutions} solutions, {report.distinct} distinct {target}"
@@ -119,7 +119,7 @@ def main():
     folder = parser.parse_args().folder
 
     def read(name):
-        return files.read(folder / f"{name}.txt", "nswe" if name.startswith("eternity") else "nesw")
+        return shorthand.read(folder / f"{name}.txt", "nswe" if name.startswith("eternity") else "nesw")
 
     print(f"{os.cpu_count()} cores, load average {load()}. Targets are in brackets.")
     print(f"Compiling, or loading from the cache: {timed(FIRST)[1]:.1f} s")

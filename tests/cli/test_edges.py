@@ -8,6 +8,7 @@ from jeeves_tui.cli import run
 from jeeves_tui.edge_puzzle import files, search
 from jeeves_tui.edge_puzzle.generator import generate
 from jeeves_tui.edge_puzzle.puzzle import FIRST
+from tests.edge_puzzle.shorthand import parse, read
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def first(tmp_path):
 
 @pytest.fixture
 def hopeless(tmp_path):
-    files.write(generate(16, 16, 17, turns=True, frame=True), tmp_path / "hopeless.txt")
+    (tmp_path / "hopeless.txt").write_text(files.as_text(generate(16, 16, 17, turns=True, frame=True)))
     return tmp_path / "hopeless.txt"
 
 
@@ -37,7 +38,7 @@ def test_a_generated_file_is_solved_by_its_own_rules(jeeves, tmp_path):
     jeeves("edges", "generate", path, "--size", "3x4", "--no-turns", "--no-frame", "--unique")
     answer = jeeves.json("edges", "solve", path, "--count")
     assert (answer["rows"], answer["cols"], answer["solutions"]) == (3, 4, 1)
-    assert sorted(tuple(piece) for row in answer["board"] for piece in row) == sorted(files.read(path).pieces)
+    assert sorted(tuple(piece) for row in answer["board"] for piece in row) == sorted(read(path).pieces)
     assert "Solved" in jeeves("edges", "solve", path)
 
 
@@ -47,7 +48,7 @@ def test_generate_replaces_a_file_only_with_force(jeeves, tmp_path):
     assert "already exists" in jeeves.refuses("edges", "generate", path)
     assert path.read_text() == "precious"
     jeeves("edges", "generate", path, "--force")
-    assert files.read(path).rows == 4
+    assert read(path).rows == 4
 
 
 def test_no_solution_is_said_only_when_every_reading_has_none(jeeves, tmp_path, monkeypatch):
@@ -91,7 +92,7 @@ def test_a_solution_is_printed_as_a_link_that_is_read_in_place_of_a_file(jeeves,
 
 
 def test_generate_prints_without_a_file(jeeves):
-    assert files.parse(jeeves("edges", "generate", "--seed", 3)) == generate(4, 4, seed=3, turns=True, frame=True)
+    assert parse(jeeves("edges", "generate", "--seed", 3)) == generate(4, 4, seed=3, turns=True, frame=True)
 
 
 def test_no_solution_is_an_answer(jeeves, tmp_path):

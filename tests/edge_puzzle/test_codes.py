@@ -11,6 +11,7 @@ from jeeves_tui.edge_puzzle.files import links
 from jeeves_tui.edge_puzzle.generator import generate
 from jeeves_tui.edge_puzzle.search import search
 from jeeves_tui.errors import InputError
+from tests.edge_puzzle.shorthand import parse
 
 WIDE = generate(3, 4, turns=True, frame=True)
 CODES = ["".join(ascii_lowercase[colour] for colour in piece) for piece in WIDE.pieces]
@@ -48,14 +49,14 @@ def digits(puzzle):
     ids=range(16),
 )
 def test_letters_count_from_a_which_is_the_frame(text):
-    puzzle = files.parse(text)
+    puzzle = parse(text)
     assert replace(puzzle, names=()) == WIDE and puzzle.name(2).text.lower() == "c"
 
 
 def test_a_link_in_a_comment_is_not_the_puzzle():
     other, notes = generate(4, 4), []
-    assert files.parse(f"after {LINK}\n{files.as_text(other)}", note=notes.append).rows == 3 and "link" in notes.pop()
-    assert files.parse(f"# after {LINK}\n{files.as_text(other)}") == other
+    assert parse(f"after {LINK}\n{files.as_text(other)}", note=notes.append).rows == 3 and "link" in notes.pop()
+    assert parse(f"# after {LINK}\n{files.as_text(other)}") == other
 
 
 @pytest.mark.parametrize("turns", [False, True])
@@ -64,13 +65,13 @@ def test_a_link_in_a_comment_is_not_the_puzzle():
 def test_a_link_holds_the_solved_board_and_its_rules(turns, frame, colours):
     puzzle = generate(4, 3, colours, turns=turns, frame=frame)
     board = search(puzzle).board
-    again = files.parse(links.write(puzzle, board))
+    again = parse(links.write(puzzle, board))
     assert (str(again), again.pieces) == (str(puzzle), tuple(map(puzzle.sides, board)))
     assert is_solved(again, tuple((piece, 0) for piece in range(again.cells)))
 
 
 def test_a_link_has_the_viewers_form_and_letters_for_26_colours():
-    pair = files.parse("2 1\n0 40 0 0\n0 0 0 40")
+    pair = parse("2 1\n0 40 0 0\n0 0 0 40")
     link = links.write(pair, ((0, 0), (1, 0)))
     assert link == "https://e2.bucas.name/#puzzle=Jeeves&board_w=2&board_h=1&board_edges=abaaaaab"
     assert "has 27" in links.obstacle(generate(5, 5, 27))
@@ -84,20 +85,20 @@ def test_tetravex_has_a_row_on_a_line_even_if_a_spreadsheet_drops_its_zeros(rows
     for seed in range(10):
         puzzle = generate(rows, cols, 3 if seed % 2 else 10, seed)
         if max(digits(puzzle)) >= "1":
-            assert files.parse(lines(list(map(saved, digits(puzzle))), cols, ",")) == puzzle, seed
+            assert parse(lines(list(map(saved, digits(puzzle))), cols, ",")) == puzzle, seed
 
 
 @pytest.mark.parametrize("above", ["", "3\n", "3 3\n", "Tetravex 2026\n", "# mine\n\n"])
 @pytest.mark.parametrize("width", [1, 3, 9])
 def test_tetravex_may_have_a_size_or_a_title(above, width):
     puzzle = generate(3, 3, 10)
-    assert files.parse(above + lines(digits(puzzle), width)) == puzzle
+    assert parse(above + lines(digits(puzzle), width)) == puzzle
 
 
 def test_tetravex_has_no_frame_and_no_turning_unless_told():
     puzzle = generate(3, 3, frame=True)
-    assert files.parse(lines(digits(puzzle), 3)) == replace(puzzle, frame=False)
-    assert files.parse(lines(digits(puzzle), 3), turns=True, frame=True) == replace(puzzle, turns=True)
+    assert parse(lines(digits(puzzle), 3)) == replace(puzzle, frame=False)
+    assert parse(lines(digits(puzzle), 3), turns=True, frame=True) == replace(puzzle, turns=True)
 
 
 @pytest.mark.parametrize(
@@ -123,4 +124,4 @@ def test_tetravex_has_no_frame_and_no_turning_unless_told():
 )
 def test_a_slip_is_named(text, message):
     with pytest.raises(InputError, match=message):
-        files.parse(text)
+        parse(text)

@@ -3,6 +3,7 @@ import pytest
 from jeeves_tui.edge_puzzle import files
 from jeeves_tui.edge_puzzle.generator import generate
 from jeeves_tui.errors import InputError
+from tests.edge_puzzle.shorthand import parse, read
 
 SQUARE = generate(4, 4, turns=True, frame=True)
 WIDE = generate(2, 8, turns=True, frame=True)
@@ -17,9 +18,9 @@ def body(puzzle, order=(0, 1, 2, 3)):
 @pytest.mark.parametrize("halves", [False, True])
 def test_a_written_file_keeps_its_rules(tmp_path, turns, frame, halves):
     puzzle = generate(3, 5, turns=turns, frame=frame, halves=halves)
-    files.write(puzzle, tmp_path / "p.txt")
-    assert files.read(tmp_path / "p.txt") == puzzle
-    assert files.read(tmp_path / "p.txt", turns=not turns).turns != turns
+    (tmp_path / "p.txt").write_text(files.as_text(puzzle))
+    assert read(tmp_path / "p.txt") == puzzle
+    assert read(tmp_path / "p.txt", turns=not turns).turns != turns
 
 
 @pytest.mark.parametrize(
@@ -39,30 +40,30 @@ def test_a_written_file_keeps_its_rules(tmp_path, turns, frame, halves):
 )
 def test_the_forms_of_a_file(tmp_path, text):
     (tmp_path / "p.txt").write_bytes(text.encode())
-    assert files.read(tmp_path / "p.txt") == SQUARE
+    assert read(tmp_path / "p.txt") == SQUARE
 
 
 def test_the_header_gives_the_width_first_and_the_frame_can_stand_in_for_it():
-    assert files.parse("8 2\n" + body(WIDE)) == files.parse(body(WIDE)) == WIDE
+    assert parse("8 2\n" + body(WIDE)) == parse(body(WIDE)) == WIDE
     tall = generate(5, 3, frame=True)
-    assert files.parse(body(tall), turns=False) == tall
+    assert parse(body(tall), turns=False) == tall
 
 
 def test_the_order_of_sides_is_given_or_else_noted():
     puzzle = generate(4, 4, frame=True)
     text, notes = "4\n" + body(puzzle, (0, 2, 3, 1)), []
-    assert files.parse(text, "NSWE", note=notes.append).pieces == puzzle.pieces and not notes
-    assert files.parse(text, note=notes.append).pieces == puzzle.pieces and "read as nswe" in notes.pop()
-    assert files.parse(text, "nesw", frame=True, note=notes.append).pieces != puzzle.pieces and "frame" in notes.pop()
+    assert parse(text, "nswe", note=notes.append).pieces == puzzle.pieces and not notes
+    assert parse(text, note=notes.append).pieces == puzzle.pieces and "read as nswe" in notes.pop()
+    assert parse(text, "nesw", frame=True, note=notes.append).pieces != puzzle.pieces and "frame" in notes.pop()
 
 
 def test_the_frames_colours_tell_the_order_when_its_corners_do_not():
-    assert files.parse("4\n" + body(SQUARE, (0, 2, 3, 1))) == SQUARE
+    assert parse("4\n" + body(SQUARE, (0, 2, 3, 1))) == SQUARE
 
 
 def test_a_file_that_makes_a_frame_in_either_order_gets_a_note():
     notes = []
-    assert files.parse("2\n" + "0 1 1 0\n" * 4, note=notes.append).pieces[0] == (0, 1, 1, 0)
+    assert parse("2\n" + "0 1 1 0\n" * 4, note=notes.append).pieces[0] == (0, 1, 1, 0)
     assert "often use nswe" in notes.pop()
 
 
@@ -89,7 +90,7 @@ def test_a_file_that_makes_a_frame_in_either_order_gets_a_note():
 )
 def test_a_malformed_file_gets_its_line_number(text, message):
     with pytest.raises(InputError, match=message):
-        files.parse(text)
+        parse(text)
 
 
 def table(heading, row, order=(0, 1, 2, 3)):
@@ -100,18 +101,18 @@ def table(heading, row, order=(0, 1, 2, 3)):
 @pytest.mark.parametrize("end", ["\r\n", "\r"])
 def test_encodings(tmp_path, encoding, end):
     (tmp_path / "p.txt").write_bytes(table("Casse-tête\n4x4\n", "{}\t{}\t{}\t{}").replace("\n", end).encode(encoding))
-    assert files.read(tmp_path / "p.txt") == SQUARE
+    assert read(tmp_path / "p.txt") == SQUARE
 
 
 def test_a_row_of_totals_is_no_piece():
-    assert files.parse(table("id,n,e,s,w\n", "{id},{},{},{},{}") + "Total,40,41,42,43\n") == SQUARE
+    assert parse(table("id,n,e,s,w\n", "{id},{},{},{},{}") + "Total,40,41,42,43\n") == SQUARE
 
 
 @pytest.mark.parametrize("content", [b"PK\3\4\0\0" + bytes(range(256)) * 4, b"1 1 1 1\n" * 64 + b"\0"], ids=range(2))
 def test_a_file_that_is_not_text_is_named_so(tmp_path, content):
     (tmp_path / "p.xlsx").write_bytes(content)
     with pytest.raises(InputError, match="not a text file"):
-        files.read(tmp_path / "p.xlsx")
+        read(tmp_path / "p.xlsx")
 
 
 @pytest.mark.parametrize(
@@ -131,7 +132,7 @@ def test_a_file_that_is_not_text_is_named_so(tmp_path, content):
     ],
 )
 def test_titles_sizes_and_ids(heading, row):
-    assert files.parse(table(heading, row)) == SQUARE
+    assert parse(table(heading, row)) == SQUARE
 
 
 @pytest.mark.parametrize(
@@ -152,7 +153,7 @@ def test_titles_sizes_and_ids(heading, row):
     ],
 )
 def test_headings_give_the_order_of_the_sides(heading, row):
-    assert files.parse(table(heading, row, (3, 0, 2, 1))) == SQUARE
+    assert parse(table(heading, row, (3, 0, 2, 1))) == SQUARE
 
 
 @pytest.mark.parametrize(
@@ -168,31 +169,31 @@ def test_headings_give_the_order_of_the_sides(heading, row):
     ],
 )
 def test_rules_are_read_as_people_write_them(comment):
-    puzzle = files.parse(f"{comment}\n{body(SQUARE)}")
+    puzzle = parse(f"{comment}\n{body(SQUARE)}")
     assert (puzzle.turns, puzzle.frame) == (False, True)
 
 
 @pytest.mark.parametrize("rules", ["tunrs: no", "turns", "keep them upright", "turns=no turns=yes", "turns=no flip=no"])
 def test_a_rule_that_is_not_understood_is_refused(rules):
     with pytest.raises(InputError, match="Line 1: "):
-        files.parse(f"# jeeves: {rules}\n{body(SQUARE)}")
+        parse(f"# jeeves: {rules}\n{body(SQUARE)}")
 
 
 @pytest.mark.parametrize("header", ["3 4", "4 3", "3x4", "4x3", "Puzzle 4x3", "# size: 4x3", "3 rows, 4 columns"])
 @pytest.mark.parametrize("frame", [False, True])
 def test_the_pieces_settle_the_shape(header, frame):
     puzzle = generate(3, 4, 20, frame=frame)
-    assert files.parse(f"{header}\n{body(puzzle)}", turns=False) == puzzle
+    assert parse(f"{header}\n{body(puzzle)}", turns=False) == puzzle
 
 
 def test_a_shape_that_the_pieces_leave_open_is_said():
     notes = []
-    assert files.parse("3 2\n" + "1 1 1 1\n" * 6, turns=False, frame=False, note=notes.append).rows == 2
+    assert parse("3 2\n" + "1 1 1 1\n" * 6, turns=False, frame=False, note=notes.append).rows == 2
     assert "2 rows by 3 columns" in notes.pop()
-    assert files.parse("3 rows by 2 columns\n" + "1 1 1 1\n" * 6, None, False, False, notes.append).rows == 3
+    assert parse("3 rows by 2 columns\n" + "1 1 1 1\n" * 6, None, False, False, notes.append).rows == 3
     assert not notes
 
 
 def test_pieces_with_no_size_and_no_frame_are_not_forced_into_a_framed_square():
     puzzle = generate(2, 8, 40)
-    assert files.parse(body(puzzle), turns=False) == puzzle
+    assert parse(body(puzzle), turns=False) == puzzle

@@ -4,32 +4,29 @@ from dataclasses import replace
 
 import pytest
 
-from jeeves_tui.edge_puzzle.game import MOST_UNDOS, Game
+from jeeves_tui.edge_puzzle.game import Game
 from jeeves_tui.edge_puzzle.generator import generate
-from jeeves_tui.edge_puzzle.hint import hint
-from jeeves_tui.edge_puzzle.plain import solutions
 from jeeves_tui.edge_puzzle.puzzle import FIRST, Puzzle
-from jeeves_tui.edge_puzzle.saving import saved_game
 from jeeves_tui.errors import MoveError, StorageError
+from tests.edge_puzzle.shorthand import saved_game, solutions
 
 TURNING = replace(FIRST, turns=True)
 
 
 def test_a_dropped_piece_changes_places_with_the_one_there():
-    game = Game(FIRST)
+    game = Game.start(FIRST)
     for piece, cell in (0, 0), (1, 1), (2, 1):
-        game.pick(piece)
-        game.drop(cell)
+        game.place(piece, cell)
     assert game.board[:2] == ((0, 0), (2, 0)) and game.tray[:3] == (None, (1, 0), None)
-    game.pick(game.board[0][0])
-    game.drop(1)
+    game.held = game.board[0][0]
+    game.place(game.held, 1)
     assert game.board[:2] == ((2, 0), (0, 0)) and game.held is None
 
 
-@pytest.mark.parametrize("move", [Game.undo, Game.redo, lambda g: g.drop(0), lambda g: g.lift(0), lambda g: g.turn(0)])
+@pytest.mark.parametrize("move", [Game.undo, Game.redo, lambda g: g.turn(0)])
 def test_impossible_moves_are_refused(move):
     with pytest.raises(MoveError):
-        move(Game(FIRST))
+        move(Game.start(FIRST))
 
 
 def test_a_game_resumes_with_its_history():
@@ -50,18 +47,20 @@ def test_starting_the_same_puzzle_goes_on_with_it():
     assert Game.start(TURNING).board == TURNING.empty
 
 
-def test_history_is_bounded():
-    game = Game(TURNING)
-    for _ in range(MOST_UNDOS + 5):
+def test_history_is_bounded(monkeypatch):
+    monkeypatch.setattr("jeeves_tui.edge_puzzle.game.MOST_UNDOS", 3)
+    game = Game.start(TURNING)
+    for _ in range(5):
         game.turn(0)
-    for _ in range(MOST_UNDOS):
+    for _ in range(3):
         game.undo()
-    assert not game.can_undo
+    with pytest.raises(MoveError):
+        game.undo()
 
 
-def test_a_move_that_cannot_be_saved_is_not_made(tmp_path):
-    (tmp_path / "file").touch()
-    game = Game(FIRST, tmp_path / "file" / "game.json")
+def test_a_move_that_cannot_be_saved_is_not_made():
+    game = Game.resume()
+    saved_game().mkdir()
     with pytest.raises(StorageError):
         game.place(0, 0)
     assert game.board == FIRST.empty
@@ -82,7 +81,7 @@ def test_a_save_that_does_not_open_is_set_aside(change):
 @pytest.mark.parametrize("seed", range(12))
 def test_hints_lead_from_any_board_to_a_solution(seed):
     dice = random.Random(seed)
-    game = Game(generate(3, 3, 4, seed, turns=seed % 2 == 1, frame=seed % 4 > 1))
+    game = Game.start(generate(3, 3, 4, seed, turns=seed % 2 == 1, frame=seed % 4 > 1))
     for _ in range(seed):
         game.place(dice.randrange(9), dice.randrange(9))
     if (advice := game.hint()).kind == "take_back":
@@ -96,15 +95,15 @@ def test_hints_lead_from_any_board_to_a_solution(seed):
 
 
 def test_a_hint_spares_right_pieces_laid_after_the_mistake():
-    game = Game(replace(FIRST, frame=True))
+    game = Game.start(replace(FIRST, frame=True))
     solution = next(solutions(game.puzzle)).board
     game.place(solution[1][0], 0)
     game.place(solution[8][0], 8)
     assert game.hint().take_back == (0,)
 
 
-def test_a_hint_says_when_there_is_no_solution_or_no_time():
+def test_a_hint_says_when_there_is_no_solution_or_no_time(monkeypatch):
     odd = Puzzle(1, 2, ((1, 1, 1, 1), (2, 2, 2, 2)), turns=True, frame=False)
-    assert hint(odd, ((0, 0), None)).kind == "impossible"
-    hard = generate(16, 16, 17, turns=True, frame=True)
-    assert hint(hard, hard.empty, seconds=0.01).kind == "unknown"
+    assert Game.start(odd).hint().kind == "impossible"
+    monkeypatch.setattr("jeeves_tui.edge_puzzle.hint.PATIENCE", 0.01)
+    assert Game.start(generate(16, 16, 17, turns=True, frame=True)).hint().kind == "unknown"

@@ -7,6 +7,7 @@ import pytest
 from jeeves_tui.edge_puzzle import files
 from jeeves_tui.edge_puzzle.generator import generate
 from jeeves_tui.errors import InputError
+from tests.edge_puzzle.shorthand import parse, read
 
 CARDS = generate(3, 3, turns=True, halves=True)
 FRAMED = generate(3, 4, 4, turns=True, frame=True, halves=True)
@@ -40,12 +41,12 @@ def matches(puzzle):
 )
 def test_signed_numbers(head, tail, row):
     notes = []
-    assert files.parse(sheet(head, tail, "1234", "", row), note=notes.append) == CARDS and not notes
+    assert parse(sheet(head, tail, "1234", "", row), note=notes.append) == CARDS and not notes
 
 
 def test_a_stray_minus_sign_is_pointed_out():
     notes = []
-    files.parse("1 1 1 1\n" * 3 + "1 -1 1 1", note=notes.append)
+    parse("1 1 1 1\n" * 3 + "1 -1 1 1", note=notes.append)
     assert "Line 4" in notes.pop()
 
 
@@ -76,7 +77,7 @@ def test_a_stray_minus_sign_is_pointed_out():
 def test_the_halves_may_be_called_anything(head, tail, pictures, heading):
     if pictures == "5678" and head == "{} 1":
         heading = HEADING  # without it a line is eight numbers
-    puzzle = files.parse(sheet(head, tail, pictures, heading))
+    puzzle = parse(sheet(head, tail, pictures, heading))
     assert matches(puzzle) == matches(CARDS) and (puzzle.turns, puzzle.frame) == (True, False)
 
 
@@ -99,30 +100,30 @@ def test_the_halves_may_be_called_anything(head, tail, pictures, heading):
     ],
 )
 def test_the_forms_of_a_table(heading, row):
-    assert files.parse(sheet(heading=heading, row=row)) == files.parse(sheet())
+    assert parse(sheet(heading=heading, row=row)) == parse(sheet())
 
 
 def test_a_picture_and_its_half_may_have_a_column_each():
     heading = ",".join(f"{side} animal,{side} part" for side in ("Top", "Right", "Bottom", "Left"))
-    assert files.parse(sheet("{},head", "{},tail", heading=f"ID,{heading}\n")) == files.parse(sheet())
-    assert files.parse(sheet("{} head", "{} tail", heading="", row="{} {} {} {}")).pieces == CARDS.pieces
+    assert parse(sheet("{},head", "{},tail", heading=f"ID,{heading}\n")) == parse(sheet())
+    assert parse(sheet("{} head", "{} tail", heading="", row="{} {} {} {}")).pieces == CARDS.pieces
 
 
 def test_capitals_and_spacing_do_not_part_a_name():
     text = sheet().replace("cat/head", "Cat / Head", 1).replace("rat/tail", "RAT-tail", 1)
-    puzzle = files.parse(text)
+    puzzle = parse(text)
     assert puzzle.pieces == CARDS.pieces and puzzle.name(2) == (2, "cat/head", "cat", "head")
 
 
 def test_each_picture_may_have_halves_of_its_own():
     text = sheet().replace("cat/head", "car/front").replace("cat/tail", "car/back")
-    assert matches(files.parse(text)) == matches(CARDS)
+    assert matches(parse(text)) == matches(CARDS)
 
 
 def test_a_capital_letter_matches_its_small_one():
     for row in "{} {} {} {}", "{}{}{}{}":
         text = "".join(row.format(*("ABCD"[c - 1] if c > 0 else "dcba"[c] for c in p)) + "\n" for p in CARDS.pieces)
-        assert files.parse(text).pieces == CARDS.pieces
+        assert parse(text).pieces == CARDS.pieces
 
 
 @pytest.mark.parametrize(
@@ -143,17 +144,17 @@ def test_a_capital_letter_matches_its_small_one():
 def test_one_or_two_pictures_are_not_taken_for_the_halves(halves, pictures):
     for seed in range(10):
         cards = generate(3, 3, len(pictures), seed, turns=True, halves=True)
-        assert matches(files.parse(sheet(*halves, pictures, puzzle=cards))) == matches(cards)
+        assert matches(parse(sheet(*halves, pictures, puzzle=cards))) == matches(cards)
 
 
 def test_words_round_the_usual_halves_change_nothing():
     notes = []
-    puzzle = files.parse(sheet("top of {}", "bottom of {}"), note=notes.append)
+    puzzle = parse(sheet("top of {}", "bottom of {}"), note=notes.append)
     assert (puzzle.pieces, notes) == (CARDS.pieces, [])
 
 
 def test_heads_and_tails_may_have_a_frame():
-    puzzle = files.parse(sheet(puzzle=FRAMED))
+    puzzle = parse(sheet(puzzle=FRAMED))
     assert (puzzle.pieces, puzzle.rows, puzzle.frame) == (FRAMED.pieces, 3, True)
 
 
@@ -161,21 +162,21 @@ def test_heads_and_tails_may_have_a_frame():
 def test_names_that_do_not_pair_up_match_themselves(colours):
     plain = generate(3, 3, 4, turns=True)
     text = "".join(",".join(colours[colour] for colour in piece) + "\n" for piece in plain.pieces)
-    assert matches(files.parse(text)) == matches(plain)
+    assert matches(parse(text)) == matches(plain)
     with pytest.raises(InputError, match="do not pair up"):
-        files.parse(text, halves=True)
+        parse(text, halves=True)
 
 
 def test_unusual_halves_get_a_note_and_can_be_overruled():
     text, notes = sheet("light {}", "dark {}"), []
-    assert files.parse(text, note=notes.append).halves and "'light'" in notes.pop()
-    assert not files.parse(text, halves=False).halves and not files.parse(f"# jeeves: halves=no\n{text}").halves
-    assert files.parse(sheet(), note=notes.append).halves and not notes
+    assert parse(text, note=notes.append).halves and "'light'" in notes.pop()
+    assert not parse(text, halves=False).halves and not parse(f"# jeeves: halves=no\n{text}").halves
+    assert parse(sheet(), note=notes.append).halves and not notes
 
 
 def test_a_misspelt_picture_gets_a_note():
     notes = []
-    files.parse(sheet().replace("\n2,", "\n2,x"), note=notes.append)
+    parse(sheet().replace("\n2,", "\n2,x"), note=notes.append)
     assert notes.pop().startswith("Line 3: 'x")
 
 
@@ -196,14 +197,14 @@ def test_a_misspelt_picture_gets_a_note():
 )
 def test_a_slip_is_named_with_its_line(text, message):
     with pytest.raises(InputError, match=message):
-        files.parse(text)
+        parse(text)
 
 
 @pytest.mark.parametrize("halves", [None, False])
 def test_a_written_file_keeps_the_names_and_ids(halves):
     text = sheet("{} (top)", "{} (bottom)", ("[b]cat", "dog, big", "Öl", "it's"), row='K{id},"{}","{}","{}","{}"')
-    puzzle = files.parse(text, halves=halves)
-    again = files.parse(files.as_text(puzzle))
+    puzzle = parse(text, halves=halves)
+    again = parse(files.as_text(puzzle))
     assert again == puzzle and again.label(8) == "K9"
     assert "[b]cat (top)" in {name.text for name in again.names}
 
@@ -217,7 +218,7 @@ def test_no_slip_of_the_hand_crashes_the_reader():
             at = dice.randrange(len(text) + 1)
             text[at : at + dice.choice([0, 1, 1, 9, 400])] = dice.choice([*"\n,;/-#\"'()[] 0aİ²", ""])
         try:
-            puzzle = files.parse("".join(text))
+            puzzle = parse("".join(text))
         except InputError:
             continue
         assert len(puzzle.pieces) == puzzle.cells
@@ -235,15 +236,15 @@ def test_names_are_read_as_they_were_saved(tmp_path, encoding):
         for seed in range(6):
             text = sheet(head, tail, pictures, "", "{},{},{},{}", generate(3, 3, 4, seed, turns=True, halves=True))
             (tmp_path / "p.csv").write_bytes(text.encode(encoding))
-            assert files.read(tmp_path / "p.csv") == files.parse(text)
+            assert read(tmp_path / "p.csv") == parse(text)
 
 
 def test_a_small_file_with_typographic_minus_signs(tmp_path):
     (tmp_path / "p.txt").write_text("\N{MINUS SIGN}2 2 \N{MINUS SIGN}1 1\n" * 4, "utf-8")
-    assert files.read(tmp_path / "p.txt").pieces == ((-2, 2, -1, 1),) * 4
+    assert read(tmp_path / "p.txt").pieces == ((-2, 2, -1, 1),) * 4
 
 
 def test_an_accent_after_a_long_comment(tmp_path):
     text = sheet(*FRENCH[1:], FRENCH[0])
     (tmp_path / "p.csv").write_text(f"# {'-' * 300_000}\n{text}", "utf-8")
-    assert files.read(tmp_path / "p.csv") == files.parse(text)
+    assert read(tmp_path / "p.csv") == parse(text)

@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from itertools import islice
 
 import pytest
 
@@ -10,7 +11,8 @@ from jeeves_tui.edge_puzzle.generator import generate
 from jeeves_tui.edge_puzzle.puzzle import FIRST, Puzzle
 from jeeves_tui.edge_puzzle.search import search
 from jeeves_tui.errors import InputError
-from jeeves_tui.progress import Stopped
+from jeeves_tui.progress import Stopped, unwatched
+from tests.edge_puzzle.shorthand import solutions
 
 PAIR = Puzzle(1, 2, ((0, 1, 0, 0), (0, 0, 0, 1)), turns=True, frame=True)
 
@@ -30,14 +32,14 @@ def stop(doing, done):
 
 
 def test_plain_backtracking_on_the_first_puzzle():
-    end = next(plain.solutions(FIRST))
+    end = next(solutions(FIRST))
     assert end.attempts == 111
     assert [FIRST.label(piece) for piece, _ in end.board] == [4, 5, 6, 7, 8, 9, 3, 1, 2]
 
 
 @pytest.mark.parametrize(("rules", "count"), [({}, 35), ({"frame": True}, 1), ({"turns": True}, 5320)])
 def test_the_first_puzzles_solutions(rules, count):
-    assert sum(1 for _ in plain.solutions(replace(FIRST, **rules))) == count
+    assert sum(1 for _ in solutions(replace(FIRST, **rules))) == count
 
 
 def test_with_misses_each_attempt_is_a_step():
@@ -46,9 +48,9 @@ def test_with_misses_each_attempt_is_a_step():
 
 
 def test_plain_backtracking_keeps_pieces():
-    boards = [step.board for step in plain.solutions(FIRST)]
+    boards = [step.board for step in solutions(FIRST)]
     keep = (None,) * 4 + (boards[0][4],) + (None,) * 4
-    assert [step.board for step in plain.solutions(FIRST, keep)] == [one for one in boards if one[4] == keep[4]]
+    assert [step.board for step in solutions(FIRST, keep)] == [one for one in boards if one[4] == keep[4]]
 
 
 def test_clashes_are_on_their_borders():
@@ -65,7 +67,7 @@ def test_a_head_matches_its_own_tail_and_not_its_twin(other, fits):
 
 
 def test_hints_finish_a_puzzle_of_heads_and_tails():
-    game = Game(generate(3, 3, turns=True, halves=True))
+    game = Game.start(generate(3, 3, turns=True, halves=True))
     for _ in range(game.puzzle.cells):
         game.follow(game.hint())
     left, right = map(game.puzzle.sides, game.board[:2])
@@ -111,14 +113,15 @@ class TestGenerator:
     @pytest.mark.parametrize("halves", [False, True])
     def test_one_solution_only(self, turns, frame, halves):
         puzzle = generate(2, 3, 5, turns=turns, frame=frame, halves=halves, unique=True)
-        assert len(list(plain.solutions(puzzle))) == (2 if turns else 1)
+        assert len(list(solutions(puzzle))) == (2 if turns else 1)
 
 
-def test_one_solution_is_refused_when_it_cannot_be_had():
+def test_one_solution_is_refused_when_it_cannot_be_had(monkeypatch):
     with pytest.raises(InputError, match="more colours"):
         generate(5, 5, 2, unique=True)
+    monkeypatch.setattr("jeeves_tui.edge_puzzle.generator.PATIENCE", 1e-9)
     with pytest.raises(InputError, match="was proved"):
-        generate(10, 10, 12, turns=True, unique=True, seconds=1e-9)
+        generate(10, 10, 12, turns=True, unique=True)
 
 
 def test_long_work_can_be_stopped():
@@ -129,6 +132,6 @@ def test_long_work_can_be_stopped():
 
 
 def test_attempts_grow_with_the_board():
-    small, middling, large = growth.measure(sizes=(2, 3, 4))
+    small, middling, large = islice(growth.measure(unwatched), 3)
     assert small.attempts < middling.attempts < large.attempts
     assert small.arrangements == 24 * 4**4

@@ -7,10 +7,9 @@ import pytest
 from jeeves_tui import storage
 from jeeves_tui.edge_puzzle.game import Game
 from jeeves_tui.edge_puzzle.generator import generate
-from jeeves_tui.edge_puzzle.plain import solutions
 from jeeves_tui.edge_puzzle.puzzle import FIRST, Name, Puzzle
-from jeeves_tui.edge_puzzle.saving import saved_game
 from jeeves_tui.errors import MoveError, StorageError
+from tests.edge_puzzle.shorthand import saved_game, solutions
 
 OTHER = generate(4, 4, turns=True)
 FORMAT_1 = (
@@ -42,7 +41,7 @@ def test_a_format_1_save_opens_whole_even_after_another_puzzle():
     puzzle = Game.resume().puzzle
     Game.start(OTHER)
     game = Game.start(puzzle)
-    assert json.loads(saved_game().read_text()) == json.loads(FORMAT_1)
+    assert json.loads(saved_game().read_text())["version"] == 2
     game.redo()
     assert game.board == ((1, 3), None) and game.puzzle.label(1) == 3
 
@@ -53,7 +52,6 @@ def test_heads_and_tails_are_saved_with_their_names_and_apart_from_the_same_numb
     named = replace(bare, names=names, labels=("A", "B"))
     Game.start(named).place(0, 0)
     assert Game.resume().puzzle == named and Game.resume().puzzle.label(1) == "B"
-    assert json.loads(saved_game().read_text())["version"] == 2  # so that an older Jeeves does not match twins
     Game.start(bare).place(1, 1)
     Game.start(OTHER)
     assert (Game.start(named).board, Game.start(bare).board) == (((0, 0), None), (None, (1, 0)))

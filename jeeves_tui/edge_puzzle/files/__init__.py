@@ -9,10 +9,11 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import chardet
 
-from jeeves_tui import outputs, storage
+from jeeves_tui import storage
 from jeeves_tui.edge_puzzle.files import links
 from jeeves_tui.edge_puzzle.files.headings import CLOCKWISE, OPPOSITES, parse_order
 from jeeves_tui.edge_puzzle.files.rows import at_line
@@ -26,27 +27,22 @@ TRIAL = 1.0  # seconds of search for each reading: small boards take far less, a
 Size = tuple[int, int]  # rows and columns
 
 
-def read(
-    source: Path | str,
-    sides: str | None = None,
-    turns: bool | None = None,
-    frame: bool | None = None,
-    note: Note = lambda line: None,
-    halves: bool | None = None,
-) -> Puzzle:
-    """The puzzle in a file, or in a link that is given in place of its name. See `parse`."""
-    return read_all(source, sides, turns, frame, note, halves)[0]
+class Stated(NamedTuple):
+    """What the user says of a puzzle. The rest comes from the file's words, or else from its pieces."""
+
+    sides: str | None = None
+    turns: bool | None = None
+    frame: bool | None = None
+    halves: bool | None = None
 
 
-def read_all(
-    source: Path | str, sides: str | None, turns: bool | None, frame: bool | None, note: Note, halves: bool | None
-) -> list[Puzzle]:
-    """Every puzzle that a file may still mean, from the likeliest."""
-    sides = None if sides is None else parse_order(sides)
+def read(source: Path | str, stated: Stated, note: Note) -> list[Puzzle]:
+    """Parse a file, or a link that is given in place of its name."""
+    stated = stated._replace(sides=None if stated.sides is None else parse_order(stated.sides))
     if isinstance(source, str) and links.is_link(source):
         if not links.find(source):
             raise InputError("This link holds no board, and Jeeves fetches nothing. Give a file, or a viewer's link.")
-        return readings(scan(source, halves, note), sides, turns, frame, note)
+        return parse(source, stated, note)
     path = Path(source)
     with storage.trying_to("read", path), path.open("rb") as file:
         content = file.read(MOST_BYTES + 1)
@@ -55,22 +51,9 @@ def read_all(
         encoding = chardet.detect(content, max_bytes=MOST_BYTES)["encoding"]
         if encoding is None or "\0" in (text := content.decode(encoding, "replace")):
             raise InputError("This is not a text file. Save the puzzle as plain text or CSV.")
-        return readings(scan(text, halves, note), sides, turns, frame, note)
+        return parse(text, stated, note)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-
-
-def parse(
-    text: str,
-    sides: str | None = None,
-    turns: bool | None = None,
-    frame: bool | None = None,
-    note: Note = lambda line: None,
-    halves: bool | None = None,
-) -> Puzzle:
-    """What is not given comes from the file's words, or else from its pieces. `note` hears of doubts."""
-    _check_length(len(text))
-    return readings(scan(text, halves, note), None if sides is None else parse_order(sides), turns, frame, note)[0]
 
 
 def _check_length(length: int) -> None:
@@ -100,16 +83,14 @@ def _as_spreadsheet(puzzle: Puzzle) -> str:
     return text.getvalue()
 
 
-def write(puzzle: Puzzle, path: Path, force: bool = False) -> None:
-    outputs.write(path, as_text(puzzle).encode(), force)
-
-
-def readings(found: Scan, sides: str | None, turns: bool | None, frame: bool | None, note: Note) -> list[Puzzle]:
-    """The likeliest first. There are several only if a short search cannot rule the others out."""
+def parse(text: str, stated: Stated, note: Note) -> list[Puzzle]:
+    """The likeliest reading first, then any that a short search cannot rule out. `note` hears of doubts."""
+    _check_length(len(text))
+    found, turns, frame = scan(text, stated.halves, note), stated.turns, stated.frame
     turns = found.rules.get("turns") != "no" if turns is None else turns
     if frame is None and "frame" in found.rules:
         frame = found.rules["frame"] == "yes"
-    order = sides or found.order or found.rules.get("sides")
+    order = stated.sides or found.order or found.rules.get("sides")
     if not order and found.unknown_heading:
         note(f"Line {found.unknown_heading} names no sides. Head the columns top, right, bottom and left to be sure.")
     given, halves = _given_sizes(found), bool(found.halves)

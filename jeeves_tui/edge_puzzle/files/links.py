@@ -66,9 +66,7 @@ def obstacle(puzzle: Puzzle) -> str | None:
 
 
 def write(puzzle: Puzzle, board: Board) -> str:
-    """The rules that the viewer takes for granted are named only where they are off."""
-    if why := obstacle(puzzle):
-        raise InputError(why)
+    """For a puzzle with no `obstacle`. Rules that the viewer takes for granted are named only where they are off."""
     colours = range(FRAME, len(ascii_lowercase))
     letters = dict(
         zip(colours if max(puzzle.colours) in colours else sorted(puzzle.colours), ascii_lowercase, strict=False)

@@ -13,9 +13,9 @@ import numpy as np
 
 from jeeves_tui.edge_puzzle.puzzle import Board, Puzzle
 from jeeves_tui.edge_puzzle.search.faces import Faces
-from jeeves_tui.edge_puzzle.search.workers import Outcome, Report, Workers
+from jeeves_tui.edge_puzzle.search.workers import Report, Workers
 
-__all__ = ["Outcome", "Report", "search"]
+__all__ = ["Report", "search"]
 
 WATCH_EVERY = 0.05  # seconds between reports, and so the longest that a wish to stop goes unheard
 
@@ -39,7 +39,7 @@ def search(
     keep = keep or puzzle.empty
     watch = watch or (lambda report: None)
     while not wait([_compilation()], WATCH_EVERY).done:
-        watch(Report("running", keep, compiling=True))
+        watch(Report("running", keep))
     _compilation().result()
     watch(Report("running", keep))
 

@@ -1,21 +1,12 @@
 """A depth-first search of one part of the tree, which can be paused and shared."""
 
 import copy
-from typing import NamedTuple
 
 import numpy as np
 
 from jeeves_tui.edge_puzzle.search.route import ONWARD, STEP, Route
 
 PUT_OFF = 3  # a walk puts off one face in 2 to this power: fresh starts differ, yet mostly follow the route's order
-
-
-class Stretch(NamedTuple):
-    """What a walk met between two pauses."""
-
-    placements: int
-    solutions: int
-    distinct: int
 
 
 class Walk:
@@ -36,14 +27,14 @@ class Walk:
     def ended(self) -> bool:
         return self.step < self.floor
 
-    def advance(self, placements: int, most: int) -> Stretch:
-        """Go on for so many placements, or until `most` solutions are met."""
+    def advance(self, placements: int, most: int) -> tuple[int, int, int]:
+        """Go on for so many placements, or until `most` solutions. Gives placements, solutions and distinct ones."""
         from jeeves_tui.edge_puzzle.search.compiled import advance
 
-        self.step, self.deepest, *met = advance(
+        self.step, self.deepest, made, solutions, distinct = advance(
             *self.route.tables, self.steps, self.free, self.best, self.floor, self.step, self.deepest, placements, most
         )
-        return Stretch(*met)
+        return made, solutions, distinct
 
     def split(self) -> "Walk | None":
         """Give away the untried branches nearest the root, which are the largest."""

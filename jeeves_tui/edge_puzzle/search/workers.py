@@ -15,8 +15,7 @@ from jeeves_tui.edge_puzzle.search.faces import Faces
 from jeeves_tui.edge_puzzle.search.route import Route
 from jeeves_tui.edge_puzzle.search.walk import Walk
 
-Outcome = Literal["running", "solved", "impossible", "counted", "timed_out"]
-
+Outcome = Literal["running", "solved", "impossible", "counted", "timed_out", "stopped"]
 
 SLICE = 1_000_000  # placements between looks at the stop signal: 10 to 20 ms
 RESTART = 8_000  # placements in the shortest fresh start: about as costly as setting it up
@@ -33,7 +32,10 @@ class Report:
     seconds: float = 0.0  # compilation aside
     solutions: int = 0  # layouts that look different
     distinct: int = 0  # the same, with turns of the whole board as one
-    compiling: bool = False
+
+    @property
+    def placed(self) -> int:
+        return len(self.board) - self.board.count(None)
 
     @property
     def rate(self) -> float:
@@ -120,18 +122,19 @@ class Workers:
                     left, slices = RESTART_SLICE // (1 if routes <= HOPEFUL else 2), slices + 1
 
     def _advance(self, walk: Walk, placements: int) -> int:
-        met = walk.advance(placements, max(1, -((self._solutions - self.most) // self.faces.multiplicity)))
+        wanted = max(1, -((self._solutions - self.most) // self.faces.multiplicity))
+        made, solutions, distinct = walk.advance(placements, wanted)
         with self._lock:
-            self._attempts += met.placements
-            self._solutions += met.solutions * self.faces.multiplicity
-            self._distinct += met.distinct
+            self._attempts += made
+            self._solutions += solutions * self.faces.multiplicity
+            self._distinct += distinct
             if walk.deepest > self._deepest:
                 self._deepest = walk.deepest
                 board = walk.route.board(walk.best[: walk.deepest])
                 self._board = min(board, self._board, key=lambda one: one.count(None))
             if self._solutions >= self.most:
                 self._end()
-        return met.placements
+        return made
 
     def _end(self) -> None:
         self._outcome = "impossible" if not self._solutions else "counted" if self.count else "solved"

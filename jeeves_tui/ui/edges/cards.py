@@ -1,7 +1,7 @@
 """Type in the cards of a puzzle that lies on the table."""
 
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,22 +10,14 @@ from textual.widgets import Label, TextArea
 
 from jeeves_tui import storage
 from jeeves_tui.edge_puzzle import files
-from jeeves_tui.edge_puzzle.puzzle import Puzzle
 from jeeves_tui.errors import InputError, JeevesError, one_line
-from jeeves_tui.progress import Progress
-from jeeves_tui.ui.edges.dialogs import Tick
-from jeeves_tui.ui.widgets.forms import FieldsDialog
-from jeeves_tui.ui.widgets.work_bar import SearchBar
+from jeeves_tui.ui.edges.dialogs import PuzzleDialog, Tick
 
 EXAMPLE = "owl/head, fox/tail, hare/head, owl/tail"
 
 
-def typed_cards() -> Path:
-    return storage.data_folder() / "edge-cards.txt"
-
-
-class CardsScreen(FieldsDialog[tuple[Puzzle, str]]):
-    """Answers with the puzzle, and any doubts about how it was read. What was typed is there again next time."""
+class CardsScreen(PuzzleDialog):
+    """What was typed is there again next time."""
 
     HEADING, VERB = "Type in your cards", "Play"
     HELP = f"""\
@@ -43,9 +35,9 @@ Nine cards make a 3x3, and sixteen a 4x4. For another shape, put its size on the
 
     def __init__(self) -> None:
         super().__init__()
-        self._kept = ""
+        self._file, self._kept = storage.data_folder() / "edge-cards.txt", ""
         with suppress(OSError):  # nothing has been typed yet
-            self._kept = typed_cards().read_text("utf-8", "replace")
+            self._kept = self._file.read_text("utf-8", "replace")
         self._cards = TextArea(self._kept, compact=True, show_line_numbers=True)
 
     def fields(self) -> ComposeResult:
@@ -69,16 +61,11 @@ Nine cards make a 3x3, and sixteen a 4x4. For another shape, put its size on the
         if not text.strip():
             raise InputError("Type your cards first, one a line.")
         self._keep()
-
-        def read(progress: Progress) -> tuple[Puzzle, str]:
-            notes: list[str] = []
-            return files.parse(text, turns=turns, note=notes.append), " ".join(notes)
-
-        self.query_one(SearchBar).start("Reading", read, self.finish, lambda why: self.complain(one_line(why)))
+        self.read(partial(files.parse, text, files.Stated(turns=turns)))
 
     def _keep(self) -> None:
         if (text := self._cards.text) != self._kept:
-            with storage.trying_to("write", typed_cards()):
-                typed_cards().parent.mkdir(parents=True, exist_ok=True)
-            storage.write(typed_cards(), text.encode(errors="replace"))
+            with storage.trying_to("write", self._file):
+                self._file.parent.mkdir(parents=True, exist_ok=True)
+            storage.write(self._file, text.encode(errors="replace"))
             self._kept = text

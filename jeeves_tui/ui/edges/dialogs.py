@@ -1,6 +1,8 @@
 """Ask for a new puzzle, a file or game to open, or where to save a puzzle or a link."""
 
 import random
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -15,6 +17,7 @@ from jeeves_tui import outputs
 from jeeves_tui.edge_puzzle import files
 from jeeves_tui.edge_puzzle.files import links
 from jeeves_tui.edge_puzzle.files.headings import CLOCKWISE, OPPOSITES
+from jeeves_tui.edge_puzzle.files.scanning import Note
 from jeeves_tui.edge_puzzle.generator import generate
 from jeeves_tui.edge_puzzle.puzzle import LONGEST_SIDE, Puzzle, parse_size
 from jeeves_tui.edge_puzzle.saving import Record
@@ -39,7 +42,18 @@ class Tick(Checkbox):
         return "✓" if self.value else " "
 
 
-class NewScreen(FieldsDialog[Puzzle]):
+class PuzzleDialog(FieldsDialog[tuple[Puzzle, str]]):
+    """Answers with a puzzle, and any doubts about how it was read."""
+
+    def read(self, readings: Callable[[Note], list[Puzzle]]) -> None:
+        def job(progress: Progress) -> tuple[Puzzle, str]:
+            notes: list[str] = []
+            return readings(notes.append)[0], " ".join(notes)
+
+        self.query_one(SearchBar).start("Reading", job, self.finish, lambda why: self.complain(one_line(why)))
+
+
+class NewScreen(PuzzleDialog):
     HEADING, VERB = "New puzzle", "Play"
     HELP = """\
 Every new puzzle has a solution, and the same settings and seed always give the same puzzle. Space ticks a box.
@@ -77,19 +91,10 @@ Few colours give many solutions, and many colours leave each piece few neighbour
         rows, cols = parse_size(self.query_one("#size", Input).value)
         colours, seed = self._number("colours"), self._number("seed")
         turns, frame, halves, unique = (tick.value for tick in self.query(Tick))
+        draw = partial(generate, rows, cols, colours, seed or 0, turns=turns, frame=frame, halves=halves, unique=unique)
 
-        def make(progress: Progress) -> Puzzle:
-            return generate(
-                rows,
-                cols,
-                colours,
-                seed or 0,
-                turns=turns,
-                frame=frame,
-                halves=halves,
-                unique=unique,
-                progress=progress,
-            )
+        def make(progress: Progress) -> tuple[Puzzle, str]:
+            return draw(progress=progress), ""
 
         self.query_one(SearchBar).start("Making the puzzle", make, self.finish, self.complain)
 
@@ -105,9 +110,7 @@ class PuzzleField(FileField):
         return FilePicker(folder, "Text files", lambda path: path.suffix.lower() in (".txt", ".csv", ".tsv"))
 
 
-class OpenScreen(FieldsDialog[tuple[Puzzle, str]]):
-    """Answers with the puzzle, and any doubts about how it was read."""
-
+class OpenScreen(PuzzleDialog):
     HEADING, VERB = "Open a puzzle", "Open"
     HELP = """\
 A puzzle file has its size on the first line, if anywhere, and then one piece a line: four numbers, names or letters. \
@@ -149,48 +152,49 @@ Games that you left unfinished are listed under Resume, from the one last played
     def accept(self) -> None:
         typed = self.query_one(Input).value
         source = typed if links.is_link(typed) else self._path()
-        sides, turns, frame, halves = (one.selection for one in self.query(".rule").results(Select))
-
-        def read(progress: Progress) -> tuple[Puzzle, str]:
-            notes: list[str] = []
-            return files.read(source, sides, turns, frame, notes.append, halves), " ".join(notes)
-
-        self.query_one(SearchBar).start("Reading", read, self.finish, lambda why: self.complain(one_line(why)))
+        stated = files.Stated(*(one.selection for one in self.query(".rule").results(Select)))
+        self.read(partial(files.read, source, stated))
 
 
-class SaveScreen(FieldsDialog[str]):
-    HEADING, VERB = "Save the puzzle to a file", "Save"
-    HELP = SAVING_HELP
+class TextDialog(FieldsDialog[str]):
+    """Saves its text under the name that is typed."""
 
-    def __init__(self, puzzle: Puzzle) -> None:
+    def __init__(self, text: str, file_name: str) -> None:
         super().__init__()
-        self._puzzle = puzzle
-
-    def fields(self) -> ComposeResult:
-        with HorizontalGroup(classes="row"):
-            yield Label("Save as", classes="label")
-            suffix = "csv" if self._puzzle.names else "txt"
-            yield Input(f"edges-{self._puzzle.rows}x{self._puzzle.cols}.{suffix}", compact=True)
-        yield Label("The file holds the pieces and the rules. Your moves are saved anyway.", classes="aside")
+        self._text, self._file_name = text, file_name
 
     def accept(self) -> None:
         path = self._path()
 
         def save(progress: Progress, force: bool) -> str:
-            files.write(self._puzzle, path, force)
+            outputs.write(path, self._text.encode(), force)
             return f"Saved {path}"
 
         save_file(self, "Saving", save)
 
 
-class LinkScreen(FieldsDialog[str]):
+class SaveScreen(TextDialog):
+    HEADING, VERB = "Save the puzzle to a file", "Save"
+    HELP = SAVING_HELP
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        super().__init__(files.as_text(puzzle), f"edges-{puzzle.rows}x{puzzle.cols}.{'csv' if puzzle.names else 'txt'}")
+
+    def fields(self) -> ComposeResult:
+        with HorizontalGroup(classes="row"):
+            yield Label("Save as", classes="label")
+            yield Input(self._file_name, compact=True)
+        yield Label("The file holds the pieces and the rules. Your moves are saved anyway.", classes="aside")
+
+
+class LinkScreen(TextDialog):
     """Not every terminal lets a program copy text, so the link can go to a file too."""
 
     HEADING, VERB = "The board as a link", "Save"
     HELP = f"A browser shows the link's board in the Eternity II viewer, and Jeeves opens it with o.\n\n{SAVING_HELP}"
 
     def __init__(self, link: str) -> None:
-        super().__init__()
+        super().__init__(f"{link}\n", "edges-link.txt")
         self._link = link
 
     def fields(self) -> ComposeResult:
@@ -198,16 +202,7 @@ class LinkScreen(FieldsDialog[str]):
         yield Label("It is copied, if your terminal allows that.", classes="aside row")
         with HorizontalGroup():
             yield Label("Save as", classes="label")
-            yield Input("edges-link.txt", compact=True)
+            yield Input(self._file_name, compact=True)
 
     def on_mount(self) -> None:
         self.app.copy_to_clipboard(self._link)
-
-    def accept(self) -> None:
-        path = self._path()
-
-        def save(progress: Progress, force: bool) -> str:
-            outputs.write(path, f"{self._link}\n".encode(), force)
-            return f"Saved {path}"
-
-        save_file(self, "Saving", save)

@@ -195,18 +195,18 @@ class FastPane(Pane):
         self.report, self.board = report, report.board
         placed = "placement" if report.attempts == 1 else "placements"
         done = Content.assemble((f"{rounded(report.attempts)} {placed}", "bold"), f" in {_time(report.seconds)}")
-        best = f"best {self.puzzle.cells - report.board.count(None)} of {self.puzzle.cells}"
+        best = f"best {report.placed} of {self.puzzle.cells}"
         so_far = f"{rounded(report.solutions)} found" if self._counting and report.solutions else best
         state: Content | str
         if report.outcome == "solved":
             state = _solved()
-        elif report.outcome == "counted" and report.solutions:
+        elif report.outcome == "counted":
             distinct = f", {report.distinct:,} distinct" if report.distinct != report.solutions else ""
             state = Content.styled(f"★ {counted(report.solutions, 'solution')}{distinct}", "bold $text-success")
-        elif report.outcome in ("impossible", "counted"):
+        elif report.outcome == "impossible":
             state = self._nothing_fits()
         elif self.work.busy:
-            state = f"{rounded(report.attempts / (report.seconds or 1))} a second · {so_far}"
+            state = f"{rounded(report.rate)} a second · {so_far}"
         else:
             state = f"Stopped · {so_far}"
         self._show(self.board, done, state)

@@ -20,7 +20,7 @@ from jeeves_tui.edge_puzzle.saving import Record
 from jeeves_tui.errors import JeevesError, MoveError, one_line
 from jeeves_tui.ui.edges import keys, wording
 from jeeves_tui.ui.edges.cards import CardsScreen
-from jeeves_tui.ui.edges.dialogs import LinkScreen, NewScreen, OpenScreen, SaveScreen
+from jeeves_tui.ui.edges.dialogs import LinkScreen, NewScreen, OpenScreen, PuzzleDialog, SaveScreen
 from jeeves_tui.ui.edges.motifs import has_words
 from jeeves_tui.ui.edges.piece_grid import PieceGrid
 from jeeves_tui.ui.edges.solve import SolveScreen
@@ -124,7 +124,7 @@ class PlayScreen(Screen[None]):
         with self._moving("Back in the tray."):
             if (cell := self.game.cell_of(self._in_hand())) is not None:
                 self.game.lift(cell)
-            self.game.pick(None)
+            self.game.held = None
 
     def action_undo(self) -> None:
         with self._moving("Undone. Press r to redo."):
@@ -146,7 +146,7 @@ class PlayScreen(Screen[None]):
             with self._moving("Done. Press h for another hint."):
                 self.game.follow(hint)
         elif not self._work.busy:
-            self.game.pick(None)
+            self.game.held = None
             self._status.say("")
             self._show()
             self._work.start("Thinking", self.game.hint, self._show_hint, self._status.refuse)
@@ -161,20 +161,17 @@ class PlayScreen(Screen[None]):
         self.app.push_screen(SolveScreen(self.game.puzzle, self.game.board), take)
 
     def action_new(self) -> None:
-        self._work.stop()
-        self.app.push_screen(NewScreen(self.game.puzzle), self._replace)
+        self._choose(NewScreen(self.game.puzzle))
 
     def action_open(self) -> None:
-        self._work.stop()
-        self.app.push_screen(OpenScreen(self._others()), lambda read: self._replace(*read) if read else None)
+        self._choose(OpenScreen(self._others()))
         self._tell_news()
 
     def action_save(self) -> None:
         self.app.push_screen(SaveScreen(self.game.puzzle), lambda said: self._status.say(one_line(said or "")))
 
     def action_cards(self) -> None:
-        self._work.stop()
-        self.app.push_screen(CardsScreen(), lambda read: self._replace(*read) if read else None)
+        self._choose(CardsScreen())
 
     def action_link(self) -> None:
         game = self.game
@@ -190,7 +187,7 @@ class PlayScreen(Screen[None]):
     def action_back_out(self) -> None:
         if self._work.busy or self.hint or self.game.held is not None:
             with self._moving(""):
-                self.game.pick(None)
+                self.game.held = None
         else:
             self.dismiss()
 
@@ -199,14 +196,14 @@ class PlayScreen(Screen[None]):
         held, hinted = game.held, self.hint.laid if self.hint else None
         if held is None or (in_tray and game.cell_of(held) is None and piece not in (None, held)):
             with self._moving("" if piece is None else "Choose its place, then Enter or click. Esc lets go."):
-                game.pick(piece)
+                game.held = piece
                 if hinted and hinted[0] == piece and (quarters := hinted[1] - game.lying(hinted[0])[1]):
                     game.turn(hinted[0], quarters)  # the hint showed it turned
         elif in_tray:
             self.action_lift()
         else:
             with self._moving(""):
-                game.drop(slot)
+                game.place(held, slot)
 
     def _in_hand(self) -> int:
         piece = self.table.piece if self.game.held is None else self.game.held
@@ -262,9 +259,11 @@ class PlayScreen(Screen[None]):
             self._status.say(hint.text)
         self._show()
 
-    def _replace(self, puzzle: Puzzle | None, doubts: str = "") -> None:
-        if puzzle is None:
-            return
+    def _choose(self, dialog: PuzzleDialog) -> None:
+        self._work.stop()
+        self.app.push_screen(dialog, lambda chosen: self._replace(*chosen) if chosen else None)
+
+    def _replace(self, puzzle: Puzzle, doubts: str = "") -> None:
         try:
             self.table.lay_out(Game.start(puzzle))
         except JeevesError as error:
@@ -283,7 +282,7 @@ class PlayScreen(Screen[None]):
             said = KEPT
         doubts = f"{self.game.news()} {doubts}".strip()
         with self._moving(said):
-            self.game.pick(None)
+            self.game.held = None
         if doubts:
             self._status.ask(one_line(doubts))
 

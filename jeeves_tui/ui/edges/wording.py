@@ -6,6 +6,7 @@ from jeeves_tui.edge_puzzle.game import Game
 from jeeves_tui.edge_puzzle.puzzle import BOTTOM, FRAME, LEFT, RIGHT, TOP, Laid, Puzzle
 from jeeves_tui.ui.edges.motifs import motifs
 from jeeves_tui.ui.edges.piece_art import Scale
+from jeeves_tui.wording import counted
 
 
 def title(screen: str, puzzle: Puzzle) -> Content:
@@ -35,10 +36,6 @@ def sides_named(puzzle: Puzzle, laid: Laid, scale: Scale) -> Content:
     return Content("  ").join(parts)
 
 
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def rounded(number: float) -> str:
     for size, name in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
         if number >= size:
@@ -58,5 +55,5 @@ def clashing_borders(game: Game) -> int:
 
 def verdict(game: Game) -> str:
     clashes, left = clashing_borders(game), game.board.count(None)
-    found = f"{counted(clashes, 'clash', 'clashes')}, marked ✗." if clashes else "No clashes so far."
+    found = f"{clashes} {'clash' if clashes == 1 else 'clashes'}, marked ✗." if clashes else "No clashes so far."
     return f"{found} {counted(left, 'piece')} to go." if left else found

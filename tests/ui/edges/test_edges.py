@@ -1,7 +1,6 @@
 import asyncio
 import threading
 from contextlib import asynccontextmanager
-from functools import partial
 
 import numpy as np
 import pytest
@@ -10,14 +9,13 @@ from scipy import ndimage
 from textual.color import Color
 from textual.geometry import Size
 
-from jeeves_tui.edge_puzzle import files
 from jeeves_tui.edge_puzzle.game import Game
 from jeeves_tui.edge_puzzle.generator import generate
-from jeeves_tui.edge_puzzle.growth import measure
 from jeeves_tui.edge_puzzle.puzzle import FIRST, MOST_COLOURS
 from jeeves_tui.ui.app import JeevesApp
 from jeeves_tui.ui.edges.motifs import motifs, paint, symbol
 from jeeves_tui.ui.edges.piece_art import SCALES, draw_piece, fit_alone
+from tests.edge_puzzle.shorthand import parse, read
 from tests.ui.player import FRAME, Player
 
 SOLUTION = [FIRST.labels.index(label) for label in (4, 5, 6, 7, 8, 9, 3, 1, 2)]
@@ -31,7 +29,7 @@ PATIENCE = 120  # seconds: it only keeps a broken test from hanging
 
 @pytest.fixture(autouse=True)
 def _short_chart(monkeypatch):
-    monkeypatch.setattr("jeeves_tui.ui.edges.solve.measure", partial(measure, sizes=(2, 3)))
+    monkeypatch.setattr("jeeves_tui.edge_puzzle.growth.SIZES", (2, 3))
 
 
 @asynccontextmanager
@@ -106,7 +104,7 @@ async def test_every_size_up_to_eight_fits_and_larger_ones_scroll():
     async with at_board() as player:
         table = player.app.screen.table
         for size in (*range(2, 9), 16):
-            table.lay_out(Game(generate(size, size)))
+            table.lay_out(Game.start(generate(size, size)))
             await player.settle()
             for grid in (table.frame, table.tray):
                 assert table.region.contains_region(grid.region)
@@ -143,9 +141,9 @@ async def test_background_parts_every_piece_from_the_next_in_a_small_window(size
 @pytest.mark.parametrize(
     "puzzle",
     [
-        files.parse(CARDS),
-        files.parse(CARDS.replace("owl", "猫と犬と鳥").replace("otter", "otter-like beast").replace("end", "far end")),
-        files.parse(CARDS.replace("otter", "red oxen"), halves=False),
+        parse(CARDS),
+        parse(CARDS.replace("owl", "猫と犬と鳥").replace("otter", "otter-like beast").replace("end", "far end")),
+        parse(CARDS.replace("otter", "red oxen"), halves=False),
         generate(8, 8, MOST_COLOURS - 1, halves=True),
     ],
 )
@@ -169,7 +167,7 @@ async def test_cards_are_typed_in_mended_and_solved_under_their_own_names():
         await player.press("escape")
     async with at_board() as player:
         await player.press("e", "ctrl+u", "ctrl+s")
-        assert player.app.screen.game.puzzle == files.parse(CARDS)
+        assert player.app.screen.game.puzzle == parse(CARDS)
         assert "otter top" in player.read("#tray") and " 9 " in player.read("#tray")
         assert all(name in player.read("#sides") for name in CARDS.splitlines()[0].split(", "))
         await player.press("a", "f", "t", "l")
@@ -216,7 +214,7 @@ async def test_a_puzzle_is_made_saved_and_opened(tmp_path):
         assert "a piece has 4 colours" in " ".join(player.read("Problem").split())
         await player.press("ctrl+u")
         await player.fill(tmp_path / "mine.txt")
-        assert screen.game.puzzle == files.read(tmp_path / "mine.txt") != FIRST
+        assert screen.game.puzzle == read(tmp_path / "mine.txt") != FIRST
 
 
 async def test_both_solvers_give_the_first_puzzles_figures():
@@ -290,7 +288,7 @@ async def test_saving_replaces_a_file_only_with_a_yes(tmp_path):
         await player.press("n")
         assert path.read_text() == "precious"
         await player.press("enter", "y")
-        assert files.read(path) == FIRST
+        assert read(path) == FIRST
 
 
 async def test_a_note_on_how_the_file_was_read_is_shown_in_the_app():
