@@ -38,13 +38,13 @@ def count(
         raise InputError(f"The time limit is a number of seconds above 0, not {seconds:g}.")
     rows, cols = parse_grid(typed := " ".join(grid))
     board = Board(rows, cols, frozenset(_cells(holes or [], rows, cols)))
-    own = {"own": board.checked(_cells(seeds, rows, cols))} if seeds else {}
+    own = board.checked(_cells(seeds, rows, cols)) if seeds else ()
     if piece_count(typed):
         warn([f"That count is taken as {rows}x{cols}. Give rows x columns if your puzzle differs."])
 
     from jeeves_tui.cli import count_answers
     from jeeves_tui.counting.document import document
-    from jeeves_tui.counting.survey import survey, usual_seeds
+    from jeeves_tui.counting.survey import survey
 
     latest, stopped = None, False
     with watching() as progress:
@@ -53,19 +53,17 @@ def count(
             progress(count_answers.so_far(latest) if latest else doing, done)
 
         try:
-            for better in survey(
-                board, usual_seeds(board) | own, watch, seconds=seconds, estimate=estimate, cached=cached
-            ):
+            for better in survey(board, own, watch, seconds=seconds, estimate=estimate, cached=cached):
                 latest = better
         except KeyboardInterrupt:
             stopped = True
     if latest is None:
         warn(["Stopped before there was an answer."])
     elif json:
-        say_json(document(latest))
+        say_json(document(latest, own))
         warn(count_answers.doubts(latest))
     else:
-        say(count_answers.lines(latest, digits))
+        say(count_answers.lines(latest, own, digits))
     if stopped:
         raise typer.Exit(INTERRUPTED)
 

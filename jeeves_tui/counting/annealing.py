@@ -3,7 +3,8 @@
 Before each piece of an order let f pieces touch the built part and u not yet. Weigh the order by the product of
 1 / (f + L u). At level L = 0 that is its chance under growth at a random place on the frontier, so the weights add up
 to 1. At L = 1 all orders weigh the same, so the weights add up to the count over (n - s)!. Eight orders, the particles,
-are carried slowly from 0 to 1, and the change in their weights is the estimate.
+are carried slowly from 0 to 1, and the change in their weights is the estimate. Simply multiplying the frontier's
+sizes along grown orders comes out far too low, while its runs agree.
 
 Importing this compiles the moves, or loads them from numba's cache.
 """

@@ -12,42 +12,35 @@ from jeeves_tui.counting.wording import Count
 PLACES = 4  # decimals of a logarithm: ten times finer than the narrowest bar
 
 
-def document(survey: Survey) -> dict[str, Any]:
+def document(survey: Survey, own: Iterable[Cell]) -> dict[str, Any]:
     """Every count has one form: a string if all are exact, and otherwise a logarithm with its bar."""
-    board, counts = survey.board, survey.by_extra_islands
+    board, counts, connected = survey.board, survey.by_islands, survey.counts[None]
     mean, variance = islands.moments(board)
+    known = {key: one for key, one in survey.strategies(own).items() if one.orders}
+    all_exact = isinstance(connected, int) and all(isinstance(one.orders, int) for one in known.values())
 
-    def written(count: Count) -> str | dict[str, Any]:
-        return wording.digits(count) if survey.exact and isinstance(count, int) else logarithm(count)
+    def written(count: Any) -> str | dict[str, Any]:
+        return wording.digits(count) if all_exact else logarithm(count)
 
-    cells, orders = dict(survey.seeds), dict(survey.from_seeds)
-    unordered = {name: wording.unordered(count, len(cells[name])) for name, count in orders.items()}
-    if survey.border_first:
-        cells["border_first"] = board.frame.cells
-        orders["border_first"], unordered["border_first"] = survey.border_first
     return {
         "rows": board.rows,
         "cols": board.cols,
         "holes": _cells(board.holes),
-        "exact": survey.exact,
+        "exact": all_exact,
         "total": written(math.factorial(len(board.cells))),
-        "connected": written(survey.connected),
-        "by_extra_islands": [written(count) for count in (survey.connected, *(counts or [])[1:])],
-        "seeds": {name: written(count) for name, count in orders.items()},
-        "seeds_unordered": {name: written(count) for name, count in unordered.items()},
-        "seed_cells": {name: _cells(seeds) for name, seeds in cells.items()},
-        "seeds_touch": {name: board.touching(seeds) for name, seeds in cells.items()},
+        "connected": written(connected),
+        "by_extra_islands": [written(count) for count in (connected, *counts[1:])],
+        "seeds": {key: written(one.orders) for key, one in known.items()},
+        "seeds_unordered": {key: written(one.unordered) for key, one in known.items()},
+        "seed_cells": {key: _cells(one.seeds) for key, one in known.items()},
+        "seeds_touch": {key: board.touching(one.seeds) for key, one in known.items()},
         "extra_islands": {
             "mean": str(mean),
             "variance": str(variance),
             "shares": survey.shares,
             "samples": None if counts else islands.SAMPLES,
         },
-        "polynomial": counts
-        and [
-            f"{wording.digits(term.numerator)}/{wording.digits(term.denominator)}".removesuffix("/1")
-            for term in exact.ordering_polynomial(counts)
-        ],
+        "polynomial": list(map(wording.fraction, exact.ordering_polynomial(counts))) or None,
     }
 
 

@@ -5,29 +5,25 @@ import queue
 import statistics
 import threading
 import time
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from jeeves_tui.counting import cache
-from jeeves_tui.counting.board import Board, Cell, Seeds
+from jeeves_tui.counting.board import Board, Seeds, Start
 from jeeves_tui.counting.error_bars import FINEST, Estimate, Run, pooled
 from jeeves_tui.counting.methods.cores import available
-from jeeves_tui.progress import Progress, Stopped, unwatched
+from jeeves_tui.progress import Progress, Stopped
 
 if TYPE_CHECKING:
     from jeeves_tui.counting.annealing import Annealing
 
-__all__ = ["Estimate", "Start", "sharpen", "sharpen_all"]
-
-Start = Iterable[Cell] | Board | None  # the seeds; a part of the board, for its sigma; or None for any first piece
-
 FIRST_STEPS = 30  # in the first run, which takes a twentieth of a second on the largest board
 GROWTH = 2 ** (1 / 8)  # from each run to the next, so that about 16 are pooled
-HASTE = 2 ** (1 / 2)  # the growth while runs are far too short to give a bar
-HOPELESS = 2.5  # decades between the latest runs that show them to be far too short
+FAST_GROWTH = 2 ** (1 / 2)  # the growth while runs are far too short to give a bar
+SCATTERED = 2.5  # decades between the latest runs that show them to be far too short
 SHARP = 0.005  # decades, about 1%: nothing shown would change with more work
 FAVOUR = 3  # times the work that the centre and four corners get, since the verdict waits for them alone
 FAVOURED_FROM = 100  # steps: shorter runs cost little, and are enough for every bar on a small board
@@ -36,41 +32,16 @@ LOOK = 0.05  # seconds between reports of progress
 
 
 def sharpen(
-    board: Board,
-    seeds: Start,
-    progress: Progress = unwatched,
-    *,
-    seconds: float = math.inf,
-    enough: float = SHARP,
-    cached: bool = True,
-    random: np.random.Generator | None = None,
-) -> Generator[Estimate, None, None]:
-    """Ever better estimates of tau, with the seeds' own s! orders, or of sigma if `seeds` is None."""
-    for (estimate,) in sharpen_all(
-        board, [seeds], progress, seconds=seconds, enough=enough, cached=cached, random=random
-    ):
-        yield estimate
-
-
-def sharpen_all(
-    board: Board,
-    starts: Sequence[Start],
-    progress: Progress = unwatched,
-    *,
-    seconds: float = math.inf,
-    enough: float = SHARP,
-    cached: bool = True,
-    random: np.random.Generator | None = None,
+    board: Board, starts: Sequence[Start], progress: Progress, *, seconds: float, cached: bool = True
 ) -> Generator[list[Estimate], None, None]:
     """Ever better estimates, one for each start, beginning with what the cache holds.
 
-    It ends when every bar is within `enough` decades, or after `seconds`, though not before each start has a figure.
+    It ends when every bar is within SHARP, or after `seconds`, though not before each start has a figure.
     The work stops when `progress` raises or the iterator is closed, and finished runs stay in the cache.
     """
     began = time.monotonic()
     chosen = [_question(board, start) for start in starts]
     figures = {question: _Figure(*question, cached) for question in chosen}
-    random = random or np.random.default_rng()
     cores = min(available(), MOST_CORES)
     finished: queue.SimpleQueue[tuple[_Figure, Run | Exception]] = queue.SimpleQueue()
     over = threading.Event()
@@ -83,11 +54,11 @@ def sharpen_all(
             if not any(figure.annealing for figure in figures.values()):  # compiling uses at most half the time
                 began = max(began, time.monotonic() - seconds / 2)
             spent = time.monotonic() - began
-            blunt = [figure for figure in figures.values() if figure.bar > enough]
+            blunt = [figure for figure in figures.values() if figure.bar > SHARP]
             if not blunt or (spent >= seconds and len(known) == len(chosen)):
                 return
             while running < cores and (ready := [one for one in blunt if one.next_seconds <= max(0, seconds - spent)]):
-                min(ready, key=lambda figure: figure.claim).start(random.spawn(1)[0], finished, over)
+                min(ready, key=lambda figure: figure.claim).start(finished, over)
                 running += 1
             if not running:
                 return
@@ -142,20 +113,15 @@ class _Figure:
     @property
     def next_steps(self) -> int:
         latest = [run.log10 for run in self.runs[-4:]]
-        hopeless = len(latest) > 1 and statistics.stdev(latest) > HOPELESS
-        return max(FIRST_STEPS, math.ceil(self._longest * (HASTE if hopeless else GROWTH)))
+        scattered = len(latest) > 1 and statistics.stdev(latest) > SCATTERED
+        return max(FIRST_STEPS, math.ceil(self._longest * (FAST_GROWTH if scattered else GROWTH)))
 
     @property
     def next_seconds(self) -> float:
         """How long the next run should take. One that cannot end in time is not worth starting."""
         return self.next_steps * self.runs[-1].seconds / self.runs[-1].steps if self.runs else 0
 
-    def start(
-        self,
-        random: np.random.Generator,
-        finished: "queue.SimpleQueue[tuple[_Figure, Run | Exception]]",
-        over: threading.Event,
-    ) -> None:
+    def start(self, finished: "queue.SimpleQueue[tuple[_Figure, Run | Exception]]", over: threading.Event) -> None:
         """Begin a run in a thread that quitting does not wait for, since compiling cannot be interrupted."""
         steps = self._longest = self.next_steps
 
@@ -165,7 +131,7 @@ class _Figure:
 
         def work() -> None:
             try:
-                annealing = self._prepared()
+                annealing, random = self._prepared(), np.random.default_rng()
                 began = time.thread_time()
                 finished.put((self, Run(steps, annealing.run(steps, random, look), time.thread_time() - began)))
             except Exception as error:

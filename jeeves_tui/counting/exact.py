@@ -6,7 +6,7 @@ from functools import partial
 from math import comb, factorial
 
 from jeeves_tui.counting import cache
-from jeeves_tui.counting.board import Board, Cell, Start
+from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.methods import components, covering, network, strips
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress, unwatched
@@ -23,18 +23,9 @@ TOO_LARGE = (
 
 
 def can_count(board: Board) -> bool:
-    """Whether `by_extra_islands` will take this board."""
+    """A count from seeds is cheaper than every A_k, but a heat map of them is not, so the limit is the same."""
     awkward = board.holes and max(board.rows, board.cols) > SIDE
     return len(board.cells) <= (MOST_WITH_HOLES if awkward else MOST_PIECES) or _is_strip(board)
-
-
-def can_count_from(board: Board, seeds: Iterable[Cell]) -> bool:
-    """Whether `from_seeds` will take this board and these seeds.
-
-    One such count is cheaper than the whole distribution, but a heat map of them is not, so the limit is the same.
-    """
-    board.checked(seeds)
-    return can_count(board)
 
 
 def by_extra_islands(board: Board, progress: Progress = unwatched, *, cached: bool = True) -> list[int]:
@@ -46,13 +37,6 @@ def from_seeds(board: Board, seeds: Iterable[Cell], progress: Progress = unwatch
     """Tau: the orders that place the seeds first, in any order, and then start no island."""
     chosen = board.checked(seeds)
     return factorial(len(chosen)) * _counts(board, chosen, progress, cached)[0]
-
-
-def from_start(board: Board, start: Start, progress: Progress = unwatched, *, cached: bool = True) -> int:
-    """Tau or sigma, whichever the start stands for."""
-    if isinstance(start, tuple):
-        return from_seeds(board, start, progress, cached=cached)
-    return by_extra_islands(start or board, progress, cached=cached)[0]
 
 
 def ordering_polynomial(counts: Sequence[int]) -> list[Fraction]:

@@ -37,7 +37,7 @@ def from_seeds(
         if seed not in graph:
             raise InputError(f"The seed {seed!r} is not a node of the graph.")
     board, cells = _as_board(graph)
-    if board and exact.can_count_from(board, [cells[seed] for seed in given]):
+    if board and exact.can_count(board):
         return exact.from_seeds(board, [cells[seed] for seed in given], progress, cached=cached)
     return factorial(len(set(given))) * _counts(graph, set(given), progress, cached)[0]
 

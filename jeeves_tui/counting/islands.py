@@ -9,8 +9,7 @@ from math import perm
 import numpy as np
 
 from jeeves_tui.counting.board import Board, Cell
-from jeeves_tui.errors import InputError
-from jeeves_tui.progress import Progress, unwatched
+from jeeves_tui.progress import Progress
 
 SAMPLES = 20_000  # orders: every share is then right to within about one point in a hundred
 BATCH = 500_000  # cells between looks at the stop signal: about 5 ms
@@ -37,7 +36,7 @@ def moments(board: Board) -> tuple[Fraction, Fraction]:
 def expected_after(board: Board, placed_count: int) -> float:
     """The mean number of extra islands that a random order has started after this many pieces."""
     pieces = len(board.cells)
-    left = pieces - _checked_count(board, placed_count)
+    left = pieces - placed_count
     # A piece has started an island if it or a neighbour is placed, and it was the first of them.
     starts = sum(
         Fraction(number, size) * (1 - Fraction(perm(left, size), perm(pieces, size)))
@@ -51,19 +50,15 @@ def extra_islands(board: Board, order: Iterable[Cell]) -> int:
     placed: set[Cell] = set()
     starts = 0
     for cell in order:
-        if cell not in board or cell in placed:
-            raise InputError("An order can hold only the board's pieces, each once.")
         starts += placed.isdisjoint(board.neighbours(cell))
         placed.add(cell)
     return max(starts - 1, 0)
 
 
-def sampled(
-    board: Board, progress: Progress = unwatched, *, samples: int = SAMPLES, placed_count: int | None = None
-) -> list[float]:
+def sampled(board: Board, progress: Progress, placed_count: int | None = None) -> list[float]:
     """The share of random orders that start 0, 1, 2... extra islands, in all or within their first pieces."""
     pieces = len(board.cells)
-    placed = pieces if placed_count is None else _checked_count(board, placed_count)
+    placed = pieces if placed_count is None else placed_count
     if not placed:
         return [1.0]
     place = {cell: at for at, cell in enumerate(board.cells)}
@@ -72,23 +67,16 @@ def sampled(
     random = np.random.default_rng(0)  # so that the same board always draws the same chart
     tally = np.zeros(pieces, dtype=np.int64)
     batch = BATCH // pieces
-    for done in range(0, samples, batch):
-        progress("Sampling orders", done / samples)
-        times = random.random((pieces, min(batch, samples - done)))
+    for done in range(0, SAMPLES, batch):
+        progress("Sampling orders", done / SAMPLES)
+        times = random.random((pieces, min(batch, SAMPLES - done)))
         starts = times <= (np.partition(times, placed - 1, axis=0)[placed - 1] if placed < pieces else 1)
         for side in sides.T:
             starts &= times <= times[side]
         tally += np.bincount(starts.sum(axis=0) - 1, minlength=pieces)
-    return [int(orders) / samples for orders in np.trim_zeros(tally, "b")]
+    return [int(orders) / SAMPLES for orders in np.trim_zeros(tally, "b")]
 
 
-@lru_cache(maxsize=8)
 def _neighbourhoods(board: Board) -> Counter[int]:
     """How many pieces have each size of neighbourhood, themselves included."""
     return Counter(1 + len(board.neighbours(cell)) for cell in board.cells)
-
-
-def _checked_count(board: Board, placed_count: int) -> int:
-    if not 0 <= placed_count <= len(board.cells):
-        raise InputError(f"From 0 to {len(board.cells):,} pieces can be placed, not {placed_count:,}.")
-    return placed_count

@@ -2,18 +2,22 @@
 
 import math
 from decimal import Decimal
+from fractions import Fraction
 
 from jeeves_tui.counting.error_bars import Estimate
 
 Count = int | Estimate
 
 PLAIN = 1_000_000  # below this a number is easier to read in full
-NO_BAR = "no error bar yet"
 
 
 def digits(count: int) -> str:
     """The count in decimal. `str` refuses past 4,300 digits, and 6000! has 20,066."""
     return f"{Decimal(count):f}"
+
+
+def fraction(value: Fraction, stroke: str = "/") -> str:
+    return digits(value.numerator) + (stroke + digits(value.denominator) if value.denominator > 1 else "")
 
 
 def log10(count: Count) -> float:
@@ -45,7 +49,7 @@ def number(count: Count, every_digit: bool = False) -> str:
 def error_bar(estimate: Estimate) -> str:
     """How far off the estimate may be, either way: `within 12%` or `within a factor of 2.3`."""
     if estimate.plus_minus is None:
-        return NO_BAR
+        return "no error bar yet"
     factor = 10**estimate.plus_minus
     if factor < 1.5:
         return f"within {math.ceil(100 * (factor - 1))}%"

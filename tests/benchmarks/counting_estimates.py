@@ -17,12 +17,12 @@ from fractions import Fraction
 from itertools import product, zip_longest
 from pathlib import Path
 
-from jeeves_tui.counting import border_first, exact, islands, verdict
+from jeeves_tui.counting import exact, islands, verdict
 from jeeves_tui.counting.board import Board
-from jeeves_tui.counting.estimates import sharpen
-from jeeves_tui.counting.survey import survey, usual_seeds
-from jeeves_tui.progress import Stopped
+from jeeves_tui.counting.survey import named_seeds, survey
+from jeeves_tui.progress import Stopped, unwatched
 from tests.counting import trees
+from tests.counting.shorthand import counted_border_first, sharpen
 
 COVERAGE = 0.9
 MINUTE = 60
@@ -58,25 +58,25 @@ def moments(known):
     ]
     yield not wrong, f"mean and variance: {len(grids) - len(wrong)} of {len(grids)} grids agree"
     shares = [int(orders) / math.factorial(49) for orders in known["7x7"]["A"]]
-    worst = max(abs(a - b) for a, b in zip_longest(shares, islands.sampled(Board(7, 7)), fillvalue=0))
+    worst = max(abs(a - b) for a, b in zip_longest(shares, islands.sampled(Board(7, 7), unwatched), fillvalue=0))
     yield worst < 0.01, f"7x7 sampled: the worst share is off by {worst:.4f}"
-    for work in islands.moments, islands.sampled:
+    for name, work in ("moments", islands.moments), ("sampled", lambda board: islands.sampled(board, unwatched)):
         board, clock = Board(60, 100), Clock()
         work(board)
-        yield None, f"60x100 {work.__name__}: {clock}"
+        yield None, f"60x100 {name}: {clock}"
 
 
 def listed(known, *grids):
     for grid in grids:
         board = board_of(grid)
         yield board, None, int(known[grid]["sigma"])
-        for name, seeds in usual_seeds(board).items():
+        for name, seeds in named_seeds(board).items():
             yield board, seeds, int(known[grid]["tau"][name])
 
 
 def counted(board, *own):
     yield board, None, exact.by_extra_islands(board, cached=False)[0]
-    for seeds in (*usual_seeds(board).values(), *own):
+    for seeds in (*named_seeds(board).values(), *own):
         yield board, seeds, exact.from_seeds(board, seeds, cached=False)
 
 
@@ -91,12 +91,11 @@ def every_grid(known):
     listed, borders = [], []
     for grid, values in known.items():
         board = board_of(grid)
-        *_, last = survey(board, usual_seeds(board), seconds=0.5, estimate=True, cached=False)
-        listed += [(last.connected, int(values["sigma"]))]
-        listed += [(found, int(values["tau"][name])) for name, found in last.from_seeds.items()]
+        *_, last = survey(board, (), unwatched, seconds=0.5, estimate=True, cached=False)
+        listed += [(last.counts[None], int(values["sigma"]))]
+        listed += [(last.counts[seeds], int(values["tau"][name])) for name, seeds in named_seeds(board).items()]
         if board.frame != board:
-            counts = {start: exact.from_start(board, start, cached=False) for start in border_first.starts(board)}
-            borders.append((last.border_first.orders, border_first.of(board, counts).orders))
+            borders.append((last.border_first.orders, counted_border_first(board).orders))
     for name, pairs in ("the file's values", listed), ("border first", borders):
         bars = [bar for (_, bar), _ in pairs if bar]
         covered = sum(abs(log - math.log10(count)) <= bar for (log, bar), count in pairs if bar)
@@ -143,7 +142,7 @@ def real_sizes(known):
     for size in (20, 25), (25, 40), (27, 38), (40, 50):
         board = Board(*size)
         last, since = answered(board, MINUTE)
-        found = [last.connected, *last.from_seeds.values()]
+        found = [last.counts[None], *map(last.count, named_seeds(board).values())]
         shown = [*found, last.border_first.orders]
         cells = [f"{log:.2f} ± {bar:.2f}" if bar else f"{log:.0f}, no bar" for log, bar in shown]
         yield bool(since), f"| {board.rows}x{board.cols} | {since} | {' | '.join(cells)} |"
@@ -159,16 +158,16 @@ def other_shapes(known):
     scattered = frozenset({(0, 1), (0, 20), (5, 5), (12, 19), (13, 0), (18, 30), (24, 39)})
     for board in Board(40, 25), Board(25, 40, window), Board(25, 40, scattered):
         last, since = answered(board, MINUTE / 2)
-        said = verdict.answer(board, last.from_seeds["centre"], last.from_seeds["four_corners"])
+        said = verdict.answer(board, last.counts[board.centre], last.counts[board.four_corners])
         yield bool(since), f"{board.rows}x{board.cols}, {len(board.holes)} holes, from {since}: {said}"
-        yield None, f"  {verdict.beside_centre('Border first', last.border_first.orders, last.from_seeds['centre'])}"
+        yield None, f"  {verdict.beside_centre('Border first', last.border_first.orders, last.counts[board.centre])}"
 
 
 def answered(board, seconds):
     """The last survey, and the time since which the bars of the centre and four corners have stayed apart."""
     clock, since = Clock(), None
-    for last in survey(board, usual_seeds(board), seconds=seconds, cached=False):
-        apart = verdict.apart(last.from_seeds["centre"], last.from_seeds["four_corners"])
+    for last in survey(board, (), unwatched, seconds=seconds, estimate=False, cached=False):
+        apart = verdict.apart(last.counts[board.centre], last.counts[board.four_corners])
         since = (since or str(clock)) if apart else None
     return last, since
 

@@ -65,7 +65,7 @@ def apart(work, *arguments):
 def by_reference():
     import networkx as nx
 
-    from jeeves_tui.counting import reference
+    from tests.counting import reference
 
     return timed(reference.by_extra_islands, nx.grid_2d_graph(6, 6))
 

@@ -12,8 +12,9 @@ from jeeves_tui.counting.annealing import Annealing
 from jeeves_tui.counting.board import Board
 from jeeves_tui.counting.error_bars import Run, pooled
 from jeeves_tui.errors import InputError
-from jeeves_tui.progress import Stopped
+from jeeves_tui.progress import Stopped, unwatched
 from tests.counting import trees
+from tests.counting.shorthand import sharpen
 
 RING = Board(4, 5, frozenset({(1, 1), (1, 2), (3, 4)}))
 LENGTHS = [round(1000 * estimates.GROWTH**run) for run in range(16)]
@@ -80,7 +81,7 @@ def test_a_bar_allows_for_runs_that_are_still_climbing():
 
 
 def test_estimates_sharpen_until_they_are_good_enough():
-    found = list(estimates.sharpen(Board(5, 5), [(2, 2)], enough=0.03))
+    found = list(sharpen(Board(5, 5), ((2, 2),), enough=0.03))
     assert found[0].plus_minus is None
     assert found[-1].plus_minus <= 0.03
     assert found[-1].log10 == pytest.approx(math.log10(1.76e19), abs=0.1)
@@ -95,14 +96,14 @@ def test_the_centre_and_four_corners_get_most_of_the_work(monkeypatch):
 
     monkeypatch.setattr(Annealing, "run", run)
     starts = [board.corner, board.four_corners, board.centre, None]
-    list(itertools.islice(estimates.sharpen_all(board, starts, cached=False), 60))
+    list(itertools.islice(estimates.sharpen(board, starts, unwatched, seconds=math.inf, cached=False), 60))
     assert {seeds for seeds, _ in steps.most_common(2)} == {(14,), (0, 5, 30, 35)}
     assert steps[14,] > 1.5 * steps[0,]
 
 
 def test_no_time_still_gives_every_start_a_figure_but_no_bar():
     board = Board(20, 25)
-    *_, last = estimates.sharpen_all(board, [None, board.corner, board.corner], seconds=0)
+    *_, last = estimates.sharpen(board, [None, board.corner, board.corner], unwatched, seconds=0)
     assert [found.plus_minus for found in last] == [None] * 3
     assert last[1] == last[2]
 
@@ -113,18 +114,18 @@ def test_compiling_does_not_use_up_all_the_time(monkeypatch):
         return Annealing(board, seeds)
 
     monkeypatch.setattr("jeeves_tui.counting.annealing.Annealing", slowly)
-    assert len(list(estimates.sharpen(RING, None, seconds=0.6, enough=0.1))) > estimates.MOST_CORES
+    assert len(list(sharpen(RING, None, seconds=0.6, enough=0.1))) > estimates.MOST_CORES
 
 
 @pytest.mark.parametrize(("board", "seeds", "count"), [(Board(1, 1), None, 1), (Board(2, 2), Board(2, 2).cells, 24)])
 def test_a_board_with_nothing_left_to_place(board, seeds, count):
-    (found,) = estimates.sharpen(board, seeds)
+    (found,) = sharpen(board, seeds)
     assert 10**found.log10 == pytest.approx(count)
 
 
 def test_a_seed_in_a_hole_is_refused():
     with pytest.raises(InputError, match="hole"):
-        next(estimates.sharpen(RING, [(1, 1)]))
+        next(sharpen(RING, ((1, 1),)))
 
 
 def test_stopping_ends_every_thread_in_the_middle_of_a_run():
@@ -136,7 +137,7 @@ def test_stopping_ends_every_thread_in_the_middle_of_a_run():
             raise Stopped
 
     with pytest.raises(Stopped):
-        list(estimates.sharpen(board, None, stop))
+        list(sharpen(board, None, stop))
     for thread in threading.enumerate():
         if thread.name == "annealing":
             thread.join(30)
@@ -144,8 +145,8 @@ def test_stopping_ends_every_thread_in_the_middle_of_a_run():
 
 
 def test_an_estimate_goes_on_from_the_cache():
-    *_, last = estimates.sharpen(RING, None, enough=0.1)
-    again = estimates.sharpen(RING, None)
+    *_, last = sharpen(RING, None, enough=0.1)
+    again = sharpen(RING, None)
     assert next(again) == last
     assert next(again) != last
     again.close()
@@ -154,15 +155,15 @@ def test_an_estimate_goes_on_from_the_cache():
 
 
 def test_the_cache_can_be_left_alone(home):
-    list(estimates.sharpen(RING, None, enough=0.1, cached=False))
+    list(sharpen(RING, None, enough=0.1, cached=False))
     assert not list(home.iterdir())
 
 
 def test_a_damaged_or_unwritable_cache_is_done_without(home):
-    list(estimates.sharpen(RING, None, enough=0.1))
+    list(sharpen(RING, None, enough=0.1))
     (file,) = (home / "cache" / "estimates").iterdir()
     file.write_bytes(file.read_bytes().replace(b".", b"9."))
     assert cache.load_runs(RING, None) == []
     file.unlink()
     file.mkdir()
-    assert list(estimates.sharpen(RING, None, enough=0.1))[-1].plus_minus <= 0.1
+    assert list(sharpen(RING, None, enough=0.1))[-1].plus_minus <= 0.1

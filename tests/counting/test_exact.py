@@ -78,7 +78,6 @@ def test_seeds_may_touch_or_fill_the_board():
 def test_boards_within_the_limits(rows, cols):
     board = Board(rows, cols)
     assert exact.can_count(board)
-    assert exact.can_count_from(board, board.corner)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +89,6 @@ def test_boards_past_the_limits_are_refused_before_any_work(board):
         pytest.fail("work began")
 
     assert not exact.can_count(board)
-    assert not exact.can_count_from(board, board.corner)
     for count in exact.by_extra_islands, lambda b, p: exact.from_seeds(b, b.corner, p):
         with pytest.raises(InputError, match="too large to count exactly"):
             count(board, progress)
@@ -117,7 +115,7 @@ def test_bad_boards_are_refused(rows, cols, holes, cause):
         Board(rows, cols, frozenset(holes))
 
 
-@pytest.mark.parametrize("board", [Board(4, 4), Board(6, 6), Board(3, 12)])
+@pytest.mark.parametrize("board", [Board(4, 4), Board(6, 6), Board(3, 14)])
 def test_progress_only_goes_forward(board):
     shares = []
     exact.by_extra_islands(board, lambda doing, done: shares.append(done))

@@ -5,11 +5,11 @@ from pathlib import Path
 import networkx as nx
 import pytest
 
-from jeeves_tui.counting import exact, graphs, reference
+from jeeves_tui.counting import exact, graphs
 from jeeves_tui.counting.board import Board
 from jeeves_tui.counting.methods import components
 from jeeves_tui.errors import InputError
-from tests.counting import brute_force
+from tests.counting import brute_force, reference
 
 
 def test_the_example_in_the_manual():
@@ -73,11 +73,3 @@ def test_a_graph_that_would_fill_the_memory_is_refused(monkeypatch):
     monkeypatch.setattr(components, "MOST_TERMS", 10_000)
     with pytest.raises(InputError, match="too many parts"):
         graphs.by_extra_islands(nx.random_regular_graph(4, 60, seed=1))
-
-
-def test_the_reference_formula_has_limits(monkeypatch):
-    with pytest.raises(InputError, match="1 to 36 pieces"):
-        reference.by_extra_islands(nx.path_graph(37))
-    monkeypatch.setattr(reference, "MOST_SETS", 1000)
-    with pytest.raises(InputError, match="too many independent sets"):
-        reference.by_extra_islands(nx.star_graph(30))

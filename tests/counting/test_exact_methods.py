@@ -8,12 +8,12 @@ from math import factorial
 import networkx as nx
 import pytest
 
-from jeeves_tui.counting import graphs, reference
+from jeeves_tui.counting import graphs
 from jeeves_tui.counting.board import Board
 from jeeves_tui.counting.methods import components, cores, covering, network, strips
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import unwatched
-from tests.counting import brute_force
+from tests.counting import brute_force, reference
 
 
 def random_graph(chance, pieces):

@@ -7,8 +7,7 @@ import pytest
 
 from jeeves_tui.counting import islands
 from jeeves_tui.counting.board import Board
-from jeeves_tui.errors import InputError
-from jeeves_tui.progress import Stopped
+from jeeves_tui.progress import Stopped, unwatched
 
 SMALL = [
     Board(1, 1),
@@ -45,13 +44,13 @@ def test_an_island_counts_even_if_it_is_joined_up_later():
 
 
 def test_a_sample_has_the_published_shares():
-    assert islands.sampled(Board(3, 2)) == pytest.approx([208 / 720, 424 / 720, 88 / 720], abs=0.01)
+    assert islands.sampled(Board(3, 2), unwatched) == pytest.approx([208 / 720, 424 / 720, 88 / 720], abs=0.01)
 
 
 @pytest.mark.parametrize("placed", [0, 1, 30, None])
 def test_a_sample_of_a_board_with_holes_has_the_exact_mean(placed):
     board = Board(10, 12, frozenset(random.Random(0).sample(list(itertools.product(range(1, 9, 2), range(12))), 15)))
-    shares = islands.sampled(board, placed_count=placed)
+    shares = islands.sampled(board, unwatched, placed)
     mean = sum(extra * share for extra, share in enumerate(shares))
     assert sum(shares) == pytest.approx(1)
     assert mean == pytest.approx(islands.expected_after(board, 105 if placed is None else placed), abs=0.06)
@@ -64,9 +63,3 @@ def test_sampling_can_be_stopped():
 
     with pytest.raises(Stopped):
         islands.sampled(Board(60, 100), stop)
-
-
-@pytest.mark.parametrize("order", [[(0, 0), (0, 0)], [(5, 5)]])
-def test_what_is_not_an_order_is_refused(order):
-    with pytest.raises(InputError, match="each once"):
-        islands.extra_islands(Board(2, 2), order)

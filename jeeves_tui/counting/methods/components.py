@@ -1,7 +1,13 @@
-"""The component method, for any network. docs/counting.md gives the recursion.
+"""The component method, for any network.
 
-Taking away a piece that starts an island, with its neighbours, breaks a part into smaller parts that do not depend on
-each other. The parts are found once; their polynomials are then worked out for each modulus and z, smallest first.
+Give the pieces independent uniform times, so that local minima start the islands. Let Z(F) be the mean weight of a set
+of pieces F, where each local minimum before time t weighs z = y + 1. Conditioning on the latest chosen minimum v
+removes N[v], which is v with its neighbours:
+
+    dZ(F)/dt = y * (sum over v in F of (1 - t)^deg_F(v) * Z(F - N[v])),    Z(F) = 1 at t = 0
+
+The sum wanted is n! Z at t = 1. Z is a polynomial in 1 - t, and multiplies over connected parts. The parts are found
+once, up to symmetry; their polynomials are then worked out for each modulus and z, smallest first.
 """
 
 from collections.abc import Iterator

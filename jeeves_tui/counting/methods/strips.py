@@ -4,7 +4,9 @@ Cells are added in reading order. All that the later ones need to know of an ord
 rank in it, and which of them still start an island. Holes and seeds are ranked too, as cells that touch nothing.
 """
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from itertools import pairwise
 from math import ceil, factorial, lgamma, log, prod
 
@@ -17,6 +19,7 @@ from jeeves_tui.progress import Progress
 
 WIDEST = 3  # cells: one more, and the table of a 4x13 board would not fit in 1 GB
 SLICE = 1_000_000  # combinations of ranks between looks at the stop signal: about 10 ms
+MOST_BYTES = 700_000_000  # of tables on all cores together, which keeps the whole process under 1 GB
 
 
 class Strip:
@@ -32,10 +35,6 @@ class Strip:
         self.points = range(1) if seeds else residues.points(most_islands(self.near))
         # An entry of the table is at most 4 moduli, and a sum along the strip, weighted by z, must fit in 63 bits.
         self.moduli_below = 2**61 // (self.size * (self.points.stop + 1))
-
-    @property
-    def table_bytes(self) -> int:
-        return 2 * (2 * self.size) ** self.width * 8
 
     @property
     def work(self) -> float:
@@ -68,24 +67,34 @@ class Strip:
         cells = self._cells()
         effort = np.cumsum(np.arange(self.size) ** self.width)
         stops = [*np.flatnonzero(np.diff(effort // SLICE)).tolist(), self.size]
-        sums = [0] * len(wanted)
+        shape = 2, 1 << self.width, self.size**self.width
+        waiting, over = iter(wanted), threading.Event()
+        sums: dict[tuple[int, int], int] = {}
 
-        def worker() -> Callable[[int], cores.Job]:
-            tables = np.empty((2, 1 << self.width, self.size**self.width), np.int64)
-
-            def job(task: int) -> cores.Job:
-                z, modulus = wanted[task]
-                live = np.zeros(tables.shape[:2], bool)
+        def work() -> None:
+            tables = np.empty(shape, np.int64)
+            for z, modulus in waiting:
+                live = np.zeros(shape[:2], bool)
                 # The first cell is laid. The cells that the table expects before it share its rank, and touch nothing.
                 live[1, int(cells[0, 0])] = tables[1, int(cells[0, 0]), 0] = 1
                 for start, stop in pairwise([1, *stops]):
+                    if over.is_set():
+                        return
                     kernels.lay(tables, live, cells, self.width, z, modulus, start, stop)
-                    yield (stop / self.size) ** (self.width + 1)
-                for row in np.flatnonzero(live[self.size & 1]).tolist():
-                    worth = z ** row.bit_count()
-                    sums[task] += worth * sum(tables[self.size & 1, row].reshape(-1, self.size).sum(1).tolist())
+                sums[z, modulus] = sum(
+                    z ** row.bit_count() * sum(tables[self.size & 1, row].reshape(-1, self.size).sum(1).tolist())
+                    for row in np.flatnonzero(live[self.size & 1]).tolist()
+                )
 
-            return job
-
-        cores.share(range(len(wanted)), worker, self.table_bytes, progress)
-        return sums
+        threads = max(1, min(cores.available(), len(wanted), MOST_BYTES // (8 * prod(shape))))
+        with ThreadPoolExecutor(threads, "count") as pool:
+            try:
+                running = {pool.submit(work) for _ in range(threads)}
+                while running:
+                    progress("Counting", len(sums) / max(1, len(wanted)))
+                    ended, running = wait(running, cores.WATCH_EVERY, FIRST_EXCEPTION)
+                    for thread in ended:
+                        thread.result()
+            finally:
+                over.set()
+        return [sums[task] for task in wanted]

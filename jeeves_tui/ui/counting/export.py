@@ -5,7 +5,6 @@ import io
 import json
 import math
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from pathlib import Path
 
 from textual.content import Content
@@ -14,8 +13,7 @@ from jeeves_tui import outputs
 from jeeves_tui.counting import exact
 from jeeves_tui.counting.board import Cell
 from jeeves_tui.counting.document import document, logarithm
-from jeeves_tui.counting.survey import Survey
-from jeeves_tui.counting.wording import Count, digits, error_bar, number
+from jeeves_tui.counting.wording import Count, digits, error_bar, fraction, number
 from jeeves_tui.errors import InputError
 from jeeves_tui.ui.counting.charts import MUTED
 from jeeves_tui.ui.counting.findings import Findings
@@ -41,16 +39,14 @@ def _lines(found: Findings, own: Iterable[Cell]) -> Iterator[Content]:
     yield _line("Any first piece", found.count(None))
     yield _heading("\nFree, by extra islands (A_k)")
     yield from (_line(f"A_{extra}", count) for extra, count in enumerate(found.by_islands))
-    if found.moments:
-        yield from (
-            _text(name, _fraction(value)) for name, value in zip(("Mean", "Variance"), found.moments, strict=True)
-        )
+    for name, moment in zip(("Mean", "Variance"), found.moments or (), strict=False):
+        yield _text(name, fraction(moment, " / "))
     yield _line(f"All, {len(found.board.cells)}!", math.factorial(len(found.board.cells)))
     yield _heading("\nThe successive ordering polynomial P")
     yield Content("A_k = n! P^(k)(-1) / k!, so P(-1) is the share that stays connected.")
     if found.by_islands:
         terms = exact.ordering_polynomial(found.by_islands)
-        yield from (_text(f"x^{at}", _fraction(term)) for at, term in enumerate(terms))
+        yield from (_text(f"x^{at}", fraction(term, " / ")) for at, term in enumerate(terms))
     else:
         yield Content.styled("It needs every A_k exactly, and those are not known.", MUTED)
 
@@ -69,10 +65,6 @@ def _line(name: str, count: Count | None) -> Content:
     return _text(name, number(count, True) if isinstance(count, int) else f"{number(count)}, {error_bar(count)}")
 
 
-def _fraction(value: Fraction) -> str:
-    return digits(value.numerator) + (f" / {digits(value.denominator)}" if value.denominator > 1 else "")
-
-
 def export(found: Findings, own: Iterable[Cell], path: Path, force: bool = False) -> None:
     """Write a file in the format that its name ends in."""
     written = {".csv": _as_csv, ".json": _as_json}.get(path.suffix.lower())
@@ -85,16 +77,12 @@ def _as_json(found: Findings, own: Iterable[Cell]) -> str:
     """What `jeeves count --json` prints, and what only the screen knows."""
     if None not in found.counts:
         raise InputError("JSON needs the connected count, which is not in yet. Let it finish, or export CSV.")
-    seeds = {start.key: start.seeds for start in found.starts(own) if start.seeds in found.counts}
-    counts = {name: found.counts[cells] for name, cells in seeds.items()}
-    by_islands = list(found.by_islands) or None
-    survey = Survey(found.board, found.counts[None], seeds, counts, found.border_first, by_islands, list(found.shares))
     heat = [
         {"row": row + 1, "col": col + 1, "count": digits(count) if isinstance(count, int) else logarithm(count)}
         for (row, col), count in sorted(found.heat.items())
     ]
     mine = found.placing and found.placing._asdict()
-    return json.dumps(document(survey) | {"from_each_cell": heat, "your_order": mine}, indent=2) + "\n"
+    return json.dumps(document(found, own) | {"from_each_cell": heat, "your_order": mine}, indent=2) + "\n"
 
 
 def _as_csv(found: Findings, own: Iterable[Cell]) -> str:
@@ -112,27 +100,22 @@ def _rows(found: Findings, own: Iterable[Cell]) -> Iterator[tuple[object, ...]]:
     yield from (_plain("hole", "", _name(cell)) for cell in sorted(board.holes))
     yield from _count("total", "", math.factorial(len(board.cells)))
     yield from _count("connected", "", found.count(None))
-    for start in found.starts(own):
-        yield _plain("seed_cells", start.key, " ".join(map(_name, start.seeds)))
-        yield from _count("seeds", start.key, found.count(start.seeds))
-        yield from _count("seeds_unordered", start.key, found.count(start.seeds, seed_orders=False))
-    if border := found.border_first:
-        yield _plain("seed_cells", "border_first", " ".join(map(_name, board.frame.cells)))
-        yield from _count("seeds", "border_first", border.orders)
-        yield from _count("seeds_unordered", "border_first", border.inside)
+    for key, (seeds, orders, unordered) in found.strategies(own).items():
+        yield _plain("seed_cells", key, " ".join(map(_name, seeds)))
+        yield from _count("seeds", key, orders)
+        yield from _count("seeds_unordered", key, unordered)
     for extra, count in enumerate(found.by_islands):
         yield from _count("by_extra_islands", extra, count)
     yield from (_plain("share", extra, share, counted) for extra, share in enumerate(found.shares))
     for name, moment in zip(("mean", "variance"), found.moments or (), strict=False):
         yield _plain(name, "", float(moment))
-    for power, term in enumerate(exact.ordering_polynomial(found.by_islands) if counted else ()):
-        yield _plain("polynomial", power, f"{digits(term.numerator)}/{digits(term.denominator)}".removesuffix("/1"))
+    for power, term in enumerate(exact.ordering_polynomial(found.by_islands)):
+        yield _plain("polynomial", power, fraction(term))
     for cell, heat in sorted(found.heat.items()):
         yield from _count("from_each_cell", _name(cell), heat)
     if placing := found.placing:
-        yield from (
-            _plain("your_order", key, getattr(placing, key)) for key in ("placed", "extra_islands", "random_mean")
-        )
+        for key in "placed", "extra_islands", "random_mean":
+            yield _plain("your_order", key, getattr(placing, key))
 
 
 def _plain(quantity: str, of: object, value: object, sure: bool = True) -> tuple[object, ...]:

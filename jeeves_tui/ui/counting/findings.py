@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from jeeves_tui.assistant import Assistant
-from jeeves_tui.counting import board as boards
-from jeeves_tui.counting import border_first, verdict
+from jeeves_tui.counting import verdict
 from jeeves_tui.counting.board import Board, Cell, Seeds
-from jeeves_tui.counting.estimates import Estimate
+from jeeves_tui.counting.error_bars import Estimate
 from jeeves_tui.counting.islands import SAMPLES
-from jeeves_tui.counting.wording import Count, unordered
+from jeeves_tui.counting.survey import Survey
+from jeeves_tui.counting.wording import Count
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress
 
@@ -41,13 +41,9 @@ class Placing(NamedTuple):
 
 
 @dataclass
-class Findings:
-    board: Board
+class Findings(Survey):
     countable: bool | None = None  # whether every A_k can be counted; None until a worker has looked
     seconds: float = FIRST_SECONDS  # of sharpening at a time: then the app falls idle, and the user can ask for more
-    counts: dict[boards.Start, Count] = field(default_factory=dict)
-    by_islands: Sequence[int] = ()  # A_k, where it can be counted
-    shares: Sequence[float] = ()  # of all orders by k: sampled, until `by_islands` is known
     moments: tuple[Fraction, Fraction] | None = None  # the mean and variance of k
     heat: Mapping[Cell, Count] = field(default_factory=dict)
     filled_in: Mapping[Cell, float] = field(default_factory=dict)  # log10 for the cells between estimated ones
@@ -64,25 +60,11 @@ class Findings:
             *([Start("own", mine.capitalize(), mine, seeds)] if seeds else []),
         ]
 
-    def count(self, seeds: Seeds | None, seed_orders: bool = True) -> Count | None:
-        """With the seeds' own s! orders, or without."""
-        count = self.counts.get(seeds)
-        return count if count is None or seeds is None or seed_orders else unordered(count, len(seeds))
-
-    @property
-    def border_first(self) -> border_first.BorderFirst | None:
-        return border_first.of(self.board, self.counts)
-
     @property
     def estimated(self) -> bool:
         """Whether anything shown is an estimate, or will be."""
         counts = [*self.counts.values(), *self.heat.values()]
         return self.countable is False or any(isinstance(count, Estimate) for count in counts)
-
-    @property
-    def log_total(self) -> float:
-        """log10 of n!"""
-        return math.lgamma(len(self.board.cells) + 1) / math.log(10)
 
     def with_islands(self, extra: int) -> Count | None:
         """A_k, or None if it is too rare for sampling to tell."""

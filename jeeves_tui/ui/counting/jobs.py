@@ -35,22 +35,17 @@ def survey_board(found: Findings, moves: Moves, progress: Progress) -> None:
     if not found.shares and len(board.cells) > INSTANT:
         found.shares = islands.sampled(board, progress)
     starts = [board.four_corners, board.centre, *filter(None, border_first.starts(board)), board.corner]
-    left = _count_exactly(found, starts, progress)
+    _count_exactly(found, starts, progress)
     if found.countable and not found.by_islands:
-        try:
-            counts = exact.by_extra_islands(board, _named("Counting every order", progress))
-        except InputError:  # holes can make a small board too intricate to count
-            found.countable = False
-            found.shares = found.shares or islands.sampled(board, progress)
-        else:
-            total = sum(counts)
-            found.shares = [count / total for count in counts]
-            found.by_islands, found.counts[None] = counts, counts[0]
-    _estimate(found, [*left, *([] if found.countable else [None])], progress)
+        found.count_exactly(None, _named("Counting every order", progress))
+        found.countable = bool(found.by_islands)  # holes can make a small board too intricate to count
+    found.shares = found.shares or islands.sampled(board, progress)
+    _estimate(found, [*starts, None], progress)
 
 
 def survey_seeds(found: Findings, seeds: Seeds, progress: Progress) -> None:
-    _estimate(found, _count_exactly(found, [seeds], progress), progress)
+    _count_exactly(found, [seeds], progress)
+    _estimate(found, [seeds], progress)
 
 
 def survey_heat(found: Findings, lent: Collection[Cell], progress: Progress) -> None:
@@ -69,7 +64,7 @@ def survey_heat(found: Findings, lent: Collection[Cell], progress: Progress) -> 
     taken = {image for cell in lent for image in board.images(cell)}
     anchors = [cell for cell in _anchors(board) if cell not in taken]
     watch = _named("Estimating the heat map", progress)
-    for figures in estimates.sharpen_all(board, [[cell] for cell in anchors], watch, seconds=found.seconds):
+    for figures in estimates.sharpen(board, [(cell,) for cell in anchors], watch, seconds=found.seconds):
         known: dict[Cell, Count] = dict(zip(anchors, figures, strict=True))
         known |= {cell: found.counts[(cell,)] for cell in lent if (cell,) in found.counts}
         heat = {image: count for cell, count in known.items() for image in board.images(cell)}
@@ -81,26 +76,23 @@ def _named(doing: str, progress: Progress) -> Progress:
     return lambda _, done: progress(doing, done)
 
 
-def _count_exactly(found: Findings, starts: Sequence[Start], progress: Progress) -> list[Start]:
-    """Returns the starts that are past counting."""
+def _count_exactly(found: Findings, starts: Sequence[Start], progress: Progress) -> None:
+    watch = _named("Counting from the seeds", progress)
     for at, start in enumerate(starts):
-        part = stretch(_named("Counting from the seeds", progress), at / len(starts), (at + 1) / len(starts))
         if start not in found.counts:
-            with suppress(InputError):
-                found.counts[start] = exact.from_start(found.board, start, part)
-    return [start for start in starts if not isinstance(found.counts.get(start), int)]
+            found.count_exactly(start, stretch(watch, at / len(starts), (at + 1) / len(starts)))
 
 
 def _estimate(found: Findings, starts: Sequence[Start], progress: Progress) -> None:
-    if starts:
+    if starts := found.uncounted(starts):
         watch = _named("Sharpening the estimates", progress)
-        for figures in estimates.sharpen_all(found.board, starts, watch, seconds=found.seconds):
+        for figures in estimates.sharpen(found.board, starts, watch, seconds=found.seconds):
             found.counts.update(zip(starts, figures, strict=True))
 
 
 def _placing(board: Board, moves: Moves, progress: Progress) -> Placing:
     order = list(_in_order(board, moves))
-    shares = islands.sampled(board, progress, placed_count=len(order))
+    shares = islands.sampled(board, progress, len(order))
     return Placing(len(order), islands.extra_islands(board, order), islands.expected_after(board, len(order)), shares)
 
 

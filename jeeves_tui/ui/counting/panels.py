@@ -8,7 +8,7 @@ from textual.geometry import Size
 from jeeves_tui.assistant.questions.wording import say_cell
 from jeeves_tui.counting import verdict
 from jeeves_tui.counting.board import Cell, Seeds
-from jeeves_tui.counting.estimates import Estimate
+from jeeves_tui.counting.error_bars import Estimate
 from jeeves_tui.counting.islands import SAMPLES
 from jeeves_tui.counting.wording import Count, doubt, error_bar, log10, number
 from jeeves_tui.ui.counting import charts, wording

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from jeeves_tui.counting import verdict
 from jeeves_tui.counting.board import Board
-from jeeves_tui.counting.estimates import Estimate
-from jeeves_tui.counting.wording import Count, doubt, error_bar, log10, number, power
+from jeeves_tui.counting.error_bars import Estimate
+from jeeves_tui.counting.wording import Count, doubt, error_bar, log10, power
 from jeeves_tui.ui.counting.findings import Findings, Placing, Start
 from jeeves_tui.wording import counted
 
@@ -62,20 +62,16 @@ def best_and_worst(most: Count, fewest: Count, whole: bool) -> str:
 
 def touching(board: Board, starts: Iterable[Start]) -> str:
     names = [start.phrase for start in starts if board.touching(start.seeds)]
-    return f"{_listed(names).capitalize()} touch; counted all the same." if names else ""
+    listed = " and ".join(", ".join(names).rsplit(", ", 1))
+    return f"{listed.capitalize()} touch; counted all the same." if names else ""
 
 
 def connected_share(found: Findings) -> str:
-    sigma = found.counts.get(None)
-    if sigma is None:
+    if (sigma := found.count(None)) is None:
         return ""
-    rarity = max(0, found.log_total - log10(sigma))
-    if isinstance(sigma, Estimate):
-        return f"One order in {unbroken(number(Estimate(rarity, sigma.plus_minus)))} stays connected."
-    if len(found.by_islands) == 1:
-        return "Every order stays connected."
-    percent = "" if " x " in power(2 - rarity) else f" ({power(2 - rarity)}%)"
-    return f"One order in {unbroken(power(rarity))} stays connected{percent}."
+    percent = power(2 + log10(sigma) - found.log_total)
+    readable = len(found.by_islands) > 1 and " x " not in percent
+    return unbroken(found.connected_share()) + (f" ({percent}%)." if readable else ".")
 
 
 def standing(placing: Placing) -> str:
@@ -86,8 +82,3 @@ def standing(placing: Placing) -> str:
         return "So did every random order."
     word, share = ("fewer", more) if more >= fewer else ("more", fewer)
     return f"That is {word} than {'over 99%' if share > 0.99 else f'{share:.0%}'} of random orders."
-
-
-def _listed(phrases: Iterable[str]) -> str:
-    *most, last = list(phrases) or [""]
-    return f"{', '.join(most)} and {last}" if most else last

@@ -10,7 +10,7 @@ import pytest
 from jeeves_tui.assistant import Assistant, Grid
 from jeeves_tui.counting import estimates, exact
 from jeeves_tui.counting.board import Board
-from jeeves_tui.counting.estimates import Estimate
+from jeeves_tui.counting.error_bars import Estimate
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Stopped
 from jeeves_tui.ui.counting import wording
@@ -53,10 +53,10 @@ async def until(true):
 def pretend_to_estimate(monkeypatch, figure):
     """Annealing has tests of its own, and takes seconds to compile."""
 
-    def sharpen_all(board, starts, progress, seconds):
+    def sharpen(board, starts, progress, seconds):
         yield [figure(board, seeds and tuple(seeds), seconds) for seeds in starts]
 
-    monkeypatch.setattr(estimates, "sharpen_all", sharpen_all)
+    monkeypatch.setattr(estimates, "sharpen", sharpen)
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 48)])
@@ -119,7 +119,7 @@ async def test_holes_change_the_counts_but_may_not_split_the_board():
 async def test_a_long_count_is_stopped_and_taken_up_again(monkeypatch):
     real, begun, stopped = exact.by_extra_islands, threading.Event(), threading.Event()
 
-    def endless(board, progress):
+    def endless(board, progress, cached):
         begun.set()
         try:
             while not stopped.wait(FRAME):
@@ -177,7 +177,7 @@ async def test_estimates_are_marked_and_say_when_they_have_no_error_bar(monkeypa
 
 
 async def test_a_board_too_intricate_to_count_is_estimated(monkeypatch):
-    def refuse(*_):
+    def refuse(*_, cached):
         raise InputError("Too many parts.")
 
     monkeypatch.setattr(exact, "by_extra_islands", refuse)

@@ -8,11 +8,6 @@ from math import comb, factorial
 
 import networkx as nx
 
-from jeeves_tui.errors import InputError
-
-MOST_PIECES = 36  # the paper's largest board
-MOST_SETS = 2_000_000  # independent sets of one size: half as many again as on a 6x6 board
-
 
 def ordering_polynomial(graph: nx.Graph) -> list[Fraction]:
     """P(x), lowest power first: the sum over independent sets I of x^|I| a(I) b(I) / n.
@@ -20,8 +15,6 @@ def ordering_polynomial(graph: nx.Graph) -> list[Fraction]:
     N[I] is I with its neighbours, a(I) = n - |N[I]|, b(empty) = 1, and b(I) is the sum of b(I - v) / |N[I]|.
     """
     n = len(graph)
-    if not 1 <= n <= MOST_PIECES:
-        raise InputError(f"The reference formula takes from 1 to {MOST_PIECES} pieces, not {n:,}.")
     bit = {piece: 1 << at for at, piece in enumerate(graph)}
     around = {bit[piece]: sum(bit[near] for near in {piece, *graph[piece]}) for piece in graph}
 
@@ -53,6 +46,4 @@ def _one_larger(sets: dict[int, tuple[int, int]], around: dict[int, int]) -> dic
                     b += sets[chosen ^ (rest & -rest)][1]
                     rest &= rest - 1
                 larger[chosen] = covered | near, b // (covered | near).bit_count()
-        if len(larger) > MOST_SETS:
-            raise InputError("This graph has too many independent sets for the reference formula.")
     return larger
