@@ -1,15 +1,17 @@
-"""The backtracking loop. Importing this compiles it, or loads it from numba's cache."""
+"""The backtracking loop. Importing this compiles it, or loads it from numba's cache.
+
+Each face has one bit, so those that fit a cell are the AND of four words: the colour above, the colour before, what the
+rules allow, and what is unused. Heads and tails change only the tables.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
 
-from jeeves_tui.edge_puzzle.search.route import BLOCK, ONWARD, SLOT, STEP, WORD
+from jeeves_tui.edge_puzzle.search.route import ONWARD, SLOT, STEP, WORD
 
 BITS, SMALL = numba.uint64[::1], numba.uint32[:, ::1]
 TABLES = numba.from_dtype(SLOT)[::1], BITS, BITS, BITS, BITS, numba.boolean[::1], SMALL, SMALL
@@ -17,7 +19,6 @@ WALK = numba.from_dtype(STEP)[::1], BITS, numba.uint32[::1], *[numba.uint64] * 3
 SIGNATURE = (*TABLES, *WALK, numba.int64, numba.int64)
 U = np.uint64  # unsigned, so that no index is checked for being negative
 ONE = U(1)
-LANES = 4  # words to an instruction: wider ones slow some processors down
 
 
 def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -25,23 +26,6 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
         return numba.njit(SIGNATURE, nogil=True, cache=True)(function)
     except (RuntimeError, OSError):  # nowhere to write the cache
         return numba.njit(SIGNATURE, nogil=True)(function)
-
-
-@intrinsic
-def _toggle(typer: Any, free: Any, now: Any, was: Any, toggles: Any, face: Any) -> tuple[Any, Callable[..., None]]:
-    """free[now] = free[was] ^ toggles[face], for a BLOCK of words at once. numba would take them one by one."""
-
-    def emit(context: Any, builder: Any, signature: Any, given: Any) -> None:
-        def lanes(array: int, at: int, part: int) -> Any:
-            word = builder.gep(context.make_array(BITS)(context, builder, given[array]).data, [given[at]])
-            vectors = builder.bitcast(word, ir.VectorType(ir.IntType(WORD), LANES).as_pointer())
-            return builder.gep(vectors, [ir.IntType(32)(part)])
-
-        for part in range(BLOCK // LANES):
-            toggled = builder.xor(builder.load(lanes(0, 2, part), align=8), builder.load(lanes(3, 4, part), align=8))
-            builder.store(toggled, lanes(0, 1, part), align=8)
-
-    return numba.void(free, now, was, toggles, face), emit
 
 
 @_compile
@@ -121,10 +105,6 @@ def advance(
         follow &= free[was + word] ^ toggles[face + word]
         then.word, then.untried, then.back = word, follow, back
         here = max(back, ahead * U(follow != 0))
-        # One block holds a 10x10, and is quicker outside the loop.
-        _toggle(free, now, was, toggles, face)
-        block = U(BLOCK)
-        while block < words:
-            _toggle(free, now + block, was + block, toggles, face + block)
-            block += U(BLOCK)
+        for each in range(words):
+            free[now + U(each)] = free[was + U(each)] ^ toggles[face + U(each)]
     return here, deepest, budget - left, solutions, distinct

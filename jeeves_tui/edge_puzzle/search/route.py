@@ -7,9 +7,9 @@ import numpy as np
 from jeeves_tui.edge_puzzle.puzzle import BOTTOM, LEFT, RIGHT, TOP, Board
 from jeeves_tui.edge_puzzle.search.faces import Faces
 
+# After a change to WORD or ONWARD, clear numba's cache.
 WORD = 64  # bits; each face has one bit, its slot
 ONWARD = np.uint64(1 << WORD - 1)  # a word's last bit is no face: it says that more may fit in the next word
-BLOCK = 8  # words copied at a time. After a change to these, clear numba's cache.
 WHIM = 0.2  # spread of the noise on a colour's rarity, in natural logs: enough that routes differ in what they use up
 
 # The colour that a face wants below it, the first word of the faces that fit there, and those faces.
@@ -143,7 +143,7 @@ def _slots(
             words[colour] = len(face_at) // room, (len(face_at) + len(groups[colour]) - 1) // room
             face_at += groups[colour]
     words[-1, 1] = (len(face_at) - 1) // room
-    by_word = np.reshape(face_at + [-1] * (-len(face_at) % (BLOCK * room)), (-1, room))
+    by_word = np.reshape(face_at + [-1] * (-len(face_at) % room), (-1, room))
     return np.pad(by_word, ((0, 0), (0, 1)), constant_values=-1).ravel(), words
 
 
