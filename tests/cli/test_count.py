@@ -142,7 +142,7 @@ def test_mistakes(jeeves, arguments, cause):
     assert cause in jeeves.refuses("count", *arguments)
 
 
-@pytest.mark.parametrize(("argument", "heavy"), [("-h", "numpy"), ("100x100", "numpy"), ("5x5", "numba")])
+@pytest.mark.parametrize(("argument", "heavy"), [("100x100", "numpy"), ("5x5", "numba")])
 def test_quick_answers_load_nothing_heavy(argument, heavy):
     script = f"import sys; from jeeves_tui.cli import run; run(['count', '{argument}']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()

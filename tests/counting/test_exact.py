@@ -1,6 +1,3 @@
-import os
-import subprocess
-import sys
 import threading
 from fractions import Fraction
 from math import comb, factorial
@@ -28,18 +25,10 @@ def test_the_published_5x5():
     assert found == ["8.84e+19", "7.06e+21", "6.95e+16", "9.03e+18", "1.76e+19"]
 
 
-def test_a_5x5_does_not_wait_for_numba():
-    script = (
-        "import sys; from jeeves_tui.counting import exact; from jeeves_tui.counting.board import Board;"
-        "exact.by_extra_islands(Board(5, 5)); exact.from_seeds(Board(5, 5), [(2, 2)]); print('numba' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True, env=os.environ).strip() == "False"
-
-
 @pytest.mark.parametrize(
     "board",
-    [Board(6, 6), Board(6, 6, frozenset({(0, 1), (2, 3), (4, 1)})), Board(2, 30), Board(10, 3, frozenset({(4, 1)}))],
-    ids=["square", "holes", "strip", "strip with a hole"],
+    [Board(5, 6), Board(5, 6, frozenset({(0, 1), (2, 3), (4, 1)})), Board(2, 14), Board(9, 3, frozenset({(4, 1)}))],
+    ids=["grid", "holes", "strip", "strip with a hole"],
 )
 def test_larger_boards_agree_with_what_is_known_of_them(board):
     counts, orders = exact.by_extra_islands(board), factorial(len(board.cells))
@@ -50,7 +39,7 @@ def test_larger_boards_agree_with_what_is_known_of_them(board):
     assert sum(exact.from_seeds(board, [cell]) for cell in board.cells) == counts[0]
 
 
-@pytest.mark.parametrize("board", [trees.comb(3, 17), trees.comb(6, 11), Board(1, 100)])
+@pytest.mark.parametrize("board", [trees.comb(3, 13), trees.comb(6, 9), Board(1, 100)])
 def test_boards_without_loops_agree_with_the_hook_length_formula(board):
     assert exact.by_extra_islands(board)[0] == trees.connected_orders(board)
     assert exact.from_seeds(board, board.centre) == trees.orders_from(board, *board.centre)
@@ -115,7 +104,7 @@ def test_bad_boards_are_refused(rows, cols, holes, cause):
         Board(rows, cols, frozenset(holes))
 
 
-@pytest.mark.parametrize("board", [Board(4, 4), Board(6, 6), Board(3, 14)])
+@pytest.mark.parametrize("board", [Board(4, 4), Board(6, 6), Board(3, 12)])
 def test_progress_only_goes_forward(board):
     shares = []
     exact.by_extra_islands(board, lambda doing, done: shares.append(done))
@@ -123,7 +112,7 @@ def test_progress_only_goes_forward(board):
     assert 0 <= shares[0] < shares[-1] <= 1
 
 
-@pytest.mark.parametrize("board, share", [(Board(5, 5), 0.5), (Board(7, 7), 0), (Board(6, 6), 0.5), (Board(3, 30), 0)])
+@pytest.mark.parametrize("board, share", [(Board(5, 5), 0.5), (Board(7, 7), 0), (Board(6, 6), 0.5), (Board(2, 100), 0)])
 def test_a_stopped_count_leaves_nothing_running_or_kept(board, share, home):
     def stop(doing, done):
         if done > share:

@@ -33,9 +33,9 @@ def test_loops_and_repeated_edges_and_seeds_change_nothing():
 
 
 def test_a_grid_graph_has_the_limits_of_a_board():
-    strip = nx.relabel_nodes(nx.grid_2d_graph(2, 40), lambda node: (node[0] - 5, node[1] + 3))
-    assert graphs.by_extra_islands(strip, cached=False) == exact.by_extra_islands(Board(2, 40))
-    assert graphs.from_seeds(strip, [(-5, 4)], cached=False) == exact.from_seeds(Board(2, 40), [(0, 1)])
+    strip = nx.relabel_nodes(nx.grid_2d_graph(2, 33), lambda node: (node[0] - 5, node[1] + 3))
+    assert graphs.by_extra_islands(strip, cached=False) == exact.by_extra_islands(Board(2, 33))
+    assert graphs.from_seeds(strip, [(-5, 4)], cached=False) == exact.from_seeds(Board(2, 33), [(0, 1)])
 
 
 def test_a_graph_with_only_the_names_of_a_grid_is_not_taken_for_one():

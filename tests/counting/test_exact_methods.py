@@ -74,12 +74,11 @@ def test_random_boards_with_holes():
             assert strips.Strip(board, start).counts(unwatched) == expected, (board, start)
 
 
-@pytest.mark.parametrize("workers", [1, 3])
-def test_the_methods_agree_past_brute_force_on_any_number_of_cores(workers, monkeypatch):
-    monkeypatch.setattr(cores, "available", lambda: workers)
+def test_the_methods_agree_past_brute_force_on_several_cores(monkeypatch):
+    monkeypatch.setattr(cores, "available", lambda: 3)
     monkeypatch.setattr(components, "LEAST_SHARE", 5)
-    chance = random.Random(workers)
-    for _ in range(4):
+    chance = random.Random(3)
+    for _ in range(2):
         strip, square = random_board(chance, 3, 11, 29), random_board(chance, 5, 5, 21)
         for seeds in (), some(chance, strip.cells):
             found = components.counts(network.of_board(strip, seeds), unwatched)

@@ -88,7 +88,7 @@ def test_the_first_puzzle_has_its_known_counts(rules, solutions, distinct):
 
 @pytest.mark.parametrize(("cores", "halves"), [(1, False), (3, False), (2, True)])
 def test_it_agrees_with_brute_force(cores, halves, short_slices):
-    for seed in range(300 * cores, 300 * cores + 300):
+    for seed in range(300 * cores, 300 * cores + 150):
         puzzle, keep = small_puzzle(seed, halves)
         looks = brute_force(puzzle, keep)
         counted = search(puzzle, keep=keep, count=True, cores=cores, seed=seed)

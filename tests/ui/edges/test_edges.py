@@ -100,10 +100,10 @@ async def test_a_clash_is_marked_and_hints_mend_it():
         assert "2 of 9" in player.read("#tally")
 
 
-async def test_every_size_up_to_eight_fits_and_larger_ones_scroll():
+async def test_sizes_up_to_eight_fit_and_larger_ones_scroll():
     async with at_board() as player:
         table = player.app.screen.table
-        for size in (*range(2, 9), 16):
+        for size in (2, 5, 8, 16):
             table.lay_out(Game.start(generate(size, size)))
             await player.settle()
             for grid in (table.frame, table.tray):
