@@ -3,7 +3,8 @@
 Before each piece of an order let f pieces touch the built part and u not yet. Weigh the order by the product of
 1 / (f + L u). At level L = 0 that is its chance under growth at a random place on the frontier, so the weights add up
 to 1. At L = 1 all orders weigh the same, so the weights add up to the count over (n - s)!. Eight orders, the particles,
-are carried slowly from 0 to 1, and the change in their weights is the estimate.
+are carried slowly from 0 to 1, and the change in their weights is the estimate. Simply multiplying the frontier's
+sizes along grown orders comes out far too low, while its runs agree.
 
 Importing this compiles the moves, or loads them from numba's cache.
 """
@@ -32,7 +33,7 @@ class Annealing:
 
     def __init__(self, board: Board, seeds: tuple[Cell, ...] | None) -> None:
         self.width = board.cols + MARGIN
-        self.size = (board.rows + 3 * MARGIN) * self.width  # a swap looks further down than up
+        self.size = (board.rows + 2 * MARGIN) * self.width
         self.cells = np.array([self._flat(cell) for cell in board.cells], dtype=np.int64)
         place = {cell: at for at, cell in enumerate(board.cells)}
         self.seeds = [place[seed] for seed in seeds or ()]
