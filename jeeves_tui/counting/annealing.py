@@ -33,7 +33,7 @@ class Annealing:
 
     def __init__(self, board: Board, seeds: tuple[Cell, ...] | None) -> None:
         self.width = board.cols + MARGIN
-        self.size = (board.rows + 2 * MARGIN) * self.width
+        self.size = (board.rows + 3 * MARGIN) * self.width  # a swap looks further down than up
         self.cells = np.array([self._flat(cell) for cell in board.cells], dtype=np.int64)
         place = {cell: at for at, cell in enumerate(board.cells)}
         self.seeds = [place[seed] for seed in seeds or ()]

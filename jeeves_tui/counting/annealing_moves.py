@@ -21,7 +21,7 @@ from jeeves_tui.counting.methods.compiler import LANES, compiled
 NEVER = 1e30
 NARROW = 1.5  # mean waits: a piece with less room than this is reflected, since a fresh time would seldom fit
 EVEN = 0.7  # the effective share of particles below which they are resampled
-SWEEP_DRAWS = 2  # random numbers for each piece in a sweep: a wait, and the luck of its move
+SWEEP_DRAWS = 3  # random numbers for each piece in a sweep: a wait, and the luck of two moves
 SPARE = 2 * LANES  # random numbers in a row beyond one a piece: for the last piece's lanes, and for the particles
 TAG_PARTS = 8  # a tag is a piece's number, plus one such part for each piece that it is the first to touch
 LATER = 1 + 2**-22  # the least factor that is sure to change a float32
@@ -39,6 +39,12 @@ def _reached(times: np.ndarray, caps: np.ndarray, cell: int, ahead: int, aside: 
     near = cell + ahead
     beside = min(load(times, near - aside), load(times, near + aside))
     return min(min(load(caps, near), load(times, near + ahead)), beside)
+
+
+@loop
+def _touched(times: np.ndarray, cell: int, width: int) -> Lanes:
+    beside = min(load(times, cell - LANES), load(times, cell + LANES))
+    return min(beside, min(load(times, cell - width), load(times, cell + width)))
 
 
 @loop
@@ -74,6 +80,33 @@ def _shift(
 
 
 @loop
+def _swap(
+    times: np.ndarray, caps: np.ndarray, cells: np.ndarray, width: int, ease: Lanes, side: int, luck: np.ndarray
+) -> None:
+    """Offer each piece the time of the one below it and to one side. The two neighbours they share notice nothing."""
+    for at in range(len(cells)):
+        one = cells[at]
+        other = one + width + side
+        old, new = load(times, one), load(times, other)
+        a, b = _reached(times, caps, one, -width, LANES), _reached(times, caps, one, -side, width)
+        c, d = _reached(times, caps, other, width, LANES), _reached(times, caps, other, side, width)
+        gain = min(a, new) + min(b, new) + (min(c, old) + min(d, old))
+        loss = min(a, old) + min(b, old) + (min(c, new) + min(d, new))
+        taken = (
+            (min(load(caps, one), load(caps, other)) > full(0))
+            & (new > _touched(times, one, width))
+            & (old > _touched(times, other, width))
+            & _follows(load(times, one - width), min(a, new))
+            & _follows(load(times, one - side), min(b, new))
+            & _follows(load(times, other + width), min(c, old))
+            & _follows(load(times, other + side), min(d, old))
+            & (load(luck, at) > ease * (loss - gain))
+        )
+        store(times, one, where(taken, new, old))
+        store(times, other, where(taken, old, new))
+
+
+@loop
 def _sort(keys: np.ndarray, tags: np.ndarray) -> None:
     """Batcher's merge exchange (Knuth 5.2.2 M), whose comparisons are the same in every lane. Tags go with keys."""
     count, top = len(keys) // LANES, 1
@@ -103,9 +136,7 @@ def _count_firsts(times: np.ndarray, caps: np.ndarray, cells: np.ndarray, width:
     for cell in cells:
         store(firsts, cell, full(0))
     for cell in cells:
-        beside = min(load(times, cell - LANES), load(times, cell + LANES))
-        touched = min(beside, min(load(times, cell - width), load(times, cell + width)))
-        unclaimed = min(load(caps, cell), full(1))
+        touched, unclaimed = _touched(times, cell, width), min(load(caps, cell), full(1))
         for near in (cell - width, cell - LANES, cell + LANES, cell + width):
             claim = where(load(times, near) > touched, full(0), unclaimed)
             store(firsts, near, load(firsts, near) + claim)
@@ -227,5 +258,8 @@ def advance(
         for at in range(len(keys)):
             times[np.uint64(cells[np.uint32(tags[at])] + at % LANES)] = keys[at]
         _resample(times, caps, starts, weights, math.exp(-draws[0, pieces + LANES]))
+        side = LANES if step % 2 else -LANES
         for row in range(1, len(draws), SWEEP_DRAWS):
             _shift(times, caps, cells, width, full(1 - level), draws[row], draws[row + 1])
+            _swap(times, caps, cells, width, full(1 - level), side, draws[row + 2])
+            side = -side

@@ -11,7 +11,9 @@ from jeeves_tui.counting.error_bars import Run
 from jeeves_tui.errors import StorageError
 
 COUNTS_VERSION = 1  # raise it when a question or an answer changes its meaning
-RUNS_VERSION = 3  # raise it when a run of the same length would come out differently
+
+
+RUNS_VERSION = 2  # raise it when a run of the same length would come out differently
 
 
 def remembered(question: str, count: Callable[[], list[int]]) -> list[int]:

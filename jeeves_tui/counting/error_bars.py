@@ -29,7 +29,7 @@ class Run(NamedTuple):
 
 
 def pooled(runs: Sequence[Run]) -> Estimate:
-    """The mean of the longer runs, each weighted by its length, with the wider of two bars."""
+    """The mean of the longer runs, each weighted by its length."""
     longest = max(run.steps for run in runs)
     steps, logs, _ = np.array(sorted(run for run in runs if run.steps * SPAN >= longest)).T
     mean = _mean(logs, steps)

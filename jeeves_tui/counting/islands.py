@@ -17,11 +17,7 @@ BATCH = 500_000  # cells between looks at the stop signal: about 5 ms
 
 @lru_cache(maxsize=8)
 def moments(board: Board) -> tuple[Fraction, Fraction]:
-    """The exact mean and variance of the number of extra islands, over all orders.
-
-    With N[v] for v and its neighbours, v starts an island with chance 1 / |N[v]|. Two pieces that do not touch both do
-    with chance (1 / |N[u]| + 1 / |N[v]|) / |N[u] or N[v]|.
-    """
+    """The exact mean and variance of the number of extra islands, over all orders."""
     around = {cell: {cell, *board.neighbours(cell)} for cell in board.cells}
     starts = sum((Fraction(pieces, size) for size, pieces in _neighbourhoods(board).items()), Fraction())
     # Pieces more than two steps apart start islands independently, and so add nothing to the variance.
