@@ -7,7 +7,7 @@ from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.box_photo import BoxPhoto, too_small, turn_corners, way_up_like
 from jeeves_tui.assistant.grids.correction import losses
 from jeeves_tui.assistant.grids.from_count import likely_grids, suits
-from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, area_of, next_step, nudge, say_place
+from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, area_of, next_step, nudge
 from jeeves_tui.assistant.live import (
     Changed,
     Live,
@@ -48,6 +48,7 @@ from jeeves_tui.session.grid import (
     Grid,
     Point,
     check_count,
+    name_cell,
     parse_cells,
     parse_corners,
     parse_count,
@@ -117,6 +118,7 @@ __all__ = [
     "likely_grids",
     "list_sessions",
     "losses",
+    "name_cell",
     "next_step",
     "nudge",
     "parse_cells",
@@ -125,7 +127,6 @@ __all__ = [
     "parse_grid",
     "read_count",
     "rename_session",
-    "say_place",
     "say_region",
     "scan",
     "scramble",

@@ -11,7 +11,7 @@ from itertools import product
 from typing import Literal, get_args
 
 from jeeves_tui.hint import Hint
-from jeeves_tui.session.grid import Cell, Grid
+from jeeves_tui.session.grid import Cell, Grid, name_cell
 from jeeves_tui.session.state import Piece, State
 
 HintStep = Literal["part", "neighbourhood", "candidates", "exact"]
@@ -59,24 +59,18 @@ def nudge(state: State, piece: Piece, hints: Sequence[Hint], step: HintStep) -> 
     """What a step shows of a loose piece with these hints, or None if it has none."""
     if not hints:
         return None
-    best = hints[0].row, hints[0].col
+    area = area_of(state.grid, (hints[0].row, hints[0].col), step)
     if step == "exact":
-        return Nudge(step, say_place(state.grid, best, step), cells=tuple((hint.row, hint.col) for hint in hints))
+        return Nudge(step, area.words, cells=tuple((hint.row, hint.col) for hint in hints))
     if step == "candidates":
-        return Nudge(step, say_place(state.grid, best, step), cells=candidates(state, piece, hints))
-    area = area_of(state.grid, best, step)
+        return Nudge(step, area.words, cells=candidates(state, piece, hints))
     return Nudge(step, area.words, area)
-
-
-def say_place(grid: Grid, cell: Cell, step: HintStep) -> str:
-    """Where a cell is, as closely as a step may say in a few words."""
-    return f"row {cell[0] + 1}, col {cell[1] + 1}" if step == "exact" else area_of(grid, cell, step).words
 
 
 def area_of(grid: Grid, cell: Cell, step: HintStep) -> Area:
     """The smallest rectangle round a cell that a step may show."""
     if step == "exact":
-        return Area(range(cell[0], cell[0] + 1), range(cell[1], cell[1] + 1), say_place(grid, cell, step))
+        return Area(range(cell[0], cell[0] + 1), range(cell[1], cell[1] + 1), name_cell(cell))
     return part_of(grid, cell) if step == "part" else neighbourhood_of(grid, cell)
 
 

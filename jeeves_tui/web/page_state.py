@@ -9,14 +9,14 @@ import numpy as np
 from aiohttp import web
 
 from jeeves_tui import storage
-from jeeves_tui.assistant import AddPhoto, Cell, Live, Piece
+from jeeves_tui.assistant import AddPhoto, Cell, Live, Piece, name_cell
 from jeeves_tui.assistant.questions.drawing import shrunk, veil_for
 from jeeves_tui.assistant.questions.instructions import instructions
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.showing import encoded
 from jeeves_tui.assistant.questions.sorting import PAIR_SEAM, draw_joined, pair_up
 from jeeves_tui.assistant.questions.table_view import read_table
-from jeeves_tui.assistant.questions.wording import say_cell, say_chance
+from jeeves_tui.assistant.questions.wording import say_chance
 from jeeves_tui.documents import Document
 from jeeves_tui.hint import HOPELESS
 from jeeves_tui.web.task import Refusal
@@ -83,7 +83,7 @@ class PageState:
         options: Sequence[str | Cell] = offer.others if offer else selection.cells
         choices = [
             {
-                "name": option if isinstance(option, str) else f"{number + 1}: {say_cell(option)}",
+                "name": option if isinstance(option, str) else f"{number + 1}: {name_cell(option)}",
                 "chance": say_chance(chances[number]) if chances else "",
                 "picked": option in (selection.other, selection.cursor),
             }

@@ -69,7 +69,7 @@ async def test_a_lesser_hint_is_placed_with_its_turn(meadow):
     async with playing(meadow) as player:
         hint = player.selection.hints[1]
         await player.press("right")
-        assert f"▸2  row {hint.row + 1}, col {hint.col + 1}" in player.read("HintList")
+        assert f"▸2  row {hint.row + 1}, column {hint.col + 1}" in player.read("HintList")
         await player.press("enter")
         piece = player.state.pieces["A1"]
         assert (piece.placed, piece.turn) == ((hint.row, hint.col), hint.turn % 360)

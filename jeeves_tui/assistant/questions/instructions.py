@@ -6,8 +6,9 @@ from jeeves_tui.assistant.questions.doubt import what_would_help
 from jeeves_tui.assistant.questions.neighbours import Offer
 from jeeves_tui.assistant.questions.oddities import is_face_down, twin_of
 from jeeves_tui.assistant.questions.selection import Selection
-from jeeves_tui.assistant.questions.wording import say_cell, say_landmark, say_lead, say_offer, say_turn
+from jeeves_tui.assistant.questions.wording import say_landmark, say_lead, say_offer, say_turn
 from jeeves_tui.hint import SURE
+from jeeves_tui.session.grid import name_cell
 from jeeves_tui.session.state import Piece
 from jeeves_tui.wording import counted
 
@@ -17,7 +18,7 @@ def instructions(selection: Selection, piece: Piece) -> tuple[str, str]:
     if offer := selection.offer:
         return say_lead(selection.lead) if selection.lead else say_offer(offer), _how_to_join(selection, offer)
     if piece.placed and not selection.by_neighbour:
-        return f"✓ {piece.id} is placed at {say_cell(piece.placed)}.", ""
+        return f"✓ {piece.id} is placed at {name_cell(piece.placed)}.", ""
     if selection.cursor or selection.nudge:
         return _where(selection, piece), _how_to_place(selection, piece)
     return _why_none(selection, piece)
@@ -56,7 +57,7 @@ def _how_to_join(selection: Selection, offer: Offer) -> str:
     if backs := [one for one in pair if is_face_down(selection.neighbours.advice, pieces[one].newest)]:
         said.append(f"Face down: first flip {' and '.join(backs)} left to right.")
     if lead and (cell := pieces[lead.other].placed):
-        said.append(f"{lead.other} is placed at {say_cell(cell)}.")
+        said.append(f"{lead.other} is placed at {name_cell(cell)}.")
     elif landmark := selection.neighbours.landmark(offer.piece, lead.join.facing if lead else offer.facing):
         said.append(say_landmark(*landmark))
     return " ".join(said)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.analysis import InterimAdvice
 from jeeves_tui.assistant.directions import Landmarks, just_placed
-from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, next_step, nudge, say_place
+from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, area_of, next_step, nudge
 from jeeves_tui.assistant.questions.board import built_cells
 from jeeves_tui.assistant.questions.doubt import telling_region, what_would_help, worth_showing, worth_trying
 from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours, Offer
@@ -456,7 +456,8 @@ class Selection:
             if not (hints and old) or cell_of(hints[0]) == cell_of(old[0]):
                 continue
             if (hints := worth_trying(hints)) and (old := worth_trying(old)):
-                was, now = (say_place(after.state.grid, cell_of(one[0]), self.step_for(piece)) for one in (old, hints))
+                step = self.step_for(piece)
+                was, now = (area_of(after.state.grid, cell_of(one[0]), step).words for one in (old, hints))
                 if was != now:
                     changes[piece] = was, now
         return changes

@@ -17,9 +17,9 @@ from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from jeeves_tui.assistant import Cell
+from jeeves_tui.assistant import Cell, name_cell
 from jeeves_tui.assistant.questions.selection import Selection
-from jeeves_tui.assistant.questions.wording import say_cell, say_content
+from jeeves_tui.assistant.questions.wording import say_content
 from jeeves_tui.ui.puzzle.board_art import BoardArt
 from jeeves_tui.ui.puzzle.board_view import ZOOMS, BoardView, column_ruler, fit_view, row_ruler
 from jeeves_tui.ui.puzzle.messages import SelectionChanged
@@ -236,6 +236,6 @@ class BoardFrame(Vertical):
             )
         if title != self.border_title:
             self.border_title = title
-        caption = f"{say_cell(cursor)}: {say_content(state, cursor)}" if cursor else ""
+        caption = f"{name_cell(cursor)}: {say_content(state, cursor)}" if cursor else ""
         self.query_one("#cell", Caption).show(caption)
         self.query_one("#lens").display = len(caption) < self.size.width - LENS_WIDTH

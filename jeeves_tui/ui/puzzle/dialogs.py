@@ -12,9 +12,9 @@ from textual.containers import HorizontalGroup, VerticalGroup
 from textual.content import Content
 from textual.widgets import Input, Label, OptionList
 
-from jeeves_tui.assistant import STEPS, Assistant, Cell, HintStep, Piece, Shape, State, parse_cells
+from jeeves_tui.assistant import STEPS, Assistant, Cell, HintStep, Piece, Shape, State, name_cell, parse_cells
 from jeeves_tui.assistant.questions.selection import Selection
-from jeeves_tui.assistant.questions.wording import STEP_NAMES, say_cell
+from jeeves_tui.assistant.questions.wording import STEP_NAMES
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.puzzle.bars import Tally
 from jeeves_tui.ui.puzzle.moves import mark_border
@@ -114,7 +114,7 @@ class SidesScreen(MoveScreen):
 
     def compose(self) -> ComposeResult:
         with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title = f"The gap at {say_cell(self._cell)}"
+            dialog.border_title = f"The gap at {name_cell(self._cell)}"
             dialog.border_subtitle = "Arrows change a side · Enter saves · Esc cancels"
             yield Label("What must the missing piece have on each side?", classes="row")
             yield Label(self._drawing(), id="gap", classes="row")

@@ -4,13 +4,15 @@ from textual import events
 from textual.content import Content
 from textual.widget import Widget
 
-from jeeves_tui.assistant import STEPS, Area, Cell, say_region
+from jeeves_tui.assistant import STEPS, Area, Cell, name_cell, say_region
 from jeeves_tui.assistant.questions.doubt import chance_within
 from jeeves_tui.assistant.questions.neighbours import Offer
 from jeeves_tui.assistant.questions.selection import Selection
-from jeeves_tui.assistant.questions.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES, say_cell, say_chance, say_facing
+from jeeves_tui.assistant.questions.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES, say_chance, say_facing
 from jeeves_tui.ui.puzzle.messages import SelectionChanged
-from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns, key_link
+from jeeves_tui.ui.widgets.lines import chance_columns, key_link
+
+CELL_WIDTH = len("row 27, column 38 ")
 
 
 class HintList(Widget):
@@ -94,7 +96,7 @@ class HintList(Widget):
 
     def _line(self, rank: int, cell: Cell) -> Content:
         chosen, hints = cell == self._selection.cursor, self._selection.hints
-        line = Content(f"{'▸' if chosen else ' '}{rank}  {say_cell(cell):<{CELL_WIDTH}}")
+        line = Content(f"{'▸' if chosen else ' '}{rank}  {name_cell(cell):<{CELL_WIDTH}}")
         if hints:
             line += chance_columns(hints[rank - 1].chance, self.size.width - len(line))
         return line.stylize_before("bold $text-accent") if chosen else line

@@ -8,10 +8,10 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Advice, Cell, Grid, Hint, HintStep, next_step
+from jeeves_tui.assistant import Advice, Cell, Grid, Hint, HintStep, name_cell, next_step
 from jeeves_tui.assistant.questions import board, drawing, sorting
 from jeeves_tui.assistant.questions.doubt import what_would_help
-from jeeves_tui.assistant.questions.wording import say_cell, say_chance, say_turn
+from jeeves_tui.assistant.questions.wording import say_chance, say_turn
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import GAP_HELP
@@ -73,12 +73,12 @@ class GapScreen(OnTableScreen):
             and (advice.fillers(gap, 1) or not any(advice.hints.values()))
             and sorting.loose(advice)
         ):
-            note = f"Jeeves cannot tell which piece goes at {say_cell(gap)}. {what_would_help(self.state)}"
+            note = f"Jeeves cannot tell which piece goes at {name_cell(gap)}. {what_would_help(self.state)}"
         elif board.is_open(self.state, gap):
-            note = f"No loose piece is left for {say_cell(gap)}. It may not have been photographed yet."
+            note = f"No loose piece is left for {name_cell(gap)}. It may not have been photographed yet."
         else:
             held = f"holds {self.state.board[gap]}" if gap in self.state.board else f"is {self.state.marks[gap]}"
-            note = f"The cell at {say_cell(gap)} {held}, so it is no gap."
+            note = f"The cell at {name_cell(gap)} {held}, so it is no gap."
         return View(f"{note}\n\nPress ← or → for another, or pick one on the map.", inset=self._map(advice, gap))
 
     def step_after_moving(self) -> HintStep:
@@ -113,7 +113,7 @@ class GapScreen(OnTableScreen):
             self.ask()
 
     def _map(self, advice: Advice, gap: Cell) -> Panel:
-        return Panel(f"The gap: {say_cell(gap)}", drawing.draw_map(self.assistant, advice, [gap]))
+        return Panel(f"The gap: {name_cell(gap)}", drawing.draw_map(self.assistant, advice, [gap]))
 
     def _line(self, advice: Advice, gap: Cell, fillers: list[tuple[str, Hint]], number: int) -> Line:
         piece, hint = fillers[number]

@@ -6,10 +6,9 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Advice, Cell, Hint, HintStep, say_place
+from jeeves_tui.assistant import Advice, Cell, Hint, HintStep, area_of, name_cell
 from jeeves_tui.assistant.questions import drawing
 from jeeves_tui.assistant.questions.board import mistakes
-from jeeves_tui.assistant.questions.wording import say_cell
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import MISTAKES_HELP
@@ -58,21 +57,23 @@ class MistakesScreen(QuestionScreen):
                 Panel("Placed", drawing.draw_map(self.assistant, advice, [cell])),
             ]
             if better is None:
-                return View(f"{piece} does not fit its neighbours at {say_cell(cell)}.", panels[:2], panels[2])
-            place = say_place(self.state.grid, (better.row, better.col), step)
+                return View(f"{piece} does not fit its neighbours at {name_cell(cell)}.", panels[:2], panels[2])
+            place = area_of(self.state.grid, (better.row, better.col), step).words
             shown = drawing.draw_map(self.assistant, advice, drawing.shown_cells(self.state, piece, [better], step))
             return View(
-                f"{piece} looks wrong at {say_cell(cell)}. Better: {place}.", panels[:2], Panel("A better place", shown)
+                f"{piece} looks wrong at {name_cell(cell)}. Better: {place}.",
+                panels[:2],
+                Panel("A better place", shown),
             )
 
-        words = Content.assemble(("✗ ", "$text-error"), (f"{piece:<4} ", "bold"), say_cell(cell)), ""
+        words = Content.assemble(("✗ ", "$text-error"), (f"{piece:<4} ", "bold"), name_cell(cell)), ""
         return Line(lambda _: words, draw, [piece], Jump(piece, cell), reveals=better is not None)
 
     def _unfilled(self, advice: Advice, cell: Cell) -> Line:
         def draw(step: HintStep, progress: Progress) -> View:
-            note = f"No loose piece fits {say_cell(cell)}. Its piece may be lost, misplaced or not photographed."
+            note = f"No loose piece fits {name_cell(cell)}. Its piece may be lost, misplaced or not photographed."
             where = Panel("The gap", drawing.draw_map(self.assistant, advice, [cell]))
             return View(note, [Panel("What to look for", drawing.draw_cell(self.assistant, advice, cell))], where)
 
-        words = Content.assemble(("? ", "$text-warning"), say_cell(cell)), "no piece"
+        words = Content.assemble(("? ", "$text-warning"), name_cell(cell)), "no piece"
         return Line(lambda _: words, draw, jump=Jump(cell=cell))

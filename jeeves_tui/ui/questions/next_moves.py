@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Advice, HintStep, say_place
+from jeeves_tui.assistant import Advice, HintStep, area_of
 from jeeves_tui.assistant.questions import drawing, sorting
 from jeeves_tui.assistant.questions.board import Promise, Suggestion, promising, suggestions
 from jeeves_tui.assistant.questions.doubt import what_would_help, worth_trying
@@ -97,7 +97,7 @@ class NextScreen(OnTableScreen):
         piece, hint = suggestion.piece, suggestion.hint
 
         def place(step: HintStep) -> str:
-            return say_place(self.state.grid, (hint.row, hint.col), step)
+            return area_of(self.state.grid, (hint.row, hint.col), step).words
 
         def draw(step: HintStep, progress: Progress) -> View:
             cells = drawing.shown_cells(self.state, piece, worth_trying(advice.hints[piece]), step)

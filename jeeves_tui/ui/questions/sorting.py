@@ -10,10 +10,10 @@ from textual.color import Color
 from textual.content import Content
 from textual.widgets import Tab, Tabs
 
-from jeeves_tui.assistant import Advice, HintStep, area_of
+from jeeves_tui.assistant import Advice, HintStep, area_of, name_cell
 from jeeves_tui.assistant.questions import drawing, sorting
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING, what_would_help
-from jeeves_tui.assistant.questions.wording import say_cell, say_chance
+from jeeves_tui.assistant.questions.wording import say_chance
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import SORT_HELP
@@ -108,7 +108,7 @@ class SortScreen(OnTableScreen):
             if step == "exact":
                 rows = [" ".join(f"{piece or '·':<4}" for piece in row) for row in sorting.layout(group)]
                 corner = min(row for row, _ in cells), min(col for _, col in cells)
-                note = "\n".join([f"From {say_cell(corner)}, with a {chance} chance:", *rows])
+                note = "\n".join([f"From {name_cell(corner)}, with a {chance} chance:", *rows])
                 pieces, shown = Panel("Joined", sorting.draw_joined(self.assistant, advice, group)), cells
             else:
                 area = area_of(self.state.grid, cells[0], step)

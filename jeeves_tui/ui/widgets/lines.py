@@ -6,7 +6,6 @@ from textual.widgets import Label, Static
 
 from jeeves_tui.assistant.questions.wording import say_chance
 
-CELL_WIDTH = len("row 27, col 38 ")
 METER_WIDTHS = range(5, 31)  # characters: a shorter bar says nothing, and a longer one no more
 SURE, LIKELY = 0.9, 0.5  # chances from which a bar is green, or blue
 KEYS = {"Enter": "enter", "Esc": "escape", "Space": "space", "Ctrl+O": "ctrl+o", "F2": "f2", "Tab": "tab"}

@@ -26,7 +26,7 @@ async def test_a_hint_is_revealed_in_steps_for_one_piece_and_the_start_is_saved(
         assert "Left half" in player.read("HintList")
         assert "col" not in player.headline
         await player.press("space", "space")
-        assert "row 1, col 1" in player.read("HintList")
+        assert "row 1, column 1" in player.read("HintList")
         assert "%" not in player.read("HintList") + player.headline
         assert "as it lies" in player.read("#piece")
         await player.press("space")
@@ -57,7 +57,7 @@ async def test_changed_hints_are_reported_only_as_far_as_the_step_goes(meadow, m
         await player.press("x")
         assert "1 hint changed" in player.status
         await player.press("down", "k")
-        assert "row 1, col 1 → row 1, col 2" in player.read("OptionList")
+        assert "row 1, column 1 → row 1, column 2" in player.read("OptionList")
         await player.press("enter")
         assert player.selection.piece.id == "A1"
         await player.press("v", "home", "enter", "u")

@@ -71,7 +71,7 @@ async def test_what_next_keeps_to_the_step_and_reveals_one_piece_at_a_time(meado
         assert re.fullmatch(r"A\d+ is a corner: (left|right) half\.", note(player))
         await player.press("space", "space", "space")
         row, col = homes[listed(player)[0]]
-        assert f"row {row + 1}, col {col + 1}" in note(player)
+        assert f"row {row + 1}, column {col + 1}" in note(player)
         assert player.read("AnswerList").count("row") == 1
 
         await player.press("up")
@@ -125,8 +125,8 @@ async def test_a_wrong_piece_is_flagged_and_taken_back(meadow, assistant, homes)
     assistant.place(at[0, 0], (2, 3))
     async with playing(meadow) as player:
         await player.press("e")
-        assert note(player) == f"{at[0, 0]} looks wrong at row 3, col 4. Better: left half."
-        assert "row 1, col 1" not in player.read("AnswerList")
+        assert note(player) == f"{at[0, 0]} looks wrong at row 3, column 4. Better: left half."
+        assert "row 1, column 1" not in player.read("AnswerList")
         await player.press("t")
         assert not player.state.board
         await player.press("e")
