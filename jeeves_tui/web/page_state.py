@@ -72,9 +72,8 @@ class PageState:
 
     def _sought(self, piece: Piece) -> list[Piece]:
         """The pieces to find on the table, the most wanted first."""
-        selection = self._selection
-        others = [selection.other] if selection.other else selection.offer.others if selection.offer else []
-        return [*(one for name in others if not (one := selection.state.pieces[name]).placed), piece]
+        others = (self._selection.state.pieces[name] for name in self._selection.others)
+        return [*(one for one in others if not one.placed), piece]
 
     def _card(self, piece: Piece) -> Document:
         selection, offer = self._selection, self._selection.offer
@@ -100,10 +99,7 @@ class PageState:
             "choices": choices,
             "cell": None if offer else selection.cursor,
             "other": selection.other,
-            "can": {
-                "try": bool(offer) or not piece.placed,
-                "more": bool(offer or selection.nudge) and selection.step != "exact",
-            },
+            "can": {"try": bool(offer) or not piece.placed, "more": selection.has_more},
         }
 
     def _portrait(self, piece: Piece) -> tuple[str, str]:

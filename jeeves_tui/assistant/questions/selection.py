@@ -1,6 +1,6 @@
 """What the user is looking at: a piece, and a cell or a neighbour for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.analysis import InterimAdvice
@@ -17,6 +17,7 @@ from jeeves_tui.session.state import Piece, State
 from jeeves_tui.wording import counted
 
 TOO_QUICK = "That was too quick: look at the hint, then press the key again."
+STALE = "The hints are not up to date yet. Wait for them, or press s if you stopped them."
 
 
 class Selection:
@@ -41,11 +42,10 @@ class Selection:
         self._neighbours = Neighbours(Advice(state, {}), state)
         self._offer: tuple[object, Offer | None] = None, None  # with what it was made for
         self._last_filled, self._last = last_filled, last_filled()
-        self._landmarks: Landmarks | None = None
         self._skipped: set[str] = set()
         self._led = True  # whether Jeeves chose the piece from hints that are about to be replaced, and may think again
         self._moving_on = False  # to the next piece, once the move that was just made is heard of
-        self.catch_up(state)
+        self._choose_if_none(state)
 
     @property
     def piece(self) -> Piece | None:
@@ -79,8 +79,7 @@ class Selection:
 
     @property
     def landmarks(self) -> Landmarks:
-        self._landmarks = self._landmarks or Landmarks(self.state.grid, built_cells(self.state), self.just)
-        return self._landmarks
+        return Landmarks(self.state.grid, built_cells(self.state), self.just)
 
     @property
     def asked_for(self) -> tuple[bool | None, HintStep | None]:
@@ -113,6 +112,16 @@ class Selection:
         if (offer := self.offer) is None:
             return None
         return self._picked if self._picked in offer.others else next((lead.other for lead in offer.leads), None)
+
+    @property
+    def others(self) -> Sequence[str]:
+        """The neighbours to look for: the one that a key would act on, or else all on offer."""
+        return [self.other] if self.other else self.offer.others if self.offer else []
+
+    @property
+    def has_more(self) -> bool:
+        """Whether a later step would show more."""
+        return bool(self.nudge or self.offer) and self.step != "exact"
 
     @property
     def lead(self) -> Lead | None:
@@ -254,7 +263,7 @@ class Selection:
         """The two pieces that a move would act on, with the same care as for a cell."""
         piece, other = self.chosen(), self.other
         if not (self.fresh or (other and other == self._picked)):
-            raise MoveError("The hints are not up to date yet. Wait for them, or press s if you stopped them.")
+            raise MoveError(STALE)
         if other is None:
             raise MoveError(f"Jeeves knows no neighbour for {piece.id}. {what_would_help(self.state)}")
         self._check_seen()
@@ -273,9 +282,9 @@ class Selection:
         if self.shown != self.seen:
             raise MoveError(TOO_QUICK)
 
-    def advice_for_moving(self, *pieces: str) -> Advice:
+    def advice_for_moving(self, piece: str) -> Advice:
         """What tells how joined pieces lie. Without it, a move would solve on the screen's thread."""
-        if not self.fresh and any(map(self.state.joined_to, pieces)):
+        if not self.fresh and self.state.joined_to(piece):
             raise MoveError("The hints are not up to date yet, and joined pieces move by them. Wait, or press s.")
         return self.neighbours.advice
 
@@ -288,7 +297,7 @@ class Selection:
     def full_advice(self) -> Advice:
         """Advice that a question can be answered from."""
         if self.advice is None or not self.fresh:
-            raise MoveError("The hints are not up to date yet. Wait for them, or press s if you stopped them.")
+            raise MoveError(STALE)
         if self.interim:
             raise MoveError("The new pieces are not matched yet. Wait for that, or press s if you stopped it.")
         return self.advice
@@ -356,38 +365,42 @@ class Selection:
             self.choose(firsts[min(firsts, key=lambda photo: (step * (photo - now) - 1) % len(self.state.photos))])
 
     def catch_up(self, state: State, follow: bool = True) -> None:
-        """Take in a new state, and if `follow`, choose the first piece that it changed, or after a photo the best."""
-        hinted = self.cells[0] if self.step == "exact" and self.cells and not self._pinned else None
-        before, self.state, self._landmarks = self.state, state, None
-        if (state.grid, state.corners) != (before.grid, before.corners):
-            self.advice = self._pinned = None
-        self._note_filled(before)
+        """Take in a new state. If `follow`, turn to what changed; if not, keep the piece in hand while it is loose."""
+        hinted = self.hints[0] if self.hints and not self._pinned else None
+        before, self.state, self.changed = self.state, state, {}
+        if built_cells(state) != built_cells(before):
+            self._last = self._last_filled()
         self._forget_gone(before)
-        olds = before.pieces
-        changes = (one for name, one in state.pieces.items() if one is not olds.get(name) and one != olds.get(name))
-        photographed = len(state.photos) + len(state.built_photos) > len(before.photos) + len(before.built_photos)
-        built_in = hinted is not None and state.marks.get(hinted) == "built"
-        gone_in = self.piece and self.piece.placed and not olds.get(self.piece.id, self.piece).placed
-        if self._moving_on or (photographed or built_in if follow else gone_in):
+
+        if follow:
+            built_over = hinted is not None and state.marks.get(cell_of(hinted)) == "built"
+            done_with_piece = built_over or _photo_count(state) > _photo_count(before)
+        else:
+            done_with_piece = _newly_placed(self._piece_id or "", before, state)
+        if self._moving_on or done_with_piece:
             self._moving_on, self._pinned = False, None
             self.suggest()
         elif follow and (pair := _pair_changed(before, state)):
             self._turn_to(*pair)
-        elif follow and (changed := next(changes, None)):
-            self.choose(changed.id)
-        if self.piece is None and self._piece_id and self._piece_id in before.pieces:
-            # It was removed or merged away, and the user keeps their place in the photo.
-            gone = before.pieces[self._piece_id].first
-            self.choose(next((one.id for one in state.pieces.values() if one.first > gone and not one.placed), ""))
+        elif follow and (piece := _piece_changed(before, state)):
+            self.choose(piece)
+        self._choose_if_none(before)
+
+    def _choose_if_none(self, before: State) -> None:
+        """After a piece that was removed or merged away, the user keeps their place in the photo."""
+        pieces = self.state.pieces
+        if self.piece is None and (gone := before.pieces.get(self._piece_id or "")):
+            self.choose(next((one.id for one in pieces.values() if one.first > gone.first and not one.placed), ""))
         if self.piece is None:
             self.suggest()
-        if self.piece is None and state.pieces:
-            self.choose(next(iter(state.pieces)))
-        self.changed = {}
+        if self.piece is None and pieces:
+            self.choose(next(iter(pieces)))
 
     def _forget_gone(self, before: State) -> None:
-        """An undone photo's ids go to the next photo's pieces, which must inherit nothing."""
+        """A new grid has other cells. An undone photo's ids go to the next one's pieces, which must inherit nothing."""
         state = self.state
+        if (state.grid, state.corners) != (before.grid, before.corners):
+            self.advice = self._pinned = None
         replaced = _replaced_photos(before, state)
 
         def stays(name: str) -> bool:
@@ -399,14 +412,6 @@ class Selection:
             self.choose(self.piece.id)
         if self.advice and _replaced_photos(self.advice.state, state):
             self.advice = None
-
-    def _note_filled(self, before: State) -> None:
-        """The whole record is gone through only when cells have opened, as by an undo."""
-        was, now = built_cells(before), built_cells(self.state)
-        if was - now:
-            self._last = self._last_filled()
-        elif now - was:
-            self._last = sorted(now - was)
 
     def _turn_to(self, piece: str, other: str) -> None:
         """To two pieces that were just tried together, or whose try was undone."""
@@ -469,11 +474,23 @@ def _replaced_photos(before: State, state: State) -> set[int]:
     return {number for number, (old, new) in pairs if old.file != new.file}
 
 
+def _photo_count(state: State) -> int:
+    return len(state.photos) + len(state.built_photos)
+
+
+def _newly_placed(name: str, before: State, state: State) -> bool:
+    was, now = before.pieces.get(name), state.pieces.get(name)
+    return bool(was and now and now.placed and not was.placed)
+
+
+def _piece_changed(before: State, state: State) -> str | None:
+    return next((name for name, piece in state.pieces.items() if piece != before.pieces.get(name)), None)
+
+
 def _pair_changed(before: State, state: State) -> tuple[str, str] | None:
     """Two pieces of which the user has said something new, or taken it back."""
-    changed = sorted(
-        pair for pair, _ in (state.tried.items() - before.tried.items()) or (before.tried.items() - state.tried.items())
-    )
+    was, now = before.tried.items(), state.tried.items()
+    changed = sorted(pair for pair, _ in now - was or was - now)
     return next((pair for pair in changed if all(name in state.pieces for name in pair)), None)
 
 

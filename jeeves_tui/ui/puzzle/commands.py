@@ -113,12 +113,7 @@ COMMANDS = {
         Command("x", "rule_out", "The two pieces don't fit", lambda play: play.selection.offer),
         Command("j", "switch", "Switch between its cell and its neighbour", lambda play: play.selection.piece),
         Command("J", "join_by_id", "Join it to a piece that you found yourself", lambda play: play.selection.piece),
-        Command(
-            "space",
-            "reveal",
-            "Show more of this hint",
-            lambda play: (play.selection.nudge or play.selection.offer) and play.selection.step != "exact",
-        ),
+        Command("space", "reveal", "Show more of this hint", lambda play: play.selection.has_more),
         Command("v", "starting_step", "Set how much a hint tells at first"),
         Command("k", "changes", "See which hints the last move changed", lambda play: play.selection.changed),
         Command("n", "skip", "Skip it for the next most useful piece", _loose),

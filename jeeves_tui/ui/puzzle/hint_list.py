@@ -34,7 +34,7 @@ class HintList(Widget):
         title = f"{title} · {ruled_out} tried" if ruled_out else title
         if not (selection.fresh or solving):
             foot = Content("out of date: s solves")
-        elif (selection.nudge or selection.offer) and selection.step != "exact":
+        elif selection.has_more:
             foot = key_link("Space", "shows more")
         elif selection.by_neighbour or selection.at_a_loss:
             foot = key_link("j", "its cell" if selection.by_neighbour else "its neighbour")

@@ -105,10 +105,8 @@ class TablePane(Vertical):
         self.post_message(self.Zoomed(-1))
 
     def _sought(self) -> Sequence[str]:
-        selection = self._selection
-        if not self._others:
-            return [selection.piece.id] if selection.piece else []
-        return [selection.other] if selection.other else selection.offer.others if selection.offer else []
+        piece = self._selection.piece
+        return self._selection.others if self._others else [piece.id] if piece else []
 
     def _draw(self, view: TableView, sought: Sequence[str], mirrored: bool) -> None:
         near, state = self._near, self._selection.state
