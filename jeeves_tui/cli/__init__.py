@@ -8,9 +8,8 @@ import sys
 from collections.abc import Sequence
 
 INTERRUPTED = 130  # the exit status that shells expect after Ctrl+C
-COLLECT_AFTER = (
-    50_000  # new objects: at Python's few hundred, imports and long answers spend half their time collecting
-)
+# New objects: at Python's few hundred, imports and long answers spend half their time collecting.
+COLLECT_AFTER = 50_000
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

@@ -3,14 +3,14 @@
 import json
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter, ValidationError, model_validator
+from pydantic import AwareDatetime, Field, TypeAdapter, ValidationError, model_validator
 
 from jeeves_tui.errors import InputError, MoveError, SessionError
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Event, Fact, KeptFile, PhotoOfPieces, Step, Text
@@ -101,12 +101,10 @@ class Record(Fact):
         """The kept files that any step needs."""
         return self.named() - {one.lost for one in self.stand_ins} | {one.file for one in self.stand_ins}
 
-    def encode(self, checked: bool = True, lines: Sequence[bytes] = ()) -> bytes:
-        """JSON with one step a line, and an empty line before the undone ones, for people and for `salvage`.
-
-        `lines` are those of its steps, if they are at hand.
-        """
-        lines = lines or lines_of(self.steps)
+    def encode(self, checked: bool = True) -> bytes:
+        """JSON with one step a line, and an empty line before the undone ones, for people and for `salvage`."""
+        # One call for all, which is quicker than a call for each. No text can hold these bare quotes.
+        lines = _STEPS.dump_json(self.steps, exclude_none=True)[1:-1].replace(b'],[{"do":', b']\n[{"do":').splitlines()
         unused = {key for key in ("stand_ins", "count") if not getattr(self, key)}
         head = self.model_dump_json(exclude={"steps", *unused}).encode()
         standing, undone = b",\n".join(lines[: self.position]), b",\n".join(lines[self.position :])
@@ -115,21 +113,12 @@ class Record(Fact):
         return body + (_ending(body) if checked else b"}\n")
 
 
-def lines_of(steps: tuple[Step, ...]) -> list[bytes]:
-    # One call for all, which is quicker than a call for each. No text can hold these bare quotes.
-    return _STEPS.dump_json(steps, exclude_none=True)[1:-1].replace(b'],[{"do":', b']\n[{"do":').splitlines()
-
-
 def _ending(body: bytes) -> bytes:
     return b',"check":"%08x"}\n' % zlib.crc32(body)
 
 
 def _says_the_same(record: Record) -> bool:
     return record.encode().endswith(f',"check":"{record.check}"}}\n'.encode(errors="replace"))
-
-
-class _AnyFormat(BaseModel):
-    format: int
 
 
 def read_record(path: Path) -> bytes:
@@ -148,8 +137,8 @@ def read_record(path: Path) -> bytes:
 def check_format(content: bytes, path: Path) -> None:
     """Refuse what a newer Jeeves saved, even if only its first bytes are left."""
     try:
-        number = _AnyFormat.model_validate(json.loads(content)).format
-    except (ValueError, RecursionError):
+        number = TypeAdapter(int).validate_python(json.loads(content)["format"])
+    except (ValueError, RecursionError, KeyError, TypeError):
         number = int(match[1]) if (match := re.match(rb'\{"format":(\d{1,9}),', content)) else FORMAT
     if number > FORMAT:
         raise SessionError(f"{path} was saved by a newer Jeeves. Upgrade Jeeves to open it.")
@@ -175,12 +164,7 @@ def parse(content: bytes, path: Path) -> Record:
         raise Damaged(f"{path} is damaged: it has changed since it was saved.")
     if record.position > len(record.steps):
         raise Damaged(f"{path} is damaged: its position is past its last step.")
-    return _migrated(record)
-
-
-def _migrated(record: Record) -> Record:
-    """In today's format, which the file takes at the next save. Format 2 only adds to format 1."""
-    return record.model_copy(update={"format": FORMAT})
+    return record.model_copy(update={"format": FORMAT})  # format 2 only adds to format 1
 
 
 @contextmanager

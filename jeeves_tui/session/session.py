@@ -18,7 +18,6 @@ from jeeves_tui.session.record import (
     Damaged,
     Record,
     Settings,
-    lines_of,
     now,
     parse,
     read_record,
@@ -35,7 +34,6 @@ class _Saved(NamedTuple):
     history: History
     state: State
     recovery: Recovery | None = None  # while the file on disk is damaged
-    lines: Sequence[bytes] = ()  # of the steps, once saved here: encoding them all again is most of a move's cost
 
 
 class Session:
@@ -194,14 +192,11 @@ class Session:
             yield self.record
 
     def _save(self, record: Record, files: Files | None = None, rewritten: bool = False) -> None:
-        """If a standing move was `rewritten`, what was kept of the earlier steps no longer holds."""
+        """If a standing move was `rewritten`, the kept states no longer hold."""
         before, named = self._saved, record.named()
         stand_ins = tuple(one for one in record.stand_ins if one.lost in named)
         record = record.model_copy(update={"saved": now(), "stand_ins": stand_ins})
-        kept = before.lines if record.steps is before.record.steps else before.lines[: before.record.position]
-        kept, history = ((), History()) if rewritten else (kept, before.history)
-        lines = [*kept, *lines_of(record.steps[len(kept) :])]
-        history, content = history.up_to(record), record.encode(lines=lines)
+        history, content = (History() if rewritten else before.history).up_to(record), record.encode()
         if len(content) > MOST_TEXT:
             raise MoveError(f"That would take this session's moves past the limit of {MOST_TEXT // 10**6} MB.")
         same = history.state is before.history.state and stand_ins == before.record.stand_ins
@@ -211,7 +206,7 @@ class Session:
             self.album.keep(files or {})
             with self._changing:
                 storage.write(self.folder / RECORD, content, spare=self.folder / SPARE)
-                self._saved = _Saved(content, record, history, state, lines=lines)
+                self._saved = _Saved(content, record, history, state)
         except JeevesError:
             # The failure may have come after a copy of the new record was in place, and then its files must stay.
             if files and all(read_record(self.folder / name) != content for name in (RECORD, SPARE)):

@@ -19,14 +19,8 @@ USUAL_PORT = 8123  # while it is free, so that a firewall can have a rule for it
 KEY_BYTES = 16
 MOST_TEXT = 2_000  # bytes of a request that is not a photo
 CLOSING = 0.1  # seconds for answers under way: quitting must not wait for a slow phone
-FILES = {
-    "index.html": "text/html",
-    "page.css": "text/css",
-    "page.js": "text/javascript",
-    "drawing.js": "text/javascript",
-    "outbox.js": "text/javascript",
-    "viewer.js": "text/javascript",
-}
+FILES = "index.html", "page.css", "page.js", "drawing.js", "outbox.js", "viewer.js"
+KINDS = {"html": "text/html", "css": "text/css", "js": "text/javascript"}  # Windows may know others by these suffixes
 HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
@@ -128,7 +122,7 @@ class Server:
         if name == "index.html":
             self._visited()
         text = (resources.files("jeeves_tui.web") / "static" / name).read_text("utf-8")
-        return web.Response(text=text, content_type=FILES[name])
+        return web.Response(text=text, content_type=KINDS[name.partition(".")[2]])
 
 
 async def _not_yet(request: web.Request) -> None:
