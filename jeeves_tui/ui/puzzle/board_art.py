@@ -13,7 +13,7 @@ from jeeves_tui.assistant import Cell, State
 from jeeves_tui.assistant.questions.drawing import THROUGH_VEIL, VEILS, veil_for
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.ui.puzzle.board_view import BoardView, under
-from jeeves_tui.ui.widgets.picture import HALF, Mark, Rgb, marked_line, resized
+from jeeves_tui.ui.widgets.picture import HALF, Mark, Rgb, marked_line
 
 SEAMS_FROM = 8  # pixels a cell: a larger open cell can spare a line of them for a seam
 SEAM_LIGHT = 0.12  # share of the art that shows through the veil
@@ -21,7 +21,6 @@ HEAT_COVER = 0.72  # share of an open cell that the heat map takes, leaving enou
 DARK_ART_GAMMA = 0.7  # lightens it, or a built border would be lost against the dark theme
 DOT_CONTRAST = 70  # of 255: how far an open cell's dot stands out from the cell
 WORTH_MARKING = 0.005  # chance: lesser hints would only crowd the likely ones
-SMALL_ART = 500  # pixels along the longer side: more than a terminal shows, and quick to shrink at every key
 LINES_KEPT = 400  # several boards' worth, since most keys change few lines
 GOLD, WHITE, BLACK = (255, 205, 70), (255, 255, 255), (16, 16, 20)
 OPEN, FILLED, LOST = range(3)
@@ -37,11 +36,8 @@ class BoardArt:
     """Draws views of one picture, and keeps what the next key is likely to need again."""
 
     def __init__(self, art: np.ndarray) -> None:
-        scale = min(1, SMALL_ART / max(art.shape))
         self.art, self._veil = art, veil_for(art)
-        self._small = resized(art, *(max(1, round(side * scale)) for side in art.shape[1::-1]))
         self._part = lru_cache(1)(self._cut)
-        self._kinds: tuple[State, np.ndarray] | None = None
 
     def draw(
         self,
@@ -53,7 +49,7 @@ class BoardArt:
         margins: Sequence[Margins],
     ) -> list[Strip]:
         """The cells in view, with a frame round those between two. A line that is unchanged is the same object."""
-        kinds = self._kinds_in(selection.state)
+        kinds = _kinds(selection.state)
         pixels = np.full((view.height + view.height % 2, view.width, 3), paper, np.uint8)
         pixels[: view.height] = self._lit(selection, kinds, view, paper, heat)
         framed = np.zeros(pixels.shape[:2], np.uint8)
@@ -71,22 +67,13 @@ class BoardArt:
         pixels[::2][at], pixels[1::2][at] = np.clip(papers + (DOT_CONTRAST if dark else -DOT_CONTRAST), 0, 255), papers
         return [_line(line.tobytes(), dots[y].tobytes(), tuple(marks[y]), margins[y]) for y, line in enumerate(lines)]
 
-    def _kinds_in(self, state: State) -> np.ndarray:
-        if self._kinds is None or self._kinds[0] is not state:
-            kinds = np.full(state.grid, OPEN)
-            for cell in [*state.board, *state.marks]:
-                kinds[cell] = LOST if state.marks.get(cell) == "lost" else FILLED
-            self._kinds = state, kinds
-        return self._kinds[1]
-
     def _cut(self, view: BoardView, grid: Cell) -> np.ndarray:
-        art = self._small if view.cell_width * grid[1] <= self._small.shape[1] / 2 else self.art
-        height, width = np.divide(art.shape[:2], grid)
-        part = art[
+        height, width = np.divide(self.art.shape[:2], grid)
+        part = self.art[
             int(view.rows.start * height) : int(np.ceil(view.rows.stop * height)),
             int(view.cols.start * width) : int(np.ceil(view.cols.stop * width)),
         ]
-        part = resized(part, view.width, view.height)
+        part = _fitted(part, view)
         return part if self._veil == VEILS[0] else 255 * (part / 255) ** DARK_ART_GAMMA
 
     def _lit(self, selection: Selection, kinds: np.ndarray, view: BoardView, paper: Rgb, heat: bool) -> np.ndarray:
@@ -101,7 +88,7 @@ class BoardArt:
             bright[selection.cursor] = True
         if min(view.cell_width, view.cell_height) < 1:  # a line of built cells must not fall between two pixels
             in_view = bright[np.ix_(view.rows, view.cols)].astype(np.float32)
-            light = np.maximum(light, np.sqrt(resized(in_view, view.width, view.height)))
+            light = np.maximum(light, np.sqrt(_fitted(in_view, view)))
         light[bright[cells]] = 1
         lit = part * light[..., None] + (1 - light[..., None]) * self._veil
         lit[kinds[cells] == LOST] = paper
@@ -113,7 +100,17 @@ class BoardArt:
         return lit
 
 
-@lru_cache(8)
+def _kinds(state: State) -> np.ndarray:
+    kinds = np.full(state.grid, OPEN)
+    for cell in [*state.board, *state.marks]:
+        kinds[cell] = LOST if state.marks.get(cell) == "lost" else FILLED
+    return kinds
+
+
+def _fitted(picture: np.ndarray, view: BoardView) -> np.ndarray:
+    return cv2.resize(picture, (view.width, view.height), interpolation=cv2.INTER_AREA)
+
+
 def _under(run: range, pixels: int) -> np.ndarray:
     """The row or column under each pixel."""
     return np.array([under(run, pixels, pixel) for pixel in range(pixels)])
@@ -140,7 +137,7 @@ def _dots(kinds: np.ndarray, view: BoardView) -> np.ndarray:
     else:
         # A dot blends its character's two pixels, so both must be wholly open.
         filled = (kinds[np.ix_(view.rows, view.cols)] != OPEN).astype(np.float32)
-        free, whole = resized(filled, view.width, view.height)[:, ::2] == 0, view.height // 2
+        free, whole = _fitted(filled, view)[:, ::2] == 0, view.height // 2
         dots[:whole, ::2] = free[: 2 * whole : 2] & free[1::2]
     return dots
 
@@ -165,12 +162,8 @@ def _marks(selection: Selection, kinds: np.ndarray, view: BoardView) -> dict[int
 @lru_cache(LINES_KEPT)
 def _line(pixels: bytes, dots: bytes, marks: tuple[Mark, ...], margins: Margins) -> Strip:
     signs = dots.decode().replace("\0", HALF).replace("\1", "·")
-    return marked_line(signs, np.frombuffer(pixels, np.uint8).reshape(2, -1, 3), marks, *map(_margin, margins))
-
-
-@lru_cache(LINES_KEPT)
-def _margin(segment: Segment) -> Strip:
-    return Strip([segment] if segment.text else [])
+    sides = (Strip([segment] if segment.text else []) for segment in margins)
+    return marked_line(signs, np.frombuffer(pixels, np.uint8).reshape(2, -1, 3), marks, *sides)
 
 
 def heat_of(selection: Selection) -> np.ndarray:

@@ -22,7 +22,6 @@ class HintList(Widget):
         super().__init__()
         self._selection = selection
         self._solving = False
-        self._captions, self._shown = ("", ""), Content()
 
     def redraw(self, solving: bool) -> None:
         selection, self._solving = self._selection, solving
@@ -41,10 +40,7 @@ class HintList(Widget):
         else:
             foot = Content("←→ another" if len(selection.cells) > 1 else "")
         self.set_class(not selection.fresh, "-stale")
-        lines = self._lines()
-        if (title, foot.plain) != self._captions or not lines.is_same(self._shown):
-            self._captions, self._shown = (title, foot.plain), lines
-            self.border_title, self.border_subtitle = Content(title), foot
+        self.border_title, self.border_subtitle = Content(title), foot  # which also has it drawn again
 
     def on_resize(self) -> None:
         self.redraw(self._solving)
@@ -55,14 +51,9 @@ class HintList(Widget):
             self.post_message(SelectionChanged())
 
     def render(self) -> Content:
-        return self._shown
-
-    def _lines(self) -> Content:
         selection = self._selection
         if offer := selection.offer:
-            return Content("\n").join(
-                [self._neighbour(offer, index) for index in range(self._first, len(offer.others))]
-            )
+            return Content("\n").join(self._neighbour(offer, at) for at in range(self._first, len(offer.others)))
         if area := selection.area:
             return self._describe(area)
         lines = [self._line(rank, cell) for rank, cell in enumerate(selection.cells, 1)][self._first :]
