@@ -1,4 +1,7 @@
-"""session.json: how the session began, every move since, and how many of them stand."""
+"""session.json: how the session began, every move since, and how many of them stand.
+
+What a photo showed is saved as events beside it, such as merges and joins, so that a replay compares no pictures.
+"""
 
 import json
 import re

@@ -29,26 +29,15 @@ from jeeves_tui.ui.widgets.dialogs import PageScreen
 from jeeves_tui.ui.widgets.phone import Phone, PhoneScreen
 
 # The keypad's keys have names of their own in terminals with Kitty's keyboard protocol.
-KEYPAD_SIGNS = {
-    "add": "+",
-    "subtract": "-",
-    "multiply": "*",
-    "divide": "/",
-    "decimal": ".",
-    "separator": ",",
-    "equal": "=",
+KEYPAD = {
+    "add": ("+", "plus"),
+    "subtract": ("-", "minus"),
+    "multiply": ("*", "asterisk"),
+    "divide": ("/", "slash"),
+    "decimal": (".", "full_stop"),
+    "separator": (",", "comma"),
+    "equal": ("=", "equals_sign"),
 }
-SIGN_NAMES = {
-    "+": "plus",
-    "-": "minus",
-    "*": "asterisk",
-    "/": "slash",
-    ".": "full_stop",
-    ",": "comma",
-    "=": "equals_sign",
-}
-
-
 TITLE_WIDTH = 52  # characters: the keys line up, and still fit 80 columns
 
 
@@ -57,9 +46,9 @@ NOTE_SECONDS = 15  # long enough to read a note while the screen is still new
 
 def as_main_key(event: Key) -> None:
     """Make a keypad's key the one with the same sign on the main keyboard, for bindings and text fields alike."""
-    if event.key in KEYPAD_SIGNS:
-        event.character = event.character or KEYPAD_SIGNS[event.key]  # the decimal key is a comma in many layouts
-        event.key = SIGN_NAMES.get(event.character, event.key)
+    if event.key in KEYPAD:
+        event.character = event.character or KEYPAD[event.key][0]  # the decimal key is a comma in many layouts
+        event.key = dict(KEYPAD.values()).get(event.character, event.key)
 
 
 class Palette(Provider):

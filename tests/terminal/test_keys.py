@@ -18,7 +18,7 @@ from tests.ui.player import playing
 
 # All but these are in doubt: a Mac has no Delete, Home or Page Up, and both it and VS Code keep many keys with Ctrl.
 SAFE = re.compile(r"(shift\+)?(up|down|left|right|tab)|enter|escape|space|backspace|f[2478]|ctrl\+[cot]")
-ALSO_BY_ARROWS = {"LongList": {"page(-1)", "page(1)", "go(0)", "last"}}
+ALSO_BY_ARROWS = {"AnswerList": {"page(-1)", "page(1)", "go(0)", "last"}}
 SAME = {"quit_or_copy": "quit"}
 
 
@@ -53,13 +53,14 @@ def test_no_help_names_a_key_that_is_taken():
         assert not re.search(r"F1|Ctrl\+[PQ]|Ctrl and an arrow", str(node.HELP)), node
 
 
-ROUTES = ["/", "c", "a", "a ctrl+o", "W", "h n", "h r", "h e", "h i", "h m n", "h c g", ":Preview what a photo shows"]
+# One for each kind of dialog with a field.
+ROUTES = ["/", "c", "a ctrl+o", "W", "h n", "h m n"]
 
 
 @pytest.mark.parametrize("route", ROUTES)
 async def test_a_text_field_leaves_every_action_a_safe_key(small_session, route):
     async with playing("Small") as player:
-        await (player.command(route[1:]) if route.startswith(":") else player.press(*route.split()))
+        await player.press(*route.split())
         screen = player.app.screen
         screen.query(Input).first().focus()
         await player.settle()

@@ -48,7 +48,7 @@ class Player:
         screen = self.app.screen
         if isinstance(screen, PuzzleScreen):
             selection, live = screen.selection, screen.live
-            reading = any(pane.busy for pane in screen.query("TablePane, CloseUp"))
+            reading = any(pane._reader.busy for pane in screen.query("TablePane, CloseUp"))
             working = reading or live.solver.busy or (self.patient and live.backlog.busy)
             if working or selection.seen != selection.shown or selection.state is not self.state:
                 return True

@@ -248,7 +248,12 @@ class Selection:
             raise MoveError("Press Tab and pick an open cell on the board first.")
         return cursor
 
-    def target(self) -> tuple[Piece, Cell]:
+    def under_cursor(self) -> str:
+        if self.cursor is None or self.cursor not in self.state.board:
+            raise MoveError("There is nothing to take back here. Choose a placed piece, or its cell.")
+        return self.state.board[self.cursor]
+
+    def target(self) -> tuple[str, Cell]:
         """The piece and cell that a move would act on. Hints that may change under the user's finger do not count."""
         piece = self.chosen()
         if not (self._pinned or piece.placed or self.fresh):
@@ -257,7 +262,7 @@ class Selection:
             how = "its cell, press Tab and pick it" if self.state.grid_known else "a piece that it fits, press J"
             raise MoveError(f"There is no hint for {piece.id}. If you know {how}.")
         self._check_seen()
-        return piece, self.cursor
+        return piece.id, self.cursor
 
     def pair(self) -> tuple[str, str]:
         """The two pieces that a move would act on, with the same care as for a cell."""

@@ -4,44 +4,23 @@ from functools import partial
 from pathlib import Path
 
 from textual import on
-from textual.app import ComposeResult
-from textual.containers import HorizontalGroup, VerticalGroup
-from textual.widget import Widget
-from textual.widgets import Input, Label
+from textual.widgets import Input
 
 from jeeves_tui.assistant import Summary, export_name, export_session, import_session, rename_session
 from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress
-from jeeves_tui.ui.widgets.dialogs import Problem
 from jeeves_tui.ui.widgets.file_fields import FileField, FolderField
-from jeeves_tui.ui.widgets.forms import FormScreen, key_button, save_file
+from jeeves_tui.ui.widgets.forms import OneFieldScreen, save_file
 from jeeves_tui.ui.widgets.paths import read_path, write_paths
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 
-class LineScreen(FormScreen[str]):
-    VERB = ""
-    TIP = ""
-
-    def __init__(self, question: str, field: Widget) -> None:
-        super().__init__()
-        self._question, self._field = question, field
+class LineScreen(OneFieldScreen[str]):
+    KEYS = ""
 
     def act(self, typed: str, progress: Progress, force: bool) -> str:
         """Do it, in a thread. `force` is the user's leave to replace a file."""
         raise NotImplementedError
-
-    def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title = self.VERB
-            yield Label(self._question, classes="ask", markup=False)
-            yield self._field
-            yield Label(self.TIP, classes="tip")
-            yield Problem()
-            yield WorkBar()
-            with HorizontalGroup(classes="actions"):
-                yield key_button("Cancel", "Esc", "screen.back_out")
-                yield key_button(self.VERB, "Enter", "screen.accept", primary=True)
 
     @on(Input.Submitted)
     def action_accept(self) -> None:

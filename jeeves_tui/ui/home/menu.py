@@ -10,29 +10,27 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from jeeves_tui.assistant import Summary
-from jeeves_tui.ui.setup.help_pages import keys
+from jeeves_tui.ui.widgets.keys import key_table
 from jeeves_tui.ui.widgets.lines import meter
 
 METER_WIDTH = 10  # characters
-HOME_HELP = f"""\
+HOME_HELP = """\
 Photograph the box and some loose pieces, and Jeeves tells you where each piece goes. Every move is saved as you \
 make it.
 
-{
-    keys(
-        ("↑ ↓ Enter", "Resume a puzzle; or click it twice"),
-        ("n", "Start a new puzzle"),
-        ("d", "Try the demo"),
-        ("m", "Play edge matching, the puzzle without a picture"),
-        ("c", "Count the orders in which a puzzle can be assembled"),
-        ("r", "Rename the chosen puzzle"),
-        ("Delete", "Delete it, after asking"),
-        ("e", "Export it as one file, without the photos' GPS tags"),
-        ("i", "Import such a file"),
-        ("Esc", "Stop opening a puzzle"),
-        ("q", "Quit"),
-    )
-}"""
+""" + key_table(
+    ("↑ ↓ Enter", "Resume a puzzle; or click it twice"),
+    ("n", "Start a new puzzle"),
+    ("d", "Try the demo"),
+    ("m", "Play edge matching, the puzzle without a picture"),
+    ("c", "Count the orders in which a puzzle can be assembled"),
+    ("r", "Rename the chosen puzzle"),
+    ("Delete", "Delete it, after asking"),
+    ("e", "Export it as one file, without the photos' GPS tags"),
+    ("i", "Import such a file"),
+    ("Esc", "Stop opening a puzzle"),
+    ("q", "Quit"),
+)
 
 
 class Entry(NamedTuple):

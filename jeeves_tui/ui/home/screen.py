@@ -100,11 +100,8 @@ class HomeScreen(Screen[None]):
 
     def on_option_list_option_highlighted(self) -> None:
         puzzle = self._menu.puzzle
-        how = (
-            "Damaged: Enter recovers it"
-            if puzzle and puzzle.problem and puzzle.saved
-            else "Enter or double-click opens"
-        )
+        damaged = puzzle and puzzle.problem and puzzle.saved
+        how = "Damaged: Enter recovers it" if damaged else "Enter or double-click opens"
         self._menu.border_subtitle = how if puzzle else None
         self.refresh_bindings()
 

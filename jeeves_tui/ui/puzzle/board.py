@@ -10,7 +10,6 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical
 from textual.content import Content
 from textual.geometry import Offset, Region, Size
@@ -23,7 +22,7 @@ from jeeves_tui.assistant.questions.wording import say_content
 from jeeves_tui.ui.puzzle.board_art import BoardArt
 from jeeves_tui.ui.puzzle.board_view import ZOOMS, BoardView, column_ruler, fit_view, row_ruler
 from jeeves_tui.ui.puzzle.messages import SelectionChanged
-from jeeves_tui.ui.widgets.keys import ARROWS, STRIDE
+from jeeves_tui.ui.widgets.keys import CURSOR_KEYS
 from jeeves_tui.ui.widgets.lines import Caption, key_link
 from jeeves_tui.ui.widgets.picture import Canvas
 
@@ -36,11 +35,7 @@ LENS_WIDTH = 21  # characters, as in the stylesheet: the buttons give direction 
 
 class Board(Canvas, can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"board--ruler", "board--ruler-cursor"}
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(f"{shift}{key}", f"step({down * cells}, {across * cells})", show=False)
-        for key, down, across in ARROWS
-        for shift, cells in [("", 1), ("shift+", STRIDE)]
-    ]
+    BINDINGS = CURSOR_KEYS
 
     @dataclass
     class Swept(Message):
@@ -231,9 +226,8 @@ class BoardFrame(Vertical):
         if (view := board.view) and (len(view.rows), len(view.cols)) != state.grid:
             title += " · zoomed"
         if board.heat:
-            title = (
-                f"Heat map · {'lighter is likelier' if self._selection.step == 'exact' else 'even until the last step'}"
-            )
+            reading = "lighter is likelier" if self._selection.step == "exact" else "even until the last step"
+            title = f"Heat map · {reading}"
         if title != self.border_title:
             self.border_title = title
         caption = f"{name_cell(cursor)}: {say_content(state, cursor)}" if cursor else ""

@@ -1,21 +1,19 @@
 """Read a photo of the puzzle as it stands, and ask whether to mark what it shows."""
 
-from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
+import cv2
 import numpy as np
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalGroup
 from textual.widgets import Label
 
 from jeeves_tui.assistant import Assistant, BoardUpdate
-from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress
-from jeeves_tui.ui.widgets.dialogs import MoveScreen, Problem
+from jeeves_tui.ui.widgets.dialogs import DialogScreen, Problem, framed
 from jeeves_tui.ui.widgets.file_fields import PhotoDialog, PhotoField
-from jeeves_tui.ui.widgets.picture import Picture, resized
+from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 PLAN_CELL = 8  # pixels: enough that shrinking to the dialog keeps the cells' edges
@@ -36,21 +34,17 @@ class BuiltPhotoScreen(PhotoDialog[BoardUpdate]):
         self._assistant = assistant
 
     def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title = "The puzzle so far"
-            dialog.border_subtitle = "Enter reads · Ctrl+O browses · Esc cancels"
+        with framed("The puzzle so far", "Enter reads · Ctrl+O browses · Esc cancels"):
             yield PhotoField(several=False, id="photo")
             yield Label("One photo of what you have built, whole or in part, from above.", classes="aside")
             yield Problem()
             yield WorkBar()
 
     def read(self, photos: list[Path], progress: Progress) -> BoardUpdate:
-        if len(photos) != 1:
-            raise InputError("Give one photo.")
         return self._assistant.read_built_photo(photos[0], progress)
 
 
-class BoardUpdateScreen(MoveScreen):
+class BoardUpdateScreen(DialogScreen[str]):
     HELP = BUILT_HELP
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Accept")]
 
@@ -59,8 +53,7 @@ class BoardUpdateScreen(MoveScreen):
         self._assistant, self._update, self._art = assistant, update, art
 
     def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = "Update the board?", "Enter accepts · Esc cancels"
+        with framed("Update the board?", "Enter accepts · Esc cancels"):
             yield Picture()
             yield Label("Open cells are black, and those not seen are grey.", classes="aside")
             sentences = [*self._update.findings, f"If you accept: {self._update.changes}."]
@@ -69,8 +62,9 @@ class BoardUpdateScreen(MoveScreen):
 
     def on_mount(self) -> None:
         cells = self._update.reading.cells.repeat(PLAN_CELL, 0).repeat(PLAN_CELL, 1)[..., None]
-        art = resized(self._art, cells.shape[1], cells.shape[0])
+        art = cv2.resize(self._art, cells.shape[1::-1], interpolation=cv2.INTER_AREA)
         self.query_one(Picture).show(np.select([cells > 0, cells == 0], [art, GAP], NOT_SEEN).astype(np.uint8))
 
     def action_accept(self) -> None:
-        self.attempt(partial(self._assistant.accept, self._update))
+        with self.complaining():
+            self.dismiss(self._assistant.accept(self._update))

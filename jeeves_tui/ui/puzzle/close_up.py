@@ -36,10 +36,6 @@ class CloseUp(Vertical):
         self._piece_shown: object = ()
         self._place_shown: object = ()
 
-    @property
-    def busy(self) -> bool:
-        return self._reader.busy
-
     def compose(self) -> ComposeResult:
         yield self._piece
         yield self._place
@@ -78,19 +74,17 @@ class CloseUp(Vertical):
         if pair != self._piece_shown:
             self._piece_shown, advice = pair, self._selection.neighbours.advice
             self._piece.border_title, self._piece.border_subtitle = " + ".join(pair), "to fit"
-            self._hang(
-                self._piece, lambda: _on_mat(draw_joined(self._assistant, advice, pair, PAIR_SEAM), square=False)
-            )
+            self._hang(self._piece, partial(draw_joined, self._assistant, advice, pair, PAIR_SEAM), square=False)
 
     def _show_other(self, other: str | None) -> None:
         """As it lies, since to turn it would say which side to try."""
         if other != self._place_shown:
             self._place_shown, self._place.border_title = other, other or "To try"
-            self._hang(self._place, lambda: _on_mat(self._assistant.cut_out(other)) if other else None)
+            self._hang(self._place, partial(self._assistant.cut_out, other) if other else None)
 
-    def _hang(self, picture: Picture, draw: Callable[[], np.ndarray | None]) -> None:
+    def _hang(self, picture: Picture, draw: Callable[[], np.ndarray] | None, square: bool = True) -> None:
         try:
-            picture.show(draw())
+            picture.show(_on_mat(draw(), square) if draw else None)
         except JeevesError as error:
             picture.show(None)
             self.notify(str(error), severity="error", markup=False)
@@ -109,7 +103,7 @@ class CloseUp(Vertical):
         else:
             picture.border_subtitle = "" if piece is None else "as it lies" if turn is None else "upright"
         side = CROP_SIDE if getattr(self.app, "graphics", None) else SMOOTH_SIDE
-        self._hang(picture, lambda: _on_mat(self._assistant.cut_out(piece, turn or 0, side)) if piece else None)
+        self._hang(picture, partial(self._assistant.cut_out, piece, turn or 0, side) if piece else None)
 
     def _show_place(self, view: PlaceView) -> None:
         selection, picture, state = self._selection, self._place, self._selection.state
@@ -124,7 +118,7 @@ class CloseUp(Vertical):
         picture.show(view.draw(state, cells, picture.room, across, selection.just, picture.line) if cells else None)
 
 
-def _on_mat(cut_out: np.ndarray, square: bool = True) -> np.ndarray:
+def _on_mat(cut_out: np.ndarray, square: bool) -> np.ndarray:
     """The piece on a mat with little margin, since a terminal has few pixels to spare."""
     left, top, width, height = cv2.boundingRect(cut_out[..., 3].copy())
     colours, cover = cv2.cvtColor(cut_out, cv2.COLOR_RGBA2RGB), cut_out[..., 3].copy()

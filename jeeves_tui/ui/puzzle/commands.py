@@ -11,16 +11,18 @@ from jeeves_tui.assistant import Live
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.ui.puzzle.board import Board
 from jeeves_tui.ui.questions import QUESTIONS
+from jeeves_tui.ui.widgets.keys import key_table
 
 PUZZLE_HELP = """\
 [b]A move[/]
 Find the ringed piece on your table, put it where the top line says, and press Enter. The next piece is a sure one \
-beside it. Click any other piece in the photo to choose that instead.
+beside it. Click any other piece in the photo to choose that instead. Every move is saved at once.
 
 [b $text-accent]↑ ↓[/]      The previous or next piece in the photo
 [b $text-accent]\\[ ][/]      The previous or next photo, as with PgUp and PgDn
 [b $text-accent]← → 1-5[/]  Another of its numbered cells or neighbours
 [b $text-accent]Tab[/]      Any cell, by the arrows; Shift strides, Esc returns
+[b $text-accent]Esc[/]      Stop a slow solve
 [b $text-accent]:[/]        Search all that you can do here
 
 {keys}
@@ -30,7 +32,7 @@ beside it. Click any other piece in the photo to choose that instead.
 [b $text-accent]: F4[/]     The commands; in a text field, only F4
 [b $text-accent]F8[/]       The code for your phone
 [b $text-accent]Ctrl+T[/]   Switch between the light and dark themes
-[b $text-accent]Ctrl+C[/]   Quit, as does q here: every move is already saved
+[b $text-accent]Ctrl+C[/]   Quit, as does q here; or copy any selected text
 
 [b]Reading the board[/]
 Open cells are veiled and dotted, filled ones are clear, and lost ones have an x. Numbers mark the hints. In the \
@@ -40,16 +42,11 @@ close-up, a white spot marks the piece just placed. A turn is from how the piece
 Where a piece's cell is unsure, its hint is a piece that fits it, shown in the board's place. Sides are named as the \
 piece lies in its photo. Joined pieces are placed as one.
 
-The wheel zooms. On the board, dragging pans, and the right button marks a rectangle."""
+The wheel zooms. On the board, dragging pans, and with Ctrl or the right button marks a rectangle."""
 
 
 KEY_NAMES = {"slash": "/", "plus": "+", "minus": "-", "enter": "Enter", "space": "Space", "delete": "Delete"}
 KEY_NAMES |= {"less_than_sign": "<", "greater_than_sign": ">", "comma": ",", "full_stop": "."}
-STEPPING = {
-    "step_loose": ("up", "down"),
-    "step_photo": ("left_square_bracket,pageup", "right_square_bracket,pagedown"),
-    "step_hint": ("left", "right"),
-}
 
 
 class Play(Protocol):
@@ -57,9 +54,7 @@ class Play(Protocol):
 
     live: Live
     selection: Selection
-
-    @property
-    def board(self) -> Board: ...
+    board: Board
 
 
 @dataclass(frozen=True)
@@ -100,6 +95,10 @@ def _taking_in(play: Play) -> bool:
     return play.live.backlog.busy or play.live.arrival.busy
 
 
+def _at_piece(play: Play) -> bool:
+    return play.selection.cursor in play.selection.state.board
+
+
 def _at_gap(play: Play) -> bool:
     cursor, state = play.selection.cursor, play.selection.state
     return cursor is not None and cursor not in state.board and state.marks.get(cursor) != "built"
@@ -121,21 +120,13 @@ COMMANDS = {
         Command("l", "full_size", "Open its photo full size, with every id", lambda play: play.selection.piece),
     ],
     "Ask": [
-        *(
-            Command(question.key, f"question({number})", question.title, _answerable)
-            for number, question in enumerate(QUESTIONS)
-        ),
+        *(Command(key, f"question({key!r})", screen.ASKS, _answerable) for key, screen in QUESTIONS.items()),
         Command("C", "count", "Assembly counter: corners or centre?"),
     ],
     "Keep up with the table": [
         Command("u,ctrl+z", "undo", "Undo", lambda play: play.live.assistant.can_undo),
         Command("r,ctrl+y", "redo", "Redo", lambda play: play.live.assistant.can_redo),
-        Command(
-            "t",
-            "take_back",
-            "Take back the framed cell's piece",
-            lambda play: play.selection.cursor in play.selection.state.board,
-        ),
+        Command("t", "take_back", "Take back the framed cell's piece", _at_piece),
         Command("c", "mark", "Mark a rectangle as built, lost or open"),
         Command("B", "border", "Mark the whole border as built"),
         Command("L", "lost", "The framed cell's piece is lost, or found", _at_gap),
@@ -163,12 +154,8 @@ COMMANDS = {
     "Put right": [
         Command("G", "correct", "Correct the grid or the box's corners"),
         Command("delete,backspace", "remove_piece", "Remove it: it is not a piece", lambda play: play.selection.piece),
-        Command(
-            "m", "merge", "Merge it with itself in another photo", lambda play: len(play.selection.state.photos) > 1
-        ),
-        Command(
-            "M", "part", "Part a wrong merge", lambda play: play.selection.piece and play.selection.piece.sightings[1:]
-        ),
+        Command("m", "merge", "Merge it with itself in another photo", lambda play: len(play.live.state.photos) > 1),
+        Command("M", "part", "Part a wrong merge", lambda play: (one := play.selection.piece) and one.sightings[1:]),
         Command("s", "solve", "Solve again", _stalled),
         Command("w", "warnings", "Read the warnings about the photos"),
         Command("h", "dismiss", "Go to the home screen"),
@@ -184,11 +171,12 @@ def bindings() -> list[BindingType]:
     return [
         *(Binding(one.keys, one.action, one.title) for group in COMMANDS.values() for one in group if one.keys),
         Binding("q", "app.quit", "Quit", show=False),
-        *(
-            Binding(key, f"{action}({step})", show=False)
-            for action, keys in STEPPING.items()
-            for key, step in zip(keys, (-1, 1), strict=True)
-        ),
+        Binding("up", "step_loose(-1)", show=False),
+        Binding("down", "step_loose(1)", show=False),
+        Binding("left_square_bracket,pageup", "step_photo(-1)", show=False),
+        Binding("right_square_bracket,pagedown", "step_photo(1)", show=False),
+        Binding("left", "step_hint(-1)", show=False),
+        Binding("right", "step_hint(1)", show=False),
         Binding("tab,shift+tab", "to_board", show=False),
         Binding("escape", "back_out", show=False),
         *(Binding(str(rank), f"pick_hint({rank})", show=False) for rank in range(1, 10)),
@@ -197,9 +185,5 @@ def bindings() -> list[BindingType]:
 
 def key_help() -> str:
     """Every command under its heading, in Textual markup."""
-    return "\n\n".join(
-        "\n".join(
-            [f"[b]{heading}[/]", *(f"[b $text-accent]{one.key or ':':<9}[/]{escape(one.title)}" for one in group)]
-        )
-        for heading, group in COMMANDS.items()
-    )
+    tables = {heading: [(one.key or ":", escape(one.title)) for one in group] for heading, group in COMMANDS.items()}
+    return "\n\n".join(f"[b]{heading}[/]\n{key_table(*rows, width=9)}" for heading, rows in tables.items())

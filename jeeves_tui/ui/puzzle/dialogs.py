@@ -1,6 +1,6 @@
 """The puzzle screen's small dialogs, and the one for the last piece."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import ClassVar, Literal
 
@@ -8,17 +8,15 @@ import numpy as np
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import HorizontalGroup, VerticalGroup
+from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Input, Label, OptionList
 
 from jeeves_tui.assistant import STEPS, Assistant, Cell, HintStep, Piece, Shape, State, name_cell, parse_cells
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.wording import STEP_NAMES
-from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.puzzle.bars import Tally
-from jeeves_tui.ui.puzzle.moves import mark_border
-from jeeves_tui.ui.widgets.dialogs import DialogScreen, MoveScreen, PickScreen, Problem
+from jeeves_tui.ui.widgets.dialogs import DialogScreen, PickScreen, Problem, framed
 from jeeves_tui.ui.widgets.picture import Picture
 
 MARKS: dict[Literal["built", "lost", "open"], str] = {
@@ -53,33 +51,56 @@ def pick_changed_hint(changed: Mapping[str, tuple[str, str]]) -> PickScreen[str]
     return PickScreen("Hints that the last move changed", "Pick a piece to see its new hint.", lines)
 
 
-class FindScreen(DialogScreen[str]):
-    def __init__(self, state: State) -> None:
+class IdScreen(DialogScreen[str]):
+    """Asks for a piece's id, and answers with what `use` makes of it."""
+
+    def __init__(self, heading: str, verb: str, example: str, aside: str, use: Callable[[str], str]) -> None:
         super().__init__()
-        self._state = state
+        self._heading, self._verb, self._example, self._aside, self._use = heading, verb, example, aside, use
 
     def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = "Find a piece", "Enter finds · Esc cancels"
-            yield Input(placeholder="A7", compact=True)
-            yield Label("A7 is photo A's seventh piece, in reading order.", classes="aside")
+        with framed(self._heading, f"Enter {self._verb} · Esc cancels"):
+            yield Input(placeholder=self._example, compact=True)
+            yield Label(self._aside, classes="aside")
             yield Problem()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        try:
-            self.dismiss(self._state.piece(event.value).id)
-        except JeevesError as error:
-            self.complain(str(error))
+        with self.complaining():
+            self.dismiss(self._use(event.value))
 
 
-class MarkScreen(MoveScreen):
+def find_piece(state: State) -> IdScreen:
+    aside = "A7 is photo A's seventh piece, in reading order."
+    return IdScreen("Find a piece", "finds", "A7", aside, lambda typed: state.piece(typed).id)
+
+
+def merge_piece(assistant: Assistant, piece: Piece) -> IdScreen:
+    aside = "Its id in another photo. The older id is kept."
+    return IdScreen(f"{piece.id} is the same piece as", "merges", "B7", aside, partial(assistant.merge, piece.id))
+
+
+def join_piece(assistant: Assistant, selection: Selection) -> IdScreen:
+    def join(other: str) -> str:
+        return assistant.join(piece, other, advice=selection.neighbours.advice)
+
+    piece, aside = selection.chosen().id, "The other piece's id. To see every id in a photo, go back and press l."
+    return IdScreen(f"{piece} fits", "joins", "B7", aside, join)
+
+
+def mark_border(assistant: Assistant) -> str:
+    """Mark the border as built, but for any cells that are known to be lost."""
+    (rows, cols), marks = assistant.state.grid, assistant.state.marks
+    border = [(row, col) for row, col in np.ndindex(rows, cols) if row in (0, rows - 1) or col in (0, cols - 1)]
+    return assistant.mark([cell for cell in border if marks.get(cell) != "lost"], "built")
+
+
+class MarkScreen(DialogScreen[str]):
     def __init__(self, assistant: Assistant, first: Cell, last: Cell) -> None:
         super().__init__()
         self._assistant, self._ends = assistant, (first, last)
 
     def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = "Mark cells", "Enter goes on · Esc cancels"
+        with framed("Mark cells", "Enter goes on · Esc cancels"):
             for label, *ends in zip(("Rows", "Columns"), *self._ends, strict=True):
                 with HorizontalGroup():
                     yield Label(label, classes="label")
@@ -92,15 +113,16 @@ class MarkScreen(MoveScreen):
         self.focus_next()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if event.option_index == len(MARKS):
-            self.attempt(lambda: mark_border(self._assistant))
-            return
-        rows, cols = (field.value for field in self.query(Input))
-        assistant, mark = self._assistant, list(MARKS)[event.option_index]
-        self.attempt(lambda: assistant.mark(parse_cells(rows, cols, assistant.state.grid), mark))
+        assistant, (rows, cols) = self._assistant, (field.value for field in self.query(Input))
+        with self.complaining():
+            if event.option_index == len(MARKS):
+                self.dismiss(mark_border(assistant))
+            else:
+                cells = parse_cells(rows, cols, assistant.state.grid)
+                self.dismiss(assistant.mark(cells, list(MARKS)[event.option_index]))
 
 
-class SidesScreen(MoveScreen):
+class SidesScreen(DialogScreen[str]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, f"change({side})", show=False) for side, key in enumerate(["up", "right", "down", "left"])),
         Binding("enter", "save", "Save"),
@@ -113,9 +135,7 @@ class SidesScreen(MoveScreen):
         self._shapes = dict(self._before)
 
     def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title = f"The gap at {name_cell(self._cell)}"
-            dialog.border_subtitle = "Arrows change a side · Enter saves · Esc cancels"
+        with framed(f"The gap at {name_cell(self._cell)}", "Arrows change a side · Enter saves · Esc cancels"):
             yield Label("What must the missing piece have on each side?", classes="row")
             yield Label(self._drawing(), id="gap", classes="row")
             yield Label("A tab sticks out, and a blank takes a tab in.", classes="aside")
@@ -133,10 +153,9 @@ class SidesScreen(MoveScreen):
         self.query_one("#gap", Label).update(self._drawing())
 
     def action_save(self) -> None:
-        if changes := {side: shape for side, shape in self._shapes.items() if shape != self._before[side]}:
-            self.attempt(partial(self._assistant.note_sides, self._cell, changes))
-        else:
-            self.dismiss(None)
+        changes = {side: shape for side, shape in self._shapes.items() if shape != self._before[side]}
+        with self.complaining():
+            self.dismiss(self._assistant.note_sides(self._cell, changes) if changes else None)
 
     def _drawing(self) -> str:
         top, right, bottom, left = (shape or "unknown" for shape in self._shapes.values())
@@ -144,42 +163,7 @@ class SidesScreen(MoveScreen):
         return "\n".join(f"{line:^49}" for line in lines)
 
 
-class MergeScreen(MoveScreen):
-    def __init__(self, assistant: Assistant, piece: Piece) -> None:
-        super().__init__()
-        self._assistant, self._piece = assistant, piece
-
-    def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title = f"{self._piece.id} is the same piece as"
-            dialog.border_subtitle = "Enter merges · Esc cancels"
-            yield Input(placeholder="B7", compact=True)
-            yield Label("Its id in another photo. The older id is kept.", classes="aside")
-            yield Problem()
-
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.attempt(partial(self._assistant.merge, self._piece.id, event.value))
-
-
-class JoinScreen(MoveScreen):
-    def __init__(self, assistant: Assistant, selection: Selection) -> None:
-        super().__init__()
-        self._assistant, self._selection, self._piece = assistant, selection, selection.chosen()
-
-    def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = f"{self._piece.id} fits", "Enter joins · Esc cancels"
-            yield Input(placeholder="B7", compact=True)
-            yield Label("The other piece's id. To see every id in a photo, go back and press l.", classes="aside")
-            yield Problem()
-
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.attempt(
-            lambda: self._assistant.join(self._piece.id, event.value, advice=self._selection.neighbours.advice)
-        )
-
-
-class PartScreen(MoveScreen):
+class PartScreen(DialogScreen[str]):
     def __init__(self, assistant: Assistant, piece: Piece) -> None:
         super().__init__()
         self._assistant, self._piece = assistant, piece
@@ -187,15 +171,15 @@ class PartScreen(MoveScreen):
 
     def compose(self) -> ComposeResult:
         photos = self._assistant.state.photos
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = f"Part {self._piece.id}", "Enter parts · Esc cancels"
+        with framed(f"Part {self._piece.id}", "Enter parts · Esc cancels"):
             yield Label("Which of these is a different piece?", classes="row")
             lines = [Content(f"{seen.id} in {photos[seen.photo].name}") for seen in self._sightings]
             yield OptionList(*lines, compact=True)
             yield Problem()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.attempt(partial(self._assistant.part, self._sightings[event.option_index].id))
+        with self.complaining():
+            self.dismiss(self._assistant.part(self._sightings[event.option_index].id))
 
 
 class FinishScreen(DialogScreen[None]):
@@ -208,12 +192,10 @@ class FinishScreen(DialogScreen[None]):
     def compose(self) -> ComposeResult:
         placed, lost, _ = self._tally
         count = f"{placed:,} pieces are in, and {lost:,} lost." if lost else f"All {placed:,} pieces are in."
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = "★ Finished ★", "Enter returns to the board"
+        cheer = Content.assemble((self._puzzle, "bold $text-accent"), f"\n{count} Very good indeed.")
+        with framed("★ Finished ★", "Enter returns to the board"):
             yield Picture()
-            yield Label(
-                Content.assemble((self._puzzle, "bold $text-accent"), f"\n{count} Very good indeed."), id="cheer"
-            )
+            yield Label(cheer, id="cheer")
 
     def on_mount(self) -> None:
         self.query_one(Picture).show(self._art)

@@ -20,10 +20,7 @@ def _sentences(selection: Selection, solving: bool) -> tuple[str, str]:
     main, more = instructions(selection, piece)
     if piece.placed and not selection.by_neighbour:
         none_loose = len(state.pieces) == len(state.board) and not Tally.of(state).finished
-        return (
-            main,
-            "No piece in the photos is loose. Press a to add more." if none_loose else "Press t to take it back.",
-        )
-    if not (solving or selection.fresh or selection.cursor or selection.nudge or selection.offer):
+        more = "No piece in the photos is loose. Press a to add more." if none_loose else "Press t to take it back."
+    elif not (solving or selection.fresh or selection.cursor or selection.nudge or selection.offer):
         return f"{piece.id} has no hint yet.", "Press s to solve."
     return main, more

@@ -34,7 +34,7 @@ from jeeves_tui.assistant.questions.wording import STEP_NAMES
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.jobs import Runner
 from jeeves_tui.progress import Progress
-from jeeves_tui.ui.puzzle import dialogs, moves
+from jeeves_tui.ui.puzzle import dialogs
 from jeeves_tui.ui.puzzle.bars import BacklogBar, KeyLine, SolverBar, Tally, TitleBar
 from jeeves_tui.ui.puzzle.board import Board, BoardFrame
 from jeeves_tui.ui.puzzle.bookmark import LARGE, Bookmark
@@ -44,7 +44,8 @@ from jeeves_tui.ui.puzzle.commands import PUZZLE_HELP, bindings, has_photos, key
 from jeeves_tui.ui.puzzle.headline import headline
 from jeeves_tui.ui.puzzle.hint_list import HintList
 from jeeves_tui.ui.puzzle.table import ZOOMS, TablePane
-from jeeves_tui.ui.questions import QUESTIONS, Jump
+from jeeves_tui.ui.questions import QUESTIONS
+from jeeves_tui.ui.questions.answer import Jump
 from jeeves_tui.ui.setup.album import AlbumScreen
 from jeeves_tui.ui.setup.correct import CorrectScreen
 from jeeves_tui.ui.setup.grid_offer import GridOfferScreen
@@ -180,45 +181,53 @@ class PuzzleScreen(Screen[None]):
     # Moves
 
     def action_place(self) -> None:
-        if not self._ask_cell("Where did {} go?", "Enter") and self._move(moves.place, follow=False):
+        def place() -> str:
+            piece, cell = selection.target()
+            said = self.assistant.place(piece, cell, selection.turn_at(cell), selection.advice_for_moving(piece))
+            selection.move_on()
+            return said
+
+        selection = self.selection
+        if not self._ask_cell("Where did {} go?", "Enter") and self._move(place, follow=False):
             self.set_focus(None)
 
     def action_reject(self) -> None:
         if not self._ask_cell("Where did you try {}?", "x"):
-            self._move(moves.reject)
+            self._move(lambda: self.assistant.reject(*self.selection.target()))
 
     def action_join(self) -> None:
         if not self._ask_piece("Which piece fits {}?", "Enter"):
-            self._move(moves.join)
+            self._move(lambda: self.assistant.join(*self.selection.pair(), advice=self.selection.neighbours.advice))
 
     def action_rule_out(self) -> None:
         if not self._ask_piece("Which piece did you try on {}?", "x"):
-            self._move(moves.rule_out)
+            self._move(lambda: self.assistant.join(*self.selection.pair(), fits=False))
 
     def action_take_back(self) -> None:
-        self._move(moves.take_back)
+        self._move(lambda: self.assistant.lift(self.selection.under_cursor()))
 
     def action_remove_piece(self) -> None:
-        self._move(moves.remove)
+        self._move(lambda: f"{self.assistant.remove(self.selection.removable().id)} Press u to undo.")
 
     def action_lost(self) -> None:
-        self._move(moves.mark_lost)
+        is_lost = self.selection.cursor in self.selection.state.marks
+        self._move(lambda: self.assistant.mark([self.selection.gap()], "open" if is_lost else "lost"))
 
     def action_border(self) -> None:
-        self._move(lambda assistant, _: moves.mark_border(assistant))
+        self._move(partial(dialogs.mark_border, self.assistant))
 
     def action_undo(self) -> None:
         photos = len(self.assistant.state.photos)
-        self._move(lambda assistant, _: assistant.undo())
+        self._move(self.assistant.undo)
         if len(self.assistant.state.photos) < photos:  # they may have come in just after the move that was meant
             self.notify("That took photos out. Press r to put them back before you make another move.")
 
     def action_redo(self) -> None:
-        self._move(lambda assistant, _: assistant.redo())
+        self._move(self.assistant.redo)
 
-    def _move(self, move: Callable[[Assistant, Selection], str], follow: bool = True) -> bool:
+    def _move(self, move: Callable[[], str], follow: bool = True) -> bool:
         try:
-            self.live.move(partial(move, self.assistant, self.selection), follow)
+            self.live.move(move, follow)
         except JeevesError as error:
             self._refuse(str(error))
             return False
@@ -460,7 +469,7 @@ class PuzzleScreen(Screen[None]):
     # Dialogs and other screens
 
     def action_find(self) -> None:
-        self.app.push_screen(dialogs.FindScreen(self.selection.state), self._choose)
+        self.app.push_screen(dialogs.find_piece(self.selection.state), self._choose)
 
     def action_changes(self) -> None:
         if self.selection.changed:
@@ -477,7 +486,7 @@ class PuzzleScreen(Screen[None]):
             if step:
                 self.selection.start_at(step)
                 self._redraw()
-                self._move(lambda *_: save(step))
+                self._move(partial(save, step))
 
         self.app.push_screen(dialogs.pick_step(self.selection.start), picked)
 
@@ -498,19 +507,18 @@ class PuzzleScreen(Screen[None]):
         self._open(lambda: dialogs.SidesScreen(self.assistant, self.selection.gap()), self._moved)
 
     def action_merge(self) -> None:
-        self._open(lambda: dialogs.MergeScreen(self.assistant, self.selection.chosen()), self._moved)
+        self._open(lambda: dialogs.merge_piece(self.assistant, self.selection.chosen()), self._moved)
 
     def action_join_by_id(self) -> None:
-        self._open(lambda: dialogs.JoinScreen(self.assistant, self.selection), self._moved)
+        self._open(lambda: dialogs.join_piece(self.assistant, self.selection), self._moved)
 
     def action_part(self) -> None:
         self._open(lambda: dialogs.PartScreen(self.assistant, self.selection.merged()), self._moved)
 
     def action_correct(self) -> None:
         grid = self.selection.advice.better_grid if self.selection.advice else None
-        self._open(
-            lambda: GridOfferScreen(self.assistant, grid) if grid else CorrectScreen(self.assistant), self._moved
-        )
+        screen = GridOfferScreen(self.assistant, grid) if grid else CorrectScreen(self.assistant)
+        self.app.push_screen(screen, self._moved)
 
     def action_built_photo(self) -> None:
         def read(update: BoardUpdate | None) -> None:
@@ -551,11 +559,10 @@ class PuzzleScreen(Screen[None]):
 
         self.app.push_screen(WatchScreen(self.assistant), chosen)
 
-    def action_question(self, number: int) -> None:
-        selection, screen = self.selection, QUESTIONS[number].screen
-        piece, cursor = selection.piece.id if selection.piece else None, selection.cursor
+    def action_question(self, key: str) -> None:
+        screen, cell, start = QUESTIONS[key], self.selection.cursor, self.selection.start
         # The starting step, since what was revealed of one piece must not spoil the others.
-        self._open(lambda: screen(self.assistant, selection.full_advice(), piece, cursor, selection.start), self._jump)
+        self._open(lambda: screen(self.assistant, self.selection.full_advice(), cell, start), self._jump)
 
     def action_count(self) -> None:
         # Imported late, so that the puzzle opens sooner.

@@ -49,10 +49,6 @@ class TablePane(Vertical):
         self._shown: object = None
         self._state = selection.state
 
-    @property
-    def busy(self) -> bool:
-        return self._reader.busy
-
     def compose(self) -> ComposeResult:
         yield self._near
         yield self._map

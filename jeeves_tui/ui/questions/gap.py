@@ -8,8 +8,8 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Advice, Cell, Grid, Hint, HintStep, name_cell, next_step
-from jeeves_tui.assistant.questions import board, drawing, sorting
+from jeeves_tui.assistant import Cell, Grid, Hint, HintStep, name_cell, next_step
+from jeeves_tui.assistant.questions import board, sorting
 from jeeves_tui.assistant.questions.doubt import what_would_help
 from jeeves_tui.assistant.questions.wording import say_chance, say_turn
 from jeeves_tui.progress import Progress
@@ -17,18 +17,14 @@ from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import GAP_HELP
 from jeeves_tui.ui.questions.on_table import OnTableScreen
 from jeeves_tui.ui.questions.question import PANELS
-from jeeves_tui.ui.widgets.keys import ARROWS, STRIDE
+from jeeves_tui.ui.widgets.keys import CURSOR_KEYS
 from jeeves_tui.ui.widgets.picture import Picture
 
 CARDS = PANELS - 1  # pieces in view, beside the gap itself
 
 
 class CellPicker(Picture, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(f"{shift}{key}", f"step({down * cells}, {across * cells})", show=False)
-        for key, down, across in ARROWS
-        for shift, cells in (("", 1), ("shift+", STRIDE))
-    ]
+    BINDINGS = CURSOR_KEYS
 
     def __init__(self, grid: Grid, cell: Callable[[], Cell], pick: Callable[[Cell], None]) -> None:
         super().__init__(id="inset")
@@ -60,26 +56,23 @@ class GapScreen(OnTableScreen):
         return CellPicker(self.state.grid, lambda: self.gap, self._pick)
 
     def find(self, progress: Progress) -> Sequence[Line]:
-        gap, step, advice = self.gap, self.step, self.advice(progress)
-        fillers = board.fillers(advice, gap, step)
-        return [self._line(advice, gap, fillers, number) for number in range(len(fillers))]
+        gap, step = self.gap, self.step
+        fillers = board.fillers(self.advice, gap, step)
+        return [self._line(gap, fillers, number) for number in range(len(fillers))]
 
-    def nothing(self, progress: Progress) -> View:
-        gap, advice = self.gap, self.advice(progress)
+    def nothing(self) -> View:
+        gap, advice = self.gap, self.advice
         if not self.state.pieces:
-            return super().nothing(progress)
-        if (
-            board.is_open(self.state, gap)
-            and (advice.fillers(gap, 1) or not any(advice.hints.values()))
-            and sorting.loose(advice)
-        ):
+            return super().nothing()
+        some_could_fit = advice.fillers(gap, 1) or not any(advice.hints.values())
+        if board.is_open(self.state, gap) and some_could_fit and sorting.loose(advice):
             note = f"Jeeves cannot tell which piece goes at {name_cell(gap)}. {what_would_help(self.state)}"
         elif board.is_open(self.state, gap):
             note = f"No loose piece is left for {name_cell(gap)}. It may not have been photographed yet."
         else:
             held = f"holds {self.state.board[gap]}" if gap in self.state.board else f"is {self.state.marks[gap]}"
             note = f"The cell at {name_cell(gap)} {held}, so it is no gap."
-        return View(f"{note}\n\nPress ← or → for another, or pick one on the map.", inset=self._map(advice, gap))
+        return View(f"{note}\n\nPress ← or → for another, or pick one on the map.", inset=self._map(gap))
 
     def step_after_moving(self) -> HintStep:
         """The gap is what was revealed, and not one piece."""
@@ -98,7 +91,7 @@ class GapScreen(OnTableScreen):
         if self.line and self.line.moves:
             ((piece, hint),) = self.line.moves.items()
             gap, turn = self.gap, hint.turn if self.step == "exact" else None
-            self.move(lambda: Jump(piece, gap, self.assistant.place(piece, gap, turn, self._advice)))
+            self.move(lambda: Jump(piece, gap, self.assistant.place(piece, gap, turn, self.advice)))
 
     def on_click(self, event: events.Click) -> None:
         """A piece's picture chooses it."""
@@ -112,10 +105,10 @@ class GapScreen(OnTableScreen):
             self.cell, self.step = cell, self.first_step
             self.ask()
 
-    def _map(self, advice: Advice, gap: Cell) -> Panel:
-        return Panel(f"The gap: {name_cell(gap)}", drawing.draw_map(self.assistant, advice, [gap]))
+    def _map(self, gap: Cell) -> Panel:
+        return self.map_of(f"The gap: {name_cell(gap)}", [gap])
 
-    def _line(self, advice: Advice, gap: Cell, fillers: list[tuple[str, Hint]], number: int) -> Line:
+    def _line(self, gap: Cell, fillers: list[tuple[str, Hint]], number: int) -> Line:
         piece, hint = fillers[number]
 
         def card(other: str, its: Hint, exact: bool) -> Panel:
@@ -130,8 +123,8 @@ class GapScreen(OnTableScreen):
                 if exact
                 else f"The likeliest {len(fillers)}, in no order, as they lie on the table. Space narrows them down."
             )
-            box = Panel("The box", drawing.draw_cell(self.assistant, advice, gap))
-            return View(note, [box, *cards], self._map(advice, gap))
+            box = self.box_at("The box", gap)
+            return View(note, [box, *cards], self._map(gap))
 
         def words(step: HintStep) -> tuple[Content, str]:
             rank = f"{number + 1:>2}. " if step == "exact" else ""

@@ -1,9 +1,11 @@
 """What the help says on each question's screen, in Textual markup."""
 
+from jeeves_tui.ui.widgets.keys import key_table
+
 
 def _page(text: str, *keys: tuple[str, str]) -> str:
-    lines = [f"[b $text-accent]{key:<6}[/] {does}" for key, does in (*keys, ("Esc", "Go back to the puzzle"))]
-    return "\n".join([text, "", *lines, "", "A click chooses a line, and a double click is Enter."])
+    table = key_table(*keys, ("Esc", "Go back to the puzzle"), width=7)
+    return f"{text}\n\n{table}\n\nA click chooses a line, and a double click is Enter."
 
 
 VIEW = "v", "Open the photo full size and numbered, in the system's viewer"

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Advice, Cell, Hint, HintStep, area_of, name_cell
+from jeeves_tui.assistant import Cell, Hint, HintStep, area_of, name_cell
 from jeeves_tui.assistant.questions import drawing
 from jeeves_tui.assistant.questions.board import mistakes
 from jeeves_tui.progress import Progress
@@ -26,12 +26,12 @@ class MistakesScreen(QuestionScreen):
     ]
 
     def find(self, progress: Progress) -> Sequence[Line]:
-        advice, cells = self.advice(progress), {piece: cell for cell, piece in self.state.board.items()}
-        suspects, unfilled = mistakes(advice)
-        doubted = [self._suspect(advice, piece, cells[piece], better) for piece, better in suspects.items()]
-        return [*doubted, *(self._unfilled(advice, cell) for cell in unfilled)]
+        cells = {piece: cell for cell, piece in self.state.board.items()}
+        suspects, unfilled = mistakes(self.advice)
+        doubted = [self._suspect(piece, cells[piece], better) for piece, better in suspects.items()]
+        return [*doubted, *(self._unfilled(cell) for cell in unfilled)]
 
-    def nothing(self, progress: Progress) -> View:
+    def nothing(self) -> View:
         placed = len(self.state.board)
         verdict = (
             f"✓ Nothing speaks against your {counted(placed, 'placed piece')}." if placed else "No piece is placed yet."
@@ -39,41 +39,33 @@ class MistakesScreen(QuestionScreen):
         return View(f"{verdict}\n\nOnce all the pieces are photographed, any cell that none fits is listed here too.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return (
-            bool(self.line and self.line.pieces) if action == "take_back" else super().check_action(action, parameters)
-        )
+        if action == "take_back":
+            return bool(self.line and self.line.pieces)
+        return super().check_action(action, parameters)
 
     def action_take_back(self) -> None:
         if self.line:
             piece = self.line.pieces[0]
             self.move(lambda: Jump(piece, said=self.assistant.lift(piece)))
 
-    def _suspect(self, advice: Advice, piece: str, cell: Cell, better: Hint | None) -> Line:
+    def _suspect(self, piece: str, cell: Cell, better: Hint | None) -> Line:
         def draw(step: HintStep, progress: Progress) -> View:
             turn = better.turn if better and step == "exact" else self.state.pieces[piece].turn or 0
-            panels = [
-                Panel(piece, self.assistant.cut_out(piece, turn)),
-                Panel("The box there", drawing.draw_cell(self.assistant, advice, cell)),
-                Panel("Placed", drawing.draw_map(self.assistant, advice, [cell])),
-            ]
+            panels = [Panel(piece, self.assistant.cut_out(piece, turn)), self.box_at("The box there", cell)]
             if better is None:
-                return View(f"{piece} does not fit its neighbours at {name_cell(cell)}.", panels[:2], panels[2])
+                note = f"{piece} does not fit its neighbours at {name_cell(cell)}."
+                return View(note, panels, self.map_of("Placed", [cell]))
             place = area_of(self.state.grid, (better.row, better.col), step).words
-            shown = drawing.draw_map(self.assistant, advice, drawing.shown_cells(self.state, piece, [better], step))
-            return View(
-                f"{piece} looks wrong at {name_cell(cell)}. Better: {place}.",
-                panels[:2],
-                Panel("A better place", shown),
-            )
+            where = self.map_of("A better place", drawing.shown_cells(self.state, piece, [better], step))
+            return View(f"{piece} looks wrong at {name_cell(cell)}. Better: {place}.", panels, where)
 
         words = Content.assemble(("✗ ", "$text-error"), (f"{piece:<4} ", "bold"), name_cell(cell)), ""
         return Line(lambda _: words, draw, [piece], Jump(piece, cell), reveals=better is not None)
 
-    def _unfilled(self, advice: Advice, cell: Cell) -> Line:
+    def _unfilled(self, cell: Cell) -> Line:
         def draw(step: HintStep, progress: Progress) -> View:
             note = f"No loose piece fits {name_cell(cell)}. Its piece may be lost, misplaced or not photographed."
-            where = Panel("The gap", drawing.draw_map(self.assistant, advice, [cell]))
-            return View(note, [Panel("What to look for", drawing.draw_cell(self.assistant, advice, cell))], where)
+            return View(note, [self.box_at("What to look for", cell)], self.map_of("The gap", [cell]))
 
         words = Content.assemble(("? ", "$text-warning"), name_cell(cell)), "no piece"
         return Line(lambda _: words, draw, jump=Jump(cell=cell))

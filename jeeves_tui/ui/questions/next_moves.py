@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Advice, HintStep, area_of
+from jeeves_tui.assistant import HintStep, area_of
 from jeeves_tui.assistant.questions import drawing, sorting
 from jeeves_tui.assistant.questions.board import Promise, Suggestion, promising, suggestions
 from jeeves_tui.assistant.questions.doubt import what_would_help, worth_trying
@@ -30,22 +30,19 @@ class NextScreen(OnTableScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Take it up")]
 
     def find(self, progress: Progress) -> Sequence[Line]:
-        advice = self.advice(progress)
-        promise, neighbours = promising(advice, self.first_step), Neighbours(advice, self.state)
-        pieces, leads = (
-            suggestions(advice, self.first_step, self.assistant.last_filled()),
-            neighbours.surest(MOST_JOINS),
-        )
+        promise, neighbours = promising(self.advice, self.first_step), Neighbours(self.advice, self.state)
+        pieces = suggestions(self.advice, self.first_step, self.assistant.last_filled())
+        leads = neighbours.surest(MOST_JOINS)
         # Joins go ahead of the first unsure cell, if they are likelier.
         bar = min(leads[0].join.chance, SURE) if leads else 0
         ahead = next((number for number, one in enumerate(pieces) if one.hint.chance < bar), len(pieces))
-        lines = [self._piece(advice, one) for one in pieces]
+        lines = [self._piece(one) for one in pieces]
         lines[ahead:ahead] = [self._join(neighbours, lead) for lead in leads]
-        return [self._region(advice, promise), *lines] if promise else lines
+        return [self._region(promise), *lines] if promise else lines
 
-    def nothing(self, progress: Progress) -> View:
+    def nothing(self) -> View:
         if len(self.state.pieces) == len(self.state.board):
-            return super().nothing(progress)
+            return super().nothing()
         return View(f"Jeeves cannot tell where any loose piece goes, or what fits it.\n\n{what_would_help(self.state)}")
 
     def first_line(self) -> int:
@@ -60,13 +57,8 @@ class NextScreen(OnTableScreen):
                 pieces = Panel("As they lie", sorting.draw_apart(self.assistant, shown))
             else:
                 pair = sorting.pair_up(*lead)
-                shown, pieces = (
-                    list(pair),
-                    Panel(
-                        " + ".join(pair),
-                        sorting.draw_joined(self.assistant, neighbours.advice, pair, sorting.PAIR_SEAM),
-                    ),
-                )
+                joined = sorting.draw_joined(self.assistant, self.advice, pair, sorting.PAIR_SEAM)
+                shown, pieces = list(pair), Panel(" + ".join(pair), joined)
             photos = [
                 Panel(f"Photo {letter(photo)}", self.table.marked(photo, here, progress))
                 for photo, here in by_photo(self.state, shown).items()
@@ -81,35 +73,31 @@ class NextScreen(OnTableScreen):
         marked = [lead.piece, lead.other] if self.first_step == "exact" else [lead.piece]
         return Line(words, draw, marked, Jump(lead.piece, neighbour=True), reveals=True)
 
-    def _region(self, advice: Advice, promise: Promise) -> Line:
+    def _region(self, promise: Promise) -> Line:
         def draw(step: HintStep, progress: Progress) -> View:
             foothold = ", and it touches what is built" if promise.touches else ""
             loose = counted(len(promise.pieces), "loose piece")
             note = f"The most promising region is {promise.area.words}: it has {loose}"
-            where = Panel("The region", drawing.draw_map(self.assistant, advice, promise.area))
+            where = self.map_of("The region", promise.area)
             return View(f"{note}{foothold}.", [self.photo_panel(promise.pieces, progress)], where)
 
-        surest = max(promise.pieces, key=lambda piece: advice.hints[piece][0].chance)
+        surest = max(promise.pieces, key=lambda piece: self.advice.hints[piece][0].chance)
         words = Content.styled("★ Best region", "bold"), counted(len(promise.pieces), "piece")
         return Line(lambda _: words, draw, promise.pieces, Jump(surest), name=promise.area.words)
 
-    def _piece(self, advice: Advice, suggestion: Suggestion) -> Line:
+    def _piece(self, suggestion: Suggestion) -> Line:
         piece, hint = suggestion.piece, suggestion.hint
 
         def place(step: HintStep) -> str:
             return area_of(self.state.grid, (hint.row, hint.col), step).words
 
         def draw(step: HintStep, progress: Progress) -> View:
-            cells = drawing.shown_cells(self.state, piece, worth_trying(advice.hints[piece]), step)
+            cells = drawing.shown_cells(self.state, piece, worth_trying(self.advice.hints[piece]), step)
             exact = step == "exact"
             turn = f" Turn from its photo: {say_turn(hint.turn)}." if exact else ""
-            panels = [
-                Panel("Where it goes", drawing.draw_map(self.assistant, advice, cells)),
-                self.photo_panel([piece], progress),
-            ]
-            own = Panel(
-                f"{piece} {'upright' if exact else 'as it lies'}", self.assistant.cut_out(piece, hint.turn * exact)
-            )
+            panels = [self.map_of("Where it goes", cells), self.photo_panel([piece], progress)]
+            title = f"{piece} {'upright' if exact else 'as it lies'}"
+            own = Panel(title, self.assistant.cut_out(piece, hint.turn * exact))
             return View(f"{piece} {suggestion.reason}: {place(step)}.{turn}", panels, own)
 
         def words(step: HintStep) -> tuple[Content, str]:

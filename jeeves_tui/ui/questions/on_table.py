@@ -10,7 +10,7 @@ import numpy as np
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import HorizontalGroup, VerticalGroup
+from textual.containers import HorizontalGroup
 from textual.widgets import Button, Input, Label
 
 from jeeves_tui.assistant.questions import showing
@@ -18,7 +18,7 @@ from jeeves_tui.assistant.questions.table_photos import by_photo
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Panel
 from jeeves_tui.ui.questions.question import QuestionScreen
-from jeeves_tui.ui.widgets.dialogs import DialogScreen, Problem
+from jeeves_tui.ui.widgets.dialogs import DialogScreen, Problem, framed
 from jeeves_tui.ui.widgets.forms import save_file
 from jeeves_tui.ui.widgets.paths import read_path
 from jeeves_tui.ui.widgets.work_bar import WorkBar
@@ -91,8 +91,7 @@ or .png. A name without a folder goes where Jeeves was started, and ~ is your ho
         self._draw_sheet = draw
 
     def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title = "Export as a picture"
+        with framed("Export as a picture"):
             with HorizontalGroup(classes="row"):
                 yield Label("Save as", classes="label")
                 yield Input(self._suggested, compact=True)

@@ -1,6 +1,8 @@
 """What the questions' screens share: a list, pictures of the chosen line, and the steps of a hint."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import zip_longest
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -11,6 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Label
 
 from jeeves_tui.assistant import STEPS, Advice, Assistant, Cell, HintStep, next_step
+from jeeves_tui.assistant.questions import drawing
 from jeeves_tui.assistant.questions.table_photos import TablePhotos
 from jeeves_tui.assistant.questions.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES
 from jeeves_tui.errors import JeevesError
@@ -41,23 +44,20 @@ class QuestionScreen(Screen[Jump | None]):
         Binding("space", "reveal", "More", tooltip="Reveal one step more"),
     ]
 
-    def __init__(
-        self, assistant: Assistant, advice: Advice | None, piece: str | None, cell: Cell | None, step: HintStep
-    ) -> None:
+    def __init__(self, assistant: Assistant, advice: Advice, cell: Cell | None, step: HintStep) -> None:
         super().__init__()
-        self.assistant, self.state, self.table = assistant, assistant.state, TablePhotos(assistant)
-        self.piece, self.cell = piece, cell
+        self.assistant, self.table = assistant, TablePhotos(assistant)
+        self.advice, self.state, self.cell = advice, advice.state, cell
         self.first_step = self.step = step  # the user's setting, and what the chosen line has been revealed to
         self.lines: Sequence[Line] = ()
         self.seen: tuple[Line, HintStep] | None = None  # what the pictures show, and so all that a key may act on
-        self._advice = advice if advice and advice.state == self.state else None
         self._list = AnswerList(self._words)
 
     def find(self, progress: Progress) -> Sequence[Line]:
         """The answer. Runs in a worker."""
         raise NotImplementedError
 
-    def nothing(self, progress: Progress) -> View:
+    def nothing(self) -> View:
         """What to show for an answer without lines."""
         return View(NONE_LOOSE if self.state.pieces else NO_PIECES)
 
@@ -71,11 +71,11 @@ class QuestionScreen(Screen[Jump | None]):
     def make_inset(self) -> Picture:
         return Picture(id="inset")
 
-    def advice(self, progress: Progress) -> Advice:
-        """Solves, if the question was asked before the puzzle screen had."""
-        if self._advice is None:
-            self._advice = self.assistant.hints(self.state, progress=progress)
-        return self._advice
+    def map_of(self, title: str, cells: Iterable[Cell]) -> Panel:
+        return Panel(title, drawing.draw_map(self.assistant, self.advice, cells))
+
+    def box_at(self, title: str, cell: Cell) -> Panel:
+        return Panel(title, drawing.draw_cell(self.assistant, self.advice, cell))
 
     @property
     def line(self) -> Line | None:
@@ -136,7 +136,7 @@ class QuestionScreen(Screen[Jump | None]):
         dots = "●" * (STEPS.index(step) + 1) + "○" * (len(STEPS) - STEPS.index(step) - 1)
         self.query_one("#shows", Label).update(f"{dots} {names[step]}" if line and line.reveals else "")
         self.refresh_bindings()
-        job = (lambda progress: line.draw(step, progress)) if line else self.nothing
+        job = partial(line.draw, step) if line else lambda _: self.nothing()
         self.query_one("#drawing", WorkBar).start("Drawing", job, drawn, self.refuse)
 
     def on_answer_list_moved(self) -> None:
@@ -200,7 +200,5 @@ class QuestionScreen(Screen[Jump | None]):
         self.set_class(bool(view.note) and not self.lines and not view.inset, "-empty")
         self.query_one("#panels").set_classes({1: "-one", 2: "-two"}.get(len(view.panels), "-many"))
         hang(self.query_one("#inset", Picture), view.inset)
-        for number in range(PANELS):
-            hang(
-                self.query_one(f"#panel-{number}", Picture), view.panels[number] if number < len(view.panels) else None
-            )
+        for picture, panel in zip_longest(self.query_one("#panels").query(Picture), view.panels):
+            hang(picture, panel)

@@ -10,8 +10,8 @@ from textual.color import Color
 from textual.content import Content
 from textual.widgets import Tab, Tabs
 
-from jeeves_tui.assistant import Advice, HintStep, area_of, name_cell
-from jeeves_tui.assistant.questions import drawing, sorting
+from jeeves_tui.assistant import HintStep, area_of, name_cell
+from jeeves_tui.assistant.questions import sorting
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING, what_would_help
 from jeeves_tui.assistant.questions.wording import say_chance
 from jeeves_tui.progress import Progress
@@ -56,9 +56,9 @@ class SortScreen(OnTableScreen):
         tabs.active = kinds[(kinds.index(tabs.active or self.kind) + direction) % len(kinds)]
 
     def find(self, progress: Progress) -> Sequence[Line]:
-        kind, advice = self.kind, self.advice(progress)
+        kind, advice = self.kind, self.advice
         if kind == "groups":
-            return [self._group(advice, group) for group in sorting.groups(advice)]
+            return [self._group(group) for group in sorting.groups(advice)]
         if kind == "edges":
             found = sorting.edge_trays(advice)
         elif kind == "shapes":
@@ -67,11 +67,11 @@ class SortScreen(OnTableScreen):
             found = sorting.region_trays(advice, self.first_step, progress)
         else:
             found = sorting.colour_trays(self.assistant, advice, progress)
-        return [self._tray(advice, tray) for tray in found]
+        return [self._tray(tray) for tray in found]
 
-    def nothing(self, progress: Progress) -> View:
+    def nothing(self) -> View:
         loose = len(self.state.pieces) > len(self.state.board)
-        return View(NO_GROUPS) if loose and self.kind == "groups" else super().nothing(progress)
+        return View(NO_GROUPS) if loose and self.kind == "groups" else super().nothing()
 
     def action_accept(self) -> None:
         if not (self.line and self.line.moves):
@@ -82,24 +82,21 @@ class SortScreen(OnTableScreen):
         places = {piece: ((hint.row, hint.col), hint.turn) for piece, hint in self.line.moves.items()}
         self.move(lambda: Jump(said=self.assistant.place_group(places)))
 
-    def _tray(self, advice: Advice, tray: sorting.Tray) -> Line:
+    def _tray(self, tray: sorting.Tray) -> Line:
         def draw(step: HintStep, progress: Progress) -> View:
             more = f" and {len(tray.pieces) - NAMED:,} more" if len(tray.pieces) > NAMED else ""
             sample = tray.pieces[:NAMED]
-            inset = (
-                Panel(
-                    "On the box" if self.state.box else "Assembled", drawing.draw_map(self.assistant, advice, tray.area)
-                )
-                if tray.area
-                else Panel("In the tray", sorting.draw_apart(self.assistant, sample))
-            )
+            if tray.area:
+                inset = self.map_of("On the box" if self.state.box else "Assembled", tray.area)
+            else:
+                inset = Panel("In the tray", sorting.draw_apart(self.assistant, sample))
             return View(f"{tray.name}: {', '.join(sample)}{more}.", [self.photo_panel(tray.pieces, progress)], inset)
 
         swatch = ("██ ", Color(*tray.swatch).hex) if tray.swatch else f"{tray.sign} " if tray.sign else ""
         words = Content.assemble(swatch, tray.name), f"{len(tray.pieces):,}"
         return Line(lambda _: words, draw, tray.pieces, name=tray.name)
 
-    def _group(self, advice: Advice, group: sorting.Group) -> Line:
+    def _group(self, group: sorting.Group) -> Line:
         cells = [(hint.row, hint.col) for hint in group.values()]
         mean = fmean(hint.chance for hint in group.values())
         chance, hopeful = say_chance(mean), mean >= WORTH_TRYING
@@ -109,7 +106,7 @@ class SortScreen(OnTableScreen):
                 rows = [" ".join(f"{piece or '·':<4}" for piece in row) for row in sorting.layout(group)]
                 corner = min(row for row, _ in cells), min(col for _, col in cells)
                 note = "\n".join([f"From {name_cell(corner)}, with a {chance} chance:", *rows])
-                pieces, shown = Panel("Joined", sorting.draw_joined(self.assistant, advice, group)), cells
+                pieces, shown = Panel("Joined", sorting.draw_joined(self.assistant, self.advice, group)), cells
             else:
                 area = area_of(self.state.grid, cells[0], step)
                 note = f"{', '.join(group)} probably join. Look around {area.words}."
@@ -117,16 +114,9 @@ class SortScreen(OnTableScreen):
             if not hopeful:
                 note = f"{', '.join(group)} may join, but Jeeves cannot tell where. {what_would_help(self.state)}"
                 return View(note, [pieces, self.photo_panel(list(group), progress)])
-            where = Panel("Where they go", drawing.draw_map(self.assistant, advice, shown))
-            return View(note, [pieces, self.photo_panel(list(group), progress)], where)
+            return View(note, [pieces, self.photo_panel(list(group), progress)], self.map_of("Where they go", shown))
 
         first = next(iter(group))
         words = Content.assemble((f"{first:<4}", "bold"), f" and {counted(len(group) - 1, 'other')}"), chance
-        return Line(
-            lambda _: words,
-            draw,
-            list(group),
-            moves=dict(group) if hopeful else None,
-            reveals=True,
-            name=f"group {first}",
-        )
+        moves = dict(group) if hopeful else None
+        return Line(lambda _: words, draw, list(group), moves=moves, reveals=True, name=f"group {first}")

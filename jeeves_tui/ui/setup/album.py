@@ -8,19 +8,18 @@ from typing import ClassVar, NamedTuple
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, HorizontalGroup, Vertical, VerticalGroup, VerticalScroll
+from textual.containers import Horizontal, HorizontalGroup, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Label, OptionList
 
 from jeeves_tui.assistant import Added, Assistant, Point, Sighting
 from jeeves_tui.assistant.questions.finds import Finds, read_finds
-from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.setup import help_pages
 from jeeves_tui.ui.setup.flow import SETUP_STYLES
 from jeeves_tui.ui.widgets.dialogs import Problem
 from jeeves_tui.ui.widgets.file_fields import PhotoDialog, PhotoField
-from jeeves_tui.ui.widgets.forms import AskScreen, FormScreen, key_button
+from jeeves_tui.ui.widgets.forms import AskScreen, FormScreen, OneFieldScreen, key_button
 from jeeves_tui.ui.widgets.picture import FittedPicture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 from jeeves_tui.wording import counted, letter
@@ -235,26 +234,13 @@ class AlbumScreen(FormScreen[Added]):
         return lines + [Content.styled(f"✗ Not added: {note}", "$text-error") for note in unread]
 
 
-class ReplaceScreen(FormScreen[Added], PhotoDialog[Added]):  # in this order, since styles follow the first base
+class ReplaceScreen(OneFieldScreen[Added], PhotoDialog[Added]):  # in this order, since styles follow the first base
+    HEADING, VERB, TIP = "Replace a photo", "Replace", "Pieces that are in both keep their ids and moves."
     HELP = help_pages.PHOTOS
 
     def __init__(self, assistant: Assistant, entry: Entry) -> None:
-        super().__init__()
+        super().__init__(f"A better photo in place of {entry.name}", PhotoField(several=False, id="photo"))
         self._assistant, self._entry = assistant, entry
 
-    def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = "Replace a photo", "Ctrl+O browses · F2 help"
-            yield Label(f"A better photo in place of {self._entry.name}", classes="ask", markup=False)
-            yield PhotoField(several=False, id="photo")
-            yield Label("Pieces that are in both keep their ids and moves.", classes="tip")
-            yield Problem()
-            yield WorkBar()
-            with HorizontalGroup(classes="actions"):
-                yield key_button("Cancel", "Esc", "screen.back_out")
-                yield key_button("Replace", "Enter", "screen.accept", primary=True)
-
     def read(self, photos: list[Path], progress: Progress) -> Added:
-        if len(photos) != 1:
-            raise InputError("Give one photo.")
         return self._assistant.replace_photo(self._entry.known_as, photos[0], progress)

@@ -15,19 +15,19 @@ from jeeves_tui.ui.setup.corner_view import CLOSE_UP_SIDE, CornerView
 from jeeves_tui.ui.setup.flow import Framing, Step
 from jeeves_tui.ui.widgets.dialogs import Problem
 from jeeves_tui.ui.widgets.forms import key_button
+from jeeves_tui.ui.widgets.keys import ARROWS
 from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 STRIDE = 10  # nudges, with Shift
 CORNERS = ("top left", "top right", "bottom right", "bottom left")
-ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
 class ArtStep(Step, can_focus=True):
     TITLE, ABOUT = "Art", help_pages.ART
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key, f"nudge({x}, {y})") for key, (x, y) in ARROWS.items()),
-        *(Binding(f"shift+{key}", f"nudge({STRIDE * x}, {STRIDE * y})") for key, (x, y) in ARROWS.items()),
+        *(Binding(key, f"nudge({x}, {y})") for key, y, x in ARROWS),
+        *(Binding(f"shift+{key}", f"nudge({STRIDE * x}, {STRIDE * y})") for key, y, x in ARROWS),
         *(Binding(str(corner + 1), f"choose({corner})") for corner in range(4)),
         Binding("space,tab", "next_corner"),
         Binding("r", "turn(1)"),

@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from jeeves_tui.assistant import Point
 from jeeves_tui.ui.setup.flow import OVERHANG, Framing
-from jeeves_tui.ui.widgets.picture import HALF, marked_line, resized
+from jeeves_tui.ui.widgets.picture import HALF, marked_line
 
 CLOSE_UP_SIDE = 400  # pixels that the whole photo would take in the close-up: one is a tenth of a piece among 1,000
 OUTSIDE_LIGHT = 0.55  # of its brightness, for what the frame leaves out
@@ -101,7 +101,8 @@ class CornerView(Widget):
 
     def _draw(self, framing: Framing) -> np.ndarray:
         box, spots, (scale, shift) = framing.box, self._spots(framing), self._view(framing)
-        photo = resized(box.preview, max(1, round(box.width * scale)), max(1, round(box.height * scale)))
+        sides = max(1, round(box.width * scale)), max(1, round(box.height * scale))
+        photo = cv2.resize(box.preview, sides, interpolation=cv2.INTER_AREA)
         size, slide = (self.size.width, 2 * self.size.height), np.column_stack([np.eye(2), shift])
         paper = self.background_colors[1].rgb
         bright, dim = (

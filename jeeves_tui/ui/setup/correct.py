@@ -1,7 +1,6 @@
 """Put right the corners, the way up and the grid of the puzzle in play."""
 
 from jeeves_tui.assistant import Assistant, BoxPhoto, Corners, Grid, losses
-from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.setup.art_step import ArtStep
 from jeeves_tui.ui.setup.flow import FlowScreen, Framing, Step
 from jeeves_tui.ui.setup.grid_step import GridStep
@@ -53,11 +52,9 @@ class CorrectScreen(FlowScreen[str]):
 
     def _ask(self, grid: Grid, corners: Corners | None = None, quarters: int = 0) -> None:
         def save(agreed: bool | None) -> None:
-            try:
-                if agreed:
+            if agreed:
+                with self.complaining():
                     self.finish(self._assistant.correct(grid, corners, quarters))
-            except JeevesError as error:
-                self.complain(str(error))
 
         if lost := losses(self._assistant.state, grid, quarters):
             cost = f"That clears the board of {', '.join(lost)}. The pieces are kept, and undo brings it all back."

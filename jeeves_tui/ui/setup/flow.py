@@ -10,7 +10,6 @@ from textual.content import Content
 from textual.widgets import Button, Label
 
 from jeeves_tui.assistant import BoxPhoto, Corners, Grid, Point, turn_corners, way_up_like
-from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.widgets.dialogs import Problem, Result
 from jeeves_tui.ui.widgets.forms import FORM_STYLES, FormScreen, key_button
 from jeeves_tui.ui.widgets.phone import PhoneSign
@@ -121,11 +120,8 @@ class FlowScreen(FormScreen[Result]):
 
     def action_forward(self) -> None:
         if not self.query_one(WorkBar).busy:
-            self.complain("")
-            try:
+            with self.complaining():
                 self.leave(self.step)
-            except JeevesError as error:
-                self.complain(str(error))
 
     def action_back_out(self) -> None:
         work = self.query_one(WorkBar)

@@ -5,18 +5,17 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalGroup
 from textual.widgets import Label
 
 from jeeves_tui.assistant import Assistant, Grid, losses
 from jeeves_tui.ui.setup import help_pages
 from jeeves_tui.ui.setup.correct import CorrectScreen
-from jeeves_tui.ui.widgets.dialogs import MoveScreen, Problem
+from jeeves_tui.ui.widgets.dialogs import DialogScreen, Problem, framed
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 from jeeves_tui.wording import counted
 
 
-class GridOfferScreen(MoveScreen):
+class GridOfferScreen(DialogScreen[str]):
     HELP = help_pages.GRID
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Accept"), Binding("G", "correct")]
 
@@ -31,9 +30,7 @@ class GridOfferScreen(MoveScreen):
             lines.append(f"Jeeves finds the new cell of the {counted(len(state.board), 'piece')} that you placed.")
         if lost := losses(state, grid, 0, keep_placed=True):
             lines.append(f"That clears {', '.join(lost)}. Undo brings it all back.")
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title = f"Change the grid to {grid}?"
-            dialog.border_subtitle = "Enter accepts · G corrects it by hand · Esc cancels"
+        with framed(f"Change the grid to {grid}?", "Enter accepts · G corrects it by hand · Esc cancels"):
             yield Label("\n".join(lines), classes="row")
             yield Problem()
             yield WorkBar()

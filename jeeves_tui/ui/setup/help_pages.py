@@ -1,9 +1,6 @@
 """What the help says while setting up, in Textual markup."""
 
-
-def keys(*rows: tuple[str, str]) -> str:
-    return "\n".join(f"[b $text-accent]{key:<12}[/]{does}" for key, does in rows)
-
+from jeeves_tui.ui.widgets.keys import key_table
 
 FILES = """\
 [b]Giving files[/]
@@ -26,22 +23,20 @@ Round puzzles, shaped ones, and those whose pieces are not in rows and columns a
 
 {FILES}"""
 
-ART = f"""\
+ART = """\
 [b]The art[/]
 The frame should hold what the finished puzzle shows, without the lid's border. If the lid cuts the picture off, a \
 corner may lie outside the photo.
 
-{
-    keys(
-        ("1-4 Space", "Choose a corner: 1 is the picture's top left"),
-        ("Arrows", "Nudge it; with Shift, ten times as far"),
-        ("Mouse", "Drag a corner, or click in the close-up"),
-        ("r R", "Turn the picture right, left"),
-        ("f", "Find the art again"),
-        ("w", "Take the whole photo"),
-        ("Enter Esc", "Go on, go back"),
-    )
-}"""
+""" + key_table(
+    ("1-4 Space", "Choose a corner: 1 is the picture's top left"),
+    ("Arrows", "Nudge it; with Shift, ten times as far"),
+    ("Mouse", "Drag a corner, or click in the close-up"),
+    ("r R", "Turn the picture right, left"),
+    ("f", "Find the art again"),
+    ("w", "Take the whole photo"),
+    ("Enter Esc", "Go on, go back"),
+)
 
 GRID = """\
 [b]The grid[/]
@@ -84,22 +79,20 @@ others while you play.
 
 {MANY_FILES}"""
 
-ALBUM = f"""\
+ALBUM = """\
 [b]The photos[/]
 Each piece that Jeeves found is bright and outlined. What it saw and left out is ringed in red. If a piece cannot be \
 added, move it clear of the others and photograph it again: pieces seen twice are recognised.
 
-{
-    keys(
-        ("↑ ↓", "Choose a photo"),
-        ("← →", "See each thing that was left out, close up"),
-        ("Space", "Add that one as a piece"),
-        ("Click", "Add the piece there, left out or never seen"),
-        ("Delete", "Remove the photo; later moves stand"),
-        ("R", "Replace it with a better one"),
-        ("Enter", "Go to the puzzle"),
-    )
-}"""
+""" + key_table(
+    ("↑ ↓", "Choose a photo"),
+    ("← →", "See each thing that was left out, close up"),
+    ("Space", "Add that one as a piece"),
+    ("Click", "Add the piece there, left out or never seen"),
+    ("Delete", "Remove the photo; later moves stand"),
+    ("R", "Replace it with a better one"),
+    ("Enter", "Go to the puzzle"),
+)
 
 WATCH = """\
 [b]A watched folder[/]

@@ -1,6 +1,7 @@
 """What the dialogs share, and the plainest of them: a page to read, and a list to pick from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -10,7 +11,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Label, OptionList, Static
 
-from jeeves_tui.errors import JeevesError
+from jeeves_tui.errors import JeevesError, one_line
 from jeeves_tui.ui.widgets.lines import key_links
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
@@ -31,6 +32,13 @@ class Problem(Label):
         self.display = bool(message)
 
 
+def framed(title: str = "", keys: str = "") -> VerticalGroup:
+    """A dialog's frame, to compose within."""
+    frame = VerticalGroup(classes="dialog")
+    frame.border_title, frame.border_subtitle = title, keys
+    return frame
+
+
 class DialogScreen(ModalScreen[Result | None]):
     """Answers None when the user backs out."""
 
@@ -43,6 +51,15 @@ class DialogScreen(ModalScreen[Result | None]):
 
     def complain(self, message: str) -> None:
         self.query_one(Problem).show(message)
+
+    @contextmanager
+    def complaining(self) -> Iterator[None]:
+        """A refusal is shown and keeps the dialog open, so that the mistake can be mended."""
+        self.complain("")
+        try:
+            yield
+        except JeevesError as error:
+            self.complain(one_line(str(error)))
 
     def finish(self, result: Result) -> None:
         """Answer, from under any help or file picker that was opened while the work ran."""
@@ -57,17 +74,6 @@ class DialogScreen(ModalScreen[Result | None]):
                 work.give_up()
                 return
         self.dismiss(None)
-
-
-class MoveScreen(DialogScreen[str]):
-    """Makes one move, and answers with what the assistant said of it."""
-
-    def attempt(self, move: Callable[[], str]) -> None:
-        """A refusal keeps the dialog open, so that the mistake can be mended."""
-        try:
-            self.dismiss(move())
-        except JeevesError as error:
-            self.complain(str(error))
 
 
 class PageScreen(ModalScreen[None]):
@@ -89,8 +95,7 @@ class PickScreen(DialogScreen[Thing]):
         self._heading, self._aside, self._things, self._first = heading, aside, things, first
 
     def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = self._heading, "Enter picks · Esc cancels"
+        with framed(self._heading, "Enter picks · Esc cancels"):
             yield Label(self._aside, classes="aside row", markup=False)
             yield OptionList(*self._things.values(), compact=True)
 

@@ -1,6 +1,7 @@
 """Ask for photos, files and folders: typed, dragged in or browsed for."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -14,7 +15,7 @@ from textual_fspicker import FileOpen, Filters, SelectDirectory
 from textual_fspicker.parts import CurrentDirectory
 
 from jeeves_tui.assistant import SUFFIX, is_photo
-from jeeves_tui.errors import JeevesError
+from jeeves_tui.errors import InputError, JeevesError
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.widgets.dialogs import DialogScreen, Result
 from jeeves_tui.ui.widgets.paths import add_dropped, photos_in, read_paths, write_paths
@@ -36,9 +37,6 @@ class FilePicker(FileOpen):
 
 class FolderPicker(SelectDirectory):
     HELP = _HELP
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder, "Open the folder, then press Select")
 
     @on(events.Mount)
     async def _plain_label(self) -> None:
@@ -116,6 +114,8 @@ class PhotoField(FileField):
 
     def paths(self) -> list[Path]:
         paths = read_paths(self.query_one(Input).value)
+        if not self.several and len(paths) != 1:
+            raise InputError("Give one photo.")
         return photos_in(paths) if self.several else paths
 
     def picker(self, folder: Path) -> ModalScreen[Path | None]:
@@ -126,7 +126,7 @@ class FolderField(FileField):
     PLACEHOLDER = "Drag a folder here, or type its path"
 
     def picker(self, folder: Path) -> ModalScreen[Path | None]:
-        return FolderPicker(folder)
+        return FolderPicker(folder, "Open the folder, then press Select")
 
 
 class PhotoDialog(DialogScreen[Result]):
@@ -142,12 +142,6 @@ class PhotoDialog(DialogScreen[Result]):
     @on(Input.Submitted)
     def action_accept(self) -> None:
         work = self.query_one(WorkBar)
-        if work.busy:
-            return
-        try:
-            photos = self.query_one(PhotoField).paths()
-        except JeevesError as error:
-            self.complain(str(error))
-            return
-        self.complain("")
-        work.start("Reading", lambda progress: self.read(photos, progress), self.show, self.complain)
+        if not work.busy:
+            with self.complaining():
+                work.start("Reading", partial(self.read, self.query_one(PhotoField).paths()), self.show, self.complain)

@@ -7,12 +7,13 @@ from typing import ClassVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import HorizontalGroup, VerticalGroup
+from textual.containers import HorizontalGroup
+from textual.widget import Widget
 from textual.widgets import Button, Input, Label
 
-from jeeves_tui.errors import FileTakenError, InputError, JeevesError, one_line
+from jeeves_tui.errors import FileTakenError, InputError, one_line
 from jeeves_tui.progress import Progress
-from jeeves_tui.ui.widgets.dialogs import DialogScreen, Problem, Result
+from jeeves_tui.ui.widgets.dialogs import DialogScreen, Problem, Result, framed
 from jeeves_tui.ui.widgets.paths import read_path
 from jeeves_tui.ui.widgets.work_bar import SearchBar, WorkBar
 
@@ -33,6 +34,29 @@ def key_button(label: str, key: str, action: str, primary: bool = False) -> Butt
     return button
 
 
+class OneFieldScreen(FormScreen[Result]):
+    """Asks one question. A subclass says in `action_accept` what comes of the answer."""
+
+    HEADING = TIP = VERB = ""
+    KEYS = "Ctrl+O browses · F2 help"
+
+    def __init__(self, question: str, field: Widget, *more_buttons: Button) -> None:
+        super().__init__()
+        self._question, self._field, self._more_buttons = question, field, more_buttons
+
+    def compose(self) -> ComposeResult:
+        with framed(self.HEADING or self.VERB, self.KEYS):
+            yield Label(self._question, classes="ask", markup=False)
+            yield self._field
+            yield Label(self.TIP, classes="tip")
+            yield Problem()
+            yield WorkBar()
+            with HorizontalGroup(classes="actions"):
+                yield from self._more_buttons
+                yield key_button("Cancel", "Esc", "screen.back_out")
+                yield key_button(self.VERB, "Enter", "screen.accept", primary=True)
+
+
 class AskScreen(FormScreen[bool]):
     """Enter does not agree, since it is often pressed once too many."""
 
@@ -44,7 +68,7 @@ class AskScreen(FormScreen[bool]):
         self._question, self._consequence, self._verb = question, consequence, verb
 
     def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog"):
+        with framed():
             yield Label(self._question, classes="ask", markup=False)
             yield Label(self._consequence, classes="tip", markup=False)
             with HorizontalGroup(classes="actions"):
@@ -88,8 +112,7 @@ class FieldsDialog(DialogScreen[Result]):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        with VerticalGroup(classes="dialog") as dialog:
-            dialog.border_title, dialog.border_subtitle = self.HEADING, "Tab moves on · Enter accepts · Esc cancels"
+        with framed(self.HEADING, "Tab moves on · Enter accepts · Esc cancels"):
             yield from self.fields()
             yield Problem()
             with HorizontalGroup(id="buttons"):
@@ -100,11 +123,8 @@ class FieldsDialog(DialogScreen[Result]):
     @on(Input.Submitted)
     @on(Button.Pressed, "#accept")
     def action_accept(self) -> None:
-        self.complain("")
-        try:
+        with self.complaining():
             self.accept()
-        except JeevesError as error:
-            self.complain(one_line(str(error)))
 
     def _path(self) -> Path:
         if path := read_path(self.query_one(Input).value):

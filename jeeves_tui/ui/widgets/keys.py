@@ -10,6 +10,16 @@ from textual.widgets import Footer
 KEY_NAMES = {"plus": "+", "minus": "-", "escape": "Esc"}
 STRIDE = 5  # cells that Shift and an arrow move
 ARROWS = [("up", -1, 0), ("down", 1, 0), ("left", 0, -1), ("right", 0, 1)]
+CURSOR_KEYS: list[BindingType] = [
+    Binding(f"{shift}{key}", f"step({down * cells}, {across * cells})", show=False)
+    for key, down, across in ARROWS
+    for shift, cells in [("", 1), ("shift+", STRIDE)]
+]
+
+
+def key_table(*rows: tuple[str, str], width: int = 12) -> str:
+    """Keys and what they do, for a page of help."""
+    return "\n".join(f"[b $text-accent]{key:<{width}}[/]{does}" for key, does in rows)
 
 
 class Key(NamedTuple):

@@ -9,7 +9,6 @@ from textual.containers import HorizontalGroup, VerticalGroup
 from textual.dom import DOMNode
 from textual.widgets import Label, Static
 
-from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.widgets.dialogs import DialogScreen, Problem
 from jeeves_tui.ui.widgets.lines import key_link
 
@@ -25,8 +24,8 @@ this puzzle, until you turn it off or quit.
 
 [b]If the page does not open[/]
 Both must be on the same network. Guest and public Wi-Fi often keep devices apart: join the laptop to the phone's \
-hotspot instead. Let Python through the firewall, for private networks. With a VPN or several networks, press \
-[b $text-accent]a[/] for the next address."""
+hotspot instead. Let Python through the firewall, for private networks, or else TCP port 8123. With a VPN or several \
+networks, press [b $text-accent]a[/] for the next address."""
 
 
 class Phone:
@@ -141,11 +140,8 @@ class PhoneScreen(DialogScreen[None]):
         phone, addresses = phone_of(self), own_addresses()
         after = addresses.index(self._tried) + 1 if self._tried in addresses else 0
         self._tried = addresses[after % len(addresses)]
-        try:
+        with self.complaining():
             await phone.turn_on(self._tried)
-            self.complain("")
-        except JeevesError as error:
-            self.complain(str(error))
         self._show()
 
     async def action_turn_off(self) -> None:

@@ -23,7 +23,6 @@ Rgb = tuple[int, int, int]
 Mark = tuple[int, str, Rgb, Rgb]  # a character on a picture: its column, itself, its colour and its paper
 
 STYLES_KEPT = 30_000  # about two full screens of a large terminal
-SIGNS_KEPT = 64  # patterns of a line: most lines of a picture share one
 HALF = "▀"
 PLAIN = "\x1b[0m"
 NOTHING = Strip([], 0)
@@ -80,7 +79,7 @@ class PixelLine(Strip):
             signs, pixels, before, after = self._parts
             codes = np.empty((len(signs), len(_PARTS) + 1), _CODES.dtype)
             codes[:, :-1] = _CODES.take(np.concatenate(pixels, 1) + _PART_STARTS)
-            codes[:, -1] = _encoded(signs)
+            codes[:, -1] = list(map(str.encode, signs))
             middle = codes.tobytes().translate(None, b"\0").decode()
             self._sent = before.render(console) + middle + PLAIN + after.render(console)
         return self._sent
@@ -112,11 +111,6 @@ def _runs(signs: str, pixels: np.ndarray) -> list[Segment]:
     return list(map(Segment, texts, map(_ink, *colours[:, starts].tolist())))
 
 
-@lru_cache(SIGNS_KEPT)
-def _encoded(signs: str) -> np.ndarray:
-    return np.array([sign.encode() for sign in signs], bytes)
-
-
 @lru_cache(STYLES_KEPT)
 def _ink(colour: int, paper: int) -> Style:
     return Style.from_color(_colour(colour), _colour(paper))
@@ -133,10 +127,6 @@ def marked_line(signs: str, pixels: np.ndarray, marks: Iterable[Mark], *sides: S
     for x, sign, colour, paper in marks:
         signs, pixels[:, x] = signs[:x] + sign + signs[x + 1 :], (colour, paper)
     return PixelLine(signs, pixels, *sides)
-
-
-def resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:
-    return cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
 
 
 def laid_on(picture: np.ndarray, paper: Rgb) -> np.ndarray:
@@ -215,7 +205,8 @@ class Picture(Canvas):
         scale = min(pixels.shape[0] / picture.shape[0], pixels.shape[1] / picture.shape[1])
         height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
         top, left = (pixels.shape[0] - height) // 2, (pixels.shape[1] - width) // 2
-        pixels[top : top + height, left : left + width] = resized(laid_on(picture, paper), width, height)
+        fitted = cv2.resize(laid_on(picture, paper), (width, height), interpolation=cv2.INTER_AREA)
+        pixels[top : top + height, left : left + width] = fitted
         return pixels
 
 

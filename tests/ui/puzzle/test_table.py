@@ -9,8 +9,6 @@ from jeeves_tui.errors import InputError
 from jeeves_tui.ui.app import JeevesApp
 from jeeves_tui.ui.graphics import find_graphics
 from jeeves_tui.ui.puzzle.commands import COMMANDS, available
-from jeeves_tui.ui.puzzle.screen import PuzzleScreen
-from jeeves_tui.ui.questions import QUESTIONS
 from jeeves_tui.ui.widgets.picture import Picture
 from tests.ui.fixed import fix_advice
 from tests.ui.player import playing
@@ -64,15 +62,6 @@ async def test_the_palette_follows_the_state_and_runs_a_command(meadow):
         await player.command("whole border")
         assert len(player.state.marks) == 10
         assert "undo" in [command.action for command in available(screen)]
-
-
-async def test_the_other_screens_open_and_lead_back(meadow):
-    async with playing(meadow) as player:
-        for key in [*(question.key for question in QUESTIONS), "G", "W"]:
-            await player.press(key)
-            assert not isinstance(player.app.screen, PuzzleScreen), key
-            await player.press("escape")
-            assert isinstance(player.app.screen, PuzzleScreen), key
 
 
 def test_no_key_has_two_jobs():

@@ -146,8 +146,8 @@ async def test_every_question_has_help_and_an_answer_without_pieces(meadow, assi
     for piece in list(assistant.state.pieces):
         assistant.remove(piece)
     async with playing(meadow) as player:
-        for question in QUESTIONS:
-            await player.press(question.key)
+        for key in QUESTIONS:
+            await player.press(key)
             assert re.search("no pieces yet|No piece is placed", note(player))
             assert "Go back to the puzzle" in Content.from_markup(player.app.screen.HELP).plain
             await player.press("escape")
