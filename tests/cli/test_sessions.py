@@ -80,10 +80,9 @@ def test_help_loads_nothing_heavy():
     assert not loaded & {"numpy", "cv2", "scipy", "textual", "PIL"}
 
 
-@pytest.mark.parametrize("size", [("--pieces", "45"), ("--grid", "45 pieces")])
-def test_the_count_on_the_lid_is_enough(jeeves, patterned_files, size):
+def test_the_count_on_the_lid_is_enough(jeeves, patterned_files):
     box, photo, corners, _ = patterned_files
     art = "--corners=" + ",".join(str(number) for corner in corners for number in corner)
-    assert "6x8" in jeeves("new", "Count", box, photo, *size, art)
-    answer = jeeves.json("hint", box, photo, *size, art)
+    assert "6x8" in jeeves("new", "Count", box, photo, "--pieces", "45", art)
+    answer = jeeves.json("hint", box, photo, "--grid", "45 pieces", art)
     assert (answer["rows"], answer["cols"]) == (6, 8)

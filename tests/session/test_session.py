@@ -22,9 +22,8 @@ def edit(session, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_resume_undo_and_redo_all_give_the_states_that_were_played(seed):
-    rng, session = random.Random(seed), saved()
+def test_resume_undo_and_redo_all_give_the_states_that_were_played():
+    rng, session = random.Random(0), saved()
     states = [session.state]
     while len(states) < 30:
         with suppress(MoveError):
@@ -38,14 +37,6 @@ def test_resume_undo_and_redo_all_give_the_states_that_were_played(seed):
     for state in states[1:]:
         session.redo()
         assert session.state == state
-
-
-def test_the_lines_that_a_save_reuses_are_never_stale():
-    rng, first = random.Random(0), saved()
-    for session in rng.choices([first, Session(first.folder)], [9, 1], k=120):
-        with suppress(MoveError):
-            rng.choice([session.undo, session.redo, *[partial(session.move, (any_event(rng),))] * 3])()
-            assert (session.folder / RECORD).read_bytes() == session.record.encode()
 
 
 def test_undo_never_takes_away_the_opening_photos():

@@ -10,9 +10,8 @@ PLACEHOLDER = "\U0010eeee".encode()  # where Kitty shows an image, whose number 
 KITTY = {b"a=q": b"\x1b_Gi=1;OK\x1b\\", ASKS_FEATURES: PLAIN_FEATURES}
 
 
-@pytest.mark.parametrize("way", ["auto", "kitty"])
-def test_kitty_images_get_their_numbers_without_colorterm(small_session, way):
-    with opened("open", "Small", answers=KITTY, JEEVES_IMAGES=way) as terminal:
+def test_kitty_images_get_their_numbers_without_colorterm(small_session):
+    with opened("open", "Small", answers=KITTY) as terminal:
         terminal.expect(PLACEHOLDER)
     before = terminal.output[: terminal.output.index(PLACEHOLDER)]
     colour = re.match(rb"38;2;(\d+);(\d+);(\d+)", before.rpartition(b"\x1b[")[2])

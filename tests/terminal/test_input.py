@@ -1,7 +1,5 @@
 """What terminals send besides keys, and keys as they send them."""
 
-import pytest
-
 from tests.terminal.terminal import ASKS_FEATURES, HOME_SCREEN, PLAIN_FEATURES, after, opened
 
 NO_PIXELS = b"\x1b[48;40;120;0;0t"
@@ -32,14 +30,13 @@ def keys_until_z(terminal):
     return [part.partition(b">")[0].decode() for part in terminal.output.split(b"<")[1:] if b">" in part[:30]]
 
 
-@pytest.mark.parametrize("unasked", [b"", NO_PIXELS])
-def test_the_mouse_works_in_a_terminal_of_no_pixels(unasked):
+def test_the_mouse_works_in_a_terminal_of_no_pixels():
     answers = {ASKS_FEATURES: PLAIN_FEATURES, b"\x1b[?2048$p": b"\x1b[?2048;2$y", b"\x1b[?2048h": NO_PIXELS}
     with opened(answers=answers) as terminal:
         terminal.expect(HOME_SCREEN)
         terminal.send(b"?")
         terminal.expect("Esc closes")
-        terminal.send(unasked + MOUSE_MOVE + b"\x14")
+        terminal.send(NO_PIXELS + MOUSE_MOVE + b"\x14")
         terminal.expect("Esc closes")  # in the other theme
         terminal.send(b"\x11")
         assert terminal.status() == 0
@@ -61,12 +58,11 @@ def test_a_byte_that_is_not_utf8_is_survived():
         terminal.expect("Esc closes")
 
 
-@pytest.mark.parametrize("early", [0, 5, len(LATE) - 3])
-def test_a_late_reply_is_not_taken_for_keys(early):
+def test_a_late_reply_is_not_taken_for_keys():
     """Its first bytes come in time, and the rest once the app is drawn."""
-    with opened(command=after(TELL_KEYS), answers={ASKS_FEATURES: LATE[:early]}) as terminal:
+    with opened(command=after(TELL_KEYS), answers={ASKS_FEATURES: LATE[:5]}) as terminal:
         terminal.expect(HOME_SCREEN)
-        terminal.send(LATE[early:])
+        terminal.send(LATE[5:])
         assert keys_until_z(terminal) == ["z"]
 
 

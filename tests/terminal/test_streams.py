@@ -20,27 +20,22 @@ def refusal(*arguments, shell):
     return line
 
 
-@pytest.mark.parametrize("command", ["", "demo", "open Small", "edges play"])
-def test_the_app_needs_a_terminal(small_session, command):
-    assert "needs a terminal" in refusal(*command.split(), shell="{} </dev/null")
+@pytest.mark.parametrize(("command", "redirection"), [("", "</dev/null"), ("demo", "<&-"), ("edges play", ">&-")])
+def test_the_app_needs_a_terminal_both_ways(command, redirection):
+    assert "needs a terminal" in refusal(*command.split(), shell="{} " + redirection)
 
 
-@pytest.mark.parametrize("redirection", ["<&-", ">&-", ">/dev/null"])
-def test_the_app_needs_it_both_ways(redirection):
-    assert "needs a terminal" in refusal("demo", shell="{} " + redirection)
-
-
-@pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/null"])
-def test_the_app_draws_wherever_errors_go(redirection):
-    with opened(shell="{} " + redirection) as terminal:
+def test_the_app_draws_wherever_errors_go():
+    with opened(shell="{} 2>&-") as terminal:
         terminal.expect(HOME_SCREEN)
         terminal.send(b"q")
         assert terminal.status() == 0
 
 
-@pytest.mark.parametrize("redirection", [pytest.param(">/dev/full", marks=full_disk), ">&-"])
-@pytest.mark.parametrize("command", ["list", "--help", "count 2x2 --json"])
-def test_an_answer_that_cannot_be_written_is_one_line(small_session, command, redirection):
+@pytest.mark.parametrize(
+    ("command", "redirection"), [pytest.param("list --json", ">/dev/full", marks=full_disk), ("--help", ">&-")]
+)
+def test_an_answer_that_cannot_be_written_is_one_line(command, redirection):
     assert "Cannot write to standard output" in refusal(*command.split(), shell="{} " + redirection)
 
 

@@ -1,6 +1,5 @@
 """The phone's page, as the app turns it on, follows it and stops it."""
 
-import asyncio
 import os
 import shutil
 import threading
@@ -95,26 +94,6 @@ async def test_the_laptop_follows_a_close_up_and_keeps_its_piece_through_a_move(
         assert (await client.post(url + "photos", data=close_up.read_bytes())).status == 409
 
 
-async def test_a_new_puzzle_takes_all_its_photos_from_the_phone(small_demo, warm_cache, client):
-    async def send(content):
-        status = (await client.post(player.app.phone.url + "photos", data=content)).status
-        await asyncio.sleep(0.05)
-        await player.settle()
-        return status
-
-    async with playing() as player:
-        await player.press("n", "f8")
-        assert await send(small_demo.box.read_bytes()[:5000]) == 422
-        assert await send(small_demo.box.read_bytes()) == 200
-        assert isinstance(player.app.screen.step, ArtStep)
-        await player.fill("", "12")
-        assert await send(small_demo.photos[0].read_bytes()) == 200
-        assert "1 photo from the phone" in player.read("#from-phone")
-        await player.press("enter", "enter", "enter")
-        assert len(player.state.pieces) == 12
-        assert (await (await client.get(player.app.phone.url + "state")).json())["tally"] == "0 of 12 placed"
-
-
 async def test_photos_for_an_unfinished_puzzle_are_offered_again_and_go_with_it(
     small_demo, warm_cache, client, home, close_up, other_close_up, monkeypatch
 ):
@@ -126,6 +105,7 @@ async def test_photos_for_an_unfinished_puzzle_are_offered_again_and_go_with_it(
         await player.press("n")
         assert not player.app.screen.query_one("#left-over").display
         await player.press("f8")
+        assert (await client.post(player.app.phone.url + "photos", data=b"no photo")).status == 422
         await send(small_demo.box)
         await until(lambda: isinstance(player.app.screen.step, ArtStep))
         await player.press("escape")
@@ -139,6 +119,7 @@ async def test_photos_for_an_unfinished_puzzle_are_offered_again_and_go_with_it(
         await player.press("n", "f8", "escape")
         assert "the 4 photos that your phone sent" in player.read("#left-over Label")
         await player.press("up")
+        await until(lambda: isinstance(player.app.screen.step, ArtStep))
         await player.fill("", "12", "")
         gate, create = threading.Event(), new_puzzle.create_for_play
         monkeypatch.setattr(new_puzzle, "create_for_play", lambda *given: gate.wait(60) and create(*given))
@@ -148,6 +129,7 @@ async def test_photos_for_an_unfinished_puzzle_are_offered_again_and_go_with_it(
         await until(lambda: isinstance(player.app.screen, PuzzleScreen) and len(player.state.photos) == 3)
         await player.settle()
         assert (len(player.state.pieces), player.state.aliases) == (12, {"B1": "A7", "C1": "A2"})
+        assert (await (await client.get(player.app.phone.url + "state")).json())["tally"] == "0 of 12 placed"
         folder = player.app.screen.assistant.folder
     assert {photo.parent for photo in home.rglob("*.jpg")} == {folder / "photos"}
     delete_session(folder)

@@ -220,20 +220,20 @@ async def test_no_move_is_made_while_a_photo_is_read(phone, laptop, client, read
     assert set(laptop.live.state.board.values()) == {"A1", "A7"}
 
 
-@pytest.mark.parametrize(("button", "placed"), [("#fits", 3), ("#undo", 1)])
-async def test_a_second_tap_makes_no_second_move(phone, laptop, button, placed):
+async def test_a_second_tap_makes_no_second_move(phone, laptop):
     for piece in "A1", "A2":
         laptop.live.move(partial(laptop.assistant.place, piece, laptop.live.advice.hints[piece][0][:2]))
     await expect(phone.locator("#tally")).to_have_text("2 of 12 placed")
     await tap_piece(phone, laptop, "A7")
-    await expect(phone.locator(button)).to_be_enabled()
+    await expect(phone.locator("#fits")).to_be_enabled()
     await phone.clock.install(time=0)
     await phone.clock.pause_at(60)
-    await phone.locator(button).tap()
-    await expect(phone.locator("#tally")).to_have_text(f"{placed} of 12 placed")
+    await phone.locator("#fits").tap()
+    await expect(phone.locator("#tally")).to_have_text("3 of 12 placed")
     for _ in range(2):
         await phone.clock.run_for(500)
-        assert await phone.locator(button).is_disabled()
+        assert await phone.locator("#fits").is_disabled()
+        assert await phone.locator("#undo").is_disabled()
     await phone.clock.run_for(1000)
-    await expect(phone.locator(button)).to_be_enabled()
-    assert len(laptop.live.state.board) == placed
+    await expect(phone.locator("#fits")).to_be_enabled()
+    assert len(laptop.live.state.board) == 3

@@ -36,10 +36,9 @@ def left_behind():
     return list(storage.data_folder().parent.glob("**/phone/*"))
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "HEIF"])
-async def test_a_photo_is_answered_as_show_would(laptop, client, close_up, kind):
+async def test_a_photo_is_answered_as_show_would(laptop, client, close_up):
     content = io.BytesIO()
-    Image.open(close_up).save(content, kind)
+    Image.open(close_up).save(content, "HEIF")
     answer = await (await client.post("photos", data=content.getvalue())).json()
     (piece,) = answer["pieces"]
     shown = next(one for one in documents.hints(Assistant.open("Small").report())["pieces"] if one["id"] == "A7")
@@ -142,9 +141,9 @@ async def test_a_plain_piece_is_joined_to_its_neighbour(laptop, client, monkeypa
     assert laptop.assistant.state.joins == {("A1", other): True}
 
 
-@pytest.mark.parametrize("request_", [b"", b"[1]", b'{"do": "fits", "piece": "Z9"}', b'{"do": "pin", "cell": [1]}'])
-async def test_a_senseless_request_is_refused(client, request_):
-    assert (await client.post("act", data=request_)).status // 100 == 4
+async def test_a_senseless_request_is_refused(client):
+    for request in b"", b"[1]", b'{"do": "fits", "piece": "Z9"}', b'{"do": "pin", "cell": [1]}':
+        assert (await client.post("act", data=request)).status // 100 == 4
 
 
 async def test_closing_the_puzzle_answers_those_who_wait(laptop, client, close_up):

@@ -33,7 +33,7 @@ class Gate:
                     if self.open.wait(FRAME):
                         break
                     if callable(args[-1]):
-                        next(filter(callable, reversed(args)))("Held", 0)
+                        args[-1]("Held", 0)
             return real(*args)
 
         monkeypatch.setattr(owner, name, held)
@@ -60,8 +60,11 @@ def _one_cache(files, home):
 
 
 @pytest.fixture
-def reading(monkeypatch):
-    return Gate(monkeypatch, add_photos, "_read", lambda _, original, *__: original.path.name == "[b]3.jpg")
+async def reading(monkeypatch):
+    """Opened at the end, or the loop would wait out the thread that it holds."""
+    gate = Gate(monkeypatch, add_photos, "_read", lambda _, original, *__: original.path.name == "[b]3.jpg")
+    yield gate
+    gate.open.set()
 
 
 def create(files, photos, make=Assistant.create):

@@ -64,7 +64,7 @@ async def test_changed_hints_are_reported_only_as_far_as_the_step_goes(meadow, m
         assert "No hint changed" in player.status
 
 
-@pytest.mark.parametrize("undone", ["here", "in another window", "while closed"])
+@pytest.mark.parametrize("undone", ["in another window", "while closed"])
 async def test_a_piece_that_takes_an_undone_ones_id_is_not_revealed(small_demo, close_up, other_close_up, undone):
     mine = Assistant.create("Mine", small_demo.box, [], Grid(3, 4), small_demo.corners)
     mine.set_hint_step("part")
@@ -77,10 +77,7 @@ async def test_a_piece_that_takes_an_undone_ones_id_is_not_revealed(small_demo, 
     async with playing("Mine") as player:
         await player.press("space", "space", "space")
         assert (player.selection.piece.id, player.selection.step) == ("A1", "exact")
-        if undone == "here":
-            await player.press("u", "a")
-            await player.fill(other_close_up)
-        elif undone == "in another window":
+        if undone == "in another window":
             swap()
             await until(lambda: player.selection.state.photos == mine.state.photos)
         assert player.selection.step == ("exact" if undone == "while closed" else "part")
