@@ -10,7 +10,7 @@ from rich.segment import Segment
 from textual.strip import Strip
 
 from jeeves_tui.assistant import Cell, State
-from jeeves_tui.assistant.questions.drawing import THROUGH_VEIL, VEILS, veil_for
+from jeeves_tui.assistant.questions.drawing import THROUGH_VEIL, VEILS, shrunk, veil_for
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.ui.puzzle.board_view import BoardView, under
 from jeeves_tui.ui.widgets.picture import HALF, Mark, Rgb, marked_line
@@ -21,6 +21,7 @@ HEAT_COVER = 0.72  # share of an open cell that the heat map takes, leaving enou
 DARK_ART_GAMMA = 0.7  # lightens it, or a built border would be lost against the dark theme
 DOT_CONTRAST = 70  # of 255: how far an open cell's dot stands out from the cell
 WORTH_MARKING = 0.005  # chance: lesser hints would only crowd the likely ones
+SMALL_ART = 500  # pixels along the longer side: more than a terminal shows, and quick to shrink at every zoom
 LINES_KEPT = 400  # several boards' worth, since most keys change few lines
 GOLD, WHITE, BLACK = (255, 205, 70), (255, 255, 255), (16, 16, 20)
 OPEN, FILLED, LOST = range(3)
@@ -37,6 +38,7 @@ class BoardArt:
 
     def __init__(self, art: np.ndarray) -> None:
         self.art, self._veil = art, veil_for(art)
+        self._small = shrunk(art, SMALL_ART)
         self._part = lru_cache(1)(self._cut)
 
     def draw(
@@ -68,8 +70,9 @@ class BoardArt:
         return [_line(line.tobytes(), dots[y].tobytes(), tuple(marks[y]), margins[y]) for y, line in enumerate(lines)]
 
     def _cut(self, view: BoardView, grid: Cell) -> np.ndarray:
-        height, width = np.divide(self.art.shape[:2], grid)
-        part = self.art[
+        art = self._small if view.cell_width * grid[1] <= self._small.shape[1] / 2 else self.art
+        height, width = np.divide(art.shape[:2], grid)
+        part = art[
             int(view.rows.start * height) : int(np.ceil(view.rows.stop * height)),
             int(view.cols.start * width) : int(np.ceil(view.cols.stop * width)),
         ]
