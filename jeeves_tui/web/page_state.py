@@ -9,14 +9,14 @@ import numpy as np
 from aiohttp import web
 
 from jeeves_tui import storage
-from jeeves_tui.assistant import AddPhoto, Cell, Live, Piece
+from jeeves_tui.assistant import AddPhoto, Cell, Live, Piece, name_cell
 from jeeves_tui.assistant.questions.drawing import shrunk, veil_for
 from jeeves_tui.assistant.questions.instructions import instructions
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.showing import encoded
 from jeeves_tui.assistant.questions.sorting import PAIR_SEAM, draw_joined, pair_up
 from jeeves_tui.assistant.questions.table_view import read_table
-from jeeves_tui.assistant.questions.wording import say_cell, say_chance
+from jeeves_tui.assistant.questions.wording import say_chance
 from jeeves_tui.documents import Document
 from jeeves_tui.hint import HOPELESS
 from jeeves_tui.web.task import Refusal
@@ -72,9 +72,8 @@ class PageState:
 
     def _sought(self, piece: Piece) -> list[Piece]:
         """The pieces to find on the table, the most wanted first."""
-        selection = self._selection
-        others = [selection.other] if selection.other else selection.offer.others if selection.offer else []
-        return [*(one for name in others if not (one := selection.state.pieces[name]).placed), piece]
+        others = (self._selection.state.pieces[name] for name in self._selection.others)
+        return [*(one for one in others if not one.placed), piece]
 
     def _card(self, piece: Piece) -> Document:
         selection, offer = self._selection, self._selection.offer
@@ -83,7 +82,7 @@ class PageState:
         options: Sequence[str | Cell] = offer.others if offer else selection.cells
         choices = [
             {
-                "name": option if isinstance(option, str) else f"{number + 1}: {say_cell(option)}",
+                "name": option if isinstance(option, str) else f"{number + 1}: {name_cell(option)}",
                 "chance": say_chance(chances[number]) if chances else "",
                 "picked": option in (selection.other, selection.cursor),
             }
@@ -100,10 +99,7 @@ class PageState:
             "choices": choices,
             "cell": None if offer else selection.cursor,
             "other": selection.other,
-            "can": {
-                "try": bool(offer) or not piece.placed,
-                "more": bool(offer or selection.nudge) and selection.step != "exact",
-            },
+            "can": {"try": bool(offer) or not piece.placed, "more": selection.has_more},
         }
 
     def _portrait(self, piece: Piece) -> tuple[str, str]:

@@ -4,13 +4,15 @@ from textual import events
 from textual.content import Content
 from textual.widget import Widget
 
-from jeeves_tui.assistant import STEPS, Area, Cell, say_region
+from jeeves_tui.assistant import STEPS, Area, Cell, name_cell, say_region
 from jeeves_tui.assistant.questions.doubt import chance_within
 from jeeves_tui.assistant.questions.neighbours import Offer
 from jeeves_tui.assistant.questions.selection import Selection
-from jeeves_tui.assistant.questions.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES, say_cell, say_chance, say_facing
+from jeeves_tui.assistant.questions.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES, say_chance, say_facing
 from jeeves_tui.ui.puzzle.messages import SelectionChanged
-from jeeves_tui.ui.widgets.lines import CELL_WIDTH, chance_columns, key_link
+from jeeves_tui.ui.widgets.lines import chance_columns, key_link
+
+CELL_WIDTH = len("row 27, column 38 ")
 
 
 class HintList(Widget):
@@ -20,7 +22,6 @@ class HintList(Widget):
         super().__init__()
         self._selection = selection
         self._solving = False
-        self._captions, self._shown = ("", ""), Content()
 
     def redraw(self, solving: bool) -> None:
         selection, self._solving = self._selection, solving
@@ -32,17 +33,14 @@ class HintList(Widget):
         title = f"{title} · {ruled_out} tried" if ruled_out else title
         if not (selection.fresh or solving):
             foot = Content("out of date: s solves")
-        elif (selection.nudge or selection.offer) and selection.step != "exact":
+        elif selection.has_more:
             foot = key_link("Space", "shows more")
         elif selection.by_neighbour or selection.at_a_loss:
             foot = key_link("j", "its cell" if selection.by_neighbour else "its neighbour")
         else:
             foot = Content("←→ another" if len(selection.cells) > 1 else "")
         self.set_class(not selection.fresh, "-stale")
-        lines = self._lines()
-        if (title, foot.plain) != self._captions or not lines.is_same(self._shown):
-            self._captions, self._shown = (title, foot.plain), lines
-            self.border_title, self.border_subtitle = Content(title), foot
+        self.border_title, self.border_subtitle = Content(title), foot  # which also has it drawn again
 
     def on_resize(self) -> None:
         self.redraw(self._solving)
@@ -53,14 +51,9 @@ class HintList(Widget):
             self.post_message(SelectionChanged())
 
     def render(self) -> Content:
-        return self._shown
-
-    def _lines(self) -> Content:
         selection = self._selection
         if offer := selection.offer:
-            return Content("\n").join(
-                [self._neighbour(offer, index) for index in range(self._first, len(offer.others))]
-            )
+            return Content("\n").join(self._neighbour(offer, at) for at in range(self._first, len(offer.others)))
         if area := selection.area:
             return self._describe(area)
         lines = [self._line(rank, cell) for rank, cell in enumerate(selection.cells, 1)][self._first :]
@@ -94,7 +87,7 @@ class HintList(Widget):
 
     def _line(self, rank: int, cell: Cell) -> Content:
         chosen, hints = cell == self._selection.cursor, self._selection.hints
-        line = Content(f"{'▸' if chosen else ' '}{rank}  {say_cell(cell):<{CELL_WIDTH}}")
+        line = Content(f"{'▸' if chosen else ' '}{rank}  {name_cell(cell):<{CELL_WIDTH}}")
         if hints:
             line += chance_columns(hints[rank - 1].chance, self.size.width - len(line))
         return line.stylize_before("bold $text-accent") if chosen else line

@@ -49,10 +49,6 @@ class TablePane(Vertical):
         self._shown: object = None
         self._state = selection.state
 
-    @property
-    def busy(self) -> bool:
-        return self._reader.busy
-
     def compose(self) -> ComposeResult:
         yield self._near
         yield self._map
@@ -105,10 +101,8 @@ class TablePane(Vertical):
         self.post_message(self.Zoomed(-1))
 
     def _sought(self) -> Sequence[str]:
-        selection = self._selection
-        if not self._others:
-            return [selection.piece.id] if selection.piece else []
-        return [selection.other] if selection.other else selection.offer.others if selection.offer else []
+        piece = self._selection.piece
+        return self._selection.others if self._others else [piece.id] if piece else []
 
     def _draw(self, view: TableView, sought: Sequence[str], mirrored: bool) -> None:
         near, state = self._near, self._selection.state
