@@ -79,8 +79,8 @@ def finish_with(photos: Iterable[Path]) -> None:
 
 
 def discard_copies(digests: Collection[str]) -> None:
-    """Slow. Of photos that a session took by their paths."""
-    for folder in _root().glob("*"):
+    """Slow. Of photos that a session took by their paths, or that were uploaded to the cache."""
+    for folder in (*_root().glob("*"), *(storage.cache_folder() / FOLDER).glob("*")):
         with suppress(OSError):
             if copies := [photo for photo in waiting(folder) if storage.digest(photo.read_bytes()) in digests]:
                 discard(copies)

@@ -7,11 +7,12 @@ import cv2
 import numpy as np
 
 from jeeves_tui.demo import cut_pieces, lay_piece, middle_of, paint_countryside, scatter_pieces
-from jeeves_tui.matching.grid.evidence import Box, compute_evidence
+from jeeves_tui.matching.grid.evidence import Box
 from jeeves_tui.matching.grid.features import describe_pieces
-from jeeves_tui.solver.grid.growth import settle
-from jeeves_tui.solver.grid.hints import solve
-from jeeves_tui.solver.grid.problem import Facts, PieceFacts
+from jeeves_tui.solver.grid.hints import HintMaker, ranked_hints
+from jeeves_tui.solver.grid.problem import Facts, PieceEvidence, PieceFacts
+from jeeves_tui.solver.grid.solution import Solution
+from jeeves_tui.solver.grid.study import compute_evidence
 from jeeves_tui.vision.pieces.finder import find_pieces
 
 CELL = 72
@@ -37,7 +38,7 @@ class Puzzle:
     def evidence(self, *shots, box=None, corners=None, built=()):
         features = [describe_pieces(photo, outlines) for photo, outlines, _ in shots]
         box, corners = self.picture if box is None else box, self.corners if corners is None else corners
-        return compute_evidence(Box(box, corners), (self.rows, self.cols), features, settle, built=built)
+        return compute_evidence(Box(box, corners), (self.rows, self.cols), features, built=built)
 
 
 @cache
@@ -75,8 +76,17 @@ def loose(count):
     return [PieceFacts((number,)) for number in range(count)]
 
 
+def solved(evidence, facts):
+    return Solution(PieceEvidence(evidence, facts.pieces), facts)
+
+
+def solve(evidence, facts, top):
+    """Each piece's hints."""
+    return ranked_hints(solved(evidence, facts), top, HintMaker())
+
+
 def first_hints(evidence):
-    return [answer.hints[0] for answer in solve(evidence, Facts(loose(len(evidence.tilts))), 1)]
+    return [hints[0] for hints in solve(evidence, Facts(loose(len(evidence.tilts))), 1)]
 
 
 def cell_of(thing):

@@ -12,12 +12,12 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from jeeves_tui.matching.grid.features import describe_pieces
-from jeeves_tui.matching.rows import concatenated, photo_numbers
 from jeeves_tui.matching.alignment import BY_CHANCE, WEIGHTS, Alignment
+from jeeves_tui.matching.grid.features import describe_pieces
 from jeeves_tui.matching.grid.picture.flat_box import FlatBox
 from jeeves_tui.matching.grid.picture.matcher import UNLIKE_LID, Matcher
 from jeeves_tui.matching.grid.picture.scouting import match
+from jeeves_tui.matching.rows import concatenated, photo_numbers
 from jeeves_tui.progress import unwatched
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pieces.finder import find_pieces

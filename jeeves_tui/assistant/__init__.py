@@ -1,7 +1,5 @@
 """Keeps the hints in step with a session. With `questions`, the one door for the app and the command line."""
 
-from jeeves_tui.assistant.layout import Layout
-from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.add_photos import Added
 from jeeves_tui.assistant.advice import Advice, PieceReport, Report, say_region
 from jeeves_tui.assistant.analysis import InterimAdvice
@@ -9,7 +7,9 @@ from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.box_photo import BoxPhoto, too_small, turn_corners, way_up_like
 from jeeves_tui.assistant.grids.correction import losses
 from jeeves_tui.assistant.grids.from_count import likely_grids, suits
+from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, area_of, next_step, nudge
+from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.assistant.live import (
     Changed,
     Live,

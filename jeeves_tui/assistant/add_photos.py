@@ -27,8 +27,8 @@ from jeeves_tui.assistant.pictures import Crops, crop_pieces
 from jeeves_tui.assistant.table.board_update import Reading
 from jeeves_tui.errors import JeevesError, MoveError, PhotoError, one_line
 from jeeves_tui.matching.grid.features import PieceFeatures, describe_pieces
-from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.matching.grid.sides.loops import connected
+from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.parallel import each_photo
 from jeeves_tui.progress import SAVING, Progress, stretch
 from jeeves_tui.session.album import OUTLINES, Files, encode_outlines, name_for

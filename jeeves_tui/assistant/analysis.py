@@ -6,7 +6,6 @@ While new photos are matched, which takes up to a minute, `Interim` gives hints 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import accumulate
 from threading import Lock
 from weakref import WeakValueDictionary
 
@@ -14,9 +13,9 @@ import numpy as np
 
 from jeeves_tui.assistant import cache
 from jeeves_tui.assistant.advice import Advice, Laid
-from jeeves_tui.assistant.grids.solving import GridSolver, compute_evidence
 from jeeves_tui.assistant.box_photo import as_evidence
 from jeeves_tui.assistant.grids.open_grid import grid_notes
+from jeeves_tui.assistant.grids.solving import GridSolver, compute_evidence
 from jeeves_tui.assistant.photo_files import Outlined
 from jeeves_tui.errors import InputError
 from jeeves_tui.hint import Join
@@ -27,13 +26,8 @@ from jeeves_tui.parallel import HEARTBEAT, each_photo
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto
-from jeeves_tui.session.grid import Cell, Corners, check_corners, name_cell
+from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.state import Sighting, State
-from jeeves_tui.solver.grid.growth import settle
-from jeeves_tui.solver.grid.hints import HintMaker, likely_regions, ranked_hints
-from jeeves_tui.solver.grid.mistakes import unfilled
-from jeeves_tui.solver.grid.problem import Facts, PieceEvidence, PieceFacts
-from jeeves_tui.solver.grid.solution import Solution
 from jeeves_tui.vision.built import Built, read_built
 from jeeves_tui.vision.photo import read_photo
 

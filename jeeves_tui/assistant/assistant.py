@@ -28,14 +28,15 @@ from jeeves_tui.assistant.advice import Report, report_on
 from jeeves_tui.assistant.analysis import TOP, Advice, Analyst, Interim, check_top
 from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit
 from jeeves_tui.assistant.grids.correction import carried_over, correction
+from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, PICTURE_CHOSEN, check_size, shown_board
 from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.assistant.joining import check_join, place_cluster
+from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.assistant.mending import BOX_LOST, box_is_lost, mend, put_back
 from jeeves_tui.assistant.mosaic import Mosaic
 from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
-from jeeves_tui.vision.pixels import resized
 from jeeves_tui.assistant.table.as_it_is import find_board, plan_table
 from jeeves_tui.assistant.table.board_update import BoardUpdate, plan_update, read_built_file
 from jeeves_tui.assistant.table.corrections import add_piece, left_out_of, photo_named, removal, say_removal
@@ -50,6 +51,7 @@ from jeeves_tui.session.rules import play
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Piece, Sighting, State, parse_id
 from jeeves_tui.vision.photo import read_photo
+from jeeves_tui.vision.pixels import resized
 from jeeves_tui.wording import counted, letter
 
 DEMO = "Demo"
@@ -144,6 +146,10 @@ class Assistant:
     def state(self) -> State:
         """The facts now. A move makes a new state and leaves this one as it is."""
         return self._session.state
+
+    @property
+    def layout(self) -> Layout:
+        return layout_of(self.state)
 
     def catch_up(self) -> bool:
         """Take in the moves of any other Jeeves. True if there were any that no call has reported yet."""
@@ -466,7 +472,6 @@ class Assistant:
     def mark(self, cells: Sequence[Cell], mark: events.Mark | Literal["open"]) -> str:
         """Mark cells without naming their pieces. Those with placed pieces are left alone."""
         state = self._session.catch_up()
-        state.check_grid_known()
         changing = tuple(cell for cell in cells if cell not in state.board and state.marks.get(cell, "open") != mark)
         if not changing:
             raise MoveError(f"There is nothing to mark: every cell there is {mark} already, or has a placed piece.")

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.errors import MoveError
-from jeeves_tui.session.events import Event, JoinPieces, Lift, Place
-from jeeves_tui.session.grid import Cell, name_cell, neighbours
-from jeeves_tui.session.events import SIDES
-from jeeves_tui.session.state import State
 from jeeves_tui.blocks import laying_order, neighbours_in
+from jeeves_tui.errors import MoveError
+from jeeves_tui.session.events import SIDES, Event, JoinPieces, Lift, Place
+from jeeves_tui.session.grid import Cell, name_cell, neighbours
+from jeeves_tui.session.state import State
 from jeeves_tui.wording import counted
 
 MOST_DEAD_ENDS = 2_000  # in laying out a block, after which its joins are taken on trust, so that a move stays quick

@@ -21,6 +21,7 @@ from jeeves_tui.assistant.add_photos import Added, NoneAdded, read_to_start
 from jeeves_tui.assistant.advice import Advice, Report
 from jeeves_tui.assistant.analysis import TOP, Interim, evidence_key, outgrown
 from jeeves_tui.assistant.assistant import Assistant
+from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.grids.open_grid import shown_board
 from jeeves_tui.assistant.watched_folder import WatchedFolder, check_finished
 from jeeves_tui.errors import JeevesError, PhotoError, StorageError, one_line
@@ -165,7 +166,7 @@ class Live:
         if state is before:
             return
         self.state = state
-        if (state.grid, state.grid_known, state.corners) != (before.grid, before.grid_known, before.corners):
+        if (layout_of(state).name, state.corners) != (layout_of(before).name, before.corners):
             self.advice = None
         self._publish(Changed(before, state, follow))
         if len(state.photos) < len(before.photos) and self.unread.paths:

@@ -5,13 +5,13 @@ import numpy as np
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.analysis import recall_features
 from jeeves_tui.assistant.pictures import ART_SIDE
-from jeeves_tui.vision.pixels import resized
 from jeeves_tui.hint import SURE
 from jeeves_tui.matching.patch import CELL, PATCH
 from jeeves_tui.progress import unwatched
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddPhoto
 from jeeves_tui.session.grid import Cell, Grid
+from jeeves_tui.vision.pixels import resized
 
 GROUND = 96  # grey, of 255: white pieces and dark ones both show against it
 TAB_ROOM = (PATCH - CELL) // 2  # pixels by which a piece may reach beyond its cell

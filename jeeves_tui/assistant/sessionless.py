@@ -10,12 +10,11 @@ import numpy as np
 from PIL import Image
 
 from jeeves_tui import outputs
-from jeeves_tui.assistant.advice import Advice, PieceReport, Report, report_on
-from jeeves_tui.assistant.grids.solving import GridSolver, compute_evidence
-from jeeves_tui.assistant.grids.layout import layout_of
-from jeeves_tui.session.events import Merge
+from jeeves_tui.assistant.advice import PieceReport, Report, report_on
 from jeeves_tui.assistant.box_photo import as_evidence, beside_art, too_small, turned_to_fit, whole
+from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, PICTURE_CHOSEN, check_size, shown_board
+from jeeves_tui.assistant.grids.solving import GridSolver, compute_evidence
 from jeeves_tui.assistant.photo_files import (
     Outlined,
     PhotoFile,
@@ -27,7 +26,6 @@ from jeeves_tui.assistant.photo_files import (
     outlined,
 )
 from jeeves_tui.errors import InputError
-from jeeves_tui.hint import Hint
 from jeeves_tui.matching import classic
 from jeeves_tui.matching.classic import listing
 from jeeves_tui.matching.grid.evidence import Evidence
@@ -35,13 +33,10 @@ from jeeves_tui.matching.grid.features import PieceFeatures, describe_pieces
 from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.parallel import each_photo, meanwhile
 from jeeves_tui.progress import Progress, stretch
+from jeeves_tui.session.events import Merge
 from jeeves_tui.session.grid import Cell, Corners, Grid
 from jeeves_tui.session.rules import check_room, play
 from jeeves_tui.session.state import Piece, Sighting, State, parse_id
-from jeeves_tui.solver.grid.growth import settle
-from jeeves_tui.solver.grid.hints import HintMaker
-from jeeves_tui.solver.grid.problem import Facts, PieceEvidence, PieceFacts
-from jeeves_tui.solver.grid.solution import Solution
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pixels import flatten
 from jeeves_tui.vision.tiles import shuffle, tile_outlines
@@ -152,7 +147,9 @@ def ask_classic(question: Question, table_mask: bool, pieces: int | None, progre
     cells = classic.describe_tiles(art, *grid)
     hints = classic.match(np.concatenate(list(seen.studies.values())), cells, grid.cols, question.top, pieces or 0)
     entries = [replace(entry, hints=ranked) for entry, ranked in zip(seen.entries, hints, strict=True)]
-    return Report(layout_of(State(question.box.name, grid, corners)), entries, seen.notes, _doubts(question, corners, grid))
+    return Report(
+        layout_of(State(question.box.name, grid, corners)), entries, seen.notes, _doubts(question, corners, grid)
+    )
 
 
 def _read(

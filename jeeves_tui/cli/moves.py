@@ -41,12 +41,12 @@ def join(
 ) -> None:
     """Say that two pieces fit each other, or do not."""
     assistant = open_named(name)
-    before = assistant.state
+    before = assistant.layout
     say([assistant.join(piece, other, not no)])
-    if not before.grid_known:  # this join may be the one that shows it
+    if not before.has_places:  # this join may be the one that shows it
         with watching() as progress:
             advice = assistant.hints(progress=progress)
-        if found := tables.grid_found(before, advice.state):
+        if found := tables.grid_found(before, advice.layout):
             say(found)
             alarm(advice.notes)
 
@@ -97,12 +97,12 @@ def replace_photo(
 
 def _take_in(name: str, move: Callable[["Assistant", Progress], list[str]]) -> None:
     assistant = open_named(name)
-    before = assistant.state
+    before = assistant.layout
     with watching() as progress:
         said, *notes = move(assistant, progress)
         advice = assistant.hints(progress=progress)  # now, so that no later command has to read the photos
     warn(notes)
-    say([said, *tables.grid_found(before, advice.state)])
+    say([said, *tables.grid_found(before, advice.layout)])
     alarm(advice.notes)
 
 

@@ -51,7 +51,7 @@ def new(
         advice = assistant.hints(progress=progress)  # now, so that no later command has to read the photos
     warn(assistant.notes)
     found = tables.found(len(advice.hints), len(advice.state.aliases))
-    made = tables.size(advice.state.grid, advice.state.grid_known)
+    made = advice.layout.name
     say([f"Made '{assistant.name}': {made}, {found}. It is saved in {assistant.folder}"])
     alarm([*assistant.doubts, *advice.notes])
 

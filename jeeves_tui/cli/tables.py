@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from jeeves_tui.assistant import Grid, PieceReport, Report, State, Summary
+    from jeeves_tui.assistant import Layout, PieceReport, Report, Summary
 
 NO_IDEA = "no idea yet"
 WHAT_HELPS = "For those with no idea yet: add more pieces or closer photos, or join or place a few."
@@ -17,19 +17,14 @@ def found(pieces: int, repeats: int = 0) -> str:
     return f"{pieces:,} {'piece' if pieces == 1 else 'pieces'} found{again}"
 
 
-def size(grid: Grid, known: bool) -> str:
-    return str(grid) if known else "grid not known yet"
-
-
-def grid_found(before: State, after: State) -> list[str]:
-    found = after.grid_known and (not before.grid_known or after.grid != before.grid)
-    return [f"The pieces show that the grid is {after.grid}."] if found else []
+def grid_found(before: Layout, after: Layout) -> list[str]:
+    return [f"The pieces show that the grid is {after.name}."] if after.name != before.name else []
 
 
 def hints(report: Report) -> Iterator[str]:
     repeats = sum(len(entry.sightings) - 1 for entry in report.entries)
     placed = sum(entry.placed is not None for entry in report.entries)
-    grid = size(report.grid, report.grid_known).capitalize()
+    grid = report.layout.name.capitalize()
     yield f"{grid}, {found(len(report.entries), repeats)}, {placed:,} placed."
     if report.entries:
         yield ""
@@ -37,7 +32,8 @@ def hints(report: Report) -> Iterator[str]:
     for entry in report.entries:
         yield f"{entry.id:7} {_where(entry, report)}".rstrip()
         yield from (f"{'':10}{remark}" for remark in _remarks(entry, report))
-    if report.grid_known and any(_no_idea(entry, report) for entry in report.entries):  # an open grid has its own note
+    # An open grid has its own note.
+    if report.layout.has_places and any(_no_idea(entry, report) for entry in report.entries):
         yield ""
         yield WHAT_HELPS
 
@@ -47,7 +43,7 @@ def _no_idea(entry: PieceReport, report: Report) -> bool:
     from jeeves_tui.assistant import HOPELESS
 
     if not entry.hints:
-        return not report.grid_known
+        return not report.layout.has_places
     return all(hint.score is None and hint.chance < HOPELESS for hint in entry.hints)
 
 
@@ -66,7 +62,8 @@ def _where(entry: PieceReport, report: Report) -> str:
 def _remarks(entry: PieceReport, report: Report) -> Iterator[str]:
     from jeeves_tui.assistant import HOPELESS, SIDES, SURE, say_region
 
-    if report.built and entry.directions and not _no_idea(entry, report):  # on a bare table the numbers say as much
+    # On a bare table the numbers say as much.
+    if report.layout.built and entry.directions and not _no_idea(entry, report):
         yield entry.directions
     if region := entry.region:
         cells = (region.bottom - region.top + 1) * (region.right - region.left + 1)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from jeeves_tui.matching.patch import CELL, CLEAN, PATCH
 from jeeves_tui.matching.lid import BROAD, KNOWN, SHARP, SOFT, A, B, Lid, in_pixels, layers_of
+from jeeves_tui.matching.patch import CELL, CLEAN, PATCH
 from jeeves_tui.parallel import Tick, in_batches
 from jeeves_tui.vision.outline import as_points
 

@@ -9,8 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from jeeves_tui.matching.patch import CELL, body, to_lab
 from jeeves_tui.parallel import in_batches
-from jeeves_tui.vision.outline import as_complex, as_points
-from jeeves_tui.vision.pixels import flatten, with_overlap
+from jeeves_tui.vision.pixels import with_overlap
 
 MARGIN = 2  # cells kept around the grid, for tabs and for pieces that lie off a trimmed lid
 BLURS = (0.6, 1.4, 3.2)  # pixels; the bands are what lies between these, and what is left

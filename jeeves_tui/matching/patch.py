@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.outline import as_complex, as_points, filled, sample
+from jeeves_tui.vision.outline import as_complex, filled, sample
 from jeeves_tui.vision.pixels import scaled
 
 CELL = 32  # pixels to a side of a squared piece; boxes are rarely photographed sharper
@@ -135,7 +135,9 @@ def beyond_gradient(patches: np.ndarray) -> np.ndarray:
 def softened(patches: np.ndarray) -> np.ndarray:
     """Their colours, blurred and carried on past the outline. Within a few pixels of its ends, each tints the next."""
     layers = _weighted(patches.reshape(-1, PATCH, 4))
-    spread = cv2.scaleAdd(cv2.blur(layers, (CARRIED, CARRIED)), CARRIED_WEIGHT, cv2.GaussianBlur(layers, (0, 0), SOFTNESS))
+    spread = cv2.scaleAdd(
+        cv2.blur(layers, (CARRIED, CARRIED)), CARRIED_WEIGHT, cv2.GaussianBlur(layers, (0, 0), SOFTNESS)
+    )
     means = cv2.resize(layers, (1, len(patches)), interpolation=cv2.INTER_AREA) * np.float32(TRACE) + TRACE**2
     spread += cv2.resize(means.repeat(PATCH, 0), spread.shape[1::-1], interpolation=cv2.INTER_NEAREST)
     *colours, weight = cv2.split(spread)

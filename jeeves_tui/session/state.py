@@ -1,7 +1,6 @@
 """The puzzle as it stands after some moves. A state never changes, so any thread may hold one."""
 
 import re
-from collections import defaultdict, deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -132,7 +132,7 @@ class PageState:
             "cell": selection.cursor or other,
             "cells": [cell for cell in selection.cells if cell not in hopeless],
             "area": area and [area.rows.start, area.cols.start, len(area.rows), len(area.cols)],
-            "just": selection.just,
+            "just": selection.layout.just,
         }
 
     def _table_with(self, number: int, sought: list[Piece]) -> Document:

@@ -5,7 +5,7 @@ from itertools import pairwise, product
 import pytest
 
 from jeeves_tui.assistant import STEPS, Advice, Grid, Hint, Piece, Sighting, State, area_of
-from jeeves_tui.assistant.directions import Landmarks, just_placed, ordinal
+from jeeves_tui.assistant.grids.layout import layout_of, ordinal
 from jeeves_tui.assistant.questions.next_piece import next_piece
 from jeeves_tui.session.events import Place
 from jeeves_tui.session.rules import play
@@ -16,6 +16,13 @@ RING = [(3, 4), (5, 4), (4, 3), (4, 5)]
 
 def cells_of(grid):
     return list(product(range(grid.rows), range(grid.cols)))
+
+
+def layout(grid, built, just=None):
+    state = State(
+        None, grid, None, board={just: "A1"} if just else {}, marks=dict.fromkeys(set(built) - {just}, "built")
+    )
+    return layout_of(state, [just] if just else [])
 
 
 def follow(words, grid, just):
@@ -39,9 +46,9 @@ def test_the_words_lead_to_the_cell_on_any_grid(grid):
     cells = cells_of(grid)
     for just in [None, *cells[:: 1 + len(cells) // 20]]:
         built = {just, *cells[::3]} - {None}
-        landmarks = Landmarks(grid, built, just)
+        board = layout(grid, built, just)
         for cell in set(cells) - {just}:
-            assert follow(landmarks.directions(cell), grid, just) == cell, landmarks.directions(cell)
+            assert follow(board.directions(cell), grid, just) == cell, board.directions(cell)
 
 
 @pytest.mark.parametrize(
@@ -63,11 +70,11 @@ def test_the_words_lead_to_the_cell_on_any_grid(grid):
     ],
 )
 def test_the_nearest_landmark_is_used(cell, built, just, words):
-    assert Landmarks(GRID, built, just).directions(cell) == words
+    assert layout(GRID, built, just).directions(cell) == words
 
 
 def test_a_hole_is_not_the_only_one_if_there_is_another():
-    assert "only" not in Landmarks(GRID, [*RING, (0, 1), (1, 0)]).directions((4, 4))
+    assert "only" not in layout(GRID, [*RING, (0, 1), (1, 0)]).directions((4, 4))
 
 
 def test_ordinals():
@@ -76,8 +83,8 @@ def test_ordinals():
 
 @pytest.mark.parametrize("step", STEPS[:-1])
 def test_a_vague_step_says_the_same_of_its_whole_area(step):
-    landmarks = Landmarks(GRID, RING, RING[0])
-    assert len({landmarks.directions(cell, step) for cell in area_of(GRID, (4, 4), step)}) == 1
+    board = layout(GRID, RING, RING[0])
+    assert len({board.directions(cell, step) for cell in area_of(GRID, (4, 4), step)}) == 1
 
 
 @pytest.fixture
@@ -97,7 +104,7 @@ def placed(advice, state, piece):
 def test_only_one_known_piece_is_the_one_just_placed(advice):
     state, last = placed(advice, advice.state, "A1")
     marked = replace(state, marks={(0, 0): "built"})
-    assert [just_placed(marked, cells) for cells in (last, [*last, (0, 0)], [(0, 0)], [])] == [
+    assert [layout_of(marked, cells).just for cells in (last, [*last, (0, 0)], [(0, 0)], [])] == [
         last[0],
         None,
         None,

@@ -58,8 +58,8 @@ def test_the_promising_region_is_by_what_is_built():
 
 
 def test_gaps_touch_what_is_built():
-    assert board.gaps(advice_for(3, 3, [(0, 0)]).state) == [(0, 1), (1, 0)]
-    assert len(board.gaps(advice_for(3, 3).state)) == 9
+    assert advice_for(3, 3, [(0, 0)]).layout.gaps() == [(0, 1), (1, 0)]
+    assert len(advice_for(3, 3).layout.gaps()) == 9
 
 
 def test_fillers_are_ranked_only_at_the_last_step(small_session):

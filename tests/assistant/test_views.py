@@ -7,7 +7,6 @@ from jeeves_tui.assistant import Assistant, Grid, Piece, Sighting, State
 from jeeves_tui.assistant.questions import sorting
 from jeeves_tui.assistant.questions.board import first_hints
 from jeeves_tui.assistant.questions.drawing import MARKER, TOLD_APART
-from jeeves_tui.assistant.questions.oddities import is_mirrored
 from jeeves_tui.assistant.questions.place_view import PlaceView, read_own_photo
 from jeeves_tui.assistant.questions.table_view import TablePhoto, TableView
 from jeeves_tui.demo import save_photo
@@ -65,7 +64,7 @@ def test_pieces_of_a_mirrored_photo_are_drawn_joined_as_on_the_box(patterned_fil
     advice = assistant.hints()
     joined = sorting.draw_joined(assistant, advice, first_hints(advice), seam=1)
     margin = round(len(joined) * sorting.TAB_ROOM / (6 + 2 * sorting.TAB_ROOM))
-    assert is_mirrored(advice, 0)
+    assert advice.is_mirrored(0)
     assert (joined[margin:-margin, margin:-margin, 3] > 128).mean() > 0.95
 
 

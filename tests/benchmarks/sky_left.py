@@ -18,11 +18,10 @@ import numpy as np
 
 from jeeves_tui.demo import cut_pieces, middle_of
 from jeeves_tui.errors import PhotoError
-from jeeves_tui.matching.grid.evidence import Box, compute_evidence
+from jeeves_tui.matching.grid.evidence import Box
 from jeeves_tui.matching.grid.features import describe_pieces
-from jeeves_tui.solver.grid.growth import settle
-from jeeves_tui.solver.grid.hints import solve
 from jeeves_tui.solver.grid.problem import Facts, PieceFacts
+from jeeves_tui.solver.grid.study import compute_evidence
 from jeeves_tui.vision.built import line_up, read_built
 from jeeves_tui.vision.built.view import carried, from_above, grid_corners, to_pixels
 from jeeves_tui.vision.outline import as_points
@@ -30,6 +29,7 @@ from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pieces.finder import find_pieces
 from tests.benchmarks.sky_painter import TABLES, paint
 from tests.built import trace_errors
+from tests.puzzles import solve
 
 GRIDS = (19, 27), (25, 40)
 TRACED = 0.04  # cells from the true cut, on average, within which a side counts as traced
@@ -65,15 +65,13 @@ def draw(path, photo, to_grid, built, cell=48):
 def top1(puzzle, built):
     outlines = find_pieces(puzzle["tray"]).outlines
     features = [describe_pieces(puzzle["tray"], outlines)]
-    evidence = compute_evidence(
-        Box(puzzle["box"], puzzle["corners"]), built.cells.shape, features, settle, built=[built]
-    )
+    evidence = compute_evidence(Box(puzzle["box"], puzzle["corners"]), built.cells.shape, features, built=[built])
     closed = frozenset(map(tuple, np.argwhere(built.cells == 1).tolist()))
     answers = solve(evidence, Facts([PieceFacts((number,)) for number in range(len(outlines))], closed), 1)
     right = set()
     for outline, answer in zip(outlines, answers, strict=True):
         piece = np.linalg.norm(puzzle["spots"] - middle_of(outline), axis=1).argmin()
-        if answer.hints and [answer.hints[0].row, answer.hints[0].col] == puzzle["cells"][piece].tolist():
+        if answer and [answer[0].row, answer[0].col] == puzzle["cells"][piece].tolist():
             right.add(piece)
     return len(right) / len(puzzle["cells"])
 

@@ -2,17 +2,17 @@ import cv2
 import numpy as np
 import pytest
 
-from jeeves_tui.matching.grid.evidence import Box, compute_evidence
+from jeeves_tui.matching.grid.evidence import Box
 from jeeves_tui.matching.grid.features import describe_pieces
 from jeeves_tui.matching.grid.picture.refit import refit
 from jeeves_tui.matching.grid.picture.sweep import sweep
-from jeeves_tui.solver.grid.growth import settle
-from jeeves_tui.solver.grid.hints import solve
+from jeeves_tui.solver.grid.hints import likely_regions
 from jeeves_tui.solver.grid.problem import Facts
+from jeeves_tui.solver.grid.study import compute_evidence
 from jeeves_tui.vision.built import Built, read_built
 from jeeves_tui.vision.tiles import shuffle, tile_outlines
 from tests.built import photograph_built
-from tests.puzzles import CELL, cell_of, first_hints, loose, painted, patterned, share_right
+from tests.puzzles import CELL, cell_of, first_hints, loose, painted, patterned, share_right, solve, solved
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +74,7 @@ def test_darkened_tiles_are_matched_unturned():
     puzzle = painted()
     tiles, homes = shuffle(puzzle.picture, 6, 8, 3)
     features = describe_pieces(np.uint8(tiles * 0.9), tile_outlines(tiles, 6, 8), tiles=True)
-    hints = first_hints(compute_evidence(Box(puzzle.picture, puzzle.corners), (6, 8), [features], settle))
+    hints = first_hints(compute_evidence(Box(puzzle.picture, puzzle.corners), (6, 8), [features]))
     assert [cell_of(hint) for hint in hints] == homes
     assert {hint.turn for hint in hints} == {0}
 
@@ -122,7 +122,7 @@ def test_the_gaps_in_what_is_built_place_featureless_pieces():
     table = Facts(loose(len(gaps)), frozenset(np.ndindex(6, 8)) - set(gaps))
 
     def hints(evidence):
-        return [answer.hints[0] for answer in solve(evidence, table, 1)]
+        return [hints[0] for hints in solve(evidence, table, 1)]
 
     assert np.median([hint.chance for hint in hints(puzzle.evidence(shot))]) < 0.3
     with_gaps = hints(puzzle.evidence(shot, built=[built]))
@@ -132,10 +132,10 @@ def test_the_gaps_in_what_is_built_place_featureless_pieces():
 
 def test_a_sure_piece_has_no_region_and_a_featureless_one_has_the_sky():
     puzzle = painted(plain_rows=3)
-    sky, land = solve(puzzle.evidence(puzzle.photograph([(1, 3), (4, 2)])), Facts(loose(2)), 1)
-    assert land.region is None
-    assert (sky.region.top, sky.region.left, sky.region.bottom, sky.region.right) == (1, 1, 2, 6)
-    assert sky.region.chance > 0.8
+    evidence, facts = puzzle.evidence(puzzle.photograph([(1, 3), (4, 2)])), Facts(loose(2))
+    ((piece, sky),) = likely_regions(solved(evidence, facts), solve(evidence, facts, 1)).items()
+    assert (piece, sky.top, sky.left, sky.bottom, sky.right) == (0, 1, 1, 2, 6)
+    assert sky.chance > 0.8
 
 
 def test_turned_tiles_get_their_cells_and_turns():
@@ -145,7 +145,7 @@ def test_turned_tiles_get_their_cells_and_turns():
         tile = tiles[row * CELL : (row + 1) * CELL, col * CELL : (col + 1) * CELL]
         tile[:] = np.rot90(tile.copy(), col)
     features = describe_pieces(tiles, tile_outlines(tiles, 6, 8), tiles=True)
-    hints = first_hints(compute_evidence(Box(puzzle.picture, puzzle.corners), (6, 8), [features], settle))
+    hints = first_hints(compute_evidence(Box(puzzle.picture, puzzle.corners), (6, 8), [features]))
     assert [cell_of(hint) for hint in hints] == homes
     assert [hint.turn for hint in hints] == [0, 90, 180, 270] * 12
 
@@ -153,7 +153,7 @@ def test_turned_tiles_get_their_cells_and_turns():
 def test_another_puzzles_piece_is_not_sent_to_the_last_open_cell():
     def chance(seed, cell):
         evidence = patterned(1).evidence(patterned(seed).photograph([cell]))
-        return solve(evidence, Facts(loose(1), frozenset(np.ndindex(6, 8)) - {cell}), 1)[0].hints[0].chance
+        return solve(evidence, Facts(loose(1), frozenset(np.ndindex(6, 8)) - {cell}), 1)[0][0].chance
 
     strays = [chance(seed, cell) for seed in (2, 3) for cell in ((3, 4), (2, 2), (1, 5))]
     assert chance(1, (3, 4)) > 0.9
@@ -164,10 +164,11 @@ def test_another_puzzles_piece_is_not_sent_to_the_last_open_cell():
 def test_chances_fall_down_each_list_of_hints_and_no_region_is_as_vague_as_a_guess():
     puzzle = painted(plain_rows=4)
     evidence = puzzle.evidence(puzzle.photograph(list(puzzle.outlines)[::3]))
-    for hints, region in solve(evidence, Facts(loose(16)), 5):
+    every = solve(evidence, Facts(loose(16)), 5)
+    for hints in every:
         assert [hint.chance for hint in hints] == sorted((hint.chance for hint in hints), reverse=True)
-        if region:
-            assert region.chance > (region.bottom - region.top + 1) * (region.right - region.left + 1) / 48
+    for region in likely_regions(solved(evidence, Facts(loose(16))), every).values():
+        assert region.chance > (region.bottom - region.top + 1) * (region.right - region.left + 1) / 48
 
 
 def test_gaps_that_a_large_cluster_does_not_fit_are_set_aside():

@@ -1,8 +1,8 @@
 import pytest
 
-from jeeves_tui.matching.grid.evidence import Box, compute_evidence
+from jeeves_tui.matching.grid.evidence import Box
 from jeeves_tui.matching.grid.features import describe_pieces
-from jeeves_tui.solver.grid.growth import settle
+from jeeves_tui.solver.grid.study import compute_evidence
 from tests.puzzles import patterned
 
 PUZZLE, OTHER = patterned(1), patterned(2)
@@ -20,7 +20,7 @@ def strange():
 
 
 def notes(grid, *features):
-    return " ".join(compute_evidence(Box(PUZZLE.picture, PUZZLE.corners), grid, features, settle).notes)
+    return " ".join(compute_evidence(Box(PUZZLE.picture, PUZZLE.corners), grid, features).notes)
 
 
 def test_the_right_grid_raises_no_doubt(own):

@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 
 from jeeves_tui.demo import cut_pieces
-from jeeves_tui.matching.grid.evidence import Box, compute_evidence
+from jeeves_tui.matching.grid.evidence import Box
 from jeeves_tui.matching.grid.features import describe_pieces
 from jeeves_tui.matching.reidentify.repeats import find_repeats
-from jeeves_tui.solver.grid.growth import settle
-from jeeves_tui.solver.grid.hints import solve
 from jeeves_tui.solver.grid.problem import Facts
-from tests.puzzles import CELL, Puzzle, cell_of, first_hints, loose, painted, patterned, share_right
+from jeeves_tui.solver.grid.study import compute_evidence
+from tests.puzzles import CELL, Puzzle, cell_of, first_hints, loose, painted, patterned, share_right, solve
 
 
 def shuffled(puzzle, seed=0):
@@ -58,8 +57,8 @@ def test_a_patch_of_gradient_with_no_edge_piece_is_not_sure_of_its_row():
 def test_a_gradients_joins_count_its_rows():
     puzzle, lid = spectrum()
     features, box = [describe_pieces(*puzzle.photograph()[:2])], Box(lid, puzzle.corners, {(9, 12): 0, (10, 11): 0})
-    assert compute_evidence(box, (10, 11), features, settle).calibration.better_grid.tolist() == [9, 12]
-    right = compute_evidence(box, (9, 12), features, settle)
+    assert compute_evidence(box, (10, 11), features).calibration.better_grid.tolist() == [9, 12]
+    right = compute_evidence(box, (9, 12), features)
     assert right.calibration.trust > 0.99
     assert not len(right.notes)
 
@@ -69,7 +68,7 @@ def test_a_borderless_puzzle_keeps_its_grid(grids):
     whole = patterned(1, 8, 10)
     shot = whole.photograph([cell for cell in shuffled(whole) if 0 < cell[0] < 7 and 0 < cell[1] < 9])
     box = Box(whole.picture[CELL:-CELL, CELL:-CELL], patterned(1).corners, grids)
-    evidence = compute_evidence(box, (6, 8), [describe_pieces(*shot[:2])], settle)
+    evidence = compute_evidence(box, (6, 8), [describe_pieces(*shot[:2])])
     hints = first_hints(evidence)
     assert not len(evidence.notes)
     assert [(hint.row + 1, hint.col + 1) for hint in hints] == [cell_of(answer) for answer in shot[2]]
@@ -131,4 +130,4 @@ def test_a_plain_piece_is_not_sure_of_a_cell_for_being_the_last(colour):
     puzzle = painted(3, 4, plain_rows=2)
     stray = replace(puzzle, picture=np.full_like(puzzle.picture, colour))
     evidence = puzzle.evidence(stray.photograph([(0, 1)]))
-    assert solve(evidence, Facts(loose(1), frozenset(np.ndindex(3, 4)) - {(0, 1)}), 1)[0].hints[0].chance < 0.9
+    assert solve(evidence, Facts(loose(1), frozenset(np.ndindex(3, 4)) - {(0, 1)}), 1)[0][0].chance < 0.9

@@ -25,7 +25,8 @@ def blank_pieces():
     traced = [outline + wobble(0, 0.1, outline.shape) for outline in apart]
     features = describe_pieces(np.full(((2 * ROWS + 1) * CELL, (2 * COLS + 1) * CELL, 3), 200, np.uint8), traced)
     facing = (
-        4 * np.arange(ROWS * COLS)[:, None] + (np.arange(4) + np.rint(features.faces.tilts / 90).astype(int)[:, None]) % 4
+        4 * np.arange(ROWS * COLS)[:, None]
+        + (np.arange(4) + np.rint(features.faces.tilts / 90).astype(int)[:, None]) % 4
     )
     facing = facing.reshape(ROWS, COLS, 4)
     ones = np.append(facing[:, :-1, 1], facing[:-1, :, 2])
@@ -73,7 +74,7 @@ def test_refitting_the_cameras_keeps_the_sides_their_size():
     """Built sides and later close-ups are not refitted, and must still fit."""
     features, ones, others = blank_pieces()
     noise = np.random.default_rng(0).normal(0, 0.01, (*features.sides.curves.shape, 2)) @ (1, 1j)
-    rough = replace(features, sides=np.complex64(features.sides.curves + noise))
+    rough = replace(features, sides=replace(features.sides, curves=np.complex64(features.sides.curves + noise)))
     sides = Sides(rough, np.zeros(len(rough), int), read_built_sides([], (ROWS, COLS), 0, 4 * len(rough)))
     corrections = fit_seams(sides, np.c_[ones, others]).model.corrections
     assert corrections.any()

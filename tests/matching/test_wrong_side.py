@@ -6,7 +6,7 @@ import pytest
 
 from jeeves_tui.demo import middle_of
 from jeeves_tui.matching.grid.close_ups import match_close_up, with_close_ups
-from jeeves_tui.matching.grid.features import describe_pieces, flipped
+from jeeves_tui.matching.grid.features import describe_pieces
 from jeeves_tui.vision.pieces.finder import find_pieces
 from tests.puzzles import cell_of, first_hints, patterned, share_right
 
@@ -31,9 +31,10 @@ def shots():
 def test_flipping_twice_changes_nothing(shots):
     features = describe_pieces(*shots[0][:2])
     which = np.arange(len(features)) % 2 == 0
-    again = flipped(flipped(features, which), which)
-    for field in fields(features):
-        np.testing.assert_allclose(getattr(again, field.name), getattr(features, field.name), atol=1e-9)
+    again = features.turned_over(which).turned_over(which)
+    for mine, theirs in (again.faces, features.faces), (again.sides, features.sides):
+        for field in fields(mine):
+            np.testing.assert_allclose(getattr(mine, field.name), getattr(theirs, field.name), atol=1e-9)
 
 
 def test_a_mirrored_photo_beside_a_true_one_is_named_and_gets_its_cells_and_turns(shots):

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from jeeves_tui.demo import cut_pieces, scatter_pieces
-from jeeves_tui.matching.grid.evidence import Box, compute_evidence
+from jeeves_tui.matching.grid.evidence import Box
 from jeeves_tui.matching.grid.features import describe_pieces
-from jeeves_tui.solver.grid.growth import settle
 from jeeves_tui.solver.grid.hints import HintMaker, ranked_hints
 from jeeves_tui.solver.grid.joins import joins
 from jeeves_tui.solver.grid.problem import Facts, PieceEvidence
 from jeeves_tui.solver.grid.solution import Solution
+from jeeves_tui.solver.grid.study import compute_evidence
 from jeeves_tui.vision.pieces.finder import find_pieces
 from tests.puzzles import CELL, loose, nearest
 
@@ -46,7 +46,7 @@ def photographed():
 
 @cache
 def evidence(grid_known=True):
-    return compute_evidence(None, GRID if grid_known else (8, 8), photographed()[0], settle, grid_known=grid_known)
+    return compute_evidence(None, GRID if grid_known else (8, 8), photographed()[0], grid_known=grid_known)
 
 
 def solved(found, pieces=None, **said):
@@ -72,7 +72,7 @@ def test_with_no_box_every_piece_is_sure_and_all_agree_which_way_is_up():
 
 def test_a_blank_box_is_as_good_as_none():
     corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * WHITE.shape[1::-1]
-    hints = solved(compute_evidence(Box(WHITE, corners), GRID, photographed()[0], settle))[1]
+    hints = solved(compute_evidence(Box(WHITE, corners), GRID, photographed()[0]))[1]
     assert firsts(hints) == firsts(solved(evidence())[1])
 
 
@@ -105,7 +105,7 @@ def test_a_join_that_the_user_rules_out_is_offered_no_more():
 def test_inner_pieces_alone_join_and_have_no_sure_cell_until_one_is_placed():
     features, cells = photographed()
     inner = np.array([0 < row < ROWS - 2 and 0 < col < COLS - 3 for row, col in cells])
-    found = compute_evidence(None, GRID, [features[0][inner[:32]], features[1][inner[32:]]], settle)
+    found = compute_evidence(None, GRID, [features[0][inner[:32]], features[1][inner[32:]]])
     solution, hints = solved(found)
     assert max(own[0].chance for own in hints) < 0.5
     assert all(own[0][1].chance > 0.9 for own in joins(solution).values())

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from jeeves_tui.matching.grid.sides.seams import Seams
 from jeeves_tui.parallel import unticked
 from jeeves_tui.solver.grid.clusters import QUARTERS, assemble
 from jeeves_tui.solver.grid.seam_ratios import SeamRatios
@@ -25,7 +26,9 @@ def seams(seed, fit=3000, strangers=20, more=()):
         mates[side, 1:6], ratios[side, 1:6] = rng.choice(others, 5), rng.uniform(0, strangers, 5)
     for one, other, ratio in more:
         mates[one, 6], ratios[one, 6] = other, ratio
-    return SeamRatios.among(kinds, mates, ratios, np.full(4 * COUNT, 0.03, np.float32), np.arange(4 * COUNT))
+    return SeamRatios.among(
+        Seams(kinds, mates, ratios, np.full(4 * COUNT, 0.03, np.float32), None), np.arange(4 * COUNT)
+    )
 
 
 def clusters_of(ratios, loose=None, grid=(ROWS, COLS), confirmed=NONE):

@@ -5,7 +5,7 @@ import pytest
 
 from jeeves_tui.matching.board import Settled
 from jeeves_tui.matching.grid.odds import packed
-from jeeves_tui.matching.grid.picture.frame import borderings
+from jeeves_tui.matching.grid.sides.seams import Seams
 from jeeves_tui.parallel import unticked
 from jeeves_tui.solver.grid.cell_odds import CellOdds
 from jeeves_tui.solver.grid.growth import Growth
@@ -20,13 +20,14 @@ def chances(*likenesses):
     logs = np.full((2, CELLS, 4), -4, np.float32)
     for piece, likeness in enumerate(likenesses):
         logs[piece, list(likeness), 0] = list(likeness.values())
-    odds = CellOdds(packed(logs), np.zeros((2, 4, borderings(*GRID).max() + 1), np.float32), np.zeros(2, bool), GRID)
+    odds = CellOdds(packed(logs), np.zeros((2, 16, 4), np.float32), np.zeros(2, bool), GRID)
     kinds, mates = np.tile(np.int8([1, 1, -1, -1]), 2), np.zeros((8, 1), int)
     mates[[1, 7], 0] = 7, 1
     ratios = np.float32(1e6) * (mates > 0)
-    seams = SeamRatios.among(kinds, mates, ratios, np.where(mates[:, 0] > 0, 1e-4, 1).astype(np.float32), np.arange(8))
+    others = np.where(mates[:, 0] > 0, 1e-4, 1).astype(np.float32)
+    seams = SeamRatios.among(Seams(kinds, mates, ratios, others, None), np.arange(8))
     growth = Growth(odds, seams, np.ones(GRID, bool), Settled.none(2), np.full((4, CELLS), -1), JOINED)
-    doubts, found = growth.solve(np.zeros(2, bool), [], False, unticked), np.zeros((2, CELLS))
+    doubts, found = growth.solve(unticked), np.zeros((2, CELLS))
     found[np.ix_(doubts.pieces, doubts.cells)] = doubts.chances.sum(2)
     for piece in np.flatnonzero(growth.settled.placements >= 0):
         found[piece, growth.settled.placements[piece] // 4] = growth.settled.chances[piece]

@@ -1,13 +1,8 @@
 import numpy as np
 import pytest
 
-from jeeves_tui.solver.grid import hints as solver
 from jeeves_tui.solver.grid.problem import Facts
-from tests.puzzles import cell_of, loose, painted
-
-
-def solve(evidence, table, top):
-    return [answer.hints for answer in solver.solve(evidence, table, top)]
+from tests.puzzles import cell_of, loose, painted, solve
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from jeeves_tui.matching.grid.sides.seams import Seams
 from jeeves_tui.solver.grid.seam_ratios import LEAST_LISTED, WRONG_KIND, SeamRatios
 
 
@@ -15,6 +16,6 @@ def test_a_pair_is_worth_the_better_of_its_two_listings(seed):
     wanted = np.maximum(beyond, beyond.T) + 0.25 * (kinds[:, None] == -kinds) + WRONG_KIND
 
     chosen, sides = rng.permutation(count)[:30], np.arange(30)
-    fits = SeamRatios.among(kinds, mates, ratios, others, chosen)
+    fits = SeamRatios.among(Seams(kinds, mates, ratios, others, None), chosen)
     assert fits.of_all(sides, sides) == pytest.approx(wanted[np.ix_(chosen, chosen)], abs=1e-5)
     assert fits.of_pairs(sides, sides[::-1]) == pytest.approx(wanted[chosen, chosen[::-1]], abs=1e-5)

@@ -5,17 +5,13 @@ from jeeves_tui.solver.grid.groups import groups
 from jeeves_tui.solver.grid.mistakes import suspects, unfilled
 from jeeves_tui.solver.grid.problem import Facts, PieceEvidence
 from jeeves_tui.solver.grid.solution import Solution
-from tests.puzzles import cell_of, loose, painted
+from tests.puzzles import cell_of, loose, painted, solved
 
 
 @pytest.fixture(scope="module")
 def whole():
     shot = painted().photograph()
     return painted().evidence(shot), [cell_of(true) for true in shot[2]]
-
-
-def solved(evidence, table):
-    return Solution(PieceEvidence(evidence, table.pieces), table)
 
 
 def placing(cells):

@@ -2,11 +2,10 @@ import cv2
 import numpy as np
 import pytest
 
-from jeeves_tui.vision.pieces import piece_size
 from jeeves_tui.demo import bare_table, lay_piece, middle_of
 from jeeves_tui.progress import unwatched
 from jeeves_tui.vision.outline import filled, reading_order, signed_area
-from jeeves_tui.vision.pieces import look, network
+from jeeves_tui.vision.pieces import look, network, piece_size
 from jeeves_tui.vision.pieces.blobs import Blob, same_as
 from jeeves_tui.vision.pieces.faults import what_to_change
 from jeeves_tui.vision.pieces.finder import find_pieces

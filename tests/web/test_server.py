@@ -174,6 +174,8 @@ async def test_unread_photos_outlast_a_stop_the_cache_and_a_rename(laptop, clien
 async def test_no_original_outlasts_its_puzzle(laptop, client, reading, home, small_demo, close_up, other_close_up):
     await send_as_the_page(client, close_up)
     laptop.live.close()
+    (old := storage.cache_folder() / "phone" / "tmp1234").mkdir(parents=True)
+    shutil.copy(small_demo.box, old / "phone-10.00.00.jpg")
     folder = phone_photos.new_folder()
     phone_photos.keep(folder, phone_photos.PIECES, "1.jpg", small_demo.photos[0].read_bytes())
     in_no_puzzle = phone_photos.keep(folder, phone_photos.PIECES, "2.jpg", other_close_up.read_bytes())

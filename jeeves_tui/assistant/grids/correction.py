@@ -12,7 +12,6 @@ from jeeves_tui.session.state import State
 from jeeves_tui.wording import counted
 
 
-
 def correction(state: State, grid: Grid, corners: Corners | None, quarters: int) -> list[events.Event]:
     """The events that lead to this grid and these corners, both as they are after the clockwise turn."""
     step: list[events.Event] = []

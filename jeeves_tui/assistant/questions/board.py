@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
-from jeeves_tui.assistant.layout import Layout
-from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.hint_steps import CANDIDATES, STEPS, Area, HintStep, area_of
+from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING, worth_trying
 from jeeves_tui.hint import PROBABLE, SURE, Hint
-from jeeves_tui.session.grid import Cell, Grid, neighbours
-from jeeves_tui.session.state import State
+from jeeves_tui.session.grid import Cell, Grid
 
 # Pieces listed: a trayful, a handful, a few, and at the last step as many as have any chance to speak of.
 MOST_FILLERS: dict[HintStep, int] = {"part": 20, "neighbourhood": 10, "candidates": CANDIDATES, "exact": 10}

@@ -8,14 +8,13 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.pixels import scaled
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.hint_steps import HintStep, area_of, candidates
-from jeeves_tui.assistant.questions.board import built_cells
 from jeeves_tui.hint import Hint
 from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.state import State
+from jeeves_tui.vision.pixels import scaled
 
 MARKER = (255, 205, 70)
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)

@@ -1,13 +1,11 @@
 """What to do with the chosen piece, in a sentence or two. They name no key, so that the phone can show them too."""
 
 from jeeves_tui.assistant.advice import say_region
-from jeeves_tui.assistant.questions.board import LIKELY, is_open
 from jeeves_tui.assistant.questions.doubt import what_would_help
 from jeeves_tui.assistant.questions.neighbours import Offer
-from jeeves_tui.assistant.questions.oddities import is_face_down, twin_of
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.wording import say_landmark, say_lead, say_offer, say_turn
-from jeeves_tui.hint import SURE
+from jeeves_tui.hint import PROBABLE, SURE
 from jeeves_tui.session.grid import name_cell
 from jeeves_tui.session.state import Piece
 from jeeves_tui.wording import counted
@@ -25,12 +23,12 @@ def instructions(selection: Selection, piece: Piece) -> tuple[str, str]:
 
 
 def _where(selection: Selection, piece: Piece) -> str:
-    cursor, way_to = selection.cursor, selection.landmarks.directions
+    cursor, way_to = selection.cursor, selection.layout.directions
     if hint := selection.hint:
-        goes = "goes" if hint.chance >= SURE else "probably goes" if hint.chance >= LIKELY else "may go"
+        goes = "goes" if hint.chance >= SURE else "probably goes" if hint.chance >= PROBABLE else "may go"
         return f"{piece.id} {goes} {way_to((hint.row, hint.col))}."
     if cursor:
-        free = is_open(selection.state, cursor) or selection.state.marks.get(cursor) == "lost"
+        free = not selection.layout.clashes(cursor)
         return f"You are trying {piece.id} {way_to(cursor)}." if free else f"{piece.id} cannot go there: it is filled."
     if area := selection.area:
         return f"{piece.id} probably goes {way_to((area.rows[0], area.cols[0]), selection.step)}."
@@ -40,13 +38,13 @@ def _where(selection: Selection, piece: Piece) -> str:
 def _how_to_place(selection: Selection, piece: Piece) -> str:
     advice, hint, said = selection.advice, selection.hint, []
     turn = say_turn(hint.turn) if hint else ""
-    if advice and is_face_down(advice, piece.newest):
+    if advice and advice.is_face_down(piece.newest):
         said.append(f"Face down: flip it left to right{f', then turn it {turn}' if turn not in ('', 'none') else ''}.")
     elif turn and not selection.neighbours.is_joined(piece.id):
         said.append("It lies the right way up." if turn == "none" else f"Turn it {turn}.")
     if joined := len(selection.neighbours.cluster(piece.id)) - 1:
         said.append(f"It takes along the {counted(joined, 'piece')} joined to it.")
-    if advice and (twin := twin_of(advice, piece.id)):
+    if advice and (twin := advice.twins.get(piece.id)):
         said.append(f"Its twin {twin} will do as well.")
     return " ".join(said)
 
@@ -54,7 +52,7 @@ def _how_to_place(selection: Selection, piece: Piece) -> str:
 def _how_to_join(selection: Selection, offer: Offer) -> str:
     lead, pieces, said = selection.lead, selection.state.pieces, []
     pair = [offer.piece, *([selection.other] if selection.other else [])]
-    if backs := [one for one in pair if is_face_down(selection.neighbours.advice, pieces[one].newest)]:
+    if backs := [one for one in pair if selection.neighbours.advice.is_face_down(pieces[one].newest)]:
         said.append(f"Face down: first flip {' and '.join(backs)} left to right.")
     if lead and (cell := pieces[lead.other].placed):
         said.append(f"{lead.other} is placed at {name_cell(cell)}.")
@@ -65,7 +63,7 @@ def _how_to_join(selection: Selection, offer: Offer) -> str:
 
 def _why_none(selection: Selection, piece: Piece) -> tuple[str, str]:
     state, advice = selection.state, selection.advice
-    if state.grid_known and len(state.board) + len(state.marks) == state.grid.cells and state.built:
+    if selection.layout.finished:
         return "The puzzle is finished.", ""
     if advice is None or not selection.solved(piece):
         if selection.interim:
@@ -73,7 +71,7 @@ def _why_none(selection: Selection, piece: Piece) -> tuple[str, str]:
         return f"Thinking about {piece.id}…", ""
     if selection.by_neighbour:
         return f"Jeeves knows no neighbour left to try for {piece.id}.", what_would_help(state)
-    if (twin := twin_of(advice, piece.id)) in state.board.values():
+    if (twin := advice.twins.get(piece.id)) in state.board.values():
         return f"{piece.id} seems to be spare.", f"Its twin {twin} is placed."
     if region := selection.region:
         return f"{piece.id}: {say_region(region)}.", what_would_help(state)

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.hint_steps import HintStep
-from jeeves_tui.blocks import block_of, neighbours_in
-from jeeves_tui.hint import PROBABLE
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING
 from jeeves_tui.assistant.questions.shapes import patterns
-from jeeves_tui.hint import SURE, Hint, Join
+from jeeves_tui.blocks import block_of, neighbours_in
+from jeeves_tui.hint import PROBABLE, SURE, Hint, Join
 from jeeves_tui.session.state import State
 
 # Pieces to try against one side: a handful, then fewer. At the last step they are for any side, and ranked.

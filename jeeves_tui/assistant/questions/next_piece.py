@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.assistant.questions.board import Nearness
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING

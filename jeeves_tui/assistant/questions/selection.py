@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.analysis import InterimAdvice
-from jeeves_tui.assistant.directions import Landmarks, just_placed
+from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, area_of, next_step, nudge
-from jeeves_tui.assistant.questions.board import built_cells
+from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.assistant.questions.doubt import telling_region, what_would_help, worth_showing, worth_trying
 from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours, Offer
 from jeeves_tui.assistant.questions.next_piece import next_piece
@@ -73,13 +73,8 @@ class Selection:
         return self._neighbours
 
     @property
-    def just(self) -> Cell | None:
-        """The cell of the piece just placed."""
-        return just_placed(self.state, self._last)
-
-    @property
-    def landmarks(self) -> Landmarks:
-        return Landmarks(self.state.grid, built_cells(self.state), self.just)
+    def layout(self) -> Layout:
+        return layout_of(self.state, self._last)
 
     @property
     def asked_for(self) -> tuple[bool | None, HintStep | None]:
@@ -244,7 +239,7 @@ class Selection:
 
     def gap(self) -> Cell:
         cursor = self.cursor
-        if cursor is None or cursor in self.state.board or self.state.marks.get(cursor) == "built":
+        if cursor is None or self.layout.clashes(cursor):
             raise MoveError("Press Tab and pick an open cell on the board first.")
         return cursor
 
@@ -259,7 +254,7 @@ class Selection:
         if not (self._pinned or piece.placed or self.fresh):
             raise MoveError("The hints are not up to date yet. Wait for them, or pick a cell yourself.")
         if self.cursor is None:
-            how = "its cell, press Tab and pick it" if self.state.grid_known else "a piece that it fits, press J"
+            how = "its cell, press Tab and pick it" if self.layout.has_places else "a piece that it fits, press J"
             raise MoveError(f"There is no hint for {piece.id}. If you know {how}.")
         self._check_seen()
         return piece.id, self.cursor
@@ -373,7 +368,7 @@ class Selection:
         """Take in a new state. If `follow`, turn to what changed; if not, keep the piece in hand while it is loose."""
         hinted = self.hints[0] if self.hints and not self._pinned else None
         before, self.state, self.changed = self.state, state, {}
-        if built_cells(state) != built_cells(before):
+        if state.built != before.built:
             self._last = self._last_filled()
         self._forget_gone(before)
 

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.vision.pieces.shape import BLANK, FLAT, TAB
 

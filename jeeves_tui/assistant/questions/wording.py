@@ -1,8 +1,8 @@
 """How a hint is put, on the laptop and on the phone. People count rows and columns from 1."""
 
 from jeeves_tui.assistant.hint_steps import HintStep
-from jeeves_tui.assistant.questions.board import LIKELY
 from jeeves_tui.assistant.questions.neighbours import MOST_OFFERED, Lead, Offer
+from jeeves_tui.hint import PROBABLE
 from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.state import State
 
@@ -54,11 +54,7 @@ def _say_side(piece: str, facing: float, tab: bool) -> str:
 
 
 def _say_fits(lead: Lead) -> str:
-    return "fits" if lead.join.chance >= LIKELY else "may fit"
-
-
-def say_cell(cell: Cell) -> str:
-    return f"row {cell[0] + 1}, col {cell[1] + 1}"
+    return "fits" if lead.join.chance >= PROBABLE else "may fit"
 
 
 def say_content(state: State, cell: Cell) -> str:

@@ -6,19 +6,19 @@ from functools import partial
 
 import numpy as np
 
+from jeeves_tui.hint import SURE
 from jeeves_tui.matching.board import Anchors, Settled
 from jeeves_tui.matching.grid.evidence import Evidence
 from jeeves_tui.matching.grid.features import PieceFeatures
-from jeeves_tui.matching.rows import concatenated, photo_numbers
-from jeeves_tui.hint import SURE
 from jeeves_tui.matching.grid.odds import STEP, likeliest
 from jeeves_tui.matching.grid.picture.frame import FrameMatcher
 from jeeves_tui.matching.grid.picture.grid_check import strange_photos
 from jeeves_tui.matching.grid.picture.matcher import Matcher
 from jeeves_tui.matching.grid.picture.scouting import SCOUTS, rounds_for
 from jeeves_tui.matching.grid.picture.wrong_side import in_mirrored_photos, wrong_side_notes
-from jeeves_tui.matching.reidentify.repeats import mirror_images
 from jeeves_tui.matching.grid.sides.seams import Sides, with_newcomers
+from jeeves_tui.matching.reidentify.repeats import mirror_images
+from jeeves_tui.matching.rows import concatenated, photo_numbers
 from jeeves_tui.progress import Progress
 
 HANDFUL = 12  # pieces at most in a close-up; more have enough to teach of their photo's colours to match all again

@@ -60,7 +60,10 @@ class Comparison:
 
         oblong = usual_oblong(self.matcher.features, float(self.calibration.cell_oblong), self.matcher.anchors)
         self.built_sides = read_built_sides(built, grid, oblong, 4 * len(self.photos))
-        self.misled, tick = np.full(len(self.photos), MISLED), partial(stretch(progress, 1, 1), "Comparing the outlines")
+        self.misled, tick = (
+            np.full(len(self.photos), MISLED),
+            partial(stretch(progress, 1, 1), "Comparing the outlines"),
+        )
         self._match_sides(tick)
         if isinstance(self.matcher, Matcher) and not everything.are_tiles:
             self._check_print(self.matcher, tick)
@@ -71,7 +74,9 @@ class Comparison:
         """Match the pieces to the lid, and again if some turn out to be seen from the wrong side."""
         matched = partial(match, flat_box, photos=self.photos, gaps=gaps, grids=box.grids)
         matcher, refit = matched(features.turned_over(self.mirrored), progress=stretch(progress, 0, 0.8))
-        if (in_mirror := in_mirrored_photos(matcher, partial(stretch(progress, 0.8, 0.8), "Checking the pieces"))).any():
+        if (
+            in_mirror := in_mirrored_photos(matcher, partial(stretch(progress, 0.8, 0.8), "Checking the pieces"))
+        ).any():
             self.mirrored ^= in_mirror
             matcher, refit = matched(features.turned_over(self.mirrored), progress=stretch(progress, 0.8, 0.87))
         if (backs := face_down_pieces(matcher, partial(stretch(progress, 0.87, 0.87), "Checking the pieces"))).any():

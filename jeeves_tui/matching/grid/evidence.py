@@ -1,35 +1,15 @@
 """Everything that the photos say about where each sighting belongs. Slow to find, and the same after every move."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
-from jeeves_tui.hint import SURE
 from jeeves_tui.matching.board import Anchors, Settled
-from jeeves_tui.matching.grid.features import PieceFeatures, concatenated, flipped, photo_numbers
+from jeeves_tui.matching.grid.picture.refit import Grids
+from jeeves_tui.matching.grid.sides.built_sides import BuiltSides
+from jeeves_tui.matching.grid.sides.seams import Seams
 from jeeves_tui.matching.in_place import MISLED
-from jeeves_tui.matching.grid.odds import likeliest
-from jeeves_tui.matching.grid.picture.frame import FrameMatcher, by_picture, usual_oblong
-from jeeves_tui.matching.grid.picture.grid_check import UNSETTLED, check_grid_fit
-from jeeves_tui.matching.lid import FlatBox, Lid
-from jeeves_tui.matching.grid.picture.matcher import Matcher
-from jeeves_tui.matching.grid.picture.misled import share_misled
-from jeeves_tui.matching.grid.picture.printed_backs import printed_backs
-from jeeves_tui.matching.grid.picture.refit import FEWEST, Grids, prior_chance
-from jeeves_tui.matching.grid.picture.scouting import match
-from jeeves_tui.matching.grid.picture.wrong_side import face_down_pieces, in_mirrored_photos, turned_over, wrong_side_notes
-from jeeves_tui.matching.reidentify.repeats import mirror_images
-from jeeves_tui.matching.grid.sides.built_sides import BuiltSides, not_built, read_built_sides
-from jeeves_tui.matching.grid.sides.framing import reach_all_borders
-from jeeves_tui.matching.grid.sides.loops import believable_pairs
-from jeeves_tui.matching.grid.sides.seams import Seams, Sides, fit_seams, known_meetings, meetings
-from jeeves_tui.matching.grid.strays import not_strays
-from jeeves_tui.parallel import Tick
-from jeeves_tui.progress import Progress, stretch, unwatched
-from jeeves_tui.vision.built import Built
-
+from jeeves_tui.matching.lid import Lid
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,9 @@ _UNPACKED = np.exp(np.arange(256).astype(np.int8) * STEP).astype(np.float32)
 
 def packed(log_odds: np.ndarray) -> np.ndarray:
     """Some pieces' log odds, each for all its cells and turns."""
-    excess = np.maximum(log_odds.max((1, 2), keepdims=True) - np.float32(np.log(MOST_ODDS * STRAY * log_odds[0].size)), 0)
+    excess = np.maximum(
+        log_odds.max((1, 2), keepdims=True) - np.float32(np.log(MOST_ODDS * STRAY * log_odds[0].size)), 0
+    )
     return np.clip(np.rint((log_odds - excess) / np.float32(STEP)), -128, 127).astype(np.int8)
 
 

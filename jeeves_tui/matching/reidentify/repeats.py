@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from jeeves_tui.matching.grid.features import PieceFeatures
-from jeeves_tui.matching.rows import concatenated
 from jeeves_tui.matching.reidentify.cuts import Cuts, Lookalike
 from jeeves_tui.matching.reidentify.faces import FEW, Face, Likeness, compare, might_agree
+from jeeves_tui.matching.rows import concatenated
 from jeeves_tui.parallel import Tick, in_batches, unticked
 from jeeves_tui.progress import Progress, stretch, unwatched
 
@@ -89,7 +89,8 @@ class _Gallery:
 
         mine = self._features.sides.rough_curves[sightings[rows, None], (np.arange(4) + turns[:, None]) % 4]
         mine, theirs = (
-            sides / np.abs(sides[..., -1:] - sides[..., :1]) for sides in (mine, self._features.sides.rough_curves[others])
+            sides / np.abs(sides[..., -1:] - sides[..., :1])
+            for sides in (mine, self._features.sides.rough_curves[others])
         )
         gaps = np.sort(np.sqrt((np.abs(mine - theirs) ** 2).mean(2)))[:, 1]
         least = np.interp(gaps, SIDE_GAPS, LEAST_GLANCES)

@@ -1,13 +1,11 @@
 """The ways that a block of joined pieces can lie. A join says which two pieces meet, and not by which sides.
 
-A beam search lays one piece at a time against those before it. An arrangement's weight is the product of all its seams, and
-of the number of places that its flat sides leave it on the board.
+A beam search lays an arrangement a piece at a time. Its weight is the product of all its seams, and of
+the number of places that its flat sides leave it on the board.
 """
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -44,7 +42,10 @@ class Arrangements:
         for pair in pairs:
             one, other = columns[pair[0]], columns[pair[1]]
             arrangement, direction = np.nonzero((self.places[:, other] - self.places[:, one])[:, None] == STEPS)
-            mine, theirs = (direction - self.turns[arrangement, one]) % 4, (direction + 2 - self.turns[arrangement, other]) % 4
+            mine, theirs = (
+                (direction - self.turns[arrangement, one]) % 4,
+                (direction + 2 - self.turns[arrangement, other]) % 4,
+            )
             yield np.bincount(4 * mine + theirs, self.chances[arrangement], 16) + self.unsearched[max(one, other)] / 16
 
     def unreached(self) -> np.ndarray:

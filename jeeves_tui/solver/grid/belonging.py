@@ -8,11 +8,11 @@ point a cell off.
 import numpy as np
 
 from jeeves_tui.matching.board import Anchors, upright
-from jeeves_tui.matching.in_place import CERTAIN, Clustered, chance_of
 from jeeves_tui.matching.grid.odds import STEP
 from jeeves_tui.matching.grid.picture.frame import by_picture
 from jeeves_tui.matching.grid.sides.seams import meetings
 from jeeves_tui.matching.grid.strays import not_strays
+from jeeves_tui.matching.in_place import CERTAIN, Clustered, chance_of
 from jeeves_tui.solver.grid.landing import COLOUR_SHIFT
 from jeeves_tui.solver.grid.problem import Problem
 from jeeves_tui.solver.grid.seam_ratios import WRONG_KIND

@@ -1,15 +1,10 @@
 """From chances to ranked hints, with one piece at most assigned to each cell, and a region where a hint is unsure."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from jeeves_tui import science
 from jeeves_tui.hint import HOPELESS, SURE, Hint, Region
-from jeeves_tui.matching.grid.evidence import Evidence
 from jeeves_tui.matching.grid.odds import STEP, at_best, by_likeness, over_turns
-from jeeves_tui.progress import Progress, unwatched
-from jeeves_tui.solver.grid.problem import Facts, PieceEvidence
 from jeeves_tui.solver.grid.solution import MOST_SURE, Solution
 
 REGIONS_AT_ONCE = 100  # pieces: each takes memory by the square of the grid's longer side
@@ -153,9 +148,7 @@ def likely_regions(solution: Solution, hints: list[list[Hint]]) -> dict[int, Reg
     found = dict[int, Region | None]()
     for some in np.array_split(unsure, -(-len(unsure) // REGIONS_AT_ONCE)):
         chances = np.zeros((len(some), len(problem.open)), np.float32)
-        chances[:, doubts.cells] = (
-            over_turns(doubts.chances[some]) * solution.trust[doubts.pieces[some], None]
-        )
+        chances[:, doubts.cells] = over_turns(doubts.chances[some]) * solution.trust[doubts.pieces[some], None]
         found |= dict(zip(doubts.pieces[some].tolist(), regions(chances.reshape(-1, *problem.grid)), strict=True))
     return {piece: region for piece, region in found.items() if region and _telling(region, len(problem.open))}
 

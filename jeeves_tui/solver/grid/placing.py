@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from jeeves_tui.solver.grid.clusters import OFF_FRAME, QUARTERS, STEPS
-from jeeves_tui.solver.grid.arrangements import BROKEN, Pair, lay_out
 from jeeves_tui.blocks import laying_order, neighbours_in
+from jeeves_tui.solver.grid.arrangements import BROKEN, Pair, lay_out
+from jeeves_tui.solver.grid.clusters import OFF_FRAME, QUARTERS, STEPS
 from jeeves_tui.solver.grid.problem import Cell
 from jeeves_tui.solver.grid.solution import Solution
 
@@ -37,7 +37,9 @@ def place_block(
     pieces, held = np.array(arrangements.pieces), arrangements.pieces.index(piece)
 
     # Each arrangement at each turn about the piece: (arrangements, quarters, pieces).
-    places = (arrangements.places - arrangements.places[:, held, None])[:, None] * QUARTERS[:, None] + complex(*cell[::-1])
+    places = (arrangements.places - arrangements.places[:, held, None])[:, None] * QUARTERS[:, None] + complex(
+        *cell[::-1]
+    )
     turns = (arrangements.turns[:, None] + np.arange(4)[:, None]) % 4
     if turn is None:
         by_turn = solution.turns_in(piece, solution.problem.number(cell)) + UNFORESEEN

@@ -13,9 +13,9 @@ from jeeves_tui.matching.grid.odds import STEP, by_likeness
 from jeeves_tui.matching.grid.sides.loops import believable_pairs
 from jeeves_tui.matching.grid.sides.seams import meetings
 from jeeves_tui.parallel import share_cores, unticked
+from jeeves_tui.solver.grid.arrangements import Pair, joined_sides
 from jeeves_tui.solver.grid.cell_odds import CellOdds
 from jeeves_tui.solver.grid.growth import LEVELS, Growth
-from jeeves_tui.solver.grid.arrangements import Pair, joined_sides
 from jeeves_tui.solver.grid.seam_ratios import WRONG_KIND, SeamRatios
 from jeeves_tui.solver.grid.twins import find_twins
 
@@ -264,7 +264,17 @@ class Problem:
             self.packed, self.by_piece.frames, self.by_piece.vague, self.grid, self.rejected, self.gaps, pinned
         )
         board, built_sides = self.open.reshape(self.grid), self.built_sides()
-        growth = Growth(odds, self.seams, board, settled, built_sides, self.confirmed, self.by_piece.levels, self.any_way_up, self.placed)
+        growth = Growth(
+            odds,
+            self.seams,
+            board,
+            settled,
+            built_sides,
+            self.confirmed,
+            self.by_piece.levels,
+            self.any_way_up,
+            self.placed,
+        )
         if not self.facts.joins:
             met, ratios = self.by_piece.seen_seams
             growth.seen_seams = met.copy(), ratios.copy()

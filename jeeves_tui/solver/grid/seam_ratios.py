@@ -39,7 +39,9 @@ class SeamRatios:
         order = np.argsort(pairs)
         firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
         pairs, best = pairs[order[firsts]], np.maximum.reduceat(np.tile(beyond[listed], 2)[order], firsts)
-        return cls(seams.kinds[sides], others, np.searchsorted(pairs, np.arange(count + 1) * count), pairs % count, best)
+        return cls(
+            seams.kinds[sides], others, np.searchsorted(pairs, np.arange(count + 1) * count), pairs % count, best
+        )
 
     def listed(self, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each listed pair with one of these sides: which of them, its mate, and their ratio beyond the unlisted."""

@@ -3,8 +3,8 @@
 import numpy as np
 
 from jeeves_tui.matching.board import Anchors, Settled
-from jeeves_tui.matching.in_place import HELD, Clustered
 from jeeves_tui.matching.grid.picture.frame import borderings
+from jeeves_tui.matching.in_place import HELD, Clustered
 from jeeves_tui.solver.grid.cell_odds import CellOdds
 
 POOR = 0.2  # likelihood ratio of one seam, under which it deserves a second thought

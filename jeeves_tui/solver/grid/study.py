@@ -43,7 +43,9 @@ class _Settling(NamedTuple):
     @property
     def joined(self) -> np.ndarray:
         """(n, 2) sides of the other pieces that probably meet."""
-        return self.clusters.made.sides[self.clusters.made.chances > TEACHING] if self.clusters else np.zeros((0, 2), int)
+        return (
+            self.clusters.made.sides[self.clusters.made.chances > TEACHING] if self.clusters else np.zeros((0, 2), int)
+        )
 
 
 def compute_evidence(
@@ -65,7 +67,11 @@ def compute_evidence(
             continue
         laid, rounds = Anchors.at(settling.settled.placements, grid[1]), rounds - 1
         anchors, tick = without_strays(evidence, laid), partial(stretch(part, 1, 1), "Comparing the outlines")
-        if not rounds or len(laid) >= SOLVED * len(evidence.odds) or not comparison.learn(anchors, settling.joined, tick):
+        if (
+            not rounds
+            or len(laid) >= SOLVED * len(evidence.odds)
+            or not comparison.learn(anchors, settling.joined, tick)
+        ):
             break
     if box and evidence.calibration.trust < FRAMED and set(comparison.doubts) <= {UNSETTLED}:
         tick = partial(stretch(progress, 1, 1), "Counting the rows")
@@ -94,7 +100,9 @@ def _settle(evidence: Evidence, tick: Tick) -> _Settling:
     return _Settling(settled, growth.solve(tick).clusters)
 
 
-def _counted_by_joins(evidence: Evidence, grids: Grids | None, laid: Anchors, by_print: Anchors, tick: Tick) -> Evidence:
+def _counted_by_joins(
+    evidence: Evidence, grids: Grids | None, laid: Anchors, by_print: Anchors, tick: Tick
+) -> Evidence:
     """With what the joins say of a grid that the print leaves in doubt. `grids` are as in Box."""
     (rows, cols), calibration = evidence.grid, evidence.calibration
     if reach_all_borders(laid, by_print, evidence.seams, evidence.grid):

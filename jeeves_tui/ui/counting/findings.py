@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from jeeves_tui.assistant import Assistant
+from jeeves_tui.assistant import Assistant, layout_of
 from jeeves_tui.counting import verdict
 from jeeves_tui.counting.board import Board, Cell, Seeds
 from jeeves_tui.counting.error_bars import Estimate
@@ -85,6 +85,6 @@ class OpenPuzzle(NamedTuple):
 
     @classmethod
     def of(cls, assistant: Assistant) -> "OpenPuzzle":
-        if not assistant.state.grid_known:
+        if not layout_of(assistant.state).has_places:
             raise InputError(f"The grid of '{assistant.name}' is not known yet, so there is no board to count.")
         return cls(assistant.name, Board(*assistant.state.grid), assistant.placing_order())

@@ -5,7 +5,7 @@ from typing import Literal
 from textual.content import Content
 from textual.geometry import Size
 
-from jeeves_tui.assistant.questions.wording import say_cell
+from jeeves_tui.assistant import name_cell
 from jeeves_tui.counting import verdict
 from jeeves_tui.counting.board import Cell, Seeds
 from jeeves_tui.counting.error_bars import Estimate
@@ -117,7 +117,7 @@ def heat(outlook: Outlook, room: Size) -> Lines:
         count = counts[cell]
         error = wording.short_bar(count) if isinstance(count, Estimate) else ""
         figure = Content(number(count)) + muted(f", {error}" if error and not gap else "")
-        yield ends(Content(f"{name:<6}{say_cell(cell)}"), figure, room.width)
+        yield ends(Content(f"{name:<6}{name_cell(cell)}"), figure, room.width)
         if error and gap:
             yield muted(error.rjust(room.width))
     yield from gap

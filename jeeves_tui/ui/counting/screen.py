@@ -15,7 +15,7 @@ from textual.screen import Screen
 from textual.style import Style
 from textual.widgets import Label
 
-from jeeves_tui.assistant.questions.wording import say_cell
+from jeeves_tui.assistant import name_cell
 from jeeves_tui.counting.board import Board, Cell
 from jeeves_tui.counting.verdict import CAVEAT
 from jeeves_tui.counting.wording import number
@@ -153,7 +153,7 @@ class CounterScreen(Screen[None]):
             count = f"{number(found.heat[cursor])} from here"
         elif cursor in found.filled_in:
             count = f"roughly 10^{found.filled_in[cursor]:.0f} from here"
-        self._label("#cell", Content.assemble(say_cell(cursor), what, "\n", (count, MUTED)))
+        self._label("#cell", Content.assemble(name_cell(cursor), what, "\n", (count, MUTED)))
 
     def _tab(self, key: int, page: str) -> Content:
         chosen = page == self.page

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Label
 
-from jeeves_tui.assistant import State
+from jeeves_tui.assistant import State, layout_of
 from jeeves_tui.jobs import Runner
 from jeeves_tui.ui.widgets.lines import Caption, key_link, meter
 from jeeves_tui.ui.widgets.phone import PhoneSign
@@ -28,9 +28,7 @@ class Tally(NamedTuple):
     @classmethod
     def of(cls, state: State) -> Self:
         lost = sum(mark == "lost" for mark in state.marks.values())
-        return cls(
-            len(state.board) + len(state.marks) - lost, lost, state.grid.cells if state.grid_known else state.count or 0
-        )
+        return cls(len(state.board) + len(state.marks) - lost, lost, layout_of(state).size)
 
     @property
     def finished(self) -> bool:

@@ -16,7 +16,7 @@ from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from jeeves_tui.assistant import Cell, name_cell
+from jeeves_tui.assistant import Cell, layout_of, name_cell
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.wording import say_content
 from jeeves_tui.ui.puzzle.board_art import BoardArt
@@ -222,7 +222,8 @@ class BoardFrame(Vertical):
 
     def _caption(self) -> None:
         board, state, cursor = self.query_one(Board), self._selection.state, self._selection.cursor
-        title = f"Board {state.grid}" if state.grid_known else "Board · grid not known yet"
+        layout = layout_of(state)
+        title = f"Board {'' if layout.has_places else '· '}{layout.name}"
         if (view := board.view) and (len(view.rows), len(view.cols)) != state.grid:
             title += " · zoomed"
         if board.heat:

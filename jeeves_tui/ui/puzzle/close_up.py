@@ -11,7 +11,6 @@ from textual.containers import Vertical
 
 from jeeves_tui.assistant import CROP_SIDE, SMOOTH_SIDE, Assistant
 from jeeves_tui.assistant.questions.neighbours import Lead
-from jeeves_tui.assistant.questions.oddities import is_face_down
 from jeeves_tui.assistant.questions.place_view import OwnPhoto, PlaceView, own_photo_key, read_own_photo
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.sorting import PAIR_SEAM, draw_joined, pair_up
@@ -98,7 +97,7 @@ class CloseUp(Vertical):
         self._piece_shown = piece, turn, flipped
         now = f", now {piece.newest.id}" if piece and piece.newest.id != piece.id else ""
         picture.border_title = piece.id + now if piece else "Piece"
-        if piece and advice and is_face_down(advice, piece.newest):
+        if piece and advice and advice.is_face_down(piece.newest):
             picture.border_subtitle = "turned over"  # its outline, that is: the print is not known
         else:
             picture.border_subtitle = "" if piece is None else "as it lies" if turn is None else "upright"
@@ -115,7 +114,9 @@ class CloseUp(Vertical):
             "Your puzzle" if view.is_own(state, cells) else "On the box" if state.box else "Assembled"
         )
         across = CELLS_ACROSS * sqrt(picture.size.width)
-        picture.show(view.draw(state, cells, picture.room, across, selection.just, picture.line) if cells else None)
+        picture.show(
+            view.draw(state, cells, picture.room, across, selection.layout.just, picture.line) if cells else None
+        )
 
 
 def _on_mat(cut_out: np.ndarray, square: bool) -> np.ndarray:

@@ -13,7 +13,6 @@ from textual.content import Content
 from textual.geometry import Region
 from textual.message import Message
 
-from jeeves_tui.assistant.questions.oddities import is_mirrored
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.table_view import Tables, TableView
 from jeeves_tui.jobs import Runner
@@ -59,7 +58,7 @@ class TablePane(Vertical):
     def redraw(self) -> None:
         state, advice, sought = self._selection.state, self._selection.advice, self._sought()
         photo = state.pieces[sought[0]].newest.photo if sought else 0
-        mirrored = bool(advice and is_mirrored(advice, photo))
+        mirrored = bool(advice and advice.is_mirrored(photo))
         wanted = sought, id(state), mirrored, self.zoom, self._near.size, self._map.size
         if wanted == self._shown or not self._near.size.area:
             return

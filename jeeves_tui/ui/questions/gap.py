@@ -8,7 +8,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Cell, Grid, Hint, HintStep, name_cell, next_step
+from jeeves_tui.assistant import Cell, Grid, Hint, HintStep, layout_of, name_cell, next_step
 from jeeves_tui.assistant.questions import board, sorting
 from jeeves_tui.assistant.questions.doubt import what_would_help
 from jeeves_tui.assistant.questions.wording import say_chance, say_turn
@@ -49,7 +49,7 @@ class GapScreen(OnTableScreen):
     @property
     def gap(self) -> Cell:
         if self.cell is None:
-            self.cell = next(iter(board.gaps(self.state)), (0, 0))
+            self.cell = next(iter(layout_of(self.state).gaps()), (0, 0))
         return self.cell
 
     def make_inset(self) -> CellPicker:
@@ -65,9 +65,9 @@ class GapScreen(OnTableScreen):
         if not self.state.pieces:
             return super().nothing()
         some_could_fit = advice.fillers(gap, 1) or not any(advice.hints.values())
-        if board.is_open(self.state, gap) and some_could_fit and sorting.loose(advice):
+        if advice.layout.is_open(gap) and some_could_fit and sorting.loose(advice):
             note = f"Jeeves cannot tell which piece goes at {name_cell(gap)}. {what_would_help(self.state)}"
-        elif board.is_open(self.state, gap):
+        elif advice.layout.is_open(gap):
             note = f"No loose piece is left for {name_cell(gap)}. It may not have been photographed yet."
         else:
             held = f"holds {self.state.board[gap]}" if gap in self.state.board else f"is {self.state.marks[gap]}"
@@ -83,7 +83,7 @@ class GapScreen(OnTableScreen):
         self.ask()
 
     def action_sideways(self, direction: int) -> None:
-        if cells := board.gaps(self.state):
+        if cells := layout_of(self.state).gaps():
             index = bisect_right(cells, self.gap) if direction > 0 else bisect_left(cells, self.gap) - 1
             self._pick(cells[index % len(cells)])
 

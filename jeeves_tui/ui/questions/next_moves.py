@@ -75,11 +75,11 @@ class NextScreen(OnTableScreen):
 
     def _region(self, promise: Promise) -> Line:
         def draw(step: HintStep, progress: Progress) -> View:
-            foothold = ", and it touches what is built" if promise.touches else ""
+            touching = ", and it touches what is built" if promise.touches else ""
             loose = counted(len(promise.pieces), "loose piece")
             note = f"The most promising region is {promise.area.words}: it has {loose}"
             where = self.map_of("The region", promise.area)
-            return View(f"{note}{foothold}.", [self.photo_panel(promise.pieces, progress)], where)
+            return View(f"{note}{touching}.", [self.photo_panel(promise.pieces, progress)], where)
 
         surest = max(promise.pieces, key=lambda piece: self.advice.hints[piece][0].chance)
         words = Content.styled("★ Best region", "bold"), counted(len(promise.pieces), "piece")

@@ -1,6 +1,6 @@
 """Put right the corners, the way up and the grid of the puzzle in play."""
 
-from jeeves_tui.assistant import Assistant, BoxPhoto, Corners, Grid, losses
+from jeeves_tui.assistant import Assistant, BoxPhoto, Corners, Grid, layout_of, losses
 from jeeves_tui.ui.setup.art_step import ArtStep
 from jeeves_tui.ui.setup.flow import FlowScreen, Framing, Step
 from jeeves_tui.ui.setup.grid_step import GridStep
@@ -17,8 +17,8 @@ class CorrectScreen(FlowScreen[str]):
         if state.box:
             super().__init__("Correct the box", [ArtStep(), GridStep()], "Save")
         else:
-            heading = "Correct the grid" if state.grid_known else "Give the grid"
-            super().__init__(heading, [SizeStep(state.grid if state.grid_known else None, or_count=False)], "Save")
+            heading, grid = ("Correct the grid", state.grid) if layout_of(state).has_places else ("Give the grid", None)
+            super().__init__(heading, [SizeStep(grid, or_count=False)], "Save")
         self._assistant = assistant
 
     def on_mount(self) -> None:

@@ -5,9 +5,9 @@ from textual.style import Style
 from textual.widgets import Label, Static
 
 from jeeves_tui.assistant.questions.wording import say_chance
+from jeeves_tui.hint import PROBABLE, SURE
 
 METER_WIDTHS = range(5, 31)  # characters: a shorter bar says nothing, and a longer one no more
-SURE, LIKELY = 0.9, 0.5  # chances from which a bar is green, or blue
 KEYS = {"Enter": "enter", "Esc": "escape", "Space": "space", "Ctrl+O": "ctrl+o", "F2": "f2", "Tab": "tab"}
 KEYS |= {"+": "plus", "-": "minus", "?": "question_mark", ":": "colon", "Ctrl+S": "ctrl+s"}
 
@@ -21,7 +21,7 @@ def chance_columns(chance: float, room: int) -> Content:
     """A chance as a number, and as a bar too if there is room."""
     number = Content(f"{say_chance(chance):>4}")
     width = min(room - len(number) - 3, METER_WIDTHS[-1])
-    colour = "$success" if chance >= SURE else "$primary" if chance >= LIKELY else "$warning"
+    colour = "$success" if chance >= SURE else "$primary" if chance >= PROBABLE else "$warning"
     return number + "  " + meter(chance, width, colour) if width in METER_WIDTHS else number
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.vision.built.view import carried, flat_lid, grid_corners, to_pixels
-from jeeves_tui.vision.pixels import resized
+from jeeves_tui.vision.pixels import scaled
 
 PHOTO_SIZE = 1400  # pixels on the longer side, so that a puzzle across half the photo still has features
 LID_SIZE = 1000  # pixels on the art's longer side
@@ -30,7 +30,7 @@ def _features(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def by_print(photo: np.ndarray, box: np.ndarray, corners: np.ndarray, rows: int, cols: int) -> Iterator[np.ndarray]:
     scale, cell = min(1, PHOTO_SIZE / max(photo.shape)), max(LID_SIZE // max(rows, cols), 8)
-    spots, marks = _features(resized(photo, scale))
+    spots, marks = _features(scaled(photo, scale))
     places, lid_marks = _features(flat_lid(box, corners, rows, cols, cell))
     if min(len(spots), len(places)) < 4:
         return
@@ -68,7 +68,7 @@ def _four_sided(points: np.ndarray) -> np.ndarray | None:
 def by_outline(photo: np.ndarray, rows: int, cols: int) -> Iterator[np.ndarray]:
     """A frame has too little print for features, but it is the largest thing on the table."""
     scale = min(1, OUTLINE_SIZE / max(photo.shape))
-    lab = cv2.cvtColor(resized(photo, scale), cv2.COLOR_RGB2Lab) * np.array([0.13, 1, 1], np.float32)
+    lab = cv2.cvtColor(scaled(photo, scale), cv2.COLOR_RGB2Lab) * np.array([0.13, 1, 1], np.float32)
     things = np.linalg.norm(lab - np.median(lab, (0, 1)), axis=2) > OFF_TABLE
     blocks = cv2.findContours(things.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     blocks = sorted(blocks, key=lambda block: -cv2.minEnclosingCircle(block)[1])[:BLOCKS]

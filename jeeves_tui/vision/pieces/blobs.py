@@ -7,9 +7,9 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.pieces.patches import patches
 from jeeves_tui.vision.outline import POINTS, as_complex, as_points, filled, outward, sample, signed_area, smoothed
 from jeeves_tui.vision.pieces.network import Maps
+from jeeves_tui.vision.pieces.patches import patches
 from jeeves_tui.vision.pieces.shape import Shape, read_shapes
 
 FINER = 3  # outlines are traced on maps enlarged this many times, for a precision finer than a pixel
@@ -157,7 +157,9 @@ def _unclumped(blob: Blob, face: np.ndarray, core: np.ndarray, origin: np.ndarra
         return [blob]
     own = (filled(blob.outline - origin, *face.shape[::-1]) > 0) & (face > 0.5)
     partings = [_parted(face, core, own, origin, area, level) for level in STRICTER]
-    partings += [[(half, blob.belief) for half in halves] for halves in islice(_notch_cuts(blob.shape, area), NOTCH_CUTS)]
+    partings += [
+        [(half, blob.belief) for half in halves] for halves in islice(_notch_cuts(blob.shape, area), NOTCH_CUTS)
+    ]
     best = max([[blob], *_read(partings)], key=_piece_likeness)
     if len(best) < 2:
         return [blob]

@@ -7,12 +7,12 @@ from itertools import combinations, islice, pairwise
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.pieces.patches import Patch
 from jeeves_tui.vision.outline import as_complex, as_points, evenly
 from jeeves_tui.vision.pieces.blobs import CLEAN, CLUMP, Blob
 from jeeves_tui.vision.pieces.cuts import SIDE, Cuts, trace_cuts
 from jeeves_tui.vision.pieces.lattice import UNITS, Lattice, Node, read_lattice
 from jeeves_tui.vision.pieces.network import READABLE, Maps
+from jeeves_tui.vision.pieces.patches import Patch
 from jeeves_tui.vision.pieces.silhouettes import large_patches, silhouettes, table_within
 from jeeves_tui.vision.pixels import scaled
 

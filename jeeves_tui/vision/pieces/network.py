@@ -69,7 +69,7 @@ def look_again(maps: Maps, photo: np.ndarray, middle: np.ndarray, reach: float, 
 
 
 def read_maps(image: np.ndarray, once: bool = False) -> Maps:
-    """The maps of an image in which a piece's side is some 20 to 90 pixels. A small one is read twice, unless `once`."""
+    """Of an image whose pieces are of a READABLE size. A small one is read twice, unless `once`."""
     height, width = image.shape[:2]
     if not once and height * width < SMALL:
         return _chances((logits(image) + logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2)

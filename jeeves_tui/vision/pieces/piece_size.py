@@ -45,7 +45,9 @@ def side_by_vote(photo: np.ndarray, progress: Progress) -> float | None:
         progress("Looking for pieces", number / (2 * len(GLANCES)))
         blobs, count = sample_blobs(read_maps(scaled(photo, scale)), LEAST_CORE, VOTERS)
         voters = [one for one in blobs if READABLE[0] < one.shape.size < READABLE[1] and one.likeness > FAINTEST]
-        ballots += [(one.shape.size / scale, (one.likeness - FAINTEST) * count / len(blobs), one.tabs) for one in voters]
+        ballots += [
+            (one.shape.size / scale, (one.likeness - FAINTEST) * count / len(blobs), one.tabs) for one in voters
+        ]
         if not ballots:
             continue
         sides, votes, tabs = np.array(ballots).T

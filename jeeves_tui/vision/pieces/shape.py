@@ -36,7 +36,12 @@ OBLONG = 0.45  # log of length over breadth
 LEAST_BEND, LEAST_CORNER = 0.25, 0.3  # radians of turning: of any bend, and of one whose sharpness is judged
 SHARP = 0.9  # share of its turn that a true corner makes at its tip
 # The range that dies are made in, in sides: a tab's height, half its neck, the dip of its shoulders, and its place.
-HEIGHTS, NECKS, DIPS, MIDDLES = (0.17, 0.25, 0.33, 0.42), (0.06, 0.1, 0.15), (0, 0.06, 0.13, 0.21), (0.4, 0.45, 0.5, 0.55, 0.6)
+HEIGHTS, NECKS, DIPS, MIDDLES = (
+    (0.17, 0.25, 0.33, 0.42),
+    (0.06, 0.1, 0.15),
+    (0, 0.06, 0.13, 0.21),
+    (0.4, 0.45, 0.5, 0.55, 0.6),
+)
 
 _FOURS = np.array(list(combinations(range(MOST_BENDS), 4))).T  # the ways to choose four bends as corners
 _PAIRS = _FOURS * MOST_BENDS + _FOURS[NEXT]  # their sides, each numbered by its two bends

@@ -73,9 +73,13 @@ def sift(blobs: list[Blob], joined: list[Blob], maps: Maps) -> Sifted:
             sifted.cut += [blob] if share < SIZES[1] else []
         elif share < HEAP[1] and (pair or (share > HEAP[0] and misfit > CLEAN and blob.belief > SURELY_LOOSE)):
             sifted.heaps.append(blob)
-        elif SIZES[0] < share < SIZES[1] and misfit < WORST_MISFIT and blob.belief > 0.5 and blob.tabs > (edge > GRAZED):
+        elif (
+            SIZES[0] < share < SIZES[1] and misfit < WORST_MISFIT and blob.belief > 0.5 and blob.tabs > (edge > GRAZED)
+        ):
             sifted.pieces.append(blob)
         elif share > SIZES[0]:
             sifted.unclear.append(blob)
-    sifted.built_part = bool((maps.built > BUILT).sum() > BUILT_PIECES * np.median([*areas] or [one.area for one in joined]))
+    sifted.built_part = bool(
+        (maps.built > BUILT).sum() > BUILT_PIECES * np.median([*areas] or [one.area for one in joined])
+    )
     return sifted

@@ -5,12 +5,11 @@ the block and of the table around it mend that.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.outline import filled, signed_area
+from jeeves_tui.vision.outline import signed_area
 from jeeves_tui.vision.pieces.blobs import trace
 from jeeves_tui.vision.pieces.patches import Patch, patches
 

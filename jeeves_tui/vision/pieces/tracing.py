@@ -37,7 +37,10 @@ def _evenly(rings: np.ndarray) -> np.ndarray:
 
 def _onto_edge(photo: np.ndarray, rings: np.ndarray, reach: np.ndarray) -> np.ndarray:
     """Arrays run over red, green and blue, then across the outline, then over the rings and their points."""
-    across, steps = outward(smoothed(rings, NORMAL_BLUR)) * reach, np.linspace(-1, 1, ACROSS, dtype=np.float32)[:, None, None]
+    across, steps = (
+        outward(smoothed(rings, NORMAL_BLUR)) * reach,
+        np.linspace(-1, 1, ACROSS, dtype=np.float32)[:, None, None],
+    )
     places = rings.astype(np.complex64) + across.astype(np.complex64) * steps
     colours = np.array(cv2.split(sample(photo, places.reshape(-1, POINTS))), np.float32).reshape(3, *places.shape)
     own = colours[:, :3].mean(1)

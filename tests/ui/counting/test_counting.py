@@ -74,7 +74,7 @@ async def test_corners_are_compared_with_the_centre(size):
         await player.press("s")
         assert "46.7 times as many ways" in says(player, "#starts")
         await player.press("2")
-        assert "Best row 3, col 3 1.76 x 10^19" in says(player, "#heat")
+        assert "Best row 3, column 3 1.76 x 10^19" in says(player, "#heat")
         assert "7% 55% 100% 55% 7%" in says(player, "BoardMap")
         await player.press("3")
         for figure in ("mean 5.13", "One order in 176,000", "4 Four corners 9.03 x 10^18 A_3 = 1.15 x 10^24"):
@@ -169,7 +169,7 @@ async def test_estimates_are_marked_and_say_when_they_have_no_error_bar(monkeypa
         assert "the centre leaves about 1,000 times as many ways" in says(player, "#starts")
         assert "within 26%" in says(player, "#starts")
         await player.press("2")
-        assert "Best row 10, col 13 about 3.2 x 10^951" in says(player, "#heat")
+        assert "Best row 10, column 13 about 3.2 x 10^951" in says(player, "#heat")
         assert "filled in between" in says(player, "#heat")
         await player.press("3")
         assert "103.63 extra islands on average (variance 29.22)" in says(player, "#islands")

@@ -73,7 +73,9 @@ def usual_oblong(features: PieceFeatures, cell_oblong: float, anchors: Anchors) 
     """The log of an upright piece's width over its height. The box's slanted cells give only a guess."""
     sizes = np.abs(features.faces.oblongs)
     guess = (
-        np.sign(cell_oblong) * np.median(sizes) if len(sizes) > MANY and np.median(sizes) > OBLONG_SPREAD else cell_oblong
+        np.sign(cell_oblong) * np.median(sizes)
+        if len(sizes) > MANY and np.median(sizes) > OBLONG_SPREAD
+        else cell_oblong
     )
     return float(np.median([*features.faces.oblongs[anchors.pieces] * (-1.0) ** anchors.turns, guess, guess]))
 

@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 
 from jeeves_tui.hint import SURE
-from jeeves_tui.matching.grid.features import PieceFeatures
-from jeeves_tui.matching.patch import to_lab
 from jeeves_tui.matching.colour import CAST, TAILS
-from jeeves_tui.matching.grid.picture.frame import OBLONG_SPREAD
+from jeeves_tui.matching.grid.features import PieceFeatures
 from jeeves_tui.matching.grid.picture.flat_box import FlatBox
-from jeeves_tui.matching.grid.picture.matcher import TRIAL, CONVINCING, RECOGNISED, Matcher
+from jeeves_tui.matching.grid.picture.frame import OBLONG_SPREAD
+from jeeves_tui.matching.grid.picture.matcher import CONVINCING, RECOGNISED, TRIAL, Matcher
 from jeeves_tui.matching.grid.picture.refit import Refit, as_given
 from jeeves_tui.matching.grid.picture.scouting import scouts
 from jeeves_tui.matching.grid.picture.sweep import EVERYWHERE
+from jeeves_tui.matching.patch import to_lab
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.vision.box.art import SAME_PICTURE, find_pictures, overlap, upright
 from jeeves_tui.vision.box.quads import true_shape

@@ -3,15 +3,8 @@
 Odds for all placements exist for only a few pieces at a time.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
-from jeeves_tui.matching.board import Anchors
-from jeeves_tui.matching.grid.features import PieceFeatures
-from jeeves_tui.matching.faces import PLAIN
-from jeeves_tui.matching.grid.odds import over_turns, packed
-from jeeves_tui.matching.patch import beyond_gradient
 from jeeves_tui.matching.alignment import (
     BY_CHANCE,
     POSES,
@@ -22,10 +15,15 @@ from jeeves_tui.matching.alignment import (
     align_thoroughly,
     by_fine_print,
 )
+from jeeves_tui.matching.board import Anchors
 from jeeves_tui.matching.colour import ColourOdds, Colours
+from jeeves_tui.matching.faces import PLAIN
+from jeeves_tui.matching.grid.features import PieceFeatures
+from jeeves_tui.matching.grid.odds import packed
 from jeeves_tui.matching.grid.picture.frame import FrameOdds
-from jeeves_tui.matching.lid import Lid
 from jeeves_tui.matching.grid.picture.sweep import UNIT, sweep
+from jeeves_tui.matching.lid import Lid
+from jeeves_tui.matching.patch import beyond_gradient
 from jeeves_tui.parallel import Tick, in_batches
 
 UNLIKE_LID = 0.03  # chance that a piece's cell is under a logo or glare, where the lid says nothing of it
@@ -77,7 +75,10 @@ class Matcher:
     ) -> None:
         self.lid, self.features, self.photos, self.cell_oblong, self.slip = lid, features, photos, cell_oblong, slip
         self.first, self.known, self.centres = first, known or Anchors.none(), lid.centres
-        self._plain, self._smooth = features.faces.plain[first:], beyond_gradient(features.faces.patches[first:]) < PLAIN
+        self._plain, self._smooth = (
+            features.faces.plain[first:],
+            beyond_gradient(features.faces.patches[first:]) < PLAIN,
+        )
         self.plain_cells = 1 / (1 + (np.linalg.norm(lid.body_colours[1], axis=1) / PLAIN) ** 4)
         self.colours = Colours(features.faces, photos, lid, slip)
         self.chances = np.zeros(len(features) - first)
@@ -88,7 +89,9 @@ class Matcher:
     def run(self, reach: int, rounds: list[int], tick: Tick, coarse: bool = False) -> "Matcher":
         """Each round looks closer at that many more places for each piece still in doubt."""
         self.reach = reach
-        self.sweep = sweep(self.lid, self.features.faces.patches[self.first :], reach, lambda done: tick(done / 2), coarse)
+        self.sweep = sweep(
+            self.lid, self.features.faces.patches[self.first :], reach, lambda done: tick(done / 2), coarse
+        )
         self.tried = np.full((len(self.chances), sum(rounds)), -1)  # the placements that got a closer look
         self.seen = Alignment(
             np.zeros(self.tried.shape, complex),
@@ -259,7 +262,9 @@ class Matcher:
         middles = self.centres[cells, None] + _NEIGHBOURS
         inside = (middles.real > 0) & (middles.imag > 0) & (middles.imag < rows) & (middles.real < cols)
         spread = close[looked, None] + self.off_centre(places[looked, None] - middles)
-        placements = 4 * ((piece[:, None] * rows + middles.imag.astype(int)) * cols + middles.real.astype(int)) + turns[:, None]
+        placements = (
+            4 * ((piece[:, None] * rows + middles.imag.astype(int)) * cols + middles.real.astype(int)) + turns[:, None]
+        )
         np.maximum.at(fits.ravel(), placements[inside], spread[inside].astype(np.float32))
         return fits
 
@@ -272,7 +277,9 @@ class Matcher:
             np.abs(np.arange(size) - at[:, None]) < 2 for size, at in zip(self.lid.grid, (row, col), strict=True)
         )
         near = (down[:, :, None] & across[:, None]).reshape(len(pieces), -1)
-        self.chances[pieces] = (odds.reshape(*near.shape, 4)[np.arange(len(pieces)), :, turns] * near).sum(1) / odds.sum(1)
+        self.chances[pieces] = (odds.reshape(*near.shape, 4)[np.arange(len(pieces)), :, turns] * near).sum(
+            1
+        ) / odds.sum(1)
         self._exact[pieces] = odds.max(1) / odds.sum(1)
         tried_cells, tried_turns = np.divmod(self.tried[pieces], 4)
         fits = np.where(near[_rows(pieces), tried_cells] & (tried_turns == turns[:, None]), self.close[pieces], -np.inf)

@@ -6,8 +6,8 @@ The lid may differ from the puzzle, the box may hold spare pieces, or the pictur
 import numpy as np
 
 from jeeves_tui.matching.board import Anchors, beside, upright
-from jeeves_tui.matching.in_place import MISLED, Clustered
 from jeeves_tui.matching.grid.sides.seams import Seams
+from jeeves_tui.matching.in_place import MISLED, Clustered
 
 OTHER_CUT = -4.0  # log ratio of two pieces with one cell and different tabs both being right, or both wrong
 WEIGHT = 40  # anchors that MISLED counts for

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from jeeves_tui.matching.in_place import beliefs, chance_of
 from jeeves_tui.matching.grid.picture.matcher import Matcher
 from jeeves_tui.matching.grid.picture.misled import FIRST_GUESS, ROUNDS, agreement
 from jeeves_tui.matching.grid.picture.wrong_side import both_ways
 from jeeves_tui.matching.grid.sides.seams import Seams, mates_of, meetings
+from jeeves_tui.matching.in_place import beliefs, chance_of
 from jeeves_tui.parallel import Tick
 
 STRANGERS = 4.0  # for each piece: a side's mate being absent weighs as much as so many fits by chance

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from jeeves_tui.matching.patch import CELL, CLEAN, PATCH, TRACE, to_lab
 from jeeves_tui.matching.alignment import CONTRAST_SPREAD
 from jeeves_tui.matching.lid import MARGIN, SHARP, Lid
+from jeeves_tui.matching.patch import CELL, CLEAN, PATCH, TRACE, to_lab
 from jeeves_tui.parallel import Tick, in_batches
 
 STEPS = CELL // 2  # pixels to a cell in this look

@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from jeeves_tui.matching.grid.features import PieceFeatures
-from jeeves_tui.matching.in_place import chance_of
-from jeeves_tui.matching.grid.picture.matcher import TRIAL, CONVINCING, Matcher
+from jeeves_tui.matching.grid.picture.matcher import CONVINCING, TRIAL, Matcher
 from jeeves_tui.matching.grid.picture.scouting import scouts
 from jeeves_tui.matching.grid.picture.sweep import EVERYWHERE
-from jeeves_tui.matching.grid.sides.built_sides import read_built_sides
 from jeeves_tui.matching.grid.sides.seams import Sides, mates_of, meetings
+from jeeves_tui.matching.in_place import chance_of
 from jeeves_tui.parallel import Tick
 from jeeves_tui.wording import letter
 

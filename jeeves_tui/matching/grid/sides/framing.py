@@ -3,8 +3,8 @@
 import numpy as np
 
 from jeeves_tui.matching.board import Anchors, borders, upright
-from jeeves_tui.matching.in_place import Clustered
 from jeeves_tui.matching.grid.sides.seams import Seams, meetings
+from jeeves_tui.matching.in_place import Clustered
 from jeeves_tui.vision.pieces.shape import FLAT
 
 ON_EACH_BORDER = 2  # flat sides that show a border, since one may be mis-traced

@@ -88,7 +88,9 @@ class Sides:
         # A side within a block was traced as one curve with its mate, or guessed. It teaches nothing and seeks no mate.
         self.open_kinds = self.kinds * (self.partners < 0)
         self.moves = motions(features)
-        self.colours = np.vstack([features.sides.colours.reshape(-1, *features.sides.colours.shape[2:]), built.colours])[:, 1:-1]
+        self.colours = np.vstack(
+            [features.sides.colours.reshape(-1, *features.sides.colours.shape[2:]), built.colours]
+        )[:, 1:-1]
 
     def curves(self, corrections: np.ndarray) -> np.ndarray:
         """Sides past the end of `corrections` have none."""
