@@ -6,7 +6,7 @@ import numpy as np
 from jeeves_tui.vision.box.framing import best_quad, framed_quads
 from jeeves_tui.vision.box.lines import LINE_WIDTH, edge_points, find_lines, meet, norm, snap, through, to_lab
 from jeeves_tui.vision.box.quads import WIDEST_BORDER, Quads, find_quads, frame, square_open_sides, true_shape
-from jeeves_tui.vision.pixels import flatten
+from jeeves_tui.vision.pixels import flatten, resized
 
 SEARCH_SIZE = 720  # pixels on the longer side: a keyline still shows, and the print's grain does not
 SNAP_SIZE = 2 * SEARCH_SIZE  # pixels on the longer side; a lid's edges are no straighter than this resolves
@@ -17,20 +17,19 @@ PARALLEL = np.cos(np.radians(15))  # allows for perspective, and for noise in an
 MOST_PICTURES = 40  # a dozen, and the runs of them
 SAME_PICTURE = 0.8  # overlap from which two quads frame one picture
 MOST_OBLONG = 1.4  # a cell's longer side over its shorter
+MOST_REFINEMENT = 1 / 3  # of the photo's longer side: a corner that would move further stays where it was found
+SKY_THUMBNAIL = 12  # pixels to a side of the art, when its two ends are compared
 
 
 def find_art(box: np.ndarray, rows: int, cols: int) -> np.ndarray:
     """The art's corners in the photo, as `flatten` takes them: those of the whole photo if it shows nothing else."""
-    whole = frame(box)
     sharp = _shrink(box, SNAP_SIZE)
     lab = to_lab(_shrink(sharp, SEARCH_SIZE))
-    corners = whole
+    corners = frame(box)
     if min(lab.shape[:2]) >= SMALLEST_PHOTO:
         best = _search(lab, cols / rows)
-        is_open = best.seen[0] == 0
-        if not is_open.all():
-            size = frame(sharp)[2]
-            corners = _refine(sharp, best.corners[0] * size / frame(lab)[2], is_open) * whole[2] / size
+        if best.seen.any():
+            corners = _rescaled(_refine(sharp, _rescaled(best.corners[0], lab, sharp), best.seen[0] == 0), sharp, box)
     return upright(corners, box, cols / rows)
 
 
@@ -45,8 +44,9 @@ def find_pictures(box: np.ndarray) -> list[np.ndarray]:
     for corners in quads.corners.astype(np.float32):
         if len(kept) < MOST_PICTURES and all(overlap(corners, other) < SAME_PICTURE for other in kept):
             kept.append(corners)
-    size, closed = frame(sharp)[2], np.zeros(4, bool)
-    return [_level(_refine(sharp, one * size / frame(lab)[2], closed) * frame(box)[2] / size) for one in kept]
+    return [
+        _level(_rescaled(_refine(sharp, _rescaled(one, lab, sharp), np.zeros(4, bool)), sharp, box)) for one in kept
+    ]
 
 
 def overlap(corners: np.ndarray, other: np.ndarray) -> float:
@@ -72,26 +72,20 @@ def _search(lab: np.ndarray, aspect: float) -> Quads:
 
 
 def _shrink(photo: np.ndarray, longest: int) -> np.ndarray:
-    scale = longest / max(photo.shape[:2])
-    if scale >= 1:
-        return photo
-    width, height = (max(1, round(side * scale)) for side in photo.shape[1::-1])
-    if scale > 0.5:
-        return cv2.resize(photo, (width, height), interpolation=cv2.INTER_AREA)
-    # Averaging by a whole factor is several times faster than by a fraction.
-    factor = int(1 / scale)
-    near = cv2.resize(photo, (width * factor, height * factor), interpolation=cv2.INTER_LINEAR)
-    return cv2.resize(near, (width, height), interpolation=cv2.INTER_AREA)
+    return resized(photo, min(1, longest / max(photo.shape[:2])))
+
+
+def _rescaled(points: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    return points * frame(target)[2] / frame(source)[2]
 
 
 def _refine(photo: np.ndarray, corners: np.ndarray, is_open: np.ndarray) -> np.ndarray:
     sides = zip(corners, np.roll(corners, -1, axis=0), is_open, strict=True)
     lines = np.array([through(start, end) if unseen else snap(photo, start, end) for start, end, unseen in sides])
-    for attempt in (square_open_sides(lines, is_open), lines):
-        refined = meet(np.roll(attempt, 1, axis=0), attempt)
-        if cv2.isContourConvex(refined.astype(np.float32)) and norm(refined - corners).max() < max(photo.shape) / 3:
-            return refined
-    return corners
+    lines = square_open_sides(lines, is_open)
+    refined = meet(np.roll(lines, 1, axis=0), lines)
+    near = norm(refined - corners).max() < MOST_REFINEMENT * max(photo.shape)
+    return refined if near and cv2.isContourConvex(refined.astype(np.float32)) else corners
 
 
 def _level(corners: np.ndarray) -> np.ndarray:
@@ -109,6 +103,6 @@ def upright(corners: np.ndarray, box: np.ndarray, aspect: float) -> np.ndarray:
     if as_it_is <= np.log(MOST_OBLONG) or sideways > as_it_is - np.log(MOST_OBLONG) / 2:
         return corners
     # Light comes from above, and skies are pale and blue: the top is likelier to be the end that is more so.
-    lab = to_lab(flatten(box, corners, 12, 12))
-    skylike = lab[..., 0] - lab[..., 2] / 2
-    return np.roll(corners, 1 if skylike[:, :4].mean() > skylike[:, -4:].mean() else -1, axis=0)
+    lab = to_lab(flatten(box, corners, SKY_THUMBNAIL, SKY_THUMBNAIL))
+    left, _, right = np.hsplit(lab[..., 0] - lab[..., 2] / 2, 3)
+    return np.roll(corners, 1 if left.mean() > right.mean() else -1, axis=0)

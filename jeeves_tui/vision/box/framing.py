@@ -7,10 +7,11 @@ from jeeves_tui.vision.box.lines import norm, sample, within
 from jeeves_tui.vision.box.quads import FAIR, Quads, frame, true_shape
 
 SHORTLIST = 400  # quads whose colours are looked at
-SAMPLES = 40  # along each side
+SAMPLES = np.linspace(0.04, 0.96, 40)  # shares of the way along a side, clear of its corners
 BAND = 2.5  # pixels from a side: clear of its blur, yet within a keyline
-SAME_COLOUR = 7.0  # Lab units; what noise leaves between neighbouring points of one ink
-SAME_INK = 14.0  # Lab units; the same from one side of a lid to another
+NOISE, NOISE_SAMPLES = 3.5, 5  # Lab units by which a point of one ink differs from the mean of so many around it
+SAME_INK = 14.0  # Lab units by which one ink differs from one side of a lid to another
+SAME_GRADIENT = 21.0  # Lab units by which a border strays from an even gradient along one side
 LIGHTING = np.array([0.4, 1, 1], np.float32)  # uneven light changes lightness far more than hue
 SQUARE_CELL = 0.04  # log of a cell's width over its height; as near to square as the grid's counts can tell
 CLEARLY_SIDEWAYS = 0.3  # log ratio by which cells are squarer with the art turned
@@ -58,7 +59,7 @@ def framed_quads(lab: np.ndarray, quads: Quads) -> Quads:
     quads = quads[quads.edge.min(axis=1) > FRAMED]
     if not len(quads.edge):
         return quads
-    colours, plain = _bands(lab, quads)[0]
+    colours, plain = _band(lab, quads, -BAND)
     apart = norm((colours[:, :, None] - colours[:, None]) * LIGHTING).max(axis=(1, 2))
     order = np.argsort(-_weigh(_shape_cues(lab, quads, 1) | _colour_cues(lab, quads)), kind="stable")
     return quads[order[((plain.min(axis=1) > FRAMED) & (apart < UNDER_GLARE))[order]]]
@@ -98,45 +99,37 @@ def _shape_cues(lab: np.ndarray, quads: Quads, aspect: float) -> dict[str, np.nd
     }
 
 
-def _bands(lab: np.ndarray, quads: Quads) -> list[tuple[np.ndarray, np.ndarray]]:
-    """As from `_band`, just outside the sides and just inside them."""
-    along = np.linspace(0.04, 0.96, SAMPLES)[:, None]
-    points = quads.corners[:, :, None] * (1 - along) + np.roll(quads.corners, -1, axis=1)[:, :, None] * along
-    return [_band(lab, points + offset * quads.lines[:, :, None, :2]) for offset in (-BAND, BAND)]
-
-
 def _colour_cues(lab: np.ndarray, quads: Quads) -> dict[str, np.ndarray]:
-    outer, inner = _bands(lab, quads)
-    outer = outer[0], outer[1] * (quads.seen > 0)
     closed = quads.seen > 0
+    (outer, plain_outside), (inner, plain_inside) = _band(lab, quads, -BAND), _band(lab, quads, BAND)
+    plain_outside *= closed
     return {
-        "plain outside": (quads.seen * (outer[1] - FAIR)).mean(axis=1),
-        "one border": _shared(outer, outer).mean(axis=1),
-        "plain inside": (inner[1] ** 2 * closed).mean(axis=1),
-        "plain where open": (inner[1] ** 2 * ~closed).mean(axis=1),
-        "border inside": (_shared(inner, inner) * closed).mean(axis=1),
-        "border on both sides": _shared(inner, outer).mean(axis=1),
+        "plain outside": (quads.seen * (plain_outside - FAIR)).mean(axis=1),
+        "one border": _same_ink(outer, plain_outside, outer, plain_outside).mean(axis=1),
+        "plain inside": (plain_inside**2 * closed).mean(axis=1),
+        "plain where open": (plain_inside**2 * ~closed).mean(axis=1),
+        "border inside": (_same_ink(inner, plain_inside, inner, plain_inside) * closed).mean(axis=1),
+        "border on both sides": _same_ink(inner, plain_inside, outer, plain_outside).mean(axis=1),
     }
 
 
-def _band(lab: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each side's main colour, and the share of the side that keeps to one colour as the light slowly changes."""
-    colours = sample(lab, points)
-    # Each side is padded with its mirror image, so one filter call serves them all.
-    rows = np.pad(colours.reshape(-1, SAMPLES, 3), ((0, 0), (4, 4), (0, 0)), "reflect")
-    local = cv2.blur(rows, (5, 1))[:, 4:-4].reshape(colours.shape)
-    main = np.sort(colours, axis=2)[:, :, SAMPLES // 2]
-    plain = np.exp(-((2 * norm(colours - local) / SAME_COLOUR) ** 2))
-    # Borders are often printed as a gradient, so the expected colour runs from one half's to the other's.
-    halves = np.sort(colours.reshape(-1, 4, 2, SAMPLES // 2, 3), axis=3)[:, :, :, SAMPLES // 4, None]
-    share = np.linspace(-0.5, 1.5, SAMPLES, dtype=np.float32)[:, None]
+def _band(lab: np.ndarray, quads: Quads, inward: float) -> tuple[np.ndarray, np.ndarray]:
+    """So many pixels inside each side: the median colour, and the share of the side that is plain."""
+    count, starts = len(SAMPLES), quads.corners + inward * quads.lines[..., :2]
+    points = starts[:, :, None] + (np.roll(quads.corners, -1, axis=1) - quads.corners)[:, :, None] * SAMPLES[:, None]
+    colours, shown = sample(lab, points), within(points, lab)
+    local = cv2.blur(colours.reshape(-1, count, 3), (NOISE_SAMPLES, 1)).reshape(colours.shape)
+    # Borders are often printed as a gradient, so the expected colour runs from one half's median to the other's.
+    halves = np.sort(colours.reshape(-1, 4, 2, count // 2, 3), axis=3)[:, :, :, count // 4, None]
+    share = np.linspace(-0.5, 1.5, count, dtype=np.float32)[:, None]
     expected = halves[:, :, 0] * (1 - share) + halves[:, :, 1] * share
-    plain *= np.exp(-((norm((colours - expected) * LIGHTING) / (1.5 * SAME_INK)) ** 2))
-    shown = within(points, lab)
-    return main, (plain * shown).sum(axis=2) / np.maximum(shown.sum(axis=2), 1)
+    plain = np.exp(
+        -((norm(colours - local) / NOISE) ** 2) - (norm((colours - expected) * LIGHTING) / SAME_GRADIENT) ** 2
+    )
+    return np.sort(colours, axis=2)[:, :, count // 2], (plain * shown).sum(axis=2) / np.maximum(shown.sum(axis=2), 1)
 
 
-def _shared(first: tuple[np.ndarray, np.ndarray], second: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-    """For each side of one band, how surely it is the same plain colour as another side of the second."""
-    same = np.exp(-((norm((first[0][:, :, None] - second[0][:, None]) * LIGHTING) / SAME_INK) ** 2))
-    return (same * np.sqrt(first[1][:, :, None] * second[1][:, None]) * (1 - np.eye(4))).max(axis=2)
+def _same_ink(colours: np.ndarray, plain: np.ndarray, others: np.ndarray, others_plain: np.ndarray) -> np.ndarray:
+    """For each side of one band, how surely it is the same plain colour as a different side of another."""
+    same = np.exp(-((norm((colours[:, :, None] - others[:, None]) * LIGHTING) / SAME_INK) ** 2))
+    return (same * np.sqrt(plain[:, :, None] * others_plain[:, None]) * (1 - np.eye(4))).max(axis=2)

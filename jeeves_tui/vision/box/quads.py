@@ -16,6 +16,7 @@ WIDEST_KEYLINE = 0.035  # of the art's size
 WIDEST_BORDER = 0.2  # of the lid's size
 MOST_QUADS = 4000  # bounds the time on a picture of bricks or windows
 FOCAL_LENGTHS = (0.75, 1.1, 2.0)  # in longer sides of the photo: a phone's main lens, cropped, and zoomed
+LENS_PENALTY = 0.02  # added to the skew for each step down that list, as the first lens is the likeliest
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,10 @@ def find_quads(lab: np.ndarray, found: np.ndarray) -> Quads:
     """The quads of the found lines and the photo's own sides that follow edges best. The first is the whole photo."""
     whole = frame(lab)
     size = whole[2]
+    # Lines 0 to 3 are the photo's own sides.
     lines = np.concatenate([[through(whole[i], whole[(i + 1) % 4]) for i in range(4)], found, -found])
     reach = int(norm(size)) + 1
-    edge, seen = edge_along(lab, lines, reach)
-    seen[:4] = False
-    edge_sums, seen_sums = (np.pad(np.cumsum(part, axis=1), ((0, 0), (1, 0))) for part in (edge * seen, seen))
+    edge_sums, seen_sums = (_running_sums(part) for part in edge_along(lab, found, reach))
 
     def total(sums: np.ndarray, line: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         return sums[line, np.clip(end + reach, 0, 2 * reach)] - sums[line, np.clip(start + reach, 0, 2 * reach)]
@@ -65,25 +65,26 @@ def find_quads(lab: np.ndarray, found: np.ndarray) -> Quads:
     shown, followed = total(seen_sums, line, start, end), total(edge_sums, line, start, end)
     shortest = SHORTEST_SIDE * size.min()
     good = (end - start >= shortest) & ((line < 4) | ((shown >= shortest) & (followed >= LEAST_EDGE * shown)))
-    merit = np.full((len(lines),) * 3, -np.inf, np.float32)
-    merit[before[good], line[good], after[good]] = np.where(line < 4, FAIR, followed / np.maximum(shown, 1))[good]
-    good &= (before < line) & (before < after)  # each quad once, from its lowest line
+    support = np.full((len(lines),) * 3, -np.inf, np.float32)  # [before, line, after]: its share that follows an edge
+    support[before[good], line[good], after[good]] = np.where(line < 4, FAIR, followed / np.maximum(shown, 1))[good]
+
+    # A quad is a side a, b, c and a fourth line d that closes it. Each is counted once, from its lowest line.
+    good &= (before < line) & (before < after)
     a, b, c = before[good], line[good], after[good]
-    merits = merit[a, b, c][:, None] + merit[b, c] + merit[c, :, a] + merit[:, a, b].T
-    which, d = np.nonzero(np.isfinite(merits) & (np.arange(len(lines)) > a[:, None]))
-    best = np.argsort(-merits[which, d], kind="stable")[:MOST_QUADS]
+    scores = support[a, b, c][:, None] + support[b, c] + support[c, :, a] + support[:, a, b].T
+    which, d = np.nonzero(np.isfinite(scores) & (np.arange(len(lines)) > a[:, None]))
+    best = np.argsort(-scores[which, d], kind="stable")[:MOST_QUADS]
     sides = np.stack([a[which], b[which], c[which], d], axis=1)[best]
     sides = np.concatenate([[np.arange(4)], sides[sides.max(axis=1) >= 4]])
-
     previous, following = np.roll(sides, 1, axis=1), np.roll(sides, -1, axis=1)
     start, end = places[sides, previous], places[sides, following]
 
-    # Rivals of a side: other lines between the same two neighbours, by how far in they lie at each end.
+    # Other lines between the same two neighbours, which lie inside a side and about as far in at both ends.
     across = np.roll(end - start, 1, axis=1)[..., None]
     depths = places[previous, sides][..., None] - places[previous], places[following] - places[following, sides, None]
     nearest, farthest = np.minimum(*depths), np.maximum(*depths)
-    rivals = np.maximum(merit[previous, :, following], 0) * ((nearest > 0) & (farthest < 2 * nearest + 4))
-    rivals[..., :4] = 0
+    parallels = np.maximum(support[previous, :, following], 0) * ((nearest > 0) & (farthest < 2 * nearest + 4))
+    parallels[..., :4] = 0
 
     def share(*stretches: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
         followed, shown = (sum(total(sums, sides, *each) for each in stretches) for sums in (edge_sums, seen_sums))
@@ -96,9 +97,15 @@ def find_quads(lab: np.ndarray, found: np.ndarray) -> Quads:
         edge=share((start, end)),
         ends=share((start, start + CORNER_REACH), (end - CORNER_REACH, end)),
         overshoot=share((start - CORNER_REACH - 2, start - 2), (end + 2, end + CORNER_REACH + 2)),
-        keyline=(rivals * (farthest < WIDEST_KEYLINE * across)).max(axis=2),
-        inset=(rivals * (farthest < WIDEST_BORDER * across)).max(axis=2),
+        keyline=(parallels * (farthest < WIDEST_KEYLINE * across)).max(axis=2),
+        inset=(parallels * (farthest < WIDEST_BORDER * across)).max(axis=2),
     )
+
+
+def _running_sums(values: np.ndarray) -> np.ndarray:
+    """From values along the found lines, their running sums for the photo's sides (none) and each line both ways."""
+    backwards = np.roll(values[:, ::-1], 1, axis=1)
+    return np.pad(np.cumsum(np.concatenate([values, backwards]), axis=1), ((4, 0), (1, 0)))
 
 
 def true_shape(corners: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -110,8 +117,7 @@ def true_shape(corners: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.nd
     lenses = np.array([[(1, 1, focal)] for focal in FOCAL_LENGTHS])
     along, down = (along - origin) * lenses, (down - origin) * lenses
     skews = np.abs((along * down).sum(axis=2)) / (norm(along) * norm(down))
-    # The first lens is the likeliest, so another must do clearly better.
-    lens = (skews + 0.02 * np.arange(len(lenses))[:, None]).argmin(axis=0), np.arange(len(corners))
+    lens = (skews + LENS_PENALTY * np.arange(len(lenses))[:, None]).argmin(axis=0), np.arange(len(corners))
     return (norm(along) / norm(down))[lens], skews[lens]
 
 
