@@ -4,8 +4,6 @@ A line is (a, b, c) with a unit normal (a, b): a*x + b*y + c is a point's distan
 The positive side is its inside, so each edge yields two lines, one facing each way.
 """
 
-from functools import cache
-
 import cv2
 import numpy as np
 
@@ -106,7 +104,9 @@ def edge_points(lab: np.ndarray) -> np.ndarray:
 
 def find_lines(edges: np.ndarray, longest: int, most: int) -> np.ndarray:
     """The longest straight runs of edge points, however faint or interrupted, in a photo of that longer side."""
-    points, weights, own_steps = edges[:, :2], edges[:, 3], np.rint(edges[:, 2] * ANGLES / np.pi).astype(int) % ANGLES
+    own_steps = np.rint(edges[:, 2] * ANGLES / np.pi).astype(np.int16) % ANGLES
+    order = np.argsort(own_steps, kind="stable")  # so that the points of like direction are a range
+    points, weights, own_steps = edges[order, :2], edges[order, 3], own_steps[order]
     reach, least, steps = int(longest * np.sqrt(2)) + 2, SHORTEST_LINE * longest, np.arange(ANGLES)
     cos, sin = np.array([np.cos(steps * np.pi / ANGLES), np.sin(steps * np.pi / ANGLES)], np.float32)
 
@@ -121,12 +121,14 @@ def find_lines(edges: np.ndarray, longest: int, most: int) -> np.ndarray:
     # From the highest peak down, each line takes its points out of use.
     lines: list[np.ndarray] = []
     free, taken = np.ones(len(points), bool), np.zeros(ANGLES)  # lines so far that run roughly in each direction
-    voters = cache(lambda step: np.flatnonzero((_steps_from(step) <= 2 * VOTE_SPREAD)[own_steps]))
+    wrapped = np.concatenate([own_steps - ANGLES, own_steps, own_steps + ANGLES])
+    ranges = np.searchsorted(wrapped, steps[:, None] + [-2 * VOTE_SPREAD, 2 * VOTE_SPREAD + 1])
     for peak in peaks[np.argsort(-votes.flat[peaks], kind="stable")].tolist():
         step, distance = divmod(peak, 2 * reach)
         if taken[step] >= MOST_ALIKE * most:
             continue
-        aligned = voters(step)[free[voters(step)]]
+        aligned = np.arange(*ranges[step]) % len(points)
+        aligned = aligned[free[aligned]]
         line, nearby = np.array([cos[step], sin[step], reach - distance], float), points.take(aligned, axis=0)
         for _ in range(REFITS):
             on = np.abs(nearby @ line[:2] + line[2]) < LINE_WIDTH
@@ -137,16 +139,10 @@ def find_lines(edges: np.ndarray, longest: int, most: int) -> np.ndarray:
         else:
             free[aligned[on]] = False
             lines.append(line)
-            taken += _steps_from(step) < ANGLES / 8
+            taken += np.abs((steps - step + ANGLES / 2) % ANGLES - ANGLES / 2) < ANGLES / 8
         if len(lines) == most:
             break
     return np.array(lines).reshape(-1, 3)
-
-
-def _steps_from(step: int) -> np.ndarray:
-    """How far each of the ANGLES is from this one."""
-    gap = np.abs(np.arange(ANGLES) - step)
-    return np.minimum(gap, ANGLES - gap)
 
 
 def _fit(points: np.ndarray) -> np.ndarray:
