@@ -4,23 +4,28 @@ import numpy as np
 
 from jeeves_tui import science
 from jeeves_tui.vision.built.cover import Cover
-from jeeves_tui.vision.built.likeness import CELL
-from jeeves_tui.vision.built.view import MARGIN
+from jeeves_tui.vision.built.view import CELL, MARGIN
 
 BUILT, OPEN, UNSEEN = 1, 0, -1
 
 BARE = -1.5  # log odds under which a part of a cell is surely table
 SMALLEST_BLOCK = 4  # cells: fewer, on their own, may be loose pieces
 SAG = 0.6  # cells that a stretch of frame may lie off the border while nothing inside holds it
+IN_PHOTO = 0.9  # of each part of a cell, for the cell to count as seen
+# Bands along a flat side, in pixels from it inwards, and the shares of print that they have at most or at least.
+OUTSIDE, RIM, WITHIN = (-4, -1), (1, 4), (1, 11)
+MOST_OUTSIDE, LEAST_RIM, LEAST_WITHIN = 0.25, 0.85, 0.7
+CORE, LOOSE = (4, 12), 0.3  # the band in which a loose piece's core would lie, and its mean chance if one does
 
 _DOWN, _ACROSS = (np.indices((CELL, CELL)) + 0.5) / CELL - 0.5
 
 
 def _spots(out: float, radius: float) -> list[np.ndarray]:
+    """Four discs on a cell's diagonals, in cells from its middle each way."""
     return [np.hypot(_ACROSS - x, _DOWN - y) < radius for x in (-out, out) for y in (-out, out)]
 
 
-MIDDLE = np.hypot(_ACROSS, _DOWN) < 0.17
+MIDDLE = np.hypot(_ACROSS, _DOWN) < 0.17  # cells: the disc that no blank reaches
 BODY = [MIDDLE, *_spots(0.28, 0.11)]  # what a piece covers, and its neighbours do not, whatever their tabs and blanks
 CORNERS = _spots(0.375, 0.06)  # a loose piece, lying anyhow, hardly ever covers all four
 
@@ -32,31 +37,24 @@ def _means(image: np.ndarray, parts: list[np.ndarray]) -> np.ndarray:
     return np.array([cells[..., part].mean(-1) for part in parts])
 
 
-def _sagging_frame(cover: Cover) -> np.ndarray:
+def _sagging_frame(odds: np.ndarray, core: np.ndarray) -> np.ndarray:
     """The cells along the top that have a piece of frame near: print under a flat side as wide as the cell."""
-    odds, core = (image[:, MARGIN * CELL : -MARGIN * CELL] for image in (cover.odds, cover.core))
-    printed = (odds[: (MARGIN + 2) * CELL] > 0).reshape((MARGIN + 2) * CELL, -1, CELL)[..., 2:-2]
-    found = np.zeros(printed.shape[1], bool)
-    for top in range(round((MARGIN - SAG) * CELL), round((MARGIN + SAG) * CELL) + 1):
-        outside, rim, body = (
-            printed[top + start : top + end].mean((0, 2)) for start, end in ((-4, -1), (1, 4), (1, 11))
-        )
-        loose = core[top + 4 : top + 12].reshape(8, -1, CELL).mean((0, 2)) > 0.3
-        found |= (outside < 0.25) & (rim > 0.85) & (body > 0.7) & ~loose
-    return found
+    odds, core = (image.reshape(len(image), -1, CELL)[:, MARGIN:-MARGIN] for image in (odds, core))
+    printed, core = (odds[..., 2:-2] > 0).mean(2), core.mean(2)
+    tops = np.arange(round((MARGIN - SAG) * CELL), round((MARGIN + SAG) * CELL) + 1)[:, None]
+    outside, rim, within = (printed[tops + np.arange(*band)].mean(1) for band in (OUTSIDE, RIM, WITHIN))
+    loose = core[tops + np.arange(*CORE)].mean(1) > LOOSE
+    return ((outside < MOST_OUTSIDE) & (rim > LEAST_RIM) & (within > LEAST_WITHIN) & ~loose).any(0)
 
 
 def read_cells(cover: Cover) -> np.ndarray:
     """BUILT, OPEN or UNSEEN for each cell."""
-    in_photo = _means(cover.seen, BODY).min(0) > 0.9
+    in_photo = _means(cover.seen, BODY).min(0) > IN_PHOTO
     body, square = _means(cover.odds, BODY), _means(cover.odds, CORNERS).min(0) > 0
     same, loose = (_means(image, [MIDDLE])[0] > 0.5 for image in (cover.same, cover.core))
-    built = in_photo & (body.mean(0) > 0) & (same | (body.min(0) > BARE) & (square | ~loose))
+    built = (body.mean(0) > 0) & (same | (body.min(0) > BARE) & (square | ~loose))
     for turn in range(4):
-        turned = Cover(*(np.rot90(image, turn) for image in (cover.odds, cover.same, cover.core, cover.seen)))
-        np.rot90(built, turn)[0] |= _sagging_frame(turned) & np.rot90(in_photo, turn)[0]
-
-    blocks = science.ndimage.label(built)[0]
-    sizes, proofs = np.bincount(blocks.ravel()), np.bincount(blocks.ravel(), same.ravel())
-    built &= ((sizes >= SMALLEST_BLOCK) | (proofs > 1))[blocks] | square
+        np.rot90(built, turn)[0] |= _sagging_frame(np.rot90(cover.odds, turn), np.rot90(cover.core, turn))
+    blocks = science.ndimage.label(built & in_photo)[0]
+    built &= (np.bincount(blocks.ravel()) >= SMALLEST_BLOCK)[blocks] | square
     return np.where(in_photo, built, UNSEEN).astype(np.int8)

@@ -10,13 +10,14 @@ from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.vision.built.cells import BUILT, OPEN, read_cells
 from jeeves_tui.vision.built.cover import read_cover
 from jeeves_tui.vision.built.cut_lines import is_cut
-from jeeves_tui.vision.built.islands import find_islands, tidied
+from jeeves_tui.vision.built.islands import find_islands, slid_into_place
 from jeeves_tui.vision.built.lattice import MOST_SLIP
-from jeeves_tui.vision.built.likeness import CELL, match_cells
+from jeeves_tui.vision.built.likeness import match_cells
 from jeeves_tui.vision.built.sides import OUTWARD, SIDE, trace_sides
-from jeeves_tui.vision.built.view import GLANCE, carried, flat_lid, from_above, grid_corners, moved
+from jeeves_tui.vision.built.view import CELL, CUT_CELL, carried, flat_lid, from_above, grid_corners, warped
 from jeeves_tui.vision.pieces.shape import SEAM_POINTS, SIDE_POINTS
 
+DOING = "Finding what is built"
 PLAINLY_OPEN = 1 / 3  # of the cells seen: more than any logo or glare makes a box seem to lack
 
 
@@ -42,39 +43,33 @@ def read_built(
     progress: Progress = unwatched,
 ) -> Built:
     """Read a photo, given the homography that `line_up` found for it."""
-    progress("Finding what is built", 0)
-    to_grid = np.asarray(to_grid, float)
-    lid = flat_lid(box, corners, rows, cols, CELL)
-    from_lid, grid = to_grid @ np.linalg.inv(match_cells(photo, lid, to_grid).to_lid), grid_corners(rows, cols)
-    as_on_box = lid
+    progress(DOING, 0)
+    lid, grid = flat_lid(box, corners, rows, cols, CELL), grid_corners(rows, cols)
+    from_lid = to_grid @ np.linalg.inv(match_cells(photo, lid, to_grid)[0])
     # A plain picture can match far from its few details, and then the box is better left as it is.
-    if np.abs(carried(grid, from_lid) - grid).max() < MOST_SLIP:
-        lid = moved(lid, from_lid, CELL)
-    glance = from_above(photo, to_grid, rows, cols, GLANCE)
-    cover = read_cover(glance, glance.maps(stretch(progress, 0.1, 0.4), "Finding what is built"), lid)
-    if islands := find_islands(glance, cover, as_on_box):
-        glance = tidied(glance, islands)
-        cover = read_cover(glance, glance.maps(stretch(progress, 0.4, 0.55), "Finding what is built"), as_on_box)
-    progress("Finding what is built", 0.55)
+    plausible = np.abs(carried(grid, from_lid) - grid).max() < MOST_SLIP
+    progress(DOING, 0.1)
+    view = from_above(photo, to_grid, rows, cols, CUT_CELL)
+    cover = read_cover(view, warped(lid, from_lid) if plausible else lid)
+    if islands := find_islands(view, cover, lid):
+        progress(DOING, 0.4)
+        cover = read_cover(slid_into_place(view, islands), lid)
     cells = read_cells(cover)
 
     built = np.pad(cells == BUILT, 1)
-    wanted = [
+    gaps = [
         (row, col, direction)
         for row, col in np.argwhere(cells == OPEN).tolist()
         for direction, step in enumerate(OUTWARD)
         if built[row + 1 + int(step.imag), col + 1 + int(step.real)]
     ]
-    sides = []
-    for done, side in enumerate(
-        trace_sides(tidied(from_above(photo, to_grid, rows, cols, SIDE), islands), cover, wanted)
-    ):
-        progress("Tracing the gaps", 0.6 + 0.4 * done / len(wanted))
-        sides += [side] if side else []
+    view = slid_into_place(from_above(photo, to_grid, rows, cols, SIDE), islands)
+    sides = trace_sides(view, cover, gaps, stretch(progress, 0.6, 1))
+    row, col, directions = np.array([side.gap for side in sides], int).reshape(-1, 3).T
     return Built(
         cells,
-        np.array([side.row * cols + side.col for side in sides], int),
-        np.array([side.direction for side in sides], int),
+        row * cols + col,
+        directions,
         np.array([side.kind for side in sides], np.int8),
         np.array([side.curve for side in sides], np.complex64).reshape(-1, SIDE_POINTS),
         np.array([side.colours for side in sides], np.float32).reshape(-1, SEAM_POINTS, 3),
@@ -84,15 +79,13 @@ def read_built(
 def check_is_puzzle(built: Built, photo: np.ndarray, box: np.ndarray, corners: np.ndarray, to_grid: np.ndarray) -> None:
     """Refuse a photo of the box, in which every cell looks built. A puzzle shows gaps with tabs round them, or cuts."""
     cells, (rows, cols) = built.cells, built.cells.shape
-    borders = sum(
-        int((one[1:] + one[:-1] == BUILT)[(one[1:] >= 0) & (one[:-1] >= 0)].sum()) for one in (cells, cells.T)
-    )
+    borders = sum((one[1:] + one[:-1] == BUILT + OPEN).sum() for one in (cells, cells.T))
     if len(built.gaps) >= max(2, borders / 2) or (cells == OPEN).sum() >= PLAINLY_OPEN * (cells >= 0).sum():
         return
-    to_lid = match_cells(photo, flat_lid(box, corners, rows, cols, CELL), to_grid).to_lid
+    to_lid = match_cells(photo, flat_lid(box, corners, rows, cols, CELL), to_grid)[0]
     box_to_lid = cv2.getPerspectiveTransform(np.float32(corners), np.float32(grid_corners(rows, cols)))
     views = ((photo, to_grid), (box, to_grid @ np.linalg.inv(to_lid) @ box_to_lid))
-    of_photo, of_box = (from_above(image, homography, rows, cols, GLANCE) for image, homography in views)
+    of_photo, of_box = (from_above(image, homography, rows, cols, CUT_CELL) for image, homography in views)
     if not is_cut(of_photo, of_box, cells == BUILT):
         raise PhotoError(
             "This looks like the box and not the puzzle: it shows no gaps and no cuts. "

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from jeeves_tui.progress import Progress
-from jeeves_tui.vision.pieces.network import OVERLAP, Maps, read_maps
 from jeeves_tui.vision.pixels import flatten
 
 MARGIN = 2  # cells around the grid: room for a trimmed lid and corners that are off, and for some table
-GLANCE = 32  # pixels to a cell at which cut lines still show, and the network is quick
-BAND = 640  # rows of pixels between reports of progress
+CELL = 16  # pixels to a cell for comparing print: enough to tell it from its neighbours, and a blurred lid has as many
+CUT_CELL = 32  # pixels to a cell at which cut lines still show, and the network is quick
+SHRINK_FROM = 1.7  # pixels of the photo to one of a view, from which sampling it would alias
 
 
 def carried(points: np.ndarray, homography: np.ndarray) -> np.ndarray:
+    """Points of shape (..., 2), mapped by a homography."""
     rays = points @ homography[:, :2].T + homography[:, 2]
     return rays[..., :2] / rays[..., 2:]
 
@@ -34,9 +34,9 @@ def flat_lid(box: np.ndarray, corners: np.ndarray, rows: int, cols: int, cell: i
     return cv2.copyMakeBorder(art, *[MARGIN * cell + 2] * 4, cv2.BORDER_REPLICATE)
 
 
-def moved(image: np.ndarray, step: np.ndarray, cell: int) -> np.ndarray:
-    """An image that is framed as a view is, after a homography of its places."""
-    step = to_pixels(cell) @ step @ np.linalg.inv(to_pixels(cell))
+def warped(image: np.ndarray, step: np.ndarray) -> np.ndarray:
+    """An image that is framed as a view is, with CELL pixels to a cell, after a homography of its places."""
+    step = to_pixels(CELL) @ step @ np.linalg.inv(to_pixels(CELL))
     return cv2.warpPerspective(image, step, image.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
 
 
@@ -46,20 +46,6 @@ class View:
     seen: np.ndarray  # whether each pixel is in the photo
     cell: int  # pixels
 
-    def maps(self, progress: Progress, doing: str) -> Maps:
-        """What the piece finder's network makes of the view."""
-        height, width = self.seen.shape
-        found = np.zeros((3, height, width), np.float32)
-        left, top, across, down = cv2.boundingRect(self.seen.astype(np.uint8))
-        columns = slice(left, left + across)
-        for start in range(top, top + down, BAND):
-            progress(doing, (start - top) / down)
-            first, end = max(start - OVERLAP // 2, top), min(start + BAND, top + down)
-            band = read_maps(np.ascontiguousarray(self.pixels[first : end + OVERLAP // 2, columns]))
-            for whole, part in zip(found, (band.face, band.core, band.built), strict=True):
-                whole[start:end, columns] = part[start - first : end - first]
-        return Maps(*found)
-
 
 def from_above(photo: np.ndarray, to_grid: np.ndarray, rows: int, cols: int, cell: int) -> View:
     size = (cols + 2 * MARGIN) * cell, (rows + 2 * MARGIN) * cell
@@ -68,7 +54,7 @@ def from_above(photo: np.ndarray, to_grid: np.ndarray, rows: int, cols: int, cel
     middle = carried(np.array([cols, rows]) / 2, np.linalg.inv(to_grid)).clip(0, (width, height))
     steps = carried(middle + np.eye(2), to_view) - carried(middle, to_view)
     # A warp only samples, so the photo is first averaged down, by a whole factor since that is fast.
-    factor = int(np.clip(0.3 + 1 / np.sqrt(abs(np.linalg.det(steps)) + 1e-9), 1, min(height, width)))
+    factor = int(np.clip(1 / np.sqrt(abs(np.linalg.det(steps)) + 1e-9) + 2 - SHRINK_FROM, 1, min(height, width)))
     if factor > 1:
         whole = photo[: height // factor * factor, : width // factor * factor]
         photo = cv2.resize(whole, (width // factor, height // factor), interpolation=cv2.INTER_AREA)
