@@ -17,7 +17,8 @@ from jeeves_tui.parallel import Tick, in_batches, unticked
 from jeeves_tui.progress import Progress, stretch, unwatched
 
 DOING = "Looking for pieces seen before"
-AT_ONCE = 24  # sightings
+AT_ONCE = 48  # sightings
+SAMPLED = 6  # of those, that show whether a photo is a mirror image: half of the largest close-up
 SHORTLIST = 4  # earlier sightings that get the close comparison; a twin is nearly always the first
 AT_HAND = 2000  # sightings kept ready for comparing, at about 60 kB each
 # The correlation of thumbnails below which aligning is a waste of time. It rises with the gap, in sides, between the
@@ -57,13 +58,15 @@ class _Gallery:
         self._face = lru_cache(AT_HAND)(lambda sighting: Face.of(features.faces.patches[sighting]))
         self._features, self._bulges = features, np.clip(features.sides.bulges / PLAIN_BULGE, -1, 1).astype(np.float32)
 
-    def twins(self, earlier: np.ndarray, only_alike: bool, sightings: np.ndarray) -> list[_Twin]:
-        """The earlier sightings that these are proved to repeat, if need be only among those with a like cut."""
-        found = []
-        for other, sighting, turn, cut_alike in self._lookalikes(earlier, sightings):
+    def twins(self, earlier: np.ndarray, sample: bool, sightings: np.ndarray) -> list[_Twin]:
+        """The earlier sightings that these are proved to repeat. A `sample` is of the likeliest with a like cut."""
+        found, lookalikes = [], self._lookalikes(earlier, sightings)
+        for other, sighting, turn, cut_alike in (
+            [one for one in lookalikes if one[3]][:SAMPLED] if sample else lookalikes
+        ):
             faces, pair = (self._face(other), self._face(sighting).turned(turn)), [sighting, other]
             clipped, plain = bool(self._features.faces.clipped[pair].any()), bool(self._plain[pair].all())
-            if cut_alike or (not only_alike and (clipped or might_agree(*faces))):
+            if cut_alike or clipped or might_agree(*faces):
                 found.append(_Twin(other, sighting, compare(*faces), clipped, plain))
         return [twin for twin in found if twin.proved(len(earlier))]
 
@@ -74,7 +77,7 @@ class _Gallery:
         return likeness.tint < OTHER_TINT and (likeness.print > OTHER_PRINT or not printed)
 
     def _lookalikes(self, earlier: np.ndarray, sightings: np.ndarray) -> list[list[int]]:
-        """The earlier sightings that look most like these at a glance.
+        """The earlier sightings that look most like these at a glance, the likeliest first.
 
         Each comes with the later one, its turn, and whether their cuts are alike.
         """
@@ -97,9 +100,9 @@ class _Gallery:
         least = np.maximum(least, LEAST_GLANCES[0] + GLANCE_FOR_CROWD * np.log(len(earlier) / FEW))
         # A tab for the other's blank, which only a mis-tracing explains.
         least[(self._bulges[others] * bulges[turns, rows]).min(1) < -0.5] = LEAST_GLANCES[1]
-        return np.c_[others, sightings[rows], turns, gaps < SIDE_GAPS[0]][
-            glances[turns, rows, columns] > least
-        ].tolist()
+        alike = glances[turns, rows, columns]
+        order = np.argsort(-alike, kind="stable")
+        return np.c_[others, sightings[rows], turns, gaps < SIDE_GAPS[0]][order[(alike > least)[order]]].tolist()
 
 
 class _Search:
@@ -111,13 +114,13 @@ class _Search:
         self._gallery, self._cuts, self._count = _Gallery(both), Cuts(both, self.starts), len(everything)
 
     def claims(
-        self, sightings: np.ndarray, owners: Mapping[int, int], mirrored: bool, only_alike: bool, tick: Tick
+        self, sightings: np.ndarray, owners: Mapping[int, int], mirrored: bool, sample: bool, tick: Tick
     ) -> dict[Claim, float]:
         """The likeness of each (piece, sighting) that may be one. `owners` has each earlier sighting's piece."""
         if not owners or not len(sightings):
             return {}
         earlier, sought, claims = np.array(sorted(owners)), sightings + mirrored * self._count, dict[Claim, float]()
-        twins = list(chain(*in_batches(partial(self._gallery.twins, earlier, only_alike), sought, AT_ONCE, tick)))
+        twins = list(chain(*in_batches(partial(self._gallery.twins, earlier, sample), sought, AT_ONCE, tick)))
         # Among new pieces, one print on another cut is a spare or a back. It is seldom a repeat that is mis-traced too.
         same_cut = [twin for twin in twins if twin.clipped or twin.likeness.outline < LIKE_OUTLINE]
         for twin in same_cut if len(sought) > LONELY * (len(same_cut) + 0.5) else twins:
@@ -145,9 +148,9 @@ def mirror_images(features: Sequence[PieceFeatures], known: int = 1, tick: Tick 
     search = _Search(features)
     for start, end in pairwise(search.starts[known:]):
         claims = partial(search.claims, np.arange(start, end), {one: one for one in range(start)}, tick=tick)
-        turned = claims(mirrored=True, only_alike=True)
+        turned = claims(mirrored=True, sample=True)
         if turned or mirrored.any():
-            as_seen = claims(mirrored=False, only_alike=True)
+            as_seen = claims(mirrored=False, sample=True)
             votes = {claim: likeness for claim, likeness in turned.items() if not mirrored[claim[0]]}
             votes |= {claim: likeness for claim, likeness in as_seen.items() if mirrored[claim[0]]}
             against = len(turned) + len(as_seen) - len(votes)

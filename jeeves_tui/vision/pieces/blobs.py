@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import cv2
@@ -45,7 +46,7 @@ class Blob:
     def middle(self) -> np.ndarray:
         return self.outline.mean(0)
 
-    @property
+    @cached_property
     def area(self) -> float:
         return signed_area(self.shape.outline)
 
