@@ -6,8 +6,6 @@ from statistics import fmean
 import cv2
 import numpy as np
 
-from jeeves_tui import science
-
 POINTS = 200  # to an outline: some 2.5% of a side apart, finer than the bend of any tab
 
 
@@ -59,7 +57,14 @@ def outward(rings: np.ndarray) -> np.ndarray:
 
 def smoothed(curves: np.ndarray, points: float, closed: bool = True) -> np.ndarray:
     """Real or complex values, blurred along the last axis by a Gaussian of this many points."""
-    return science.ndimage.gaussian_filter1d(curves, points, mode="wrap" if closed else "nearest")
+    if not curves.size:
+        return curves
+    # OpenCV's blur cannot wrap round by itself, and SciPy's takes three times as long.
+    reach, count = int(4 * points + 0.5), curves.shape[-1]
+    rows = np.ascontiguousarray(curves).reshape(-1, count, 1).view(curves.real.dtype)
+    longer = cv2.copyMakeBorder(rows, 0, 0, reach, reach, cv2.BORDER_WRAP if closed else cv2.BORDER_REPLICATE)
+    blurred = cv2.GaussianBlur(longer, (2 * reach + 1, 1), points).view(curves.dtype)
+    return blurred[:, reach:-reach].reshape(curves.shape)
 
 
 def sample(image: np.ndarray, places: np.ndarray) -> np.ndarray:

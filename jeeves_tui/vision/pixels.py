@@ -6,16 +6,18 @@ import numpy as np
 MOST_SAMPLES = 4  # per output pixel and axis; bounds the memory that a very steep view takes
 
 
-def resized(picture: np.ndarray, width: int, height: int) -> np.ndarray:
+def resized(picture: np.ndarray, width: int, height: int, shrinking: int = cv2.INTER_AREA) -> np.ndarray:
     # An exact halving is ten times as quick as any other shrinking.
-    while picture.shape[1] > 2 * width and picture.shape[0] > 2 * height and not np.any(np.mod(picture.shape[:2], 2)):
+    while picture.shape[1] > 2 * width and picture.shape[0] > 2 * height:
+        if picture.shape[0] % 2 or picture.shape[1] % 2:
+            return cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
         picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    shrinking = width * height <= picture.shape[0] * picture.shape[1]
-    return cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
+    smaller = width * height <= picture.shape[0] * picture.shape[1]
+    return cv2.resize(picture, (width, height), interpolation=shrinking if smaller else cv2.INTER_CUBIC)
 
 
-def scaled(picture: np.ndarray, scale: float) -> np.ndarray:
-    return resized(picture, max(round(picture.shape[1] * scale), 1), max(round(picture.shape[0] * scale), 1))
+def scaled(picture: np.ndarray, scale: float, shrinking: int = cv2.INTER_AREA) -> np.ndarray:
+    return resized(picture, max(round(picture.shape[1] * scale), 1), max(round(picture.shape[0] * scale), 1), shrinking)
 
 
 def with_overlap(rows: np.ndarray, more: int) -> tuple[slice, slice]:

@@ -5,13 +5,12 @@ seams that it would make, and of the loops that it would start at its two ends. 
 of all that compete for its sides, where "the mate was not photographed" always competes. The surest are made first.
 """
 
-from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
 
 from jeeves_tui.hint import SURE
-from jeeves_tui.matching.grid.sides.loops import closed_loops, connected
+from jeeves_tui.matching.grid.sides.loops import closed_loops
 from jeeves_tui.matching.grid.sides.seams import MISJUDGED
 from jeeves_tui.parallel import Tick
 from jeeves_tui.solver.grid.seam_ratios import DENIED, WRONG_KIND, SeamRatios
@@ -131,36 +130,6 @@ class _Assembly:
         for _ in range(30):
             share = float((np.sum(share / (share + (1 - share) * (means + MISJUDGED))) + 2) / (len(means) + 4))
         return max(share, LEAST_ABSENT)
-
-    def loosened(self, fresh: "_Assembly") -> bool:
-        """Give a fresh assembly only the blocks that closed loops hold together. False if that parts no two blocks.
-
-        One wrong seam can hang a whole block in the wrong place. Judged again, it meets its true place as a rival.
-        """
-        if len(self.made.sides) < 2 * 4:  # too few for two loops
-            return False
-        sides = np.flatnonzero(self.mates >= 0)
-        sound = np.full(len(self.mates) + 1, -1)
-        sound[sides] = np.where(self.seams.of_pairs(sides, self.mates[sides]) > 1, self.mates[sides], -1)
-        reached = sides
-        for _ in range(4):
-            reached = np.where((met := sound[reached]) < 0, -1, met - met % 4 + (met + 1) % 4)
-        looped = sides[reached == sides]
-        blocks = connected(np.c_[looped, self.mates[looped]] // 4)
-        if len({self.labels[block[0]] for block in blocks}) == len(blocks):
-            return False
-        for block in blocks:
-            fresh.labels[block], fresh.places[block], fresh.turns[block] = (
-                min(block),
-                self.places[block],
-                self.turns[block],
-            )
-        kept = np.diff(fresh.labels[self.made.sides // 4])[:, 0] == 0
-        fresh.made = Joins(self.made.sides[kept], self.made.chances[kept])
-        fresh.mates[fresh.made.sides] = fresh.made.sides[:, ::-1]
-        fresh.chances[fresh.made.sides // 4] = 0
-        np.maximum.at(fresh.chances, fresh.made.sides // 4, fresh.made.chances[:, None])
-        return True
 
     def merge_all(self, confirmed: np.ndarray, tick: Tick, guessing: bool = True) -> Joins:
         """Returns the joins that are left open. Unless `guessing`, only the confirmed ones are made."""
@@ -347,11 +316,7 @@ def assemble(
     `confirmed` are (n, 2) pieces that are known to be joined. The grid is None while it is not known.
     """
     assembly = _Assembly(seams, loose, facing, grid)
-    fresh = deepcopy(assembly, {id(seams): seams})
-    left = assembly.merge_all(confirmed, tick)
-    if assembly.loosened(fresh):
-        assembly, left = fresh, fresh.merge_all(confirmed, tick)
-    return assembly.clusters(left)
+    return assembly.clusters(assembly.merge_all(confirmed, tick))
 
 
 def blocks(seams: SeamRatios, confirmed: np.ndarray, tick: Tick) -> Clusters:

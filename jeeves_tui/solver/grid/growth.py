@@ -17,7 +17,7 @@ from jeeves_tui.solver.grid.clusters import Clusters, assemble, blocks
 from jeeves_tui.solver.grid.landing import Landing, land
 from jeeves_tui.solver.grid.propagation import Candidates, pass_beliefs
 from jeeves_tui.solver.grid.seam_ratios import SeamRatios
-from jeeves_tui.solver.grid.sliding import POOR, slid_clusters
+from jeeves_tui.solver.grid.sliding import slid_clusters
 
 LEVELS = (0.995, 0.97, 0.9)  # chances from which a piece is settled
 BAND = 2  # cells from a settled piece within which seams count
@@ -80,8 +80,6 @@ class Growth:
         self.odds, self.seams, self.settled, self.built_sides = odds, seams, settled, built_sides
         self.grid, self.open = odds.grid, open_cells.ravel()
         self.beside = beside(*self.grid)
-        # By side: the side that it last met, and their likelihood ratio.
-        self.seen_seams = np.full(len(seams.kinds), -1), np.zeros(len(seams.kinds))
         # Pieces that only support each other, as they would anywhere. Their place is left to `land`.
         self.unanchored = np.zeros(len(settled.placements), bool)
         self.lands_whole = self.unanchored.copy()  # clusters that slid as they grew, and so may not grow again
@@ -188,10 +186,6 @@ class Growth:
             if not rings or not ((best > sure).any() or loose.any()):
                 return doubts
 
-    def reconsider(self) -> None:
-        """Take up the pieces along every poor seam: a strip that slid by a cell fits itself, but not its neighbours."""
-        self.settled.placements[self.seam_ratios().min(1) < POOR] = -1
-
     def _holders(self) -> np.ndarray:
         """The piece settled in each cell or -1, and a last -1 for beyond the border."""
         holders, pieces = np.full(len(self.open) + 1, -1), np.flatnonzero(self.settled.placements >= 0)
@@ -215,11 +209,7 @@ class Growth:
         directions, which, theirs = self._shown(self.settled.placements[pieces] // 4)
         mine = pieces[which]
         sides = 4 * mine + ((directions - self.settled.placements[mine]) & 3)
-        # Few seams are new in each round.
-        met, their_ratios = self.seen_seams
-        new = met[sides] != theirs
-        met[sides[new]], their_ratios[sides[new]] = theirs[new], self.seams.of_pairs(sides[new], theirs[new])
-        ratios[mine, directions] = their_ratios[sides]
+        ratios[mine, directions] = self.seams.of_pairs(sides, theirs)
         return ratios
 
     def _settle(self, doubts: Doubts, which: np.ndarray, grown: bool) -> None:

@@ -137,7 +137,6 @@ class PieceEvidence:
         )
         if evidence.grid_known:
             growth.grow(unticked)
-        self.seen_seams = growth.seen_seams
         self._given: tuple[Mapping[Pair, bool], SeamRatios] = {}, self.seams
 
     @property
@@ -264,7 +263,7 @@ class Problem:
             self.packed, self.by_piece.frames, self.by_piece.vague, self.grid, self.rejected, self.gaps, pinned
         )
         board, built_sides = self.open.reshape(self.grid), self.built_sides()
-        growth = Growth(
+        return Growth(
             odds,
             self.seams,
             board,
@@ -275,10 +274,6 @@ class Problem:
             self.any_way_up,
             self.placed,
         )
-        if not self.facts.joins:
-            met, ratios = self.by_piece.seen_seams
-            growth.seen_seams = met.copy(), ratios.copy()
-        return growth
 
     def built_sides(self) -> np.ndarray:
         """The built sides that still face a gap. A side entered by hand overrules the photo."""

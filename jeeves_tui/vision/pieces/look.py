@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from jeeves_tui.progress import Progress
@@ -59,7 +60,7 @@ def _look(photo: np.ndarray, side: float, progress: Progress, crowd: bool = Fals
     progress("Tracing the pieces", 0.5)
     quick = crowd and photo[..., 0].size * (BEST_SIDE / side) ** 2 > SLOW
     scale = min((QUICK_SIDE if quick else BEST_SIDE) / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
-    image = scaled(photo, scale)
+    image = scaled(photo, scale, cv2.INTER_LINEAR if quick else cv2.INTER_AREA)
     maps = read_maps(image, once=crowd)
     return Look(image, side * scale, maps, find_blobs(maps, side * scale), quick)
 

@@ -13,8 +13,7 @@ from jeeves_tui.vision.pieces.network import Maps
 from jeeves_tui.vision.pieces.patches import patches
 
 FEWEST = 5  # plain pieces: fewer say too little of the colours across the photo
-MOSTLY, ALL_BUT = 0.5, 0.75  # shares of the pieces that are plain, from which colour finds pieces, and rules them out
-SHADOW = 0.9  # share of the way round a find at which it has the table's own colour, from which it is no piece
+MOSTLY = 0.5  # share of the pieces that are plain, from which colour is a second opinion
 INSIDE = 0.07  # sides from an outline, at which the piece's colour is read
 UNEVEN = 0.3  # of the contrast between piece and table: how far a colour may stray and be the same
 GRAIN = 25  # levels of 255 within which a plain piece keeps to its colour
@@ -101,7 +100,4 @@ def with_plain_pieces(image: np.ndarray, pieces: list[Blob], side: float) -> tup
             more.append(new)
         elif _is_better(new, pieces[old], like_table):
             mended[old] = new
-    if even.mean() > ALL_BUT:
-        shadows = beside(like_table.view(np.uint8), mended, -INSIDE).mean(1) > SHADOW
-        mended = [piece for piece, shadow in zip(mended, shadows, strict=True) if not shadow or piece.belief > 0.9]
     return mended, more

@@ -72,7 +72,6 @@ def _odds(image: np.ndarray, face: np.ndarray, own: np.ndarray, side: float) -> 
 
     yield by_colour(network / MOST_LOGIT - LIKE_TABLE, depth > BLANK_DEPTH, network < 0, 3)
     yield by_colour(network, own, network < 0, 2)
-    yield network
     # The network can miss a whole piece, which is then told only by being unlike the table further off.
     yield by_colour(network / MOST_LOGIT + UNLIKE_TABLE, own, (network < 0) & (distance > 1), 1)
 
