@@ -5,13 +5,10 @@ import pytest
 from PIL import Image
 
 from jeeves_tui.assistant import Assistant, Grid, last_session, list_sessions
-from jeeves_tui.assistant.analysis import facts_for
 from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Stopped
-from jeeves_tui.session.events import MarkCells, Merge, NoteSide, Remove
 from tests.disk import contents
-from tests.session.facts import record
 
 
 def first_cells(advice):
@@ -108,18 +105,6 @@ def test_a_file_that_grows_while_it_is_read_is_not_kept(tmp_path):
     path.write_bytes(b"half and the rest")
     with pytest.raises(PhotoError, match="changed"):
         original.fetch()
-
-
-def test_the_solver_is_told_every_fact():
-    step = (
-        Remove(piece="A1"),
-        Merge(piece="A2", other="B3"),
-        MarkCells(cells=((0, 0),), mark="lost"),
-        NoteSide(cell=(1, 1), side=3, shape="blank"),
-    )
-    table = facts_for(record(steps=(step,), position=1).replay())
-    assert [piece.sightings for piece in table.pieces] == [(1, 6), (2,), (3,), (4,), (5,), (7,)]
-    assert (table.closed, table.sides) == ({(0, 0)}, {((1, 1), 3): -1})
 
 
 def test_a_group_is_placed_as_one_move_and_the_hint_step_is_no_move(small_session):

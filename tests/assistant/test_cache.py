@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from jeeves_tui.assistant import Assistant, cache
-from jeeves_tui.matching.grid import evidence
 from tests.disk import contents
 
 
@@ -21,7 +20,7 @@ def recall(inputs, otherwise):
 
 def test_a_guess_is_made_once_for_its_inputs_and_edition(monkeypatch):
     assert [recall("a", 1), recall("a", 2), recall("b", 3)] == [1, 1, 3]
-    monkeypatch.setattr(evidence, "EDITION", evidence.EDITION + 1)
+    monkeypatch.setattr(cache, "EDITION", cache.EDITION + 1)
     assert recall("a", 4) == 4
 
 

@@ -3,8 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from jeeves_tui.assistant import Assistant, Region, analysis
+from jeeves_tui.assistant import Assistant, Region
 from jeeves_tui.assistant.analysis import EvidenceCache
+from jeeves_tui.assistant.grids import solving
 from jeeves_tui.cli import run
 from tests.disk import contents
 from tests.retakes import nearly_built, retake
@@ -70,7 +71,7 @@ def test_a_mistake_changes_nothing(jeeves, small_session, empty_photo, command, 
 def test_regions_count_from_one_and_warnings_are_loud(jeeves, small_session, monkeypatch, capsys):
     evidence = EvidenceCache.evidence
     region, notes = Region(0, 1, 0, 3, 0.85), np.array(["Try 4x3."])
-    monkeypatch.setattr(analysis, "likely_regions", lambda *_: {0: region})
+    monkeypatch.setattr(solving, "likely_regions", lambda *_: {0: region})
     monkeypatch.setattr(EvidenceCache, "evidence", lambda *args: replace(evidence(*args), notes=notes))
     shown = jeeves.json("show", "Small")
     assert shown["pieces"][0]["region"] == {"top": 1, "left": 2, "bottom": 1, "right": 4, "chance": 0.85}

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from jeeves_tui.assistant import Grid, Hint, Join, PieceReport, Report
+from jeeves_tui.assistant import Grid, Hint, Join, PieceReport, Report, State, layout_of
 from jeeves_tui.cli import tables
 
 
@@ -71,5 +71,7 @@ def test_the_table_names_a_neighbour_and_owns_up_to_no_idea():
         PieceReport("A7", seen, hints=[Hint(3, 4, 90, 0.01)], neighbours=beside),
         PieceReport("A8", seen, hints=[Hint(3, 5, 90, 0.99)], neighbours=beside),
     ]
-    lines = [" ".join(line.split()) for line in tables.hints(Report(Grid(9, 9), None, entries, []))]
+    lines = [
+        " ".join(line.split()) for line in tables.hints(Report(layout_of(State(None, Grid(9, 9), None)), entries, []))
+    ]
     assert lines[3:] == ["A7 no idea yet", "the tab on A7's left fits C12, 97%", "A8 4 6 90 99%", "", tables.WHAT_HELPS]

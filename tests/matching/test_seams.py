@@ -78,4 +78,4 @@ def test_refitting_the_cameras_keeps_the_sides_their_size():
     sides = Sides(rough, np.zeros(len(rough), int), read_built_sides([], (ROWS, COLS), 0, 4 * len(rough)))
     corrections = fit_seams(sides, np.c_[ones, others]).model.corrections
     assert corrections.any()
-    assert np.abs(sides.curves(corrections)).mean() == pytest.approx(np.abs(rough.sides).mean(), 0.01)
+    assert np.abs(sides.curves(corrections)).mean() == pytest.approx(np.abs(rough.sides.curves).mean(), 0.01)

@@ -6,9 +6,10 @@ from jeeves_tui.demo import bare_table, lay_piece, middle_of
 from jeeves_tui.progress import unwatched
 from jeeves_tui.vision.outline import filled
 from jeeves_tui.vision.pieces.blocks import find_blocks
-from jeeves_tui.vision.pieces.finder import BUILT_PART, find_pieces
+from jeeves_tui.vision.pieces.finder import find_pieces
 from jeeves_tui.vision.pieces.look import best_look
 from jeeves_tui.vision.pieces.network import Maps
+from jeeves_tui.vision.pieces.sifting import BUILT_PART
 from jeeves_tui.vision.pieces.unlike_table import with_completed
 from tests.built import photograph_built
 from tests.puzzles import lay_block, painted, patterned

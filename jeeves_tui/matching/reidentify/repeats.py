@@ -212,5 +212,5 @@ def find_repeats(
         owners |= {sighting: sighting for sighting in sightings} | {sighting: piece for piece, sighting in found}
         for sighting in sightings:
             photos[owners[sighting]].add(photo)
-        repeats += found
+        repeats += sorted(found)
     return repeats
