@@ -39,7 +39,7 @@ def spectrum(rows=9, cols=12, darkest=0.55):
     return replace(painted(rows, cols), picture=picture(lightness)), picture(lightness - row * np.sin(np.pi * down))
 
 
-@pytest.mark.parametrize("darkest", [0.55, 0.35], ids=["even", "with a crease that seems print"])
+@pytest.mark.parametrize("darkest", [0.55, 0.3], ids=["even", "with a crease that seems print"])
 def test_a_gradient_is_placed_by_its_frame_and_not_by_the_lids_colours(darkest):
     puzzle, lid = spectrum(darkest=darkest)
     shot = puzzle.photograph(shuffled(puzzle))

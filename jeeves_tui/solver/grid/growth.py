@@ -17,7 +17,7 @@ from jeeves_tui.solver.grid.clusters import Clusters, assemble, blocks
 from jeeves_tui.solver.grid.landing import Landing, land
 from jeeves_tui.solver.grid.propagation import Candidates, pass_beliefs
 from jeeves_tui.solver.grid.seam_ratios import SeamRatios
-from jeeves_tui.solver.grid.sliding import POOR, slid_clusters
+from jeeves_tui.solver.grid.sliding import slid_clusters
 
 LEVELS = (0.995, 0.97, 0.9)  # chances from which a piece is settled
 BAND = 2  # cells from a settled piece within which seams count
@@ -185,10 +185,6 @@ class Growth:
             rings -= 1
             if not rings or not ((best > sure).any() or loose.any()):
                 return doubts
-
-    def reconsider(self) -> None:
-        """Take up the pieces along every poor seam: a strip that slid by a cell fits itself, but not its neighbours."""
-        self.settled.placements[self.seam_ratios().min(1) < POOR] = -1
 
     def _holders(self) -> np.ndarray:
         """The piece settled in each cell or -1, and a last -1 for beyond the border."""

@@ -95,8 +95,6 @@ def _settle(evidence: Evidence, tick: Tick) -> _Settling:
     for landing in () if built.open.all() else unlanded:
         if landing.best < NO_ROOM and len(landing.pieces) >= TELLING_CLUSTER and unbuilt.has_place(clusters, landing):
             return _Settling(settled, None, gaps_misread=True)
-    growth.grow(tick)
-    growth.reconsider()
     return _Settling(settled, growth.solve(tick).clusters)
 
 
