@@ -8,6 +8,7 @@ from itertools import islice
 import cv2
 import numpy as np
 
+from jeeves_tui.vision.pieces.regularity import ENOUGH, free_odds
 from jeeves_tui.vision.outline import POINTS, as_complex, as_points, filled, outward, sample, signed_area, smoothed
 from jeeves_tui.vision.pieces.network import Maps
 from jeeves_tui.vision.pieces.patches import patches
@@ -26,6 +27,8 @@ TORN = 2  # patches in a glance, the largest, that may be one piece with several
 EDGE = 0.42  # the face's chance at which an outline runs: a shade outside a half, where the cardboard ends
 STRICTER = 0.75, 0.9, 0.97  # the core's chances at which a clump is tried again
 WAIST, LEAST_PART, NOTCH_CUTS = 0.7, 0.55, 10  # to cut a clump: the most sides across, the least area left, the tries
+BELIEVED = 0.9  # the network's belief from which a blob needs no four corners to be a piece
+FREE_ODDS = 1.0  # log odds of a free cut, from which a photo's pieces may have any shape
 SMOOTHING = 1.5  # points along a contour, to take out the steps of its pixels
 
 Tracing = tuple[np.ndarray, float]  # a Blob's outline and belief, before its shape is read
@@ -71,6 +74,12 @@ class Blob:
         outline = self.shape.outline
         along = ((outline < 0.5) | (outline > np.array(maps.face.shape[::-1]) - 1.5)).any(1)
         return float(along.mean() * cv2.arcLength(outline.astype(np.float32), True) / self.shape.size)
+
+
+def are_free(blobs: list[Blob]) -> bool:
+    """Whether they are a crowd of pieces from a free cut."""
+    believed = [blob.shape for blob in blobs if blob.belief > BELIEVED]
+    return len(believed) >= ENOUGH and free_odds([believed]) > FREE_ODDS
 
 
 def beside(image: np.ndarray, blobs: list[Blob], sides: float) -> np.ndarray:
@@ -178,6 +187,8 @@ def find_blobs(maps: Maps, side: float) -> list[Blob]:
     """Everything in the maps that is about the size of a piece whose side is `side` pixels, or larger."""
     loose, found = list(_patches(maps, FAR * side**2)), list[Blob]()
     parted = _read([_parted(*patch, side**2, 0.5) for patch in loose])
+    if are_free(whole := [blob for blobs in parted for blob in blobs]):  # then a waist is no sign of two pieces
+        return whole
     for (face, core, _, origin), blobs in zip(loose, parted, strict=True):
         found += [piece for blob in blobs for piece in _unclumped(blob, face, core, origin, side**2)]
     return found

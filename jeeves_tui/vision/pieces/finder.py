@@ -53,7 +53,8 @@ def _interlocking(photo: np.ndarray, look: Look, progress: Progress) -> Finds:
     progress("Tracing the pieces", 0.7)
     fuller = None if look.quick else completed(look.image, look.maps, look.side)
     blocks, joined, joins = list[Block](), list[Blob](), list[tuple[int, int]]()
-    for block in find_blocks(photo, look.image, [look.maps, fuller] if fuller else [look.maps], look.blobs, look.side):
+    maps = [look.maps, fuller] if fuller else [look.maps]
+    for block in () if look.is_free else find_blocks(photo, look.image, maps, look.blobs, look.side):
         progress("Tracing the pieces", 0.8)
         blocks.append(block)
         joins += [(len(joined) + one, len(joined) + other) for one, other in block.joins]

@@ -1,12 +1,13 @@
 """Show the network the photo at the size that suits its pieces."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from jeeves_tui.progress import Progress
-from jeeves_tui.vision.pieces.blobs import CLEAN, PLAINLY_A_PIECE, Blob, find_blobs
+from jeeves_tui.vision.pieces.blobs import BELIEVED, CLEAN, PLAINLY_A_PIECE, Blob, are_free, find_blobs
 from jeeves_tui.vision.pieces.blocks import may_be_block
 from jeeves_tui.vision.pieces.network import Maps, look_again, read_maps
 from jeeves_tui.vision.pieces.piece_size import CROWD, UNEXPLAINED, side_by_vote, side_in_blocks, side_in_crowd
@@ -33,6 +34,10 @@ class Look:
     blobs: list[Blob]
     quick: bool
 
+    @cached_property
+    def is_free(self) -> bool:
+        return are_free(self.blobs)
+
     @property
     def may_show_blocks(self) -> bool:
         """Whether its side may be that of a block, as few pieces bear it out and something larger is unexplained."""
@@ -47,9 +52,12 @@ class Look:
     @property
     def is_clear(self) -> bool:
         """Whether nearly all that it shows is clean, loose pieces, so that a closer look would find no more."""
-        clean = sum(blob.area for blob in self.blobs if blob.likeness > PLAINLY_A_PIECE[max(blob.tabs, 2)])
+        clean = sum(blob.area for blob in self.blobs if self._is_clean(blob))
         face, built = (np.count_nonzero(chances > 0.5) for chances in (self.maps.face, self.maps.built))
         return bool(clean > (1 - UNEXPLAINED) * face and built < self.side**2)
+
+    def _is_clean(self, blob: Blob) -> bool:
+        return blob.belief > BELIEVED if self.is_free else blob.likeness > PLAINLY_A_PIECE[max(blob.tabs, 2)]
 
 
 def _same(side: float, other: float) -> bool:
@@ -69,10 +77,10 @@ def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
     """The size comes from a crowd of clear pieces, or else from any loose ones, or else from joined ones."""
     progress("Looking for pieces", 0)
     if (side := side_in_crowd(photo)) and (crowd := _look(photo, side, progress, crowd=True)).is_clear:
-        return crowd
+        return _look(photo, side, progress) if crowd.is_free and crowd.quick else crowd  # its knobs may be small
     side = side_by_vote(photo, progress)
     look = _look(photo, side, progress) if side else None
-    if look and not look.may_show_blocks:
+    if look and (look.is_free or not look.may_show_blocks):
         return look
     joined = side_in_blocks(photo, progress)
     return _look(photo, joined, progress) if joined and not (side and _same(joined, side)) else look
@@ -82,7 +90,12 @@ def with_second_looks(photo: np.ndarray, look: Look, blobs: list[Blob], progress
     """All the blobs afresh, if any of these is doubtful. The maps are improved in place."""
     nearer = BEST_SIDE / QUICK_SIDE if look.quick else 1
     # Fewer pixels round off any piece's corners.
-    doubtful = [blob for blob in blobs if blob.likeness < DOUBTFUL / nearer and blob.cut_off(look.maps) < 0.5]
+    doubtful = [
+        blob
+        for blob in blobs
+        if (blob.belief < BELIEVED if look.is_free else blob.likeness < DOUBTFUL / nearer)
+        and blob.cut_off(look.maps) < 0.5
+    ]
     for blob in sorted(doubtful, key=lambda blob: -blob.belief)[:SECOND_LOOKS]:
         progress("Tracing the pieces", 0.9)
         look_again(look.maps, photo, blob.middle, AROUND * look.side, nearer)

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from jeeves_tui.vision.outline import as_complex
-from jeeves_tui.vision.pieces.blobs import CLEAN, OUTSIDE, PLAINLY_A_PIECE, Blob, beside
+from jeeves_tui.vision.pieces.blobs import BELIEVED, CLEAN, OUTSIDE, PLAINLY_A_PIECE, Blob, are_free, beside
 from jeeves_tui.vision.pieces.network import Maps
 from jeeves_tui.vision.pieces.slant import unslanted
 from jeeves_tui.wording import counted
 
 WORST_MISFIT = 22.0  # above this a blob is no single piece
 SIZES = 0.4, 2.2  # of the usual piece's area, from four blanks to four tabs and a thick rim
+FREE_SIZES = 0.15, 4.0  # the same for a free cut, from a sliver to a figure
 BEYOND_SEEN = 0.75, 1.35  # of the least and greatest clear piece's area: how far the slant may carry the usual one
 HEAP = 1.6, 8  # of the usual piece's area, between which a misshapen blob is a heap
 SURELY_LOOSE = 0.8  # the network's belief from which such a blob is of pieces at all
@@ -22,6 +23,7 @@ HEMMED_IN = 0.4, 0.2  # shares of the way round a clean blob, and any other, tha
 GRAZED, SEVERED = 0.1, 1.2  # sides of an outline along the photo's edge: it touches, and it has lost more than a tab
 PART = 0.65  # of the usual piece's area, under which one that touches the edge is cut by it
 BUILT, BUILT_PIECES = 0.6, 6  # the network's chance, and the area in pieces, from which a built part is worth a note
+ALL_THERE_IS = 0.85  # share of what looks like a face in a photo
 
 UNCLEAR = "If a piece is missing, lay it on a plain surface of another colour, in even light."
 BUILT_PART = "Left out pieces that are already joined. `jeeves table` takes them in."
@@ -57,12 +59,39 @@ def _usual_areas(blobs: list[Blob], likely: list[Blob], maps: Maps) -> np.ndarra
     return np.clip(usual, BEYOND_SEEN[0] * areas.min(), BEYOND_SEEN[1] * areas.max())
 
 
+def _shows_built(maps: Maps, usual_area: float) -> bool:
+    return bool((maps.built > BUILT).sum() > BUILT_PIECES * usual_area)
+
+
+def _is_close_up(blobs: list[Blob], maps: Maps) -> bool:
+    """Whether the network is sure of some things, and sees nothing else."""
+    believed = sum(blob.area for blob in blobs if blob.belief > BELIEVED and blob.tabs and not blob.cut_off(maps))
+    return bool(believed > ALL_THERE_IS * np.count_nonzero(maps.face > 0.5))
+
+
+def _of_any_shape(blobs: list[Blob], maps: Maps) -> Sifted:
+    """No shape marks a free cut's piece as whole, so this goes by its size and the network's belief."""
+    usual = float(np.median([blob.area for blob in blobs if blob.belief > BELIEVED]))
+    sifted = Sifted(built_part=_shows_built(maps, usual))
+    for blob in blobs:
+        share = blob.area / usual
+        if blob.cut_off(maps) > (GRAZED if share < PART else SEVERED / 2):
+            sifted.cut += [blob] if share < FREE_SIZES[1] else []
+        elif FREE_SIZES[0] < share < FREE_SIZES[1] and blob.belief > (0.5 if share > SIZES[0] else SURELY_LOOSE):
+            sifted.pieces.append(blob)
+        elif share > SIZES[0]:
+            sifted.unclear.append(blob)
+    return sifted
+
+
 def sift(blobs: list[Blob], joined: list[Blob], maps: Maps) -> Sifted:
     """The `joined` pieces help to tell how large a piece is."""
     amid = (beside(maps.built, blobs, OUTSIDE) > 0.5).mean(1) if blobs else []
     # A stretch of the built part can look loose. It is neither a piece nor worth a note of its own.
     blobs = [blob for blob, built in zip(blobs, amid, strict=True) if built < HEMMED_IN[int(blob.shape.misfit > CLEAN)]]
     likely, sifted = joined + [blob for blob in blobs if blob.likeness > PLAINLY_A_PIECE[blob.tabs]], Sifted()
+    if are_free(blobs) or (not likely and _is_close_up(blobs, maps)):
+        return _of_any_shape(blobs, maps)
     if not likely:  # then the rest is a picture or clutter
         return sifted
     areas = _usual_areas(blobs, likely, maps)
@@ -79,7 +108,5 @@ def sift(blobs: list[Blob], joined: list[Blob], maps: Maps) -> Sifted:
             sifted.pieces.append(blob)
         elif share > SIZES[0]:
             sifted.unclear.append(blob)
-    sifted.built_part = bool(
-        (maps.built > BUILT).sum() > BUILT_PIECES * np.median([*areas] or [one.area for one in joined])
-    )
+    sifted.built_part = _shows_built(maps, np.median([*areas] or [one.area for one in joined]))
     return sifted
