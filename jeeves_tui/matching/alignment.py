@@ -11,12 +11,11 @@ import numpy as np
 
 from jeeves_tui.matching.lid import BROAD, KNOWN, SHARP, SOFT, A, B, Lid, in_pixels, layers_of
 from jeeves_tui.matching.patch import CELL, CLEAN, PATCH
-from jeeves_tui.parallel import Tick, in_batches
+from jeeves_tui.parallel import Tick, in_batches, unticked
 from jeeves_tui.vision.outline import as_points
 
 GRAINS = np.array([0.15, 0.1, 0.4, 0.6], np.float32)  # variance that is mere noise: fine, middle, broad, colour
 SLIDE = 0.12  # cells that a piece is expected to slide from where the sweep left it
-GIVE = (0, 20), (0.035, 0.095)  # by a piece's misfit, the share by which its patch may swell, twist or squeeze
 UNEXPLAINED = 0.2  # share of a print's variance that is left even at its true place
 FAINT = 0.5  # variance in L under which a print's contrast is not matched to the lid's
 CONTRAST_SPREAD = 0.5  # log ratio by which two photos of one print differ in contrast
@@ -99,9 +98,9 @@ class _Stage(NamedTuple):
         easing = np.linalg.inv(pulls @ pulls.mT + stiffness * np.eye(6)).astype(np.float32)
         return cls(points, pulls, dot(pulls, own[:, None])[:, None], power, stiffness, easing)
 
-    def on_lid(self, starts: np.ndarray, quarters: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def on_lid(self, starts: np.ndarray, spins: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The lid's pixels, across and down, under each point."""
-        poses = (_AT_REST + moves @ _MOTIONS) * (quarters * np.float32(CELL))[..., None]
+        poses = (_AT_REST + moves @ _MOTIONS) * (spins * np.float32(CELL))[..., None]
         poses[..., 0] += in_pixels(starts)
         return poses.real.copy() @ self.points, poses.imag.copy() @ self.points
 
@@ -122,8 +121,9 @@ class Prints(NamedTuple):
     detail: np.ndarray
 
     @classmethod
-    def of(cls, patches: np.ndarray, misfits: np.ndarray, tick: Tick) -> "Prints":
-        parts = in_batches(lambda some: cls._few(patches[some], misfits[some]), np.arange(len(patches)), AT_ONCE, tick)
+    def of(cls, patches: np.ndarray, gives: np.ndarray, tick: Tick = unticked) -> "Prints":
+        """`gives` are the shares by which each patch may swell, twist or squeeze."""
+        parts = in_batches(lambda some: cls._few(patches[some], gives[some]), np.arange(len(patches)), AT_ONCE, tick)
         give, soft, sharp, bands, detail = zip(*parts, strict=True)
         both = [_Stage(*map(np.concatenate, zip(*stage, strict=True))) for stage in (soft, sharp)]
         return cls(np.concatenate(give), both[0], both[1], np.concatenate(bands), np.concatenate(detail))
@@ -133,13 +133,12 @@ class Prints(NamedTuple):
         return Prints(self.give[pieces], soft, sharp, self.bands[pieces], self.detail[pieces])
 
     @classmethod
-    def _few(cls, patches: np.ndarray, misfits: np.ndarray) -> "Prints":
+    def _few(cls, patches: np.ndarray, gives: np.ndarray) -> "Prints":
         stacked = np.pad(patches, ((0, 0), (0, GAP), (0, 0), (0, 0))).reshape(-1, PATCH, 4)
         mosaic = layers_of(stacked[..., :3], stacked[..., 3] > CLEAN)
         clean = patches[..., 3].reshape(len(patches), -1) > CLEAN
-        # The odder the cut, the further its corners are from the cell's, and the more the patch must be let to give.
         give = np.full((len(patches), 6), SLIDE, np.float32)
-        give[:, 2:] = np.interp(misfits, *GIVE)[:, None]
+        give[:, 2:] = gives[:, None]
         sparse, dense = _pixels(clean, _SPARSE, POINTS // 2), _pixels(clean, _DENSE, POINTS)
         bands = bands_of(list(mosaic[:KNOWN].reshape(KNOWN, -1).take(_in_mosaic(dense), 1)))
         detail = 1 - GRAINS / (by_band([band.var(1) for band in bands]) + GRAINS)
@@ -169,17 +168,28 @@ def by_fine_print(measures: np.ndarray) -> np.ndarray:
     return measures[..., _FINE] @ WEIGHTS[_FINE]
 
 
+def eased(
+    prints: Prints, lid: Lid, starts: np.ndarray, spins: np.ndarray, moves: np.ndarray | None = None
+) -> np.ndarray:
+    """(pieces, candidates, 6) motions that line each print up from each start. It is multiplied by the complex spin."""
+    moves = np.zeros((*starts.shape, 6), np.float32) if moves is None else moves
+    for layer, stage in 3 * [(SOFT, prints.soft)] + 2 * [(SHARP, prints.sharp)]:
+        moves = stage.step(lid.sample(layer, *stage.on_lid(starts, spins, moves)), moves)
+    return moves
+
+
+def compared(prints: Prints, lid: Lid, starts: np.ndarray, spins: np.ndarray, moves: np.ndarray) -> Alignment:
+    """Correlate each print with the lid, band by band, after those motions."""
+    where = prints.sharp.on_lid(starts, spins, moves)
+    measures = _measures(prints, [lid.sample(layer, *where) for layer in range(KNOWN + 1)], moves)
+    return Alignment(starts + spins * (moves[..., 0] + 1j * moves[..., 1]), measures, prints.detail)
+
+
 def align(
     prints: Prints, lid: Lid, starts: np.ndarray, turns: np.ndarray, poses: np.ndarray | None = None
 ) -> Alignment:
-    """Align each print from each of its starts at its turn, then correlate it with the lid band by band."""
-    moves = np.zeros((*starts.shape, 6), np.float32) if poses is None else poses
-    quarters = QUARTERS[turns]
-    for layer, stage in 3 * [(SOFT, prints.soft)] + 2 * [(SHARP, prints.sharp)]:
-        moves = stage.step(lid.sample(layer, *stage.on_lid(starts, quarters, moves)), moves)
-    where = prints.sharp.on_lid(starts, quarters, moves)
-    measures = _measures(prints, [lid.sample(layer, *where) for layer in range(KNOWN + 1)], moves)
-    return Alignment(starts + quarters * (moves[..., 0] + 1j * moves[..., 1]), measures, prints.detail)
+    """Both, at some quarter turns."""
+    return compared(prints, lid, starts, QUARTERS[turns], eased(prints, lid, starts, QUARTERS[turns], poses))
 
 
 def align_thoroughly(prints: Prints, lid: Lid, starts: np.ndarray, turns: np.ndarray) -> Alignment:

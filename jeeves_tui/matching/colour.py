@@ -21,7 +21,7 @@ ANY_COLOUR = 0.003  # the density of all pictures' colours, over that of a piece
 def _bumps(places: np.ndarray, across: int) -> np.ndarray:
     """Overlapping bumps that tile the square from -1 to 1, scaled to a variance of about 1."""
     along = np.exp(-(((places[..., None] - np.linspace(-1, 1, across)) * (across - 1) / 2) ** 2) / 1.4)
-    bumps = (along[:, 0, :, None] * along[:, 1, None]).reshape(len(places), -1)
+    bumps = (along[:, 0, :, None] * along[:, 1, None]).reshape(len(places), across**2)
     return bumps / np.linalg.norm(bumps, axis=1, keepdims=True)
 
 
@@ -35,26 +35,33 @@ def _piece_terms(faces: Faces) -> tuple[np.ndarray, np.ndarray]:
     return shared, np.hstack([*own, 0.15 * _bumps(faces.spots, 4), 0.1 * tone[:, :1] * _bumps(faces.spots, 3)])
 
 
-def _cell_terms(lab: np.ndarray, rows: int, cols: int) -> np.ndarray:
-    places = (np.indices((rows, cols)).reshape(2, -1).T + 0.5) / (rows, cols) * 2 - 1
+def _cell_terms(lab: np.ndarray, places: np.ndarray) -> np.ndarray:
     dark = (lab[:, :1] - 50) / 35
     return np.hstack([0.25 * _bumps(places, 3), 0.18 * _bumps(places, 8), 0.12 * dark * _bumps(places, 6)])
 
 
 class Colours:
-    """The colours of the pieces and of the cells. `slip` is how far off the grid may be, in cells."""
+    """The colours of the pieces, and of some cells or other parts of the lid."""
 
-    def __init__(self, faces: Faces, photos: np.ndarray, lid: Lid, slip: float) -> None:
-        self.pieces, (self.cells, cell_spreads) = faces.tones, lid.body_colours
+    def __init__(
+        self, faces: Faces, photos: np.ndarray, cells: tuple[np.ndarray, np.ndarray], places: np.ndarray, slip: float
+    ) -> None:
+        """`cells` are their mean Lab and its spread, at `places` from -1 to 1, which may be `slip` cells off."""
+        self.pieces, (self.cells, cell_spreads) = faces.tones, cells
         self.piece_rough, self.cell_rough = (
             (TEXTURE**2 + slip**2 / 2) * one**2 for one in (faces.spreads, cell_spreads)
         )
         shared, self.own = _piece_terms(faces)
-        self.cell_terms = _cell_terms(self.cells, *lid.grid)
+        self.cell_terms = _cell_terms(self.cells, places)
         # A piece in a cell has the terms of both: the piece's shared ones, and after them the cell's.
         self.split = shared.shape[1]
         self.piece_terms = np.pad(shared, ((0, 0), (0, self.cell_terms.shape[1])))
         self.photos = [np.flatnonzero(photos == photo) for photo in np.unique(photos)]
+
+    @classmethod
+    def on_grid(cls, faces: Faces, photos: np.ndarray, lid: Lid, slip: float) -> "Colours":
+        places = (np.indices(lid.grid).reshape(2, -1).T + 0.5) / lid.grid * 2 - 1
+        return cls(faces, photos, lid.body_colours, places, slip)
 
 
 class _Regression:
@@ -116,6 +123,7 @@ class ColourOdds:
             return np.ascontiguousarray(values, np.float32)
 
         self.casts = small(fit.terms @ fit.fitted + fit.cast)  # (pieces, 3) what photo and printer add to the lid's Lab
+        self._lid_fit, self._lid_doubt = fit.fitted[split:], fit.doubt[split:, split:]
         # Colours are kept in CASTs.
         self._linked, self._own_fit, self._own_share = (
             small(2 * swayed[:, split:]),
@@ -127,6 +135,16 @@ class ColourOdds:
         self._theirs = small(((colours.cells + colours.cell_terms @ fit.fitted[split:]) / CAST).T)
         self._piece_variance = small((scatter + colours.piece_rough) / CAST**2 + piece_doubt[:, None])
         self._cell_variance = small((colours.cell_rough / CAST**2 + cell_doubt[:, None]).T)
+
+    @property
+    def variances(self) -> np.ndarray:
+        """(pieces, 3) of each one's Lab, once its cast is taken off."""
+        return self._piece_variance * CAST**2
+
+    def lid_casts(self, lab: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """What to add to these colours of the lid for its glare there, and the variance of that in squared CASTs."""
+        terms = _cell_terms(lab, places)
+        return terms @ self._lid_fit, ((terms @ self._lid_doubt) * terms).sum(1)
 
     def apart(self, pieces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(pieces, cells) squared spreads between the two colours, and the product of the channels' variances."""

@@ -31,6 +31,7 @@ from jeeves_tui.vision.built import Built
 
 ABOUT_ALL = 0.97  # plain pieces for each cell, from which a blank lid hides no small motif
 OFTEN_MISLED = 0.01  # share of clear print that shows a wrong place, from which printed backs are looked for
+MANY_ANCHORS = 12  # too many to line up on a grid by luck
 MORE_ANCHORS, MORE_PAIRS = (1.05, 3), (1.1, 6)  # a factor and an addition, from which there is more to learn
 
 
@@ -90,6 +91,7 @@ class Comparison:
             anchors=matcher.anchors,
             slip=np.array(refit.slip),
             reach=np.array(matcher.reach),
+            lined_up=np.array(refit.agreed if len(matcher.anchors) >= MANY_ANCHORS else np.nan),
             better_grid=np.array(refit.likeliest or ()),
             better_corners=np.array(() if refit.picture is None else refit.picture),
         )

@@ -31,6 +31,8 @@ class Calibration:
     anchors: Anchors = field(default_factory=Anchors.none)
     slip: np.ndarray = field(default_factory=lambda: np.array(0))  # these two as in Matcher
     reach: np.ndarray = field(default_factory=lambda: np.array(0))
+    # The share of many anchors that lie in the middles of cells. With few it is not known.
+    lined_up: np.ndarray = field(default_factory=lambda: np.array(np.nan))
     # The chance that a piece's print shows a wrong place, before its own seams are known.
     misled: np.ndarray = field(default_factory=lambda: np.array(MISLED))
     # The rows and columns, and the corners of the picture on a lid with several, if the pieces favour others.

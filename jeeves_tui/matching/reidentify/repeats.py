@@ -158,7 +158,7 @@ def mirror_images(features: Sequence[PieceFeatures], known: int = 1, tick: Tick 
     return mirrored
 
 
-def _unrivalled(claims: dict[tuple[int, int], float], photos: dict[int, set[int]]) -> list[tuple[int, int]]:
+def unrivalled(claims: dict[tuple[int, int], float], photos: dict[int, set[int]]) -> list[tuple[int, int]]:
     """The (piece, sighting) claims that clearly beat any other that cannot be true as well."""
     of_piece, of_sighting = defaultdict(list), defaultdict(list)
     for (piece, sighting), likeness in claims.items():
@@ -208,7 +208,7 @@ def find_repeats(
         rest, tick = np.setdiff1d(sightings, [one for _, one in claims]), partial(stretch(part, 0.7, 0.7), DOING)
         if _shows_mirror(search.claims(rest, owners, True, True, tick), len(sightings)):
             claims |= search.claims(rest, owners, True, False, partial(stretch(part, 0.7, 1), DOING))
-        found = _unrivalled(claims, photos)
+        found = unrivalled(claims, photos)
         owners |= {sighting: sighting for sighting in sightings} | {sighting: piece for piece, sighting in found}
         for sighting in sightings:
             photos[owners[sighting]].add(photo)

@@ -8,10 +8,10 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.pieces.regularity import ENOUGH, free_odds
 from jeeves_tui.vision.outline import POINTS, as_complex, as_points, filled, outward, sample, signed_area, smoothed
 from jeeves_tui.vision.pieces.network import Maps
 from jeeves_tui.vision.pieces.patches import patches
+from jeeves_tui.vision.pieces.regularity import ENOUGH, free_odds
 from jeeves_tui.vision.pieces.shape import Shape, read_shapes
 
 FINER = 3  # outlines are traced on maps enlarged this many times, for a precision finer than a pixel

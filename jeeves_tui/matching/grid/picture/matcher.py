@@ -27,6 +27,8 @@ from jeeves_tui.matching.patch import beyond_gradient
 from jeeves_tui.parallel import Tick, in_batches
 
 UNLIKE_LID = 0.03  # chance that a piece's cell is under a logo or glare, where the lid says nothing of it
+# By a piece's misfit, how far its patch may give: the odder the cut, the further its corners are from the cell's.
+GIVE = (0, 20), (0.035, 0.095)
 RECOGNISED = 6.0  # log odds of a print that is plainly the lid's
 CONVINCING = 9.0  # log odds that most detailed pieces pass on the right grid, and few at the wrong scale
 PER_DETAIL = 3.0  # log odds that a piece reaches on its own lid, at least, for each unit of its detail
@@ -80,7 +82,7 @@ class Matcher:
             beyond_gradient(features.faces.patches[first:]) < PLAIN,
         )
         self.plain_cells = 1 / (1 + (np.linalg.norm(lid.body_colours[1], axis=1) / PLAIN) ** 4)
-        self.colours = Colours(features.faces, photos, lid, slip)
+        self.colours = Colours.on_grid(features.faces, photos, lid, slip)
         self.chances = np.zeros(len(features) - first)
         self._clear = np.full(len(self.chances), -1)  # an anchor's placement
         self._exact = np.zeros(len(self.chances))  # the chance of that very placement
@@ -101,7 +103,9 @@ class Matcher:
         self.close = np.full(self.tried.shape, -np.inf)  # as seen.fits
         self.learn_from(self.known)
         prints = Prints.of(
-            self.features.faces.patches[self.first :], self.features.sides.misfits[self.first :], lambda _: tick(0.5)
+            self.features.faces.patches[self.first :],
+            np.interp(self.features.sides.misfits[self.first :], *GIVE),
+            lambda _: tick(0.5),
         )
         for number in range(len(rounds)):
             if (self.chances >= SETTLED).all():

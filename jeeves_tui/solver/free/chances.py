@@ -1,0 +1,30 @@
+"""Share out each piece's chance among its poses, while poses that overlap compete."""
+
+import numpy as np
+
+from jeeves_tui import science
+from jeeves_tui.matching.free.poses import Poses
+from jeeves_tui.vision.outline import as_points
+
+CLASH = 0.3  # of two pieces' sizes added: with their middles nearer than this, they overlap however they are turned
+NEGLIGIBLE = -7.0  # log odds against all of a piece's other ways, under which a pose is no rival
+PASSES = 16  # of belief propagation
+MOST_ODDS = 30.0  # log odds, to keep the sums finite
+
+
+def chances(poses: Poses, odds: np.ndarray, elsewhere: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Of each pose, from its log odds, and each piece's log odds of lying in none of its poses."""
+    weights, pieces = np.exp(np.minimum(odds - elsewhere[poses.pieces], MOST_ODDS)), poses.pieces
+    totals = 1 + np.bincount(pieces, weights, len(sizes))
+    rivals = np.flatnonzero(weights > np.exp(NEGLIGIBLE) * np.sqrt(totals[pieces]))
+    pairs = rivals[
+        science.spatial.KDTree(as_points(poses.places[rivals])).query_pairs(2.5 * CLASH, output_type="ndarray")
+    ]
+    near = np.abs(np.diff(poses.places[pairs])[:, 0]) < CLASH * sizes[pieces[pairs]].sum(1)
+    pairs = pairs[near & (pieces[pairs[:, 0]] != pieces[pairs[:, 1]])]
+    crowding, left = np.ones(len(poses)), weights
+    for _ in range(PASSES):
+        claims = weights / np.maximum(1 + np.bincount(pieces, left, len(sizes))[pieces] - left, 1)
+        crowding = np.sqrt(crowding * (1 + np.bincount(pairs.ravel(), claims[pairs[:, ::-1]].ravel(), len(poses))))
+        left = weights / crowding
+    return left / (1 + np.bincount(pieces, left, len(sizes))[pieces])

@@ -1,0 +1,133 @@
+"""What the photos settled, brought into line with the moves.
+
+Most moves only confirm a settled piece, and change nothing. After any other, the pieces near it are grown again.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from jeeves_tui import science
+from jeeves_tui.matching.free.poses import Poses
+from jeeves_tui.matching.free.room import OVERLAP, PLAY, Room
+from jeeves_tui.parallel import Tick, unticked
+from jeeves_tui.solver.free.growth import CLEAR_PRINT, ON_THE_SPOT, Candidates, Growth
+from jeeves_tui.solver.free.study import Study
+from jeeves_tui.vision.outline import as_points
+
+MOST_SURE = 0.999
+HOLDING = 9.0  # log odds of a print that holds its piece in place on the picture
+DRIFT = 0.075  # widths that grown pieces stray for each width from one so held
+BESIDE = 1.5  # widths between middles, within which a grown piece may rest on another
+CONTACT = 0.25  # widths of outline that two neighbours share at least
+
+
+@dataclass(frozen=True)
+class Facts:
+    """By piece. A placed piece's spin is None where it is not known how it lies."""
+
+    placed: Mapping[int, tuple[complex, complex | None]] = field(default_factory=dict)
+    ruled_out: Mapping[int, tuple[complex, ...]] = field(default_factory=dict)
+
+
+class Solver:
+    """Keeps the room that the photos settled, and the last solution."""
+
+    def __init__(self, study: Study) -> None:
+        self.study, poses = study, study.settled.poses
+        self._room = Growth(study.evidence, study.settled, study.doubts).room
+        self._settled = dict(zip(poses.pieces.tolist(), poses.places.tolist(), strict=True))
+        self._last: tuple[Facts, Solution] | None = None
+
+    def solve(self, facts: Facts, tick: Tick = unticked) -> "Solution":
+        news, last = self._news(facts), self._last
+        if last is None or last[0] != news:
+            self._last = last = news, Solution(self._regrown(news, tick))
+        return last[1]
+
+    def _agrees(self, piece: int, place: complex) -> bool:
+        return abs(self._settled.get(piece, np.inf) - place) < ON_THE_SPOT
+
+    def _news(self, facts: Facts) -> Facts:
+        """Those that the photos had not settled already."""
+        placed = {piece: pose for piece, pose in facts.placed.items() if not self._agrees(piece, pose[0])}
+        ruled_out = {
+            piece: places
+            for piece, places in facts.ruled_out.items()
+            if piece not in self._settled or piece in placed or any(self._agrees(piece, place) for place in places)
+        }
+        return Facts(placed, ruled_out)
+
+    def _regrown(self, news: Facts, tick: Tick) -> Growth:
+        study, evidence = self.study, self.study.evidence
+        growth = Growth(evidence, study.settled, study.doubts, self._room.copy())
+        if news == Facts():
+            return growth
+        growth.ruled_out, settled = news.ruled_out, study.settled
+        placed = Poses.none()
+        for piece, (place, spin) in news.placed.items():
+            if spin is not None:
+                placed += Poses.at(np.array([piece]), np.array([place]), np.array([spin]))
+        taken = Room(self._room.gaps.shape)
+        for piece, ring in enumerate(placed.laid(evidence.cutouts.rings)):
+            taken.lay(piece, ring)
+        wrong = taken.overlaps(settled.poses.laid(evidence.cutouts.samples)) > 3 * OVERLAP
+        wrong |= np.isin(settled.poses.pieces, [*news.placed, *news.ruled_out])
+        if wrong.any():
+            near = science.spatial.KDTree(as_points(settled.poses.places[wrong])).query(as_points(settled.poses.places))
+            growth.lift(settled.poses.pieces[wrong | (near[0] < BESIDE) & (settled.picture < CLEAR_PRINT)])
+        growth.sought[list(news.placed)] = False
+        growth.lay(Candidates(placed, *np.full((2, len(placed)), CLEAR_PRINT), np.ones(len(placed))))
+        growth.grow(tick)
+        return growth
+
+
+class Solution:
+    def __init__(self, growth: Growth) -> None:
+        self.evidence, self._growth, both = growth.evidence, growth, growth.settled + growth.doubts
+        # Grown pieces fit each other, but their errors add up.
+        held = growth.settled.poses.places[growth.settled.poses.fits > HOLDING]
+        far = science.spatial.KDTree(as_points(held)).query(as_points(both.poses.places))[0] if len(held) else 0
+        on_the_spot = 1 - np.exp(
+            -np.square(0.5 / (DRIFT * far * (both.contact > 0) * (both.poses.fits < HOLDING) + 1e-3))
+        )
+        both = replace(both, chances=np.minimum(both.chances, MOST_SURE) * on_the_spot)
+        both = both[np.lexsort((-both.chances, both.poses.pieces))]
+        self.poses, self.chances = both.poses, both.chances
+        self._starts = np.searchsorted(self.poses.pieces, np.arange(len(self.evidence.photos) + 1)).tolist()
+
+    def rows(self, piece: int) -> range:
+        """Of a piece's poses, likeliest first."""
+        return range(self._starts[piece], self._starts[piece + 1])
+
+    def near(self, piece: int, place: complex, reach: float = ON_THE_SPOT) -> int | None:
+        return next((row for row in self.rows(piece) if abs(self.poses.places[row] - place) < reach), None)
+
+    def elsewhere(self, piece: int) -> tuple[np.ndarray, np.ndarray]:
+        """Open places, and the piece's chance of lying near each in none of its poses."""
+        spots = self._open_spots
+        odds = np.exp(self.evidence.tones.near(np.array([piece]), spots)[0])
+        left = max(1 - self.chances[self.rows(piece)].sum(), 0)
+        return spots, left * odds / (odds.sum() + 1)
+
+    @cached_property
+    def _open_spots(self) -> np.ndarray:
+        return self._growth.open_spots()
+
+    @cached_property
+    def contacts(self) -> dict[int, dict[int, complex]]:
+        """For each settled piece and each that shares a stretch of cut with it, the middle of that stretch."""
+        room, found = self._growth.room, dict[int, dict[int, complex]]()
+        for piece, around in room.neighbours().items():
+            ring = room.rings[piece]
+            step, close = np.abs(np.diff(ring)).mean(), {other: gaps < 3 * PLAY for other, gaps in around.items()}
+            found[piece] = {other: ring[one].mean() for other, one in close.items() if one.sum() * step > CONTACT}
+        return {
+            piece: {other: at for other, at in own.items() if piece in found[other]} for piece, own in found.items()
+        }
+
+    def holes(self) -> np.ndarray:
+        """The middles of the open rooms that have about one piece's area, and are no part of a larger one."""
+        return self._growth.room.holes(self.evidence.picture.depths)
