@@ -5,11 +5,13 @@ from jeeves_tui.assistant.advice import Advice, PieceReport, Report, say_region
 from jeeves_tui.assistant.analysis import InterimAdvice
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.box_photo import BoxPhoto, too_small, turn_corners, way_up_like
+from jeeves_tui.assistant.free.map import map_for
 from jeeves_tui.assistant.grids.correction import losses
 from jeeves_tui.assistant.grids.from_count import likely_grids, suits
-from jeeves_tui.assistant.grids.layout import layout_of
+from jeeves_tui.assistant.grids.open_grid import say_shown
 from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, area_of, next_step, nudge
 from jeeves_tui.assistant.layout import Layout
+from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.live import (
     Changed,
     Live,
@@ -42,12 +44,14 @@ from jeeves_tui.assistant.shelf import (
     rename_session,
 )
 from jeeves_tui.assistant.table.board_update import BoardUpdate
-from jeeves_tui.hint import HOPELESS, SURE, Hint, Join, Region
+from jeeves_tui.hint import HOPELESS, SURE, Hint, Join, Region, Spot, cell_at, is_cell
 from jeeves_tui.session.events import SIDES, AddPhoto, Shape
 from jeeves_tui.session.grid import (
     Cell,
     Corners,
+    Cut,
     Grid,
+    Outline,
     Point,
     check_count,
     name_cell,

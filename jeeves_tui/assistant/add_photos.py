@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from jeeves_tui.assistant import cache
-from jeeves_tui.assistant.analysis import board_key, recall_features
+from jeeves_tui.assistant import cache, cuts
+from jeeves_tui.assistant.analysis import board_key, recall_cutouts, recall_features
 from jeeves_tui.assistant.photo_files import (
     Outlined,
     PhotoFile,
@@ -26,16 +26,18 @@ from jeeves_tui.assistant.photo_files import (
 from jeeves_tui.assistant.pictures import Crops, crop_pieces
 from jeeves_tui.assistant.table.board_update import Reading
 from jeeves_tui.errors import JeevesError, MoveError, PhotoError, one_line
+from jeeves_tui.matching.free.cutouts import Cutouts, cut_out_pieces
 from jeeves_tui.matching.grid.features import PieceFeatures, describe_pieces
 from jeeves_tui.matching.grid.sides.loops import connected
+from jeeves_tui.matching.reidentify.outlines import find_free_repeats
 from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.parallel import each_photo
 from jeeves_tui.progress import SAVING, Progress, stretch
-from jeeves_tui.session.album import OUTLINES, Files, encode_outlines, name_for
+from jeeves_tui.session.album import OUTLINES, Album, Files, encode_outlines, name_for
 from jeeves_tui.session.events import AddPhoto, Event, JoinPieces, Merge
 from jeeves_tui.session.rules import check_room, play
 from jeeves_tui.session.session import Session
-from jeeves_tui.session.state import Piece, Sighting, State
+from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pieces.sifting import BUILT_PART
 from jeeves_tui.wording import counted, letter
@@ -50,6 +52,7 @@ class NewPhoto:
     files: Files
     outlines: list[np.ndarray]
     joins: Sequence[tuple[int, int]]  # pairs of outlines that lie joined
+    cutouts: Callable[[], Cutouts]  # slow, and only wanted for a free cut
 
 
 @dataclass(frozen=True)
@@ -273,18 +276,33 @@ def _read(session: Path, file: PhotoFile, progress: Progress, without: Sequence[
     inputs = event.file, event.outlines
     cache.recall(session, Crops, inputs, lambda: crop_pieces(pixels(), outlines))
     features = cache.recall(session, PieceFeatures, inputs, lambda: describe_pieces(pixels(), outlines))
-    return NewPhoto(event, features, {event.file: file.fetch, event.outlines: lambda: content}, outlines, found.joins)
+    cutouts = partial(cache.recall, session, Cutouts, inputs, lambda: cut_out_pieces(read_photo(file.path), outlines))
+    files = {event.file: file.fetch, event.outlines: lambda: content}
+    return NewPhoto(event, features, files, outlines, found.joins, cutouts)
 
 
-def find_merges(
-    known: Sequence[PieceFeatures], pieces: Iterable[Piece], batch: Batch, progress: Progress
-) -> list[Merge]:
+def find_merges(state: State, album: Album, batch: Batch, progress: Progress) -> list[Merge]:
     """So that a piece seen before keeps its id and its moves."""
-    new = [photo.features for photo in batch.photos]
-    sightings = [Sighting(photo, n) for photo, features in enumerate([*known, *new]) for n in range(len(features))]
-    numbers = {seen: number for number, seen in enumerate(sightings)}
-    repeats = find_repeats(known, [[numbers[seen] for seen in piece.sightings] for piece in pieces], new, progress)
-    return [Merge(piece=sightings[first].id, other=sightings[again].id) for first, again in repeats]
+    counts, new = [photo.pieces for photo in (*state.photos, *batch.events)], batch.photos
+    sightings = [Sighting(photo, n) for photo, count in enumerate(counts) for n in range(count)]
+    numbers, first, then = (
+        {seen: n for n, seen in enumerate(sightings)},
+        stretch(progress, 0, 0.3),
+        stretch(progress, 0.3, 1),
+    )
+    pieces = [[numbers[seen] for seen in piece.sightings] for piece in state.pieces.values()]
+    if len(counts) < 2:
+        return []
+    odds = cuts.by_outlines([len(one.outlines) for one in new], lambda photo: new[photo].outlines)
+    if state.cut == "free" or cuts.is_plainly_free(state, odds):
+        cutouts = each_photo(new, lambda photo, _: photo.cutouts(), first)
+        known = recall_cutouts(album, state.photos, stretch(first, 1, 1)) or [cutouts[0][:0]] * len(state.photos)
+        repeats = find_free_repeats(known, pieces, cutouts, then)
+    else:
+        features = [photo.features for photo in new]
+        before = recall_features(album, state.photos, first) or [features[0][:0]] * len(state.photos)
+        repeats = find_repeats(before, pieces, features, then)
+    return [Merge(piece=sightings[one].id, other=sightings[again].id) for one, again in repeats]
 
 
 def joins_seen(state: State, batch: Batch) -> list[JoinPieces]:
@@ -299,12 +317,11 @@ def joins_seen(state: State, batch: Batch) -> list[JoinPieces]:
     return joins
 
 
-def events_for(state: State, known: Sequence[PieceFeatures], batch: Batch, progress: Progress) -> list[Event]:
-    """Those that add the batch's pieces to a state whose photos have these features."""
+def events_for(state: State, album: Album, batch: Batch, progress: Progress) -> list[Event]:
+    """Those that add the batch's pieces to a state whose photos are in this album."""
     if not batch.photos:
         return []
-    known = known or [batch.photos[0].features[:0]] * len(state.photos)
-    events: list[Event] = [*batch.events, *find_merges(known, state.pieces.values(), batch, progress)]
+    events: list[Event] = [*batch.events, *find_merges(state, album, batch, progress)]
     return [*events, *joins_seen(play(state, events), batch)]
 
 
@@ -319,8 +336,7 @@ def save(
     """As one move. It is worked out again whenever another move, made meanwhile, changes what it rests on."""
     while True:
         fresh = batch.without([*state.photos, *(session.record.undone_photos() if keep_undone else ())]).check_any()
-        known = recall_features(session.album, state.photos, stretch(progress, 0, 0.2)) if fresh.photos else []
-        step = events_for(state, known, fresh, stretch(progress, 0.2, 0.6))
+        step = events_for(state, session.album, fresh, stretch(progress, 0, 0.6))
         more, sentences = plan(state, step, fresh, stretch(progress, 0.6, 1)) if plan else ([], [])
         if not step and not more:
             raise NoneAdded("There is nothing new in that photo.")

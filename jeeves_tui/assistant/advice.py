@@ -6,13 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from jeeves_tui.assistant.grids.layout import layout_of
+from jeeves_tui.assistant.free.map import to_box
+from jeeves_tui.assistant.hint_steps import Area
 from jeeves_tui.assistant.layout import Layout
-from jeeves_tui.hint import HOPELESS, PROBABLE, Hint, Join, Region
-from jeeves_tui.session.grid import Cell, Corners, Grid
+from jeeves_tui.assistant.layouts import layout_of
+from jeeves_tui.hint import HOPELESS, PROBABLE, Hint, Join, Region, Spot
+from jeeves_tui.session.grid import Corners, Cut, Grid, Point
 from jeeves_tui.session.state import Sighting, State
 
-Laid = dict[str, tuple[Cell, float | None]]  # some pieces' cells, and their turns where those are known
+Laid = dict[str, tuple[Spot, float | None]]  # some pieces' cells, and their turns where those are known
 
 
 @dataclass(frozen=True)
@@ -28,16 +30,20 @@ class Advice:
     span: tuple[int, int] | None = None  # the rows and columns, if one cluster runs from border to border both ways
     better_grid: Grid | None = None  # that the pieces line up on in the picture, if it is not the state's
     better_corners: Corners | None = None  # of another picture on the box, if it is the one that the pieces match
+    better_cut: Cut | None = None  # that the pieces show, if it is not the state's
+    better_count: int | None = None  # of a free cut whose pieces fill it
+    fills_corners: bool = False  # though the state has an outline
+    outlines: Mapping[Spot, np.ndarray] = field(default_factory=dict, compare=False, repr=False)  # as in Layout
 
     @cached_property
     def layout(self) -> Layout:
-        return layout_of(self.state)
+        return layout_of(self.state, (), self.outlines)
 
     def heat(self, piece: str) -> np.ndarray:
         """A piece's (rows, cols) chances."""
         return np.zeros(self.state.grid)
 
-    def fillers(self, cell: Cell, top: int) -> list[tuple[str, Hint]]:
+    def fillers(self, cell: Spot, top: int) -> list[tuple[str, Hint]]:
         """The loose pieces for an open cell, likeliest first."""
         return []
 
@@ -73,11 +79,19 @@ class Advice:
         """Whether the hints are for the mirror image of this sighting."""
         return self.is_face_down(seen) != self.is_mirrored(seen.photo)
 
-    def turn_in(self, piece: str, cell: Cell) -> float | None:
+    def turn_in(self, piece: str, cell: Spot) -> float | None:
         """How the piece would lie in this cell, if that is sure."""
         return None
 
-    def block_at(self, state: State, piece: str, cell: Cell, turn: float | None) -> Laid:
+    def pose_at(self, piece: str, cell: Spot, turn: float | None) -> tuple[Spot, float | None]:
+        """What the user means who puts the piece there."""
+        return cell if self.layout.has_rows else (float(cell[0]), float(cell[1])), turn
+
+    def as_joined(self, pieces: Sequence[str]) -> dict[str, tuple[np.ndarray, float]]:
+        """Their outlines side by side, and their turns, where no cells say how they lie."""
+        return {}
+
+    def block_at(self, state: State, piece: str, cell: Spot, turn: float | None) -> Laid:
         """A piece and those joined to it, in a state that may be later than this advice."""
         return {piece: (cell, turn)}
 
@@ -89,7 +103,7 @@ class Advice:
         """The placed pieces that the evidence contradicts, each with a better place if there is one."""
         return {}
 
-    def unfilled(self) -> list[Cell]:
+    def unfilled(self) -> Sequence[Spot]:
         """The open cells that no piece fits, once about all the pieces are in."""
         return []
 
@@ -100,7 +114,7 @@ class PieceReport:
 
     id: str
     sightings: Sequence[tuple[int, np.ndarray]]  # the photo's number from 0 and the outline, oldest first
-    placed: Cell | None = None
+    placed: Spot | None = None
     hints: Sequence[Hint] = ()
     region: Region | None = None
     aliases: Sequence[str] = ()  # the later sightings' ids
@@ -117,6 +131,14 @@ class Report:
     notes: Sequence[str]  # on the photos
     warnings: Sequence[str] = ()  # that the hints may all be wrong
     joins: Mapping[tuple[str, str], float] = field(default_factory=dict)  # the chance of each pair, likeliest first
+    whole: Corners | None = None  # as Advice.corners
+
+    def on_box(self, spot: Spot) -> Point | None:
+        """The pixel of the box photo at a spot."""
+        if not (corners := self.whole or self.corners):
+            return None
+        x, y, depth = to_box(corners) @ ((spot[1] + 0.5) / self.grid.cols, (spot[0] + 0.5) / self.grid.rows, 1)
+        return round(float(x / depth), 1), round(float(y / depth), 1)
 
     @property
     def grid(self) -> Grid:
@@ -128,11 +150,11 @@ class Report:
 
 
 def report_on(
-    advice: Advice, outline: Callable[[Sighting], np.ndarray], notes: Sequence[str], last: Sequence[Cell] = ()
+    advice: Advice, outline: Callable[[Sighting], np.ndarray], notes: Sequence[str], last: Sequence[Spot] = ()
 ) -> Report:
     """Every piece with its outlines and hints. `last` are the cells that the latest move filled."""
     state = advice.state
-    layout = layout_of(state, last)
+    layout = layout_of(state, last, advice.outlines)
     entries = [
         PieceReport(
             name,
@@ -142,17 +164,17 @@ def report_on(
             advice.regions.get(name),
             piece.aliases,
             advice.neighbours(name),
-            next((layout.directions(hint[:2]) for hint in advice.hints[name]), None),
+            next((layout.directions(hint.spot) for hint in advice.hints[name]), None),
         )
         for name, piece in state.pieces.items()
     ]
     # What the user has joined is a fact, even where the solver finds no way to lay the two together.
     confirmed = {pair: 1.0 for pair, fits in state.joins.items() if fits}
     pairs = confirmed | {(one, other): join.chance for one, other, join in advice.joins()} | confirmed
-    return Report(layout, entries, notes, advice.notes, pairs)
+    return Report(layout, entries, notes, advice.notes, pairs, advice.corners)
 
 
-def say_region(region: Region) -> str:
+def say_region(region: Region, layout: Layout) -> str:
     """Such as `probably in rows 3-7, columns 10-18, 85%`."""
     if region.chance < HOPELESS:
         return "seems to fit no open cell"
@@ -161,4 +183,6 @@ def say_region(region: Region) -> str:
         return f"{line} {first + 1}" if first == last else f"{line}s {first + 1}-{last + 1}"
 
     rows, cols = span("row", region.top, region.bottom), span("column", region.left, region.right)
-    return f"{'probably' if region.chance >= PROBABLE else 'perhaps'} in {rows}, {cols}, {min(region.chance, 0.99):.0%}"
+    area = Area(range(region.top, region.bottom + 1), range(region.left, region.right + 1), f"{rows}, {cols}")
+    likely = "probably" if region.chance >= PROBABLE else "perhaps"
+    return f"{likely} in {layout.name_area(area)}, {min(region.chance, 0.99):.0%}"

@@ -3,22 +3,24 @@
 While new photos are matched, which takes up to a minute, `Interim` gives hints to go on with.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 from threading import Lock
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from jeeves_tui.assistant import cache
+from jeeves_tui.assistant import cache, cuts
 from jeeves_tui.assistant.advice import Advice, Laid
 from jeeves_tui.assistant.box_photo import as_evidence
-from jeeves_tui.assistant.grids.open_grid import grid_notes
+from jeeves_tui.assistant.free.solving import FreeSolver
+from jeeves_tui.assistant.grids.open_grid import grid_notes, shown_board
 from jeeves_tui.assistant.grids.solving import GridSolver, compute_evidence
 from jeeves_tui.assistant.photo_files import Outlined
 from jeeves_tui.errors import InputError
-from jeeves_tui.hint import Join
+from jeeves_tui.hint import Hint, Join, Spot
+from jeeves_tui.matching.free.cutouts import Cutouts, cut_out_pieces
 from jeeves_tui.matching.grid.close_ups import CloseUp, match_close_up, matched_together, with_close_ups
 from jeeves_tui.matching.grid.evidence import Evidence
 from jeeves_tui.matching.grid.features import PieceFeatures, describe_pieces
@@ -26,9 +28,9 @@ from jeeves_tui.parallel import HEARTBEAT, each_photo
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto
-from jeeves_tui.session.grid import Cell
+from jeeves_tui.session.rules import FREE_NEEDS_BOX
 from jeeves_tui.session.state import Sighting, State
-from jeeves_tui.vision.built import Built, read_built
+from jeeves_tui.vision.built import Built, read_built, read_built_area
 from jeeves_tui.vision.photo import read_photo
 
 # By their files, which name their content.
@@ -55,9 +57,23 @@ def recall_features(album: Album, photos: Sequence[AddPhoto], progress: Progress
     return [found[photo] if photo.pieces else found[kept[0]][:0] for photo in photos] if kept else []
 
 
+def recall_cutouts(album: Album, photos: Sequence[AddPhoto], progress: Progress) -> list[Cutouts]:
+    """The same for a free cut."""
+
+    def recall(photo: AddPhoto, progress: Progress) -> Cutouts:
+        def make() -> Cutouts:
+            return cut_out_pieces(read_photo(album.path(photo.file)), Outlined(album.outlines(photo)).outlines)
+
+        return cache.recall(album.session, Cutouts, (photo.file, photo.outlines), make)
+
+    kept = [photo for photo in photos if photo.pieces]
+    found = dict(zip(kept, each_photo(kept, recall, progress), strict=True))
+    return [found[photo] if photo.pieces else found[kept[0]][:0] for photo in photos] if kept else []
+
+
 def built_inputs(state: State, photo: AddBuiltPhoto) -> object:
     """All that the reading of a built photo depends on."""
-    return state.box, state.corners, tuple(state.grid), photo.file, photo.to_grid
+    return state.box, state.corners, tuple(state.grid), state.cut, photo.file, photo.to_grid
 
 
 def recall_built(album: Album, state: State, progress: Progress) -> list[Built]:
@@ -65,7 +81,8 @@ def recall_built(album: Album, state: State, progress: Progress) -> list[Built]:
         def make() -> Built:
             lid, corners = state.box_and_corners()
             pixels, box = read_photo(album.path(photo.file)), read_photo(album.path(lid))
-            return read_built(pixels, box, np.array(corners), *state.grid, np.array(photo.to_grid), progress)
+            read = read_built if state.cut == "grid" else read_built_area
+            return read(pixels, box, np.array(corners), *state.grid, np.array(photo.to_grid), progress)
 
         return cache.recall(album.session, Built, built_inputs(state, photo), make)
 
@@ -147,6 +164,9 @@ class Analyst:
         self._evidence = EvidenceCache(album)
         self._last: Advice | None = None
         self._solver = GridSolver()
+        self._album, self._by_outlines = album, lru_cache(2)(self._odds_of_free)
+        self._free: tuple[object, FreeSolver] | None = None
+        self._matching = Lock()
 
     def expect_close_up(self) -> None:
         self._evidence.expect_close_up()
@@ -158,9 +178,52 @@ class Analyst:
     def advise(self, state: State, top: int, progress: Progress) -> Advice:
         if not state.pieces:
             return Advice(state, {}, grid_notes(state))
-        evidence = self._evidence.evidence(state, stretch(progress, 0, 0.8))
-        self._last = advice = self._solver.advise(state, evidence, top, stretch(progress, 0.8, 1))
+        by_outlines = self._by_outlines(state.photos)
+        if advice := of_another_cut(state, by_outlines):
+            return advice
+        if state.cut == "free":
+            advice = self._free_solver(state, stretch(progress, 0, 0.9)).advise(state, top, stretch(progress, 0.9, 1))
+        else:
+            evidence = self._evidence.evidence(state, stretch(progress, 0, 0.8))
+            advice = self._solver.advise(state, evidence, top, stretch(progress, 0.8, 1), by_outlines)
+        self._last = advice
         return advice
+
+    def _odds_of_free(self, photos: tuple[AddPhoto, ...]) -> float:
+        counts = [photo.pieces for photo in photos]
+        return cuts.by_outlines(counts, lambda number: Outlined(self._album.outlines(photos[number])).outlines)
+
+    def _free_solver(self, state: State, progress: Progress) -> FreeSolver:
+        def recall(kind: type[cache.Guess], inputs: tuple[int, object], make: Callable[[], cache.Guess]) -> cache.Guess:
+            photos = [(photo.file, photo.outlines) if photo.pieces else None for photo in state.photos[: inputs[0]]]
+            return cache.recall(self._album.session, kind, (board_key(state), photos, inputs), make)
+
+        key = board_key(state), state.photos, [one.sightings for one in state.pieces.values() if len(one.sightings) > 1]
+        while not self._matching.acquire(timeout=HEARTBEAT):
+            progress("Matching the pieces to the picture", 0)
+        try:
+            if self._free is None or self._free[0] != key:
+                self._free = None  # to make room
+                box = partial(read_photo, self._album.path(state.box_and_corners()[0]))
+                cutouts = recall_cutouts(self._album, state.photos, stretch(progress, 0, 0.1))
+                self._free = key, FreeSolver(state, box, cutouts, recall, stretch(progress, 0.1, 1))
+            return self._free[1]
+        finally:
+            self._matching.release()
+
+
+def of_another_cut(state: State, by_outlines: float) -> Advice | None:
+    """No hints, where the outlines alone show that this state's solver need not be asked."""
+    none: dict[str, list[Hint]] = {piece: [] for piece in state.pieces}
+    if state.cut == "free":
+        advice = Advice(state, none, better_cut="grid") if cuts.is_plainly_grid(state, by_outlines) else None
+    elif not cuts.is_plainly_free(state, by_outlines):
+        advice = None
+    elif state.box is None:
+        return None if state.cut_given else Advice(state, none, (FREE_NEEDS_BOX,))
+    else:
+        advice = Advice(state, none, (cuts.CONTRADICTED,), better_cut="free")
+    return advice if advice and shown_board(advice) else None
 
 
 @dataclass(frozen=True)
@@ -175,12 +238,20 @@ class InterimAdvice(Advice):
     def heat(self, piece: str) -> np.ndarray:
         return self.sources[piece].heat(piece) if piece in self.sources else super().heat(piece)
 
-    def block_at(self, state: State, piece: str, cell: Cell, turn: float | None) -> Laid:
+    def pose_at(self, piece: str, cell: Spot, turn: float | None) -> tuple[Spot, float | None]:
+        return self.sources.get(piece, Advice(self.state, {})).pose_at(piece, cell, turn)
+
+    def as_joined(self, pieces: Sequence[str]) -> dict[str, tuple[np.ndarray, float]]:
+        return self.sources[pieces[0]].as_joined(pieces) if pieces[0] in self.sources else {}
+
+    def block_at(self, state: State, piece: str, cell: Spot, turn: float | None) -> Laid:
         return self.sources.get(piece, Advice(state, {})).block_at(state, piece, cell, turn)
 
 
 def board_key(state: State) -> object:
     """Equal for states whose cells are the same cells."""
+    if state.cut == "free":
+        return state.box, state.grid, state.corners, state.outline
     return state.box, state.grid, state.grid_known, state.corners, state.box and state.count
 
 
@@ -223,6 +294,7 @@ class Interim:
             notes=old.notes,
             regions={name: part.regions[name] for name, part in sources.items() if name in part.regions},
             corners=old.corners,
+            outlines={spot: outline for part in parts.values() for spot, outline in part.outlines.items()},
             sources=sources,
         )
 

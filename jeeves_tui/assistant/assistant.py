@@ -12,6 +12,7 @@ from typing import Literal, Self
 import numpy as np
 
 from jeeves_tui import storage
+from jeeves_tui.assistant import cuts
 from jeeves_tui.assistant.add_photos import (
     Added,
     Batch,
@@ -28,11 +29,11 @@ from jeeves_tui.assistant.advice import Report, report_on
 from jeeves_tui.assistant.analysis import TOP, Advice, Analyst, Interim, check_top
 from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit
 from jeeves_tui.assistant.grids.correction import carried_over, correction
-from jeeves_tui.assistant.grids.layout import layout_of
-from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, PICTURE_CHOSEN, check_size, shown_board
+from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, check_size, say_shown, shown_board
 from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.assistant.joining import check_join, place_cluster
 from jeeves_tui.assistant.layout import Layout
+from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.mending import BOX_LOST, box_is_lost, mend, put_back
 from jeeves_tui.assistant.mosaic import Mosaic
 from jeeves_tui.assistant.photo_files import PhotoFile
@@ -42,19 +43,32 @@ from jeeves_tui.assistant.table.board_update import BoardUpdate, plan_update, re
 from jeeves_tui.assistant.table.corrections import add_piece, left_out_of, photo_named, removal, say_removal
 from jeeves_tui.assistant.watched_folder import WatchedFolder, allow, chosen_folder
 from jeeves_tui.errors import InputError, MoveError, PhotoError, StorageError, one_line
+from jeeves_tui.hint import Spot, cell_at, is_cell
 from jeeves_tui.progress import SAVING, Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
-from jeeves_tui.session.grid import LONGEST_SIDE, Cell, Corners, Grid, Point, check_corners, check_new_grid, name_cell
+from jeeves_tui.session.album import Album
+from jeeves_tui.session.grid import (
+    LONGEST_SIDE,
+    Corners,
+    Cut,
+    Grid,
+    Outline,
+    Point,
+    check_corners,
+    check_count,
+    check_new_grid,
+    name_cell,
+)
 from jeeves_tui.session.history import filled_by_move
 from jeeves_tui.session.record import Record, now
-from jeeves_tui.session.rules import play
+from jeeves_tui.session.rules import NO_SIDES, play
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Piece, Sighting, State, parse_id
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pixels import resized
 from jeeves_tui.wording import counted, letter
 
-DEMO = "Demo"
+DEMOS = {"grid": "Demo", "free": "Round demo"}
 
 
 class Assistant:
@@ -87,14 +101,16 @@ class Assistant:
         corners: Corners | None = None,
         progress: Progress = unwatched,
         read: Reader = read_all,
+        cut: Cut | None = None,
+        outline: Outline | None = None,
     ) -> Self:
         """Make and save a session. Without corners, the art is found on the box. Photos not read go in `later`.
 
-        `grid` may be the piece count.
+        `grid` may be the piece count. Without a `cut` the pieces tell it, and without an `outline` the box does.
         """
         name, (size, count) = shelf.check_new_name(name), check_size(grid, box, corners)
-        given = corners
-        guess: events.Step = ()
+        cuts.check_cut(cut, grid, bool(box))
+        given, guess, doubts = corners, None, list[str]()
 
         def reading(progress: Progress) -> Batch:
             return read(shelf.folder_for(name), photos, (), progress, None)
@@ -102,15 +118,17 @@ class Assistant:
         if box:
             lid = PhotoFile(box)
             progress("Reading the box", 0)
-            _, corners, grid, batch = beside_art(box, size or grid, given, reading, stretch(progress, 0.1, 0.9))
-            doubts = ([] if given else turned_to_fit(corners, grid)) + too_small(corners, grid)
-            guess = (events.FindGrid(grid=grid),) if count else ()
+            pixels, corners, guess, batch = beside_art(box, size or grid, given, reading, stretch(progress, 0.1, 0.9))
+            if guess:
+                doubts = ([] if given else turned_to_fit(corners, guess)) + too_small(corners, guess)
+            outline = cuts.traced(pixels, corners) if outline is None else outline
             file, files = lid.file, {lid.file: lid.fetch} | batch.files
         else:
             batch = reading(stretch(progress, 0, 0.9))
-            doubts, file, files = [], None, batch.files
+            file, files = None, batch.files
         bare = State.new(file, size, corners, count)
-        opening = (*guess, *events_for(bare, [], batch.check_any(), stretch(progress, 0.9, 1)))
+        first, album = cuts.opening(bare, guess, outline or (), cut), Album(shelf.folder_for(name))
+        opening = (*first, *events_for(play(bare, first), album, batch.check_any(), stretch(progress, 0.9, 1)))
         progress(SAVING, 1)
         record = Record(name=name, saved=now(), box=file, grid=size, count=count, corners=corners, opening=opening)
         return cls(shelf.create(record, files), batch, doubts)
@@ -121,16 +139,17 @@ class Assistant:
         return cls(mend(shelf.open_session(name), progress))
 
     @classmethod
-    def demo(cls, progress: Progress = unwatched) -> Self:
-        """The demo puzzle: made like any other the first time, and resumed afterwards."""
-        if shelf.folder_for(DEMO).exists():
-            return cls.open(DEMO, progress)
-        from jeeves_tui.demo import make_demo  # late, since most runs never paint
+    def demo(cls, progress: Progress = unwatched, cut: Cut = "grid") -> Self:
+        """A demo puzzle: made like any other the first time, and resumed afterwards."""
+        if shelf.folder_for(DEMOS[cut]).exists():
+            return cls.open(DEMOS[cut], progress)
+        from jeeves_tui.demo import make_demo, make_round_demo  # late, since most runs never paint
 
         with storage.trying_to("write in", Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as folder:
-            demo = make_demo(Path(folder), progress=stretch(progress, 0, 0.4), plain_sky=True)
-            grid, corners = Grid(demo.rows, demo.cols), check_corners(demo.corners)
-            return cls.create(DEMO, demo.box, demo.photos, grid, corners, stretch(progress, 0.4, 1))
+            make = partial(make_demo, plain_sky=True) if cut == "grid" else make_round_demo
+            demo = make(Path(folder), progress=stretch(progress, 0, 0.4))
+            size, rest = Grid(demo.rows, demo.cols) if cut == "grid" else len(demo.answers), stretch(progress, 0.4, 1)
+            return cls.create(DEMOS[cut], demo.box, demo.photos, size, check_corners(demo.corners), rest, cut=cut)
 
     # The facts
 
@@ -161,11 +180,11 @@ class Assistant:
         """The damage that was found since the last call, and what was done about it."""
         return [one_line(self._session.news.pop(0)) for _ in range(len(self._session.news))]
 
-    def placing_order(self) -> list[list[Cell]]:
+    def placing_order(self) -> list[list[Spot]]:
         """The filled cells, grouped by the move that filled them, oldest first."""
         return list(filled_by_move(self._session.record, self.state).values())
 
-    def last_filled(self) -> list[Cell]:
+    def last_filled(self) -> list[Spot]:
         """The cells of the latest move that filled any."""
         return next(reversed(self.placing_order()), [])
 
@@ -293,7 +312,8 @@ class Assistant:
             raise MoveError("A photo of the puzzle so far is lined up with the box, and this puzzle has no box.")
         check_new_grid(state.grid)
         reading = read_built_file(photo, self._session.album, state, stretch(progress, 0, 0.8))
-        return plan_update(state, reading, self.hints(state, 1, stretch(progress, 0.8, 1)).hints)
+        advice = self.hints(state, 1, stretch(progress, 0.8, 1))
+        return plan_update(state, reading, advice.hints, advice.outlines)
 
     def accept(self, update: BoardUpdate) -> str:
         """Add the update's photo, and bring the board into line with it, as one move."""
@@ -325,11 +345,11 @@ class Assistant:
         return self._analyst.advise(state, top, progress)
 
     def take_grid(self, advice: Advice) -> str:
-        """Take up the grid or the picture that this advice shows, as part of the last move, and say so if it does."""
+        """Take up the cut, grid or picture that this advice shows, as part of the last move, and say so if it does."""
         shown = shown_board(advice)
         if not shown or not self._session.extend_move(shown, advice.state):
             return ""
-        return PICTURE_CHOSEN if advice.better_corners else f"The pieces show that the grid is {self.state.grid}."
+        return say_shown(advice.state, self.state)
 
     def interim(self, matched: State, more_to_come: bool) -> Interim | None:
         """What gives hints to go on with, while photos that came after this state are matched."""
@@ -386,33 +406,50 @@ class Assistant:
 
     # Moves
 
-    def correct(self, grid: Grid, corners: Corners | None = None, quarters: int = 0) -> str:
-        """Turn the box clockwise, then set the corners and grid, as one move. A new grid size clears the board."""
-        step = correction(self._session.catch_up(), check_new_grid(grid), corners and check_corners(corners), quarters)
-        return (
-            self._move(*step)
-            if step
-            else ("The grid and corners are as they were." if corners else "The grid is as it was.")
-        )
+    def correct(
+        self,
+        size: Grid | int,
+        corners: Corners | None = None,
+        quarters: int = 0,
+        cut: Cut | None = None,
+        outline: Outline | None = None,
+    ) -> str:
+        """Turn the box clockwise, then set its corners, its outline and the grid or the count, as one move.
+
+        A new grid or cut clears the board.
+        """
+        size = check_count(size) if isinstance(size, int) else check_new_grid(size)
+        step = correction(self._session.catch_up(), size, corners and check_corners(corners), quarters, cut, outline)
+        if not step:
+            return "The grid and corners are as they were." if corners else "The grid is as it was."
+        self._session.move(tuple(step))
+        said = events.describe(tuple(event for event in step if isinstance(event, events.BoardEvent)))
+        return f"{said[0].upper()}{said[1:]}."
 
     def regrid(self, grid: Grid, progress: Progress = unwatched) -> str:
         """Change the grid, and move each placed piece to its cell on the new one, as one move."""
         state, change = self._session.catch_up(), events.SetGrid(grid=check_new_grid(grid))
-        if grid == state.grid:
-            return "The grid is as it was."
+        if (grid, "grid") == (state.grid, state.cut):
+            return self.correct(grid)
         moves = carried_over(state, grid, self.hints(play(state, [change]), 1, progress).hints) if state.board else []
         progress(SAVING, 1)
         self._session.move((change, *moves), {}, lambda latest: latest == state)
         carried = f", and carried over {len(moves):,} of {counted(len(state.board), 'placed piece')}"
         return f"Changed the grid to {grid}{carried * bool(state.board)}."
 
-    def place(self, piece: str, cell: Cell, turn: float | None = None, advice: Advice | None = None) -> str:
-        """Put a piece in a cell, with the turn of the hint that was followed, if any.
+    def place(
+        self, piece: str, cell: Spot | None = None, turn: float | None = None, advice: Advice | None = None
+    ) -> str:
+        """Put a piece in a cell, with the turn of the hint that was followed, if any. With no cell, by its first hint.
 
         The pieces that are joined to it go with it. That takes hints, so it is slow unless recent `advice` is given.
         """
         state, name = self._session.catch_up(), self._id(piece)
-        state.check_grid_known()
+        cell, turn = self._pose(name, cell, turn, advice)
+        state, last = self.state, advice or self._analyst.last
+        there = layout_of(state, (), last.outlines if last else None).lying_at(cell)
+        if there != cell and state.board.get(there, name) != name:
+            raise MoveError(f"{state.board[there]} is already at {name_cell(cell)}.")
         if not state.joined_to(name) or state.pieces[name].placed == cell:
             return self._move(events.Place(piece=name, cell=cell, turn=turn))
         step = place_cluster(state, advice or self.hints(state), name, cell, turn)
@@ -421,6 +458,23 @@ class Assistant:
         if more:
             return f"Placed {name} at {name_cell(cell)}, with the {counted(more, 'piece')} joined to it."
         return f"Placed {name} at {name_cell(cell)}. It is not clear where that puts what is joined to it."
+
+    def _pose(
+        self, piece: str, cell: Spot | None, turn: float | None, advice: Advice | None
+    ) -> tuple[Spot, float | None]:
+        """What the user means. On a free cut, a square stands for the piece's likeliest pose in it."""
+        if cell is None:
+            hints = self.hints().hints[piece]
+            self.state.check_grid_known()
+            if self.state.pieces[piece].placed:
+                raise MoveError(f"{piece} is placed, so it has no hint.")
+            if not hints:
+                raise MoveError(f"There is no hint for {piece}. Give its row and column.")
+            return hints[0].spot, hints[0].turn
+        self.state.check_grid_known()
+        if self.layout.has_rows or not is_cell(cell):
+            return cell, turn
+        return (advice or self._analyst.last or self.hints()).pose_at(piece, cell, turn)
 
     def join(self, piece: str, other: str, fits: bool = True, advice: Advice | None = None) -> str:
         """Say that two pieces fit each other, or do not. Joining a placed piece places the other, as for `place`."""
@@ -438,16 +492,20 @@ class Assistant:
         more = sum(type(event) is events.Place for event in step)
         return f"Joined {one} and {two}" + (f", which places {counted(more, 'piece')}." if more else ".")
 
-    def place_group(self, group: Mapping[str, tuple[Cell, float | None]]) -> str:
+    def place_group(self, group: Mapping[str, tuple[Spot, float | None]]) -> str:
         """Put several pieces in their cells, each with its turn, as one move."""
         if not group:
             raise MoveError("There are no pieces to place.")
         self._move(*(events.Place(piece=self._id(name), cell=cell, turn=turn) for name, (cell, turn) in group.items()))
         return f"Placed {counted(len(group), 'piece')}."
 
-    def reject(self, piece: str, cell: Cell) -> str:
-        """Note that a piece does not fit a cell."""
-        return self._move(events.Reject(piece=self._id(piece), cell=cell))
+    def reject(self, piece: str, cell: Spot | None = None) -> str:
+        """Note that a piece does not fit a cell, or with none its first hint."""
+        self._session.catch_up()
+        known = self.state.piece(piece)
+        if not (cell and known.placed and cell_at(known.placed) == cell):
+            return self._move(events.Reject(piece=known.id, cell=self._pose(known.id, cell, None, None)[0]))
+        return self._move(events.Reject(piece=known.id, cell=known.placed))
 
     def lift(self, piece: str) -> str:
         """Take a placed piece back."""
@@ -469,17 +527,25 @@ class Assistant:
         self._id(sighting)  # a removed piece comes back by undo
         return self._move(events.Part(sighting=parse_id(sighting).id))
 
-    def mark(self, cells: Sequence[Cell], mark: events.Mark | Literal["open"]) -> str:
+    def mark(self, cells: Sequence[Spot], mark: events.Mark | Literal["open"]) -> str:
         """Mark cells without naming their pieces. Those with placed pieces are left alone."""
         state = self._session.catch_up()
-        changing = tuple(cell for cell in cells if cell not in state.board and state.marks.get(cell, "open") != mark)
+        last, cells = self._analyst.last, [cell if cell in state.marks else cell_at(cell) for cell in cells]
+        layout = layout_of(replace(state, marks={}), (), last.outlines if last else None)
+        free = [cell for cell in cells if cell in state.marks or not state.grid.holds(cell) or not layout.clashes(cell)]
+        changing = tuple(cell for cell in free if state.marks.get(cell, "open") != mark)
         if not changing:
             raise MoveError(f"There is nothing to mark: every cell there is {mark} already, or has a placed piece.")
         return self._move(events.MarkCells(cells=changing, mark=mark))
 
-    def note_sides(self, cell: Cell, shapes: Mapping[int, events.Shape | None]) -> str:
+    def check_has_sides(self) -> None:
+        if not self.layout.has_rows:
+            raise MoveError(NO_SIDES)
+
+    def note_sides(self, cell: Spot, shapes: Mapping[int, events.Shape | None]) -> str:
         """Say what a gap's piece must have on some sides, clockwise from 0 at the top. None withdraws a note."""
         self.state.check_grid_known()
+        self.check_has_sides()
         rows, cols = grid = self.state.grid
         flat = cell[0] == 0, cell[1] == cols - 1, cell[0] == rows - 1, cell[1] == 0
         if not shapes or not set(shapes) <= set(range(4)):

@@ -7,21 +7,26 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
+from jeeves_tui.assistant import cuts
+from jeeves_tui.assistant.free.map import border_of
 from jeeves_tui.assistant.grids.from_count import grid_odds, likely_grids
 from jeeves_tui.assistant.photo_files import check_file
 from jeeves_tui.errors import InputError, JeevesError, PhotoError
 from jeeves_tui.matching.grid.evidence import Box
 from jeeves_tui.parallel import meanwhile
 from jeeves_tui.progress import Progress
-from jeeves_tui.session.grid import Corners, Grid, check_corners
+from jeeves_tui.session.grid import Corners, Grid, Outline, check_corners, check_outline
 from jeeves_tui.vision.box.art import find_art
+from jeeves_tui.vision.box.outline import oval_in
 from jeeves_tui.vision.box.quads import true_shape
+from jeeves_tui.vision.outline import filled
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pixels import flatten, scaled
 
 LEAST_CELL = 16  # pixels across: pieces are matched at this size, so a smaller cell has detail missing
 PREVIEW_SIDE = 1200  # pixels on the longer side: more than a terminal shows, and quick to redraw at every key
 FLAT_SIDE = 600  # pixels on the longer side of the flattened preview
+OUTSIDE = 0.25  # of its brightness, for what is no part of the puzzle
 ANY_GRID = Grid(1, 1)  # square, so that the search neither favours a shape nor turns the art
 LEAST_ON_PHOTO = 0.25  # share of the art: with less, the corners were measured on some other photo
 Result = TypeVar("Result")
@@ -43,6 +48,13 @@ class BoxPhoto:
         found = art_corners(self._pixels, grid or ANY_GRID, None)
         return found if like is None else way_up_like(found, like)
 
+    def outline(self, corners: Corners) -> Outline:
+        """Of a round or shaped puzzle between the corners."""
+        return cuts.traced(self._pixels, corners)
+
+    def oval(self, corners: Corners) -> Outline:
+        return check_outline(oval_in(np.array(corners)))
+
     def check(self, corners: Corners) -> Corners:
         return art_corners(self._pixels, ANY_GRID, corners)
 
@@ -50,11 +62,13 @@ class BoxPhoto:
         """The art's width over its height, allowing for perspective."""
         return art_shape(self._pixels, corners)
 
-    def flat(self, corners: Corners) -> np.ndarray:
-        """The art as RGB, in its own proportions."""
+    def flat(self, corners: Corners, outline: Outline = ()) -> np.ndarray:
+        """The art as RGB, in its own proportions, with what lies outside an outline in shade."""
         shape = self.shape(corners)
         width, height = (max(1, round(FLAT_SIDE * min(1, share))) for share in (shape, 1 / shape))
-        return flatten(self.preview, np.array(corners) * self._scale, width, height)
+        flat = flatten(self.preview, np.array(corners) * self._scale, width, height)
+        inside = filled(border_of(corners, outline) * (width, height), width, height)
+        return cv2.copyTo(flat, inside, cv2.convertScaleAbs(flat, alpha=OUTSIDE)) if outline else flat
 
 
 def art_shape(box: np.ndarray, corners: Corners) -> float:
@@ -117,23 +131,21 @@ def art_corners(box: np.ndarray, grid: Grid, given: Corners | None) -> Corners:
     return corners
 
 
-def _art_and_grid(box: np.ndarray, size: Grid | int, given: Corners | None) -> tuple[Corners, Grid]:
-    """From a piece count, the grid is the one that best suits the art."""
+def _art_and_grid(box: np.ndarray, size: Grid | int, given: Corners | None) -> tuple[Corners, Grid | None]:
+    """From a piece count, the grid is the one that best suits the art, if any does."""
     if not isinstance(size, int):
         return art_corners(box, size, given), size
     corners = art_corners(box, ANY_GRID, given)
-    grids = likely_grids(size, art_shape(box, corners))
-    if not grids:
-        raise InputError(f"No grid of about {size:,} pieces suits this picture. Give its rows and columns.")
-    return corners if given else way_up_like(art_corners(box, grids[0], None), corners), grids[0]
+    grid = next(iter(likely_grids(size, art_shape(box, corners))), None)
+    return corners if given or not grid else way_up_like(art_corners(box, grid, None), corners), grid
 
 
 def beside_art(
     path: Path, size: Grid | int, given: Corners | None, work: Callable[[Progress], Result], progress: Progress
-) -> tuple[np.ndarray, Corners, Grid, Result]:
+) -> tuple[np.ndarray, Corners, Grid | None, Result]:
     """The box photo, its art's corners and the grid, and the result of some work that is done while they are sought."""
 
-    def seek(_: Progress) -> tuple[np.ndarray, Corners, Grid]:
+    def seek(_: Progress) -> tuple[np.ndarray, Corners, Grid | None]:
         box = read_photo(path)
         return box, *_art_and_grid(box, size, given)
 

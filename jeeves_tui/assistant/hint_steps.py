@@ -10,7 +10,7 @@ from hashlib import sha256
 from itertools import product
 from typing import Literal, get_args
 
-from jeeves_tui.hint import Hint
+from jeeves_tui.hint import Hint, Spot, cell_at
 from jeeves_tui.session.grid import Cell, Grid, name_cell
 from jeeves_tui.session.state import Piece, State
 
@@ -34,8 +34,9 @@ class Area:
     cols: range
     words: str
 
-    def __contains__(self, cell: Cell) -> bool:
-        return cell[0] in self.rows and cell[1] in self.cols
+    def __contains__(self, spot: Spot) -> bool:
+        row, col = cell_at(spot)
+        return row in self.rows and col in self.cols
 
     def __iter__(self) -> Iterator[Cell]:
         return product(self.rows, self.cols)
@@ -48,7 +49,7 @@ class Nudge:
     step: HintStep
     words: str  # a few, for a line of a list
     area: Area | None = None  # at the two vaguest steps
-    cells: tuple[Cell, ...] = ()  # candidates in reading order, or at the last step the hints in theirs
+    cells: tuple[Spot, ...] = ()  # candidates in reading order, or at the last step the hints in theirs
 
 
 def next_step(step: HintStep) -> HintStep:
@@ -61,14 +62,15 @@ def nudge(state: State, piece: Piece, hints: Sequence[Hint], step: HintStep) -> 
         return None
     area = area_of(state.grid, (hints[0].row, hints[0].col), step)
     if step == "exact":
-        return Nudge(step, area.words, cells=tuple((hint.row, hint.col) for hint in hints))
+        return Nudge(step, area.words, cells=tuple(hint.spot for hint in hints))
     if step == "candidates":
         return Nudge(step, area.words, cells=candidates(state, piece, hints))
     return Nudge(step, area.words, area)
 
 
-def area_of(grid: Grid, cell: Cell, step: HintStep) -> Area:
-    """The smallest rectangle round a cell that a step may show."""
+def area_of(grid: Grid, spot: Spot, step: HintStep) -> Area:
+    """The smallest rectangle round a spot that a step may show."""
+    cell = cell_at(spot)
     if step == "exact":
         return Area(range(cell[0], cell[0] + 1), range(cell[1], cell[1] + 1), name_cell(cell))
     return part_of(grid, cell) if step == "part" else neighbourhood_of(grid, cell)
@@ -113,10 +115,11 @@ def candidates(state: State, piece: Piece, hints: Sequence[Hint]) -> tuple[Cell,
         """An inner cell is no decoy for an edge piece. The hash shuffles alike on every run."""
         return abs(flat_sides(cell) - flat_sides(best)), sha256(f"{piece.id}{cell}".encode()).digest()
 
-    decoys = [cell for cell in neighbourhood_of(grid, best) if cell not in state.board and cell not in state.marks]
+    filled, tried = set(map(cell_at, [*state.board, *state.marks])), set(map(cell_at, piece.rejected))
+    decoys = [cell for cell in neighbourhood_of(grid, best) if cell not in filled]
     few = list(dict.fromkeys([*likely, *sorted(decoys, key=unlikeness)]))[:CANDIDATES]
     # Ruled out last, so that trying a candidate shortens the list.
-    return tuple(sorted(cell for cell in few if cell not in piece.rejected))
+    return tuple(sorted(cell for cell in few if cell not in tried or cell == best))
 
 
 def _share(run: range, shares: int, number: int) -> tuple[int, range]:

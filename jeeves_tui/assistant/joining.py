@@ -1,15 +1,18 @@
 """Pieces that the user has joined move as one: placing any of them places them all."""
 
 from collections.abc import Callable, Iterator
+from math import dist
 
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.blocks import laying_order, neighbours_in
 from jeeves_tui.errors import MoveError
+from jeeves_tui.hint import Spot, cell_at
 from jeeves_tui.session.events import SIDES, Event, JoinPieces, Lift, Place
 from jeeves_tui.session.grid import Cell, name_cell, neighbours
 from jeeves_tui.session.state import State
 from jeeves_tui.wording import counted
 
+FURTHEST = 3.0  # squares between the middles of a free cut's neighbours
 MOST_DEAD_ENDS = 2_000  # in laying out a block, after which its joins are taken on trust, so that a move stays quick
 
 
@@ -21,8 +24,10 @@ def check_join(state: State, after: State, join: JoinPieces, advise: Callable[[]
     if not join.fits:
         return
     one, two = state.pieces[piece].placed, state.pieces[other].placed
-    if one and two and two not in neighbours(one):
+    if one and two and (two not in neighbours(cell_at(one)) if state.cut == "grid" else dist(one, two) > FURTHEST):
         raise MoveError(f"{piece} and {other} are placed apart. Lift one of them first.")
+    if state.cut == "free":  # whose pieces have any number of neighbours
+        return
     _check_ring(state, piece, other)
     for name in piece, other:
         joined = len(state.joined_to(name))
@@ -62,7 +67,7 @@ def _can_lie(state: State, piece: str, placed: bool) -> bool:
 
     def options(name: str) -> Iterator[Cell]:
         around = [set(neighbours(cells[other])) for other in mates[name] if other in cells]
-        spots = set.intersection(*around) if around else {state.pieces[name].placed or (0, 0)}
+        spots = set.intersection(*around) if around else {cell_at(state.pieces[name].placed or (0, 0))}
         return iter([cell for cell in sorted(spots - taken) if not placed or allowed(name, cell)])
 
     trying, dead_ends = [options(first)], 0
@@ -82,7 +87,7 @@ def _can_lie(state: State, piece: str, placed: bool) -> bool:
     return bool(trying)
 
 
-def place_cluster(state: State, advice: Advice, piece: str, cell: Cell, turn: float | None) -> list[Event]:
+def place_cluster(state: State, advice: Advice, piece: str, cell: Spot, turn: float | None) -> list[Event]:
     """The events that put the piece in the cell, with all that is joined to it and is placed or has a sure cell."""
     laid = advice.block_at(state, piece, cell, turn) if state.grid.holds(cell) else {piece: (cell, turn)}
     shifted = any(state.pieces[name].placed not in (None, place) for name, (place, _) in laid.items())

@@ -21,14 +21,14 @@ from jeeves_tui.assistant.add_photos import Added, NoneAdded, read_to_start
 from jeeves_tui.assistant.advice import Advice, Report
 from jeeves_tui.assistant.analysis import TOP, Interim, evidence_key, outgrown
 from jeeves_tui.assistant.assistant import Assistant
-from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.grids.open_grid import shown_board
+from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.watched_folder import WatchedFolder, check_finished
 from jeeves_tui.errors import JeevesError, PhotoError, StorageError, one_line
 from jeeves_tui.jobs import Callback, Runner
 from jeeves_tui.parallel import HEARTBEAT
 from jeeves_tui.progress import Progress, unwatched
-from jeeves_tui.session.grid import Corners, Grid
+from jeeves_tui.session.grid import Corners, Cut, Grid, Outline
 from jeeves_tui.session.state import State
 from jeeves_tui.wording import counted
 
@@ -166,7 +166,7 @@ class Live:
         if state is before:
             return
         self.state = state
-        if (layout_of(state).name, state.corners) != (layout_of(before).name, before.corners):
+        if (layout_of(state).name, state.grid, state.corners) != (layout_of(before).name, before.grid, before.corners):
             self.advice = None
         self._publish(Changed(before, state, follow))
         if len(state.photos) < len(before.photos) and self.unread.paths:
@@ -420,9 +420,11 @@ def create_for_play(
     grid: Grid | int,
     corners: Corners | None,
     progress: Progress = unwatched,
+    cut: Cut | None = None,
+    outline: Outline | None = None,
 ) -> Assistant:
     """Make a session from the first photo that will do. The others wait for its `Live`."""
-    assistant = Assistant.create(name, box, photos, grid, corners, progress, read_to_start)
+    assistant = Assistant.create(name, box, photos, grid, corners, progress, read_to_start, cut, outline)
     later = [phone_photos.move_into(assistant.folder, photo) for photo in assistant.later]
     Unread(assistant.folder, assistant.box_name).keep(later)
     phone_photos.finish_with(photo for photo in (box, *photos) if photo and photo not in later)

@@ -5,7 +5,7 @@ import numpy as np
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.analysis import recall_features
 from jeeves_tui.assistant.pictures import ART_SIDE
-from jeeves_tui.hint import SURE
+from jeeves_tui.hint import SURE, cell_at
 from jeeves_tui.matching.patch import CELL, PATCH
 from jeeves_tui.progress import unwatched
 from jeeves_tui.session.album import Album
@@ -64,5 +64,9 @@ def _tiling(advice: Advice) -> Tiling:
             cell, turn = (hints[0].row, hints[0].col), hints[0].turn
         else:
             continue
-        tiling[cell] = state.photos[piece.newest.photo], piece.newest.outline, None if turn is None else round(turn)
+        tiling[cell_at(cell)] = (
+            state.photos[piece.newest.photo],
+            piece.newest.outline,
+            None if turn is None else round(turn),
+        )
     return tiling

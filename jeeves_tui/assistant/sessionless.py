@@ -10,11 +10,14 @@ import numpy as np
 from PIL import Image
 
 from jeeves_tui import outputs
-from jeeves_tui.assistant.advice import PieceReport, Report, report_on
+from jeeves_tui.assistant import cuts
+from jeeves_tui.assistant.advice import Advice, PieceReport, Report, report_on
+from jeeves_tui.assistant.analysis import of_another_cut
 from jeeves_tui.assistant.box_photo import as_evidence, beside_art, too_small, turned_to_fit, whole
-from jeeves_tui.assistant.grids.layout import layout_of
+from jeeves_tui.assistant.free.solving import FreeSolver, forgetting
 from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, PICTURE_CHOSEN, check_size, shown_board
 from jeeves_tui.assistant.grids.solving import GridSolver, compute_evidence
+from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.photo_files import (
     Outlined,
     PhotoFile,
@@ -28,13 +31,14 @@ from jeeves_tui.assistant.photo_files import (
 from jeeves_tui.errors import InputError
 from jeeves_tui.matching import classic
 from jeeves_tui.matching.classic import listing
-from jeeves_tui.matching.grid.evidence import Evidence
+from jeeves_tui.matching.free.cutouts import Cutouts, cut_out_pieces
 from jeeves_tui.matching.grid.features import PieceFeatures, describe_pieces
+from jeeves_tui.matching.reidentify.outlines import find_free_repeats
 from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.parallel import each_photo, meanwhile
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.events import Merge
-from jeeves_tui.session.grid import Cell, Corners, Grid
+from jeeves_tui.session.grid import Cell, Corners, Cut, Grid
 from jeeves_tui.session.rules import check_room, play
 from jeeves_tui.session.state import Piece, Sighting, State, parse_id
 from jeeves_tui.vision.photo import read_photo
@@ -61,6 +65,7 @@ class Question:
     corners: Corners | None
     top: int
     tiles: bool  # each photo is a gapless grid of tiles, and the box is all picture
+    cut: Cut | None = None  # unless the pieces are to tell it
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,7 @@ class Scan(Generic[Study]):
     studies: dict[int, Study]  # what was made of each photo that has pieces, by its number
     joins: list[tuple[int, int]]  # the entries that interlock
     are_tiles: bool
+    paths: Sequence[Path]
 
 
 def scan(photos: Sequence[Path], progress: Progress) -> Scan[None]:
@@ -82,10 +88,15 @@ def scan(photos: Sequence[Path], progress: Progress) -> Scan[None]:
 def ask(question: Question, progress: Progress) -> Report:
     """Hints by the default method."""
     study, (_, count) = partial(describe_pieces, tiles=question.tiles), check_size(question.grid, question.box, None)
+    cuts.check_cut(question.cut, question.grid, has_box=True)
     box, corners, grid, seen = _read(question, study, stretch(progress, 0, 0.45))
-    bare = State(question.box.name, grid, corners, count=count)
+    bare = State.new(question.box.name, None if count else grid, corners, count)
+    bare = play(bare, cuts.opening(bare, grid, cuts.traced(box, corners) if count else (), question.cut))
     report = _solve(bare, box, seen, question.top, stretch(progress, 0.45, 1))
-    return replace(report, warnings=[*_doubts(question, corners, report.grid), *report.warnings])
+    return replace(
+        report,
+        warnings=[*(_doubts(question, corners, report.grid) if report.layout.has_rows else ()), *report.warnings],
+    )
 
 
 def _given_grid(question: Question) -> Grid:
@@ -94,41 +105,79 @@ def _given_grid(question: Question) -> Grid:
     return question.grid
 
 
-def ask_without_box(photos: Sequence[Path], grid: Grid | int, top: int, progress: Progress) -> Report:
+def ask_without_box(photos: Sequence[Path], grid: Grid | int, top: int, cut: Cut | None, progress: Progress) -> Report:
     """Hints by shape and by the print along the seams. `grid` may be the piece count."""
     size, count = check_size(grid, None, None)
-    seen = _scan(photos, None, describe_pieces, stretch(progress, 0, 0.45))
-    return _solve(State.new(None, size, None, count), None, seen, top, stretch(progress, 0.45, 1))
+    cuts.check_cut(cut, grid, has_box=False)
+    seen, bare = _scan(photos, None, describe_pieces, stretch(progress, 0, 0.45)), State.new(None, size, None, count)
+    return _solve(replace(bare, cut_given=bool(cut)), None, seen, top, stretch(progress, 0.45, 1))
+
+
+class _Adviser:
+    """Hints for the pieces that were scanned, on any grid or cut."""
+
+    def __init__(self, box: np.ndarray | None, seen: Scan[PieceFeatures], top: int) -> None:
+        self._box, self._seen, self._top = box, seen, top
+        self.outlines = {parse_id(entry.id): entry.sightings[0][1] for entry in seen.entries}
+        none = next(iter(seen.studies.values()))[:0]
+        self._features = [seen.studies.get(photo, none) for photo in range(max(seen.studies) + 1)]
+        counts = [len(one) for one in self._features]
+        self._by_outlines = -np.inf if seen.are_tiles else cuts.by_outlines(counts, self._outlines_in)
+        self._repeats: list[tuple[int, int]] | None = None  # on a grid
+
+    def advise(self, bare: State, progress: Progress) -> Advice:
+        """For a state that has no pieces yet."""
+        if advice := of_another_cut(self._with_pieces(bare, []), self._by_outlines):
+            return advice
+        return (self._on_grid if bare.cut == "grid" else self._free)(bare, progress)
+
+    def _outlines_in(self, photo: int) -> list[np.ndarray]:
+        return [outline for seen, outline in self.outlines.items() if seen.photo == photo]
+
+    def _with_pieces(self, bare: State, repeats: list[tuple[int, int]]) -> State:
+        sightings = list(self.outlines)
+        tried = {(sightings[one].id, sightings[other].id): True for one, other in self._seen.joins}
+        merges = [Merge(piece=sightings[first].id, other=sightings[again].id) for first, again in repeats]
+        return play(replace(bare, pieces={one.id: Piece((one,)) for one in sightings}, tried=tried), merges)
+
+    def _on_grid(self, bare: State, progress: Progress) -> Advice:
+        art = as_evidence(self._box, bare.corners, bare.count) if self._box is not None and bare.corners else None
+        unsought = self._repeats is None and not self._seen.are_tiles
+        with meanwhile(partial(find_repeats, [], [], self._features if unsought else [])) as repeats:
+            evidence = compute_evidence(art, bare.grid, self._features, stretch(progress, 0, 0.8), (), bare.grid_known)
+            self._repeats = self._repeats or repeats.result()
+        state = self._with_pieces(bare, self._repeats)
+        return GridSolver().advise(state, evidence, self._top, stretch(progress, 0.8, 1), self._by_outlines)
+
+    def _free(self, bare: State, progress: Progress) -> Advice:
+        def read(photo: int, progress: Progress) -> Cutouts:
+            return cut_out_pieces(read_photo(self._seen.paths[photo]), self._outlines_in(photo))
+
+        numbers = list(self._seen.studies)
+        found = dict(zip(numbers, each_photo(numbers, read, stretch(progress, 0, 0.1)), strict=True))
+        cutouts = [found.get(photo, found[numbers[0]][:0]) for photo in range(len(self._features))]
+        state = self._with_pieces(bare, find_free_repeats([], [], cutouts, stretch(progress, 0.1, 0.2)))
+        solver = FreeSolver(state, partial(np.asarray, self._box), cutouts, forgetting, stretch(progress, 0.2, 1))
+        return solver.advise(state, self._top, stretch(progress, 1, 1))
 
 
 def _solve(bare: State, box: np.ndarray | None, seen: Scan[PieceFeatures], top: int, progress: Progress) -> Report:
-    sightings, none = [parse_id(entry.id) for entry in seen.entries], next(iter(seen.studies.values()))[:0]
-    features, tiles = [seen.studies.get(photo, none) for photo in range(max(seen.studies) + 1)], seen.are_tiles
-
-    def evidence_for(state: State, progress: Progress) -> Evidence:
-        art = as_evidence(box, state.corners, state.count) if box is not None and state.corners else None
-        return compute_evidence(art, state.grid, features, progress, grid_known=state.grid_known)
-
-    share, advise = FIRST_GUESS if bare.count else 0.9, partial(GridSolver().advise, top=top)
-    with meanwhile(partial(find_repeats, [], [], [] if tiles else features)) as repeats:
-        evidence = evidence_for(bare, stretch(progress, 0, 0.8 * share))
-        merges = [Merge(piece=sightings[first].id, other=sightings[again].id) for first, again in repeats.result()]
-    tried = {(sightings[one].id, sightings[other].id): True for one, other in seen.joins}
-    state = play(replace(bare, pieces={one.id: Piece((one,)) for one in sightings}, tried=tried), merges)
-    advice = advise(state, evidence, progress=stretch(progress, 0.8 * share, share))
-    taken: list[object] = []
-    while (shown := shown_board(advice)) and shown not in taken and len(taken) < MOST_GUESSES:
+    adviser, share, state = _Adviser(box, seen, top), FIRST_GUESS if bare.count else 0.9, bare
+    advice, taken = adviser.advise(state, stretch(progress, 0, share)), list[object]()
+    while (
+        not advice.better_count and (shown := shown_board(advice)) and shown not in taken and len(taken) < MOST_GUESSES
+    ):
         part = stretch(progress, 1 - (1 - share) / 2 ** len(taken), 1 - (1 - share) / 2 ** (len(taken) + 1))
-        state = play(advice.state, shown)
-        advice = advise(state, evidence_for(state, stretch(part, 0, 0.8)), progress=stretch(part, 0.8, 1))
+        state = play(state, shown)
+        advice = adviser.advise(state, part)
         taken.append(shown)
-    outlines = {one: entry.sightings[0][1] for one, entry in zip(sightings, seen.entries, strict=True)}
-    report = report_on(
-        advice, outlines.__getitem__, seen.notes + [PICTURE_CHOSEN] * (advice.state.corners != bare.corners)
-    )
+    notes = seen.notes + [PICTURE_CHOSEN] * (state.corners != bare.corners)
+    report = report_on(advice, adviser.outlines.__getitem__, notes)
     progress("Solving", 1)
     # A tile has no tab or blank to name.
-    return replace(report, entries=[replace(one, neighbours=()) for one in report.entries]) if tiles else report
+    return (
+        replace(report, entries=[replace(one, neighbours=()) for one in report.entries]) if seen.are_tiles else report
+    )
 
 
 def ask_classic(question: Question, table_mask: bool, pieces: int | None, progress: Progress) -> Report:
@@ -154,7 +203,7 @@ def ask_classic(question: Question, table_mask: bool, pieces: int | None, progre
 
 def _read(
     question: Question, study: Callable[[np.ndarray, list[np.ndarray]], Study], progress: Progress
-) -> tuple[np.ndarray, Corners, Grid, Scan[Study]]:
+) -> tuple[np.ndarray, Corners, Grid | None, Scan[Study]]:
     """The box, its art's corners, the grid or a guess at it, and the pieces."""
     check_room(len(question.photos))
     check_files([question.box, *question.photos])
@@ -188,7 +237,7 @@ def _scan(
 
     check_room(len(paths), len(paths) * tiles.cells if tiles else 0)
     check_files(paths)
-    seen: Scan[Study] = Scan([], [], {}, [], bool(tiles))
+    seen: Scan[Study] = Scan([], [], {}, [], bool(tiles), paths)
     firsts: dict[str, int] = {}
     for number, path in enumerate(paths):
         if (first := firsts.setdefault(PhotoFile(path).digest, number)) != number:

@@ -1,5 +1,7 @@
 """The commands that open the app."""
 
+from typing import Annotated, Literal
+
 import typer
 
 from jeeves_tui.cli.options import Name
@@ -21,11 +23,11 @@ def resume(context: typer.Context) -> None:
 
 
 @commands.command()
-def demo() -> None:
+def demo(cut: Annotated[Literal["grid", "free"], typer.Option(help="With free, it is a round one.")] = "grid") -> None:
     """Open the app on a ready puzzle."""
     from jeeves_tui import ui
 
-    ui.run(demo=True)
+    ui.run(demo=cut)
 
 
 @commands.command("open")

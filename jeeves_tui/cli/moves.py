@@ -8,8 +8,9 @@ import typer
 from typer import Argument, Option
 
 from jeeves_tui.cli import tables
-from jeeves_tui.cli.options import Col, Name, Photos, PieceId, Row, TablePhotos, open_named
+from jeeves_tui.cli.options import AnyCol, AnyRow, Col, Name, Photos, PieceId, Row, TablePhotos, open_named
 from jeeves_tui.cli.terminal import alarm, say, warn, watching
+from jeeves_tui.errors import InputError
 from jeeves_tui.progress import Progress
 
 if TYPE_CHECKING:
@@ -20,16 +21,37 @@ KeptPhoto = Annotated[str, Argument(metavar="PHOTO", help="Its letter, or its fi
 commands = typer.Typer()
 
 
-@commands.command()
-def place(name: Name, piece: PieceId, row: Row, col: Col) -> None:
-    """Put a piece in a cell."""
-    say([open_named(name).place(piece, (row - 1, col - 1))])
+def _cell(row: int | None, col: int | None) -> tuple[int, int] | None:
+    if row is not None and col is None:
+        raise InputError("Missing argument 'COL': give a row and a column, or neither for the first hint.")
+    return None if row is None or col is None else (row - 1, col - 1)
 
 
 @commands.command()
-def reject(name: Name, piece: PieceId, row: Row, col: Col) -> None:
-    """Say that a piece does not fit a cell."""
-    say([open_named(name).reject(piece, (row - 1, col - 1))])
+def place(name: Name, piece: PieceId, row: AnyRow = None, col: AnyCol = None) -> None:
+    """Put a piece in a cell, or where its first hint says."""
+    say([open_named(name).place(piece, _cell(row, col))])
+
+
+@commands.command()
+def reject(name: Name, piece: PieceId, row: AnyRow = None, col: AnyCol = None) -> None:
+    """Say that a piece does not fit a cell, or its first hint."""
+    say([open_named(name).reject(piece, _cell(row, col))])
+
+
+@commands.command()
+def grid(name: Name, size: Annotated[str, Argument(metavar="SIZE", help="RxC, a piece count, or free.")]) -> None:
+    """Correct the grid, the count or the cut."""
+    from jeeves_tui.assistant import parse_grid, read_count
+
+    def correct(assistant: "Assistant", progress: Progress) -> list[str]:
+        if size.strip().lower() == "free":
+            return [assistant.correct(assistant.state.count or assistant.state.grid.cells, cut="free")]
+        if (count := read_count(size)) is not None:
+            return [assistant.correct(count)]
+        return [assistant.regrid(parse_grid(size), progress)]
+
+    _take_in(name, correct, given=True)
 
 
 @commands.command()
@@ -95,11 +117,13 @@ def replace_photo(
     _take_in(name, lambda assistant, progress: assistant.replace_photo(photo, new, progress).sentences)
 
 
-def _take_in(name: str, move: Callable[["Assistant", Progress], list[str]]) -> None:
+def _take_in(name: str, move: Callable[["Assistant", Progress], list[str]], given: bool = False) -> None:
+    """If the move itself has `given` a grid, that is no news."""
     assistant = open_named(name)
     before = assistant.layout
     with watching() as progress:
         said, *notes = move(assistant, progress)
+        before = assistant.layout if given else before
         advice = assistant.hints(progress=progress)  # now, so that no later command has to read the photos
     warn(notes)
     say([said, *tables.grid_found(before, advice.layout)])

@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -15,6 +15,12 @@ Name = Annotated[str, Argument(metavar="NAME", help="The session's name, or its 
 PieceId = Annotated[str, Argument(metavar="PIECE", help="A piece's id, such as A7.")]
 Row = Annotated[int, Argument(metavar="ROW", help="From 1 at the top.")]
 Col = Annotated[int, Argument(metavar="COL", help="From 1 at the left.")]
+AnyRow = Annotated[int | None, Argument(metavar="ROW", help="From 1 at the top. Without it, the first hint is meant.")]
+AnyCol = Annotated[int | None, Argument(metavar="COL", help="From 1 at the left.")]
+CutOption = Annotated[
+    Literal["grid", "free"] | None,
+    Option("--cut", help="In rows and columns, or not. The pieces tell it if not given."),
+]
 Box = Annotated[Path | None, Argument(metavar="BOX", help="A photo of the box. Leave it out with --no-box.")]
 NoBox = Annotated[bool, Option("--no-box", help="There is no box: every file is a photo of pieces.")]
 AnyPhotos = Annotated[list[Path] | None, Argument(metavar="PHOTO", help="Photos of loose pieces.")]

@@ -15,6 +15,7 @@ from jeeves_tui.cli.options import (
     AnyPhotos,
     Box,
     CornersText,
+    CutOption,
     Force,
     GridText,
     Json,
@@ -44,6 +45,7 @@ def hint(
     grid: AnyGridText = None,
     no_box: NoBox = False,
     corners: CornersText = None,
+    cut: CutOption = None,
     top: Top = 5,
     tiles: Annotated[bool, Option("--tiles", help="Each photo is a gapless grid, and BOX is all picture.")] = False,
     method: Annotated[Method, Option(help="The classic method compares colour histograms.")] = Method.DEFAULT,
@@ -60,10 +62,12 @@ def hint(
     from jeeves_tui import assistant
 
     files, classic = [box, *(photos or [])] if box else [], method == Method.CLASSIC
+    if cut == "free" and (classic or tiles):
+        raise InputError("--tiles and --method classic need rows and columns, so not --cut free.")
     if no_box:
         if classic or tiles or table_mask or corners is not None:
             raise InputError("--corners, --tiles, --table-mask and --method classic need a box, so not --no-box.")
-        ask = partial(assistant.ask_without_box, files, grid_or_count(grid, pieces), top)
+        ask = partial(assistant.ask_without_box, files, grid_or_count(grid, pieces), top, cut)
     else:
         box, size = needed_box(box), grid_or_count(grid, None if classic and grid else pieces)
         art = None if corners is None else assistant.parse_corners(corners)
@@ -72,7 +76,7 @@ def hint(
         count = None if pieces is None else assistant.parse_count(pieces)
         if count and count > MOST_CLASSIC_PIECES:
             raise InputError(f"--pieces is at most {MOST_CLASSIC_PIECES:,}.")
-        question = assistant.Question(box, files[1:], size, art, top, tiles)
+        question = assistant.Question(box, files[1:], size, art, top, tiles, cut)
         ask = (
             partial(assistant.ask_classic, question, table_mask, count) if classic else partial(assistant.ask, question)
         )

@@ -13,6 +13,7 @@ from jeeves_tui.cli.options import (
     AnyPhotos,
     Box,
     CornersText,
+    CutOption,
     Force,
     Json,
     Name,
@@ -37,6 +38,7 @@ def new(
     no_box: NoBox = False,
     pieces: Annotated[str | None, typer.Option(metavar="N", help="The count on the lid, in place of --grid.")] = None,
     corners: CornersText = None,
+    cut: CutOption = None,
 ) -> None:
     """Make a session."""
     from jeeves_tui.assistant import Assistant, parse_corners
@@ -47,7 +49,7 @@ def new(
         box, size = needed_box(box), grid_or_count(grid, pieces)
     art = None if corners is None else parse_corners(corners)
     with watching() as progress:
-        assistant = Assistant.create(name, box, photos or [], size, art, progress)
+        assistant = Assistant.create(name, box, photos or [], size, art, progress, cut=cut)
         advice = assistant.hints(progress=progress)  # now, so that no later command has to read the photos
     warn(assistant.notes)
     found = tables.found(len(advice.hints), len(advice.state.aliases))

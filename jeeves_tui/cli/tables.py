@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from jeeves_tui.hint import cell_at
+
 if TYPE_CHECKING:
     from jeeves_tui.assistant import Layout, PieceReport, Report, Summary
 
@@ -18,7 +20,9 @@ def found(pieces: int, repeats: int = 0) -> str:
 
 
 def grid_found(before: Layout, after: Layout) -> list[str]:
-    return [f"The pieces show that the grid is {after.name}."] if after.name != before.name else []
+    from jeeves_tui.assistant import say_shown
+
+    return [say_shown(before.state, after.state)] if after.name != before.name else []
 
 
 def hints(report: Report) -> Iterator[str]:
@@ -43,13 +47,14 @@ def _no_idea(entry: PieceReport, report: Report) -> bool:
     from jeeves_tui.assistant import HOPELESS
 
     if not entry.hints:
-        return not report.layout.has_places
+        return not (report.layout.has_places and report.layout.has_rows)
     return all(hint.score is None and hint.chance < HOPELESS for hint in entry.hints)
 
 
 def _where(entry: PieceReport, report: Report) -> str:
     if entry.placed:
-        return f"{entry.placed[0] + 1:4} {entry.placed[1] + 1:4}        placed"
+        row, col = cell_at(entry.placed)
+        return f"{row + 1:4} {col + 1:4}        placed"
     if _no_idea(entry, report):
         return f"  {NO_IDEA}"
     if not entry.hints:
@@ -63,17 +68,17 @@ def _remarks(entry: PieceReport, report: Report) -> Iterator[str]:
     from jeeves_tui.assistant import HOPELESS, SIDES, SURE, say_region
 
     # On a bare table the numbers say as much.
-    if report.layout.built and entry.directions and not _no_idea(entry, report):
+    if (report.layout.built or not report.layout.has_rows) and entry.directions and not _no_idea(entry, report):
         yield entry.directions
     if region := entry.region:
         cells = (region.bottom - region.top + 1) * (region.right - region.left + 1)
         if not _no_idea(entry, report) or region.chance < HOPELESS or 2 * cells <= report.grid.cells:
-            yield say_region(region)
+            yield say_region(region, report.layout)
     unsure = not entry.placed and not (entry.hints and entry.hints[0].chance >= SURE)
     untried = [(other, join) for other, join in entry.neighbours if HOPELESS <= join.chance < 1]
     if unsure and untried:
         other, join = untried[0]
-        side = f"the {'tab' if join.tab else 'blank'} on {entry.id}'s {SIDES[round(join.facing / 90) % 4]}"
+        side = f"the {join.side} on {entry.id}'s {SIDES[round(join.facing / 90) % 4]}"
         yield f"{side} {'fits' if join.chance >= SURE else 'may fit'} {other}, {min(join.chance, 0.99):.0%}"
     if len(entry.sightings) > 1:
         yield f"seen again as {', '.join(entry.aliases)}"
@@ -97,7 +102,7 @@ def sessions(summaries: Sequence[Summary]) -> Iterator[str]:
     yield "last played       grid     found  placed  name"
     for one in summaries:
         if one.saved:
-            grid = "unknown" if one.count else str(one.grid)
+            grid = "free" if one.cut == "free" else "unknown" if one.count else str(one.grid)
             yield f"{one.saved.astimezone():%Y-%m-%d %H:%M}  {grid:7} {one.pieces:6} {one.placed:7}  {one.name}"
             if one.problem:
                 yield f"{'':42}{one.problem}"

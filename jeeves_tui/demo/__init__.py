@@ -6,18 +6,22 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from jeeves_tui.demo.brush import rgb
 from jeeves_tui.demo.countryside import SEED, paint_countryside
-from jeeves_tui.demo.cutting import cut_pieces
-from jeeves_tui.demo.table import Answer, Corners, bare_table, lay_piece, middle_of, photograph_lid, scatter_pieces
+from jeeves_tui.demo.cutting import Cell, cut_pieces
+from jeeves_tui.demo.round_cut import cut_disc
+from jeeves_tui.demo.table import LID, Answer, Corners, bare_table, lay_piece, middle_of, photograph_lid, scatter_pieces
 from jeeves_tui.progress import Progress, unwatched
 
 __all__ = [
     "Answer",
     "Demo",
     "bare_table",
+    "cut_disc",
     "cut_pieces",
     "lay_piece",
     "make_demo",
+    "make_round_demo",
     "middle_of",
     "paint_countryside",
     "photograph_lid",
@@ -60,7 +64,28 @@ def make_demo(
     lid, corners = photograph_lid(picture, f"SUMMER EVENING   {rows * cols} pieces", seed)
     box = save_photo(folder / "box.jpg", lid)
 
-    outlines = cut_pieces(width, height, rows, cols, seed)
+    photos, answers = _scattered(folder, picture, cut_pieces(width, height, rows, cols, seed), seed, progress)
+    return Demo(box, photos, rows, cols, corners, answers)
+
+
+def make_round_demo(folder: Path, count: int = 100, seed: int = SEED, progress: Progress = unwatched) -> Demo:
+    """The same for a round puzzle with a free cut. Its rows and columns, and its answers', are the picture's pixels."""
+    folder.mkdir(parents=True, exist_ok=True)
+    progress("Painting the picture", 0)
+    side = round(CELL_PIXELS * np.sqrt(4 * count / np.pi))
+    picture = paint_countryside(side * 3 // 2, side, seed)[:, side // 4 : side // 4 + side].copy()
+
+    progress("Photographing the box", 0.4)
+    disc = cv2.circle(np.zeros((side, side), np.uint8), (side // 2, side // 2), side // 2, 1, -1)
+    printed = cv2.copyTo(picture, disc, np.full_like(picture, rgb(LID)))
+    lid, corners = photograph_lid(printed, f"SUMMER EVENING   {count} pieces", seed)
+    photos, answers = _scattered(folder, picture, cut_disc(side, count, seed), seed, progress)
+    return Demo(save_photo(folder / "box.jpg", lid), photos, side, side, corners, answers)
+
+
+def _scattered(
+    folder: Path, picture: np.ndarray, outlines: dict[Cell, np.ndarray], seed: int, progress: Progress
+) -> tuple[list[Path], list[Answer]]:
     cells = list(outlines)
     handfuls = np.array_split(np.random.default_rng(seed).permutation(len(cells)), -(-len(cells) // PIECES_A_PHOTO))
     photos, answers = [], []
@@ -69,7 +94,7 @@ def make_demo(
         table, lying = scatter_pieces(picture, outlines, [cells[index] for index in handful], seed + photo, photo)
         photos.append(save_photo(folder / f"pieces-{photo + 1:02}.jpg", table))
         answers += lying
-    return Demo(box, photos, rows, cols, corners, answers)
+    return photos, answers
 
 
 def save_photo(path: Path, pixels: np.ndarray) -> Path:

@@ -15,11 +15,11 @@ def cut_pieces(width: int, height: int, rows: int, cols: int, seed: int = 0) -> 
     stray[:, [0, -1], 0] = stray[[0, -1], :, 1] = 0
     corners = np.stack(np.meshgrid(np.arange(cols + 1), np.arange(rows + 1)), -1) + stray
     across = {
-        (row, col): _side(corners[row, col], corners[row, col + 1], row in (0, rows), rng)
+        (row, col): cut_line(corners[row, col], corners[row, col + 1], row in (0, rows), rng)
         for row, col in np.ndindex(rows + 1, cols)
     }
     down = {
-        (row, col): _side(corners[row, col], corners[row + 1, col], col in (0, cols), rng)
+        (row, col): cut_line(corners[row, col], corners[row + 1, col], col in (0, cols), rng)
         for row, col in np.ndindex(rows, cols + 1)
     }
     cell_size = (width / cols, height / rows)
@@ -30,7 +30,7 @@ def cut_pieces(width: int, height: int, rows: int, cols: int, seed: int = 0) -> 
     }
 
 
-def _side(start: np.ndarray, end: np.ndarray, flat: bool, rng: np.random.Generator) -> np.ndarray:
+def cut_line(start: np.ndarray, end: np.ndarray, flat: bool, rng: np.random.Generator) -> np.ndarray:
     if flat:
         return np.array([start, end])
     along = end - start

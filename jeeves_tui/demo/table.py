@@ -10,6 +10,7 @@ from jeeves_tui.demo.brush import SUBPIXEL_BITS, SUBPIXELS, noise, rgb
 from jeeves_tui.demo.cutting import Cell
 
 FELT = "5a3a40"  # a plum that the picture hardly uses, as a puzzler would choose
+LID = "f6efdf"
 ELBOW_ROOM = 1.2  # the spacing of scattered pieces over the widest one's span, so that none touch
 
 Corners = list[tuple[float, float]]
@@ -91,7 +92,7 @@ def photograph_lid(picture: np.ndarray, caption: str, seed: int = 0) -> tuple[np
     """A photo of the box in mild perspective, and the art's corners in it, clockwise from the top left."""
     height, width = picture.shape[:2]
     rim = round(0.06 * min(width, height))
-    lid = cv2.copyMakeBorder(picture, rim, 2 * rim, rim, rim, cv2.BORDER_CONSTANT, value=rgb("f6efdf").tolist())
+    lid = cv2.copyMakeBorder(picture, rim, 2 * rim, rim, rim, cv2.BORDER_CONSTANT, value=rgb(LID).tolist())
     baseline = (rim, height + round(2.25 * rim))
     cv2.putText(lid, caption, baseline, cv2.FONT_HERSHEY_DUPLEX, rim / 45, (40, 56, 90), 1 + rim // 40, cv2.LINE_AA)
 

@@ -5,17 +5,19 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from jeeves_tui.errors import one_line
-from jeeves_tui.session.grid import Cell, Corners, Grid, name_cell
+from jeeves_tui.session.grid import Cell, Corners, Cut, Grid, Point, name_cell
 from jeeves_tui.wording import counted
 
 # A content hash and a suffix, so that a session file can never name a path outside its folder.
 KEPT_FILE = r"^[0-9a-f]{32}(\.[a-z0-9]{1,8}){0,2}$"
+MOST_POINTS = 1_000  # round a puzzle's outline
 SIDES = ("top", "right", "bottom", "left")
 
 KeptFile = Annotated[str, Field(pattern=KEPT_FILE)]
 PieceId = Annotated[str, Field(pattern=r"^[A-Z]{1,3}[1-9][0-9]{0,8}$")]
 Text = Annotated[str, AfterValidator(one_line)]
 Homography = tuple[tuple[float, float, float], tuple[float, float, float], tuple[float, float, float]]
+SavedSpot = tuple[int | float, int | float]  # a Spot whose whole numbers stay so
 Mark = Literal["built", "lost"]
 Shape = Literal["tab", "blank"]
 
@@ -114,7 +116,7 @@ class Place(Fact):
 
     do: Literal["place"] = "place"
     piece: PieceId
-    cell: Cell
+    cell: SavedSpot
     turn: float | None = None  # clockwise degrees from how it lies in its newest photo
 
     def __str__(self) -> str:
@@ -136,7 +138,7 @@ class Reject(Fact):
 
     do: Literal["reject"] = "reject"
     piece: PieceId
-    cell: Cell
+    cell: SavedSpot
 
     def __str__(self) -> str:
         return f"ruled out {name_cell(self.cell)} for {self.piece}"
@@ -158,7 +160,7 @@ class MarkCells(Fact):
     """Cells are built with unnamed pieces, have lost their pieces, or are open again."""
 
     do: Literal["mark"] = "mark"
-    cells: tuple[Cell, ...] = Field(min_length=1)
+    cells: tuple[SavedSpot, ...] = Field(min_length=1)
     mark: Mark | Literal["open"]
 
     def __str__(self) -> str:
@@ -197,6 +199,29 @@ class FindGrid(Fact):
         return f"found the grid to be {self.grid}"
 
 
+class SetCut(Fact):
+    """How the puzzle is cut, and into about how many pieces."""
+
+    do: Literal["set_cut"] = "set_cut"
+    cut: Cut
+    given: bool  # by the user; otherwise the pieces may yet show another
+    count: int
+    grid: Grid | None = None  # a free cut's map, or a guess at the grid; with no box there is neither
+
+    def __str__(self) -> str:
+        return f"took it for {counted(self.count, 'piece')}" + (", freely cut" if self.cut == "free" else "")
+
+
+class SetOutline(Fact):
+    """The puzzle's outline on the box photo. With none, it fills its corners. Only a free cut heeds it."""
+
+    do: Literal["set_outline"] = "set_outline"
+    outline: tuple[Point, ...] = Field(max_length=MOST_POINTS)
+
+    def __str__(self) -> str:
+        return "changed the puzzle's outline"
+
+
 class SetCorners(Fact):
     """The art lies elsewhere on the box photo."""
 
@@ -219,7 +244,7 @@ class TurnBox(Fact):
 
 PhotoEvent = AddPhoto | AddPiece | AddBuiltPhoto | RemovePhoto
 PieceEvent = Merge | Part | Remove | Place | Lift | Reject | JoinPieces
-BoardEvent = MarkCells | NoteSide | SetGrid | FindGrid | SetCorners | TurnBox
+BoardEvent = MarkCells | NoteSide | SetGrid | FindGrid | SetCut | SetOutline | SetCorners | TurnBox
 Event = Annotated[PhotoEvent | PieceEvent | BoardEvent, Field(discriminator="do")]
 Step = Annotated[tuple[Event, ...], Field(min_length=1)]  # one move, undone as a whole
 

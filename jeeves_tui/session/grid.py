@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from math import ceil, sqrt
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from jeeves_tui.errors import InputError
+from jeeves_tui.hint import Spot, cell_at, is_cell
 from jeeves_tui.sizes import parse_size, read_count
 
 MOST_CELLS = 10_000  # twice the largest puzzle that fits a dining table
@@ -17,10 +19,12 @@ USUAL_SHAPE = 1.4  # a puzzle's width over its height: it gives 19x27 for 500 pi
 Cell = tuple[int, int]  # row and column, from 0
 Point = tuple[float, float]
 Corners = tuple[Point, Point, Point, Point]  # top left, top right, bottom right, bottom left
+Outline = tuple[Point, ...]  # of a round or shaped puzzle on the box photo; empty if it fills its corners
+Cut = Literal["grid", "free"]
 
 
 class Grid(NamedTuple):
-    """How many rows and columns of pieces the puzzle has."""
+    """How many rows and columns of pieces the puzzle has. For a free cut they are those of its map."""
 
     rows: int
     cols: int
@@ -32,8 +36,8 @@ class Grid(NamedTuple):
     def cells(self) -> int:
         return self.rows * self.cols
 
-    def holds(self, cell: Cell) -> bool:
-        return 0 <= cell[0] < self.rows and 0 <= cell[1] < self.cols
+    def holds(self, spot: Spot) -> bool:
+        return -0.5 <= spot[0] < self.rows - 0.5 and -0.5 <= spot[1] < self.cols - 0.5
 
 
 def neighbours(cell: Cell) -> list[Cell]:
@@ -41,9 +45,10 @@ def neighbours(cell: Cell) -> list[Cell]:
     return [(cell[0] + down, cell[1] + across) for down, across in ((-1, 0), (0, 1), (1, 0), (0, -1))]
 
 
-def name_cell(cell: Cell) -> str:
-    """The cell as people count it."""
-    return f"row {cell[0] + 1}, column {cell[1] + 1}"
+def name_cell(spot: Spot) -> str:
+    """The cell as people count it. A free cut's spots are floats, and it has no rows to name."""
+    row, col = cell_at(spot)
+    return f"row {row + 1}, column {col + 1}" if is_cell(spot) else f"square {row + 1},{col + 1}"
 
 
 def parse_grid(text: str) -> Grid:
@@ -122,6 +127,15 @@ def check_corners(points: Iterable[Sequence[float]]) -> Corners:
     if min(bends) < 0:
         raise InputError("The corners must go clockwise round the art: top left, top right, bottom right, bottom left.")
     return a, b, c, d
+
+
+def check_outline(points: Iterable[Sequence[float]]) -> Outline:
+    """To a tenth of a pixel, provided that it is empty or goes clockwise round a picture."""
+    outline = tuple((round(float(x), 1), round(float(y), 1)) for x, y in points)
+    area = sum(x * next_y - y * next_x for (x, y), (next_x, next_y) in pairwise(outline + outline[:1])) / 2
+    if outline and not (area >= LEAST_ART**2 and all(abs(at) <= FARTHEST_CORNER for point in outline for at in point)):
+        raise InputError("The outline must go clockwise round the puzzle's picture.")
+    return outline
 
 
 def _bend(before: Point, corner: Point, after: Point) -> float:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from jeeves_tui.hint import Spot
 from jeeves_tui.session import events
 from jeeves_tui.session.events import AddPhoto, Event, Merge, Place, Step
-from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.record import Record
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import State, parse_id
@@ -58,18 +58,18 @@ def after_photos(state: State, photos: Step, undone: Sequence[Step]) -> list[Ste
     return [tuple(map(reworded, step)) for step in undone]
 
 
-def filled_by_move(record: Record, state: State) -> dict[int, list[Cell]]:
+def filled_by_move(record: Record, state: State) -> dict[int, list[Spot]]:
     """The cells now placed or built, under the move that last filled them, oldest first. The opening is 0."""
     rows, cols = record.bare().grid
-    filled: dict[tuple[str, Cell], int] = {}  # the two ways apart, as a built rectangle passes over placed pieces
+    filled: dict[tuple[str, Spot], int] = {}  # the two ways apart, as a built rectangle passes over placed pieces
     for move, step in enumerate((record.opening, *record.steps[: record.position])):
         for event in step:
             if isinstance(event, events.Place):
                 filled["placed", event.cell] = move
             elif isinstance(event, events.MarkCells):
                 filled.update({(event.mark, cell): move for cell in event.cells})
-            elif isinstance(event, events.SetGrid | events.FindGrid):
-                rows, cols = event.grid
+            elif isinstance(event, events.SetGrid | events.FindGrid | events.SetCut):
+                rows, cols = event.grid or (rows, cols)
             elif isinstance(event, events.TurnBox):
                 for _ in range(event.quarters):
                     filled = {(how, (col, rows - 1 - row)): when for (how, (row, col)), when in filled.items()}

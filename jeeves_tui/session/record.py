@@ -23,7 +23,7 @@ from jeeves_tui.session.stand_ins import StandIn
 from jeeves_tui.session.state import State
 from jeeves_tui.storage import patiently, trying_to
 
-FORMAT = 2
+FORMAT = 3
 RECORD = "session.json"
 SPARE = "spare.json"  # a copy, saved with it
 MOST_TEXT = 50_000_000  # bytes of one JSON file: ten times the moves of the largest puzzle
@@ -167,7 +167,7 @@ def parse(content: bytes, path: Path) -> Record:
         raise Damaged(f"{path} is damaged: it has changed since it was saved.")
     if record.position > len(record.steps):
         raise Damaged(f"{path} is damaged: its position is past its last step.")
-    return record.model_copy(update={"format": FORMAT})  # format 2 only adds to format 1
+    return record.model_copy(update={"format": FORMAT})  # each format only adds to the one before
 
 
 @contextmanager

@@ -5,14 +5,26 @@ from dataclasses import replace
 from typing import assert_never
 
 from jeeves_tui.errors import InputError, MoveError
+from jeeves_tui.hint import Spot, cell_at, is_cell
 from jeeves_tui.session import events
 from jeeves_tui.session.events import AddBuiltPhoto
-from jeeves_tui.session.grid import Cell, Grid, check_corners, check_grid, name_cell
+from jeeves_tui.session.grid import (
+    Cut,
+    Grid,
+    check_corners,
+    check_count,
+    check_grid,
+    check_outline,
+    name_cell,
+    provisional_grid,
+)
 from jeeves_tui.session.state import Piece, Sighting, State, parse_id
 from jeeves_tui.wording import letter
 
 MOST_PHOTOS = 1_000  # room for a close-up of every piece of a common puzzle
 MOST_SIGHTINGS = 20_000  # the largest grid photographed twice over
+FREE_NEEDS_BOX = "Pieces that are not cut in rows and columns need a photo of the box."
+NO_SIDES = "A free cut's gaps have no four sides to note."
 
 
 def play(state: State, happenings: Iterable[events.Event]) -> State:
@@ -90,23 +102,42 @@ class _Draft:
                 state.box_and_corners()
                 self.state = replace(state, corners=check_corners(event.corners))
             case events.SetGrid():
-                self.start(replace(resized(state, check_grid(event.grid)), grid_known=True, count=None))
+                self.start(replace(resized(state, check_grid(event.grid)), grid_known=True, count=None, cut_given=True))
             case events.FindGrid():
                 self.start(replace(resized(state, check_grid(event.grid)), grid_known=True))
+            case events.SetCut():
+                self.set_cut(event)
+            case events.SetOutline():
+                state.box_and_corners()
+                self.state = replace(state, outline=check_outline(event.outline))
             case events.TurnBox():
                 for _ in range(event.quarters):
                     self.start(turned(self.state))
             case _:
                 assert_never(event)
 
-    def on_board(self, cell: Cell) -> Cell:
+    def set_cut(self, event: events.SetCut) -> None:
+        state, count = self.state, check_count(event.count)
+        if event.cut == "free" and not (state.box and event.grid):
+            raise MoveError(FREE_NEEDS_BOX)
+        grid = check_grid(event.grid) if event.grid else provisional_grid(count)
+        self.start(
+            replace(resized(state, grid, event.cut), grid_known=bool(event.grid), count=count, cut_given=event.given)
+        )
+
+    def on_board(self, cell: Spot) -> Spot:
         self.state.check_grid_known()
-        grid = self.state.grid
+        grid, free = self.state.grid, self.state.cut == "free"
+        if free and not grid.holds(cell):
+            where = name_cell((float(cell[0]), cell[1]))
+            raise MoveError(f"There is no {where}: the map has {grid.rows} squares down and {grid.cols} across.")
+        if not free and not is_cell(cell):
+            raise MoveError("The puzzle is cut in rows and columns, so a piece lies in a whole cell.")
         if not grid.holds(cell):
             raise MoveError(f"There is no {name_cell(cell)}: the puzzle has {grid.rows} rows and {grid.cols} columns.")
         return cell
 
-    def check_free(self, cell: Cell) -> None:
+    def check_free(self, cell: Spot) -> None:
         if cell in self.board:
             raise MoveError(f"{self.board[cell]} is already at {name_cell(cell)}.")
         if self.marks.get(cell) == "built":
@@ -166,10 +197,10 @@ class _Draft:
                 elif piece.placed:  # it is still in the puzzle
                     self.marks[piece.placed] = "built"
 
-    def place(self, piece: Piece, cell: Cell, turn: float | None) -> None:
+    def place(self, piece: Piece, cell: Spot, turn: float | None) -> None:
         self.check_free(cell)
         turn = None if turn is None else turn % 360
-        self.marks.pop(cell, None)  # a lost piece has turned up
+        self.marks.pop(cell_at(cell), None)  # a lost piece has turned up
         if piece.placed:
             del self.board[piece.placed]
         self.put(Piece(piece.sightings, cell, turn, piece.rejected - {cell}, piece.named_after))
@@ -180,7 +211,7 @@ class _Draft:
         del self.board[piece.placed]
         self.put(replace(piece, placed=None, turn=None))
 
-    def reject(self, piece: Piece, cell: Cell) -> None:
+    def reject(self, piece: Piece, cell: Spot) -> None:
         if cell in piece.rejected:
             raise MoveError(f"{piece.id} is already ruled out at {name_cell(cell)}.")
         piece = replace(piece, rejected=piece.rejected | {cell})
@@ -230,7 +261,9 @@ class _Draft:
                 self.marks[cell] = event.mark
 
     def note_side(self, event: events.NoteSide) -> None:
-        side = self.on_board(event.cell), event.side
+        if self.state.cut == "free":
+            raise MoveError(NO_SIDES)
+        side = cell_at(self.on_board(event.cell)), event.side
         if event.shape:
             self.check_free(event.cell)
             self.sides[side] = event.shape
@@ -248,7 +281,7 @@ def turned(state: State) -> State:
     """The state with the picture a quarter turn clockwise."""
     rows, cols = state.grid
 
-    def cell(old: Cell) -> Cell:
+    def cell(old: Spot) -> Spot:
         return old[1], rows - 1 - old[0]
 
     def piece(old: Piece) -> Piece:
@@ -270,15 +303,15 @@ def turned(state: State) -> State:
         pieces={name: piece(old) for name, old in state.pieces.items()},
         board={cell(old): name for old, name in state.board.items()},
         marks={cell(old): mark for old, mark in state.marks.items()},
-        sides={(cell(old), (side + 1) % 4): shape for (old, side), shape in state.sides.items()},
+        sides={(cell_at(cell(old)), (side + 1) % 4): shape for (old, side), shape in state.sides.items()},
     )
 
 
-def resized(state: State, grid: Grid) -> State:
-    """The state with another grid, in which nothing that was said of the old cells holds."""
-    if grid == state.grid:
+def resized(state: State, grid: Grid, cut: Cut = "grid") -> State:
+    """The state with another grid or cut, in which nothing that was said of the old cells holds."""
+    if (grid, cut) == (state.grid, state.cut):
         return state
 
     # A photo of the puzzle so far was lined up with the old grid's cuts, so it goes too, and can be added again.
     loose = {name: Piece(old.sightings, named_after=old.named_after) for name, old in state.pieces.items()}
-    return replace(state, grid=grid, built_photos=(), pieces=loose, board={}, marks={}, sides={})
+    return replace(state, grid=grid, cut=cut, built_photos=(), pieces=loose, board={}, marks={}, sides={})

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter
 
 from jeeves_tui.errors import JeevesError
+from jeeves_tui.hint import Spot, cell_at
 from jeeves_tui.session import events
 from jeeves_tui.session.album import OUTLINES, Album
 from jeeves_tui.session.grid import MOST_CELLS, Corners, Grid, check_corners, check_count, check_grid
@@ -130,11 +131,11 @@ def _guessed_size(head: dict[str, Any], scraps: dict[int, _Scrap]) -> dict[str, 
 
 
 def _least_grid(scraps: dict[int, _Scrap]) -> Grid:
-    cells = [(0, 0)]
+    cells: list[Spot] = [(0, 0)]
     for event, *_ in scraps.values():
         cells += event.cells if isinstance(event, events.MarkCells) else [getattr(event, "cell", (0, 0))]
     with suppress(JeevesError):
-        return check_grid(Grid(max(row for row, _ in cells) + 1, max(col for _, col in cells) + 1))
+        return check_grid(Grid(*(max(line) + 1 for line in zip(*map(cell_at, cells), strict=True))))
     return Grid(100, 100)
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from jeeves_tui import storage
 from jeeves_tui.errors import InputError, JeevesError, SessionError, one_line
 from jeeves_tui.session.album import Album, Files
-from jeeves_tui.session.grid import Grid
+from jeeves_tui.session.grid import Cut, Grid
 from jeeves_tui.session.record import RECORD, SPARE, Record, now
 from jeeves_tui.session.session import Session
 
@@ -35,7 +35,8 @@ class Summary:
     saved: datetime | None = None
     problem: str | None = None
     built: int = 0  # cells marked so, without their pieces named
-    count: int | None = None  # of the puzzle's pieces, while the grid is only provisional
+    count: int | None = None  # of the puzzle's pieces, unless its grid is known
+    cut: Cut = "grid"
 
 
 def folder_for(name: str) -> Path:
@@ -203,5 +204,7 @@ def _summary(folder: Path) -> Summary:
     state, record = session.state, session.record
     built = sum(mark == "built" for mark in state.marks.values())
     problem = session.problem and one_line(f"{session.problem} Opening it recovers it.")
-    pieces, count = len(state.pieces), None if state.grid_known else state.count
-    return Summary(record.name, folder, state.grid, pieces, len(state.board), record.saved, problem, built, count)
+    pieces, count = len(state.pieces), None if state.grid_known and state.cut == "grid" else state.count
+    return Summary(
+        record.name, folder, state.grid, pieces, len(state.board), record.saved, problem, built, count, state.cut
+    )

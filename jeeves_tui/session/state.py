@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from jeeves_tui.blocks import block_of, neighbours_in
 from jeeves_tui.errors import MoveError
+from jeeves_tui.hint import Spot
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Mark, Shape
-from jeeves_tui.session.grid import Cell, Corners, Grid, check_corners, check_grid, provisional_grid
+from jeeves_tui.session.grid import Cell, Corners, Cut, Grid, Outline, check_corners, check_grid, provisional_grid
 from jeeves_tui.wording import letter
 
 GRID_HELP = "Add photos with more edge pieces, or give the grid with G in the app."
@@ -41,9 +42,9 @@ class Piece:
     """A piece of cardboard, and what the user has said of it."""
 
     sightings: tuple[Sighting, ...]  # oldest first
-    placed: Cell | None = None
+    placed: Spot | None = None
     turn: float | None = None  # clockwise degrees from its newest sighting, where it is placed and that is known
-    rejected: frozenset[Cell] = frozenset()
+    rejected: frozenset[Spot] = frozenset()
     named_after: Sighting | None = None  # its first sighting, where that photo has been removed
 
     @property
@@ -75,12 +76,15 @@ class State:
     built_photos: tuple[AddBuiltPhoto, ...] = ()
     pieces: Mapping[str, Piece] = field(default_factory=dict)  # by id, oldest first
     aliases: Mapping[str, str] = field(default_factory=dict)  # a later sighting's id to its piece's
-    board: Mapping[Cell, str] = field(default_factory=dict)  # the ids of the placed pieces
-    marks: Mapping[Cell, Mark] = field(default_factory=dict)
+    board: Mapping[Spot, str] = field(default_factory=dict)  # the ids of the placed pieces
+    marks: Mapping[Spot, Mark] = field(default_factory=dict)
     sides: Mapping[tuple[Cell, int], Shape] = field(default_factory=dict)
     tried: Mapping[tuple[str, str], bool] = field(default_factory=dict)  # `joins`, under the ids of the time
     count: int | None = None  # of the puzzle's pieces, as the user gave it, until the user gives the grid
     grid_known: bool = True
+    cut: Cut = "grid"
+    cut_given: bool = False  # by the user, as more than the rows and columns that setup asks for
+    outline: Outline = ()
 
     @classmethod
     def new(cls, box: str | None, grid: Grid | None, corners: Corners | None, count: int | None = None) -> "State":
@@ -89,7 +93,7 @@ class State:
         return cls(box, size, corners and check_corners(corners), count=count, grid_known=grid is not None)
 
     @property
-    def built(self) -> list[Cell]:
+    def built(self) -> list[Spot]:
         """The filled cells, with or without a known piece, in reading order."""
         return sorted([*self.board, *(cell for cell, mark in self.marks.items() if mark == "built")])
 

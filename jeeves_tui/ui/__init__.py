@@ -1,13 +1,17 @@
 """The Textual app."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from jeeves_tui.edge_puzzle.puzzle import Puzzle
 from jeeves_tui.ui.terminal import CRASHED, ERROR, OUTPUT, need_terminal, redirected, unechoed
 
 
 def run(
-    session: str | None = None, demo: bool = False, edges: Puzzle | bool = False, notes: Sequence[str] = ()
+    session: str | None = None,
+    demo: Literal["grid", "free"] | None = None,
+    edges: Puzzle | bool = False,
+    notes: Sequence[str] = (),
 ) -> None:
     """Open the app on the demo, on the session with this name or folder, or else on the home screen.
 

@@ -18,6 +18,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Input
 
+from jeeves_tui.assistant import Cut
 from jeeves_tui.edge_puzzle.puzzle import Puzzle
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.ui.home.screen import HomeScreen
@@ -112,7 +113,7 @@ class JeevesApp(App[None]):
     def __init__(
         self,
         session: str | None = None,
-        demo: bool = False,
+        demo: Cut | None = None,
         graphics: type[Widget] | None = None,
         edges: Puzzle | bool = False,
         notes: Sequence[str] = (),

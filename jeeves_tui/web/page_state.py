@@ -9,8 +9,8 @@ import numpy as np
 from aiohttp import web
 
 from jeeves_tui import storage
-from jeeves_tui.assistant import AddPhoto, Cell, Live, Piece, name_cell
-from jeeves_tui.assistant.questions.drawing import shrunk, veil_for
+from jeeves_tui.assistant import AddPhoto, Live, Piece, Spot
+from jeeves_tui.assistant.questions.drawing import draw_veil, shrunk, veil_for
 from jeeves_tui.assistant.questions.instructions import instructions
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.showing import encoded
@@ -57,7 +57,7 @@ class PageState:
         work = next((one for one in (live.arrival, live.backlog, live.solver) if one.busy), None)
         return {
             "title": live.assistant.name,
-            "tally": f"{len(state.built):,} of {state.count or state.grid.cells:,} placed",
+            "tally": f"{len(state.built):,} of {self._selection.layout.size:,} placed",
             "work": work and {"doing": work.doing, "done": work.done},
             "arriving": live.arriving,
             "warnings": advice.notes if advice else (),
@@ -79,10 +79,10 @@ class PageState:
         selection, offer = self._selection, self._selection.offer
         words, more = instructions(selection, piece)
         chances = [lead.join.chance for lead in offer.leads] if offer else [hint.chance for hint in selection.hints]
-        options: Sequence[str | Cell] = offer.others if offer else selection.cells
+        options: Sequence[str | Spot] = offer.others if offer else selection.cells
         choices = [
             {
-                "name": option if isinstance(option, str) else f"{number + 1}: {name_cell(option)}",
+                "name": option if isinstance(option, str) else f"{number + 1}: {selection.layout.name_of(option)}",
                 "chance": say_chance(chances[number]) if chances else "",
                 "picked": option in (selection.other, selection.cursor),
             }
@@ -116,21 +116,27 @@ class PageState:
         selection, art = self._selection, self._live.art
         if art is not self._art:
             self._art, self._arts = art, self._arts + 1
-        state, area = selection.state, selection.area
+        state, area, layout = selection.state, selection.area, selection.layout
         board: Document = {
             "picture": self._name((id(self), self._arts), "image/jpeg", partial(encoded, art, "JPEG")),
             "size": art.shape[1::-1],
             "veil": veil_for(art),
             "grid": state.grid,
-            "built": state.built,
+            "built": state.built if layout.has_rows else [],
         }
+        if not layout.has_rows:
+            key = id(self), self._arts, state.outline, [(cell, cell in layout.outlines) for cell in state.built]
+            board["cover"] = self._png(key, partial(draw_veil, layout, art))
         if not with_hint:
             return board
         other = state.pieces[selection.other].placed if selection.other else None
-        hopeless = {hint[:2] for hint in selection.hints[1:] if hint.chance < HOPELESS}
+        hopeless = {hint.spot for hint in selection.hints[1:] if hint.chance < HOPELESS}
+        cell, cells = selection.cursor or other, [cell for cell in selection.cells if cell not in hopeless]
+        posed = [one for one in (cell, *cells) if one and one in layout.outlines]
         return board | {
-            "cell": selection.cursor or other,
-            "cells": [cell for cell in selection.cells if cell not in hopeless],
+            "cell": cell,
+            "cells": cells,
+            "outlines": [[one, np.rint(layout.outlines[one] * art.shape[1::-1]).astype(int).tolist()] for one in posed],
             "area": area and [area.rows.start, area.cols.start, len(area.rows), len(area.cols)],
             "just": selection.layout.just,
         }

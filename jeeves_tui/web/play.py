@@ -10,7 +10,7 @@ from aiohttp import web
 from pydantic import BaseModel, ValidationError
 
 from jeeves_tui import documents, phone_photos
-from jeeves_tui.assistant import Added, Cell, Changed, Live, Notice, PhotosAdded, Solved, Update
+from jeeves_tui.assistant import Added, Changed, Live, Notice, PhotosAdded, Solved, Spot, Update
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.documents import Document
 from jeeves_tui.errors import JeevesError, MoveError
@@ -28,7 +28,7 @@ class Action(BaseModel):
     do: Literal["choose", "pin", "pick", "view", "next", "more", "fits", "no", "undo"]
     piece: str = ""
     other: str | None = None
-    cell: Cell | None = None
+    cell: tuple[int | float, int | float] | None = None  # a Spot whose whole numbers stay so
     number: int = 0  # of the choice that was picked, or the photo to view
     moves: int | None = None
 
@@ -94,7 +94,7 @@ class Play(Task):
             raise refusal_of(photo, error) from None
         report = await self._live.report()
         entries = [one for one in report.entries if any(number in added.photos for number, _ in one.sightings)]
-        return {"notes": [*added.sentences, *report.warnings], "pieces": documents.pieces(entries)}
+        return {"notes": [*added.sentences, *report.warnings], "pieces": documents.pieces(report, entries)}
 
     async def _read(self, photo: Path, label: str) -> None:
         try:
@@ -147,7 +147,7 @@ class Play(Task):
         if fits and not selection.fresh and (other or state.joined_to(piece)):
             raise MoveError(NOT_YET)
 
-        def place(cell: Cell) -> str:
+        def place(cell: Spot) -> str:
             said = assistant.place(piece, cell, selection.turn_at(cell), advice)
             selection.move_on()
             return said

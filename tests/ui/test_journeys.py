@@ -37,7 +37,7 @@ async def test_place_reject_undo_quit_and_resume(small_demo, warm_cache):
 
 async def test_following_the_demos_hints_finishes_it(small_demo, warm_cache, monkeypatch):
     monkeypatch.setattr(demo, "make_demo", partial(demo.make_demo, rows=3, cols=4))
-    async with playing(demo=True) as player:
+    async with playing(demo="grid") as player:
         await player.press(*["enter"] * 12)
         assert "All 12 pieces are in" in player.read("#cheer")
         await player.press("enter")

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from jeeves_tui.assistant.advice import Advice, Laid
-from jeeves_tui.hint import SURE, Hint, Join
+from jeeves_tui.hint import SURE, Hint, Join, Spot, cell_at
 from jeeves_tui.matching.board import borders
 from jeeves_tui.matching.grid.evidence import Evidence
 from jeeves_tui.session.grid import Cell
@@ -38,8 +38,8 @@ class GridAdvice(Advice):
     def heat(self, piece: str) -> np.ndarray:
         return self._solution.heat(self._numbers[piece]) if piece in self._numbers else super().heat(piece)
 
-    def fillers(self, cell: Cell, top: int) -> list[tuple[str, Hint]]:
-        return [(self._ids[piece], hint) for piece, hint in self._solution.fillers(cell, top)]
+    def fillers(self, cell: Spot, top: int) -> list[tuple[str, Hint]]:
+        return [(self._ids[piece], hint) for piece, hint in self._solution.fillers(cell_at(cell), top)]
 
     def neighbours(self, piece: str) -> list[tuple[str, Join]]:
         return [(self._ids[other], join) for other, join in self._joins.get(self._numbers.get(piece, -1), [])]
@@ -76,21 +76,23 @@ class GridAdvice(Advice):
     def is_mirrored(self, photo: int) -> bool:
         return bool(self._evidence.mirrored[self._evidence.photos == photo].any())
 
-    def turn_in(self, piece: str, cell: Cell) -> float | None:
+    def turn_in(self, piece: str, cell: Spot) -> float | None:
         if piece not in self._numbers or not self.state.grid.holds(cell):
             return None
-        number, place = self._numbers[piece], self._solution.problem.number(cell)
+        number, place = self._numbers[piece], self._solution.problem.number(cell_at(cell))
         chances = self._solution.placements(number)[place]
         sure = chances.max() > SURE * chances.sum()
         return self._solution.hint(number, place, int(chances.argmax()), 1).turn if sure else None
 
-    def block_at(self, state: State, piece: str, cell: Cell, turn: float | None) -> Laid:
+    def block_at(self, state: State, piece: str, cell: Spot, turn: float | None) -> Laid:
         if piece not in (numbers := self._numbers):
             return {piece: (cell, turn)}
         known = {pair: fits for pair, fits in state.joins.items() if pair[0] in numbers and pair[1] in numbers}
         said = {(numbers[one], numbers[other]): fits for (one, other), fits in known.items()}
-        placed = {numbers[name]: at for at, name in state.board.items() if name in numbers}
-        laid = place_block(self._solution, said, placed, state.built, numbers[piece], cell, turn)
+        placed = {numbers[name]: cell_at(at) for at, name in state.board.items() if name in numbers}
+        laid = place_block(
+            self._solution, said, placed, list(map(cell_at, state.built)), numbers[piece], cell_at(cell), turn
+        )
         return {self._ids[number]: place for number, place in laid.items()}
 
     def groups(self) -> list[dict[str, Hint]]:

@@ -1,24 +1,19 @@
 """The layout of a puzzle cut in rows and columns. Directions are from a corner, an edge or the piece just placed."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from jeeves_tui.assistant.hint_steps import HintStep, neighbourhood_of, part_of
 from jeeves_tui.assistant.layout import Layout
+from jeeves_tui.hint import Spot, cell_at
 from jeeves_tui.session.events import SIDES
 from jeeves_tui.session.grid import Cell, neighbours
-from jeeves_tui.session.state import State
 
 AT_A_GLANCE = 3  # pieces that the eye counts off without a finger
 JUST_PLACED = "the piece you just placed"
 BESIDE = "above", "right of", "below", "left of"  # in the order of SIDES
 FROM_THE_GAP = "above it", "on its right", "below it", "on its left"
-
-
-def layout_of(state: State, last: Sequence[Cell] = ()) -> Layout:
-    return (GridLayout if state.grid_known else OpenGrid)(state, last)
 
 
 class GridLayout(Layout):
@@ -30,31 +25,32 @@ class GridLayout(Layout):
     def size(self) -> int:
         return self.state.grid.cells
 
-    def covers(self, cell: Cell) -> np.ndarray:
+    def covers(self, cell: Spot) -> np.ndarray:
         return np.add([(0, 0), (1, 0), (1, 1), (0, 1)], cell[::-1]) / self.state.grid[::-1]
 
-    def clashes(self, cell: Cell) -> bool:
+    def clashes(self, cell: Spot) -> bool:
         return not self.state.grid.holds(cell) or cell in self.built
 
-    def touching(self, cell: Cell) -> list[Cell]:
-        return list(filter(self.state.grid.holds, neighbours(cell)))
+    def touching(self, cell: Spot) -> list[Cell]:
+        return list(filter(self.state.grid.holds, neighbours(cell_at(cell))))
 
-    def on_border(self, cell: Cell) -> int:
+    def on_border(self, cell: Spot) -> int:
         return 4 - len(self.touching(cell))
 
-    def directions(self, cell: Cell, step: HintStep = "exact") -> str:
+    def directions(self, cell: Spot, step: HintStep = "exact") -> str:
+        cell, just = cell_at(cell), self.just and cell_at(self.just)
         if step != "exact":
             part = part_of(self.state.grid, cell).words
             where = "anywhere" if part == "anywhere" else f"somewhere in the {part}"
             return where if step == "part" else f"{where}, in {neighbourhood_of(self.state.grid, cell).words}"
         if corner := self._corner(cell):
             return corner
-        if self.just and self._steps_from(self.just, cell) == 1:
-            return f"{BESIDE[neighbours(self.just).index(cell)]} {JUST_PLACED}"
+        if just and self._steps_from(just, cell) == 1:
+            return f"{BESIDE[neighbours(just).index(cell)]} {JUST_PLACED}"
         if self._holes == {cell}:
             return f"in the only one-piece hole, {self._counted(cell)}"
-        if self.just and 0 < self._steps_from(self.just, cell) <= min(AT_A_GLANCE, self._steps_from_corner(cell) - 1):
-            down, across = cell[0] - self.just[0], cell[1] - self.just[1]
+        if just and 0 < self._steps_from(just, cell) <= min(AT_A_GLANCE, self._steps_from_corner(cell) - 1):
+            down, across = cell[0] - just[0], cell[1] - just[1]
             ways = (abs(down), "down" if down > 0 else "up"), (abs(across), "right" if across > 0 else "left")
             return f"{' and '.join(f'{steps} {way}' for steps, way in ways if steps)} from {JUST_PLACED}"
         return self._counted(cell) + self._surroundings(cell)

@@ -1,17 +1,20 @@
 """A grid that stays open, with only the piece count given, until the picture or the joined pieces show it."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from jeeves_tui.assistant import cuts
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.grids.correction import losses
+from jeeves_tui.assistant.grids.from_count import likely_grids
 from jeeves_tui.errors import InputError
-from jeeves_tui.session.events import FindGrid, SetCorners
+from jeeves_tui.session.events import Event, FindGrid, SetCorners, SetCut, SetOutline
 from jeeves_tui.session.grid import Corners, Grid, check_count, check_new_grid
 from jeeves_tui.session.state import GRID_HELP, State
 
 FAR = 0.1  # share of the count by which a grid may differ without remark: "500" runs to 540
 LEAST_ROOM = 0.5  # cells for each photographed piece: a frame with fewer is a few misread pieces, and not the puzzle
-MOST_GUESSES = 3  # grids tried in a row: the pieces show more on a grid that is nearer the truth
+MOST_GUESSES = 4  # grids tried in a row: the pieces show more on a grid that is nearer the truth
 PICTURE_CHOSEN = "The box shows several pictures. Hints are for the one that the pieces match."
 OPEN = f"The grid is not known yet, so pieces have joins but no cells. {GRID_HELP}"
 
@@ -25,12 +28,35 @@ def check_size(size: Grid | int, box: Path | None, corners: Corners | None) -> t
     return None, check_count(size)
 
 
-def shown_board(advice: Advice) -> list[FindGrid | SetCorners]:
-    """The events that take up the picture and the grid which the pieces now show, if any are still open."""
+def shown_board(advice: Advice) -> list[Event]:
+    """The events that take up the cut, the picture and the grid which the pieces now show, if any are still open."""
     state, corners, grid = advice.state, advice.better_corners, _shown_grid(advice)
+    bare = not (state.board or state.marks or state.built_photos or any(one.rejected for one in state.pieces.values()))
+    if advice.fills_corners and bare and state.count:
+        return [SetOutline(outline=()), cuts.as_free(replace(state, outline=()), state.count, state.cut_given)]
+    if advice.better_count:
+        return [SetCut(cut=state.cut, given=state.cut_given, count=advice.better_count, grid=state.grid)]
+    if advice.better_cut and bare and state.count and state.corners and not (state.cut_given or corners):
+        if advice.better_cut == "free":
+            return [cuts.as_free(state, state.count, given=False)]
+        grids = likely_grids(state.count, state.grid.cols / state.grid.rows)
+        return [SetCut(cut="grid", given=False, count=state.count, grid=one) for one in grids[:1]]
     if corners and (state.board or state.marks or state.built_photos):
         return []
     return [*([SetCorners(corners=corners)] if corners else []), *([FindGrid(grid=grid)] if grid else [])]
+
+
+def say_shown(before: State, after: State) -> str:
+    """What `shown_board` changed."""
+    if after.corners != before.corners:
+        return PICTURE_CHOSEN
+    if after.cut == "grid":
+        return f"The pieces show that the grid is {after.grid}."
+    if before.cut == "grid":
+        return cuts.FOUND
+    if after.outline != before.outline:
+        return "The pieces show that the puzzle fills the picture's corners."
+    return f"The pieces show that the puzzle has {after.count:,}."
 
 
 def _shown_grid(advice: Advice) -> Grid | None:
@@ -51,7 +77,7 @@ def grid_notes(state: State) -> tuple[str, ...]:
     """What the user should know of a grid that they did not give."""
     if not state.grid_known:
         return (OPEN,)
-    if state.count and abs(state.grid.cells / state.count - 1) > FAR:
+    if state.count and state.cut == "grid" and abs(state.grid.cells / state.count - 1) > FAR:
         found = f"The pieces show a {state.grid} grid, which is {state.grid.cells:,} pieces and not {state.count:,}."
         return (f"{found} Confirm or correct it with G in the app.",)
     return ()

@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from jeeves_tui.assistant import cuts
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.grids.advice import GridAdvice
 from jeeves_tui.assistant.grids.open_grid import grid_notes
 from jeeves_tui.errors import InputError
+from jeeves_tui.hint import cell_at
 from jeeves_tui.matching.grid.evidence import Evidence
+from jeeves_tui.matching.in_place import chance_of
 from jeeves_tui.progress import Progress
 from jeeves_tui.session.grid import Corners, Grid, check_corners, name_cell
 from jeeves_tui.session.state import State
@@ -24,24 +27,31 @@ class GridSolver:
         self._last: Solution | None = None
         self._make = HintMaker()
 
-    def advise(self, state: State, evidence: Evidence, top: int, progress: Progress) -> Advice:
+    def advise(
+        self, state: State, evidence: Evidence, top: int, progress: Progress, by_outlines: float = -np.inf
+    ) -> Advice:
+        """`by_outlines` are the log odds of a free cut, as far as the pieces' shapes tell."""
         facts, last = _facts(state, evidence), self._last
         if last and not last.problem.by_piece.suits(evidence, facts.pieces):
             self._last = last = None  # to make room
         by_piece = last.problem.by_piece if last else PieceEvidence(evidence, facts.pieces)
         self._last = solution = Solution(by_piece, facts, progress, last)
+        free = cuts.odds_of_free(state, by_outlines, float(evidence.calibration.lined_up)) if state.box else -np.inf
+        better = evidence.calibration.better_grid.tolist()
+        solution.trust *= chance_of(np.array(-free))
         ids, hints, clusters = list(state.pieces), ranked_hints(solution, top, self._make), solution.doubts.clusters
         twins = {ids[earlier]: ids[later] for later, earlier in by_piece.twins.items()}
-        better = evidence.calibration.better_grid.tolist()
+        doubts = [cuts.CONTRADICTED] if free > 0 else map(str, evidence.notes)
         return GridAdvice(
             state,
             hints=dict(zip(ids, hints, strict=True)),
-            notes=(*grid_notes(state), *map(str, evidence.notes), *_twin_notes(twins, solution)),
+            notes=(*grid_notes(state), *doubts, *_twin_notes(twins, solution)),
             regions={ids[piece]: region for piece, region in likely_regions(solution, hints).items()},
             corners=_corners(evidence.corners),
             twins=twins | {later: earlier for earlier, later in twins.items()},
             span=clusters.span if clusters else None,
             better_grid=Grid(*better) if better else None,
+            better_cut="free" if free > 0 else None,
             better_corners=_corners(evidence.calibration.better_corners),
             _solution=solution,
         )
@@ -50,13 +60,18 @@ class GridSolver:
 def _facts(state: State, evidence: Evidence) -> Facts:
     firsts = np.searchsorted(evidence.photos, np.arange(evidence.photos[-1] + 1)).tolist()
     pieces = [
-        PieceFacts(tuple(firsts[photo] + n for photo, n in one.sightings), one.placed, one.turn, one.rejected)
+        PieceFacts(
+            tuple(firsts[photo] + n for photo, n in one.sightings),
+            one.placed and cell_at(one.placed),
+            one.turn,
+            frozenset(map(cell_at, one.rejected)),
+        )
         for one in state.pieces.values()
     ]
     sides = {side: 1 if shape == "tab" else -1 for side, shape in state.sides.items()}
     numbers = {name: number for number, name in enumerate(state.pieces)}
     joins = {(numbers[one], numbers[other]): fits for (one, other), fits in state.joins.items()}
-    return Facts(pieces, frozenset(state.marks), sides, joins)
+    return Facts(pieces, frozenset(map(cell_at, state.marks)), sides, joins)
 
 
 def _twin_notes(twins: dict[str, str], solution: Solution) -> list[str]:

@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import product
 
 from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.hint_steps import CANDIDATES, STEPS, Area, HintStep, area_of
 from jeeves_tui.assistant.layout import Layout
+from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING, worth_trying
-from jeeves_tui.hint import PROBABLE, SURE, Hint
+from jeeves_tui.hint import PROBABLE, SURE, Hint, Spot, cell_at
 from jeeves_tui.session.grid import Cell, Grid
 
 # Pieces listed: a trayful, a handful, a few, and at the last step as many as have any chance to speak of.
@@ -22,7 +22,7 @@ MOST_SUGGESTIONS = 20  # pieces: some minutes' work, after which the board has c
 STARTED = 2.0  # times as promising: a region that touches what is built has something to build on
 
 
-def fillers(advice: Advice, cell: Cell, step: HintStep) -> list[tuple[str, Hint]]:
+def fillers(advice: Advice, cell: Spot, step: HintStep) -> list[tuple[str, Hint]]:
     """Pieces for a gap: ranked at the last step, and before it in the photos' order, which says nothing.
 
     There are none if even the likeliest is not worth trying.
@@ -70,26 +70,26 @@ class Nearness:
 
     def __init__(self, layout: Layout, step: HintStep) -> None:
         self._layout, self._built, self._last = layout, layout.built, layout.last[-1] if layout.last else None
-        self._beside_last = {beside for cell in layout.last for beside in layout.touching(cell)}
+        self._just_filled = set(layout.last)
         self._tiles = None if step == "exact" else areas(layout.state.grid, step)
-        self._started = {self._tiles[cell] for cell in self._built} if self._tiles else set()
+        self._started = {self._tiles[cell_at(cell)] for cell in self._built} if self._tiles else set()
 
-    def touches(self, cell: Cell) -> bool:
+    def touches(self, cell: Spot) -> bool:
         if self._tiles:
-            return self._tiles[cell] in self._started
+            return self._tiles[cell_at(cell)] in self._started
         return not self._built.isdisjoint(self._layout.touching(cell))
 
-    def rank(self, cell: Cell) -> tuple[int, ...]:
+    def rank(self, cell: Spot) -> tuple[float, ...]:
         """Least is best: beside the last move, in the snuggest gap, along the border. At first, a corner."""
         flats, last = self._layout.on_border(cell), self._last
         if self._tiles:
-            return not (last and self._tiles[cell] == self._tiles[last]), 0 if self._built else -flats
+            return not (last and self._tiles[cell_at(cell)] == self._tiles[cell_at(last)]), 0 if self._built else -flats
         steps = abs(cell[0] - last[0]) + abs(cell[1] - last[1]) if last else 0
-        held = sum(beside in self._built for beside in self._layout.touching(cell))
-        return 0 if cell in self._beside_last else steps, -held - flats, *cell
+        held = self._built.intersection(self._layout.touching(cell))
+        return 0 if held & self._just_filled else steps, -len(held) - flats, *cell
 
 
-def suggestions(advice: Advice, step: HintStep, last: Sequence[Cell] = ()) -> list[Suggestion]:
+def suggestions(advice: Advice, step: HintStep, last: Sequence[Spot] = ()) -> list[Suggestion]:
     """The surest pieces that touch what is built; after them, or with nothing built, corners and then edges.
 
     To say that a piece touches a small patch would give its cell away, so a vaguer step asks only for the same area.
@@ -100,15 +100,15 @@ def suggestions(advice: Advice, step: HintStep, last: Sequence[Cell] = ()) -> li
     reasons = [near, "is a corner", "is an edge", "is among the surest"]
 
     def kind(hint: Hint) -> int:
-        cell = hint.row, hint.col
-        return 0 if tiles[cell] in started else 3 - min(advice.layout.on_border(cell), 2)
+        touches = nearness.touches(hint.spot) if step == "exact" else tiles[hint.row, hint.col] in started
+        return 0 if touches else 3 - min(advice.layout.on_border(hint.spot), 2)
 
     def rank(hint: Hint) -> tuple[object, ...]:
         """Among the sure ones, the nearest to the latest move."""
-        handy = nearness.rank((hint.row, hint.col)) if last else ()
+        handy = nearness.rank(hint.spot) if last else ()
         return hint.chance < PROBABLE, kind(hint), -min(hint.chance, SURE), handy, -hint.chance
 
-    nearness = Nearness(layout_of(advice.state, last), step)
+    nearness = Nearness(layout_of(advice.state, last, advice.outlines), step)
     ranked = sorted(first_hints(advice).items(), key=lambda one: rank(one[1]))
     return [Suggestion(piece, hint, reasons[kind(hint)]) for piece, hint in ranked[:MOST_SUGGESTIONS]]
 
@@ -127,7 +127,7 @@ def promising(advice: Advice, step: HintStep) -> Promise | None:
     return Promise(best, tuple(held[best]), best in started) if best else None
 
 
-def mistakes(advice: Advice) -> tuple[dict[str, Hint | None], list[Cell]]:
+def mistakes(advice: Advice) -> tuple[dict[str, Hint | None], list[Spot]]:
     """The placed pieces in doubt, each with any better place, and the cells that no piece fits.
 
     A misplaced piece's own cell is not among those: it has a piece, and to list it would give the place away.

@@ -11,8 +11,8 @@ import numpy as np
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.hint_steps import HintStep, area_of, candidates
-from jeeves_tui.hint import Hint
-from jeeves_tui.session.grid import Cell
+from jeeves_tui.assistant.layout import Layout
+from jeeves_tui.hint import Hint, Spot
 from jeeves_tui.session.state import State
 from jeeves_tui.vision.pixels import scaled
 
@@ -26,6 +26,8 @@ MAP_SIDE = 900  # pixels along the longer side: as large as a terminal shows it
 RING = 1 / 45  # of that side: still a half block wide in a small terminal
 OPEN, BUILT = 0.45, 0.9  # brightness of the cells that are not picked out
 AROUND = 0.5  # cells shown round a gap: its tabs reach that far
+WHOLE, SUBPIXEL = (0, 0, 1, 1), 3
+VEILED, OFF_PUZZLE, CUT = 0.45, 0.85, 0.55  # shares that a veil hides: of what is open, what is no puzzle, and a cut
 
 VEILS = (30, 34, 44), (196, 200, 208)  # for open cells: a dark one, and a pale one for dark art
 THROUGH_VEIL = 0.36, 0.29  # shares of the art that show, in a chequer so that open cells can be counted
@@ -68,22 +70,52 @@ def label(picture: np.ndarray, text: str, middle: tuple[float, float], height: f
     cv2.putText(picture, text, (left, foot), FONT, scale, BLACK if chosen else WHITE, thick, cv2.LINE_AA)
 
 
-def shown_cells(state: State, piece: str, hints: list[Hint], step: HintStep) -> list[Cell]:
+def shown_cells(state: State, piece: str, hints: list[Hint], step: HintStep) -> list[Spot]:
     """The cells that a step may pick out for a piece."""
     if step == "candidates":
         return list(candidates(state, state.pieces[piece], hints))
-    return list(area_of(state.grid, (hints[0].row, hints[0].col), step))
+    return [hints[0].spot] if step == "exact" else list(area_of(state.grid, hints[0].spot, step))
 
 
-def draw_map(assistant: Assistant, advice: Advice, cells: Iterable[Cell]) -> np.ndarray:
+def in_window(outline: np.ndarray, size: Sequence[int], window: Sequence[float] = WHOLE) -> np.ndarray:
+    """An outline in x, y shares of the picture, as points for OpenCV with SUBPIXEL bits."""
+    return np.rint(((outline - window[:2]) / window[2:] * size - 0.5) * 2**SUBPIXEL).astype(np.int32)
+
+
+def covered(layout: Layout, cells: Iterable[Spot], size: Sequence[int], window: Sequence[float] = WHOLE) -> np.ndarray:
+    """255 where pieces in these cells would lie. The window's left, top, width and height are shares of the picture."""
+    mask = np.zeros((size[1], size[0]), np.uint8)
+    for cell in cells:
+        cv2.fillPoly(mask, [in_window(layout.covers(cell), size, window)], 255, shift=SUBPIXEL)
+    return mask
+
+
+def on_puzzle(layout: Layout, size: Sequence[int], window: Sequence[float] = WHOLE) -> np.ndarray:
+    """The same for the whole puzzle."""
+    border = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) if layout.border is None else layout.border
+    return cv2.fillPoly(np.zeros((size[1], size[0]), np.uint8), [in_window(border, size, window)], 255, shift=SUBPIXEL)
+
+
+def cut_lines(layout: Layout, size: Sequence[int], window: Sequence[float] = WHOLE) -> np.ndarray:
+    """The same for the outlines of the placed pieces, where those are known."""
+    outlines = [in_window(layout.outlines[cell], size, window) for cell in layout.built if cell in layout.outlines]
+    return cv2.polylines(np.zeros((size[1], size[0]), np.uint8), outlines, True, 255, 1, cv2.LINE_AA, SUBPIXEL)
+
+
+def draw_veil(layout: Layout, art: np.ndarray) -> np.ndarray:
+    """RGBA to lay over the picture: all but what is built is veiled, and that shows its cuts."""
+    size = shrunk(art, 2 * MAP_SIDE).shape[1::-1]
+    shade = np.where(on_puzzle(layout, size) > 0, round(255 * VEILED) if layout.built else 0, round(255 * OFF_PUZZLE))
+    alpha = np.maximum(shade * (covered(layout, layout.built, size) == 0), cut_lines(layout, size) * CUT)
+    return np.dstack([np.full((*alpha.shape, 3), veil_for(art)), alpha]).astype(np.uint8)
+
+
+def draw_map(assistant: Assistant, advice: Advice, cells: Iterable[Spot]) -> np.ndarray:
     """These cells lit and ringed, the built ones nearly as bright, and the open ones in shade."""
     art = shrunk(assistant.box_picture(corners=advice.corners), MAP_SIDE)
 
-    def mask(of: Iterable[Cell]) -> np.ndarray:
-        flags = np.zeros(art.shape[:2], np.uint8)
-        for cell in of:
-            cv2.fillPoly(flags, [np.rint(advice.layout.covers(cell) * art.shape[1::-1]).astype(np.int32)], 1)
-        return flags
+    def mask(of: Iterable[Spot]) -> np.ndarray:
+        return covered(advice.layout, of, art.shape[1::-1])
 
     picture = cv2.copyTo(faded(art, BUILT), mask(advice.layout.built), faded(art, OPEN))
     lit, thick = mask(cells), round(RING * max(art.shape))
@@ -91,7 +123,7 @@ def draw_map(assistant: Assistant, advice: Advice, cells: Iterable[Cell]) -> np.
     return cv2.copyTo(art, lit, picture)
 
 
-def draw_cell(assistant: Assistant, advice: Advice, cell: Cell) -> np.ndarray:
+def draw_cell(assistant: Assistant, advice: Advice, cell: Spot) -> np.ndarray:
     """One cell of the box, with a little of its neighbours in shade."""
     art = assistant.box_picture(corners=advice.corners)
     outline = advice.layout.covers(cell) * art.shape[1::-1]
@@ -103,5 +135,4 @@ def draw_cell(assistant: Assistant, advice: Advice, cell: Cell) -> np.ndarray:
         return slice(top, bottom), slice(left, right)
 
     picture = faded(art, (OPEN + BUILT) / 2)
-    picture[window(0)] = art[window(0)]
-    return picture[window(AROUND)].copy()
+    return cv2.copyTo(art, covered(advice.layout, [cell], art.shape[1::-1]), picture)[window(AROUND)].copy()

@@ -8,6 +8,7 @@ import numpy as np
 
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.questions.drawing import MARKER, faded, shrunk
+from jeeves_tui.hint import cell_at
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.grid import Point
@@ -91,4 +92,7 @@ def read_finds(assistant: Assistant, file: str, progress: Progress) -> Finds:
 def _is_built(state: State, file: str, point: np.ndarray) -> bool:
     """What lies in the built part of the photo is no loose piece."""
     views = (np.array(photo.to_grid) for photo in state.built_photos if photo.file == file)
-    return any(tuple(np.floor(carried(point, view))[::-1].astype(int).tolist()) in state.built for view in views)
+    return any(
+        tuple(np.floor(carried(point, view))[::-1].astype(int).tolist()) in set(map(cell_at, state.built))
+        for view in views
+    )

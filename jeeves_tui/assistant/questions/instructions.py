@@ -26,7 +26,7 @@ def _where(selection: Selection, piece: Piece) -> str:
     cursor, way_to = selection.cursor, selection.layout.directions
     if hint := selection.hint:
         goes = "goes" if hint.chance >= SURE else "probably goes" if hint.chance >= PROBABLE else "may go"
-        return f"{piece.id} {goes} {way_to((hint.row, hint.col))}."
+        return f"{piece.id} {goes} {way_to(hint.spot)}."
     if cursor:
         free = not selection.layout.clashes(cursor)
         return f"You are trying {piece.id} {way_to(cursor)}." if free else f"{piece.id} cannot go there: it is filled."
@@ -74,7 +74,7 @@ def _why_none(selection: Selection, piece: Piece) -> tuple[str, str]:
     if (twin := advice.twins.get(piece.id)) in state.board.values():
         return f"{piece.id} seems to be spare.", f"Its twin {twin} is placed."
     if region := selection.region:
-        return f"{piece.id}: {say_region(region)}.", what_would_help(state)
+        return f"{piece.id}: {say_region(region, selection.layout)}.", what_would_help(state)
     if "built" in state.marks.values():
         return f"{piece.id} may be built in already, or Jeeves cannot tell where it goes.", what_would_help(state)
     return f"Jeeves cannot tell where {piece.id} goes.", what_would_help(state)

@@ -34,7 +34,7 @@ class Offer:
     piece: str
     others: tuple[str, ...]  # in the photos' order, which says nothing, or at the last step likeliest first
     facing: float  # of the side to try them on, as for a Join
-    tab: bool
+    tab: bool | None
     leads: tuple[Lead, ...] = ()  # one for each of the others, at the last step only
 
 

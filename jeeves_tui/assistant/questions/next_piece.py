@@ -3,13 +3,12 @@
 from collections.abc import Collection, Sequence
 
 from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.assistant.grids.layout import layout_of
 from jeeves_tui.assistant.hint_steps import HintStep
+from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.questions.board import Nearness
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING
 from jeeves_tui.assistant.questions.neighbours import Neighbours
-from jeeves_tui.hint import SURE
-from jeeves_tui.session.grid import Cell
+from jeeves_tui.hint import SURE, Spot
 from jeeves_tui.session.state import State
 
 
@@ -17,7 +16,7 @@ def next_piece(
     advice: Advice,
     state: State,
     step: HintStep = "exact",
-    last: Sequence[Cell] = (),
+    last: Sequence[Spot] = (),
     skipped: Collection[str] = (),
     shown: str | None = None,
 ) -> str | None:
@@ -27,10 +26,10 @@ def next_piece(
     not wait for a solve. The piece already `shown` stays unless another is of a better kind.
     """
     loose = [name for name, piece in state.pieces.items() if not piece.placed and name not in skipped]
-    layout, sure, chances = layout_of(state, last), {}, {}
+    layout, sure, chances = layout_of(state, last, advice.outlines), {}, {}
     for name in loose:
         for hint in advice.hints.get(name, ())[:1]:
-            cell = hint.row, hint.col
+            cell = hint.spot
             if layout.is_open(cell) and cell not in state.pieces[name].rejected:
                 chances[name] = hint.chance
                 if hint.chance >= SURE:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.analysis import InterimAdvice
-from jeeves_tui.assistant.grids.layout import layout_of
-from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, area_of, next_step, nudge
+from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, next_step, nudge
 from jeeves_tui.assistant.layout import Layout
+from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.questions.doubt import telling_region, what_would_help, worth_showing, worth_trying
 from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours, Offer
 from jeeves_tui.assistant.questions.next_piece import next_piece
 from jeeves_tui.errors import MoveError
-from jeeves_tui.hint import Hint, Region
+from jeeves_tui.hint import Hint, Region, Spot, cell_at, is_cell
 from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.state import Piece, State
 from jeeves_tui.wording import counted
@@ -27,7 +27,7 @@ class Selection:
     cursor but the one that the user pins. A hint that is a neighbour has no cells, and its pieces are picked alike.
     """
 
-    def __init__(self, state: State, start: HintStep = "exact", last_filled: Callable[[], list[Cell]] = list) -> None:
+    def __init__(self, state: State, start: HintStep = "exact", last_filled: Callable[[], list[Spot]] = list) -> None:
         self.state = state
         self.start = start
         self.advice: Advice | None = None
@@ -35,13 +35,14 @@ class Selection:
         self.seen: tuple[object, ...] = ()  # `shown`, as the terminal last drew it
         self._revealed: dict[str, HintStep] = {}
         self._piece_id: str | None = None
-        self._pinned: Cell | None = None
+        self._pinned: Spot | None = None
         self._wants_neighbour: bool | None = None  # None leaves the kind of hint to the piece
         self._picked: str | None = None  # of the pieces on offer
         self._in_hand: str | None = None  # the piece last joined, while the hints follow on from its cluster
         self._neighbours = Neighbours(Advice(state, {}), state)
         self._offer: tuple[object, Offer | None] = None, None  # with what it was made for
         self._last_filled, self._last = last_filled, last_filled()
+        self._layout: tuple[State, Advice | None, Layout] = state, None, layout_of(state, self._last)
         self._skipped: set[str] = set()
         self._led = True  # whether Jeeves chose the piece from hints that are about to be replaced, and may think again
         self._moving_on = False  # to the next piece, once the move that was just made is heard of
@@ -74,7 +75,13 @@ class Selection:
 
     @property
     def layout(self) -> Layout:
-        return layout_of(self.state, self._last)
+        if self._layout[0] is not self.state or self._layout[1] is not self.advice:
+            self._layout = (
+                self.state,
+                self.advice,
+                layout_of(self.state, self._last, self.advice.outlines if self.advice else None),
+            )
+        return self._layout[2]
 
     @property
     def asked_for(self) -> tuple[bool | None, HintStep | None]:
@@ -142,7 +149,7 @@ class Selection:
         return shown.area if (shown := self.nudge) else None
 
     @property
-    def cells(self) -> tuple[Cell, ...]:
+    def cells(self) -> tuple[Spot, ...]:
         """The numbered cells: candidates or hints."""
         return shown.cells if (shown := self.nudge) else ()
 
@@ -159,27 +166,27 @@ class Selection:
         return self.advice.regions.get(self.piece.id) if self.hints else telling_region(self.advice, self.piece.id)
 
     @property
-    def cursor(self) -> Cell | None:
+    def cursor(self) -> Spot | None:
         if self._pinned:
             return self._pinned
         if self.piece and self.piece.placed and not self.by_neighbour:
             return self.piece.placed
-        return next((cell_of(hint) for hint in self.hints), None)
+        return next((hint.spot for hint in self.hints), None)
 
     @property
     def focus(self) -> Cell | None:
         """The cell that the board keeps in view."""
         if cursor := self.cursor:
-            return cursor
+            return cell_at(cursor)
         if area := self.area:
             return area.rows[len(area.rows) // 2], area.cols[len(area.cols) // 2]
-        return next(iter(self.cells), None)
+        return next(map(cell_at, self.cells), None)
 
     @property
     def hint(self) -> Hint | None:
         """The hint under the cursor."""
         cursor = self.cursor
-        return next((hint for hint in self.hints if cell_of(hint) == cursor), None)
+        return next((hint for hint in self.hints if hint.spot == cursor), None)
 
     @property
     def upright(self) -> float | None:
@@ -225,30 +232,30 @@ class Selection:
         hints = self.advice.hints.get(piece.id, [])
         if not self.fresh:
             closed = self.state.board, self.state.marks, piece.rejected
-            hints = [hint for hint in hints if not any(cell_of(hint) in cells for cells in closed)]
+            hints = [hint for hint in hints if not any(hint.spot in cells for cells in closed)]
         return worth_showing(self.advice, piece.id, hints, self.step_for(piece.id))
 
-    def turn_at(self, cell: Cell) -> float | None:
+    def turn_at(self, cell: Spot) -> float | None:
         """The turn to save with a placement. It need not have been shown, since the piece is then in."""
-        return next((hint.turn for hint in worth_trying(self.hints_for(self.chosen())) if cell_of(hint) == cell), None)
+        return next((hint.turn for hint in worth_trying(self.hints_for(self.chosen())) if hint.spot == cell), None)
 
     def chosen(self) -> Piece:
         if self.piece is None:
             raise MoveError("There are no pieces yet. Press a to add photos of some.")
         return self.piece
 
-    def gap(self) -> Cell:
+    def gap(self) -> Spot:
         cursor = self.cursor
         if cursor is None or self.layout.clashes(cursor):
             raise MoveError("Press Tab and pick an open cell on the board first.")
         return cursor
 
     def under_cursor(self) -> str:
-        if self.cursor is None or self.cursor not in self.state.board:
+        if self.cursor is None or (spot := self.layout.lying_at(self.cursor)) not in self.state.board:
             raise MoveError("There is nothing to take back here. Choose a placed piece, or its cell.")
-        return self.state.board[self.cursor]
+        return self.state.board[spot]
 
-    def target(self) -> tuple[str, Cell]:
+    def target(self) -> tuple[str, Spot]:
         """The piece and cell that a move would act on. Hints that may change under the user's finger do not count."""
         piece = self.chosen()
         if not (self._pinned or piece.placed or self.fresh):
@@ -332,7 +339,9 @@ class Selection:
                 break
         self._led = not (self.piece and self.solved(self.piece))
 
-    def pin(self, cell: Cell) -> None:
+    def pin(self, cell: Spot) -> None:
+        """A square of a free cut's map stands for the hint that is in it."""
+        cell = next((one for one in self.cells if is_cell(cell) and cell_at(one) == cell), cell)
         self._pinned, self._in_hand, self._led = cell, None, False
 
     def pick_hint(self, rank: int) -> None:
@@ -373,7 +382,7 @@ class Selection:
         self._forget_gone(before)
 
         if follow:
-            built_over = hinted is not None and state.marks.get(cell_of(hinted)) == "built"
+            built_over = hinted is not None and state.marks.get(hinted[:2]) == "built"
             done_with_piece = built_over or _photo_count(state) > _photo_count(before)
         else:
             done_with_piece = _newly_placed(self._piece_id or "", before, state)
@@ -399,7 +408,7 @@ class Selection:
     def _forget_gone(self, before: State) -> None:
         """A new grid has other cells. An undone photo's ids go to the next one's pieces, which must inherit nothing."""
         state = self.state
-        if (state.grid, state.corners) != (before.grid, before.corners):
+        if (state.grid, state.cut, state.corners) != (before.grid, before.cut, before.corners):
             self.advice = self._pinned = None
         replaced = _replaced_photos(before, state)
 
@@ -458,11 +467,11 @@ class Selection:
         changes = {}
         for piece, hints in after.hints.items():
             old = before.hints.get(piece)
-            if not (hints and old) or cell_of(hints[0]) == cell_of(old[0]):
+            if not (hints and old) or hints[0][:2] == old[0][:2]:
                 continue
             if (hints := worth_trying(hints)) and (old := worth_trying(old)):
                 step = self.step_for(piece)
-                was, now = (area_of(after.state.grid, cell_of(one[0]), step).words for one in (old, hints))
+                was, now = (after.layout.name_at(one[0].spot, step) for one in (old, hints))
                 if was != now:
                     changes[piece] = was, now
         return changes
@@ -492,7 +501,3 @@ def _pair_changed(before: State, state: State) -> tuple[str, str] | None:
     was, now = before.tried.items(), state.tried.items()
     changed = sorted(pair for pair, _ in now - was or was - now)
     return next((pair for pair in changed if all(name in state.pieces for name in pair)), None)
-
-
-def cell_of(hint: Hint) -> Cell:
-    return hint.row, hint.col

@@ -109,14 +109,15 @@ def shape_trays(advice: Advice) -> list[Tray]:
 
 def edge_trays(advice: Advice) -> list[Tray]:
     """Flat sides are there for anyone to see, so these give nothing away."""
-    held: dict[str, list[str]] = {"Corners": [], "Edges": [], "Inner pieces": []}
+    held: dict[str, list[str]] = {"Corners": [], "Edges": [], "Inner pieces": [], "Not known": []}
     hints, shapes = first_hints(advice), patterns(advice)
     for piece in loose(advice):
         hint, shape = hints.get(piece), shapes.get(piece)
-        flats = advice.layout.on_border((hint.row, hint.col)) if hint else 0
+        flats = advice.layout.on_border(hint.spot) if hint else 0
         if shape and shape.flats <= 2 and not (hint and hint.chance >= SURE):  # a square tile's sides say nothing
             flats = shape.flats
-        held["Corners" if flats > 1 else "Edges" if flats else "Inner pieces"].append(piece)
+        known = shape or advice.layout.has_rows or (hint and hint.chance >= PROBABLE)
+        held[("Corners" if flats > 1 else "Edges" if flats else "Inner pieces") if known else "Not known"].append(piece)
     return [Tray(name, tuple(pieces)) for name, pieces in held.items() if pieces]
 
 
@@ -135,7 +136,7 @@ def region_trays(advice: Advice, step: HintStep, progress: Progress = unwatched)
             held[area].append(piece)
         else:
             unsure.append(piece)
-    trays = [Tray(area.words.capitalize(), tuple(own), area) for area, own in held.items()]
+    trays = [Tray(advice.layout.name_area(area).capitalize(), tuple(own), area) for area, own in held.items()]
     return [tray for tray in (*trays, Tray("Could go anywhere", tuple(unsure))) if tray.pieces]
 
 
@@ -171,6 +172,8 @@ def layout(group: Group) -> list[list[str | None]]:
 
 def draw_joined(assistant: Assistant, advice: Advice, group: Group, seam: float = SEAM) -> np.ndarray:
     """RGBA. Each piece is fitted to its cell by its corners, since photos differ in scale and slant."""
+    if joined := advice.as_joined(list(group)):
+        return _draw_posed(assistant, joined, seam)
     seen = {piece: assistant.state.piece(piece).newest for piece in group}
     outlines = {  # as the cut-outs are, and still clockwise
         piece: assistant.outline(one)[::-1] * (-1, 1) if advice.is_flipped(one) else assistant.outline(one)
@@ -188,6 +191,19 @@ def draw_joined(assistant: Assistant, advice: Advice, group: Group, seam: float 
             fit = np.linalg.lstsq(np.c_[corners, np.ones(4)], home, rcond=None)[0].T
             drawn = cv2.warpAffine(assistant.cut_out(piece, group[piece].turn), fit, (width, height))
             canvas = np.where(drawn[..., 3:] > canvas[..., 3:], drawn, canvas)
+    return canvas
+
+
+def _draw_posed(assistant: Assistant, joined: Mapping[str, tuple[np.ndarray, float]], seam: float) -> np.ndarray:
+    """From each piece's outline, in widths of a piece, and its turn."""
+    points = np.concatenate([outline for outline, _ in joined.values()]) * CELL
+    width, height = (np.ptp(points, axis=0) + 1).astype(int).tolist()
+    canvas = np.zeros((height, width, 4), np.uint8)
+    for piece, (outline, turn) in joined.items():
+        middle, radius = cv2.minEnclosingCircle((outline * CELL - points.min(0)).astype(np.float32))
+        fit = np.c_[np.eye(2) * 2 * radius * seam / CROP_SIDE, np.subtract(middle, radius * seam)]
+        drawn = cv2.warpAffine(assistant.cut_out(piece, turn), fit, (width, height))
+        canvas = np.where(drawn[..., 3:] > canvas[..., 3:], drawn, canvas)
     return canvas
 
 

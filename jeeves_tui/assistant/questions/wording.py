@@ -2,8 +2,7 @@
 
 from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.assistant.questions.neighbours import MOST_OFFERED, Lead, Offer
-from jeeves_tui.hint import PROBABLE
-from jeeves_tui.session.grid import Cell
+from jeeves_tui.hint import PROBABLE, Spot, cell_at, name_side
 from jeeves_tui.session.state import State
 
 STRAIGHT_ENOUGH = 5  # degrees: a turn smaller than this is not worth mentioning
@@ -49,18 +48,19 @@ def say_neighbour(lead: Lead, step: HintStep) -> str:
     return f"{_say_fits(lead)} {lead.other}" if step == "exact" else f"{MOST_OFFERED[step]} pieces to try"
 
 
-def _say_side(piece: str, facing: float, tab: bool) -> str:
-    return f"The {'tab' if tab else 'blank'} on {piece}'s {say_facing(facing)}"
+def _say_side(piece: str, facing: float, tab: bool | None) -> str:
+    return f"The {name_side(tab)} on {piece}'s {say_facing(facing)}"
 
 
 def _say_fits(lead: Lead) -> str:
     return "fits" if lead.join.chance >= PROBABLE else "may fit"
 
 
-def say_content(state: State, cell: Cell) -> str:
+def say_content(state: State, spot: Spot) -> str:
     """A cell's piece or mark, or else the sides noted for its gap."""
+    cell = cell_at(spot)
     sides = [f"{arrow}{state.sides[cell, side]}" for side, arrow in enumerate("↑→↓←") if (cell, side) in state.sides]
-    return state.board.get(cell) or state.marks.get(cell) or " ".join(sides) or "open"
+    return state.board.get(spot) or state.marks.get(spot) or " ".join(sides) or "open"
 
 
 def say_chance(chance: float) -> str:

@@ -11,12 +11,12 @@ from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, shown_board
 from jeeves_tui.assistant.photo_files import Outlined, PhotoFile
 from jeeves_tui.assistant.table.board_update import BUILT, NOT_SEEN, OPEN, Reading, plan_update, read_built_file
 from jeeves_tui.errors import PhotoError
-from jeeves_tui.hint import SURE, Hint
+from jeeves_tui.hint import SURE, Hint, Spot, cell_at
 from jeeves_tui.matching.grid.close_ups import HANDFUL
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddPhoto, Event, Lift, Remove, RemovePhoto
-from jeeves_tui.session.grid import LONGEST_SIDE, Cell
+from jeeves_tui.session.grid import LONGEST_SIDE
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.wording import counted
@@ -79,26 +79,26 @@ def _listed_in(album: Album, state: State, board: Reading) -> list[str]:
     return [name for name in joined if state.pieces[name].newest in held]
 
 
-def _unseen(board: Reading, cells: Iterable[Cell]) -> Reading:
+def _unseen(board: Reading, cells: Iterable[Spot]) -> Reading:
     seen = board.cells.copy()
     for cell in cells:
-        seen[cell] = NOT_SEEN
+        seen[cell_at(cell)] = NOT_SEEN
     return replace(board, cells=seen)
 
 
 def _in_line_with(state: State, board: Reading, advice: Advice, in_view: set[str]) -> Plan:
-    filled = [cell for cell in state.built if state.board.get(cell) not in in_view]
+    filled = [cell_at(cell) for cell in state.built if state.board.get(cell) not in in_view]
     known = [board.cells[cell] == BUILT for cell in filled if board.cells[cell] != NOT_SEEN]
     if known and np.mean(known) < SAME_PART:  # the table around a part that was built aside is no gap
         board = _unseen(board, [(row, col) for row, col in np.argwhere(board.cells == OPEN).tolist()])
-    lifts = [Lift(piece=name) for cell, name in state.board.items() if name in in_view and board.cells[cell] == OPEN]
+    lifts = [Lift(piece=name) for cell, name in state.board.items() if name in in_view and board.shows_open(cell)]
     first = play(state, lifts)
     fresh = np.zeros(state.grid, bool)
     for cell in plan_update(first, board, {}).built:
         fresh[cell] = True
     loose = [name for name in advice.hints if name in first.pieces and not first.pieces[name].placed]
     hints, went_in = _given_that_gone(advice, loose, in_view, fresh)
-    update = plan_update(first, board, hints)
+    update = plan_update(first, board, hints, advice.outlines)
     placed = {place.piece for place in update.places}
     # Left loose, a piece that went into one of these cells would be offered for the gaps.
     built_in = [Remove(piece=name) for name, chance in went_in.items() if name not in placed and chance >= SURE]

@@ -1,27 +1,31 @@
 """What a photo of the puzzle as it stands would change, for the user to accept or not."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from jeeves_tui.assistant import cache
 from jeeves_tui.assistant.analysis import built_inputs
+from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.errors import PhotoError, one_line
-from jeeves_tui.hint import SURE, Hint
+from jeeves_tui.hint import SURE, Hint, Spot, cell_at
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddBuiltPhoto, MarkCells, Place, Step
 from jeeves_tui.session.grid import Cell
+from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import State
-from jeeves_tui.vision.built import check_is_puzzle, line_up, read_built
+from jeeves_tui.vision.built import Built, check_is_puzzle, line_up, line_up_by_print, read_built, read_built_area
 from jeeves_tui.vision.built.view import carried
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.wording import counted
 
 BUILT, OPEN, NOT_SEEN = 1, 0, -1
+BY_GLARE = 0.03  # share of a box's squares that may look open
+NEARLY = 0.8  # share of what looks built that is known to be, from which a photo with no gap is of the finished puzzle
 MOST_NAMED = 5  # pieces in a sentence
 
 
@@ -32,12 +36,17 @@ class Reading:
     original: PhotoFile
     photo: AddBuiltPhoto
     cells: np.ndarray  # (rows, cols) BUILT, OPEN or NOT_SEEN
-    built_then: Sequence[Cell]  # in the session, when the photo was given
+    built_then: Sequence[Spot]  # in the session, when the photo was given
 
     def holds(self, outline: np.ndarray) -> bool:
         """Whether the middle of an outline in the photo lies in a built cell."""
         col, row = np.floor(carried(outline.mean(0), np.array(self.photo.to_grid))).astype(int).tolist()
         return 0 <= row < self.cells.shape[0] and 0 <= col < self.cells.shape[1] and self.cells[row, col] == BUILT
+
+    def shows_open(self, spot: Spot) -> bool:
+        """Whether every cell round a spot is."""
+        (top, left), (bottom, right) = (np.maximum(rounded(spot), 0).astype(int) for rounded in (np.floor, np.ceil))
+        return bool((self.cells[top : bottom + 1, left : right + 1] == OPEN).all())
 
 
 @dataclass(frozen=True)
@@ -90,23 +99,50 @@ def read_built_file(path: Path, album: Album, state: State, progress: Progress) 
     if any(photo.file.startswith(original.digest) for photo in state.built_photos):
         raise PhotoError(one_line(f"{path} is already in this session, as a photo of the puzzle so far."))
     views = read_photo(path), read_photo(album.path(box)), np.array(corners), *state.grid
-    to_grid = line_up(*views, stretch(progress, 0, 0.5))
+    if state.cut == "grid":
+        to_grid = line_up(*views, stretch(progress, 0, 0.5))
+        built = read_built(*views, to_grid, stretch(progress, 0.5, 1))
+        check_is_puzzle(built, *views[:3], to_grid)
+    else:
+        to_grid = line_up_by_print(*views, stretch(progress, 0, 0.5))
+        built = _on_the_puzzle(read_built_area(*views, to_grid, stretch(progress, 0.5, 1)), state)
     photo = AddBuiltPhoto(file=original.file, name=path.name, to_grid=to_grid.tolist())
-    built = read_built(*views, to_grid, stretch(progress, 0.5, 1))
-    check_is_puzzle(built, *views[:3], to_grid)
     cache.keep(album.session, built, built_inputs(state, photo))
     return Reading(original, photo, built.cells, state.built)
 
 
-def plan_update(state: State, reading: Reading, hints: Mapping[str, Sequence[Hint]]) -> BoardUpdate:
+def _on_the_puzzle(built: Built, state: State) -> Built:
+    """Less the squares outside a free cut's outline. It has no cut lines to tell it from the box, so it needs a gap."""
+    bare = layout_of(replace(state, board={}, marks={}))
+    cells = np.where(
+        np.vectorize(lambda row, col: bare.clashes((row, col)))(*np.indices(state.grid)), NOT_SEEN, built.cells
+    )
+    if (cells == OPEN).sum() <= BY_GLARE * (cells == BUILT).sum() and len(state.built) < NEARLY * (
+        cells == BUILT
+    ).sum():
+        raise PhotoError(
+            "This looks like the box and not the puzzle: it shows no gaps. Photograph what you have built."
+        )
+    return replace(built, cells=cells.astype(np.int8))
+
+
+def plan_update(
+    state: State,
+    reading: Reading,
+    hints: Mapping[str, Sequence[Hint]],
+    outlines: Mapping[Spot, np.ndarray] | None = None,
+) -> BoardUpdate:
     def showing(kind: int) -> set[Cell]:
         return {(row, col) for row, col in np.argwhere(reading.cells == kind).tolist()}
 
-    marked = {cell for cell, mark in state.marks.items() if mark == "built"}
-    fresh, gaps, places = showing(BUILT) - marked - set(state.board), showing(OPEN), []
+    marked, gaps = {cell_at(cell) for cell, mark in state.marks.items() if mark == "built"}, showing(OPEN)
+    fresh, places = showing(BUILT) - marked - set(map(cell_at, state.board)), dict[Spot, Place]()
     for piece, ranked in hints.items():
-        if ranked and ranked[0].chance >= SURE and (cell := (ranked[0].row, ranked[0].col)) in fresh:
-            places.append(Place(piece=piece, cell=cell, turn=ranked[0].turn))
-            fresh.remove(cell)
-    missing = tuple(piece for cell, piece in state.board.items() if cell in gaps)
-    return BoardUpdate(state, reading, tuple(places), tuple(sorted(fresh)), tuple(sorted(gaps & marked)), missing)
+        if ranked and ranked[0].chance >= SURE and (ranked[0].row, ranked[0].col) in fresh:
+            places.setdefault(ranked[0].spot, Place(piece=piece, cell=ranked[0].spot, turn=ranked[0].turn))
+    layout = layout_of(replace(play(state, places.values()), marks={}), (), outlines)
+    fresh = {cell for cell in fresh - set(map(cell_at, places)) if not layout.clashes(cell)}
+    missing = tuple(piece for cell, piece in state.board.items() if reading.shows_open(cell))
+    return BoardUpdate(
+        state, reading, tuple(places.values()), tuple(sorted(fresh)), tuple(sorted(gaps & marked)), missing
+    )

@@ -11,6 +11,7 @@ from jeeves_tui.assistant.analysis import recall_built
 from jeeves_tui.assistant.photo_files import Outlined, outlined
 from jeeves_tui.assistant.table.board_update import BUILT
 from jeeves_tui.errors import MoveError, PhotoError, one_line
+from jeeves_tui.hint import Spot, cell_at
 from jeeves_tui.progress import SAVING, Progress, stretch
 from jeeves_tui.session.album import OUTLINES, Album, encode_outlines, name_for
 from jeeves_tui.session.events import (
@@ -25,7 +26,6 @@ from jeeves_tui.session.events import (
     Remove,
     RemovePhoto,
 )
-from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.history import filled_by_move
 from jeeves_tui.session.record import Record
 from jeeves_tui.session.rules import play
@@ -33,7 +33,7 @@ from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pieces.finder import find_pieces
-from jeeves_tui.vision.pieces.sifting import SIZES
+from jeeves_tui.vision.pieces.sifting import FREE_SIZES, SIZES
 from jeeves_tui.wording import counted, letter
 
 AROUND = 1.3  # piece widths each way that are searched again: a whole piece, wherever on it the point is
@@ -67,7 +67,8 @@ def add_piece(session: Session, number: int, point: np.ndarray, progress: Progre
     near = find_pieces(part, stretch(progress, 0, 0.5)).outlines if min(part.shape[:2]) > reach else []
     found = [one + np.array([left, top]) for one in near] + left_out_of(album, photo, stretch(progress, 0.5, 1))
     usual = np.median([cv2.contourArea(np.float32(one)) for one in pieces])
-    found = [one for one in _holding(found, point) if SIZES[0] < cv2.contourArea(np.float32(one)) / usual < SIZES[1]]
+    least, most = FREE_SIZES if state.cut == "free" else SIZES
+    found = [one for one in _holding(found, point) if least < cv2.contourArea(np.float32(one)) / usual < most]
     if not found:
         raise PhotoError("No single piece can be traced there. Lay it apart, and photograph it again.")
     content = encode_outlines(saved + outlined(found[:1]).saved)
@@ -102,11 +103,13 @@ def removal(session: Session, typed: str, progress: Progress) -> tuple[RemovePho
     rest = tuple(one for one in session.state.built_photos if one.file != photo.file)
     others = recall_built(session.album, replace(session.state, built_photos=rest), progress)
     staying, filled = {one.file for one in state.built_photos} - {photo.file}, filled_by_move(record, state)
-    cells, dropped = list[Cell](), list[Event]()
+    cells, dropped = list[Spot](), list[Event]()
     for move, step in enumerate((record.opening, *record.steps[: record.position])):
         # What a photo that was removed before filled may have been left standing on this one's word.
         if any(type(one) is AddBuiltPhoto and one.file not in staying for one in step):
-            reopened = [cell for cell in filled.get(move, []) if not any(one.cells[cell] == BUILT for one in others)]
+            reopened = [
+                cell for cell in filled.get(move, []) if not any(one.cells[cell_at(cell)] == BUILT for one in others)
+            ]
             cells += reopened
             dropped += _brought_back(record, move, play(state, [event, *dropped])) if reopened else []
     board = play(state, [event]).board

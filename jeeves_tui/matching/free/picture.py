@@ -23,7 +23,7 @@ class Art:
     photo: np.ndarray
     corners: np.ndarray
     outline: np.ndarray | None  # in the photo's pixels, unless the puzzle fills its corners
-    count: int
+    count: float
 
     @property
     def border(self) -> np.ndarray:

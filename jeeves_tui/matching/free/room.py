@@ -19,8 +19,7 @@ CATCHES = 0.09, 0.06, 0.04, 0.03  # widths within which a point is drawn to the 
 STIFFNESS = 0.2  # points' worth by which a piece holds its pose
 PLAY = 0.02  # widths: the usual gap or overlap between true neighbours' outlines
 SLIVER = 0.12  # widths: a narrower gap no piece could fill
-HOLE = 0.12, 2.0  # square widths of room, beyond such a gap all round
-# Log odds for each width of outline: in close contact, that contact's bends in radians, leaving a sliver, and overlapping.
+# Log odds: for each width of close contact, each radian that it bends, each width of sliver, and each of overlap.
 CLOSE, BENT, LOOSE, PRESSED = 8.0, 0.4, -9.0, -22.0
 TOUCHING = -4.0  # log odds of any contact at all, which fitting will find for any piece
 MISTRACED = -5.0  # log odds that a poor fit is only a poor outline
@@ -40,7 +39,7 @@ class _Tile(NamedTuple):
         out, within = (cv2.distanceTransform(one, cv2.DIST_L2, 5) for one in (~inside, inside))
         # Each distance is to the middle of a pixel on the other side, and the drawn outline takes in its own line.
         gaps = cv2.resize(out - np.maximum(within - 1, 0), (high - low).tolist(), interpolation=cv2.INTER_AREA)
-        return cls(*low.tolist(), np.minimum(gaps / (CELL * FINER), FAR))
+        return cls(int(low[0]), int(low[1]), np.minimum(gaps / (CELL * FINER), FAR))
 
     def lay_on(self, other: "_Tile") -> None:
         left, top = max(self.left, other.left), max(self.top, other.top)
@@ -91,12 +90,11 @@ class Room:
             }
         return found
 
-    def holes(self, depths: np.ndarray) -> np.ndarray:
-        """The middles of the open rooms within the puzzle that one or two pieces would fill."""
-        room = (self.gaps > SLIVER) & (depths > SLIVER)
+    def open_parts(self, depths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The areas and middles of the open rooms within the puzzle, each less a sliver all round."""
+        room = (self.gaps > SLIVER) & (depths > 2 * SLIVER)
         _, _, stats, middles = cv2.connectedComponentsWithStats(room.view(np.uint8))
-        areas = stats[1:, cv2.CC_STAT_AREA] / CELL**2
-        return (as_complex(middles[1:][(areas > HOLE[0]) & (areas < HOLE[1])]) - in_pixels(np.array(0j))) / CELL
+        return stats[1:, cv2.CC_STAT_AREA] / CELL**2, (as_complex(middles[1:]) - in_pixels(np.array(0j))) / CELL
 
     def overlaps(self, samples: np.ndarray) -> np.ndarray:
         """The share of each row of places that lies on laid pieces."""
@@ -110,7 +108,7 @@ class Room:
         rings = cutouts.rings[:, ::2]
         normals, places, spins = outward(cutouts.rings)[poses.pieces, ::2], poses.places, poses.spins
         stiffness = np.zeros((len(poses), 4, 4))
-        stiffness[:, *np.diag_indices(4)] = STIFFNESS
+        stiffness += STIFFNESS * np.eye(4)
         stiffness[plays[poses.pieces] < 1.5 * PLAY, 3, 3] = 1e4
         for catch in CATCHES:
             arms, facing = spins[:, None] * rings[poses.pieces], normals * (spins / np.abs(spins))[:, None]

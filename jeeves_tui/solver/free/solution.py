@@ -21,6 +21,8 @@ MOST_SURE = 0.999
 HOLDING = 9.0  # log odds of a print that holds its piece in place on the picture
 DRIFT = 0.075  # widths that grown pieces stray for each width from one so held
 BESIDE = 1.5  # widths between middles, within which a grown piece may rest on another
+LIKELY_ENOUGH = 0.02  # chance from which a pose is taken for the one that the user means
+HOLE = 0.15, 2.0  # square widths of room that one piece or two would fill, less a sliver all round
 CONTACT = 0.25  # widths of outline that two neighbours share at least
 
 
@@ -70,6 +72,10 @@ class Solver:
         for piece, (place, spin) in news.placed.items():
             if spin is not None:
                 placed += Poses.at(np.array([piece]), np.array([place]), np.array([spin]))
+            else:  # it was photographed again, or put where it had no hint
+                own = study.doubts[(study.doubts.poses.pieces == piece) & (study.doubts.chances > LIKELY_ENOUGH)]
+                placed += own.poses[np.abs(own.poses.places - place) < ON_THE_SPOT][:1]
+        placed = replace(placed, fits=np.full(len(placed), CLEAR_PRINT))  # the user holds it in place
         taken = Room(self._room.gaps.shape)
         for piece, ring in enumerate(placed.laid(evidence.cutouts.rings)):
             taken.lay(piece, ring)
@@ -79,7 +85,7 @@ class Solver:
             near = science.spatial.KDTree(as_points(settled.poses.places[wrong])).query(as_points(settled.poses.places))
             growth.lift(settled.poses.pieces[wrong | (near[0] < BESIDE) & (settled.picture < CLEAR_PRINT)])
         growth.sought[list(news.placed)] = False
-        growth.lay(Candidates(placed, *np.full((2, len(placed)), CLEAR_PRINT), np.ones(len(placed))))
+        growth.lay(Candidates(placed, np.full(len(placed), CLEAR_PRINT), np.zeros(len(placed)), np.ones(len(placed))))
         growth.grow(tick)
         return growth
 
@@ -105,16 +111,18 @@ class Solution:
     def near(self, piece: int, place: complex, reach: float = ON_THE_SPOT) -> int | None:
         return next((row for row in self.rows(piece) if abs(self.poses.places[row] - place) < reach), None)
 
-    def elsewhere(self, piece: int) -> tuple[np.ndarray, np.ndarray]:
-        """Open places, and the piece's chance of lying near each in none of its poses."""
-        spots = self._open_spots
-        odds = np.exp(self.evidence.tones.near(np.array([piece]), spots)[0])
-        left = max(1 - self.chances[self.rows(piece)].sum(), 0)
-        return spots, left * odds / (odds.sum() + 1)
+    def elsewhere(self, pieces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Open places, and the (pieces, places) chances of lying near each in none of the poses."""
+        spots = self._growth.open_spots()
+        odds = np.exp(self.evidence.tones.near(pieces, spots))
+        left = 1 - np.bincount(self.poses.pieces, self.chances, len(self.evidence.photos))[pieces, None]
+        return spots, np.maximum(left, 0) * odds / (odds.sum(1, keepdims=True) + 1)
 
-    @cached_property
-    def _open_spots(self) -> np.ndarray:
-        return self._growth.open_spots()
+    @property
+    def is_whole(self) -> bool:
+        """Whether every piece is settled, and they leave no room."""
+        growth, depths = self._growth, self.evidence.picture.depths
+        return not (len(growth.loose) or (growth.room.open_parts(depths)[0] > HOLE[0]).any())
 
     @cached_property
     def contacts(self) -> dict[int, dict[int, complex]]:
@@ -129,5 +137,6 @@ class Solution:
         }
 
     def holes(self) -> np.ndarray:
-        """The middles of the open rooms that have about one piece's area, and are no part of a larger one."""
-        return self._growth.room.holes(self.evidence.picture.depths)
+        """The middles of the open rooms that one piece or two would fill."""
+        areas, middles = self._growth.room.open_parts(self.evidence.picture.depths)
+        return middles[(areas > HOLE[0]) & (areas < HOLE[1])]

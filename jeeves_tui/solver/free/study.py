@@ -1,5 +1,6 @@
 """From the photos' cutouts to what they settle before any move. Matching and growing take turns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,6 +11,7 @@ from jeeves_tui.matching.free.evidence import FreeEvidence, Matches, compare
 from jeeves_tui.matching.free.picture import Art
 from jeeves_tui.matching.free.poses import Poses
 from jeeves_tui.matching.free.tones import Tones
+from jeeves_tui.matching.rows import concatenated
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.solver.free.growth import Candidates, Growth
 
@@ -42,13 +44,14 @@ def grown(evidence: FreeEvidence, progress: Progress) -> Study:
     return Study(evidence, growth.settled, growth.doubts)
 
 
-def with_close_ups(study: Study, matches: Matches, photos: np.ndarray, again: Poses, progress: Progress) -> Study:
-    """With more pieces, and with poses from a closer look at some that it has `again`."""
+def with_close_ups(study: Study, new: Sequence[Matches], photos: np.ndarray, again: Poses, progress: Progress) -> Study:
+    """With `new` pieces from these photos, numbered on from its own, and poses of any that were seen `again`."""
     old, first = study.evidence, len(study.evidence.photos)
-    cutouts, photos = old.cutouts + matches.cutouts, np.r_[old.photos, photos]
-    more = again + replace(matches.poses, pieces=matches.poses.pieces + first)
+    cutouts, photos = concatenated([old.cutouts, *(one.cutouts for one in new)]), np.r_[old.photos, photos]
+    more, scaled = concatenated([again, *(one.poses for one in new)]), np.r_[old.scaled, *(one.scaled for one in new)]
     tones = Tones.learn(old.picture, cutouts, photos, study.settled.poses)
-    evidence = FreeEvidence(old.picture, photos, cutouts, np.r_[old.scaled, matches.scaled], old.poses + more, tones)
+    poses = (old.poses + more)[(old.poses + more).distinct(np.r_[old.poses.fits, more.fits])]
+    evidence = FreeEvidence(old.picture, photos, cutouts, scaled, poses, tones)
     growth, tick = Growth(evidence, study.settled, study.doubts), partial(progress, FITTING)
     growth.seek(np.arange(first, len(cutouts)), more[np.isin(more.pieces, growth.loose)], tick)
     growth.grow(tick)

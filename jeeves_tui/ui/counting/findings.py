@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from jeeves_tui.assistant import Assistant, layout_of
+from jeeves_tui.assistant import Assistant, cell_at, layout_of
 from jeeves_tui.counting import verdict
 from jeeves_tui.counting.board import Board, Cell, Seeds
 from jeeves_tui.counting.error_bars import Estimate
@@ -87,4 +87,7 @@ class OpenPuzzle(NamedTuple):
     def of(cls, assistant: Assistant) -> "OpenPuzzle":
         if not layout_of(assistant.state).has_places:
             raise InputError(f"The grid of '{assistant.name}' is not known yet, so there is no board to count.")
-        return cls(assistant.name, Board(*assistant.state.grid), assistant.placing_order())
+        if not assistant.layout.has_rows:
+            raise InputError(f"'{assistant.name}' is not cut in rows and columns, so there is no board to count.")
+        moves = [list(map(cell_at, move)) for move in assistant.placing_order()]
+        return cls(assistant.name, Board(*assistant.state.grid), moves)

@@ -83,5 +83,7 @@ def _describe(puzzle: Summary) -> Content:
         return name + f"\n✗ {puzzle.problem}"
     done, cells, saved = puzzle.placed + puzzle.built, puzzle.count or puzzle.grid.cells, puzzle.saved.astimezone()
     tally = f" {done:,} of {cells:,} placed{' ✓' if done == cells else ''}\n"
-    when = f"{'grid not known yet' if puzzle.count else puzzle.grid} · {saved.day} {saved:%b %Y, %H:%M}"
+    cells = max(cells, done)  # a free cut's count is rough
+    cut = "free cut" if puzzle.cut == "free" else "grid not known yet" if puzzle.count else puzzle.grid
+    when = f"{cut} · {saved.day} {saved:%b %Y, %H:%M}"
     return Content.assemble(name, "\n", meter(done / cells, METER_WIDTH), tally, (when, "dim"))

@@ -10,7 +10,7 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widgets import Label, OptionList
 
-from jeeves_tui.assistant import Assistant, delete_session, list_sessions
+from jeeves_tui.assistant import Assistant, Cut, delete_session, list_sessions
 from jeeves_tui.demo import paint_countryside
 from jeeves_tui.edge_puzzle.puzzle import Puzzle
 from jeeves_tui.errors import JeevesError, one_line
@@ -54,7 +54,7 @@ class HomeScreen(Screen[None]):
         Binding("escape", "stop", show=False),
     ]
 
-    def __init__(self, session: str | None = None, demo: bool = False, edges: Puzzle | bool = False) -> None:
+    def __init__(self, session: str | None = None, demo: Cut | None = None, edges: Puzzle | bool = False) -> None:
         super().__init__()
         self._session, self._demo, self._edges = session, demo, edges
         self._menu = HomeMenu()
@@ -75,7 +75,7 @@ class HomeScreen(Screen[None]):
 
     def on_mount(self) -> None:
         if self._demo:
-            self.action_demo()
+            self.action_demo(self._demo)
         elif self._edges:
             self.action_edges(None if self._edges is True else self._edges)
         elif self._session is not None:
@@ -115,8 +115,8 @@ class HomeScreen(Screen[None]):
         self.action_stop()
         self.app.push_screen(NewPuzzleScreen(), self._play)
 
-    def action_demo(self) -> None:
-        self._open(Assistant.demo)
+    def action_demo(self, cut: Cut = "grid") -> None:
+        self._open(partial(Assistant.demo, cut=cut))
 
     def action_edges(self, puzzle: Puzzle | None = None) -> None:
         # This screen and the counter are imported late, so that a jigsaw opens sooner.

@@ -16,7 +16,7 @@ from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from jeeves_tui.assistant import Cell, layout_of, name_cell
+from jeeves_tui.assistant import Cell, cell_at
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.wording import say_content
 from jeeves_tui.ui.puzzle.board_art import BoardArt
@@ -190,7 +190,7 @@ class Board(Canvas, can_focus=True):
     def _draw(self, art: BoardArt, view: BoardView) -> list[Strip]:
         cursor, area, (left, top) = self._selection.cursor, self._selection.area, self.origin(view)
         frame = self._sweep or (((area.rows[0], area.cols[0]), (area.rows[-1], area.cols[-1])) if area else None)
-        notable = [cursor] if cursor and not self._sweep else list(frame or ())
+        notable = [cell_at(cursor)] if cursor and not self._sweep else list(frame or ())
         plain, marked = (self.get_component_rich_style(name) for name in ("board--ruler", "board--ruler-cursor"))
         (width, height), paper = self.size, self.rich_style
         margin = Segment(" " * (width - left - view.width), paper)
@@ -222,8 +222,8 @@ class BoardFrame(Vertical):
 
     def _caption(self) -> None:
         board, state, cursor = self.query_one(Board), self._selection.state, self._selection.cursor
-        layout = layout_of(state)
-        title = f"Board {'' if layout.has_places else '· '}{layout.name}"
+        layout = self._selection.layout
+        title = f"Board {'' if layout.has_places and layout.has_rows else '· '}{layout.name}"
         if (view := board.view) and (len(view.rows), len(view.cols)) != state.grid:
             title += " · zoomed"
         if board.heat:
@@ -231,6 +231,6 @@ class BoardFrame(Vertical):
             title = f"Heat map · {reading}"
         if title != self.border_title:
             self.border_title = title
-        caption = f"{name_cell(cursor)}: {say_content(state, cursor)}" if cursor else ""
+        caption = f"{layout.name_of(cursor)}: {say_content(state, layout.lying_at(cursor))}" if cursor else ""
         self.query_one("#cell", Caption).show(caption)
         self.query_one("#lens").display = len(caption) < self.size.width - LENS_WIDTH

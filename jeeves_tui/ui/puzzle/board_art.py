@@ -9,13 +9,23 @@ import numpy as np
 from rich.segment import Segment
 from textual.strip import Strip
 
-from jeeves_tui.assistant import Cell, State
-from jeeves_tui.assistant.questions.drawing import THROUGH_VEIL, VEILS, shrunk, veil_for
+from jeeves_tui.assistant import Cell, Layout, Spot, State, cell_at, is_cell
+from jeeves_tui.assistant.questions.drawing import (
+    CUT,
+    THROUGH_VEIL,
+    VEILS,
+    covered,
+    cut_lines,
+    on_puzzle,
+    shrunk,
+    veil_for,
+)
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.ui.puzzle.board_view import BoardView, under
 from jeeves_tui.ui.widgets.picture import HALF, Mark, Rgb, marked_line
 
 SEAMS_FROM = 8  # pixels a cell: a larger open cell can spare a line of them for a seam
+CUTS_FROM, FINER = 6, 3  # pixels a cell from which placed pieces show their outlines; times as fine as those are drawn
 SEAM_LIGHT = 0.12  # share of the art that shows through the veil
 HEAT_COVER = 0.72  # share of an open cell that the heat map takes, leaving enough picture to steer by
 DARK_ART_GAMMA = 0.7  # lightens it, or a built border would be lost against the dark theme
@@ -39,7 +49,7 @@ class BoardArt:
     def __init__(self, art: np.ndarray) -> None:
         self.art, self._veil = art, veil_for(art)
         self._small = shrunk(art, SMALL_ART)
-        self._part = lru_cache(1)(self._cut)
+        self._part, self._posed = lru_cache(1)(self._cut), lru_cache(1)(_posed)
 
     def draw(
         self,
@@ -57,12 +67,19 @@ class BoardArt:
         framed = np.zeros(pixels.shape[:2], np.uint8)
         if frame:
             pixels[_outline(framed, view, *frame)] = GOLD
-        if selection.cursor and selection.cursor in view:
-            pixels[_outline(framed, view, selection.cursor, selection.cursor)] = (
-                GOLD if selection.cursor in selection.cells else WHITE
+        if (cursor := selection.cursor) and (cell := cell_at(cursor)) in view:
+            rim = (
+                _outline(framed, view, cell, cell)
+                if is_cell(cursor)
+                else _round(framed, view, selection.layout, cursor)
             )
+            pixels[rim] = GOLD if cursor in selection.cells else WHITE
         lines = pixels.reshape(-1, 2, view.width, 3)
         dots = _dots(kinds, view) & ~(framed[::2] | framed[1::2]).astype(bool)
+        if not selection.layout.has_rows:
+            built, puzzle = self._posed(selection.layout, view)
+            bare = np.pad((built == 0) & (puzzle == 1), ((0, view.height % 2), (0, 0)))
+            dots &= bare[::2] & bare[1::2]
         marks, dark = _marks(selection, kinds, view), sum(self._veil) < sum(WHITE) / 2
         at = dots.nonzero()
         papers = cv2.addWeighted(pixels[::2], 0.5, pixels[1::2], 0.5, -0.25)[at].astype(np.int16)
@@ -80,34 +97,68 @@ class BoardArt:
         return part if self._veil == VEILS[0] else 255 * (part / 255) ** DARK_ART_GAMMA
 
     def _lit(self, selection: Selection, kinds: np.ndarray, view: BoardView, paper: Rgb, heat: bool) -> np.ndarray:
-        part = self._part(view, selection.state.grid)
+        part, layout, cursor = self._part(view, selection.state.grid), selection.layout, selection.cursor
         rows, cols = _under(view.rows, view.height), _under(view.cols, view.width)
         cells = np.ix_(rows, cols)
-        light = np.take(THROUGH_VEIL, np.add.outer(rows, cols) % 2 * view.legible)
-        if min(view.cell_width, view.cell_height) >= SEAMS_FROM:
+        light = np.take(THROUGH_VEIL, np.add.outer(rows, cols) % 2 * (view.legible and layout.has_rows))
+        if layout.has_rows and min(view.cell_width, view.cell_height) >= SEAMS_FROM:
             light[np.diff(rows, prepend=-1) > 0] = light[:, np.diff(cols, prepend=-1) > 0] = SEAM_LIGHT
         bright = kinds == FILLED
-        if selection.cursor and not heat:
-            bright[selection.cursor] = True
+        if cursor and is_cell(cursor) and not heat:
+            bright[cell_at(cursor)] = True
         if min(view.cell_width, view.cell_height) < 1:  # a line of built cells must not fall between two pixels
             in_view = bright[np.ix_(view.rows, view.cols)].astype(np.float32)
             light = np.maximum(light, np.sqrt(_fitted(in_view, view)))
         light[bright[cells]] = 1
+        built, puzzle = self._posed(layout, view)
+        if cursor and not is_cell(cursor) and not heat:
+            light = np.maximum(light, _shares(covered(layout, [cursor], *_window(layout, view)), view))
+        light += (1 - light) * built
         lit = part * light[..., None] + (1 - light[..., None]) * self._veil
         lit[kinds[cells] == LOST] = paper
         if heat:
             # Where cells share a pixel the hottest one shows.
             reach = np.ones((int(np.ceil(1 / view.cell_height)), int(np.ceil(1 / view.cell_width))), np.uint8)
             warm = HEAT_COVER * glow(cv2.dilate(heat_of(selection), reach)[cells]) + (1 - HEAT_COVER) * part
-            lit = np.where((kinds[cells] == OPEN)[..., None], warm, lit)
-        return lit
+            lit = np.where(((kinds[cells] == OPEN) & (built < 0.5))[..., None], warm, lit)
+        return lit + (paper - lit) * (1 - puzzle[..., None])
 
 
 def _kinds(state: State) -> np.ndarray:
     kinds = np.full(state.grid, OPEN)
-    for cell in [*state.board, *state.marks]:
-        kinds[cell] = LOST if state.marks.get(cell) == "lost" else FILLED
+    for cell in filter(is_cell, [*state.board, *state.marks]):
+        kinds[cell_at(cell)] = LOST if state.marks.get(cell) == "lost" else FILLED
     return kinds
+
+
+def _window(layout: Layout, view: BoardView) -> tuple[tuple[int, int], list[float]]:
+    """The size that outlines are drawn at, and the part of the picture that is in view."""
+    (rows, cols), size = layout.state.grid, (FINER * view.width, FINER * view.height)
+    return size, [view.cols.start / cols, view.rows.start / rows, len(view.cols) / cols, len(view.rows) / rows]
+
+
+def _shares(mask: np.ndarray, view: BoardView) -> np.ndarray:
+    return _fitted(mask, view) / 255
+
+
+def _posed(layout: Layout, view: BoardView) -> tuple[np.ndarray, np.ndarray]:
+    """The share of each pixel that is under pieces which lie in no cell, and the share that is puzzle at all."""
+    window = _window(layout, view)
+    built = _shares(covered(layout, (one for one in layout.built if not is_cell(one)), *window), view)
+    if min(view.cell_width, view.cell_height) >= CUTS_FROM:
+        built *= 1 - CUT * cut_lines(layout, (view.width, view.height), window[1]) / 255
+    return built, np.ones_like(built) if layout.border is None else _shares(on_puzzle(layout, *window), view)
+
+
+def _round(framed: np.ndarray, view: BoardView, layout: Layout, spot: Spot) -> np.ndarray:
+    """Add a frame just outside a piece's own outline."""
+    shares = _shares(covered(layout, [spot], *_window(layout, view)), view)
+    inside = np.zeros_like(framed)
+    inside[: view.height] = shares >= min(0.5, shares.max())
+    own = cv2.dilate(inside, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))) - inside
+    own[view.height :] = 0
+    framed |= own
+    return own > 0
 
 
 def _fitted(picture: np.ndarray, view: BoardView) -> np.ndarray:
@@ -151,9 +202,9 @@ def _marks(selection: Selection, kinds: np.ndarray, view: BoardView) -> dict[int
     signs = [((row, col), "x", WHITE, BLACK) for row, col in np.argwhere(kinds == LOST).tolist()]
     for rank, cell in reversed(list(enumerate(selection.cells, 1))):
         if cell != cursor and (rank == 1 or not hints or hints[rank - 1].chance >= WORTH_MARKING):
-            signs.append((cell, str(rank), GOLD, BLACK))
-    if cursor in selection.cells:
-        signs.append((cursor, str(selection.cells.index(cursor) + 1), BLACK, GOLD))
+            signs.append((cell_at(cell), str(rank), GOLD, BLACK))
+    if cursor and cursor in selection.cells:
+        signs.append((cell_at(cursor), str(selection.cells.index(cursor) + 1), BLACK, GOLD))
     marks: dict[int, list[Mark]] = defaultdict(list)
     for cell, sign, colour, paper in signs:
         if cell in view:
@@ -176,7 +227,7 @@ def heat_of(selection: Selection) -> np.ndarray:
         return chances / (chances.max() or 1)
     heat = np.zeros(selection.state.grid)
     for cell in selection.area or selection.cells:
-        heat[cell] = EVEN_HEAT
+        heat[cell_at(cell)] = EVEN_HEAT
     return heat
 
 

@@ -114,9 +114,7 @@ class CloseUp(Vertical):
             "Your puzzle" if view.is_own(state, cells) else "On the box" if state.box else "Assembled"
         )
         across = CELLS_ACROSS * sqrt(picture.size.width)
-        picture.show(
-            view.draw(state, cells, picture.room, across, selection.layout.just, picture.line) if cells else None
-        )
+        picture.show(view.draw(selection.layout, cells, picture.room, across, picture.line) if cells else None)
 
 
 def _on_mat(cut_out: np.ndarray, square: bool) -> np.ndarray:

@@ -96,12 +96,13 @@ def _taking_in(play: Play) -> bool:
 
 
 def _at_piece(play: Play) -> bool:
-    return play.selection.cursor in play.selection.state.board
+    cursor = play.selection.cursor
+    return cursor is not None and play.selection.layout.lying_at(cursor) in play.selection.state.board
 
 
 def _at_gap(play: Play) -> bool:
-    cursor, state = play.selection.cursor, play.selection.state
-    return cursor is not None and cursor not in state.board and state.marks.get(cursor) != "built"
+    cursor = play.selection.cursor
+    return cursor is not None and not play.selection.layout.clashes(cursor)
 
 
 COMMANDS = {
@@ -130,7 +131,12 @@ COMMANDS = {
         Command("c", "mark", "Mark a rectangle as built, lost or open"),
         Command("B", "border", "Mark the whole border as built"),
         Command("L", "lost", "The framed cell's piece is lost, or found", _at_gap),
-        Command("g", "sides", "Enter the framed gap's tabs and blanks", _at_gap),
+        Command(
+            "g",
+            "sides",
+            "Enter the framed gap's tabs and blanks",
+            lambda play: _at_gap(play) and play.selection.layout.has_rows,
+        ),
         Command("a", "add_photos", "Add photos of the table as it is now"),
         Command("p", "app.phone", "Use your phone as the camera"),
         Command("S", "stop_backlog", "Stop reading or matching new photos", _taking_in),
@@ -152,7 +158,7 @@ COMMANDS = {
         Command("H", "heat", "Show or hide the piece's heat map"),
     ],
     "Put right": [
-        Command("G", "correct", "Correct the grid or the box's corners"),
+        Command("G", "correct", "Correct the grid, the cut or the box's corners"),
         Command("delete,backspace", "remove_piece", "Remove it: it is not a piece", lambda play: play.selection.piece),
         Command("m", "merge", "Merge it with itself in another photo", lambda play: len(play.live.state.photos) > 1),
         Command("M", "part", "Part a wrong merge", lambda play: (one := play.selection.piece) and one.sightings[1:]),

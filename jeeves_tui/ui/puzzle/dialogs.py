@@ -89,8 +89,8 @@ def join_piece(assistant: Assistant, selection: Selection) -> IdScreen:
 
 def mark_border(assistant: Assistant) -> str:
     """Mark the border as built, but for any cells that are known to be lost."""
-    (rows, cols), marks = assistant.state.grid, assistant.state.marks
-    border = [(row, col) for row, col in np.ndindex(rows, cols) if row in (0, rows - 1) or col in (0, cols - 1)]
+    layout, marks = assistant.layout, assistant.state.marks
+    border = [(row, col) for row, col in np.ndindex(*layout.state.grid) if layout.on_border((row, col))]
     return assistant.mark([cell for cell in border if marks.get(cell) != "lost"], "built")
 
 
@@ -130,6 +130,7 @@ class SidesScreen(DialogScreen[str]):
 
     def __init__(self, assistant: Assistant, cell: Cell) -> None:
         super().__init__()
+        assistant.check_has_sides()
         self._assistant, self._cell = assistant, cell
         self._before = {side: assistant.state.sides.get((cell, side)) for side in range(4)}
         self._shapes = dict(self._before)

@@ -4,7 +4,7 @@ from textual import events
 from textual.content import Content
 from textual.widget import Widget
 
-from jeeves_tui.assistant import STEPS, Area, Cell, name_cell, say_region
+from jeeves_tui.assistant import STEPS, Area, Spot, say_region
 from jeeves_tui.assistant.questions.doubt import chance_within
 from jeeves_tui.assistant.questions.neighbours import Offer
 from jeeves_tui.assistant.questions.selection import Selection
@@ -61,7 +61,7 @@ class HintList(Widget):
             return Content()
         if region := selection.region:
             # It outranks the last hints, which are long shots whenever there is a region.
-            words = Content.styled(say_region(region).capitalize(), "$text-muted")
+            words = Content.styled(say_region(region, selection.layout).capitalize(), "$text-muted")
             room = self.size.height - len(words.wrap(max(1, self.size.width)))
             if selection.cursor not in selection.cells[room:]:
                 lines = [*lines[:room], words]
@@ -77,17 +77,17 @@ class HintList(Widget):
 
     def _describe(self, area: Area) -> Content:
         selection = self._selection
-        gaps = sum(cell not in selection.state.board and cell not in selection.state.marks for cell in area)
+        gaps = sum(map(selection.layout.is_open, area))
         chance = chance_within(selection.advice, selection.chosen().id, area) if selection.advice else 0
         return Content.assemble(
-            (f" {area.words.capitalize()}\n", "bold $text-accent"),
+            (f" {selection.layout.name_area(area).capitalize()}\n", "bold $text-accent"),
             f" {say_chance(chance)} likely\n",
             (f" {gaps:,} open {'cell' if gaps == 1 else 'cells'} there", "$text-muted"),
         )
 
-    def _line(self, rank: int, cell: Cell) -> Content:
+    def _line(self, rank: int, cell: Spot) -> Content:
         chosen, hints = cell == self._selection.cursor, self._selection.hints
-        line = Content(f"{'▸' if chosen else ' '}{rank}  {name_cell(cell):<{CELL_WIDTH}}")
+        line = Content(f"{'▸' if chosen else ' '}{rank}  {self._selection.layout.name_of(cell):<{CELL_WIDTH}}")
         if hints:
             line += chance_columns(hints[rank - 1].chance, self.size.width - len(line))
         return line.stylize_before("bold $text-accent") if chosen else line

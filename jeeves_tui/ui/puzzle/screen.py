@@ -25,6 +25,7 @@ from jeeves_tui.assistant import (
     Solved,
     Solving,
     Update,
+    cell_at,
 )
 from jeeves_tui.assistant.questions import showing
 from jeeves_tui.assistant.questions.selection import Selection
@@ -210,7 +211,7 @@ class PuzzleScreen(Screen[None]):
         self._move(lambda: f"{self.assistant.remove(self.selection.removable().id)} Press u to undo.")
 
     def action_lost(self) -> None:
-        is_lost = self.selection.cursor in self.selection.state.marks
+        is_lost = self.selection.focus in self.selection.state.marks
         self._move(lambda: self.assistant.mark([self.selection.gap()], "open" if is_lost else "lost"))
 
     def action_border(self) -> None:
@@ -497,14 +498,14 @@ class PuzzleScreen(Screen[None]):
         self.app.push_screen(PageScreen("Warnings", Content(warnings or "There are none.")))
 
     def action_mark(self) -> None:
-        cell = self.selection.cursor or (0, 0)
+        cell = cell_at(self.selection.cursor or (0, 0))
         self._open(lambda: dialogs.MarkScreen(self.assistant, cell, cell), self._moved)
 
     def on_board_swept(self, swept: Board.Swept) -> None:
         self._open(lambda: dialogs.MarkScreen(self.assistant, swept.first, swept.last), self._moved)
 
     def action_sides(self) -> None:
-        self._open(lambda: dialogs.SidesScreen(self.assistant, self.selection.gap()), self._moved)
+        self._open(lambda: dialogs.SidesScreen(self.assistant, cell_at(self.selection.gap())), self._moved)
 
     def action_merge(self) -> None:
         self._open(lambda: dialogs.merge_piece(self.assistant, self.selection.chosen()), self._moved)
@@ -516,7 +517,8 @@ class PuzzleScreen(Screen[None]):
         self._open(lambda: dialogs.PartScreen(self.assistant, self.selection.merged()), self._moved)
 
     def action_correct(self) -> None:
-        grid = self.selection.advice.better_grid if self.selection.advice else None
+        advice = self.selection.advice
+        grid = advice.better_grid if advice and not advice.better_cut else None
         screen = GridOfferScreen(self.assistant, grid) if grid else CorrectScreen(self.assistant)
         self.app.push_screen(screen, self._moved)
 

@@ -13,7 +13,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from jeeves_tui.assistant import Cell, Hint, HintStep
+from jeeves_tui.assistant import Hint, HintStep, Spot
 from jeeves_tui.progress import Progress
 
 
@@ -21,7 +21,7 @@ class Jump(NamedTuple):
     """Where the puzzle screen should go next, and what it should say of a move that was made."""
 
     piece: str | None = None
-    cell: Cell | None = None
+    cell: Spot | None = None
     said: str | None = None
     neighbour: bool | None = None  # whether the piece's hint should be a neighbour or a cell, if that matters
 

@@ -8,7 +8,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Cell, Grid, Hint, HintStep, layout_of, name_cell, next_step
+from jeeves_tui.assistant import Cell, Grid, Hint, HintStep, cell_at, next_step
 from jeeves_tui.assistant.questions import board, sorting
 from jeeves_tui.assistant.questions.doubt import what_would_help
 from jeeves_tui.assistant.questions.wording import say_chance, say_turn
@@ -49,8 +49,8 @@ class GapScreen(OnTableScreen):
     @property
     def gap(self) -> Cell:
         if self.cell is None:
-            self.cell = next(iter(layout_of(self.state).gaps()), (0, 0))
-        return self.cell
+            self.cell = next(iter(self.advice.layout.gaps()), (0, 0))
+        return cell_at(self.cell)
 
     def make_inset(self) -> CellPicker:
         return CellPicker(self.state.grid, lambda: self.gap, self._pick)
@@ -64,14 +64,17 @@ class GapScreen(OnTableScreen):
         gap, advice = self.gap, self.advice
         if not self.state.pieces:
             return super().nothing()
+        name = advice.layout.name_of(gap)
         some_could_fit = advice.fillers(gap, 1) or not any(advice.hints.values())
         if advice.layout.is_open(gap) and some_could_fit and sorting.loose(advice):
-            note = f"Jeeves cannot tell which piece goes at {name_cell(gap)}. {what_would_help(self.state)}"
+            note = f"Jeeves cannot tell which piece goes at {name}. {what_would_help(self.state)}"
         elif advice.layout.is_open(gap):
-            note = f"No loose piece is left for {name_cell(gap)}. It may not have been photographed yet."
+            note = f"No loose piece is left for {name}. It may not have been photographed yet."
         else:
-            held = f"holds {self.state.board[gap]}" if gap in self.state.board else f"is {self.state.marks[gap]}"
-            note = f"The cell at {name_cell(gap)} {held}, so it is no gap."
+            there = advice.layout.lying_at(gap)
+            mark = self.state.marks.get(there, "outside the puzzle")
+            held = f"holds {self.state.board[there]}" if there in self.state.board else f"is {mark}"
+            note = f"The cell at {name} {held}, so it is no gap."
         return View(f"{note}\n\nPress ← or → for another, or pick one on the map.", inset=self._map(gap))
 
     def step_after_moving(self) -> HintStep:
@@ -83,14 +86,14 @@ class GapScreen(OnTableScreen):
         self.ask()
 
     def action_sideways(self, direction: int) -> None:
-        if cells := layout_of(self.state).gaps():
+        if cells := self.advice.layout.gaps():
             index = bisect_right(cells, self.gap) if direction > 0 else bisect_left(cells, self.gap) - 1
             self._pick(cells[index % len(cells)])
 
     def action_accept(self) -> None:
         if self.line and self.line.moves:
             ((piece, hint),) = self.line.moves.items()
-            gap, turn = self.gap, hint.turn if self.step == "exact" else None
+            gap, turn = hint.spot, hint.turn if self.step == "exact" or hint.at else None
             self.move(lambda: Jump(piece, gap, self.assistant.place(piece, gap, turn, self.advice)))
 
     def on_click(self, event: events.Click) -> None:
@@ -106,7 +109,7 @@ class GapScreen(OnTableScreen):
             self.ask()
 
     def _map(self, gap: Cell) -> Panel:
-        return self.map_of(f"The gap: {name_cell(gap)}", [gap])
+        return self.map_of(f"The gap: {self.advice.layout.name_of(gap)}", [gap])
 
     def _line(self, gap: Cell, fillers: list[tuple[str, Hint]], number: int) -> Line:
         piece, hint = fillers[number]
@@ -123,7 +126,7 @@ class GapScreen(OnTableScreen):
                 if exact
                 else f"The likeliest {len(fillers)}, in no order, as they lie on the table. Space narrows them down."
             )
-            box = self.box_at("The box", gap)
+            box = self.box_at("The box", hint.spot if exact else gap)
             return View(note, [box, *cards], self._map(gap))
 
         def words(step: HintStep) -> tuple[Content, str]:

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import Cell, Hint, HintStep, area_of, name_cell
+from jeeves_tui.assistant import Hint, HintStep, Spot
 from jeeves_tui.assistant.questions import drawing
 from jeeves_tui.assistant.questions.board import mistakes
 from jeeves_tui.progress import Progress
@@ -48,24 +48,25 @@ class MistakesScreen(QuestionScreen):
             piece = self.line.pieces[0]
             self.move(lambda: Jump(piece, said=self.assistant.lift(piece)))
 
-    def _suspect(self, piece: str, cell: Cell, better: Hint | None) -> Line:
+    def _suspect(self, piece: str, cell: Spot, better: Hint | None) -> Line:
         def draw(step: HintStep, progress: Progress) -> View:
             turn = better.turn if better and step == "exact" else self.state.pieces[piece].turn or 0
             panels = [Panel(piece, self.assistant.cut_out(piece, turn)), self.box_at("The box there", cell)]
             if better is None:
-                note = f"{piece} does not fit its neighbours at {name_cell(cell)}."
+                note = f"{piece} does not fit its neighbours at {self.advice.layout.name_of(cell)}."
                 return View(note, panels, self.map_of("Placed", [cell]))
-            place = area_of(self.state.grid, (better.row, better.col), step).words
+            place = self.advice.layout.name_at(better.spot, step)
             where = self.map_of("A better place", drawing.shown_cells(self.state, piece, [better], step))
-            return View(f"{piece} looks wrong at {name_cell(cell)}. Better: {place}.", panels, where)
+            return View(f"{piece} looks wrong at {self.advice.layout.name_of(cell)}. Better: {place}.", panels, where)
 
-        words = Content.assemble(("✗ ", "$text-error"), (f"{piece:<4} ", "bold"), name_cell(cell)), ""
+        words = Content.assemble(("✗ ", "$text-error"), (f"{piece:<4} ", "bold"), self.advice.layout.name_of(cell)), ""
         return Line(lambda _: words, draw, [piece], Jump(piece, cell), reveals=better is not None)
 
-    def _unfilled(self, cell: Cell) -> Line:
+    def _unfilled(self, cell: Spot) -> Line:
         def draw(step: HintStep, progress: Progress) -> View:
-            note = f"No loose piece fits {name_cell(cell)}. Its piece may be lost, misplaced or not photographed."
+            name = self.advice.layout.name_of(cell)
+            note = f"No loose piece fits {name}. Its piece may be lost, misplaced or not photographed."
             return View(note, [self.box_at("What to look for", cell)], self.map_of("The gap", [cell]))
 
-        words = Content.assemble(("? ", "$text-warning"), name_cell(cell)), "no piece"
+        words = Content.assemble(("? ", "$text-warning"), self.advice.layout.name_of(cell)), "no piece"
         return Line(lambda _: words, draw, jump=Jump(cell=cell))

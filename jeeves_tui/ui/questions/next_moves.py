@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from jeeves_tui.assistant import HintStep, area_of
+from jeeves_tui.assistant import HintStep
 from jeeves_tui.assistant.questions import drawing, sorting
 from jeeves_tui.assistant.questions.board import Promise, Suggestion, promising, suggestions
 from jeeves_tui.assistant.questions.doubt import what_would_help, worth_trying
@@ -77,7 +77,7 @@ class NextScreen(OnTableScreen):
         def draw(step: HintStep, progress: Progress) -> View:
             touching = ", and it touches what is built" if promise.touches else ""
             loose = counted(len(promise.pieces), "loose piece")
-            note = f"The most promising region is {promise.area.words}: it has {loose}"
+            note = f"The most promising region is {self.advice.layout.name_area(promise.area)}: it has {loose}"
             where = self.map_of("The region", promise.area)
             return View(f"{note}{touching}.", [self.photo_panel(promise.pieces, progress)], where)
 
@@ -89,7 +89,7 @@ class NextScreen(OnTableScreen):
         piece, hint = suggestion.piece, suggestion.hint
 
         def place(step: HintStep) -> str:
-            return area_of(self.state.grid, (hint.row, hint.col), step).words
+            return self.advice.layout.name_at(hint.spot, step)
 
         def draw(step: HintStep, progress: Progress) -> View:
             cells = drawing.shown_cells(self.state, piece, worth_trying(self.advice.hints[piece]), step)

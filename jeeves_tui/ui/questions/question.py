@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Label
 
-from jeeves_tui.assistant import STEPS, Advice, Assistant, Cell, HintStep, next_step
+from jeeves_tui.assistant import STEPS, Advice, Assistant, HintStep, Spot, next_step
 from jeeves_tui.assistant.questions import drawing
 from jeeves_tui.assistant.questions.table_photos import TablePhotos
 from jeeves_tui.assistant.questions.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES
@@ -44,7 +44,7 @@ class QuestionScreen(Screen[Jump | None]):
         Binding("space", "reveal", "More", tooltip="Reveal one step more"),
     ]
 
-    def __init__(self, assistant: Assistant, advice: Advice, cell: Cell | None, step: HintStep) -> None:
+    def __init__(self, assistant: Assistant, advice: Advice, cell: Spot | None, step: HintStep) -> None:
         super().__init__()
         self.assistant, self.table = assistant, TablePhotos(assistant)
         self.advice, self.state, self.cell = advice, advice.state, cell
@@ -71,10 +71,10 @@ class QuestionScreen(Screen[Jump | None]):
     def make_inset(self) -> Picture:
         return Picture(id="inset")
 
-    def map_of(self, title: str, cells: Iterable[Cell]) -> Panel:
+    def map_of(self, title: str, cells: Iterable[Spot]) -> Panel:
         return Panel(title, drawing.draw_map(self.assistant, self.advice, cells))
 
-    def box_at(self, title: str, cell: Cell) -> Panel:
+    def box_at(self, title: str, cell: Spot) -> Panel:
         return Panel(title, drawing.draw_cell(self.assistant, self.advice, cell))
 
     @property

@@ -71,6 +71,8 @@ class SortScreen(OnTableScreen):
 
     def nothing(self) -> View:
         loose = len(self.state.pieces) > len(self.state.board)
+        if loose and self.kind == "shapes" and not self.advice.layout.has_rows:
+            return View("These pieces have no four sides to sort by.")
         return View(NO_GROUPS) if loose and self.kind == "groups" else super().nothing()
 
     def action_accept(self) -> None:
@@ -79,7 +81,7 @@ class SortScreen(OnTableScreen):
         if self.step != "exact":
             self.refuse("Its cells have not been shown. Press Space until they are, then Enter.")
             return
-        places = {piece: ((hint.row, hint.col), hint.turn) for piece, hint in self.line.moves.items()}
+        places = {piece: (hint.spot, hint.turn) for piece, hint in self.line.moves.items()}
         self.move(lambda: Jump(said=self.assistant.place_group(places)))
 
     def _tray(self, tray: sorting.Tray) -> Line:
@@ -97,7 +99,7 @@ class SortScreen(OnTableScreen):
         return Line(lambda _: words, draw, tray.pieces, name=tray.name)
 
     def _group(self, group: sorting.Group) -> Line:
-        cells = [(hint.row, hint.col) for hint in group.values()]
+        cells = [hint.spot for hint in group.values()]
         mean = fmean(hint.chance for hint in group.values())
         chance, hopeful = say_chance(mean), mean >= WORTH_TRYING
 
@@ -109,7 +111,7 @@ class SortScreen(OnTableScreen):
                 pieces, shown = Panel("Joined", sorting.draw_joined(self.assistant, self.advice, group)), cells
             else:
                 area = area_of(self.state.grid, cells[0], step)
-                note = f"{', '.join(group)} probably join. Look around {area.words}."
+                note = f"{', '.join(group)} probably join. Look around {self.advice.layout.name_area(area)}."
                 pieces, shown = Panel("As they lie", sorting.draw_apart(self.assistant, list(group))), list(area)
             if not hopeful:
                 note = f"{', '.join(group)} may join, but Jeeves cannot tell where. {what_would_help(self.state)}"

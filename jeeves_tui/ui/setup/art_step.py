@@ -8,8 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.widgets import Label
 
-from jeeves_tui.assistant import Corners, Point
+from jeeves_tui.assistant import Corners, Outline, Point
 from jeeves_tui.errors import JeevesError
+from jeeves_tui.progress import Progress
 from jeeves_tui.ui.setup import help_pages
 from jeeves_tui.ui.setup.corner_view import CLOSE_UP_SIDE, CornerView
 from jeeves_tui.ui.setup.flow import Framing, Step
@@ -33,6 +34,7 @@ class ArtStep(Step, can_focus=True):
         Binding("r", "turn(1)"),
         Binding("R", "turn(-1)"),
         Binding("f", "find"),
+        Binding("o", "shape"),
         Binding("w", "whole"),
         Binding("enter", "screen.forward"),
     ]
@@ -51,12 +53,12 @@ class ArtStep(Step, can_focus=True):
             yield key_button("Turn right", "r", "app.simulate_key('r')")
             yield key_button("Find again", "f", "app.simulate_key('f')")
             yield key_button("Whole photo", "w", "app.simulate_key('w')")
+            yield key_button("Outline", "o", "app.simulate_key('o')")
 
     def enter(self, framing: Framing) -> None:
         self.framing = framing
         photo = self.query_one("#photo")
         photo.border_title, photo.border_subtitle = "Your photo", "1-4 choose · arrows nudge · or drag"
-        self.query_one(Picture).border_title = "The puzzle"
         self.focus()
         self._show()
 
@@ -77,6 +79,10 @@ class ArtStep(Step, can_focus=True):
         self.framing.turn(quarters)
         self.action_choose((self._chosen + quarters) % 4)
 
+    def action_shape(self) -> None:
+        self.framing.next_shape()
+        self._show()
+
     def action_whole(self) -> None:
         self.framing.take_whole()
         self._show()
@@ -84,12 +90,16 @@ class ArtStep(Step, can_focus=True):
     def action_find(self) -> None:
         framing, work = self.framing, self.screen.query_one(WorkBar)
 
-        def found(corners: Corners) -> None:
-            framing.corners, framing.nudged = corners, False
+        def find(progress: Progress) -> tuple[Corners, Outline]:
+            corners = framing.box.find(framing.grid, framing.corners)
+            return corners, framing.box.outline(corners)
+
+        def found(art: tuple[Corners, Outline]) -> None:
+            (framing.corners, framing.traced), framing.nudged = art, False
             self._show()
 
         problem = self.screen.query_one(Problem)
-        work.start("Finding the art", lambda _: framing.box.find(framing.grid, framing.corners), found, problem.show)
+        work.start("Finding the art", find, found, problem.show)
 
     @on(CornerView.Pointed)
     def _point(self, event: CornerView.Pointed) -> None:
@@ -111,4 +121,5 @@ class ArtStep(Step, can_focus=True):
         for view in self.query(CornerView):
             view.show(self.framing, self._chosen)
         self.query_one("#close-up").border_title = f"Corner {self._chosen + 1}, {CORNERS[self._chosen]}"
-        self.query_one(Picture).show(self.framing.box.flat(self.framing.corners))
+        self.query_one(Picture).border_title = f"The puzzle · {self.framing.shape_name}"
+        self.query_one(Picture).show(self.framing.flat())

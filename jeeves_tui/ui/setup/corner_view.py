@@ -109,5 +109,6 @@ class CornerView(Widget):
             cv2.warpAffine(layer, slide, size, borderValue=paper)
             for layer in (photo, (photo * OUTSIDE_LIGHT).astype(np.uint8))
         )
-        inside = cv2.fillPoly(np.zeros(size[::-1], np.uint8), [spots], 1)
-        return cv2.polylines(np.where(inside[..., None], bright, dim), [spots], True, FRAME)
+        outline = np.floor(np.array(framing.outline) * scale + shift).astype(np.int32) if framing.outline else spots
+        inside = cv2.fillPoly(np.zeros(size[::-1], np.uint8), [outline], 1)
+        return cv2.polylines(np.where(inside[..., None], bright, dim), [spots, outline], True, FRAME)

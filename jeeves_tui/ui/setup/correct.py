@@ -1,6 +1,6 @@
 """Put right the corners, the way up and the grid of the puzzle in play."""
 
-from jeeves_tui.assistant import Assistant, BoxPhoto, Corners, Grid, layout_of, losses
+from jeeves_tui.assistant import Assistant, BoxPhoto, Cut, Grid, layout_of, losses, map_for
 from jeeves_tui.ui.setup.art_step import ArtStep
 from jeeves_tui.ui.setup.flow import FlowScreen, Framing, Step
 from jeeves_tui.ui.setup.grid_step import GridStep
@@ -34,14 +34,16 @@ class CorrectScreen(FlowScreen[str]):
         elif self.framing is None:  # the reading was stopped
             self._read()
         elif isinstance(step, GridStep):
-            self._ask(step.grid(), self.framing.corners, self.framing.quarters)
+            self._ask(step.grid() or step.count() or 0, self.framing)
         else:
             self.go(1)
 
     def _read(self) -> None:
         def show(box: BoxPhoto) -> None:
             state = self._assistant.state
-            self.framing = Framing(box, state.box_and_corners()[1], state.grid, nudged=True)
+            self.framing = Framing(box, state.box_and_corners()[1], state.grid, nudged=True, traced=state.outline)
+            if not self._assistant.layout.has_rows:
+                self.framing.cut, self.framing.count = "free", state.count
             self.step.disabled = False
             self.go(0)
 
@@ -50,14 +52,24 @@ class CorrectScreen(FlowScreen[str]):
             "Reading the box", lambda _: BoxPhoto(self._assistant.box_path), show, self.complain
         )
 
-    def _ask(self, grid: Grid, corners: Corners | None = None, quarters: int = 0) -> None:
+    def _ask(self, size: Grid | int, framing: Framing | None = None) -> None:
+        """A count is for a free cut."""
+        corners, quarters, outline = (
+            (framing.corners, framing.quarters, framing.outline) if framing else (None, 0, None)
+        )
+        grid = size if isinstance(size, Grid) else map_for(framing.corners, framing.outline, size) if framing else None
+        cut: Cut = "grid" if isinstance(size, Grid) else "free"
+
         def save(agreed: bool | None) -> None:
             if agreed:
                 with self.complaining():
-                    self.finish(self._assistant.correct(grid, corners, quarters))
+                    self.finish(self._assistant.correct(size, corners, quarters, cut, outline))
 
-        if lost := losses(self._assistant.state, grid, quarters):
+        if grid and (lost := losses(self._assistant.state, grid, quarters, cut=cut)):
             cost = f"That clears the board of {', '.join(lost)}. The pieces are kept, and undo brings it all back."
-            self.app.push_screen(AskScreen(f"Change the grid to {grid}?", cost, "Change it"), save)
+            question = (
+                f"Change the grid to {grid}?" if cut == "grid" else f"Change it to a free cut of {size:,} pieces?"
+            )
+            self.app.push_screen(AskScreen(question, cost, "Change it"), save)
         else:
             save(True)

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
+from typing import Literal
 
+import numpy as np
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, Vertical
 from textual.content import Content
 from textual.widgets import Button, Label
 
-from jeeves_tui.assistant import BoxPhoto, Corners, Grid, Point, turn_corners, way_up_like
+from jeeves_tui.assistant import BoxPhoto, Corners, Cut, Grid, Outline, Point, turn_corners, way_up_like
 from jeeves_tui.ui.widgets.dialogs import Problem, Result
 from jeeves_tui.ui.widgets.forms import FORM_STYLES, FormScreen, key_button
 from jeeves_tui.ui.widgets.phone import PhoneSign
@@ -17,6 +19,8 @@ from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 SETUP_STYLES: list[str | PurePath] = [FORM_STYLES, Path(__file__).with_name("setup.tcss")]
 OVERHANG = 0.08  # share of the photo by which a corner may lie outside it, where the lid cuts the picture off
+
+Shape = Literal["as found", "oval", "rectangle"]
 
 
 @dataclass
@@ -27,6 +31,24 @@ class Framing:
     count: int | None = None  # of the pieces, if the grid is only a guess from it
     quarters: int = 0  # clockwise turns so far
     nudged: bool = False  # the corners are the user's own, so no search may move them
+    cut: Cut | None = None  # if the user has said
+    traced: Outline = ()  # what the photo shows of a round or shaped puzzle
+    shape: Shape = "as found"
+
+    @property
+    def outline(self) -> Outline:
+        return self.traced if self.shape == "as found" else self.box.oval(self.corners) if self.shape == "oval" else ()
+
+    @property
+    def shape_name(self) -> str:
+        return self.shape if self.outline else "rectangle"
+
+    def next_shape(self) -> None:
+        shapes: list[Shape] = ["as found", "oval", "rectangle"] if self.traced else ["as found", "oval"]
+        self.shape = shapes[(shapes.index(self.shape) + 1) % len(shapes)] if self.shape in shapes else "oval"
+
+    def flat(self) -> np.ndarray:
+        return self.box.flat(self.corners, self.outline)
 
     def move(self, corner: int, to: Point) -> None:
         """Raises a JeevesError, and moves nothing, if the corners would no longer frame a picture."""

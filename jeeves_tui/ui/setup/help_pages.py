@@ -18,21 +18,19 @@ If you leave before the last step they are kept, and [b $text-accent]Up[/] bring
 [b]No box[/]
 Press [b $text-accent]F7[/]. Jeeves then fits the pieces to each other, and the board shows them assembled.
 
-[b]What Jeeves cannot do[/]
-Round puzzles, shaped ones, and those whose pieces are not in rows and columns are not supported.
-
 {FILES}"""
 
 ART = """\
 [b]The art[/]
 The frame should hold what the finished puzzle shows, without the lid's border. If the lid cuts the picture off, a \
-corner may lie outside the photo.
+corner may lie outside the photo. A round or shaped puzzle also has an outline, within the frame.
 
 """ + key_table(
     ("1-4 Space", "Choose a corner: 1 is the picture's top left"),
     ("Arrows", "Nudge it; with Shift, ten times as far"),
     ("Mouse", "Drag a corner, or click in the close-up"),
     ("r R", "Turn the picture right, left"),
+    ("o", "Change the outline: as found, oval or rectangle"),
     ("f", "Find the art again"),
     ("w", "Take the whole photo"),
     ("Enter Esc", "Go on, go back"),
@@ -42,6 +40,10 @@ GRID = """\
 [b]The grid[/]
 For a new puzzle, the piece count from the box is enough. If you know the grid, choose it with [b $text-accent]↑ ↓[/], \
 or type rows x columns, such as 27x38. Boxes round their counts: 500 is often 19x27, and 1,000 is 27x38, 28x36 or 25x40.
+
+[b]A free cut[/]
+Random, brick, round and shaped puzzles have no rows and columns. Jeeves tells that from the pieces. To say so \
+yourself, type the count and choose the last line.
 
 [b]To be sure, count the border[/]
 With the picture upright, the pieces down the left side are the rows and those along the top are the columns. Count \

@@ -35,7 +35,6 @@ if TYPE_CHECKING:
 NOTICEABLE = 0.01  # share of the photo's longer side by which a corner must move to be worth a mention
 
 BOX_TIP = "The lid or the poster, from straight above, without glare, and at full size. Ctrl+O browses."
-UNSUPPORTED = "Round puzzles, and those whose pieces are not in rows and columns, are not supported."
 PIECES_TIP = "Face up and apart, on a plain surface, seen from above. Give several or a folder, or add them later."
 PHONE_BOX = "Photograph the picture on the box, from straight above and without glare."
 PHONE_PIECES = "Now photograph the loose pieces, face up on a plain surface. Any number of photos will do."
@@ -59,7 +58,6 @@ class BoxStep(Step):
             with HorizontalGroup(classes="instead"):
                 yield key_button("No box", "F7", "screen.no_box")
                 yield Label("Jeeves then fits the pieces to each other.")
-            yield Label(UNSUPPORTED, classes="tip")
 
 
 class PiecesStep(Step):
@@ -86,8 +84,11 @@ class PiecesStep(Step):
         super().enter(framing)
         picture, grid = self.query_one(Picture), framing.grid
         picture.display = True
-        picture.show(framing.box.flat(framing.corners))
-        if grid:
+        picture.show(framing.flat())
+        if grid is None or (framing.outline and framing.count):
+            picture.border_title = f"{framing.count:,} pieces"
+            self.query_one("#doubts", Label).update("")
+        else:
             picture.border_title = f"{'Probably ' * bool(framing.count)}{grid} · {grid.cells:,} pieces"
             lines = [MOVED] * self.moved + doubts(framing, grid)
             self.query_one("#doubts", Label).update("\n".join(f"! {line}" for line in lines))
@@ -189,10 +190,10 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
         elif framing is None:
             self._start(None, self.query_one(SizeStep).size_given(), None)
         elif isinstance(step, GridStep):
-            framing.count = step.count()
+            framing.count, framing.cut = step.count(), None if step.grid() else "free"
             self._look_again(framing, step.grid())
-        elif isinstance(step, PiecesStep) and framing.grid:
-            self._start(framing.box.path, framing.count or framing.grid, framing.corners)
+        elif isinstance(step, PiecesStep) and (size := framing.count or framing.grid):
+            self._start(framing.box.path, size, framing.corners)
         else:
             self.go(1)
 
@@ -200,7 +201,8 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
         def read(path: Path, progress: Progress) -> Framing:
             box = BoxPhoto(path)
             progress("Finding the art", 0.4)
-            return Framing(box, box.find())
+            corners = box.find()
+            return Framing(box, corners, traced=box.outline(corners))
 
         def show(framing: Framing) -> None:
             self.framing = framing
@@ -214,7 +216,7 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
         else:
             self.query_one(WorkBar).start("Reading the box", partial(read, path), show, self.complain)
 
-    def _look_again(self, framing: Framing, grid: Grid) -> None:
+    def _look_again(self, framing: Framing, grid: Grid | None) -> None:
         """The grid helps to tell the art from the lid. The way up stays as the user saw it."""
 
         def show(corners: Corners) -> None:
@@ -224,7 +226,7 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
             self.go(1)
 
         known, framing.grid = framing.grid, grid
-        if framing.nudged or grid == known:
+        if framing.nudged or framing.outline or grid in (known, None):
             show(framing.corners)
         else:
             work = self.query_one(WorkBar)
@@ -243,7 +245,8 @@ class NewPuzzleScreen(FlowScreen[Assistant]):
             self.query_one("#photos Input").focus()
 
         self._in_time = len(self._from_phone)
-        create = partial(create_for_play, name, box, photos, grid, corners)
+        cut, outline = (self.framing.cut, self.framing.outline) if self.framing and box else (None, None)
+        create = partial(create_for_play, name, box, photos, grid, corners, cut=cut, outline=outline)
         self.query_one(WorkBar).start("Reading", partial(with_pictures, create), self._show_finds, refused)
 
     def _show_finds(self, assistant: Assistant) -> None:

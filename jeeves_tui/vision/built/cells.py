@@ -58,3 +58,13 @@ def read_cells(cover: Cover) -> np.ndarray:
     blocks = science.ndimage.label(built & in_photo)[0]
     built &= (np.bincount(blocks.ravel()) >= SMALLEST_BLOCK)[blocks] | square
     return np.where(in_photo, built, UNSEEN).astype(np.int8)
+
+
+def read_squares(cover: Cover) -> np.ndarray:
+    """The same for the squares of a free cut's map. One is built if most of it is."""
+    whole = [np.ones((CELL, CELL), bool)]
+    printed, same, loose, seen = (_means(one, whole)[0] for one in (cover.odds > 0, cover.same, cover.core, cover.seen))
+    built = (printed > 0.5) & ((same > 0.5) | (loose < LOOSE)) & (seen > IN_PHOTO)
+    parts = science.ndimage.label(built)[0]
+    built &= (np.bincount(parts.ravel()) >= SMALLEST_BLOCK)[parts]
+    return np.where(seen > IN_PHOTO, built, UNSEEN).astype(np.int8)

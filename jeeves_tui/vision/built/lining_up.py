@@ -35,7 +35,7 @@ def _possible(to_grid: np.ndarray, rows: int, cols: int) -> bool:
     return bool(np.linalg.det(steps) > 0 and shorter > max(SMALLEST_CELL, longer / STEEPEST))
 
 
-def line_up(
+def line_up_by_print(
     photo: np.ndarray, box: np.ndarray, corners: np.ndarray, rows: int, cols: int, progress: Progress = unwatched
 ) -> np.ndarray:
     """The homography from the photo's x, y to (column, row), in cells from the puzzle's top left corner."""
@@ -56,6 +56,14 @@ def line_up(
             "Cannot line this photo up with the box. "
             "Take it from above, without glare, and take in the whole frame or a built part that has some detail."
         )
+    return to_grid / to_grid[2, 2]
+
+
+def line_up(
+    photo: np.ndarray, box: np.ndarray, corners: np.ndarray, rows: int, cols: int, progress: Progress = unwatched
+) -> np.ndarray:
+    """The same, and then fitted to the border and the cuts of a puzzle that has rows and columns."""
+    to_grid, lid = line_up_by_print(photo, box, corners, rows, cols, progress), flat_lid(box, corners, rows, cols, CELL)
     progress(DOING, 0.6)
     view = from_above(photo, to_grid, rows, cols, CUT_CELL)
     odds, grid = read_cover(view, lid).odds, grid_corners(rows, cols)

@@ -7,7 +7,7 @@ import numpy as np
 
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Progress, stretch, unwatched
-from jeeves_tui.vision.built.cells import BUILT, OPEN, read_cells
+from jeeves_tui.vision.built.cells import BUILT, OPEN, read_cells, read_squares
 from jeeves_tui.vision.built.cover import read_cover
 from jeeves_tui.vision.built.cut_lines import is_cut
 from jeeves_tui.vision.built.islands import find_islands, slid_into_place
@@ -74,6 +74,22 @@ def read_built(
         np.array([side.curve for side in sides], np.complex64).reshape(-1, SIDE_POINTS),
         np.array([side.colours for side in sides], np.float32).reshape(-1, SEAM_POINTS, 3),
     )
+
+
+def read_built_area(
+    photo: np.ndarray,
+    box: np.ndarray,
+    corners: np.ndarray,
+    rows: int,
+    cols: int,
+    to_grid: np.ndarray,
+    progress: Progress = unwatched,
+) -> Built:
+    """The same for a free cut, where the cells are only squares of a map, and have no sides."""
+    progress(DOING, 0)
+    cover = read_cover(from_above(photo, to_grid, rows, cols, CUT_CELL), flat_lid(box, corners, rows, cols, CELL))
+    none, curves = np.zeros(0, int), np.zeros((0, SIDE_POINTS), np.complex64)
+    return Built(read_squares(cover), none, none, none, curves, np.zeros((0, SEAM_POINTS, 3), np.float32))
 
 
 def check_is_puzzle(built: Built, photo: np.ndarray, box: np.ndarray, corners: np.ndarray, to_grid: np.ndarray) -> None:

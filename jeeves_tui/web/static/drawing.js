@@ -42,6 +42,14 @@ export function cellAt({ size, grid }, [x, y]) {
   return cell.every((at, axis) => at >= 0 && at < grid[axis]) ? cell : null;
 }
 
+// A free cut's veil comes as a picture, which is clipped so that it leaves the framed places clear.
+function cover(svg, { cover: href, size: [width, height] }, frames) {
+  const id = `clear-${svg.id}`, clip = shape("clipPath", { id }), old = svg.querySelector(".cover");
+  clip.append(shape("path", { d: [box([0, 0, width, height]), ...frames].join(""), "clip-rule": "evenodd" }));
+  const attributes = { class: "cover", href, width, height, preserveAspectRatio: "none", "clip-path": `url(#${id})` };
+  return [clip, old?.getAttribute("href") === href ? old : shape("image", attributes)];
+}
+
 export function drawBoard(svg, board, near = false) {
   const [rows, cols] = board.grid, [width, height] = board.size;
   const count = (length) => [...Array(length).keys()];
@@ -52,14 +60,16 @@ export function drawBoard(svg, board, near = false) {
   const lines = [...count(rows).map((row) => [row, 0, 1, cols]), ...count(cols).map((col) => [0, col, rows, 1])];
   const boxes = (some) => some.map((one) => box(bounds(board, one)));
   const middle = ([row, col]) => bounds(board, [row + 0.5, col + 0.5]);
-  const marks = [path("open", board.built.length ? boxes(open) : []), path("lines", boxes(lines))];
+  const outlines = new Map(board.outlines?.map(([spot, points]) => [String(spot), `M${points.join("L")}z`]));
+  const frames = framed.map((one) => outlines.get(String(one)) ?? box(bounds(board, one)));
+  const marks = board.cover ? cover(svg, board, board.area ? [] : frames) : [path("open", board.built.length ? boxes(open) : []), path("lines", boxes(lines))];
   if (board.cell && !near) {
     const [x, y, wide, tall] = bounds(board, board.cell);
     const across = `M0 ${y + tall / 2}H${x}m${wide} 0H${width}`, down = `M${x + wide / 2} 0V${y}m0 ${tall}V${height}`;
     marks.push(path("guide", [across, down]));
   }
   if (board.just) marks.push(path("just", [ring(middle(board.just), middle(board.just)[2] / 7)]));
-  marks.push(...marked(boxes(framed)));
+  marks.push(...marked(frames));
   cells.forEach((cell, number) => {
     if (String(cell) === String(board.cell)) return;
     const [x, y, wide] = middle(cell);

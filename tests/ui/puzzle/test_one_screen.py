@@ -12,7 +12,7 @@ from tests.ui.player import playing
 
 
 async def test_ten_keys_place_ten_pieces_of_the_demo():
-    async with playing(demo=True) as player:
+    async with playing(demo="grid") as player:
         screen, said = player.app.screen, []
         for _ in range(10):
             assert f"{player.selection.piece.id} lies here" in player.read("#table .near")
