@@ -5,6 +5,7 @@ import numpy as np
 
 from jeeves_tui.vision.box.framing import best_quad, framed_quads
 from jeeves_tui.vision.box.lines import LINE_WIDTH, edge_points, find_lines, meet, norm, snap, through, to_lab
+from jeeves_tui.vision.box.outline import find_outline
 from jeeves_tui.vision.box.quads import WIDEST_BORDER, Quads, find_quads, frame, square_open_sides, true_shape
 from jeeves_tui.vision.pixels import flatten, scaled
 
@@ -16,6 +17,7 @@ SECOND_LINES = 24  # a few for each side
 PARALLEL = np.cos(np.radians(15))  # allows for perspective, and for noise in an edge point's direction
 MOST_PICTURES = 40  # a dozen, and the runs of them
 SAME_PICTURE = 0.8  # overlap from which two quads frame one picture
+LIDS_TRIED, LID_EDGE, LID_AREA = 4, 0.75, 0.15  # quads; the least share of each side that shows, and of the photo
 MOST_OBLONG = 1.4  # a cell's longer side over its shorter
 MOST_REFINEMENT = 1 / 3  # of the photo's longer side: a corner that would move further stays where it was found
 SKY_THUMBNAIL = 12  # pixels to a side of the art, when its two ends are compared
@@ -27,7 +29,11 @@ def find_art(box: np.ndarray, rows: int, cols: int) -> np.ndarray:
     lab = to_lab(_shrink(sharp, SEARCH_SIZE))
     corners = frame(box)
     if min(lab.shape[:2]) >= SMALLEST_PHOTO:
-        best = _search(lab, cols / rows)
+        edges = edge_points(lab)
+        quads = find_quads(lab, find_lines(edges, max(lab.shape[:2]), FIRST_LINES))
+        best = _search(lab, edges, quads, cols / rows)
+        if not best.seen.all():
+            best = _round_a_shape(lab, sharp, quads) or best
         if best.seen.any():
             corners = _rescaled(_refine(sharp, _rescaled(best.corners[0], lab, sharp), best.seen[0] == 0), sharp, box)
     return upright(corners, box, cols / rows)
@@ -56,9 +62,19 @@ def overlap(corners: np.ndarray, other: np.ndarray) -> float:
     return shared / (cv2.contourArea(corners) + cv2.contourArea(other) - shared)
 
 
-def _search(lab: np.ndarray, aspect: float) -> Quads:
-    edges, longest = edge_points(lab), max(lab.shape[:2])
-    best = best_quad(lab, find_quads(lab, find_lines(edges, longest, FIRST_LINES)), aspect)
+def _round_a_shape(lab: np.ndarray, sharp: np.ndarray, quads: Quads) -> Quads | None:
+    """The lid itself, if it shows a round or shaped puzzle. Its plain ground would else be taken for a border."""
+    least = LID_AREA * lab.shape[0] * lab.shape[1]
+    for row in np.argsort(-quads.edge.min(axis=1), kind="stable")[:LIDS_TRIED].tolist():
+        corners = quads.corners[row]
+        if quads.seen[row].all() and quads.edge[row].min() > LID_EDGE and cv2.contourArea(np.float32(corners)) > least:
+            if find_outline(sharp, _rescaled(corners, lab, sharp)) is not None:
+                return quads[np.array([row])]
+    return None
+
+
+def _search(lab: np.ndarray, edges: np.ndarray, quads: Quads, aspect: float) -> Quads:
+    best, longest = best_quad(lab, quads, aspect), max(lab.shape[:2])
     closed = best.seen[0] > 0
     if not closed.any():
         return best

@@ -15,7 +15,8 @@ SAME_INK = 16.0  # Lab units by which the ground differs from corner to corner, 
 GRAIN = 2.5  # Lab units by which it differs from the pixels beside it
 NECK = 7  # pixels: whatever hangs on by less, such as lettering, is no part of the puzzle
 FILLS = 0.2, 0.93  # shares of the frame between which something is a shape, and not a motif or a rectangle
-ROUND = 0.008, 0.7  # of its size, within which an outline follows an oval; the share of it that must
+ALONG_FRAME = 0.3  # share of an outline, above which it is the frame itself
+ROUND = 0.008, 0.55  # of its size, within which an outline follows an oval; the share of it that must
 POINTS = 96  # round an outline
 UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
@@ -82,6 +83,8 @@ def find_outline(box: np.ndarray, corners: np.ndarray) -> np.ndarray | None:
     contours = cv2.findContours(art, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     contour = max((one[::-1, 0].astype(float) for one in contours), key=signed_area, default=None)
     if contour is None or not FILLS[0] < (filled(contour, SIDE, SIDE) > 0).mean() < FILLS[1]:
+        return None
+    if (np.minimum(contour, SIDE - contour).min(1) < RIM).mean() > ALONG_FRAME:
         return None
     if (outline := _as_oval(contour)) is None:
         outline = resample(as_points(smoothed(as_complex(contour), 2)), POINTS + 1)[:-1]
