@@ -110,7 +110,7 @@ def test_damage_on_a_read_only_disk_is_read_around(disk, capsys):
 
 def test_a_newer_session_is_refused_untouched_by_every_command(small_session, photo, capsys):
     record = small_session.folder / "session.json"
-    record.write_text(record.read_text().replace('"format":2', '"format":3'))
+    record.write_text(record.read_text().replace('"format":3', '"format":4'))
     before = contents(small_session.folder)
     for verb, *rest in (["open"], ["show"], ["undo"], ["add", photo], ["rename", "Other"], ["export", photo.parent]):
         assert run([verb, "Small", *map(str, rest)]) == 2

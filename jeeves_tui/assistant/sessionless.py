@@ -38,7 +38,7 @@ from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.parallel import each_photo, meanwhile
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.events import Merge
-from jeeves_tui.session.grid import Cell, Corners, Cut, Grid
+from jeeves_tui.session.grid import Cell, Corners, Cut, Grid, provisional_grid
 from jeeves_tui.session.rules import check_room, play
 from jeeves_tui.session.state import Piece, Sighting, State, parse_id
 from jeeves_tui.vision.photo import read_photo
@@ -90,7 +90,7 @@ def ask(question: Question, progress: Progress) -> Report:
     study, (_, count) = partial(describe_pieces, tiles=question.tiles), check_size(question.grid, question.box, None)
     cuts.check_cut(question.cut, question.grid, has_box=True)
     box, corners, grid, seen = _read(question, study, stretch(progress, 0, 0.45))
-    bare = State.new(question.box.name, None if count else grid, corners, count)
+    bare = State(question.box.name, grid or provisional_grid(count or 0), corners, count=count)
     bare = play(bare, cuts.opening(bare, grid, cuts.traced(box, corners) if count else (), question.cut))
     report = _solve(bare, box, seen, question.top, stretch(progress, 0.45, 1))
     return replace(

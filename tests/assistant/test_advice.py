@@ -1,6 +1,6 @@
 import pytest
 
-from jeeves_tui.assistant import Assistant, Grid, say_region
+from jeeves_tui.assistant import Assistant, Grid, State, layout_of, say_region
 from jeeves_tui.demo import save_photo, scatter_pieces
 from jeeves_tui.hint import Region
 from tests.puzzles import cell_of, patterned
@@ -15,7 +15,7 @@ from tests.puzzles import cell_of, patterned
     ],
 )
 def test_a_region_is_said_no_more_firmly_than_its_chance(chance, said):
-    assert say_region(Region(2, 4, 2, 7, chance)) == said
+    assert say_region(Region(2, 4, 2, 7, chance), layout_of(State(None, Grid(9, 9), None))) == said
 
 
 def test_twins_are_named_with_the_cell_that_has_no_piece(patterned_files, tmp_path):

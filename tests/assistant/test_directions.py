@@ -5,7 +5,8 @@ from itertools import pairwise, product
 import pytest
 
 from jeeves_tui.assistant import STEPS, Advice, Grid, Hint, Piece, Sighting, State, area_of
-from jeeves_tui.assistant.layouts import layout_of, ordinal
+from jeeves_tui.assistant.grids.layout import ordinal
+from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.questions.next_piece import next_piece
 from jeeves_tui.session.events import Place
 from jeeves_tui.session.rules import play

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from jeeves_tui.assistant import Assistant, Grid, Piece, Sighting, State
+from jeeves_tui.assistant import Assistant, Grid, Piece, Sighting, State, layout_of
 from jeeves_tui.assistant.questions import sorting
 from jeeves_tui.assistant.questions.board import first_hints
 from jeeves_tui.assistant.questions.drawing import MARKER, TOLD_APART
@@ -71,7 +71,9 @@ def test_pieces_of_a_mirrored_photo_are_drawn_joined_as_on_the_box(patterned_fil
 @pytest.mark.parametrize("level", [5, 40, 120, 250])
 def test_built_and_open_cells_differ_on_art_of_any_lightness(state, level):
     view = PlaceView(np.full((300, 400, 3), level, np.uint8))
-    picture = view.draw(replace(state, marks={(1, 0): "built"}), [(1, 1)], (90, 90), cells_across=3).astype(int)
+    picture = view.draw(layout_of(replace(state, marks={(1, 0): "built"})), [(1, 1)], (90, 90), cells_across=3).astype(
+        int
+    )
     assert np.abs(picture[45, 10] - picture[45, 80]).max() >= TOLD_APART
     assert tuple(picture[45, 29, :3]) == MARKER
 
@@ -83,7 +85,9 @@ def test_the_place_is_marked_on_the_users_photo_with_later_pieces_filled_in(tmp_
     on_box, on_photo = PlaceView(art), PlaceView(art, read_own_photo(assistant, state, unwatched))
 
     def apart(state, x):
-        one, other = (view.draw(state, [(1, 2)], (90, 90), 3)[38:52, x - 7 : x + 7] for view in (on_box, on_photo))
+        one, other = (
+            view.draw(layout_of(state), [(1, 2)], (90, 90), 3)[38:52, x - 7 : x + 7] for view in (on_box, on_photo)
+        )
         return np.abs(one.mean((0, 1)) - other.mean((0, 1))).max()
 
     assert on_photo.is_own(state, [(1, 2)])

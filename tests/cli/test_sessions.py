@@ -1,6 +1,7 @@
 import shlex
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import pytest
 
@@ -17,14 +18,14 @@ def test_a_session_built_in_steps_gives_the_hints_of_the_hint_command(jeeves, sm
     piece = shown["pieces"][0]
     assert (shown["rows"], shown["cols"], piece["id"], piece["photo"], piece["placed"]) == (3, 4, "A1", 1, None)
     assert piece["sightings"] == [{"photo": 1, "outline": piece["outline"]}]
-    assert set(piece["hints"][0]) == {"row", "col", "turn", "chance"}
+    assert set(piece["hints"][0]) == {"at", "row", "col", "turn", "chance"}
     assert max(len(piece["hints"]) for piece in shown["pieces"]) <= 2
 
 
 def test_moves_count_from_one_and_say_what_they_did(jeeves, small_session):
     assert jeeves("place", "Small", "a1", 3, 4) == "Placed A1 at row 3, column 4.\n"
     piece = jeeves.json("show", small_session.folder)["pieces"][0]
-    assert (piece["placed"], piece["hints"]) == ({"row": 3, "col": 4}, [])
+    assert (piece["placed"], piece["hints"]) == ({"at": ANY, "row": 3, "col": 4}, [])
     assert jeeves("show", "Small").splitlines()[3].split() == ["A1", "3", "4", "placed"]
     assert jeeves("reject", "Small", "A2", 1, 1) == "Ruled out row 1, column 1 for A2.\n"
     assert jeeves("lift", "Small", "A1") == "Lifted A1.\n"

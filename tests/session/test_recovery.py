@@ -135,7 +135,7 @@ def test_an_open_session_outlives_the_loss_of_both_files(played):
     assert "is damaged" in played.news[0]
 
 
-@pytest.mark.parametrize(("content", "message"), [(b"\xff", "left as they are"), (b'{"format":3,"na', "newer")])
+@pytest.mark.parametrize(("content", "message"), [(b"\xff", "left as they are"), (b'{"format":4,"na', "newer")])
 def test_what_cannot_be_recovered_is_left_untouched(played, content, message):
     spoil(played, lambda _: content)
     before = contents(played.folder)

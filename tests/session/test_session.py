@@ -98,7 +98,7 @@ def test_a_move_is_judged_by_what_the_other_opener_did():
 
 def test_a_newer_format_is_refused_untouched():
     session = saved()
-    edit(session, format=3, steps="anything")
+    edit(session, format=4, steps="anything")
     before = contents(session.folder)
     for attempt in (lambda: Session(session.folder), lambda: session.move((PLACE,)), session.catch_up):
         with pytest.raises(SessionError, match="newer Jeeves"):

@@ -122,7 +122,9 @@ async def test_photos_for_an_unfinished_puzzle_are_offered_again_and_go_with_it(
         await until(lambda: isinstance(player.app.screen.step, ArtStep))
         await player.fill("", "12", "")
         gate, create = threading.Event(), new_puzzle.create_for_play
-        monkeypatch.setattr(new_puzzle, "create_for_play", lambda *given: gate.wait(60) and create(*given))
+        monkeypatch.setattr(
+            new_puzzle, "create_for_play", lambda *given, **named: gate.wait(60) and create(*given, **named)
+        )
         await player.pilot.press("enter")
         await client.post(player.app.phone.url + "photos", data=other_close_up.read_bytes())  # too late for the form
         gate.set()

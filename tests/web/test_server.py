@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import json
 import shutil
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -42,7 +43,7 @@ async def test_a_photo_is_answered_as_show_would(laptop, client, close_up):
     answer = await (await client.post("photos", data=content.getvalue())).json()
     (piece,) = answer["pieces"]
     shown = next(one for one in documents.hints(Assistant.open("Small").report())["pieces"] if one["id"] == "A7")
-    assert piece == shown
+    assert json.dumps(piece) == json.dumps(shown)
     assert piece["directions"]
     assert not left_behind()
 

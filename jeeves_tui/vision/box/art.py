@@ -67,9 +67,10 @@ def _round_a_shape(lab: np.ndarray, sharp: np.ndarray, quads: Quads) -> Quads | 
     least = LID_AREA * lab.shape[0] * lab.shape[1]
     for row in np.argsort(-quads.edge.min(axis=1), kind="stable")[:LIDS_TRIED].tolist():
         corners = quads.corners[row]
-        if quads.seen[row].all() and quads.edge[row].min() > LID_EDGE and cv2.contourArea(np.float32(corners)) > least:
-            if find_outline(sharp, _rescaled(corners, lab, sharp)) is not None:
-                return quads[np.array([row])]
+        clear = quads.seen[row].all() and quads.edge[row].min() > LID_EDGE
+        large = cv2.contourArea(np.float32(corners)) > least
+        if clear and large and find_outline(sharp, _rescaled(corners, lab, sharp)) is not None:
+            return quads[np.array([row])]
     return None
 
 

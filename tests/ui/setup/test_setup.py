@@ -11,7 +11,6 @@ from tests.ui.player import FRAME, playing, until
 async def test_a_new_puzzle_from_its_piece_count(small_demo, empty_photo, warm_cache):
     async with playing() as player:
         await player.press("n")
-        assert "not supported" in player.read("#welcome .tip:last-child")
         await player.fill("no such box.jpg")
         assert "Cannot read no such box.jpg" in player.read("Problem")
         await player.press("ctrl+u")
