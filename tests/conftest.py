@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from jeeves_tui.assistant import Assistant, Grid
-from jeeves_tui.demo import bare_table, make_demo, save_photo, scatter_pieces
+from jeeves_tui.demo import bare_table, make_demo, make_round_demo, save_photo, scatter_pieces
 from jeeves_tui.session.state import parse_id
 from tests.puzzles import painted, patterned
 
@@ -53,6 +53,28 @@ def small_session(_first_home, home):
     """The small demo as a session named Small with a warm cache. The pipeline runs once, and each test gets a copy."""
     shutil.copytree(_first_home, home, dirs_exist_ok=True)
     return Assistant.open("Small")
+
+
+@pytest.fixture(scope="session")
+def round_demo(tmp_path_factory):
+    """The photos of a round puzzle, cut at random into 30 pieces."""
+    return make_round_demo(tmp_path_factory.mktemp("round-demo"), count=30)
+
+
+@pytest.fixture(scope="session")
+def _round_home(round_demo, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("round-home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JEEVES_HOME", str(folder))
+        Assistant.create("Round", round_demo.box, round_demo.photos, 30).hints()
+    return folder
+
+
+@pytest.fixture
+def round_session(_round_home, home):
+    """That puzzle as a session named Round, made from its count alone."""
+    shutil.copytree(_round_home, home, dirs_exist_ok=True)
+    return Assistant.open("Round")
 
 
 @pytest.fixture(scope="session")

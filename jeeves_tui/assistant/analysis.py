@@ -217,10 +217,11 @@ def of_another_cut(state: State, by_outlines: float) -> Advice | None:
     none: dict[str, list[Hint]] = {piece: [] for piece in state.pieces}
     if state.cut == "free":
         advice = Advice(state, none, better_cut="grid") if cuts.is_plainly_grid(state, by_outlines) else None
+    elif state.box is None:
+        is_free = cuts.odds_of_free(state, by_outlines) > 0 and not state.cut_given
+        return Advice(state, none, (FREE_NEEDS_BOX,)) if is_free else None
     elif not cuts.is_plainly_free(state, by_outlines):
         advice = None
-    elif state.box is None:
-        return None if state.cut_given else Advice(state, none, (FREE_NEEDS_BOX,))
     else:
         advice = Advice(state, none, (cuts.CONTRADICTED,), better_cut="free")
     return advice if advice and shown_board(advice) else None

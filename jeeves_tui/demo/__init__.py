@@ -24,6 +24,7 @@ __all__ = [
     "make_round_demo",
     "middle_of",
     "paint_countryside",
+    "paint_round",
     "photograph_lid",
     "save_photo",
     "scatter_pieces",
@@ -68,12 +69,17 @@ def make_demo(
     return Demo(box, photos, rows, cols, corners, answers)
 
 
+def paint_round(count: int, seed: int = SEED) -> np.ndarray:
+    """A square that holds a disc of so many pieces."""
+    side = round(CELL_PIXELS * np.sqrt(4 * count / np.pi))
+    return paint_countryside(side * 3 // 2, side, seed)[:, side // 4 : side // 4 + side].copy()
+
+
 def make_round_demo(folder: Path, count: int = 100, seed: int = SEED, progress: Progress = unwatched) -> Demo:
     """The same for a round puzzle with a free cut. Its rows and columns, and its answers', are the picture's pixels."""
     folder.mkdir(parents=True, exist_ok=True)
     progress("Painting the picture", 0)
-    side = round(CELL_PIXELS * np.sqrt(4 * count / np.pi))
-    picture = paint_countryside(side * 3 // 2, side, seed)[:, side // 4 : side // 4 + side].copy()
+    side = len(picture := paint_round(count, seed))
 
     progress("Photographing the box", 0.4)
     disc = cv2.circle(np.zeros((side, side), np.uint8), (side // 2, side // 2), side // 2, 1, -1)

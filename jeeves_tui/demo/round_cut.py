@@ -7,6 +7,7 @@ from jeeves_tui.demo.cutting import Cell, cut_line
 
 EVENING = 3  # rounds that move each seed to the middle of its piece
 SHORTEST_TAB = 0.42  # widths of a piece: a shorter side has no room for one
+LONGEST_TAB = 0.7  # widths: a longer side runs straight to a tab of this size
 ARC = 12  # points along a piece's stretch of the rim
 
 
@@ -32,11 +33,10 @@ def cut_disc(diameter: int, count: int, seed: int = 0) -> dict[Cell, np.ndarray]
         one, other = corners[start], corners[end]
         if start in outer and end in outer:
             return one * np.exp(1j * np.angle(other / one) * np.linspace(0, 1, ARC))
-        short = abs(other - one) < SHORTEST_TAB * np.sqrt(np.pi / count)
-        lines[start, end] = cut_line(np.array([one.real, one.imag]), np.array([other.real, other.imag]), short, rng) @ (
-            1,
-            1j,
-        )
+        length = abs(other - one) / np.sqrt(np.pi / count)
+        ends = (one + other) / 2 + (other - one) / 2 * min(LONGEST_TAB / length, 1) * np.array([-1, 1])
+        first, last = np.c_[ends.real, ends.imag]
+        lines[start, end] = np.r_[one, cut_line(first, last, length < SHORTEST_TAB, rng) @ (1, 1j), other]
         return lines[start, end]
 
     outlines = {}

@@ -99,7 +99,7 @@ async def until(condition):
 
 
 @asynccontextmanager
-async def playing(session=None, demo=False, size=(80, 24), settled=True, patient=True):
+async def playing(session=None, demo=None, size=(80, 24), settled=True, patient=True):
     async with JeevesApp(session, demo).run_test(size=size, notifications=True) as pilot:
         player = Player(pilot, patient)
         if settled:

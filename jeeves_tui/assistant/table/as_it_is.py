@@ -101,7 +101,10 @@ def _in_line_with(state: State, board: Reading, advice: Advice, in_view: set[str
     update = plan_update(first, board, hints, advice.outlines)
     placed = {place.piece for place in update.places}
     # Left loose, a piece that went into one of these cells would be offered for the gaps.
-    built_in = [Remove(piece=name) for name, chance in went_in.items() if name not in placed and chance >= SURE]
+    gone = [name for name, chance in went_in.items() if name not in placed and chance >= SURE]
+    built_in = [
+        Remove(piece=name) for name in gone if not any(one.at and not board.shows_built(one.at) for one in hints[name])
+    ]
     changes = update.changes + f", {counted(len(lifts), 'piece')} loose again" * bool(lifts)
     said = [f"{board.photo.name} shows {counted(int((board.cells == BUILT).sum()), 'cell')} built: {changes}."]
     if built_in:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import ceil, sqrt
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.wording import counted
 
 BUILT, OPEN, NOT_SEEN = 1, 0, -1
+ENOUGH_SQUARES = 200  # to line a photo up by: a small map is divided until it has so many
 BY_GLARE = 0.03  # share of a box's squares that may look open
 NEARLY = 0.8  # share of what looks built that is known to be, from which a photo with no gap is of the finished puzzle
 MOST_NAMED = 5  # pieces in a sentence
@@ -43,10 +45,16 @@ class Reading:
         col, row = np.floor(carried(outline.mean(0), np.array(self.photo.to_grid))).astype(int).tolist()
         return 0 <= row < self.cells.shape[0] and 0 <= col < self.cells.shape[1] and self.cells[row, col] == BUILT
 
-    def shows_open(self, spot: Spot) -> bool:
-        """Whether every cell round a spot is."""
+    def _around(self, spot: Spot) -> np.ndarray:
+        """The cells whose middles a spot lies between: on a grid, just its own."""
         (top, left), (bottom, right) = (np.maximum(rounded(spot), 0).astype(int) for rounded in (np.floor, np.ceil))
-        return bool((self.cells[top : bottom + 1, left : right + 1] == OPEN).all())
+        return self.cells[top : bottom + 1, left : right + 1]
+
+    def shows_open(self, spot: Spot) -> bool:
+        return self.cells[cell_at(spot)] == OPEN and BUILT not in self._around(spot)
+
+    def shows_built(self, spot: Spot) -> bool:
+        return self.cells[cell_at(spot)] == BUILT and OPEN not in self._around(spot)
 
 
 @dataclass(frozen=True)
@@ -104,7 +112,11 @@ def read_built_file(path: Path, album: Album, state: State, progress: Progress) 
         built = read_built(*views, to_grid, stretch(progress, 0.5, 1))
         check_is_puzzle(built, *views[:3], to_grid)
     else:
-        to_grid = line_up_by_print(*views, stretch(progress, 0, 0.5))
+        finer = ceil(sqrt(ENOUGH_SQUARES / state.grid.cells))
+        to_finer = line_up_by_print(
+            *views[:3], finer * state.grid.rows, finer * state.grid.cols, stretch(progress, 0, 0.5)
+        )
+        to_grid = np.diag([1 / finer, 1 / finer, 1]) @ to_finer
         built = _on_the_puzzle(read_built_area(*views, to_grid, stretch(progress, 0.5, 1)), state)
     photo = AddBuiltPhoto(file=original.file, name=path.name, to_grid=to_grid.tolist())
     cache.keep(album.session, built, built_inputs(state, photo))
@@ -138,7 +150,12 @@ def plan_update(
     marked, gaps = {cell_at(cell) for cell, mark in state.marks.items() if mark == "built"}, showing(OPEN)
     fresh, places = showing(BUILT) - marked - set(map(cell_at, state.board)), dict[Spot, Place]()
     for piece, ranked in hints.items():
-        if ranked and ranked[0].chance >= SURE and (ranked[0].row, ranked[0].col) in fresh:
+        if (
+            ranked
+            and ranked[0].chance >= SURE
+            and (ranked[0].row, ranked[0].col) in fresh
+            and reading.shows_built(ranked[0].spot)
+        ):
             places.setdefault(ranked[0].spot, Place(piece=piece, cell=ranked[0].spot, turn=ranked[0].turn))
     layout = layout_of(replace(play(state, places.values()), marks={}), (), outlines)
     fresh = {cell for cell in fresh - set(map(cell_at, places)) if not layout.clashes(cell)}

@@ -9,7 +9,7 @@ import numpy as np
 from jeeves_tui.matching.faces import RIM, Faces, read_faces
 from jeeves_tui.matching.patch import CELL, CLEAN, PATCH, SQUARE, to_lab
 from jeeves_tui.matching.rows import Rows
-from jeeves_tui.vision.outline import as_complex, as_points, resampled
+from jeeves_tui.vision.outline import as_complex, as_points, resampled, smoothed
 from jeeves_tui.vision.pieces.shape import read_shapes
 from jeeves_tui.vision.pieces.tracing import trace_finely
 
@@ -26,6 +26,7 @@ class Cutouts(Rows):
     faces: Faces
     rings: np.ndarray  # (n, RING) complex, clockwise
     samples: np.ndarray  # (n, SAMPLES) complex
+    bends: np.ndarray  # (n, RING) radians by which the outline turns at each point
 
     @property
     def sizes(self) -> np.ndarray:
@@ -41,7 +42,7 @@ class Cutouts(Rows):
             (swells[:, None] * points + squeezes[:, None] * points.conj()).astype(np.complex64)
             for points in (self.rings, self.samples)
         )
-        return Cutouts(replace(self.faces, patches=patches), rings, samples)
+        return Cutouts(replace(self.faces, patches=patches), rings, samples, self.bends)
 
 
 def _cross(rings: np.ndarray) -> np.ndarray:
@@ -84,8 +85,10 @@ def cut_out_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> Cutouts
     pixels = clean.nonzero()[1][counts.cumsum(0) - counts + (2 * np.arange(SAMPLES) + 1) * counts // (2 * SAMPLES)]
     lab = to_lab(faces.patches.reshape(len(faces), -1, 4)[np.arange(len(faces))[:, None], pixels, :3])
     samples = (pixels % PATCH + 1j * (pixels // PATCH) - (PATCH - 1) / 2 * (1 + 1j)) / CELL
+    steps = np.roll(rings, -1, 1) - rings
     return Cutouts(
         replace(faces, tones=lab.mean(1), spreads=lab.std(1)),
         ((rings - middles[:, None]) / widths).astype(np.complex64),
         samples.astype(np.complex64),
+        np.abs(smoothed(np.angle(steps * np.roll(steps, 1, 1).conj()), 1)).astype(np.float32),
     )

@@ -63,6 +63,11 @@ class FreeEvidence:
     def windows(self) -> np.ndarray:
         return piece_windows(self.cutouts.rings)
 
+    @cached_property
+    def by_spot(self) -> np.ndarray:
+        """(pieces, the picture's spots) likelihood ratios by colour."""
+        return self.tones.near(self.picture.spots)
+
     def with_print(self, poses: Poses) -> Poses:
         """The same poses, each with its fit."""
 

@@ -35,7 +35,9 @@ class Poses(Rows):
 
     def laid(self, points: np.ndarray) -> np.ndarray:
         """(poses, some) places, from (pieces, some) points about each piece's middle."""
-        return self.places[:, None] + self.spins[:, None] * points[self.pieces]
+        return (
+            self.places[:, None].astype(np.complex64) + self.spins[:, None].astype(np.complex64) * points[self.pieces]
+        )
 
     def distinct(self, scores: np.ndarray) -> np.ndarray:
         """The indices of those that no better pose of the same piece nearly equals, by piece and best first."""
@@ -83,14 +85,7 @@ def matched(
     """Each piece's best poses by its print, in order. So many `looks` of the sweep are aligned for each."""
 
     def match(pieces: np.ndarray) -> Poses:
-        places, spins = np.empty((2, len(pieces), looks), complex)
-        for row, piece in enumerate(pieces):
-            *found, scores = map(
-                np.concatenate, zip(*(sweep.best(patches[piece], one, looks) for one in scales), strict=True)
-            )
-            best = np.resize(np.argsort(-scores, kind="stable")[:looks], looks)
-            places[row], spins[row] = found[0][best], found[1][best]
-        first = aligned(prints, lid, pieces, places, spins)
+        first = aligned(prints, lid, pieces, *sweep.best(patches[pieces], scales, looks))
         best = (
             np.argsort(-first.fits.reshape(len(pieces), looks), 1)[:, :KEPT] + looks * np.arange(len(pieces))[:, None]
         )

@@ -11,7 +11,7 @@ from jeeves_tui.matching.free.picture import read_at
 from jeeves_tui.matching.free.poses import Poses
 from jeeves_tui.matching.lid import in_pixels
 from jeeves_tui.matching.patch import CELL
-from jeeves_tui.vision.outline import as_complex, as_points, filled, outward, sample, smoothed
+from jeeves_tui.vision.outline import as_complex, as_points, filled, outward, sample
 
 FAR = 0.25  # widths, beyond which a laid piece has no bearing
 FINER = 2  # times as fine as the lid, an outline is drawn
@@ -105,14 +105,15 @@ class Room:
 
         One with much more than the usual play is of unknown size, and may swell too.
         """
-        rings = cutouts.rings[:, ::2]
-        normals, places, spins = outward(cutouts.rings)[poses.pieces, ::2], poses.places, poses.spins
+        rings, places, spins = cutouts.rings[poses.pieces], poses.places, poses.spins
+        rings, normals = rings[:, ::2], outward(rings)[:, ::2]
         stiffness = np.zeros((len(poses), 4, 4))
         stiffness += STIFFNESS * np.eye(4)
         stiffness[plays[poses.pieces] < 1.5 * PLAY, 3, 3] = 1e4
         for catch in CATCHES:
-            arms, facing = spins[:, None] * rings[poses.pieces], normals * (spins / np.abs(spins))[:, None]
-            gaps = read_at(self.gaps, places[:, None] + arms)
+            spin = spins[:, None].astype(np.complex64)
+            arms, facing = spin * rings, normals * spin / np.abs(spin)
+            gaps = read_at(self.gaps, places[:, None].astype(np.complex64) + arms)
             weights = np.where(gaps > 0, np.exp(-np.square(gaps / catch) / 2), 1 / (1 + np.square(gaps / catch) / 2))
             lever = arms.conj() * facing
             slopes = np.stack([facing.real, facing.imag, lever.imag, lever.real], 1).astype(np.float32)
@@ -123,24 +124,19 @@ class Room:
 
     def odds(self, poses: Poses, cutouts: Cutouts, plays: np.ndarray) -> np.ndarray:
         """Log of how much likelier each pose is for how it lies against the laid pieces."""
-        contact = contact_odds(read_at(self.gaps, poses.laid(cutouts.rings)), cutouts.rings, poses.pieces, plays)
+        contact = contact_odds(read_at(self.gaps, poses.laid(cutouts.rings)), cutouts, poses.pieces, plays)
         return contact + OVERLAPPING * np.maximum(self.overlaps(poses.laid(cutouts.samples)) - OVERLAP, 0)
 
 
-def contact_measures(gaps: np.ndarray, rings: np.ndarray, pieces: np.ndarray, plays: np.ndarray) -> np.ndarray:
-    steps = np.roll(rings, -1, 1) - rings
-    bends = np.abs(smoothed(np.angle(steps * np.roll(steps, 1, 1).conj()), 1))[pieces]
-    apart, lengths = gaps / plays[pieces, None].astype(np.float32), np.abs(steps).mean(1)[pieces]
+def contact_odds(gaps: np.ndarray, cutouts: Cutouts, pieces: np.ndarray, plays: np.ndarray) -> np.ndarray:
+    """From the gap at each point of some pieces' outlines. `cutouts` and `plays` are of all the pieces."""
+    apart, steps = gaps / plays[pieces, None].astype(np.float32), np.abs(np.diff(cutouts.rings[pieces])).mean(1)
     close = np.exp(-np.square(apart) / 2)
     loose = (1 - close) * np.clip(3 * (1 - gaps / SLIVER), 0, 1) * (gaps > 0)
     pressed = np.log1p(np.square(np.minimum(apart, 0)) / 4) / 2
-    return np.c_[close.sum(1) * lengths, (close * bends).sum(1), loose.sum(1) * lengths, pressed.sum(1) * lengths]
-
-
-def contact_odds(gaps: np.ndarray, rings: np.ndarray, pieces: np.ndarray, plays: np.ndarray) -> np.ndarray:
-    """From the gap at each point of some pieces' outlines. `rings` and `plays` are of all the pieces."""
-    measures = contact_measures(gaps, rings, pieces, plays)
-    odds = (measures @ (CLOSE, BENT, LOOSE, PRESSED)) * np.minimum(PLAY / plays[pieces], 1) + TOUCHING * np.minimum(
-        2 * measures[:, 0], 1
-    )
+    odds = (CLOSE * close + LOOSE * loose + PRESSED * pressed).sum(1) * steps + BENT * (
+        close * cutouts.bends[pieces]
+    ).sum(1)
+    # With more play, a fit says less.
+    odds = odds * np.minimum(PLAY / plays[pieces], 1) + TOUCHING * np.minimum(2 * close.sum(1) * steps, 1)
     return np.logaddexp(odds, MISTRACED)

@@ -12,13 +12,14 @@ from jeeves_tui.matching.free.picture import Picture
 from jeeves_tui.matching.free.poses import Poses
 from jeeves_tui.matching.lid import KNOWN, MARGIN, SOFT, A, B
 from jeeves_tui.matching.patch import CELL
+from jeeves_tui.parallel import in_batches
 from jeeves_tui.vision.outline import as_points, sample
 
 STEPS = 6  # pixels to a width, at which colours are kept
 SLIP = 0.05  # widths by which a pose may be off
 TEACHERS = 800  # anchors at most: more would teach little and take long
 UNSEEN = 4.0  # squared CASTs of doubt, for what the lid does not show
-AT_ONCE = 256  # pieces
+AT_ONCE = 32  # pieces
 _DISC = (0.5 * np.sqrt((np.arange(16) + 0.5) / 16) * np.exp(2.4j * np.arange(16)))[None]  # an even spread of points
 
 
@@ -54,9 +55,7 @@ class Tones:
             casts, doubts = odds.lid_casts(flat[some, :3], (places[some] / half - 1).clip(-1, 1))
             flat[some] = np.c_[flat[some, :3] + casts, doubts + UNSEEN * (1 - flat[some, 3]).clip(0) ** 4]
         tones = cls(colours, cutouts.faces.tones - odds.casts, odds.variances, np.zeros(len(cutouts)))
-        parts = np.array_split(np.arange(len(cutouts)), 1 + len(cutouts) // AT_ONCE)
-        means = np.concatenate([np.exp(tones.near(some, picture.spots)).mean(1) for some in parts])
-        return replace(tones, baselines=np.log(means + ANY_COLOUR))
+        return replace(tones, baselines=np.log(tones.near(picture.spots).mean(1) + ANY_COLOUR))
 
     def _odds(self, pieces: np.ndarray, means: np.ndarray, rough: np.ndarray) -> np.ndarray:
         variances = (self.variances[pieces] + rough) / CAST**2 + means[..., 3:]
@@ -68,7 +67,12 @@ class Tones:
         under = _seen(self.colours, poses.laid(cutouts.samples))
         return self._odds(poses.pieces, under.mean(1), TEXTURE**2 * under[..., :3].var(1))
 
-    def near(self, pieces: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """The same as (pieces, places), for any pose within about half a width."""
+    def near(self, places: np.ndarray) -> np.ndarray:
+        """(pieces, places) likelihood ratios, for any pose within about half a width."""
         under = _seen(self.colours, places[:, None] + _DISC)
-        return self._odds(pieces[:, None], under.mean(1), under[..., :3].var(1) / 4).astype(np.float32)
+        means, rough = under.mean(1), under[..., :3].var(1) / 4
+
+        def ratios(pieces: np.ndarray) -> np.ndarray:
+            return np.exp(self._odds(pieces[:, None], means, rough), dtype=np.float32)
+
+        return np.concatenate(in_batches(ratios, np.arange(len(self.tones)), AT_ONCE))

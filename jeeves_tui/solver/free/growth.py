@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -53,6 +52,7 @@ class Growth:
         self.room = room or Room(evidence.picture.lid.art.shape)
         self.ruled_out: Mapping[int, Sequence[complex]] = {}  # places, by piece
         self.sought = np.ones(len(evidence.cutouts), bool)
+        self._spots = science.spatial.KDTree(as_points(evidence.picture.spots))
         self._sizes, self._changed = evidence.cutouts.sizes, list[complex]()
         # What a piece's print scores wherever its colour is: a plain one suits all of the sky.
         self._anywhere = np.zeros(len(self._sizes))
@@ -68,15 +68,13 @@ class Growth:
         return np.setdiff1d(np.flatnonzero(self.sought), self.settled.poses.pieces)
 
     def open_spots(self) -> np.ndarray:
-        spots = self.evidence.picture.spots
-        return spots[read_at(self.room.gaps, spots[:, None])[:, 0] > 0]
+        """Which of the picture's spots no settled piece covers."""
+        return read_at(self.room.gaps, self.evidence.picture.spots[:, None])[:, 0] > 0
 
     def elsewhere(self) -> np.ndarray:
-        """Each loose piece's log odds of lying in none of its poses."""
-        odds, loose, picture = np.zeros(len(self._sizes)), self.loose, self.evidence.picture
-        spots = self.open_spots()
-        for some in np.array_split(loose, 1 + len(loose) // 256):
-            odds[some] = np.exp(self.evidence.tones.near(some, spots)).sum(1) * picture.area / len(picture.spots)
+        """Each piece's log odds of lying in none of its poses."""
+        picture = self.evidence.picture
+        odds = self.evidence.by_spot @ self.open_spots().astype(np.float32) * picture.area / len(picture.spots)
         return np.log(POSES_A_PLACE * (odds * np.exp(self._anywhere) + STRAYS * picture.area + 1))
 
     def grow(self, tick: Tick) -> None:
@@ -111,7 +109,7 @@ class Growth:
         around = self.room.neighbours()
         alone = np.full(cutouts.rings.shape[1], FAR, np.float32)
         gaps = np.array([np.min([alone, *around[piece].values()], 0) for piece in poses.pieces.tolist()])
-        odds = contact_odds(gaps.reshape(len(poses), len(alone)), cutouts.rings, poses.pieces, self.evidence.plays)
+        odds = contact_odds(gaps.reshape(len(poses), len(alone)), cutouts, poses.pieces, self.evidence.plays)
         return poses.pieces[(odds < MISFIT) & (self.settled.picture < CLEAR_PRINT)]
 
     def _note(self, new: Candidates) -> None:
@@ -145,7 +143,11 @@ class Growth:
 
     def _along(self, windows: np.ndarray, pieces: np.ndarray, tick: Tick) -> Candidates:
         evidence = self.evidence
-        found = proposals(windows, pieces, evidence.windows[pieces], partial(evidence.tones.near, pieces), tick)
+
+        def by_colour(places: np.ndarray) -> np.ndarray:
+            return np.log(evidence.by_spot[pieces[:, None], self._spots.query(as_points(places))[1]] + 1e-9)
+
+        found = proposals(windows, pieces, evidence.windows[pieces], by_colour, tick)
         found = found[self.room.overlaps(found.laid(evidence.cutouts.samples)) < 2 * OVERLAP]
         found = found[found.distinct(np.zeros(len(found)))]
         fresh = self._fitted(Candidates(found, *np.zeros((3, len(found)))))

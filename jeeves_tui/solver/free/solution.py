@@ -113,8 +113,8 @@ class Solution:
 
     def elsewhere(self, pieces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Open places, and the (pieces, places) chances of lying near each in none of the poses."""
-        spots = self._growth.open_spots()
-        odds = np.exp(self.evidence.tones.near(pieces, spots))
+        is_open = self._growth.open_spots()
+        spots, odds = self.evidence.picture.spots[is_open], self.evidence.by_spot[pieces][:, is_open]
         left = 1 - np.bincount(self.poses.pieces, self.chances, len(self.evidence.photos))[pieces, None]
         return spots, np.maximum(left, 0) * odds / (odds.sum(1, keepdims=True) + 1)
 

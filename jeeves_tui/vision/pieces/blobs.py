@@ -29,6 +29,8 @@ STRICTER = 0.75, 0.9, 0.97  # the core's chances at which a clump is tried again
 WAIST, LEAST_PART, NOTCH_CUTS = 0.7, 0.55, 10  # to cut a clump: the most sides across, the least area left, the tries
 BELIEVED = 0.9  # the network's belief from which a blob needs no four corners to be a piece
 FREE_ODDS = 1.0  # log odds of a free cut, from which a photo's pieces may have any shape
+ONE_PIECE, TOUCHING = 1.6, 0.25  # of the usual area: a smaller patch is one piece, unless its parts share fewer sides
+BY_FACE = 8  # the power of the face's chance that stands in for a belief
 SMOOTHING = 1.5  # points along a contour, to take out the steps of its pixels
 
 Tracing = tuple[np.ndarray, float]  # a Blob's outline and belief, before its shape is read
@@ -88,9 +90,9 @@ def beside(image: np.ndarray, blobs: list[Blob], sides: float) -> np.ndarray:
     return sample(image, rings + outward(rings) * sides * np.array([[blob.shape.size] for blob in blobs]))
 
 
-def loose_pieces(blobs: list[Blob], face: np.ndarray) -> list[Blob]:
+def loose_pieces(blobs: list[Blob], face: np.ndarray, any_shape: bool = False) -> list[Blob]:
     """Of blobs that were found by colour, those with a piece's shape and with table round them."""
-    blobs = [one for one in blobs if one.shape.misfit < 2 * CLEAN and one.tabs >= 2]
+    blobs = [one for one in blobs if any_shape or (one.shape.misfit < 2 * CLEAN and one.tabs >= 2)]
     alone = (beside(face, blobs, OUTSIDE) < 0.5).mean(1) > ALONE if blobs else []
     return [blob for blob, loose in zip(blobs, alone, strict=True) if loose]
 
@@ -183,12 +185,27 @@ def _patches(maps: Maps, least: float) -> Iterator[tuple[np.ndarray, np.ndarray,
         yield maps.face[patch.window], maps.core[patch.window], patch.own, patch.origin
 
 
+def _free_blobs(maps: Maps, area: float) -> list[Blob]:
+    """The network learnt its cores from four-sided pieces. A sliver has none, and bold print can halve an odd one's."""
+    tracings = []
+    for patch in patches(maps.face > 0.5, 2, FAR * area):
+        face, core, built = (one[patch.window] for one in (maps.face, maps.core, maps.built))
+        parts = _parted(face, core, patch.own & (built < 0.5 + core), patch.origin, area, 0.5)
+        if patch.own.sum() < ONE_PIECE * area:
+            outline, belief = trace(face, core, patch.own, patch.origin)
+            lengths = [cv2.arcLength(one.astype(np.float32), True) for one, _ in [(outline, belief), *parts]]
+            if len(parts) < 2 or (sum(lengths[1:]) - lengths[0]) / 2 > TOUCHING * area**0.5:
+                parts = [(outline, max(belief, float(np.median(face[patch.own])) ** BY_FACE))]
+        tracings += parts
+    return _read([tracings])[0]
+
+
 def find_blobs(maps: Maps, side: float) -> list[Blob]:
     """Everything in the maps that is about the size of a piece whose side is `side` pixels, or larger."""
     loose, found = list(_patches(maps, FAR * side**2)), list[Blob]()
     parted = _read([_parted(*patch, side**2, 0.5) for patch in loose])
     if are_free(whole := [blob for blobs in parted for blob in blobs]):  # then a waist is no sign of two pieces
-        return whole
+        return _free_blobs(maps, float(np.median([blob.area for blob in whole])))
     for (face, core, _, origin), blobs in zip(loose, parted, strict=True):
         found += [piece for blob in blobs for piece in _unclumped(blob, face, core, origin, side**2)]
     return found

@@ -8,7 +8,7 @@ import numpy as np
 
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.vision.outline import reading_order
-from jeeves_tui.vision.pieces.blobs import Blob
+from jeeves_tui.vision.pieces.blobs import Blob, same_as
 from jeeves_tui.vision.pieces.blocks import Block, find_blocks
 from jeeves_tui.vision.pieces.faults import what_to_change
 from jeeves_tui.vision.pieces.look import AROUND, Look, best_look, with_second_looks
@@ -81,6 +81,11 @@ def _sifted_by_colour_too(
     rest = [blob for blob in blobs if blob not in sifted.pieces]
     pieces, printed = with_completed(fuller, sifted.pieces, look.side)
     printed = _outside(blocks, printed)
+    if look.is_free:  # the rest goes by corners
+        found = pieces + printed
+        middles = np.array([one.middle for one in found])
+        unclear = [blob for blob in sifted.unclear if not found or same_as(blob, found, middles) is None]
+        return replace(sifted, pieces=found, unclear=unclear)
     pieces, plain = with_plain_pieces(look.image, pieces + printed, look.side)
     plain = _outside(blocks, plain)
     if not printed and not plain:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.progress import Progress
-from jeeves_tui.vision.pieces.blobs import BELIEVED, CLEAN, PLAINLY_A_PIECE, Blob, are_free, find_blobs
+from jeeves_tui.vision.pieces.blobs import CLEAN, PLAINLY_A_PIECE, Blob, are_free, find_blobs
 from jeeves_tui.vision.pieces.blocks import may_be_block
 from jeeves_tui.vision.pieces.network import Maps, look_again, read_maps
 from jeeves_tui.vision.pieces.piece_size import CROWD, UNEXPLAINED, side_by_vote, side_in_blocks, side_in_crowd
@@ -20,6 +20,7 @@ MOST_PIXELS = 9_000_000  # in the look, to bound its time
 SAME_SIDE = 1.2  # ratio within which two estimates of the side agree
 FEW = 3  # clean pieces, under which a block may have passed for one
 DOUBTFUL = 0.28  # likeness under which a blob gets a second look
+UNSURE = 0.75  # and the network's belief, where pieces may have any shape
 SECOND_LOOKS = 40  # in one photo, to bound the time
 AROUND = 1.5  # sides each way from a piece's middle, which hold it and its shadow
 
@@ -52,12 +53,9 @@ class Look:
     @property
     def is_clear(self) -> bool:
         """Whether nearly all that it shows is clean, loose pieces, so that a closer look would find no more."""
-        clean = sum(blob.area for blob in self.blobs if self._is_clean(blob))
+        clean = sum(blob.area for blob in self.blobs if blob.likeness > PLAINLY_A_PIECE[max(blob.tabs, 2)])
         face, built = (np.count_nonzero(chances > 0.5) for chances in (self.maps.face, self.maps.built))
         return bool(clean > (1 - UNEXPLAINED) * face and built < self.side**2)
-
-    def _is_clean(self, blob: Blob) -> bool:
-        return blob.belief > BELIEVED if self.is_free else blob.likeness > PLAINLY_A_PIECE[max(blob.tabs, 2)]
 
 
 def _same(side: float, other: float) -> bool:
@@ -76,8 +74,12 @@ def _look(photo: np.ndarray, side: float, progress: Progress, crowd: bool = Fals
 def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
     """The size comes from a crowd of clear pieces, or else from any loose ones, or else from joined ones."""
     progress("Looking for pieces", 0)
-    if (side := side_in_crowd(photo)) and (crowd := _look(photo, side, progress, crowd=True)).is_clear:
-        return _look(photo, side, progress) if crowd.is_free and crowd.quick else crowd  # its knobs may be small
+    if side := side_in_crowd(photo):
+        crowd = _look(photo, side, progress, crowd=True)
+        if crowd.is_free:  # its knobs may be too small for a quick look
+            return _look(photo, side, progress)
+        if crowd.is_clear:
+            return crowd
     side = side_by_vote(photo, progress)
     look = _look(photo, side, progress) if side else None
     if look and (look.is_free or not look.may_show_blocks):
@@ -93,7 +95,7 @@ def with_second_looks(photo: np.ndarray, look: Look, blobs: list[Blob], progress
     doubtful = [
         blob
         for blob in blobs
-        if (blob.belief < BELIEVED if look.is_free else blob.likeness < DOUBTFUL / nearer)
+        if (blob.belief < UNSURE if look.is_free else blob.likeness < DOUBTFUL / nearer)
         and blob.cut_off(look.maps) < 0.5
     ]
     for blob in sorted(doubtful, key=lambda blob: -blob.belief)[:SECOND_LOOKS]:

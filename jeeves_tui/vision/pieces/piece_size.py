@@ -3,7 +3,7 @@
 import numpy as np
 
 from jeeves_tui.progress import Progress
-from jeeves_tui.vision.pieces.blobs import PLAINLY_A_PIECE, sample_blobs
+from jeeves_tui.vision.pieces.blobs import BELIEVED, PLAINLY_A_PIECE, are_free, sample_blobs
 from jeeves_tui.vision.pieces.blocks import block_side
 from jeeves_tui.vision.pieces.network import READABLE, read_maps
 from jeeves_tui.vision.pixels import scaled
@@ -30,6 +30,8 @@ def side_in_crowd(photo: np.ndarray) -> float | None:
     maps = read_maps(scaled(photo[top : top + middle, left : left + middle], scale), once=True)
     blobs, count = sample_blobs(maps, LEAST_CORE, 3 * CROWD)
     sides = [one.shape.size for one in blobs if one.tabs > 2 and one.likeness > PLAINLY_A_PIECE[3]]
+    if are_free(blobs):
+        sides = [one.shape.size for one in blobs if one.belief > BELIEVED]
     crowd = len(sides) * count / max(len(blobs), 1)  # the blobs are only a sample
     if crowd < CROWD or (maps.built > 0.5).mean() > UNEXPLAINED * (maps.face > 0.5).mean():
         return None
@@ -37,14 +39,17 @@ def side_in_crowd(photo: np.ndarray) -> float | None:
 
 
 def side_by_vote(photo: np.ndarray, progress: Progress) -> float | None:
-    """Among the blobs of glances at rising sizes, until the vote is clear."""
+    """Among the blobs of glances at rising sizes, until the vote is clear. A figure with no tabs has no vote."""
     ballots, usual = list[tuple[float, float, int]](), None
+    any_shape: list[float] = []
     for number, length in enumerate(GLANCES):
         if (scale := length / max(photo.shape[:2])) > MOST_ZOOM:
             break
         progress("Looking for pieces", number / (2 * len(GLANCES)))
         blobs, count = sample_blobs(read_maps(scaled(photo, scale)), LEAST_CORE, VOTERS)
-        voters = [one for one in blobs if READABLE[0] < one.shape.size < READABLE[1] and one.likeness > FAINTEST]
+        readable = [one for one in blobs if READABLE[0] < one.shape.size < READABLE[1]]
+        voters = [one for one in readable if one.likeness > FAINTEST]
+        any_shape += [one.area**0.5 / scale for one in readable if one.belief > BELIEVED]
         ballots += [
             (one.shape.size / scale, (one.likeness - FAINTEST) * count / len(blobs), one.tabs) for one in voters
         ]
@@ -60,7 +65,7 @@ def side_by_vote(photo: np.ndarray, progress: Progress) -> float | None:
         specks = sum(blob.shape.size < SPECK and blob.tabs > 1 for blob in blobs) * count > SWARM * len(blobs)
         if length >= USUAL_GLANCE and decided and not specks:
             break
-    return usual
+    return usual or max(any_shape, default=None)
 
 
 def side_in_blocks(photo: np.ndarray, progress: Progress) -> float | None:

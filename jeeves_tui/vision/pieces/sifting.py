@@ -13,6 +13,7 @@ from jeeves_tui.wording import counted
 WORST_MISFIT = 22.0  # above this a blob is no single piece
 SIZES = 0.4, 2.2  # of the usual piece's area, from four blanks to four tabs and a thick rim
 FREE_SIZES = 0.15, 4.0  # the same for a free cut, from a sliver to a figure
+LEAST_BELIEF = 0.4  # in a free cut's piece: a small one is much rim, and little core
 BEYOND_SEEN = 0.75, 1.35  # of the least and greatest clear piece's area: how far the slant may carry the usual one
 HEAP = 1.6, 8  # of the usual piece's area, between which a misshapen blob is a heap
 SURELY_LOOSE = 0.8  # the network's belief from which such a blob is of pieces at all
@@ -65,7 +66,7 @@ def _shows_built(maps: Maps, usual_area: float) -> bool:
 
 def _is_close_up(blobs: list[Blob], maps: Maps) -> bool:
     """Whether the network is sure of some things, and sees nothing else."""
-    believed = sum(blob.area for blob in blobs if blob.belief > BELIEVED and blob.tabs and not blob.cut_off(maps))
+    believed = sum(blob.area for blob in blobs if blob.belief > BELIEVED and not blob.cut_off(maps))
     return bool(believed > ALL_THERE_IS * np.count_nonzero(maps.face > 0.5))
 
 
@@ -77,7 +78,7 @@ def _of_any_shape(blobs: list[Blob], maps: Maps) -> Sifted:
         share = blob.area / usual
         if blob.cut_off(maps) > (GRAZED if share < PART else SEVERED / 2):
             sifted.cut += [blob] if share < FREE_SIZES[1] else []
-        elif FREE_SIZES[0] < share < FREE_SIZES[1] and blob.belief > (0.5 if share > SIZES[0] else SURELY_LOOSE):
+        elif FREE_SIZES[0] < share < FREE_SIZES[1] and blob.belief > LEAST_BELIEF:
             sifted.pieces.append(blob)
         elif share > SIZES[0]:
             sifted.unclear.append(blob)

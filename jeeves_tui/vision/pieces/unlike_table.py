@@ -7,7 +7,7 @@ cloth. The whole photo shows what the table is like, and a colour that it never 
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.pieces.blobs import Blob, find_blobs, loose_pieces, same_as
+from jeeves_tui.vision.pieces.blobs import Blob, are_free, find_blobs, loose_pieces, same_as
 from jeeves_tui.vision.pieces.network import Maps
 from jeeves_tui.vision.pieces.silhouettes import colour_bins, colour_shares
 
@@ -17,6 +17,7 @@ SAMPLED = 40_000  # pixels of table
 RARE = 3e-4  # share of the table in one bin of colour, under which it is a missed piece's and not the table's
 GROWN = 0.08  # of a side: an outline that grows further has gained print, and not just the cardboard's edge
 LARGEST = 1.4  # of its side, to which a piece may be mended: anything larger is what lies round it, such as the frame
+MISSED = 0.3, 2.5  # of the usual area, between which a thing among a free cut's pieces is one of them
 BETTER = 2.0  # misfit by which an outline must otherwise improve to be replaced, or may worsen if it has grown
 
 
@@ -51,4 +52,6 @@ def with_completed(fuller: Maps | None, pieces: list[Blob], side: float) -> tupl
             more.append(new)
         elif new.shape.size < LARGEST * max(pieces[old].shape.size, side) and _is_better(new, pieces[old]):
             mended[old] = new
-    return mended, loose_pieces(more, fuller.face)
+    usual, free = np.median([piece.area for piece in pieces]), are_free(pieces)
+    more = [one for one in more if not free or (MISSED[0] < one.area / usual < MISSED[1] and not one.cut_off(fuller))]
+    return mended, loose_pieces(more, fuller.face, any_shape=free)
