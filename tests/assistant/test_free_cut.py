@@ -139,7 +139,7 @@ def test_a_built_part_is_an_area_and_no_loose_pieces(round_session, round_demo, 
     state = round_session.state
     placed = {keys[name] for name in state.board.values()}
     assert set(state.pieces) <= set(keys)
-    assert len(placed) >= 0.5 * (30 - len(gaps))
+    assert len(placed) >= 0.8 * (30 - len(gaps))
     assert not placed & gaps
     assert all(round_session.hints().hints[name] for name, key in keys.items() if key in gaps)
 

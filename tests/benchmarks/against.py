@@ -23,11 +23,13 @@ from jeeves_tui.assistant import Assistant
 puzzle, rng, seconds = Assistant.open("Timed"), random.Random(0), []
 hints = puzzle.hints().hints
 for number, piece in enumerate(rng.sample(sorted(hints), 120)):
+    if not hints[piece]:
+        continue
     best, started = hints[piece][0], time.perf_counter()
     (puzzle.reject if number % 8 == 7 else puzzle.place)(piece, (best.row, best.col))
     hints = puzzle.hints().hints
     seconds.append(time.perf_counter() - started)
-print(sorted(seconds)[60], sum(seconds) / 120)
+print(sorted(seconds)[len(seconds) // 2], sum(seconds) / len(seconds))
 """
 
 

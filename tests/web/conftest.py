@@ -17,14 +17,15 @@ PHONE = {"viewport": {"width": 390, "height": 700}, "is_mobile": True, "has_touc
 
 
 @pytest.fixture
-async def laptop(small_session):
-    """The small puzzle, solved and served on loopback."""
-    live, server = Live(small_session), Server()
+async def laptop(request):
+    """The small puzzle, or the one that the test names, solved and served on loopback."""
+    assistant = request.getfixturevalue(getattr(request, "param", "small_session"))
+    live, server = Live(assistant), Server()
     server.task = Play(live)
     await server.start("127.0.0.1", 0)
     live.start()
     await until(lambda: live.advice)
-    yield SimpleNamespace(assistant=small_session, live=live, server=server, url=server.url)
+    yield SimpleNamespace(assistant=assistant, live=live, server=server, url=server.url)
     live.close()
     await server.stop()
 

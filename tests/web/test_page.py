@@ -237,3 +237,24 @@ async def test_a_second_tap_makes_no_second_move(phone, laptop):
     await phone.clock.run_for(1000)
     await expect(phone.locator("#fits")).to_be_enabled()
     assert len(laptop.live.state.board) == 3
+
+
+@pytest.mark.parametrize("laptop", ["round_session"], indirect=True)
+async def test_a_round_puzzle_is_drawn_in_its_own_outlines_and_finished(phone, laptop):
+    first, second, *rest = laptop.live.advice.hints
+    laptop.live.move(
+        partial(
+            laptop.assistant.place_group,
+            {name: (hint.spot, hint.turn) for name in rest for hint in laptop.live.advice.hints[name][:1]},
+        )
+    )
+    hints = laptop.live.advice.hints
+    await tap_piece(phone, laptop, first)
+    await press(phone, "Picture")
+    await expect(phone.locator("#board .cover")).to_be_attached()
+    assert (await phone.locator("#board .mark").get_attribute("d")).count("L") > 30
+    await press(phone, "It fits")
+    await expect(phone.locator("#words")).to_contain_text(f"{second} goes")
+    await press(phone, "It fits")
+    await expect(phone.locator("#tally")).to_have_text("30 of 30 placed")
+    assert laptop.assistant.state.pieces[first].placed == hints[first][0].spot

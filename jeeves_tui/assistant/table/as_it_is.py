@@ -83,7 +83,9 @@ def _unseen(board: Reading, cells: Iterable[Spot]) -> Reading:
     seen = board.cells.copy()
     for cell in cells:
         seen[cell_at(cell)] = NOT_SEEN
-    return replace(board, cells=seen)
+    fine = len(board.area) // len(seen)
+    area = np.where((seen == board.cells).repeat(fine, 0).repeat(fine, 1), board.area, NOT_SEEN)
+    return replace(board, cells=seen, area=area)
 
 
 def _in_line_with(state: State, board: Reading, advice: Advice, in_view: set[str]) -> Plan:
@@ -91,7 +93,7 @@ def _in_line_with(state: State, board: Reading, advice: Advice, in_view: set[str
     known = [board.cells[cell] == BUILT for cell in filled if board.cells[cell] != NOT_SEEN]
     if known and np.mean(known) < SAME_PART:  # the table around a part that was built aside is no gap
         board = _unseen(board, [(row, col) for row, col in np.argwhere(board.cells == OPEN).tolist()])
-    lifts = [Lift(piece=name) for cell, name in state.board.items() if name in in_view and board.shows_open(cell)]
+    lifts = [Lift(piece=name) for cell, name in state.board.items() if name in in_view and board.shows(OPEN, cell)]
     first = play(state, lifts)
     fresh = np.zeros(state.grid, bool)
     for cell in plan_update(first, board, {}).built:
@@ -103,7 +105,7 @@ def _in_line_with(state: State, board: Reading, advice: Advice, in_view: set[str
     # Left loose, a piece that went into one of these cells would be offered for the gaps.
     gone = [name for name, chance in went_in.items() if name not in placed and chance >= SURE]
     built_in = [
-        Remove(piece=name) for name in gone if not any(one.at and not board.shows_built(one.at) for one in hints[name])
+        Remove(piece=name) for name in gone if not any(one.at and not board.shows(BUILT, one.at) for one in hints[name])
     ]
     changes = update.changes + f", {counted(len(lifts), 'piece')} loose again" * bool(lifts)
     said = [f"{board.photo.name} shows {counted(int((board.cells == BUILT).sum()), 'cell')} built: {changes}."]

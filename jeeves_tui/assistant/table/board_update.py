@@ -1,7 +1,7 @@
 """What a photo of the puzzle as it stands would change, for the user to accept or not."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import ceil, sqrt
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from jeeves_tui.assistant.analysis import built_inputs
 from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.errors import PhotoError, one_line
-from jeeves_tui.hint import SURE, Hint, Spot, cell_at
+from jeeves_tui.hint import SURE, Hint, Spot, cell_at, is_cell
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddBuiltPhoto, MarkCells, Place, Step
@@ -26,6 +26,7 @@ from jeeves_tui.wording import counted
 
 BUILT, OPEN, NOT_SEEN = 1, 0, -1
 ENOUGH_SQUARES = 200  # to line a photo up by: a small map is divided until it has so many
+BODY, MOSTLY = 0.25, 0.75  # squares each way from its middle that a free cut's piece covers; the share that must agree
 BY_GLARE = 0.03  # share of a box's squares that may look open
 NEARLY = 0.8  # share of what looks built that is known to be, from which a photo with no gap is of the finished puzzle
 MOST_NAMED = 5  # pieces in a sentence
@@ -39,22 +40,20 @@ class Reading:
     photo: AddBuiltPhoto
     cells: np.ndarray  # (rows, cols) BUILT, OPEN or NOT_SEEN
     built_then: Sequence[Spot]  # in the session, when the photo was given
+    area: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))  # as in Built
 
     def holds(self, outline: np.ndarray) -> bool:
         """Whether the middle of an outline in the photo lies in a built cell."""
         col, row = np.floor(carried(outline.mean(0), np.array(self.photo.to_grid))).astype(int).tolist()
         return 0 <= row < self.cells.shape[0] and 0 <= col < self.cells.shape[1] and self.cells[row, col] == BUILT
 
-    def _around(self, spot: Spot) -> np.ndarray:
-        """The cells whose middles a spot lies between: on a grid, just its own."""
-        (top, left), (bottom, right) = (np.maximum(rounded(spot), 0).astype(int) for rounded in (np.floor, np.ceil))
-        return self.cells[top : bottom + 1, left : right + 1]
-
-    def shows_open(self, spot: Spot) -> bool:
-        return self.cells[cell_at(spot)] == OPEN and BUILT not in self._around(spot)
-
-    def shows_built(self, spot: Spot) -> bool:
-        return self.cells[cell_at(spot)] == BUILT and OPEN not in self._around(spot)
+    def shows(self, kind: int, spot: Spot) -> bool:
+        """Whether a piece there would be on what is BUILT, or on what is OPEN."""
+        if is_cell(spot) or not self.area.size:
+            return bool(self.cells[cell_at(spot)] == kind)
+        ends = np.add.outer((0.5 - BODY, 0.5 + BODY), spot) * len(self.area) / len(self.cells)
+        (top, left), (bottom, right) = np.maximum(ends, 0).astype(int)
+        return bool((self.area[top:bottom, left:right] == kind).mean() > MOSTLY)
 
 
 @dataclass(frozen=True)
@@ -120,7 +119,7 @@ def read_built_file(path: Path, album: Album, state: State, progress: Progress) 
         built = _on_the_puzzle(read_built_area(*views, to_grid, stretch(progress, 0.5, 1)), state)
     photo = AddBuiltPhoto(file=original.file, name=path.name, to_grid=to_grid.tolist())
     cache.keep(album.session, built, built_inputs(state, photo))
-    return Reading(original, photo, built.cells, state.built)
+    return Reading(original, photo, built.cells, state.built, built.area)
 
 
 def _on_the_puzzle(built: Built, state: State) -> Built:
@@ -150,16 +149,12 @@ def plan_update(
     marked, gaps = {cell_at(cell) for cell, mark in state.marks.items() if mark == "built"}, showing(OPEN)
     fresh, places = showing(BUILT) - marked - set(map(cell_at, state.board)), dict[Spot, Place]()
     for piece, ranked in hints.items():
-        if (
-            ranked
-            and ranked[0].chance >= SURE
-            and (ranked[0].row, ranked[0].col) in fresh
-            and reading.shows_built(ranked[0].spot)
-        ):
-            places.setdefault(ranked[0].spot, Place(piece=piece, cell=ranked[0].spot, turn=ranked[0].turn))
+        best = ranked[0] if ranked and ranked[0].chance >= SURE else None
+        if best and (reading.shows(BUILT, best.at) and best[:2] not in marked if best.at else best[:2] in fresh):
+            places.setdefault(best.spot, Place(piece=piece, cell=best.spot, turn=best.turn))
     layout = layout_of(replace(play(state, places.values()), marks={}), (), outlines)
     fresh = {cell for cell in fresh - set(map(cell_at, places)) if not layout.clashes(cell)}
-    missing = tuple(piece for cell, piece in state.board.items() if reading.shows_open(cell))
+    missing = tuple(piece for cell, piece in state.board.items() if reading.shows(OPEN, cell))
     return BoardUpdate(
         state, reading, tuple(places.values()), tuple(sorted(fresh)), tuple(sorted(gaps & marked)), missing
     )

@@ -25,7 +25,7 @@ from jeeves_tui.ui.puzzle.board_view import BoardView, under
 from jeeves_tui.ui.widgets.picture import HALF, Mark, Rgb, marked_line
 
 SEAMS_FROM = 8  # pixels a cell: a larger open cell can spare a line of them for a seam
-CUTS_FROM, FINER = 6, 3  # pixels a cell from which placed pieces show their outlines; times as fine as those are drawn
+CUTS_FROM, FINER = 5, 3  # pixels a cell from which placed pieces show their outlines; times as fine as those are drawn
 SEAM_LIGHT = 0.12  # share of the art that shows through the veil
 HEAT_COVER = 0.72  # share of an open cell that the heat map takes, leaving enough picture to steer by
 DARK_ART_GAMMA = 0.7  # lightens it, or a built border would be lost against the dark theme
@@ -199,15 +199,16 @@ def _dots(kinds: np.ndarray, view: BoardView) -> np.ndarray:
 def _marks(selection: Selection, kinds: np.ndarray, view: BoardView) -> dict[int, list[Mark]]:
     """Crosses and numbers, by line. Where two share a character the later one shows."""
     cursor, hints = selection.cursor, selection.hints
+    signs: list[tuple[Spot, str, Rgb, Rgb]]
     signs = [((row, col), "x", WHITE, BLACK) for row, col in np.argwhere(kinds == LOST).tolist()]
     for rank, cell in reversed(list(enumerate(selection.cells, 1))):
         if cell != cursor and (rank == 1 or not hints or hints[rank - 1].chance >= WORTH_MARKING):
-            signs.append((cell_at(cell), str(rank), GOLD, BLACK))
+            signs.append((cell, str(rank), GOLD, BLACK))
     if cursor and cursor in selection.cells:
-        signs.append((cell_at(cursor), str(selection.cells.index(cursor) + 1), BLACK, GOLD))
+        signs.append((cursor, str(selection.cells.index(cursor) + 1), BLACK, GOLD))
     marks: dict[int, list[Mark]] = defaultdict(list)
     for cell, sign, colour, paper in signs:
-        if cell in view:
+        if cell_at(cell) in view:
             x, line = view.middle(cell)
             marks[line].append((x, sign, colour, paper))
     return marks

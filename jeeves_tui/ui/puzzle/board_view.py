@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from rich.segment import Segment
 from rich.style import Style
 
-from jeeves_tui.assistant import Cell
+from jeeves_tui.assistant import Cell, Spot, cell_at
 
 LEGIBLE_CELL = 2  # pixels: a cell needs a line of text of its own to carry a mark
 ZOOMS = (2, 4, 6, 10, 16, 32, 64, 128)  # pixels down a cell: even, so that every row has as many lines
@@ -47,10 +47,11 @@ class BoardView:
         top, bottom = (side * self.height // len(self.rows) for side in (row, row + 1))
         return left, top, max(right, left + 1), max(bottom, top + 1)
 
-    def middle(self, cell: Cell) -> tuple[int, int]:
-        """The column and line of text at a cell's middle."""
-        left, top, right, bottom = self.bounds(cell)
-        return (left + right) // 2, (top + bottom - 1) // 4
+    def middle(self, spot: Spot) -> tuple[int, int]:
+        """The column and line of text at a cell's middle, or at any other spot in it."""
+        left, top, right, bottom = self.bounds(cell := cell_at(spot))
+        down, across = round((spot[0] - cell[0]) * (bottom - top - 1)), round((spot[1] - cell[1]) * (right - left - 1))
+        return min((left + right) // 2 + across, right - 1), min((top + bottom - 1 + 2 * down) // 4, (bottom - 1) // 2)
 
     def cell_at(self, x: int, line: int) -> Cell:
         return under(self.rows, self.height, 2 * line + 1), under(self.cols, self.width, x)

@@ -60,11 +60,17 @@ def read_cells(cover: Cover) -> np.ndarray:
     return np.where(in_photo, built, UNSEEN).astype(np.int8)
 
 
-def read_squares(cover: Cover) -> np.ndarray:
-    """The same for the squares of a free cut's map. One is built if most of it is."""
-    whole = [np.ones((CELL, CELL), bool)]
-    printed, same, loose, seen = (_means(one, whole)[0] for one in (cover.odds > 0, cover.same, cover.core, cover.seen))
-    built = (printed > 0.5) & ((same > 0.5) | (loose < LOOSE)) & (seen > IN_PHOTO)
-    parts = science.ndimage.label(built)[0]
-    built &= (np.bincount(parts.ravel()) >= SMALLEST_BLOCK)[parts]
-    return np.where(seen > IN_PHOTO, built, UNSEEN).astype(np.int8)
+def read_area(cover: Cover) -> np.ndarray:
+    """The same for each pixel of the picture, as a free cut has no cells."""
+    built = (cover.odds > 0) & (cover.same | (cover.core < 0.5)) & cover.seen
+    parts = science.ndimage.label(science.ndimage.binary_opening(built, iterations=CELL // 8))[0]
+    built &= (np.bincount(parts.ravel()) >= SMALLEST_BLOCK * CELL**2)[parts] & (parts > 0)
+    return np.where(cover.seen, built, UNSEEN).astype(np.int8)[(slice(MARGIN * CELL, -MARGIN * CELL),) * 2]
+
+
+def read_squares(area: np.ndarray) -> np.ndarray:
+    """Those of a free cut's map. One is built if most of it is."""
+    built, seen = (
+        one.reshape(len(area) // CELL, CELL, -1, CELL).mean((1, 3)) for one in (area == BUILT, area != UNSEEN)
+    )
+    return np.where(seen > IN_PHOTO, built > 0.5, UNSEEN).astype(np.int8)

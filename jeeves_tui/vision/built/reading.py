@@ -1,13 +1,13 @@
 """What a lined-up photo says of the puzzle."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Progress, stretch, unwatched
-from jeeves_tui.vision.built.cells import BUILT, OPEN, read_cells, read_squares
+from jeeves_tui.vision.built.cells import BUILT, OPEN, read_area, read_cells, read_squares
 from jeeves_tui.vision.built.cover import read_cover
 from jeeves_tui.vision.built.cut_lines import is_cut
 from jeeves_tui.vision.built.islands import find_islands, slid_into_place
@@ -31,6 +31,8 @@ class Built:
     kinds: np.ndarray  # (n,) what the built neighbour shows there: TAB or BLANK
     curves: np.ndarray  # (n, SIDE_POINTS) column + 1j * row, corner to corner, clockwise round the built neighbour
     colours: np.ndarray  # (n, SEAM_POINTS, 3) Lab just inside the built neighbour, along the same run
+    # For a free cut: each pixel of the picture, at CELL to a square, as the cells are.
+    area: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.int8))
 
 
 def read_built(
@@ -88,8 +90,9 @@ def read_built_area(
     """The same for a free cut, where the cells are only squares of a map, and have no sides."""
     progress(DOING, 0)
     cover = read_cover(from_above(photo, to_grid, rows, cols, CUT_CELL), flat_lid(box, corners, rows, cols, CELL))
+    area = read_area(cover)
     none, curves = np.zeros(0, int), np.zeros((0, SIDE_POINTS), np.complex64)
-    return Built(read_squares(cover), none, none, none, curves, np.zeros((0, SEAM_POINTS, 3), np.float32))
+    return Built(read_squares(area), none, none, none, curves, np.zeros((0, SEAM_POINTS, 3), np.float32), area)
 
 
 def check_is_puzzle(built: Built, photo: np.ndarray, box: np.ndarray, corners: np.ndarray, to_grid: np.ndarray) -> None:
