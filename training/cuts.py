@@ -60,39 +60,3 @@ class Die:
             for r in range(rows)
             for c in range(cols)
         ]
-
-
-class FreeDie(Die):
-    """Pieces with any number of sides, of very different sizes, and figures. Its blocks are still a grid's."""
-
-    def __init__(self, rng: Generator) -> None:
-        super().__init__(rng)
-        self.plain, self.waves = rng.choice([0.1, 0.4, 1], p=[0.55, 0.25, 0.2]), rng.choice([0, 0.03, 0.08])
-
-    def cut(self, rows: int, cols: int) -> list[np.ndarray]:
-        if rows * cols > 1:
-            return super().cut(rows, cols)
-        rng = self.rng
-        outline = self._figure() if rng.random() < 0.12 else self._polygon()
-        phases = outline @ rng.normal(0, 5, (2, 3)) + rng.uniform(0, 7, 3)
-        outline = outline + np.sin(phases) @ rng.normal(0, self.waves / 2, (3, 2))
-        return [outline * rng.lognormal(0, 0.17)]
-
-    def _figure(self) -> np.ndarray:
-        angles = np.linspace(0, 2 * np.pi, 160, endpoint=False)
-        orders = self.rng.integers(2, 9, (3, 1))
-        reach = 0.5 + self.rng.uniform(0, 0.12, 3) @ np.cos(orders * angles + self.rng.uniform(0, 7, (3, 1)))
-        return reach[:, None] * np.c_[np.cos(angles), np.sin(angles)]
-
-    def _polygon(self) -> np.ndarray:
-        rng, count = self.rng, self.rng.integers(3, 8)
-        angles = (np.arange(count) + rng.uniform(-0.3, 0.3, count)) * 2 * np.pi / count
-        oblong = np.exp(abs(rng.normal(0, 0.3)))
-        corners = (0.55 + 0.9 / count**1.5) * np.c_[np.cos(angles) * oblong, np.sin(angles) / oblong]
-        parts = []
-        for start, end in zip(corners, np.roll(corners, -1, 0), strict=True):
-            share = min(rng.uniform(0.5, 0.9) / np.linalg.norm(end - start), 1)  # of the side, round its knob
-            first = start + (end - start) * rng.uniform(0, 1 - share)
-            last = first + (end - start) * share
-            parts += [np.linspace(start, first, 8), self.line(first, last, False), np.linspace(last, end, 8)]
-        return np.vstack(parts)

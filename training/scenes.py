@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.cuts import Die, FreeDie
+from training.cuts import Die
 from training.surfaces import artwork, clouds, colour, noise, tint
 from training.tables import cluttered_table, skin, table_top
 
@@ -36,7 +36,7 @@ def _group(rng: Generator, die: Die, joined: bool) -> list[np.ndarray]:
 
 def _scatter(rng: Generator, side: float) -> list[list[np.ndarray]]:
     """Groups of outlines that do not overlap, many of them pushed up against another."""
-    die, taken = (FreeDie if rng.random() < 0.35 else Die)(rng), np.zeros((DRAWN, DRAWN), np.uint8)
+    die, taken = Die(rng), np.zeros((DRAWN, DRAWN), np.uint8)
     groups: list[list[np.ndarray]] = []
     touching, joined = rng.choice([0, 0.3, 0.9]), rng.choice([0, 0.25], p=[0.72, 0.28])
     tilt = np.eye(2) + rng.normal(0, 0.05, (2, 2))

@@ -123,7 +123,7 @@ def _take_weights(finder: Finder, earlier: Path) -> None:
     finder.load_state_dict(dict(zip(finder.state_dict(), in_order, strict=True)))
 
 
-def train(work: Path, out: Path, steps: int, start: Path | None, pace: float) -> None:
+def train(work: Path, out: Path, steps: int, start: Path | None) -> None:
     torch.manual_seed(0)
     finder, checkpoint, done = Finder().to(memory_format=torch.channels_last), work / "checkpoint.pt", 0
     if start:
@@ -145,7 +145,7 @@ def train(work: Path, out: Path, steps: int, start: Path | None, pace: float) ->
             loss.backward()
             nn.utils.clip_grad_norm_(finder.parameters(), 1)
             for rate, optimiser in optimisers.items():
-                optimiser.param_groups[0]["lr"] = pace * rate * min(step / WARMING, 1 - step / steps)
+                optimiser.param_groups[0]["lr"] = rate * min(step / WARMING, 1 - step / steps)
                 optimiser.step()
             losses.append(loss.item())
         print(f"step {step} of {steps}: loss {np.mean(losses):.4f}", flush=True)
@@ -159,10 +159,9 @@ if __name__ == "__main__":
     parser.add_argument("out", type=Path)
     parser.add_argument("--steps", type=int, default=30_000)
     parser.add_argument("--start", type=Path, help="a network to go on from")
-    parser.add_argument("--pace", type=float, default=1, help="a factor on the rates, to go on gently")
     given = parser.parse_args()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     given.work.mkdir(parents=True, exist_ok=True)
-    train(given.work, given.out, given.steps, given.start, given.pace)
+    train(given.work, given.out, given.steps, given.start)

@@ -78,7 +78,7 @@ def test_a_piece_within_a_frame_is_not_mended_into_the_frame():
     look = best_look(table, unwatched)
     (piece,), frame = look.blobs, np.zeros_like(look.maps.face)
     cv2.rectangle(frame, (30, 30), np.subtract(frame.shape[::-1], 30).tolist(), 1, 30)
-    (mended,), _ = with_completed(Maps(frame, frame, 0 * frame), [piece], look.side)
+    (mended,), _ = with_completed(look.image, Maps(frame, frame, 0 * frame), [piece], look.side)
     assert mended is piece
 
 

@@ -28,7 +28,8 @@ EDGE = 0.42  # the face's chance at which an outline runs: a shade outside a hal
 STRICTER = 0.75, 0.9, 0.97  # the core's chances at which a clump is tried again
 WAIST, LEAST_PART, NOTCH_CUTS = 0.7, 0.55, 10  # to cut a clump: the most sides across, the least area left, the tries
 BELIEVED = 0.9  # the network's belief from which a blob needs no four corners to be a piece
-FREE_ODDS = 1.0  # log odds of a free cut, from which a photo's pieces may have any shape
+FREE_ODDS = 0.8  # log odds of a free cut, from which a photo's pieces may have any shape
+FEWEST_FREE = 5  # pieces that can tell, by twice those odds
 ONE_PIECE, TOUCHING = 1.6, 0.25  # of the usual area: a smaller patch is one piece, unless its parts share fewer sides
 BY_FACE = 8  # the power of the face's chance that stands in for a belief
 SMOOTHING = 1.5  # points along a contour, to take out the steps of its pixels
@@ -81,7 +82,7 @@ class Blob:
 def are_free(blobs: list[Blob]) -> bool:
     """Whether they are a crowd of pieces from a free cut."""
     believed = [blob.shape for blob in blobs if blob.belief > BELIEVED]
-    return len(believed) >= ENOUGH and free_odds([believed]) > FREE_ODDS
+    return len(believed) >= FEWEST_FREE and free_odds([believed]) > FREE_ODDS * (1 if len(believed) >= ENOUGH else 2)
 
 
 def beside(image: np.ndarray, blobs: list[Blob], sides: float) -> np.ndarray:
@@ -185,9 +186,9 @@ def _patches(maps: Maps, least: float) -> Iterator[tuple[np.ndarray, np.ndarray,
         yield maps.face[patch.window], maps.core[patch.window], patch.own, patch.origin
 
 
-def _free_blobs(maps: Maps, area: float) -> list[Blob]:
+def free_blobs(maps: Maps, like: list[Blob]) -> list[Blob]:
     """The network learnt its cores from four-sided pieces. A sliver has none, and bold print can halve an odd one's."""
-    tracings = []
+    tracings, area = [], float(np.median([blob.area for blob in like]))
     for patch in patches(maps.face > 0.5, 2, FAR * area):
         face, core, built = (one[patch.window] for one in (maps.face, maps.core, maps.built))
         parts = _parted(face, core, patch.own & (built < 0.5 + core), patch.origin, area, 0.5)
@@ -205,7 +206,7 @@ def find_blobs(maps: Maps, side: float) -> list[Blob]:
     loose, found = list(_patches(maps, FAR * side**2)), list[Blob]()
     parted = _read([_parted(*patch, side**2, 0.5) for patch in loose])
     if are_free(whole := [blob for blobs in parted for blob in blobs]):  # then a waist is no sign of two pieces
-        return _free_blobs(maps, float(np.median([blob.area for blob in whole])))
+        return free_blobs(maps, whole)
     for (face, core, _, origin), blobs in zip(loose, parted, strict=True):
         found += [piece for blob in blobs for piece in _unclumped(blob, face, core, origin, side**2)]
     return found

@@ -89,7 +89,7 @@ def block_side(image: np.ndarray, maps: Maps) -> float | None:
     (least, most), readings = READABLE, []
     for patch in islice(large_patches(maps.face, most / 2, 4 * least**2, MOST_PIECES * most**2), SAMPLED):
         sides = [side for count in COUNTS if least < (side := (patch.own.sum() / count) ** 0.5) < most]
-        outlines = islice(silhouettes(image, maps.face, patch, sides[len(sides) // 2]), 2) if sides else ()
+        outlines = silhouettes(image, maps.face, patch, sides[len(sides) // 2]) if sides else ()
         if reading := _best_reading((silhouette, side) for silhouette in outlines for side in sides):
             readings.append(_recounted(*reading)[0])
             if _within(reading[1], WELL_READ):

@@ -51,7 +51,7 @@ def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
 def _interlocking(photo: np.ndarray, look: Look, progress: Progress) -> Finds:
     """First the blocks, and then the loose pieces around them."""
     progress("Tracing the pieces", 0.7)
-    fuller = None if look.quick else completed(look.image, look.maps, look.side)
+    fuller = None if look.quick else completed(look.image, look.maps, look.side, look.is_free)
     blocks, joined, joins = list[Block](), list[Blob](), list[tuple[int, int]]()
     maps = [look.maps, fuller] if fuller else [look.maps]
     for block in () if look.is_free else find_blocks(photo, look.image, maps, look.blobs, look.side):
@@ -79,7 +79,7 @@ def _sifted_by_colour_too(
     """The network's pieces show this photo's colours, which then mend their outlines and find those that it missed."""
     sifted = sift(blobs, joined, look.maps)
     rest = [blob for blob in blobs if blob not in sifted.pieces]
-    pieces, printed = with_completed(fuller, sifted.pieces, look.side)
+    pieces, printed = with_completed(look.image, fuller, sifted.pieces, look.side)
     printed = _outside(blocks, printed)
     if look.is_free:  # the rest goes by corners
         found = pieces + printed

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.progress import Progress
-from jeeves_tui.vision.pieces.blobs import CLEAN, PLAINLY_A_PIECE, Blob, are_free, find_blobs
+from jeeves_tui.vision.pieces.blobs import CLEAN, PLAINLY_A_PIECE, Blob, are_free, find_blobs, free_blobs
 from jeeves_tui.vision.pieces.blocks import may_be_block
 from jeeves_tui.vision.pieces.network import Maps, look_again, read_maps
 from jeeves_tui.vision.pieces.piece_size import CROWD, UNEXPLAINED, side_by_vote, side_in_blocks, side_in_crowd
@@ -48,7 +48,7 @@ class Look:
         rest = int(np.count_nonzero(self.maps.face > 0.5)) - explained
         if len(alike) >= FEW:  # among many blocks, several pass for pieces
             return len(alike) < CROWD and rest > explained
-        return rest > self.side**2 / 2 or any(map(may_be_block, alike))
+        return not alike or rest > self.side**2 / 2 or any(map(may_be_block, alike))
 
     @property
     def is_clear(self) -> bool:
@@ -74,12 +74,12 @@ def _look(photo: np.ndarray, side: float, progress: Progress, crowd: bool = Fals
 def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
     """The size comes from a crowd of clear pieces, or else from any loose ones, or else from joined ones."""
     progress("Looking for pieces", 0)
-    if side := side_in_crowd(photo):
-        crowd = _look(photo, side, progress, crowd=True)
-        if crowd.is_free:  # its knobs may be too small for a quick look
-            return _look(photo, side, progress)
-        if crowd.is_clear:
-            return crowd
+    side, free = side_in_crowd(photo)
+    crowd = _look(photo, side, progress, crowd=True) if side and not free else None
+    if side and (crowd is None or crowd.is_free):  # its knobs may be too small for a quick look
+        return _look(photo, side, progress)
+    if crowd and crowd.is_clear:
+        return crowd
     side = side_by_vote(photo, progress)
     look = _look(photo, side, progress) if side else None
     if look and (look.is_free or not look.may_show_blocks):
@@ -101,4 +101,6 @@ def with_second_looks(photo: np.ndarray, look: Look, blobs: list[Blob], progress
     for blob in sorted(doubtful, key=lambda blob: -blob.belief)[:SECOND_LOOKS]:
         progress("Tracing the pieces", 0.9)
         look_again(look.maps, photo, blob.middle, AROUND * look.side, nearer)
-    return find_blobs(look.maps, look.side) if doubtful else blobs
+    if not doubtful:
+        return blobs
+    return free_blobs(look.maps, blobs) if look.is_free else find_blobs(look.maps, look.side)

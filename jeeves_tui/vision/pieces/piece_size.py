@@ -3,9 +3,9 @@
 import numpy as np
 
 from jeeves_tui.progress import Progress
-from jeeves_tui.vision.pieces.blobs import BELIEVED, PLAINLY_A_PIECE, are_free, sample_blobs
+from jeeves_tui.vision.pieces.blobs import BELIEVED, CLEAN, PLAINLY_A_PIECE, are_free, sample_blobs
 from jeeves_tui.vision.pieces.blocks import block_side
-from jeeves_tui.vision.pieces.network import READABLE, read_maps
+from jeeves_tui.vision.pieces.network import READABLE, Maps, read_maps
 from jeeves_tui.vision.pixels import scaled
 
 GLANCES = (128, 288, 648, 1458, 2900)  # pixels along the photo: one of these shows any piece at a readable size
@@ -17,25 +17,33 @@ MIDDLE = 256  # pixels each way, of the middle of the usual glance
 CROWD = 8  # clean pieces in that middle, from which they are a crowd
 UNEXPLAINED = 0.1  # share of all that looks like a piece's face, which in a clear photo is no clean piece
 FAINTEST = 0.03  # likeness under which a blob has no vote
+ONE_TAB = 0.5  # of a vote: even a corner piece has two, while a built part seen from afar often shows one
 ALIKE = 0.25  # log ratio within which two blobs vote for one size
 DECIDED = 0.2, 1.0  # votes after which finer and slower glances are not needed: of blobs with tabs, or of any
 SPECK, SWARM = 17, 20  # pixels a side, and blobs: so many so small may be the pieces, and call for a finer glance
 
 
-def side_in_crowd(photo: np.ndarray) -> float | None:
-    """From one small glance, if the middle of the photo is full of clean pieces."""
-    scale = USUAL_GLANCE / max(photo.shape[:2])
-    middle = 4 * max(int(MIDDLE / scale / 4), 1)  # so that it halves evenly
+def _middle(photo: np.ndarray, length: int) -> tuple[Maps, float]:
+    """Of a glance with so many pixels along the photo, and its scale."""
+    scale = length / max(photo.shape[:2])
+    middle = 4 * max(int(MIDDLE * (length / USUAL_GLANCE) ** 0.75 / scale / 4), 1)  # so that it halves evenly
     top, left = (max(size - middle, 0) // 2 for size in photo.shape[:2])
-    maps = read_maps(scaled(photo[top : top + middle, left : left + middle], scale), once=True)
-    blobs, count = sample_blobs(maps, LEAST_CORE, 3 * CROWD)
-    sides = [one.shape.size for one in blobs if one.tabs > 2 and one.likeness > PLAINLY_A_PIECE[3]]
-    if are_free(blobs):
-        sides = [one.shape.size for one in blobs if one.belief > BELIEVED]
-    crowd = len(sides) * count / max(len(blobs), 1)  # the blobs are only a sample
-    if crowd < CROWD or (maps.built > 0.5).mean() > UNEXPLAINED * (maps.face > 0.5).mean():
-        return None
-    return float(np.median(sides)) / scale
+    return read_maps(scaled(photo[top : top + middle, left : left + middle], scale), once=True), scale
+
+
+def side_in_crowd(photo: np.ndarray) -> tuple[float | None, bool]:
+    """From a small glance, if the middle of the photo is full of clean pieces. And whether they are from a free cut."""
+    for length in USUAL_GLANCE, 2 * USUAL_GLANCE:  # a free cut's knobs are smaller
+        maps, scale = _middle(photo, length)
+        blobs, count = sample_blobs(maps, LEAST_CORE, 3 * CROWD)
+        if count < CROWD or (maps.built > 0.5).mean() > UNEXPLAINED * (maps.face > 0.5).mean():
+            break
+        if are_free(blobs):
+            return float(np.median([one.shape.size for one in blobs if one.belief > BELIEVED])) / scale, True
+        sides = [one.shape.size for one in blobs if one.tabs > 2 and one.likeness > PLAINLY_A_PIECE[3]]
+        if length == USUAL_GLANCE and len(sides) * count / len(blobs) >= CROWD:  # the blobs are only a sample
+            return float(np.median(sides)) / scale, False
+    return None, False
 
 
 def side_by_vote(photo: np.ndarray, progress: Progress) -> float | None:
@@ -48,11 +56,13 @@ def side_by_vote(photo: np.ndarray, progress: Progress) -> float | None:
         progress("Looking for pieces", number / (2 * len(GLANCES)))
         blobs, count = sample_blobs(read_maps(scaled(photo, scale)), LEAST_CORE, VOTERS)
         readable = [one for one in blobs if READABLE[0] < one.shape.size < READABLE[1]]
+        if are_free(readable):  # whose shapes have little likeness, and would be outvoted by any block
+            return float(np.median([one.shape.size for one in readable if one.belief > BELIEVED])) / scale
         voters = [one for one in readable if one.likeness > FAINTEST]
         any_shape += [one.area**0.5 / scale for one in readable if one.belief > BELIEVED]
-        ballots += [
-            (one.shape.size / scale, (one.likeness - FAINTEST) * count / len(blobs), one.tabs) for one in voters
-        ]
+        for one in voters:
+            vote = (one.likeness - FAINTEST) * (ONE_TAB if one.tabs == 1 else 1) * count / len(blobs)
+            ballots.append((one.shape.size / scale, vote, one.tabs))
         if not ballots:
             continue
         sides, votes, tabs = np.array(ballots).T
@@ -63,7 +73,8 @@ def side_by_vote(photo: np.ndarray, progress: Progress) -> float | None:
         # A mat or a frame can pass for a piece with few tabs, so only tabs or numbers make a finer glance needless.
         decided = winners @ (tabs >= (3 if length == USUAL_GLANCE else 2)) > DECIDED[0] or winners.sum() > DECIDED[1]
         specks = sum(blob.shape.size < SPECK and blob.tabs > 1 for blob in blobs) * count > SWARM * len(blobs)
-        if length >= USUAL_GLANCE and decided and not specks:
+        odd = length == USUAL_GLANCE and len(blobs) > 2 and all(one.shape.misfit > CLEAN for one in blobs)  # or blocks
+        if length >= USUAL_GLANCE and decided and not specks and not odd:
             break
     return usual or max(any_shape, default=None)
 

@@ -7,6 +7,7 @@ import numpy as np
 from jeeves_tui.vision.outline import as_complex
 from jeeves_tui.vision.pieces.blobs import BELIEVED, CLEAN, OUTSIDE, PLAINLY_A_PIECE, Blob, are_free, beside
 from jeeves_tui.vision.pieces.network import Maps
+from jeeves_tui.vision.pieces.regularity import free_odds
 from jeeves_tui.vision.pieces.slant import unslanted
 from jeeves_tui.wording import counted
 
@@ -96,16 +97,20 @@ def sift(blobs: list[Blob], joined: list[Blob], maps: Maps) -> Sifted:
     if not likely:  # then the rest is a picture or clutter
         return sifted
     areas = _usual_areas(blobs, likely, maps)
+    # A child's shaped puzzle may look half like a grid, and then a piece of its rim has no four corners.
+    odd = free_odds([[blob.shape for blob in blobs if blob.belief > BELIEVED]]) > 0
     for blob, area in zip(blobs, areas, strict=True):
         share, edge, misfit = blob.area / area, blob.cut_off(maps), blob.shape.misfit
         pair = blob.oblong > PAIR[0] and blob.shape.size**2 > PAIR[1] * area  # by its corners, which bold print spares
+        shaped = (misfit < WORST_MISFIT and blob.tabs > (edge > GRAZED)) or (odd and blob.belief > BELIEVED)
+        # What lies round the table shows at the photo's edge too, and the network half believes in some of it.
+        if edge > GRAZED and blob.belief < SURELY_LOOSE and misfit > CLEAN:
+            continue
         if edge > GRAZED and (edge > SEVERED or share < PART or misfit > WORST_MISFIT):
             sifted.cut += [blob] if share < SIZES[1] else []
         elif share < HEAP[1] and (pair or (share > HEAP[0] and misfit > CLEAN and blob.belief > SURELY_LOOSE)):
             sifted.heaps.append(blob)
-        elif (
-            SIZES[0] < share < SIZES[1] and misfit < WORST_MISFIT and blob.belief > 0.5 and blob.tabs > (edge > GRAZED)
-        ):
+        elif SIZES[0] < share < SIZES[1] and blob.belief > 0.5 and shaped:
             sifted.pieces.append(blob)
         elif share > SIZES[0]:
             sifted.unclear.append(blob)
