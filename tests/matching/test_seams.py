@@ -79,3 +79,11 @@ def test_refitting_the_cameras_keeps_the_sides_their_size():
     corrections = fit_seams(sides, np.c_[ones, others]).model.corrections
     assert corrections.any()
     assert np.abs(sides.curves(corrections)).mean() == pytest.approx(np.abs(rough.sides.curves).mean(), 0.01)
+
+
+def test_ragged_outlines_that_are_no_pieces_teach_nothing_of_the_die():
+    features, none = blank_pieces()[0], np.zeros(0, int)
+    curves, kinds = features.sides.curves.reshape(4 * len(features), -1), kinds_of(features.sides.bulges).ravel()
+    blots = curves[:80] + np.random.default_rng(0).normal(0, 0.05, (*curves[:80].shape, 2)) @ (1, 1j)
+    with_blots = learn_die(np.vstack([curves, blots]), np.append(kinds, kinds[:80]), none, none)
+    assert with_blots.spreads == pytest.approx(learn_die(curves, kinds, none, none).spreads, 0.05)

@@ -114,7 +114,8 @@ def with_close_ups(evidence: Evidence, features: Sequence[PieceFeatures], close_
     built_sides = replace(
         evidence.built_sides, sides=evidence.built_sides.sides + 4 * len(odds) * (evidence.built_sides.sides >= 0)
     )
-    sides = Sides(everything, photo_numbers(features), built_sides)
+    unplaced = np.append(evidence.calibration.unplaced, np.full(len(odds), not evidence.has_picture))
+    sides = Sides(everything, photo_numbers(features), built_sides, unplaced)
     return replace(
         evidence,
         photos=sides.photos,

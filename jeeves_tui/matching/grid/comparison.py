@@ -12,8 +12,8 @@ from jeeves_tui.matching.grid.evidence import Box, Calibration, Evidence
 from jeeves_tui.matching.grid.features import PieceFeatures
 from jeeves_tui.matching.grid.picture.flat_box import FlatBox
 from jeeves_tui.matching.grid.picture.frame import FrameMatcher, by_picture, usual_oblong
-from jeeves_tui.matching.grid.picture.grid_check import check_grid_fit
-from jeeves_tui.matching.grid.picture.matcher import Matcher
+from jeeves_tui.matching.grid.picture.grid_check import SET_ASIDE, check_grid_fit
+from jeeves_tui.matching.grid.picture.matcher import RECOGNISED, Matcher
 from jeeves_tui.matching.grid.picture.misled import share_misled
 from jeeves_tui.matching.grid.picture.printed_backs import printed_backs
 from jeeves_tui.matching.grid.picture.refit import prior_chance
@@ -52,10 +52,11 @@ class Comparison:
         self.corners, self.doubts = np.asarray(box.corners if box else (), float), list[str]()
         everything, flat_box = concatenated(features), box and FlatBox(box.photo, self.corners, *grid)
         all_plain = (everything.faces.plain & ~everything.sides.tiles).sum() >= ABOUT_ALL * grid[0] * grid[1]
-        if box and flat_box and not (all_plain and flat_box.is_blank):
-            self._match_picture(box, flat_box, everything, not_built(built, grid), progress)
-        else:
-            oblong, grids = flat_box.cell_oblong if flat_box else 0.0, box and box.grids
+        blank, matched = flat_box and all_plain and flat_box.is_blank, False
+        if box and flat_box and not blank:
+            matched = self._match_picture(box, flat_box, everything, not_built(built, grid), progress)
+        if not matched:
+            oblong, grids = flat_box.cell_oblong if flat_box and blank else 0.0, box and box.grids
             self.matcher = FrameMatcher(everything.turned_over(self.mirrored), grid, oblong, Anchors.none())
             self.calibration = Calibration(np.array(oblong), np.array(prior_chance(grid, grids) if grids else 1.0))
 
@@ -71,19 +72,25 @@ class Comparison:
 
     def _match_picture(
         self, box: Box, flat_box: FlatBox, features: PieceFeatures, gaps: np.ndarray, progress: Progress
-    ) -> None:
-        """Match the pieces to the lid, and again if some turn out to be seen from the wrong side."""
+    ) -> bool:
+        """Match the pieces to the lid, and again if some turn out to be seen from the wrong side.
+
+        False if the lid does not show them, as a mystery puzzle's does not.
+        """
+        mirrored = self.mirrored
         matched = partial(match, flat_box, photos=self.photos, gaps=gaps, grids=box.grids)
-        matcher, refit = matched(features.turned_over(self.mirrored), progress=stretch(progress, 0, 0.8))
+        matcher, refit = matched(features.turned_over(mirrored), progress=stretch(progress, 0, 0.8))
         if (
             in_mirror := in_mirrored_photos(matcher, partial(stretch(progress, 0.8, 0.8), "Checking the pieces"))
         ).any():
-            self.mirrored ^= in_mirror
-            matcher, refit = matched(features.turned_over(self.mirrored), progress=stretch(progress, 0.8, 0.87))
+            mirrored = mirrored ^ in_mirror
+            matcher, refit = matched(features.turned_over(mirrored), progress=stretch(progress, 0.8, 0.87))
         if (backs := face_down_pieces(matcher, partial(stretch(progress, 0.87, 0.87), "Checking the pieces"))).any():
-            matcher, refit = matched(features.turned_over(self.mirrored, backs), progress=stretch(progress, 0.87, 0.94))
+            matcher, refit = matched(features.turned_over(mirrored, backs), progress=stretch(progress, 0.87, 0.94))
         refit, self.doubts = check_grid_fit(flat_box, matcher, refit, bool(box.grids), stretch(progress, 0.94, 1))
-        self.matcher, self.corners = matcher, flat_box.on_photo(refit(flat_box.grid))[0]
+        if SET_ASIDE in self.doubts:
+            return False
+        self.matcher, self.mirrored, self.corners = matcher, mirrored, flat_box.on_photo(refit(flat_box.grid))[0]
         self.calibration = Calibration(
             cell_oblong=np.array(flat_box.cell_oblong),
             trust=np.array(refit.trust),
@@ -95,9 +102,11 @@ class Comparison:
             better_grid=np.array(refit.likeliest or ()),
             better_corners=np.array(() if refit.picture is None else refit.picture),
         )
+        return True
 
     def _match_sides(self, tick: Tick) -> None:
-        self.sides = Sides(self.matcher.features, self.photos, self.built_sides)
+        fits = self.matcher.best_fits if isinstance(self.matcher, Matcher) else np.zeros(len(self.photos))
+        self.sides = Sides(self.matcher.features, self.photos, self.built_sides, fits < RECOGNISED)
         self.known = known_meetings(self.matcher.anchors, self.built_sides)
         self.seams = fit_seams(self.sides, self.known, tick)
 
@@ -132,7 +141,7 @@ class Comparison:
             mirrored=self.mirrored,
             face_down=faces.face_down,
             misled=self.misled,
-            calibration=replace(self.calibration, anchors=matcher.anchors),
+            calibration=replace(self.calibration, anchors=matcher.anchors, unplaced=self.sides.unplaced),
             grid_known=np.array(grid_known),
         )
 

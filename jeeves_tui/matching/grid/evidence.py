@@ -29,6 +29,8 @@ class Calibration:
     trust: np.ndarray  # as in Refit: every chance is conditional on the grid, and so is multiplied by this
     lid: Lid = field(default_factory=lambda: Lid(np.zeros(0), np.zeros(0)))  # empty where there is no picture
     anchors: Anchors = field(default_factory=Anchors.none)
+    # (sightings,) as in Sides. Close-ups are not among them.
+    unplaced: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
     slip: np.ndarray = field(default_factory=lambda: np.array(0))  # these two as in Matcher
     reach: np.ndarray = field(default_factory=lambda: np.array(0))
     # The share of many anchors that lie in the middles of cells. With few it is not known.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from jeeves_tui.matching.across import SAMPLES, read_strips
 from jeeves_tui.matching.faces import RIM, Faces, read_faces
 from jeeves_tui.matching.patch import colours_at
 from jeeves_tui.matching.rows import Rows
@@ -25,6 +26,7 @@ from jeeves_tui.vision.tiles import unstretched
 
 DETAILED = 1.0  # as from Faces.details
 MISTRACED = 15  # misfit from which a piece's detail may be the table's
+STRIP_POINTS = 16  # along a side, where its print is compared with another's: more tell no more, as tracings slip
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class FourSides(Rows):
     headings: np.ndarray  # (n, 4) complex: the way that each side runs in the photo
     bends: np.ndarray  # (n, 4) radians by which the corner before each side is blunter than a right angle
     colours: np.ndarray  # (n, 4, SEAM_POINTS, 3) Lab just inside each side
+    strips: np.ndarray  # (n, 4, depths, STRIP_POINTS, 3) as from read_strips
     inner: np.ndarray  # (n, 4) as from inner_sides: which sides meet within a joined block of the same photo
     misfits: np.ndarray  # (n,) as Shape.misfit
     tiles: np.ndarray  # (n,) whether it is a digital tile, which is seldom turned and whose sides say nothing
@@ -51,6 +54,7 @@ class FourSides(Rows):
             headings=self.headings[:, order].conj(),
             bends=self.bends[:, [1, 0, 3, 2]],
             colours=self.colours[:, order, ::-1],
+            strips=self.strips[:, order, :, ::-1],
             inner=self.inner[:, order],
         )
 
@@ -111,6 +115,9 @@ def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bo
     faces = read_faces(photo, np.array([shape.outline for shape in shapes]), corners, alone, 0 if tiles else RIM)
     rough = sides_of(shapes, SIDE_POINTS)
     rough[..., 0], rough[..., -1] = as_complex(corners), as_complex(corners[:, NEXT])
+    # The finder's outline follows the print more steadily than the fine one, which shadows draw aside.
+    cuts, width = np.concatenate(sides_of(shapes, SAMPLES * STRIP_POINTS)), np.median([shape.size for shape in shapes])
+    strips = read_strips(photo, cuts, float(width))
     sides = FourSides(
         curves=levelled(curves),
         rough_curves=levelled(rough),
@@ -118,6 +125,7 @@ def describe_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray], tiles: bo
         headings=np.exp(1j * np.angle(curves[..., -1] - curves[..., 0])).astype(np.complex64),
         bends=bends.astype(np.float32),
         colours=colours_at(faces.patches, corners, as_points(sides_of(shapes, SEAM_POINTS))),
+        strips=strips.reshape(len(shapes), 4, *strips.shape[1:]),
         inner=inner,
         misfits=np.array([shape.misfit for shape in shapes]),
         tiles=np.full(len(shapes), tiles),

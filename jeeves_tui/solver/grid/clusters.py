@@ -19,6 +19,7 @@ LEVELS = (0.995, 0.97, 0.9, 0.7, 0.5)  # chances from which merges are made, eac
 TRIED = 10  # mates of each side that propose merges
 OFF_FRAME = 0.003  # likelihood ratio of a merge that breaks the border or outgrows the grid: it takes a misread side
 LEAST_ABSENT = 0.01  # share of the sides whose mate is lost, misread or unphotographed
+UNCOUNTED = 0.1  # the same share that is allowed for even with a piece for every cell: some may be strays or repeats
 # Dies repeat, whole blocks at a time. So past these odds against chance, more seams count for only this share of their
 # log ratio: they no longer tell a cluster's true place from its twin's.
 PROOF, BEYOND_PROOF = 300, 0.25
@@ -98,7 +99,14 @@ def _shares(logs: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 class _Assembly:
-    def __init__(self, seams: SeamRatios, loose: np.ndarray, facing: np.ndarray, grid: tuple[int, int] | None) -> None:
+    def __init__(
+        self,
+        seams: SeamRatios,
+        loose: np.ndarray,
+        facing: np.ndarray,
+        grid: tuple[int, int] | None,
+        photographed: float = 0,
+    ) -> None:
         count = len(loose)
         self.seams, self.grid, self.loose = seams, grid, loose
         self.labels, self.places, self.turns = np.arange(count), np.zeros(count, complex), np.zeros(count, int)
@@ -115,6 +123,8 @@ class _Assembly:
         mine, theirs, ratios = sides[rows[kept][order]], mates[kept][order], ratios[kept][order]
         ranks = np.arange(len(mine)) - np.searchsorted(mine, mine)
         self.absent = self._absent(np.bincount(mine, ratios, 4 * count)[sides] / max(len(sides) / 2, 1))
+        # Poorly traced sides look as if they had no mates, and the count knows better.
+        self.absent = min(self.absent, max(1 - photographed, UNCOUNTED))
         self.unseen = self.absent / (1 - self.absent) * len(sides) / 2
         self.pairs = np.unique(np.sort(np.c_[mine, theirs][ranks < TRIED], 1), axis=0)
         best, scores = np.zeros((4 * count, TRIED), int), np.zeros((4 * count, TRIED))
@@ -310,12 +320,14 @@ def assemble(
     grid: tuple[int, int] | None,
     confirmed: np.ndarray,
     tick: Tick,
+    photographed: float = 0,
 ) -> Clusters:
     """`loose` marks the pieces to join. The others and the built part show the sides in `facing` to the open cells.
 
     `confirmed` are (n, 2) pieces that are known to be joined. The grid is None while it is not known.
+    At least the share `photographed` of the missing pieces are among the loose ones.
     """
-    assembly = _Assembly(seams, loose, facing, grid)
+    assembly = _Assembly(seams, loose, facing, grid, photographed)
     return assembly.clusters(assembly.merge_all(confirmed, tick))
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from jeeves_tui.matching.board import Settled, beside
+from jeeves_tui.matching.board import Settled, beside, borders
 from jeeves_tui.matching.grid.odds import over_turns
 from jeeves_tui.parallel import Tick
 from jeeves_tui.solver.grid.cell_odds import CellOdds
@@ -18,6 +18,7 @@ from jeeves_tui.solver.grid.landing import Landing, land
 from jeeves_tui.solver.grid.propagation import Candidates, pass_beliefs
 from jeeves_tui.solver.grid.seam_ratios import SeamRatios
 from jeeves_tui.solver.grid.sliding import slid_clusters
+from jeeves_tui.vision.pieces.shape import FLAT
 
 LEVELS = (0.995, 0.97, 0.9)  # chances from which a piece is settled
 BAND = 2  # cells from a settled piece within which seams count
@@ -56,6 +57,12 @@ def _share_out(by_cell: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return 1 / (1 + by_cell @ room), room
 
 
+def _photographed(seams: SeamRatios, loose: np.ndarray, grid: tuple[int, int], cells: np.ndarray) -> float:
+    """The share of these cells whose pieces are among the loose. Flat sides count too, as the grid may be wrong."""
+    flats = np.count_nonzero(seams.kinds[: 4 * len(loose)].reshape(-1, 4)[loose] == FLAT)
+    return float(min(loose.sum() / max(len(cells), 1), (flats + 1) / (borders(*grid)[cells].sum() + 1)))
+
+
 class Growth:
     def __init__(
         self,
@@ -65,17 +72,15 @@ class Growth:
         settled: Settled,
         built_sides: np.ndarray,
         confirmed: np.ndarray,
-        levels: tuple[float, ...] = LEVELS,
         any_way_up: bool = False,
         clamped: np.ndarray | None = None,
     ) -> None:
         """`open_cells` is a (rows, cols) mask, and `built_sides` as BuiltSides.sides. `settled` is changed in place.
 
-        `confirmed` are the (n, 2) pieces that are joined on the table, as a photo shows or the user says. `levels` are
-        the falling chances from which a piece is settled. With no picture the board may lie `any_way_up`. The pieces
-        in the mask `clamped` are never taken up again.
+        `confirmed` are the (n, 2) pieces that are joined on the table, as a photo shows or the user says. With no
+        picture the board may lie `any_way_up`. The pieces in the mask `clamped` are never taken up again.
         """
-        self.confirmed, self.levels, self.any_way_up = confirmed, levels, any_way_up
+        self.confirmed, self.any_way_up = confirmed, any_way_up
         self.clamped = np.zeros(len(settled), bool) if clamped is None else clamped
         self.odds, self.seams, self.settled, self.built_sides = odds, seams, settled, built_sides
         self.grid, self.open = odds.grid, open_cells.ravel()
@@ -104,8 +109,9 @@ class Growth:
         """Join the pieces in doubt, and settle the clusters whose place is clear. Returns the others' landings."""
         placements = self.settled.placements
         untouched = bool((placements < 0).all() and self.open.all()) and not self.odds.pinned
-        facing = self._shown(self._free_cells())[2]
-        clusters = assemble(self.seams, placements < 0, facing, self.grid, self.confirmed, tick)
+        cells = self._free_cells()
+        facing, share = self._shown(cells)[2], _photographed(self.seams, placements < 0, self.grid, cells)
+        clusters = assemble(self.seams, placements < 0, facing, self.grid, self.confirmed, tick, share)
         return clusters, self._land_each(clusters, self.any_way_up and untouched, tick)
 
     def _land_each(self, clusters: Clusters, any_way_up: bool, tick: Tick) -> list[Landing]:
@@ -118,7 +124,7 @@ class Growth:
                 continue
             laid, chances = landing.placements(), landing.best * clusters.chances[pieces]
             allowed = np.isin(laid // 4, self._free_cells()) & ~self.odds.rules_out(pieces, laid)
-            sure = allowed & (chances > self.levels[-1])
+            sure = allowed & (chances > LEVELS[-1])
             placements[pieces[sure]] = laid[sure]
             self.settled.chances[pieces[sure]], self.settled.grown[pieces[sure]] = chances[sure], True
         return landings
@@ -172,7 +178,7 @@ class Growth:
             # A block lands whole or not at all. One piece that is sure of itself would drag the others along unheard.
             best[np.isin(doubts.pieces, self._joined_in_doubt()) | self.lands_whole[doubts.pieces]] = 0
             # Settling goes by levels, the lower only when too few are left at the higher to make headway.
-            sure = next((sure for sure in self.levels if (best > sure).sum() > HEADWAY * len(best)), self.levels[-1])
+            sure = next((sure for sure in LEVELS if (best > sure).sum() > HEADWAY * len(best)), LEVELS[-1])
             if (best > sure).any():
                 self._settle(doubts, np.flatnonzero(best > sure), bool(known.any()))
                 self._take_up_unanchored(doubts, alone)
@@ -289,7 +295,9 @@ class Growth:
         return Doubts(pieces, cells, odds), shares
 
 
-def only_joined(seams: SeamRatios, pieces: int, confirmed: np.ndarray, tick: Tick) -> Doubts:
-    """While the grid is not known, pieces can join each other but have no cells."""
-    clusters = assemble(seams, np.ones(pieces, bool), np.zeros(0, int), None, confirmed, tick)
+def only_joined(seams: SeamRatios, pieces: int, guess: tuple[int, int], confirmed: np.ndarray, tick: Tick) -> Doubts:
+    """While the grid is not known, pieces can join each other but have no cells. The `guess` has about as many."""
+    loose = np.ones(pieces, bool)
+    share = _photographed(seams, loose, guess, np.arange(guess[0] * guess[1]))
+    clusters = assemble(seams, loose, np.zeros(0, int), None, confirmed, tick, share)
     return Doubts(np.arange(pieces), np.zeros(0, int), np.zeros((pieces, 0, 4), np.float32), clusters)

@@ -14,9 +14,12 @@ FAINTEST = 0.02  # chance under which a join is not worth trying
 
 
 def _on_board(solution: Solution) -> Joins:
-    settled, problem = solution.settled, solution.problem
-    sides = meetings(Anchors.at(settled.placements, problem.grid[1]), problem.grid[1])
-    return Joins(sides, np.where(problem.placed, 1, settled.chances)[sides // 4].prod(1))
+    """Of the pieces that are likelier than not in one place."""
+    problem, doubts = solution.problem, solution.doubts
+    chances = np.where(problem.placed, 1, solution.settled.chances)
+    chances[doubts.pieces] = doubts.chances.max((1, 2), initial=0)
+    sides = meetings(Anchors.at(solution.likeliest(), problem.grid[1]), problem.grid[1])
+    return Joins(sides, chances[sides // 4].prod(1))
 
 
 def _onto_board(solution: Solution) -> Joins:

@@ -15,7 +15,7 @@ from jeeves_tui.matching.grid.sides.seams import meetings
 from jeeves_tui.parallel import share_cores, unticked
 from jeeves_tui.solver.grid.arrangements import Pair, joined_sides
 from jeeves_tui.solver.grid.cell_odds import CellOdds
-from jeeves_tui.solver.grid.growth import LEVELS, Growth
+from jeeves_tui.solver.grid.growth import Growth
 from jeeves_tui.solver.grid.seam_ratios import WRONG_KIND, SeamRatios
 from jeeves_tui.solver.grid.twins import find_twins
 
@@ -24,8 +24,8 @@ Cell = tuple[int, int]
 CLEAR_TURN = 3.0  # log odds by which a placed piece must suit one turn best to be taken as lying so
 # Pairs of sides that meet in closed loops, from which a die is well known: in all, or for each of a few pieces.
 ENOUGH_PAIRS, PAIRS_EACH = 100, 1.5
-# Until then seams, and the chances that rest on them, count only to a power. This is it where no loop closes: on real
-# photos a stranger outscores the true mate so often that a ratio of 30 is worth 3.
+# Until then the odds of a vague piece's place count only to a power, and to this one where no loop closes. Among a few
+# worn pieces a stranger often fits better than the mate, and beliefs that go round the loops make that seem certain.
 UNTAUGHT = 0.3
 NEAREST, SHAKIEST = 60, 40  # pieces taken up from the patches that moves contradict; more would make a move slow
 
@@ -80,22 +80,13 @@ def _lead(evidence: Evidence, sightings: tuple[int, ...]) -> int:
     return joined[-1] if joined else min(sightings, key=evidence.misfits.__getitem__)
 
 
-def tempered(chances: np.ndarray, power: float | np.ndarray) -> np.ndarray:
-    """With their odds raised to a power."""
-    chances = chances.clip(0, 1)
-    return chances**power / (chances**power + (1 - chances) ** power)
-
-
-def _taught(evidence: Evidence) -> float:
-    """From 0 to 1, how far closed loops have proved the seams.
-
-    With a picture it matters only in a small puzzle, where the seams must tell plain pieces apart.
-    """
-    small_and_plain = evidence.odds.shape[1] <= ENOUGH_PAIRS and evidence.vague.sum() > 1
-    if not evidence.grid_known or (evidence.has_picture and not small_and_plain):
+def _vague_power(evidence: Evidence) -> float:
+    """As far as closed loops have proved the seams. It matters only in a small puzzle with plain pieces."""
+    if evidence.odds.shape[1] > ENOUGH_PAIRS or evidence.vague.sum() < 2:
         return 1
     pieces, seams = len(evidence.odds), evidence.seams
-    return min(len(believable_pairs(seams.mates, seams.ratios, pieces)) / min(PAIRS_EACH * pieces, ENOUGH_PAIRS), 1)
+    taught = len(believable_pairs(seams.mates, seams.ratios, pieces)) / min(PAIRS_EACH * pieces, ENOUGH_PAIRS)
+    return UNTAUGHT + (1 - UNTAUGHT) * min(taught, 1)
 
 
 class PieceEvidence:
@@ -116,11 +107,8 @@ class PieceEvidence:
                 self.tilts[number] = evidence.tilts[sightings[-1]] + 90 * turns[sightings[-1]]
         self.likeliest = by_likeness(self.packed, np.arange(len(leads)), evidence.likeliest[leads])
         sides = np.append(4 * leads[:, None] + np.arange(4), np.arange(4 * count, len(seams.kinds)))
-        power = 1 - (1 - UNTAUGHT) * (1 - _taught(evidence))
-        self.powers = np.where(self.vague | (not evidence.has_picture), power, 1)  # by piece, for its chances
-        # What is settled is taken for granted, so it must still be sure once it is tempered.
-        self.levels = tuple(tempered(np.array(LEVELS), 1 if evidence.has_picture else 1 / power).tolist())
-        self.seams = SeamRatios.among(seams, sides, power)
+        self.seams = SeamRatios.among(seams, sides)
+        self.powers = np.where(self.vague, _vague_power(evidence), 1)  # by piece, for its odds
         # As BuiltSides.sides, numbered as in `seams`.
         self.built_sides = np.where(
             evidence.built_sides.sides >= 0, evidence.built_sides.sides - 4 * (count - len(leads)), -1
@@ -132,9 +120,7 @@ class PieceEvidence:
         numbers = np.full(count, -1)
         numbers[leads] = np.arange(len(leads))
         joined = numbers[evidence.joined[np.isin(evidence.joined, leads).all(1)]]
-        growth = Growth(
-            odds, self.seams, evidence.built_sides.open, self.guesses, self.built_sides, joined, self.levels
-        )
+        growth = Growth(odds, self.seams, evidence.built_sides.open, self.guesses, self.built_sides, joined)
         if evidence.grid_known:
             growth.grow(unticked)
         self._given: tuple[Mapping[Pair, bool], SeamRatios] = {}, self.seams
@@ -263,17 +249,7 @@ class Problem:
             self.packed, self.by_piece.frames, self.by_piece.vague, self.grid, self.rejected, self.gaps, pinned
         )
         board, built_sides = self.open.reshape(self.grid), self.built_sides()
-        return Growth(
-            odds,
-            self.seams,
-            board,
-            settled,
-            built_sides,
-            self.confirmed,
-            self.by_piece.levels,
-            self.any_way_up,
-            self.placed,
-        )
+        return Growth(odds, self.seams, board, settled, built_sides, self.confirmed, self.any_way_up, self.placed)
 
     def built_sides(self) -> np.ndarray:
         """The built sides that still face a gap. A side entered by hand overrules the photo."""

@@ -27,12 +27,12 @@ class SeamRatios:
     beyond: np.ndarray  # each pair's ratio beyond the unlisted
 
     @classmethod
-    def among(cls, seams: Seams, sides: np.ndarray, power: float = 1) -> "SeamRatios":
-        """For some of the sides, numbered afresh, with every ratio raised to a power."""
+    def among(cls, seams: Seams, sides: np.ndarray) -> "SeamRatios":
+        """For some of the sides, numbered afresh."""
         renumbered, count = np.full(len(seams.kinds), -1), len(sides)
         renumbered[sides] = np.arange(count)
-        mates, others = renumbered[seams.mates[sides]], seams.others[sides] ** (power / 2)
-        beyond = seams.ratios[sides] ** power - others[:, None] * others[mates]
+        mates, others = renumbered[seams.mates[sides]], np.sqrt(seams.others[sides])
+        beyond = seams.ratios[sides] - others[:, None] * others[mates]
         listed = (mates >= 0) & (beyond > LEAST_LISTED)
         mine, theirs = listed.nonzero()[0], mates[listed]
         pairs = np.append(mine * count + theirs, theirs * count + mine)

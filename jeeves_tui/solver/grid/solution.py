@@ -11,9 +11,15 @@ from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.solver.grid.belonging import belonging
 from jeeves_tui.solver.grid.growth import Doubts, Growth, only_joined
-from jeeves_tui.solver.grid.problem import Cell, Facts, PieceEvidence, Problem, tempered
+from jeeves_tui.solver.grid.problem import Cell, Facts, PieceEvidence, Problem
 
 MOST_SURE = 0.999  # a hint is never a certainty
+
+
+def _tempered(chances: np.ndarray, power: np.ndarray) -> np.ndarray:
+    """With their odds raised to a power."""
+    chances = chances.clip(0, 1)
+    return chances**power / (chances**power + (1 - chances) ** power)
 
 
 class Solution:
@@ -37,7 +43,7 @@ class Solution:
             self.doubts = self._solve(growth, partial(progress, "Solving"))
             self._active, self.settled = growth.active, growth.settled
         # By piece: the solver's chances take the grid for granted, and that the piece is of the puzzle on the lid.
-        self.belonging = belonging(self.problem, self._likeliest())
+        self.belonging = belonging(self.problem, self.likeliest())
         self.trust = float(by_piece.evidence.calibration.trust) * self.belonging
         self.free = self.problem.open & bool(by_piece.evidence.grid_known)
         self.free[self.problem.cells[self.problem.placed]] = False
@@ -47,13 +53,13 @@ class Solution:
         if problem.by_piece.evidence.grid_known:
             doubts = growth.solve(tick)
         else:
-            doubts = only_joined(problem.seams, len(problem.placed), problem.confirmed, tick)
+            doubts = only_joined(problem.seams, len(problem.placed), problem.grid, problem.confirmed, tick)
         if (powers := problem.by_piece.powers).min() < 1:
             by_cell = doubts.chances.sum(2, keepdims=True) + 1e-30
             # Loops of guessed seams echo each other up to certainty, which no power would bring down.
             most = np.where(np.isin(np.arange(len(powers)), problem.confirmed), 1, MOST_SURE)
-            growth.settled.chances[:] = tempered(np.minimum(growth.settled.chances, most), powers)
-            doubts.chances[:] *= np.minimum(tempered(by_cell, powers[doubts.pieces, None, None]) / by_cell, 1)
+            growth.settled.chances[:] = _tempered(np.minimum(growth.settled.chances, most), powers)
+            doubts.chances[:] *= np.minimum(_tempered(by_cell, powers[doubts.pieces, None, None]) / by_cell, 1)
         # A placed piece whose turn is still in doubt lies as it fits best.
         placed = problem.placed[doubts.pieces]
         if not placed.any():
@@ -65,7 +71,7 @@ class Solution:
         free = ~np.isin(doubts.cells, problem.cells[pieces])
         return Doubts(doubts.pieces[~placed], doubts.cells[free], doubts.chances[~placed][:, free], doubts.clusters)
 
-    def _likeliest(self) -> np.ndarray:
+    def likeliest(self) -> np.ndarray:
         """Each piece's placement, if it is likelier than not, or else -1."""
         placements, doubts = self.settled.placements.copy(), self.doubts
         row, column, turn = np.nonzero(doubts.chances > 0.5)

@@ -13,7 +13,7 @@ from jeeves_tui.matching.grid.comparison import Comparison, without_strays
 from jeeves_tui.matching.grid.evidence import Box, Evidence
 from jeeves_tui.matching.grid.features import PieceFeatures
 from jeeves_tui.matching.grid.odds import likeliest
-from jeeves_tui.matching.grid.picture.grid_check import UNSETTLED
+from jeeves_tui.matching.grid.picture.grid_check import SET_ASIDE, UNSETTLED
 from jeeves_tui.matching.grid.picture.refit import FEWEST, Grids
 from jeeves_tui.matching.grid.sides.framing import reach_all_borders
 from jeeves_tui.parallel import Tick
@@ -26,7 +26,7 @@ from jeeves_tui.vision.built import Built
 
 ROUNDS = 4  # times at most that the pieces are settled and the seams learnt again
 SOLVED = 0.99  # share of the pieces that are settled, from which there is no more to learn
-TEACHING = 0.5  # chance from which a join teaches: the surest alone would flatter a good fit
+TEACHING = 0.3  # chance from which a join teaches: the surest alone would flatter a good fit, and damn a fair one
 FRAMED = 0.999  # chance of a grid whose four borders the joined pieces reach
 FIRST_RINGS = 2  # of growth before the first clusters: one settles the print, and one the pieces among it
 NO_ROOM = 0.001  # chance of a cluster's best place, under which it has none
@@ -42,10 +42,14 @@ class _Settling(NamedTuple):
 
     @property
     def joined(self) -> np.ndarray:
-        """(n, 2) sides of the other pieces that probably meet."""
-        return (
-            self.clusters.made.sides[self.clusters.made.chances > TEACHING] if self.clusters else np.zeros((0, 2), int)
-        )
+        """(n, 2) sides of the other pieces that may well meet, each side with its likeliest mate."""
+        if not self.clusters:
+            return np.zeros((0, 2), int)
+        joins = self.clusters.made + self.clusters.open
+        sides = joins.sides[np.argsort(-joins.chances, kind="stable")[: np.count_nonzero(joins.chances > TEACHING)]]
+        likeliest = np.zeros(sides.shape, bool)
+        likeliest.flat[np.unique(sides, return_index=True)[1]] = True
+        return sides[likeliest.all(1)]
 
 
 def compute_evidence(
@@ -73,7 +77,7 @@ def compute_evidence(
             or not comparison.learn(anchors, settling.joined, tick)
         ):
             break
-    if box and evidence.calibration.trust < FRAMED and set(comparison.doubts) <= {UNSETTLED}:
+    if box and evidence.calibration.trust < FRAMED and set(comparison.doubts) <= {UNSETTLED, SET_ASIDE}:
         tick = partial(stretch(progress, 1, 1), "Counting the rows")
         evidence = _counted_by_joins(evidence, box.grids, anchors, comparison.calibration.anchors, tick)
     return replace(evidence, settled=settling.settled, likeliest=likeliest(evidence.odds))
@@ -83,7 +87,7 @@ def _settle(evidence: Evidence, tick: Tick) -> _Settling:
     built, settled = evidence.built_sides, Settled.none(len(evidence.odds))
     seams = SeamRatios.among(evidence.seams, np.arange(len(evidence.seams.kinds)))
     if not evidence.grid_known:
-        return _Settling(settled, only_joined(seams, len(settled), np.zeros((0, 2), int), tick).clusters)
+        return _Settling(settled, only_joined(seams, len(settled), evidence.grid, np.zeros((0, 2), int), tick).clusters)
     odds = CellOdds(evidence.odds, evidence.frames, evidence.vague, evidence.grid)
     # Print first and clusters next, since growth is slow over much sky and can slide where a cluster does not.
     # The built sides wait, as a part that is not joined to the frame may lie a cell from where it belongs.
@@ -103,7 +107,7 @@ def _counted_by_joins(
 ) -> Evidence:
     """With what the joins say of a grid that the print leaves in doubt. `grids` are as in Box."""
     (rows, cols), calibration = evidence.grid, evidence.calibration
-    if reach_all_borders(laid, by_print, evidence.seams, evidence.grid):
+    if reach_all_borders(laid, by_print if evidence.has_picture else None, evidence.seams, evidence.grid):
         notes = evidence.notes[evidence.notes != UNSETTLED]
         return replace(evidence, notes=notes, calibration=replace(calibration, trust=np.array(FRAMED)))
     if grids and len(by_print) < FEWEST and len(evidence.odds) > rows * cols / 2:

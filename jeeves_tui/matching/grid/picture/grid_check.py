@@ -25,6 +25,8 @@ from jeeves_tui.wording import letter
 FEWEST_DETAILED = 4  # detailed pieces; with fewer, a failure says nothing
 MISTRACED = 0.1  # share of plain pieces that may look detailed, by glare or by table in their outlines
 FEW_KNOWN = 0.2  # share of the detailed pieces that are recognised, under which they are not of this lid
+FEW_PLACED = 0.25  # share of the detailed pieces that are anchors: even a blurred lid places over half, another a tenth
+ENOUGH_DETAILED = 8  # detailed pieces, from which the lid is likelier at fault than a handful of strays
 LINED_UP, NOT_LINED_UP = 0.75, 0.5  # shares of the anchors in the middle of a cell: on a good grid, and on a wrong one
 TRIED = 12  # pieces tried on each other grid
 OTHER_SIZES = (0.5, 0.7, 0.84, 1.2, 1.42, 2)  # of the rows and columns: the steps between 250, 500 and 1,000 pieces
@@ -33,6 +35,10 @@ REFUTED, ASKEW = 0.02, 0.5  # chances of a grid when another fits far better, an
 FAR_BETTER = 3.0  # log odds that most of the tried pieces must gain on another grid or picture
 PICTURES_TRIED, SWATCHES = 6, 16  # of a lid's pictures; colours taken each way from one, to choose those
 OTHER_PICTURE = "The pieces match another picture on the box. In the app, G moves the corners."
+SET_ASIDE = (
+    "The box does not seem to show this puzzle, so the pieces are only matched with each other. "
+    "If it does, they may be from another puzzle, or the size or corners may be wrong."
+)
 UNSETTLED = (
     "The pieces do not yet show how the rows and columns are numbered, so every chance is lower. "
     "Photos of edge pieces from all four sides will settle it."
@@ -116,6 +122,10 @@ def check_grid_fit(
             note = f"{wrong}: the pieces are the size of a grid near {other[0]}x{other[1]}. {count_again}"
             note = transposed if other == (cols, rows) else note
             return replace(grid, trust=min(grid.trust, REFUTED), likeliest=other), [note]
+        unplaced = printed[matcher.anchors.pieces].sum() < FEW_PLACED * printed.sum()
+        telling = printed.sum() >= max(ENOUGH_DETAILED, MISTRACED * len(printed))
+        if telling and unplaced and np.median(fits[printed]) < RECOGNISED:
+            return grid, [SET_ASIDE]
         if printed.mean() >= MISTRACED and (fits > RECOGNISED)[printed].mean() < FEW_KNOWN:
             note = "Few pieces match the box. They may be from another puzzle, or the grid or corners may be wrong."
             return replace(grid, trust=min(grid.trust, ASKEW), likeliest=None), [note]

@@ -18,6 +18,8 @@ MODEL_WEIGHT = 200  # pairs of sides that the model of the noise counts for: few
 GIVE = np.array([0.02, 0.007, 0.015, 0.004, 0.012, 0.008, 0.003])
 LIT = 0.0015  # sides: a rim that is thicker where it faces one way, from the light or the cardboard's own side
 WOBBLE, SLIDE, ENDS, GRAIN = 0.007, 0.01, 0.008, 0.008  # sides: across the outline, along it, at corners, and anywhere
+RAGGED = 0.19  # radians by which a tracing's turning usually changes from point to point
+NO_CUT = 3.0  # times the smoother sides' raggedness, from which a side says nothing of the die: it may be no piece's
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,13 @@ def _flat(curves: np.ndarray) -> np.ndarray:
     return as_points(curves).reshape(len(curves), 2 * SIDE_POINTS).astype(float)
 
 
+def raggedness(curves: np.ndarray) -> np.ndarray:
+    """About 1 for a usual tracing. A die cuts smoothly, so the rest is where shadow or print drew the outline aside."""
+    steps = np.diff(curves)
+    turning = np.angle(steps[:, 1:] * steps[:, :-1].conj())
+    return np.square(np.abs(np.diff(turning))[:, 1:-1].mean(1) / RAGGED)
+
+
 def _modelled_noise(tab: np.ndarray) -> np.ndarray:
     along = np.asarray(np.gradient(tab))
     along /= np.abs(along) + 1e-9
@@ -65,20 +74,23 @@ def _modelled_noise(tab: np.ndarray) -> np.ndarray:
 
 def learn_die(curves: np.ndarray, kinds: np.ndarray, tabs: np.ndarray, blanks: np.ndarray) -> Die:
     """`tabs` and `blanks` pair up the sides known to meet. There must be a tab and a blank among `kinds`."""
-    curves = _as_tabs(curves, kinds)
+    curves, ragged = _as_tabs(curves, kinds), raggedness(curves)
     points = _flat(curves)
+    clean_tabs, clean_blanks = (
+        (kinds == kind) & (ragged <= NO_CUT * np.percentile(ragged[kinds == kind], 25)) for kind in (TAB, BLANK)
+    )
     # A tracing runs a little inside or outside the cut, which sets all tabs apart from all blanks.
-    usual_tab, usual_blank = (points[kinds == kind].mean(0) for kind in (TAB, BLANK))
-    rarer = min((kinds == TAB).sum(), (kinds == BLANK).sum())
+    usual_tab, usual_blank = points[clean_tabs].mean(0), points[clean_blanks].mean(0)
+    rarer, clean = min(clean_tabs.sum(), clean_blanks.sum()), clean_tabs | clean_blanks
     usual = np.array([usual_tab + usual_blank, (usual_tab - usual_blank) * rarer / (rarer + 20)]) / 2
     points -= usual[0] + np.outer(kinds, usual[1])
-    model = _modelled_noise(curves[kinds != 0].mean(0))
+    model = _modelled_noise(curves[clean].mean(0))
     noise, gaps = model, points[tabs] - points[blanks]
     for _ in range(3):
         misses = np.einsum("pa,pa->p", gaps, gaps @ np.linalg.inv(noise))
         trust = np.minimum(1, 1.5 * np.median(misses) / (misses + 1e-9)) if len(gaps) else misses
         noise = ((gaps.T * trust) @ gaps + MODEL_WEIGHT * model) / (trust.sum() + MODEL_WEIGHT)
-    cut = points[kinds != 0]
+    cut = points[clean]
     whitening = np.linalg.inv(np.linalg.cholesky(noise))
     spreads, directions = np.linalg.eigh(whitening @ (cut.T @ cut + 4 * model) @ whitening.T / (len(cut) + 4))
     return Die(usual, whitening.T @ directions[:, -TRAITS:], spreads[-TRAITS:].astype(np.float32))

@@ -1,40 +1,47 @@
-"""How well each side fits each other side: by the cut's outline, by its running on at the corners, and by colour.
+"""How well each side fits each other side: by the cut's outline, by its running on at the corners, and by print.
 
-Dies differ in how alike their tabs are, and photos in how well they show it. So the likelihood ratio of a good fit is
-learnt for each puzzle, from the sides that are known to meet.
+The likelihood ratio of a fit starts from what cuts and pictures are like in general. Dies differ in how alike their
+tabs are, and photos in how well they show it, so the sides that are known to meet refine it for each puzzle.
 """
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
+from jeeves_tui.matching.across import Print
 from jeeves_tui.matching.board import Anchors, upright
 from jeeves_tui.matching.grid.features import PieceFeatures
 from jeeves_tui.matching.grid.sides.built_sides import BuiltSides, read_built_sides
 from jeeves_tui.matching.grid.sides.cameras import MOTIONS, motions, refit_cameras
-from jeeves_tui.matching.grid.sides.die import Die, learn_die
+from jeeves_tui.matching.grid.sides.die import Die, learn_die, raggedness
 from jeeves_tui.matching.grid.sides.loops import believable_pairs
 from jeeves_tui.parallel import Tick, in_batches, unticked
 from jeeves_tui.vision.pieces.shape import BLANK, NEXT, SIDE_POINTS, TAB, kinds_of
 
 MATES = 32  # kept for each side
-COMPARED = 96  # the nearest in outline, whose corners and colours are then compared too
+# The nearest in outline and colour are compared in full: so many for each side, or in a small puzzle so many in all.
+COMPARED, COMPARED_IN_ALL = 64, 250_000
+BY_COLOUR = 0.07  # a trait's noise for each unit of Lab, in that search: the most true mates are then found
 # Log odds of being mates are a constant plus these weights of the log miss in outline, of how unusual the outline is,
-# of the log miss in colour, and of the log kink in the cuts that cross. Known mates adjust all, by about WEIGHTS_DOUBT.
-USUAL_WEIGHTS = np.array([-3.5, 1.4, -1.0, -0.5])
-WEIGHTS_DOUBT = np.array([3.0, 2.0, 1.0, 1.0, 0.7])
+# of the log miss in colour, of the log kink in the cuts that cross, and of the print's log odds. They are a logistic
+# regression over many small puzzles, real and simulated. Known mates adjust all, by about WEIGHTS_DOUBT.
+USUAL_WEIGHTS = np.array([3.3, -3.6, 1.4, -0.3, -0.25, 0.9])
+WEIGHTS_DOUBT = np.array([3.0, 2.0, 1.0, 1.0, 0.7, 0.3])
+BUILT_WEIGHTS = np.array([-3.5, 1.4, -1.0, -0.5, 0])  # the same with a built side, less the constant
 USUAL_STEP = 9.0  # in Lab: the miss in colour at which a seam speaks neither way
 LEAST_STEP = 3.0  # in Lab: no two photos of one colour agree better
 KINK = 0.1  # radians by which a cut may bend where it crosses another
-LIKENESSES, LIKENESSES_AMONG = 6, 2500  # sides: the sixth nearest says how common a cut is, and a sample will do
+LIKENESSES, LIKENESSES_AMONG = 3, 2500  # sides: the third nearest says how common a cut is, and a sample will do
 WELL_TAUGHT = 150  # pairs of sides known to meet; with fewer, more are sought by their outlines alone
-ENOUGH = 1000  # pairs of sides known to meet; more would only take longer to teach five numbers
+PLENTY = 1.5  # such pairs for each piece, of the 2 that there are, from which no more are sought
+ENOUGH = 1000  # pairs of sides known to meet; more would only take longer to teach six numbers
 FEWEST_FOR_CAMERAS = 20  # pairs of sides known to meet
 LEARNT = 0.003  # change in any of those numbers, under which learning stops
 SAMPLED = 24  # strangers whose mean ratio stands for all the unlisted sides
 SIDES_AT_ONCE = 128
 MISJUDGED = 0.03  # share of true mates that do not look it
+MISTRACED = 0.03  # share whose outlines alone do not, so that their print must still be heard
 BEST_FIT = 13  # log ratio: enough to pick one side out of the largest puzzle
 
 
@@ -44,7 +51,7 @@ class SeamModel:
 
     die: Die
     corrections: np.ndarray  # (loose sides, MOTIONS) as from refit_cameras
-    # (2, 5) the constant and the weights: between loose sides, and with a built one, whose tracing is coarser. All are
+    # (2, 6) the constant and the weights: between loose sides, and with a built one, whose tracing is coarser. All are
     # 0 where there is no tab and blank to compare.
     weights: np.ndarray
 
@@ -78,7 +85,18 @@ def _partners(inner: np.ndarray, photos: np.ndarray) -> np.ndarray:
 class Sides:
     """Every side, loose or built, as the photos show it."""
 
-    def __init__(self, features: PieceFeatures, photos: np.ndarray, built: BuiltSides | None = None) -> None:
+    def __init__(
+        self,
+        features: PieceFeatures,
+        photos: np.ndarray,
+        built: BuiltSides | None = None,
+        unplaced: np.ndarray | None = None,
+    ) -> None:
+        """Print is compared across the sides of the sightings in the mask `unplaced`.
+
+        Where the lid has placed two by their print, it runs on whether they are neighbours or not.
+        """
+        self.unplaced = np.zeros(len(features), bool) if unplaced is None else unplaced
         built = built or read_built_sides([], (1, 1), 0, 0)
         self.features, self.photos, self.built, self.loose = features, photos, built, 4 * len(features)
         self.kinds = np.append(kinds_of(features.sides.bulges), built.kinds)
@@ -91,6 +109,11 @@ class Sides:
         self.colours = np.vstack(
             [features.sides.colours.reshape(-1, *features.sides.colours.shape[2:]), built.colours]
         )[:, 1:-1]
+
+    @cached_property
+    def print(self) -> Print:
+        """Of the loose sides."""
+        return Print(np.concatenate(self.features.sides.strips))
 
     def curves(self, corrections: np.ndarray) -> np.ndarray:
         """Sides past the end of `corrections` have none."""
@@ -106,31 +129,47 @@ class Sides:
 class _Comparer:
     def __init__(self, sides: Sides, model: SeamModel) -> None:
         die, bends = model.die, sides.features.sides.bends
-        traits = die.traits(sides.curves(model.corrections), sides.kinds)
+        curves = sides.curves(model.corrections)
+        traits = die.traits(curves, sides.kinds)
         # A trait that varies little among cuts is mostly noise, and counts for less.
         useful = np.sqrt(np.clip(1 - 0.5 / die.spreads, 0.05, 1))
         self.traits = traits * useful / np.linalg.norm(useful)
         self.oddness = _oddness(self.traits, sides.open_kinds)
-        self.tones = sides.colours.mean(1)
+        self.tones, self.ragged = sides.colours.mean(1), raggedness(curves)
         # Two photos are lit differently, so a step along the whole seam counts for less than a broken line.
         seams = (sides.colours - 0.6 * self.tones[:, None]) / sides.colours.shape[1] ** 0.5
         self.colours, self.facing = seams.reshape(len(seams), -1), seams[:, ::-1].reshape(len(seams), -1)
         self.starts, self.ends = (
             np.pad(one.ravel() / KINK, (0, len(sides.built.kinds))) for one in (bends, bends[:, NEXT])
         )
-        self.loose = sides.loose
+        self.sides, self.loose = sides, sides.loose
+        # A back has no print, and a built side's is not seen so finely.
+        self.printed, self.unplaced = (
+            np.pad(mask.repeat(4), (0, len(sides.built.kinds)))
+            for mask in (~sides.features.faces.face_down, sides.unplaced)
+        )
+
+    def _by_print(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
+        mine, logs = sides[:, None], np.zeros(others.shape, np.float32)
+        wanted = (self.unplaced[mine] | self.unplaced[others]) & self.printed[mine] & self.printed[others]
+        if wanted.any():
+            logs[wanted] = self.sides.print.log_odds(sides[wanted.nonzero()[0]], others[wanted])
+        return logs
 
     def misses(self, sides: np.ndarray, others: np.ndarray) -> np.ndarray:
-        """(sides, others, 5): the terms that the weights apply to."""
+        """(sides, others, 6): the terms that the weights apply to."""
         gaps, steps = self.traits[others] - self.traits[sides, None], self.facing[others] - self.colours[sides, None]
         outline = np.log(np.einsum("sot,sot->so", gaps, gaps) + 0.3)
         colour = np.log((np.einsum("sop,sop->so", steps, steps) + LEAST_STEP**2) / USUAL_STEP**2) / 2
         kinks = (self.starts[sides, None] + self.ends[others]) ** 2 + (
             self.ends[sides, None] + self.starts[others]
         ) ** 2
-        kinks[np.maximum(sides[:, None], others) >= self.loose] = 1  # a built side's corners are not seen
+        trust = 2 / (1 + (self.ragged[sides, None] + self.ragged[others]) / 2)  # a ragged tracing says less either way
+        built = np.maximum(sides[:, None], others) >= self.loose
+        kinks[built] = trust[built] = 1  # a built side's corners are not seen, and its weights allow for its tracing
         oddness = self.oddness[sides, None] + self.oddness[others]
-        return np.dstack([np.ones_like(outline), outline, oddness, colour, np.log1p(kinks)])
+        across = self._by_print(sides, others)
+        return np.dstack([np.ones_like(outline), trust * outline, trust * oddness, colour, np.log1p(kinks), across])
 
 
 def _oddness(traits: np.ndarray, kinds: np.ndarray) -> np.ndarray:
@@ -175,19 +214,19 @@ def _tab_first(pairs: np.ndarray, kinds: np.ndarray) -> np.ndarray:
     return pairs[(kinds[pairs] == (TAB, BLANK)).all(1)].T
 
 
-def _usual_weights(comparer: _Comparer, tabs: np.ndarray, blanks: np.ndarray) -> np.ndarray:
+def _built_weights(comparer: _Comparer, tabs: np.ndarray, blanks: np.ndarray) -> np.ndarray:
     """With the constant under which a side's ratios are 1 on average, as they must be. Its nearest hold nearly all."""
     tabs = tabs[:: -(-len(tabs) // 200)]
     near = blanks[_nearest(comparer.traits[tabs], comparer.traits[blanks], MATES)]
-    sums = np.exp(comparer.misses(tabs, near)[..., 1:] @ USUAL_WEIGHTS).sum(1) / len(blanks)
-    return np.append(-np.log(np.minimum(sums, np.percentile(sums, 80)).mean()), USUAL_WEIGHTS)
+    sums = np.exp(comparer.misses(tabs, near)[..., 1:] @ BUILT_WEIGHTS).sum(1) / len(blanks)
+    return np.append(-np.log(np.minimum(sums, np.percentile(sums, 80)).mean()), BUILT_WEIGHTS)
 
 
 def _learn_weights(comparer: _Comparer, kinds: np.ndarray, pairs: np.ndarray, built: bool) -> np.ndarray:
     """Logistic regression of true neighbours against strangers of a like colour, as only those get mistaken."""
     every_tab, every_blank = np.flatnonzero(kinds == TAB), np.flatnonzero(kinds == BLANK)
-    own = every_tab[(every_tab >= comparer.loose) == built]
-    usual = _usual_weights(comparer, own if len(own) else every_tab, every_blank)
+    own = every_tab[every_tab >= comparer.loose] if every_tab[-1] >= comparer.loose else every_tab
+    usual = _built_weights(comparer, own, every_blank) if built else USUAL_WEIGHTS
     tabs, blanks = pairs[:, (pairs >= comparer.loose).any(0) == built]
     if not len(tabs):
         return usual
@@ -199,11 +238,13 @@ def _learn_weights(comparer: _Comparer, kinds: np.ndarray, pairs: np.ndarray, bu
     kept = truth | ((others // 4 != blanks[:, None] // 4) & (others // 4 != tabs[:, None] // 4))
     misses, truth, weights = comparer.misses(tabs, others)[kept].T.astype(float, order="C"), truth[kept], usual.copy()
     for _ in range(20):
-        odds = np.exp(np.clip(weights @ misses, -30, 30))
+        by_cut = np.exp(np.clip(weights[:-1] @ misses[:-1], -30, 30))
+        odds = (by_cut + MISTRACED) * np.exp(weights[-1] * misses[-1])
+        slopes = np.vstack([misses[:-1] * (by_cut / (by_cut + MISTRACED)), misses[-1]])
         share = odds / (odds + MISJUDGED)
         chance = (odds + MISJUDGED) / (odds + MISJUDGED + max(kept.sum() / len(tabs) - 1, 1))
-        curvature = (misses * (chance * (1 - chance) * share)) @ misses.T + np.diag(WEIGHTS_DOUBT**-2)
-        slope = misses @ ((truth - chance) * share) + (usual - weights) / WEIGHTS_DOUBT**2
+        curvature = (slopes * (chance * (1 - chance) * share)) @ slopes.T + np.diag(WEIGHTS_DOUBT**-2)
+        slope = slopes @ ((truth - chance) * share) + (usual - weights) / WEIGHTS_DOUBT**2
         step = np.linalg.solve(curvature, slope)
         weights += step / max(1, np.abs(step).max())
         if np.abs(step).max() < LEARNT:
@@ -241,10 +282,9 @@ def fit_seams(sides: Sides, known: np.ndarray, tick: Tick = unticked) -> Seams:
         closing = sides.open_pairs(believable_pairs(seams.mates, seams.ratios, sides.loose // 4))
         if len(closing) <= 1.1 * found:
             break
-        # The first loops found are the best fits of all, and would flatter the ratio of a fit.
-        both, plenty = np.vstack([known, closing]), len(closing) > 1.5 * sides.loose / 4
-        seams, found = fit(both, both if plenty else known), len(closing)
-        if plenty:
+        # Loops that close are the best fits of all, and would flatter the ratio of a fit.
+        seams, found = fit(np.vstack([known, closing]), known), len(closing)
+        if found > PLENTY * sides.loose / 4:
             break
     return seams
 
@@ -284,17 +324,18 @@ def _mates(
     mates[inner, 0], ratios[inner, 0], others[inner] = every.partners[wanted[inner]], np.exp(BEST_FIT), MISJUDGED**2
     if comparer is None:
         return mates, ratios, others
-    # Colour joins the search at about the weight it has in the ratio.
-    blend = np.float32(0.5 * np.clip(weights[0, 3] / weights[0, 1], 0, 1) ** 0.5 / USUAL_STEP)
+    compared = max(COMPARED, COMPARED_IN_ALL // len(kinds))
 
     def ratios_of(sides: np.ndarray, against: np.ndarray) -> np.ndarray:
-        logs, built = comparer.misses(sides, against) @ weights.T, np.maximum(sides[:, None], against) >= comparer.loose
-        return np.exp(np.minimum(np.where(built, logs[..., 1], logs[..., 0]), BEST_FIT)) + MISJUDGED
+        misses, built = comparer.misses(sides, against), np.maximum(sides[:, None], against) >= comparer.loose
+        logs = misses[..., :-1] @ weights[:, :-1].T
+        by_cut = np.exp(np.minimum(np.where(built, logs[..., 1], logs[..., 0]), 2 * BEST_FIT)) + MISTRACED
+        return np.minimum(by_cut * np.exp(weights[0, -1] * misses[..., -1]), np.exp(BEST_FIT)) + MISJUDGED
 
     def search(fitting: np.ndarray, theirs: np.ndarray, rows: np.ndarray) -> None:
         sides = wanted[rows]
-        mine = np.hstack([comparer.traits[sides], blend * comparer.colours[sides]])
-        near = fitting[_nearest(mine, theirs, COMPARED)]
+        mine = np.hstack([comparer.traits[sides], BY_COLOUR * comparer.colours[sides]])
+        near = fitting[_nearest(mine, theirs, compared)]
         values = np.where(near // 4 == sides[:, None] // 4, 0, ratios_of(sides, near))
         best = np.argsort(-values, 1, kind="stable")[:, :MATES]
         mates[rows, : best.shape[1]] = np.take_along_axis(near, best, 1)
@@ -306,6 +347,6 @@ def _mates(
 
     for kind in (TAB, BLANK):
         fitting = np.flatnonzero(kinds == -kind)
-        theirs = np.hstack([comparer.traits[fitting], blend * comparer.facing[fitting]])
+        theirs = np.hstack([comparer.traits[fitting], BY_COLOUR * comparer.facing[fitting]])
         in_batches(partial(search, fitting, theirs), np.flatnonzero(kinds[wanted] == kind), SIDES_AT_ONCE, tick)
     return mates, ratios, others
