@@ -101,3 +101,10 @@ def test_a_join_whose_sides_are_in_doubt_is_not_made():
     found = clusters_of(said, np.isin(np.arange(COUNT), (one, other)), confirmed=np.array([[one, other]]))
     assert not len(found.made.sides)
     assert np.sort(found.open.chances)[-2:] == pytest.approx([0.4, 0.6], abs=0.01)
+
+
+def test_poor_fits_are_joined_once_the_count_shows_that_every_mate_is_here():
+    ratios, everything = seams(0, fit=60, strangers=0), np.ones(COUNT, bool)
+    unknown, counted = (assemble(ratios, everything, NONE[:, 0], None, NONE, unticked, share) for share in (0, 1))
+    assert not len(unknown.made.sides)
+    assert pairs(counted.made.sides) == pairs(TRUE)

@@ -1,82 +1,75 @@
-"""Find pieces whose outline may follow a stretch of what is laid, with no corners to go by.
+"""Judge how an outline lies against its neighbours: by the gap along the cut, and by what meets across it.
 
-Both are cut into short windows. As complex numbers, the best rigid fit of every pair is one matrix product.
+Arrays run over poses, and then over the points of each one's outline. A point `beyond` is the nearest of a laid piece,
+as piece * RING + point. The weights are log odds, from a logistic fit to true and false contacts.
 """
 
-from collections.abc import Callable
-
-import cv2
 import numpy as np
 
-from jeeves_tui.matching.free.picture import read_at
-from jeeves_tui.matching.free.poses import Poses
-from jeeves_tui.matching.lid import in_pixels
-from jeeves_tui.matching.patch import CELL
-from jeeves_tui.parallel import Tick, in_batches
-from jeeves_tui.vision.outline import as_complex, outward, smoothed
+from jeeves_tui import science
+from jeeves_tui.matching.free.cutouts import Cutouts
+from jeeves_tui.parallel import CORES
+from jeeves_tui.vision.outline import as_points, outward
 
-WINDOW, POINTS = 1.0, 10  # widths along the cut, which take in a knob and its shoulders, and the points compared
-STARTS = 96  # windows round a piece
-APART = 0.22  # widths between the windows of what is laid
-CRACK = 0.05  # widths each side of which a gap between laid pieces is no room
-STRAIGHT = 0.82  # a window's chord over its length, above which it fits too many pieces to be worth a search
-TRIED, WORST = 20, 0.055  # pieces for each window, and the widths by which they may miss it, root mean square
-COLOUR = 0.008  # widths of miss that are as bad as one unit of log odds by colour
-AT_ONCE = 400_000  # pairs of windows, sized to stay in the processor's cache
-
-
-def _windows(ring: np.ndarray, starts: np.ndarray | None = None) -> np.ndarray:
-    """(some, POINTS) places along a closed curve: from these shares of the way round, or else APART."""
-    closed = np.append(ring, ring[0])
-    reach = np.r_[0, np.abs(np.diff(closed)).cumsum()]
-    firsts = np.arange(0, reach[-1], APART) if starts is None else starts * reach[-1]
-    return np.interp((firsts[:, None] + np.linspace(0, WINDOW, POINTS)) % reach[-1], reach, closed)
+FAR = 0.25  # widths, beyond which a laid piece has no bearing
+SLIVER = 0.12  # widths: a narrower gap no piece could fill
+BESIDE = 0.03  # widths of gap, across which two pieces are compared
+CONTACT = 0.18  # widths of outline that two neighbours share at least
+FACING = 0.12  # widths between two points that are as bad as a radian between their directions
+MANY = 5000  # points, from which more threads pay
+PLAY = 0.02  # widths: the usual gap or overlap between true neighbours' outlines, until their own joins tell
+CLOSE, LOOSE, PRESSED = 7.5, -5.0, -15.0  # for each width of close contact at that play, of sliver, and of overlap
+TOUCHING = -2.0  # for any contact at all, which fitting will find for any piece
+MISTRACED = -5.0  # that a poor fit is only a poor outline
+CORNERS, ASKEW = 1.3, -0.5  # for each radian of two corners that meet, and of a bend that the other side lacks
+CAST = np.array([3, 1.5, 1.5], np.float32)  # Lab by which one print differs between two places or photos
+GRAIN, ROUGH = 6.0, 0.1  # variance in Lab that is mere noise; share of a print's variance by which its mean errs
+LEVEL = 0.45  # for the mean colour
+PATTERN, DETAIL = 1.8, -1.4  # for each width, by how well the print runs across, and by how much of it there is
+NEW_COLOUR = -4.0  # that the colour changes just at the cut
 
 
-def piece_windows(rings: np.ndarray) -> np.ndarray:
-    return np.array([_windows(ring, np.arange(STARTS) / STARTS) for ring in rings], np.complex64)
+def by_gaps(gaps: np.ndarray, cutouts: Cutouts, pieces: np.ndarray, plays: np.ndarray) -> np.ndarray:
+    """`cutouts` are of all the pieces. The truer the outlines, the more a close contact says."""
+    apart, steps = gaps / plays[:, None].astype(np.float32), cutouts.steps[pieces]
+    close = np.exp(-np.square(apart) / 2)
+    loose = (1 - close) * np.clip(3 * (1 - gaps / SLIVER), 0, 1) * (gaps > 0)
+    pressed = np.log1p(np.square(np.minimum(apart, 0)) / 4) / 2
+    snug = (close * cutouts.curves[pieces]).sum(1) * np.sqrt(PLAY / plays)
+    odds = (CLOSE * snug + LOOSE * loose.sum(1) + PRESSED * pressed.sum(1)) * steps
+    return np.logaddexp(odds + TOUCHING * np.minimum(2 * close.sum(1) * steps, 1), MISTRACED)
 
 
-def open_windows(gaps: np.ndarray, depths: np.ndarray) -> np.ndarray:
-    """The bent stretches of laid pieces that face the puzzle's open room, each running clockwise round that."""
-    found = [np.zeros((0, POINTS), complex)]
-    for contour in cv2.findContours((gaps > CRACK).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-        if len(contour) > 1.5 * WINDOW * CELL:
-            ring = (smoothed(as_complex(contour[::-1, 0]), 1) - in_pixels(np.array(0j))) / CELL
-            found.append(_windows(ring + outward(ring) * read_at(gaps, ring[:, None])[:, 0].clip(0, 2 * CRACK)))
-    windows = np.concatenate(found)
-    windows = windows[(read_at(gaps, windows).max(1, initial=0) < 2 * CRACK) & (read_at(depths, windows).mean(1) > 0)]
-    return windows[np.abs(windows[:, -1] - windows[:, 0]) < STRAIGHT * WINDOW]
+def across(
+    gaps: np.ndarray, beyond: np.ndarray, cutouts: Cutouts, pieces: np.ndarray, palette: np.ndarray
+) -> np.ndarray:
+    """By the corners and the print each side of the cut. The `palette` shows which colours are common."""
+    weights = np.exp(-np.square(np.minimum(np.abs(gaps), SLIVER) / BESIDE) / 2) * (gaps < SLIVER) + np.float32(1e-6)
+    own, theirs = cutouts.bends[pieces], cutouts.bends.take(beyond)
+    by_bends = (weights * (CORNERS * np.minimum(own, theirs).clip(0) + ASKEW * np.abs(own + theirs))).sum(1)
+    lengths, shares = weights.sum(1) * cutouts.steps[pieces], (weights / weights.sum(1, keepdims=True))[:, None]
+    own, theirs = cutouts.rims[pieces], cutouts.rims.reshape(-1, 3).take(beyond, 0)
+    own_mean, their_mean = shares @ own, shares @ theirs
+    powers = shares @ (own * own + theirs * theirs) - own_mean**2 - their_mean**2
+    power, left = powers.sum((1, 2)), (shares @ np.square(own - theirs) - (own_mean - their_mean) ** 2).sum((1, 2))
+    others = np.concatenate([own_mean, np.broadcast_to(palette, (len(own), *palette.shape))], 1)
+    likes = (1 + (np.square(others - their_mean) / (CAST**2 + ROUGH * powers)).sum(2) / 4) ** -3.5  # Student's t
+    level = np.maximum(LEVEL * np.log(likes[:, 0] / likes.mean(1)), NEW_COLOUR)
+    pattern = PATTERN * np.log((power + GRAIN) / (left + GRAIN)) + DETAIL * power / (power + GRAIN)
+    return by_bends + np.minimum(lengths, 1) * level + lengths * pattern
 
 
-def proposals(
-    windows: np.ndarray,
-    pieces: np.ndarray,
-    theirs: np.ndarray,
-    by_colour: Callable[[np.ndarray], np.ndarray],
-    tick: Tick,
-) -> Poses:
-    """Poses that lay these pieces, whose windows are `theirs`, along the open windows.
-
-    `by_colour` gives the (pieces, places) log odds of their lying near some places.
-    """
-    middles = theirs.mean(2)
-    centred = (theirs - middles[..., None]).reshape(-1, POINTS)
-    powers, conjugates = np.square(np.abs(centred)).sum(1), centred.conj().T.copy()
-
-    def search(some: np.ndarray) -> tuple[np.ndarray, ...]:
-        own = (some - some.mean(1, keepdims=True)).astype(np.complex64)
-        products = own @ conjugates
-        misses = (powers - 2 * np.abs(products)).reshape(len(some), len(pieces), STARTS)
-        starts = misses.argmin(2)
-        least = np.take_along_axis(misses, starts[..., None], 2)[..., 0] + np.square(np.abs(own)).sum(1, keepdims=True)
-        least = np.sqrt(np.maximum(least, 0) / POINTS)
-        ahead = 0.3j * np.exp(1j * np.angle(some[:, -1] - some[:, 0]))
-        costs = least - COLOUR * by_colour(some.mean(1) + ahead).T.clip(-3, 0)
-        window, piece = np.indices(costs.shape)[0, :, :TRIED], np.argsort(costs, 1, kind="stable")[:, :TRIED]
-        window, piece = (one[least[window, piece] < WORST] for one in (window, piece))
-        spins = np.exp(1j * np.angle(products[window, piece * STARTS + starts[window, piece]])).astype(complex)
-        return pieces[piece], some.mean(1)[window] - spins * middles[piece, starts[window, piece]], spins
-
-    parts = in_batches(search, windows, max(AT_ONCE // len(centred), 16), tick) if len(pieces) else []
-    return Poses.at(*map(np.concatenate, zip(*parts, strict=True))) if parts else Poses.none()
+def facing(rings: np.ndarray, reach: float, every: int = 1) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Pairs of points that face each other, of every so many: each one's flat index, the way across, and the gap."""
+    points, normals, size = rings.ravel(), outward(rings).ravel(), rings.shape[1]
+    tree = science.spatial.KDTree(
+        np.c_[as_points(points), as_points(FACING * normals)], compact_nodes=False, balanced_tree=False
+    )
+    mine = np.arange(0, len(points), every)
+    sought = np.c_[as_points(points[mine]), as_points(-FACING * normals[mine])]
+    apart, theirs = tree.query(
+        sought, distance_upper_bound=reach + FACING / 2, workers=CORES if len(mine) > MANY else 1
+    )
+    mine, theirs = (one[np.isfinite(apart) & (mine // size != theirs // size)] for one in (mine, theirs))
+    ways = np.exp(1j * np.angle(normals[mine] - normals[theirs]))
+    return mine, theirs, ways, ((points[theirs] - points[mine]) * ways.conj()).real

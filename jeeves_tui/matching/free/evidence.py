@@ -1,145 +1,98 @@
-"""Everything that the photos say about a free cut's pieces. Slow to find, and the same after every move."""
+"""What the photos say about a free cut's pieces, with no picture to lay them on."""
 
+from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
+from typing import Self, TypeVar
 
 import numpy as np
 
-from jeeves_tui.matching.alignment import Prints
-from jeeves_tui.matching.free.contacts import piece_windows
+from jeeves_tui.matching.free.contacts import PLAY
 from jeeves_tui.matching.free.cutouts import Cutouts
-from jeeves_tui.matching.free.picture import Art, Picture, read_at
-from jeeves_tui.matching.free.poses import Poses, aligned, matched
-from jeeves_tui.matching.free.room import PLAY, Room
-from jeeves_tui.matching.free.scale import measured, to_scale, unslanted
-from jeeves_tui.matching.free.sweep import Sweep
-from jeeves_tui.matching.free.tones import Tones
-from jeeves_tui.matching.rows import concatenated
-from jeeves_tui.parallel import Tick, in_batches
-from jeeves_tui.progress import Progress, stretch
-from jeeves_tui.vision.outline import outward
+from jeeves_tui.matching.free.poses import Poses
+from jeeves_tui.matching.free.windows import Windows
+from jeeves_tui.matching.lid import MARGIN
+from jeeves_tui.matching.patch import CELL
 
 CROWD = 8  # pieces in a photo, from which their mean size is near enough the puzzle's
-SCALES = tuple(1.11**step for step in range(-3, 4))  # tried for fewer: a piece may be half or twice the mean area
-GIVE, GIVE_UNSCALED = 0.035, 0.07  # shares by which a print may swell or squeeze
-FIRST, FIRST_SHARE = 30, 0.25  # a photo's most detailed pieces, which show its slant: so many, or such a share
-ALL_LOOKS, LOOKS_EACH = 20_000, (32, 1000)  # places that are aligned: about a second's work, and the range for a piece
-HIDDEN = -6.0  # log odds that the lid does not show a piece's print, as under a badge or glare
-TRIMMED, BEYOND = 0.02, -10.0  # of its longer side that a lid may trim; log odds of a piece that lies all beyond that
-MOVED = 0.1  # widths from a pose, within which print that agrees speaks for it
-TOUCH, FEW_TOUCH = 0.06, 200  # widths within which two outlines meet; points that do, which are half believed
-AT_ONCE = 300  # poses
+UNSCALED_PLAY = 0.04  # widths, for a piece of unknown size
+POSES_A_PLACE = 12.0  # poses of a piece in the room of one that print or contact would take for different
+ELBOW_ROOM = 3.0  # widths round a cluster, into which it can grow before it is framed again
+PALETTE = 64  # colours that stand for all the pieces' rims
 
 
-@dataclass(frozen=True)
-class Matches:
-    """The fields are as in FreeEvidence."""
-
-    cutouts: Cutouts
-    scaled: np.ndarray
-    poses: Poses
+def first_plays(scaled: np.ndarray) -> np.ndarray:
+    return np.where(scaled, PLAY, UNSCALED_PLAY)
 
 
 @dataclass(frozen=True)
 class FreeEvidence:
-    """One row for each piece, by the sighting that it was matched in."""
+    """One row for each piece, by the sighting that it was matched in. PictureEvidence adds the lid."""
 
-    picture: Picture
     photos: np.ndarray
-    cutouts: Cutouts  # at the lid's scale, and as seen from above
-    scaled: np.ndarray  # whether that is so: a piece alone in a close-up has no known size
-    poses: Poses  # the best by print
-    tones: Tones
+    cutouts: Cutouts
+    scaled: np.ndarray  # whether its size is known, as it is not for a piece alone in a close-up
+    count: np.ndarray  # () how many pieces there is room for
+    plays: np.ndarray  # as PLAY, for each
+
+    @classmethod
+    def of_pieces(cls, cutouts: Cutouts, photos: np.ndarray, count: float) -> "FreeEvidence":
+        scaled = np.bincount(photos)[photos] >= CROWD
+        return FreeEvidence(photos, cutouts, scaled, np.array(count), first_plays(scaled))
 
     @cached_property
-    def plays(self) -> np.ndarray:
-        return np.where(self.scaled, PLAY, 2 * PLAY)
+    def windows(self) -> Windows:
+        return Windows.of_pieces(self.cutouts)
 
     @cached_property
-    def prints(self) -> Prints:
-        return _prints(self.cutouts, self.scaled)
+    def palette(self) -> np.ndarray:
+        colours = self.cutouts.rims.reshape(-1, 3)
+        return colours[np.linspace(0, len(colours) - 1, PALETTE).astype(int)]
 
-    @cached_property
-    def windows(self) -> np.ndarray:
-        return piece_windows(self.cutouts.rings)
+    def with_more(self, more: "FreeEvidence") -> "FreeEvidence":
+        photos, scaled, plays = (np.r_[vars(self)[name], vars(more)[name]] for name in ("photos", "scaled", "plays"))
+        return FreeEvidence(photos, self.cutouts + more.cutouts, scaled, self.count, plays)
 
-    @cached_property
-    def by_spot(self) -> np.ndarray:
-        """(pieces, the picture's spots) likelihood ratios by colour."""
-        return self.tones.near(self.picture.spots)
+    def mended(self, cutouts: Cutouts, plays: np.ndarray) -> Self:
+        """With better outlines. What is known of the faces is kept."""
+        evidence = copy(self)
+        windows = self.windows if cutouts is self.cutouts else self.windows.along(cutouts)
+        vars(evidence).update(cutouts=cutouts, plays=plays, windows=windows)
+        return evidence
 
-    def with_print(self, poses: Poses) -> Poses:
-        """The same poses, each with its fit."""
+    def frame(self, places: np.ndarray) -> tuple[complex, tuple[int, int]]:
+        """What to add to these places of laid pieces, and the height and width in pixels of a room for them."""
+        low, high = (complex(extreme(places.real), extreme(places.imag)) for extreme in (np.min, np.max))
+        rows, cols = (int((side + 2 * (ELBOW_ROOM + MARGIN)) * CELL) for side in ((high - low).imag, (high - low).real))
+        return ELBOW_ROOM * (1 + 1j) - low, (rows, cols)
 
-        def fits(some: np.ndarray) -> np.ndarray:
-            own = poses[some]
-            seen = aligned(prints, self.picture.lid, own.pieces, own.places[:, None], own.spins[:, None])
-            return seen.fits - np.square(np.abs(seen.places - own.places) / MOVED) / 2
+    def holds(self, windows: np.ndarray) -> np.ndarray:
+        """Whether each row of places lies within the puzzle."""
+        return np.ones(len(windows), bool)
 
-        prints = self.prints
-        return replace(poses, fits=np.concatenate([np.zeros(0), *in_batches(fits, np.arange(len(poses)), AT_ONCE)]))
+    def elsewhere(self, gaps: np.ndarray, laid: int) -> np.ndarray:
+        """Each piece's log odds of lying in none of its poses, when so many are laid and leave these gaps."""
+        return np.full(len(self.photos), np.log(POSES_A_PLACE * max(self.count - laid, 1)))
+
+    def by_print(self, pieces: np.ndarray) -> Poses:
+        """The poses that their print suggests."""
+        return Poses.none()
+
+    def firmness(self, poses: Poses) -> np.ndarray:
+        """From 0 to 1, how firmly the print holds each in its place."""
+        return np.zeros(len(poses))
+
+    def by_colour(self, pieces: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """(pieces, places) log odds of lying near each."""
+        return np.zeros((len(pieces), len(places)), np.float32)
+
+    def with_print(self, poses: Poses) -> tuple[Poses, np.ndarray]:
+        """The same poses, each with its fit, and the places near them that the print would rather take."""
+        return replace(poses, fits=np.zeros(len(poses))), poses.places
 
     def by_picture(self, poses: Poses) -> np.ndarray:
-        """Log odds against a pose taken at random: by print, by colour, and by keeping within the border."""
-        size = self.picture.size
-        depths = read_at(self.picture.depths, poses.laid(self.cutouts.samples))
-        beyond = np.clip(-depths / (TRIMMED * max(size.real, size.imag) + 2 * MOVED), 0, 1) ** 2
-        return np.logaddexp(poses.fits + self.tones.of(poses, self.cutouts), HIDDEN) + BEYOND * beyond.mean(1)
+        """Log odds against a pose taken at random."""
+        return np.zeros(len(poses))
 
 
-def _prints(cutouts: Cutouts, scaled: np.ndarray) -> Prints:
-    return Prints.of(cutouts.faces.patches, np.where(scaled, GIVE, GIVE_UNSCALED))
-
-
-def _matched(
-    cutouts: Cutouts, scaled: np.ndarray, some: np.ndarray, picture: Picture, sweep: Sweep, give: np.ndarray, tick: Tick
-) -> Poses:
-    looks, parts = int(np.clip(ALL_LOOKS // max(len(some), 1), *LOOKS_EACH)), [Poses.none()]
-    for scales, pieces in ((1.0,), some[scaled[some]]), (SCALES, some[~scaled[some]]):
-        if len(pieces):
-            own = cutouts[pieces]
-            poses = matched(_prints(own, give[pieces]), own.faces.patches, picture.lid, sweep, scales, looks, tick)
-            parts.append(replace(poses, pieces=pieces[poses.pieces]))
-    both = concatenated(parts)
-    return both[np.argsort(both.pieces, kind="stable")]
-
-
-def match_photos(picture: Picture, cutouts: Cutouts, photos: np.ndarray, progress: Progress) -> Matches:
-    sweep, counts, doing = Sweep(picture.lid), np.bincount(photos), "Matching the pieces"
-    order = np.lexsort((-cutouts.faces.details(), photos))
-    ranks = np.arange(len(photos)) - np.searchsorted(photos[order], photos[order])
-    first = np.sort(
-        order[(ranks < np.maximum(FIRST, FIRST_SHARE * counts)[photos[order]]) & (counts[photos[order]] > 1)]
-    )
-    scaled, loose = counts[photos] >= CROWD, np.zeros(len(photos), bool)
-    poses = _matched(cutouts, scaled, first, picture, sweep, loose, partial(stretch(progress, 0, 0.3), doing))
-    anchors = measured(cutouts, picture.lid, poses.anchors())
-    cutouts, _ = unslanted(cutouts, photos, anchors)
-    scaled |= np.bincount(photos[anchors.pieces], minlength=len(counts))[photos] > 1
-    everything = np.arange(len(photos))
-    poses = _matched(cutouts, scaled, everything, picture, sweep, scaled, partial(stretch(progress, 0.3, 1), doing))
-    # All the anchors tell the slant more finely, and contacts need that.
-    cutouts, swells = unslanted(cutouts, photos, measured(cutouts, picture.lid, poses.anchors()))
-    sizes = np.where(scaled[poses.pieces], np.abs(poses.spins), swells[poses.pieces])
-    return Matches(cutouts, scaled, replace(poses, spins=poses.spins / sizes))
-
-
-def _meeting(cutouts: Cutouts, picture: Picture, anchors: Poses) -> Cutouts:
-    """With outlines grown or shrunk until the anchors' meet. Shadows and the cardboard's side shift them all alike."""
-    room = Room(picture.lid.art.shape)
-    for piece, ring in enumerate(anchors.laid(cutouts.rings)):
-        room.lay(piece, ring)
-    gaps = np.concatenate([np.zeros(1), *(one for around in room.neighbours().values() for one in around.values())])
-    gaps = gaps[np.abs(gaps) < TOUCH]
-    growth = np.median(gaps) / 2 * len(gaps) / (len(gaps) + FEW_TOUCH)
-    return replace(cutouts, rings=(cutouts.rings + growth * outward(cutouts.rings)).astype(np.complex64))
-
-
-def compare(art: Art, cutouts: Cutouts, photos: np.ndarray, progress: Progress) -> FreeEvidence:
-    picture = to_scale(art, cutouts, partial(stretch(progress, 0, 0.15), "Finding the scale"))
-    matches = match_photos(picture, cutouts, photos, stretch(progress, 0.15, 1))
-    anchors = matches.poses.anchors()
-    cutouts = _meeting(matches.cutouts, picture, anchors)
-    return FreeEvidence(
-        picture, photos, cutouts, matches.scaled, matches.poses, Tones.learn(picture, cutouts, photos, anchors)
-    )
+Evidence = TypeVar("Evidence", bound=FreeEvidence)

@@ -1,28 +1,29 @@
 """The room that laid pieces leave, as the distance from the nearest of them, and how an outline fits into it."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from jeeves_tui.matching.free.cutouts import Cutouts
+from jeeves_tui import science
+from jeeves_tui.matching.free.contacts import FAR, SLIVER, by_gaps
+from jeeves_tui.matching.free.cutouts import RING, Cutouts
 from jeeves_tui.matching.free.picture import read_at
 from jeeves_tui.matching.free.poses import Poses
 from jeeves_tui.matching.lid import in_pixels
 from jeeves_tui.matching.patch import CELL
-from jeeves_tui.vision.outline import as_complex, as_points, filled, outward, sample
+from jeeves_tui.parallel import in_batches
+from jeeves_tui.vision.outline import as_complex, as_points, filled, outward
 
-FAR = 0.25  # widths, beyond which a laid piece has no bearing
 FINER = 2  # times as fine as the lid, an outline is drawn
-CATCHES = 0.09, 0.06, 0.04, 0.03  # widths within which a point is drawn to the contact, in each step of fitting
+CATCHES = 0.09, 0.05, 0.03  # widths within which a point is drawn to the contact, in each step of fitting
+NEAR = 2.5  # widths between the middles of two pieces, beyond which they cannot touch
+AT_ONCE = 50  # outlines
 STIFFNESS = 0.2  # points' worth by which a piece holds its pose
-PLAY = 0.02  # widths: the usual gap or overlap between true neighbours' outlines
-SLIVER = 0.12  # widths: a narrower gap no piece could fill
-# Log odds: for each width of close contact, each radian that it bends, each width of sliver, and each of overlap.
-CLOSE, BENT, LOOSE, PRESSED = 8.0, 0.4, -9.0, -22.0
-TOUCHING = -4.0  # log odds of any contact at all, which fitting will find for any piece
-MISTRACED = -5.0  # log odds that a poor fit is only a poor outline
+ON_TOP = 0.02  # widths within a laid piece, from which a point lies on it
 OVERLAP, OVERLAPPING = 0.1, -60.0  # the share of a face that may seem to lie on others, and the log odds for all of it
 
 
@@ -51,15 +52,30 @@ class _Tile(NamedTuple):
             )
             np.minimum(mine, theirs, out=theirs)
 
-    def at(self, places: np.ndarray) -> np.ndarray:
-        return sample(self.gaps, in_pixels(places[None]) - complex(self.left, self.top))[0]
-
 
 class Room:
     def __init__(self, shape: tuple[int, ...]) -> None:
         self.gaps = np.full(shape, FAR, np.float32)  # widths from the nearest laid piece; negative within one
         self.rings: dict[int, np.ndarray] = {}
         self._tiles: dict[int, _Tile] = {}
+
+    @classmethod
+    def of(cls, shape: tuple[int, ...], poses: Poses, cutouts: Cutouts) -> "Room":
+        room, rings = cls(shape), poses.laid(cutouts.rings)
+        tiles = in_batches(lambda some: [_Tile.of(ring) for ring in some], rings, AT_ONCE)
+        room.rings = dict(zip(poses.pieces.tolist(), rings, strict=True))
+        room._tiles = dict(zip(room.rings, chain.from_iterable(tiles), strict=True))
+        for tile in room._tiles.values():
+            tile.lay_on(_Tile(0, 0, room.gaps))
+        return room
+
+    @classmethod
+    def within(cls, shape: tuple[int, ...], ring: np.ndarray) -> "Room":
+        """As if all round an outline were laid."""
+        room = cls(shape)
+        _Tile.of(ring).lay_on(_Tile(0, 0, room.gaps))
+        room.gaps = np.minimum(-room.gaps, FAR)
+        return room
 
     def copy(self) -> "Room":
         room = Room((0, 0))
@@ -78,17 +94,19 @@ class Room:
         for tile in self._tiles.values() if pieces else ():
             tile.lay_on(whole)
 
-    def neighbours(self) -> dict[int, dict[int, np.ndarray]]:
-        """For each laid piece and each other near it, how far every point of its outline is from that one."""
-        pieces, found = list(self._tiles), dict[int, dict[int, np.ndarray]]()
-        lows = np.array([tile[:2] for tile in self._tiles.values()]).reshape(-1, 2)
-        highs = lows + np.array([tile.gaps.shape[::-1] for tile in self._tiles.values()]).reshape(-1, 2)
-        for piece, low, high in zip(pieces, lows + FAR * CELL, highs - FAR * CELL, strict=True):
-            near = np.flatnonzero(((lows < high) & (highs > low)).all(1)).tolist()
-            found[piece] = {
-                pieces[one]: self._tiles[pieces[one]].at(self.rings[piece]) for one in near if pieces[one] != piece
-            }
-        return found
+    def nearest(self, places: np.ndarray) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
+        """For points about these places, and a mask of those asked about: piece * RING + the nearest laid point."""
+        pieces, rings = np.array(list(self.rings), int), np.array(list(self.rings.values()), complex).reshape(-1, RING)
+        near = science.spatial.KDTree(as_points(places)).query(as_points(rings.mean(1)))[0] < NEAR
+        names = np.append(pieces[near, None] * RING + np.arange(RING), 0)
+        tree = science.spatial.KDTree(as_points(rings[near].ravel()), compact_nodes=False, balanced_tree=False)
+
+        def find(points: np.ndarray, asked: np.ndarray) -> np.ndarray:
+            found = np.zeros(points.shape, int)
+            found[asked] = names[tree.query(as_points(points[asked]))[1]]
+            return found
+
+        return find
 
     def open_parts(self, depths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The areas and middles of the open rooms within the puzzle, each less a sliver all round."""
@@ -98,18 +116,18 @@ class Room:
 
     def overlaps(self, samples: np.ndarray) -> np.ndarray:
         """The share of each row of places that lies on laid pieces."""
-        return (read_at(self.gaps, samples) < -PLAY).mean(1)
+        return (read_at(self.gaps, samples) < -ON_TOP).mean(1)
 
-    def fitted(self, poses: Poses, cutouts: Cutouts, plays: np.ndarray) -> Poses:
+    def fitted(self, poses: Poses, rings: np.ndarray, scaled: np.ndarray) -> Poses:
         """Each slid and turned onto the contacts that it nearly makes, by point-to-line ICP.
 
-        One with much more than the usual play is of unknown size, and may swell too.
+        One that is not `scaled` may swell too.
         """
-        rings, places, spins = cutouts.rings[poses.pieces], poses.places, poses.spins
+        rings, places, spins = rings[poses.pieces], poses.places, poses.spins
         rings, normals = rings[:, ::2], outward(rings)[:, ::2]
         stiffness = np.zeros((len(poses), 4, 4))
         stiffness += STIFFNESS * np.eye(4)
-        stiffness[plays[poses.pieces] < 1.5 * PLAY, 3, 3] = 1e4
+        stiffness[scaled[poses.pieces], 3, 3] = 1e4
         for catch in CATCHES:
             spin = spins[:, None].astype(np.complex64)
             arms, facing = spin * rings, normals * spin / np.abs(spin)
@@ -124,19 +142,5 @@ class Room:
 
     def odds(self, poses: Poses, cutouts: Cutouts, plays: np.ndarray) -> np.ndarray:
         """Log of how much likelier each pose is for how it lies against the laid pieces."""
-        contact = contact_odds(read_at(self.gaps, poses.laid(cutouts.rings)), cutouts, poses.pieces, plays)
+        contact = by_gaps(read_at(self.gaps, poses.laid(cutouts.rings)), cutouts, poses.pieces, plays[poses.pieces])
         return contact + OVERLAPPING * np.maximum(self.overlaps(poses.laid(cutouts.samples)) - OVERLAP, 0)
-
-
-def contact_odds(gaps: np.ndarray, cutouts: Cutouts, pieces: np.ndarray, plays: np.ndarray) -> np.ndarray:
-    """From the gap at each point of some pieces' outlines. `cutouts` and `plays` are of all the pieces."""
-    apart, steps = gaps / plays[pieces, None].astype(np.float32), np.abs(np.diff(cutouts.rings[pieces])).mean(1)
-    close = np.exp(-np.square(apart) / 2)
-    loose = (1 - close) * np.clip(3 * (1 - gaps / SLIVER), 0, 1) * (gaps > 0)
-    pressed = np.log1p(np.square(np.minimum(apart, 0)) / 4) / 2
-    odds = (CLOSE * close + LOOSE * loose + PRESSED * pressed).sum(1) * steps + BENT * (
-        close * cutouts.bends[pieces]
-    ).sum(1)
-    # With more play, a fit says less.
-    odds = odds * np.minimum(PLAY / plays[pieces], 1) + TOUCHING * np.minimum(2 * close.sum(1) * steps, 1)
-    return np.logaddexp(odds, MISTRACED)

@@ -93,7 +93,7 @@ class Sweep:
         )
         reach = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(OFF_THE_LID * STEPS) + 1,) * 2)
         searched = cv2.dilate((known > 0.5).view(np.uint8), reach)
-        self._shape, self._at = known.shape, np.flatnonzero(searched)
+        self._shape, self._searched, self._at = known.shape, searched > 0, np.flatnonzero(searched)
         disc = np.interp(np.hypot(*np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1]) / STEPS, *COVERED)
 
         def around(values: np.ndarray) -> np.ndarray:
@@ -103,6 +103,7 @@ class Sweep:
         variances = sum(around(one * one) for one in lab) - np.square(means).sum(0)
         self._log_spreads = np.log(np.maximum(variances.ravel()[self._at], 0) + FLOOR) / 2
         self._tones = (means.reshape(3, -1)[:, self._at] / CAST[:, None]).astype(np.float32)
+        self._powers = np.square(self._tones).sum(0)
 
         # What the lid does not show takes the colour beside it, and so agrees with nothing.
         padded = np.pad(np.array(lab) * known + means * (1 - known), ((0, 0), (_REACH,) * 2, (_REACH,) * 2), "edge")
@@ -145,15 +146,16 @@ class Sweep:
     def _peaks(self, piece: "_Piece", agreement: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Their places, spins and scores."""
         rows, tone, spread, scale = piece
-        apart = np.square(self._tones - (tone / CAST).astype(np.float32)[:, None]).sum(0)
+        tone = (tone / CAST).astype(np.float32)
+        apart = self._powers - 2 * tone @ self._tones + tone @ tone
         scores = np.minimum(agreement, 2 * AGREEMENT - agreement)  # more is of print round the piece, not under it
         scores -= CONTRAST * np.square(self._log_spreads - np.float32(np.log(spread)))
         scores -= COLOUR * (TAILS + 3) / 2 * np.log1p(apart / TAILS)
 
         image = np.full(self._shape, -1e3, np.float32)
-        image.ravel()[self._at] = scores
-        peaks = np.flatnonzero(scores >= cv2.dilate(image, None).ravel()[self._at])
-        peaks = peaks[np.argsort(-scores[peaks], kind="stable")[:count]]
+        image[self._searched] = scores
+        peaks = np.flatnonzero((image >= cv2.dilate(image, None))[self._searched])
+        peaks = peaks[np.argpartition(-scores[peaks], min(count, len(peaks) - 1))[:count]]
         row, col = np.divmod(self._at[peaks], self._shape[1])
         across, down = (
             _summit(*(image[row, col + step] for step in (-1, 0, 1))),

@@ -5,17 +5,17 @@ from functools import partial
 
 import numpy as np
 
-from jeeves_tui.matching.free.cutouts import RING, Cutouts
+from jeeves_tui.matching.free.cutouts import Cutouts
 from jeeves_tui.matching.reidentify.faces import Face, Likeness, compare
 from jeeves_tui.matching.reidentify.repeats import DOING, OTHER_PRINT, OTHER_TINT, PLAIN_PROOF, unrivalled
 from jeeves_tui.matching.rows import concatenated, photo_numbers
 from jeeves_tui.parallel import in_batches
 from jeeves_tui.progress import Progress, unwatched
 
-ORDERS = np.r_[-14:15]  # of an outline's Fourier series: they show its knobs, but not the noise of tracing
-SHIFTS = 80  # starts round an outline that are tried
+ORDERS = np.arange(2, 15)  # of the Fourier series: they show a piece's knobs, but not the noise of tracing
+SHIFTS = 120  # turns that are tried
 SHORTLIST = 3  # earlier sightings that get the close comparison
-ALIKE = 0.085  # of its size, root mean square: two tracings of one piece differ by less, even at a slant
+ALIKE = 0.13  # of its area, over those orders: two tracings of one piece differ by less, even at a slant
 SAME, LEAD = 0.016, 1.5  # of a side, between outlines as `compare` lines them up; the factor to the next likest
 TWINS = 0.75  # of the least such gap between two pieces in one photo, which are surely two
 TURNS = 4  # that are told apart by print, for an outline that is nearly symmetric
@@ -23,27 +23,29 @@ AT_ONCE = 16  # sightings
 
 
 def _series(cutouts: Cutouts) -> np.ndarray:
-    series = np.fft.fft(cutouts.rings / cutouts.sizes[:, None])[:, ORDERS] / RING
-    series[:, ORDERS == 0] = 0
-    return series.astype(np.complex64)
+    """Of how each piece's area lies round its middle. A blank that one tracing missed changes little of that."""
+    rings, onward = cutouts.rings, np.roll(cutouts.rings, -1, 1)
+    swept = (rings.conj() * onward).imag[:, None]
+    series = swept @ np.exp(1j * np.angle(rings + onward)[..., None] * ORDERS) / swept.sum(2, keepdims=True)
+    return series[:, 0].astype(np.complex64)
 
 
-def _fits(mine: np.ndarray, theirs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """(mine, SHIFTS, theirs) misses between series, and the spins that take mine to theirs."""
-    shifted = mine[:, None] * np.exp(2j * np.pi * np.outer(np.arange(SHIFTS), ORDERS) / SHIFTS).astype(np.complex64)
-    products = shifted.conj() @ theirs.T
+def _misses(mine: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """(mine, SHIFTS, theirs) between series, with mine turned."""
+    turned = mine[:, None] * np.exp(2j * np.pi * np.outer(np.arange(SHIFTS), ORDERS) / SHIFTS).astype(np.complex64)
     powers = [np.square(np.abs(one)).sum(1) for one in (mine, theirs)]
-    return np.sqrt(np.maximum(powers[0][:, None, None] + powers[1] - 2 * np.abs(products), 0)), products
+    products = np.ascontiguousarray(turned).view(np.float32) @ np.ascontiguousarray(theirs).view(np.float32).T
+    return np.sqrt(np.maximum(powers[0][:, None, None] + powers[1] - 2 * products, 0))
 
 
 def _lined_up(mine: Cutouts, theirs: Cutouts) -> tuple[Likeness, complex]:
     """How two single sightings compare, and the spin that takes the first to the second."""
-    misses, spins = (one[0, :, 0] for one in _fits(_series(mine), _series(theirs)))
+    misses = _misses(_series(mine), _series(theirs))[0, :, 0]
     least = np.flatnonzero(
         (misses <= np.minimum(np.roll(misses, 1), np.roll(misses, -1))) & (misses <= max(ALIKE, misses.min()))
     )
     face, found, none = Face.of(theirs.warped(1 / theirs.sizes, np.zeros(1)).faces.patches[0]), [], np.zeros(1)
-    for spin in np.exp(1j * np.angle(spins[least[np.argsort(misses[least])][:TURNS]])):
+    for spin in np.exp(2j * np.pi * least[np.argsort(misses[least])][:TURNS] / SHIFTS):
         likeness = compare(Face.of(mine.warped(spin / mine.sizes, none).faces.patches[0]), face)
         found.append((likeness, complex(spin * theirs.sizes[0] / mine.sizes[0])))
     return max(found, key=lambda one: one[0].print - one[0].outline / SAME / 4)
@@ -57,7 +59,7 @@ def spin_between(mine: Cutouts, theirs: Cutouts) -> complex:
 def _likest(
     cutouts: Cutouts, series: np.ndarray, others: np.ndarray, sightings: np.ndarray
 ) -> list[tuple[int, int, Likeness]]:
-    misses = _fits(series[sightings], series[others])[0].min(1)
+    misses = _misses(series[sightings], series[others]).min(1)
     misses[sightings[:, None] == others] = np.inf
     return [
         (one, int(others[column]), _lined_up(cutouts[one : one + 1], cutouts[others[[column]]])[0])

@@ -18,7 +18,7 @@ from jeeves_tui.progress import Progress, stretch, unwatched
 
 DOING = "Looking for pieces seen before"
 AT_ONCE = 48  # sightings
-SAMPLED = 6  # of those, that show whether a photo is a mirror image: half of the largest close-up
+SAMPLED, SAMPLED_FROM = 6, 200  # sightings that show whether a photo is a mirror image: half of the largest close-up
 SHORTLIST = 4  # earlier sightings that get the close comparison; a twin is nearly always the first
 AT_HAND = 2000  # sightings kept ready for comparing, at about 60 kB each
 # The correlation of thumbnails below which aligning is a waste of time. It rises with the gap, in sides, between the
@@ -120,7 +120,8 @@ class _Search:
         if not owners or not len(sightings):
             return {}
         earlier, sought, claims = np.array(sorted(owners)), sightings + mirrored * self._count, dict[Claim, float]()
-        twins = list(chain(*in_batches(partial(self._gallery.twins, earlier, sample), sought, AT_ONCE, tick)))
+        batch = SAMPLED_FROM if sample else AT_ONCE
+        twins = list(chain(*in_batches(partial(self._gallery.twins, earlier, sample), sought, batch, tick)))
         # Among new pieces, one print on another cut is a spare or a back. It is seldom a repeat that is mis-traced too.
         same_cut = [twin for twin in twins if twin.clipped or twin.likeness.outline < LIKE_OUTLINE]
         for twin in same_cut if len(sought) > LONELY * (len(same_cut) + 0.5) else twins:

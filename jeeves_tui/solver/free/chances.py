@@ -27,4 +27,22 @@ def chances(poses: Poses, odds: np.ndarray, elsewhere: np.ndarray, sizes: np.nda
         claims = weights / np.maximum(1 + np.bincount(pieces, left, len(sizes))[pieces] - left, 1)
         crowding = np.sqrt(crowding * (1 + np.bincount(pairs.ravel(), claims[pairs[:, ::-1]].ravel(), len(poses))))
         left = weights / crowding
-    return left / (1 + np.bincount(pieces, left, len(sizes))[pieces])
+    return _with_swaps(poses, weights, pairs, left / (1 + np.bincount(pieces, left, len(sizes))[pieces]), len(sizes))
+
+
+def _with_swaps(poses: Poses, weights: np.ndarray, clashes: np.ndarray, shares: np.ndarray, count: int) -> np.ndarray:
+    """Belief propagation makes up its mind between two look-alikes on the least lead, so weigh their swap exactly."""
+    pieces, order, firsts = poses.pieces, np.argsort(shares, kind="stable"), np.zeros(count, int)
+    firsts[pieces[order]] = order
+    at_home = np.abs(poses.places - poses.places[firsts[pieces]]) < CLASH  # a star lies there at several turns
+    own, held = (np.bincount(pieces, one * at_home, count) for one in (weights, shares))
+    away, taken = np.vstack([clashes, clashes[:, ::-1]]).T
+    away, taken = (one[~at_home[away] & (firsts[pieces[taken]] == taken)] for one in (away, taken))
+    if not len(away):
+        return shares
+    movers, hosts, ratios = pieces[away], pieces[taken], weights[away] / own[pieces[away]]
+    swaps = ratios * science.sparse.csr_array((ratios, (movers, hosts)), (count, count))[hosts, movers] * held[hosts]
+    all_swaps = np.bincount(movers, swaps, count)
+    lost = np.maximum(held - 1 / (1 + all_swaps), 0)
+    gained = np.bincount(away, lost[movers] * swaps / (all_swaps[movers] + 1e-300), len(poses))
+    return shares * (1 - at_home * (lost / (held + 1e-300))[pieces]) + gained

@@ -10,20 +10,23 @@ from functools import cached_property
 import numpy as np
 
 from jeeves_tui import science
+from jeeves_tui.matching.free.pictured import PictureEvidence
 from jeeves_tui.matching.free.poses import Poses
-from jeeves_tui.matching.free.room import OVERLAP, PLAY, Room
+from jeeves_tui.matching.free.room import OVERLAP, Room
 from jeeves_tui.parallel import Tick, unticked
-from jeeves_tui.solver.free.growth import CLEAR_PRINT, ON_THE_SPOT, Candidates, Growth
+from jeeves_tui.solver.free.candidates import Candidates
+from jeeves_tui.solver.free.clusters import Clustering, Clusters
+from jeeves_tui.solver.free.growth import CLEAR_PRINT, ON_THE_SPOT, Growth
+from jeeves_tui.solver.free.joins import MOST_SURE, Joins, Neighbours
+from jeeves_tui.solver.free.links import Said
 from jeeves_tui.solver.free.study import Study
 from jeeves_tui.vision.outline import as_points
 
-MOST_SURE = 0.999
 HOLDING = 9.0  # log odds of a print that holds its piece in place on the picture
-DRIFT = 0.075  # widths that grown pieces stray for each width from one so held
+DRIFT = 0.03  # widths that grown pieces stray for each width from one so held
 BESIDE = 1.5  # widths between middles, within which a grown piece may rest on another
 LIKELY_ENOUGH = 0.02  # chance from which a pose is taken for the one that the user means
 HOLE = 0.15, 2.0  # square widths of room that one piece or two would fill, less a sliver all round
-CONTACT = 0.25  # widths of outline that two neighbours share at least
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Facts:
 
     placed: Mapping[int, tuple[complex, complex | None]] = field(default_factory=dict)
     ruled_out: Mapping[int, tuple[complex, ...]] = field(default_factory=dict)
+    said: Said = field(default_factory=dict)
 
 
 class Solver:
@@ -41,12 +45,13 @@ class Solver:
         self.study, poses = study, study.settled.poses
         self._room = Growth(study.evidence, study.settled, study.doubts).room
         self._settled = dict(zip(poses.pieces.tolist(), poses.places.tolist(), strict=True))
-        self._last: tuple[Facts, Solution] | None = None
+        self.unmoved = Solution(Growth(study.evidence, study.settled, study.doubts, self._room), study.clusters)
+        self._last = Facts(), self.unmoved
 
     def solve(self, facts: Facts, tick: Tick = unticked) -> "Solution":
         news, last = self._news(facts), self._last
-        if last is None or last[0] != news:
-            self._last = last = news, Solution(self._regrown(news, tick))
+        if last[0] != news:
+            self._last = last = news, self.unmoved if news == Facts() else self._regrown(news, tick)
         return last[1]
 
     def _agrees(self, piece: int, place: complex) -> bool:
@@ -60,14 +65,12 @@ class Solver:
             for piece, places in facts.ruled_out.items()
             if piece not in self._settled or piece in placed or any(self._agrees(piece, place) for place in places)
         }
-        return Facts(placed, ruled_out)
+        return Facts(placed, ruled_out, self.unmoved.neighbours.news_in(facts.said) if facts.said else {})
 
-    def _regrown(self, news: Facts, tick: Tick) -> Growth:
+    def _regrown(self, news: Facts, tick: Tick) -> "Solution":
         study, evidence = self.study, self.study.evidence
         growth = Growth(evidence, study.settled, study.doubts, self._room.copy())
-        if news == Facts():
-            return growth
-        growth.ruled_out, settled = news.ruled_out, study.settled
+        growth.ruled_out, growth.said, settled = news.ruled_out, news.said, study.settled
         placed = Poses.none()
         for piece, (place, spin) in news.placed.items():
             if spin is not None:
@@ -80,18 +83,24 @@ class Solver:
         for piece, ring in enumerate(placed.laid(evidence.cutouts.rings)):
             taken.lay(piece, ring)
         wrong = taken.overlaps(settled.poses.laid(evidence.cutouts.samples)) > 3 * OVERLAP
-        wrong |= np.isin(settled.poses.pieces, [*news.placed, *news.ruled_out])
+        wrong |= np.isin(settled.poses.pieces, [*news.placed, *news.ruled_out, *news.said])
         if wrong.any():
             near = science.spatial.KDTree(as_points(settled.poses.places[wrong])).query(as_points(settled.poses.places))
             growth.lift(settled.poses.pieces[wrong | (near[0] < BESIDE) & (settled.picture < CLEAR_PRINT)])
         growth.sought[list(news.placed)] = False
-        growth.lay(Candidates(placed, np.full(len(placed), CLEAR_PRINT), np.zeros(len(placed)), np.ones(len(placed))))
+        growth.lay(replace(Candidates.of(placed, placed.fits), chances=np.ones(len(placed))))
+        if news.said:
+            growth.seek(np.intersect1d(growth.loose, list(news.said)), Poses.none(), tick)
         growth.grow(tick)
-        return growth
+        clusters = study.clusters.without(np.setdiff1d(np.arange(len(evidence.photos)), growth.loose))
+        if len(left := np.intersect1d(growth.loose, list(news.said)).astype(int)):
+            clusters = Clustering(clusters, growth.loose, news.said, tick).again(left).result()
+        return Solution(growth, clusters)
 
 
 class Solution:
-    def __init__(self, growth: Growth) -> None:
+    def __init__(self, growth: Growth[PictureEvidence], clusters: Clusters) -> None:
+        self._clusters = clusters
         self.evidence, self._growth, both = growth.evidence, growth, growth.settled + growth.doubts
         # Grown pieces fit each other, but their errors add up.
         held = growth.settled.poses.places[growth.settled.poses.fits > HOLDING]
@@ -113,7 +122,7 @@ class Solution:
 
     def elsewhere(self, pieces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Open places, and the (pieces, places) chances of lying near each in none of the poses."""
-        is_open = self._growth.open_spots()
+        is_open = self.evidence.open_spots(self._growth.room.gaps)
         spots, odds = self.evidence.picture.spots[is_open], self.evidence.by_spot[pieces][:, is_open]
         left = 1 - np.bincount(self.poses.pieces, self.chances, len(self.evidence.photos))[pieces, None]
         return spots, np.maximum(left, 0) * odds / (odds.sum(1, keepdims=True) + 1)
@@ -125,16 +134,8 @@ class Solution:
         return not (len(growth.loose) or (growth.room.open_parts(depths)[0] > HOLE[0]).any())
 
     @cached_property
-    def contacts(self) -> dict[int, dict[int, complex]]:
-        """For each settled piece and each that shares a stretch of cut with it, the middle of that stretch."""
-        room, found = self._growth.room, dict[int, dict[int, complex]]()
-        for piece, around in room.neighbours().items():
-            ring = room.rings[piece]
-            step, close = np.abs(np.diff(ring)).mean(), {other: gaps < 3 * PLAY for other, gaps in around.items()}
-            found[piece] = {other: ring[one].mean() for other, one in close.items() if one.sum() * step > CONTACT}
-        return {
-            piece: {other: at for other, at in own.items() if piece in found[other]} for piece, own in found.items()
-        }
+    def neighbours(self) -> Neighbours:
+        return self._clusters.neighbours(Joins.of(self._growth))
 
     def holes(self) -> np.ndarray:
         """The middles of the open rooms that one piece or two would fill."""
