@@ -78,6 +78,22 @@ def round_session(_round_home, home):
 
 
 @pytest.fixture(scope="session")
+def _bare_round_home(round_demo, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bare-round-home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JEEVES_HOME", str(folder))
+        Assistant.create("Bare", None, round_demo.photos, 30).hints()
+    return folder
+
+
+@pytest.fixture
+def bare_round_session(_bare_round_home, home):
+    """The same with no box, named Bare."""
+    shutil.copytree(_bare_round_home, home, dirs_exist_ok=True)
+    return Assistant.open("Bare")
+
+
+@pytest.fixture(scope="session")
 def empty_photo(tmp_path_factory):
     """A table with no pieces on it."""
     return save_photo(tmp_path_factory.mktemp("empty") / "empty.jpg", bare_table(400, 300))

@@ -14,6 +14,7 @@ import numpy as np
 
 from jeeves_tui.assistant import cache, cuts
 from jeeves_tui.assistant.analysis import board_key, recall_cutouts, recall_features
+from jeeves_tui.assistant.free.blocks import Parter
 from jeeves_tui.assistant.photo_files import (
     Outlined,
     PhotoFile,
@@ -129,26 +130,36 @@ Board = Reading | PhotoError | None  # a photo's built part, or why it has none,
 # Takes a photo, and the pieces found in it if any.
 BoardFinder = Callable[[PhotoFile, AddPhoto | None, Progress], Board]
 # Takes the session's folder, the photos to read, and those that the session has.
-Reader = Callable[[Path, Sequence[Path], Sequence[AddPhoto], Progress, BoardFinder | None], Batch]
+Reader = Callable[[Path, Sequence[Path], Sequence[AddPhoto], Progress, BoardFinder | None, Parter | None], Batch]
 Plan = tuple[list[Event], list[str]]  # what else a move does, and sentences on that
 # Takes the state, and the events that add the batch's pieces to it.
 Planner = Callable[[State, Sequence[Event], Batch, Progress], Plan]
 
 
 def read_all(
-    session: Path, paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress, look: BoardFinder | None
+    session: Path,
+    paths: Sequence[Path],
+    known: Sequence[AddPhoto],
+    progress: Progress,
+    look: BoardFinder | None,
+    part: Parter | None = None,
 ) -> Batch:
     """For commands: one bad photo refuses them all."""
     check_room(len(known) + len(paths))
     check_files(paths)
-    batch = read_usable(session, paths, known, progress, look)
+    batch = read_usable(session, paths, known, progress, look, part)
     if batch.errors:
         raise batch.errors[0]
     return batch
 
 
 def read_first(
-    session: Path, paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress, look: BoardFinder | None
+    session: Path,
+    paths: Sequence[Path],
+    known: Sequence[AddPhoto],
+    progress: Progress,
+    look: BoardFinder | None,
+    part: Parter | None = None,
 ) -> Batch:
     """For the app, where play starts with the first photo that will do."""
     check_room(len(known) + len(paths))
@@ -156,7 +167,7 @@ def read_first(
         check_file(path)
     left_out: list[str] = []
     for done, path in enumerate(paths, 1):
-        batch = read_usable(session, [path], known, progress, look)
+        batch = read_usable(session, [path], known, progress, look, part)
         left_out += batch.left_out
         if batch.photos or batch.boards:
             return replace(batch, left_out=left_out, later=paths[done:])
@@ -164,15 +175,25 @@ def read_first(
 
 
 def read_to_start(
-    session: Path, paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress, look: BoardFinder | None
+    session: Path,
+    paths: Sequence[Path],
+    known: Sequence[AddPhoto],
+    progress: Progress,
+    look: BoardFinder | None,
+    part: Parter | None = None,
 ) -> Batch:
     """For a new puzzle in the app. A photo with a built part waits until there is a box to line it up with."""
-    batch = read_first(session, paths, known, progress, look)
+    batch = read_first(session, paths, known, progress, look, part)
     return Batch(later=paths) if any(BUILT_PART in photo.notes for photo in batch.events) else batch
 
 
 def read_usable(
-    session: Path, paths: Sequence[Path], known: Sequence[AddPhoto], progress: Progress, look: BoardFinder | None
+    session: Path,
+    paths: Sequence[Path],
+    known: Sequence[AddPhoto],
+    progress: Progress,
+    look: BoardFinder | None,
+    part: Parter | None = None,
 ) -> Batch:
     """Find the pieces in each photo that is new, and `look` for what is built. A bad one is left out."""
     check_room(len(known) + len(paths))
@@ -184,11 +205,11 @@ def read_usable(
 
     def read(file: PhotoFile, progress: Progress) -> tuple[NewPhoto | JeevesError | None, Board]:
         share, number = 0.5 if look else 1, numbers.get(file.digest)
-        outcome = _try_reading(session, file, stretch(progress, 0, share)) if number is None else None
+        outcome = _try_reading(session, file, stretch(progress, 0, share), part) if number is None else None
         pieces = outcome.event if isinstance(outcome, NewPhoto) else None if number is None else known[number]
         board = look(file, pieces, stretch(progress, share, 1)) if look else None
         if isinstance(outcome, NewPhoto) and isinstance(board, Reading) and (built := _built_in(outcome, board)):
-            outcome = _try_reading(session, file, stretch(progress, 1, 1), built)
+            outcome = _try_reading(session, file, stretch(progress, 1, 1), part, built)
         return outcome, board
 
     for path in paths:
@@ -244,15 +265,15 @@ def search(session: Path, file: str, pixels: Callable[[], np.ndarray], progress:
 
 
 def _try_reading(
-    session: Path, file: PhotoFile, progress: Progress, without: Sequence[int] = ()
+    session: Path, file: PhotoFile, progress: Progress, part: Parter | None, without: Sequence[int] = ()
 ) -> NewPhoto | JeevesError:
     try:
-        return _read(session, file, progress, without)
+        return _read(session, file, progress, part, without)
     except JeevesError as error:
         return error
 
 
-def _read(session: Path, file: PhotoFile, progress: Progress, without: Sequence[int]) -> NewPhoto:
+def _read(session: Path, file: PhotoFile, progress: Progress, part: Parter | None, without: Sequence[int]) -> NewPhoto:
     """All that needs the pixels is done now, and cached, so that the photo is decoded once."""
 
     @lru_cache(1)
@@ -262,16 +283,17 @@ def _read(session: Path, file: PhotoFile, progress: Progress, without: Sequence[
         return read
 
     searched = search(session, file.file, pixels, stretch(progress, 0, 0.8))
-    found = searched.pieces.without(without)
+    found = replace(searched.pieces, notes=searched.notes.tolist())
+    found = (part(pixels(), found, stretch(progress, 0.8, 1)) if part else found).without(without)
     content, outlines = encode_outlines(found.saved), found.outlines
     if not outlines:
-        raise no_pieces(file.path, searched.notes.tolist())
+        raise no_pieces(file.path, found.notes)
     event = AddPhoto(
         file=file.file,
         name=one_line(file.path.name),
         outlines=name_for(content, OUTLINES),
         pieces=len(outlines),
-        notes=tuple(searched.notes.tolist()),
+        notes=tuple(found.notes),
     )
     inputs = event.file, event.outlines
     cache.recall(session, Crops, inputs, lambda: crop_pieces(pixels(), outlines))

@@ -32,12 +32,18 @@ class Advice:
     better_corners: Corners | None = None  # of another picture on the box, if it is the one that the pieces match
     better_cut: Cut | None = None  # that the pieces show, if it is not the state's
     better_count: int | None = None  # of a free cut whose pieces fill it
+    set_aside: bool = False  # the box, which does not seem to show this puzzle
     fills_corners: bool = False  # though the state has an outline
     outlines: Mapping[Spot, np.ndarray] = field(default_factory=dict, compare=False, repr=False)  # as in Layout
 
     @cached_property
     def layout(self) -> Layout:
         return layout_of(self.state, (), self.outlines)
+
+    @cached_property
+    def mosaic(self) -> np.ndarray | None:
+        """The pieces assembled, as RGB, where no cells say how they lie."""
+        return None
 
     def heat(self, piece: str) -> np.ndarray:
         """A piece's (rows, cols) chances."""
@@ -87,8 +93,8 @@ class Advice:
         """What the user means who puts the piece there."""
         return cell if self.layout.has_rows else (float(cell[0]), float(cell[1])), turn
 
-    def as_joined(self, pieces: Sequence[str]) -> dict[str, tuple[np.ndarray, float]]:
-        """Their outlines side by side, and their turns, where no cells say how they lie."""
+    def as_joined(self, pieces: Sequence[str], turn: float) -> dict[str, tuple[np.ndarray, float]]:
+        """Their outlines side by side, and their turns from the first one's, where no cells say how they lie."""
         return {}
 
     def block_at(self, state: State, piece: str, cell: Spot, turn: float | None) -> Laid:
@@ -132,10 +138,11 @@ class Report:
     warnings: Sequence[str] = ()  # that the hints may all be wrong
     joins: Mapping[tuple[str, str], float] = field(default_factory=dict)  # the chance of each pair, likeliest first
     whole: Corners | None = None  # as Advice.corners
+    set_aside: bool = False
 
     def on_box(self, spot: Spot) -> Point | None:
         """The pixel of the box photo at a spot."""
-        if not (corners := self.whole or self.corners):
+        if self.set_aside or not (corners := self.whole or self.corners):
             return None
         x, y, depth = to_box(corners) @ ((spot[1] + 0.5) / self.grid.cols, (spot[0] + 0.5) / self.grid.rows, 1)
         return round(float(x / depth), 1), round(float(y / depth), 1)
@@ -171,7 +178,7 @@ def report_on(
     # What the user has joined is a fact, even where the solver finds no way to lay the two together.
     confirmed = {pair: 1.0 for pair, fits in state.joins.items() if fits}
     pairs = confirmed | {(one, other): join.chance for one, other, join in advice.joins()} | confirmed
-    return Report(layout, entries, notes, advice.notes, pairs, advice.corners)
+    return Report(layout, entries, notes, advice.notes, pairs, advice.corners, advice.set_aside)
 
 
 def say_region(region: Region, layout: Layout) -> str:

@@ -14,7 +14,7 @@ import numpy as np
 from jeeves_tui.assistant import cache, cuts
 from jeeves_tui.assistant.advice import Advice, Laid
 from jeeves_tui.assistant.box_photo import as_evidence
-from jeeves_tui.assistant.free.solving import FreeSolver
+from jeeves_tui.assistant.free.solving import FreeSolver, free_solver
 from jeeves_tui.assistant.grids.open_grid import grid_notes, shown_board
 from jeeves_tui.assistant.grids.solving import GridSolver, compute_evidence
 from jeeves_tui.assistant.photo_files import Outlined
@@ -28,7 +28,6 @@ from jeeves_tui.parallel import HEARTBEAT, each_photo
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto
-from jeeves_tui.session.rules import FREE_NEEDS_BOX
 from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.vision.built import Built, read_built, read_built_area
 from jeeves_tui.vision.photo import read_photo
@@ -198,15 +197,17 @@ class Analyst:
             photos = [(photo.file, photo.outlines) if photo.pieces else None for photo in state.photos[: inputs[0]]]
             return cache.recall(self._album.session, kind, (board_key(state), photos, inputs), make)
 
+        def box() -> np.ndarray:
+            return read_photo(self._album.path(state.box_and_corners()[0]))
+
         key = board_key(state), state.photos, [one.sightings for one in state.pieces.values() if len(one.sightings) > 1]
         while not self._matching.acquire(timeout=HEARTBEAT):
             progress("Matching the pieces to the picture", 0)
         try:
             if self._free is None or self._free[0] != key:
                 self._free = None  # to make room
-                box = partial(read_photo, self._album.path(state.box_and_corners()[0]))
                 cutouts = recall_cutouts(self._album, state.photos, stretch(progress, 0, 0.1))
-                self._free = key, FreeSolver(state, box, cutouts, recall, stretch(progress, 0.1, 1))
+                self._free = key, free_solver(state, box, cutouts, recall, stretch(progress, 0.1, 1))
             return self._free[1]
         finally:
             self._matching.release()
@@ -218,8 +219,7 @@ def of_another_cut(state: State, by_outlines: float) -> Advice | None:
     if state.cut == "free":
         advice = Advice(state, none, better_cut="grid") if cuts.is_plainly_grid(state, by_outlines) else None
     elif state.box is None:
-        is_free = cuts.odds_of_free(state, by_outlines) > 0 and not state.cut_given
-        return Advice(state, none, (FREE_NEEDS_BOX,)) if is_free else None
+        advice = Advice(state, none, better_cut="free") if cuts.odds_of_free(state, by_outlines) > 0 else None
     elif not cuts.is_plainly_free(state, by_outlines):
         advice = None
     else:
@@ -242,8 +242,8 @@ class InterimAdvice(Advice):
     def pose_at(self, piece: str, cell: Spot, turn: float | None) -> tuple[Spot, float | None]:
         return self.sources.get(piece, Advice(self.state, {})).pose_at(piece, cell, turn)
 
-    def as_joined(self, pieces: Sequence[str]) -> dict[str, tuple[np.ndarray, float]]:
-        return self.sources[pieces[0]].as_joined(pieces) if pieces[0] in self.sources else {}
+    def as_joined(self, pieces: Sequence[str], turn: float) -> dict[str, tuple[np.ndarray, float]]:
+        return self.sources[pieces[0]].as_joined(pieces, turn) if pieces[0] in self.sources else {}
 
     def block_at(self, state: State, piece: str, cell: Spot, turn: float | None) -> Laid:
         return self.sources.get(piece, Advice(state, {})).block_at(state, piece, cell, turn)
@@ -252,7 +252,7 @@ class InterimAdvice(Advice):
 def board_key(state: State) -> object:
     """Equal for states whose cells are the same cells."""
     if state.cut == "free":
-        return state.box, state.grid, state.corners, state.outline
+        return state.box, state.grid, state.corners, state.outline, state.box or state.count
     return state.box, state.grid, state.grid_known, state.corners, state.box and state.count
 
 
@@ -295,6 +295,7 @@ class Interim:
             notes=old.notes,
             regions={name: part.regions[name] for name, part in sources.items() if name in part.regions},
             corners=old.corners,
+            set_aside=old.set_aside,
             outlines={spot: outline for part in parts.values() for spot, outline in part.outlines.items()},
             sources=sources,
         )

@@ -28,6 +28,7 @@ from jeeves_tui.assistant.add_photos import (
 from jeeves_tui.assistant.advice import Report, report_on
 from jeeves_tui.assistant.analysis import TOP, Advice, Analyst, Interim, check_top
 from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit
+from jeeves_tui.assistant.free.blocks import parter_for
 from jeeves_tui.assistant.grids.correction import carried_over, correction
 from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, check_size, say_shown, shown_board
 from jeeves_tui.assistant.hint_steps import HintStep
@@ -109,11 +110,11 @@ class Assistant:
         `grid` may be the piece count. Without a `cut` the pieces tell it, and without an `outline` the box does.
         """
         name, (size, count) = shelf.check_new_name(name), check_size(grid, box, corners)
-        cuts.check_cut(cut, grid, bool(box))
+        cuts.check_cut(cut, grid)
         given, guess, doubts = corners, None, list[str]()
 
         def reading(progress: Progress) -> Batch:
-            return read(shelf.folder_for(name), photos, (), progress, None)
+            return read(shelf.folder_for(name), photos, (), progress, None, None)
 
         if box:
             lid = PhotoFile(box)
@@ -301,7 +302,9 @@ class Assistant:
                 pool.submit(self._analyst.expect_close_up)
             state = self._session.catch_up()
             look = partial(find_board, self._session.album, state) if plan else None
-            batch = read(self.folder, new, state.photos, stretch(progress, 0, 0.85), look)
+            batch = read(
+                self.folder, new, state.photos, stretch(progress, 0, 0.85), look, parter_for(self._session.album, state)
+            )
             added = save(self._session, state, batch, stretch(progress, 0.85, 1), plan, keep_undone)
         return replace(added, sentences=[*added.sentences, *said])
 
@@ -368,10 +371,10 @@ class Assistant:
         """The flattened art as RGB: at this width and height, or else in its own proportions.
 
         With an Advice's corners, the cells line up even where the lid shows less than the whole puzzle.
-        With no box it is the mosaic for the latest hints.
+        With no box, or one that is set aside, it is the mosaic for the latest hints.
         """
         state, last = self.state, self._analyst.last
-        if state.box and state.corners:
+        if state.box and state.corners and not (last and last.set_aside):
             return self._pictures.box(state.box, corners or state.corners, size)
         art = self.mosaic(last if last and last.state.grid == state.grid else Advice(state, {}))
         return resized(art, *size) if size else art.copy()

@@ -7,6 +7,7 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
+from jeeves_tui import science
 from jeeves_tui.assistant import cuts
 from jeeves_tui.assistant.free.map import border_of
 from jeeves_tui.assistant.grids.from_count import grid_odds, likely_grids
@@ -145,7 +146,8 @@ def beside_art(
 ) -> tuple[np.ndarray, Corners, Grid | None, Result]:
     """The box photo, its art's corners and the grid, and the result of some work that is done while they are sought."""
 
-    def seek(_: Progress) -> tuple[np.ndarray, Corners, Grid | None]:
+    def seek(unwatched: Progress) -> tuple[np.ndarray, Corners, Grid | None]:
+        _ = science.interpolate  # while the photos are decoded, since their threads would all wait for the import
         box = read_photo(path)
         return box, *_art_and_grid(box, size, given)
 

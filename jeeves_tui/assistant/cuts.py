@@ -8,7 +8,7 @@ from jeeves_tui.assistant.free.map import map_for
 from jeeves_tui.errors import InputError
 from jeeves_tui.session.events import Event, FindGrid, SetCut, SetOutline
 from jeeves_tui.session.grid import Corners, Cut, Grid, Outline, check_outline
-from jeeves_tui.session.rules import FREE_NEEDS_BOX, play
+from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import State
 from jeeves_tui.vision.box.outline import find_outline
 from jeeves_tui.vision.pieces.regularity import free_odds
@@ -17,14 +17,13 @@ from jeeves_tui.vision.pieces.shape import read_shapes
 # Log odds of a free cut before any piece is seen: from a count, with a shaped picture, and against a typed grid.
 COUNTED, SHAPED, TYPED = -2.5, 1.0, -5.0
 CLEAR = 1.5  # log odds from which no grid is tried
-LINED_UP, STEEPNESS, MOST = (
-    0.86,
-    40.0,
-    4.0,
-)  # the share of anchors that says nothing; log odds for each unit, and at most
+LINED_UP = 0.86  # the share of anchors in the middles of cells that says nothing
+STEEPNESS, MOST = 40.0, 4.0  # log odds for each unit of that, and at most
+FEW_JOIN, FEWEST = 0.4, 40  # share of the joins to expect on a grid, and the pieces that can tell
 SAMPLED = 120  # outlines, from the fullest photos: more would say the same
 
 FOUND = "The pieces are not cut in rows and columns, so hints give places on the picture."
+FOUND_WITHOUT_BOX = "The pieces are not cut in rows and columns."
 CONTRADICTED = (
     "The pieces do not seem to be cut in rows and columns, so no hint is sure. In the app, G changes the cut."
 )
@@ -46,6 +45,14 @@ def odds_of_free(state: State, outlines: float, lined_up: float = np.nan) -> flo
     return prior + outlines + float(np.nan_to_num(np.clip((LINED_UP - lined_up) * STEEPNESS, -MOST, MOST)))
 
 
+def fails_to_join(state: State, outlines: float, count_joins: Callable[[], int]) -> bool:
+    """With no box: whether pieces that look more free than not also find few mates on a grid, as bricks do."""
+    pieces, count = len(state.pieces), state.grid.cells
+    if state.box or state.cut_given or not state.count or outlines <= 0 or pieces < max(count / 2, FEWEST):
+        return False
+    return count_joins() < FEW_JOIN * 2 * pieces**2 / count
+
+
 def is_plainly_free(state: State, outlines: float) -> bool:
     """Whether the outlines alone leave no grid worth trying."""
     return odds_of_free(state, outlines) > CLEAR
@@ -57,14 +64,15 @@ def is_plainly_grid(state: State, outlines: float) -> bool:
 
 
 def as_free(state: State, count: int, given: bool) -> SetCut:
-    if state.corners is None:
-        raise InputError(FREE_NEEDS_BOX)
-    return SetCut(cut="free", given=given, count=count, grid=map_for(state.corners, state.outline, count))
+    return SetCut(
+        cut="free",
+        given=given,
+        count=count,
+        grid=map_for(state.corners, state.outline, count) if state.corners else None,
+    )
 
 
-def check_cut(cut: Cut | None, size: Grid | int, has_box: bool) -> None:
-    if cut == "free" and not has_box:
-        raise InputError(FREE_NEEDS_BOX)
+def check_cut(cut: Cut | None, size: Grid | int) -> None:
     if cut == "free" and not isinstance(size, int):
         raise InputError("A free cut has no rows and columns. Give the count on the lid, with --pieces N.")
 

@@ -1,9 +1,9 @@
 """Pieces that the user has joined move as one: placing any of them places them all."""
 
 from collections.abc import Callable, Iterator
-from math import dist
 
 from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.blocks import laying_order, neighbours_in
 from jeeves_tui.errors import MoveError
 from jeeves_tui.hint import Spot, cell_at
@@ -12,7 +12,6 @@ from jeeves_tui.session.grid import Cell, name_cell, neighbours
 from jeeves_tui.session.state import State
 from jeeves_tui.wording import counted
 
-FURTHEST = 3.0  # squares between the middles of a free cut's neighbours
 MOST_DEAD_ENDS = 2_000  # in laying out a block, after which its joins are taken on trust, so that a move stays quick
 
 
@@ -24,7 +23,7 @@ def check_join(state: State, after: State, join: JoinPieces, advise: Callable[[]
     if not join.fits:
         return
     one, two = state.pieces[piece].placed, state.pieces[other].placed
-    if one and two and (two not in neighbours(cell_at(one)) if state.cut == "grid" else dist(one, two) > FURTHEST):
+    if one and two and layout_of(state).are_apart(one, two):
         raise MoveError(f"{piece} and {other} are placed apart. Lift one of them first.")
     if state.cut == "free":  # whose pieces have any number of neighbours
         return

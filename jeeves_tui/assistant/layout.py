@@ -18,6 +18,7 @@ class Layout(ABC):
     """Of one state. A pose is named by its spot, which on a grid is its cell."""
 
     has_places = True  # if not, pieces only join each other
+    is_veiled = True  # if not, its picture already shows what is built
     has_rows = True  # if not, the cells are only the squares of a map
     border: np.ndarray | None = None  # the outline of a round or shaped puzzle, as x, y shares of the picture
     outlines: Mapping[Spot, np.ndarray] = MappingProxyType({})  # the same for the spots that a piece is drawn in
@@ -50,6 +51,10 @@ class Layout(ABC):
     def touching(self, cell: Spot) -> Sequence[Spot]:
         """Where the neighbours of a piece there lie."""
 
+    def are_apart(self, one: Spot, other: Spot) -> bool:
+        """Whether pieces there cannot be neighbours."""
+        return other not in self.touching(one)
+
     @abstractmethod
     def on_border(self, cell: Spot) -> int:
         """How many of the border's stretches a piece there has: one for an edge, and two for a corner."""
@@ -81,8 +86,13 @@ class Layout(ABC):
         return set(self.state.built)
 
     @property
+    def done(self) -> int:
+        """How many pieces are in, or are known to be lost."""
+        return len(self.state.board) + len(self.state.marks)
+
+    @property
     def finished(self) -> bool:
-        return self.has_places and bool(self.built) and len(self.state.board) + len(self.state.marks) == self.size
+        return self.done == self.size and self.done > sum(mark == "lost" for mark in self.state.marks.values())
 
     def frontier(self) -> set[Cell]:
         """The open cells that touch what is built."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from jeeves_tui.assistant.free.layout import FreeLayout
+from jeeves_tui.assistant.free.layout import ClusterLayout, FreeLayout
 from jeeves_tui.assistant.grids.layout import GridLayout, OpenGrid
 from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.hint import Spot
@@ -14,5 +14,5 @@ from jeeves_tui.session.state import State
 def layout_of(state: State, last: Sequence[Spot] = (), outlines: Mapping[Spot, np.ndarray] | None = None) -> Layout:
     """`outlines` are an Advice's, which may be older than the state."""
     if state.cut == "free":
-        return FreeLayout(state, last, outlines or {})
+        return FreeLayout(state, last, outlines or {}) if state.box else ClusterLayout(state, last)
     return (GridLayout if state.grid_known else OpenGrid)(state, last)

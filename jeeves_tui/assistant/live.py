@@ -189,9 +189,9 @@ class Live:
             if advice.regions or not any(advice.hints.values()):  # the screen will want neighbours, which take a while
                 for piece in advice.hints:
                     advice.neighbours(piece)
-            if state.box is None:
+            if state.box is None or advice.set_aside:
                 return advice, self.assistant.mosaic(advice)
-            same = last and last.corners == advice.corners
+            same = last and last.corners == advice.corners and not last.set_aside
             return advice, None if same else self.assistant.box_picture(corners=advice.corners)
 
         self.solver.start("Solving", solve, lambda solved: self._solved(*solved), self._refuse)

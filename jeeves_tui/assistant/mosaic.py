@@ -28,6 +28,8 @@ class Mosaic:
         self._last: tuple[Grid, Tiling, np.ndarray] | None = None
 
     def draw(self, advice: Advice) -> np.ndarray:
+        if advice.mosaic is not None:
+            return advice.mosaic
         grid, tiling, last = advice.state.grid, _tiling(advice), self._last
         if last is None or last[:2] != (grid, tiling):
             self._last = last = grid, tiling, self._assemble(grid, tiling)

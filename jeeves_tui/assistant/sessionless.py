@@ -14,7 +14,8 @@ from jeeves_tui.assistant import cuts
 from jeeves_tui.assistant.advice import Advice, PieceReport, Report, report_on
 from jeeves_tui.assistant.analysis import of_another_cut
 from jeeves_tui.assistant.box_photo import as_evidence, beside_art, too_small, turned_to_fit, whole
-from jeeves_tui.assistant.free.solving import FreeSolver, forgetting
+from jeeves_tui.assistant.free.sightings import forgetting
+from jeeves_tui.assistant.free.solving import free_solver
 from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, PICTURE_CHOSEN, check_size, shown_board
 from jeeves_tui.assistant.grids.solving import GridSolver, compute_evidence
 from jeeves_tui.assistant.layouts import layout_of
@@ -35,6 +36,7 @@ from jeeves_tui.matching.free.cutouts import Cutouts, cut_out_pieces
 from jeeves_tui.matching.grid.features import PieceFeatures, describe_pieces
 from jeeves_tui.matching.reidentify.outlines import find_free_repeats
 from jeeves_tui.matching.reidentify.repeats import find_repeats
+from jeeves_tui.matching.rows import Table
 from jeeves_tui.parallel import each_photo, meanwhile
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.events import Merge
@@ -50,6 +52,7 @@ Study = TypeVar("Study")
 
 
 FIRST_GUESS = 0.55  # share of the progress: a grid that is guessed from the count is often matched again
+PLAINLY_FREE = 5.0  # log odds by one photo's outlines
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".tif": "TIFF", ".tiff": "TIFF"}
 # As faithful as each format allows: JPEG's usual coarse colour would bleed from tile to tile.
 OPTIONS: dict[str, dict[str, int]] = {"JPEG": {"quality": 95, "subsampling": 0}, "WEBP": {"lossless": True}}
@@ -87,8 +90,8 @@ def scan(photos: Sequence[Path], progress: Progress) -> Scan[None]:
 
 def ask(question: Question, progress: Progress) -> Report:
     """Hints by the default method."""
-    study, (_, count) = partial(describe_pieces, tiles=question.tiles), check_size(question.grid, question.box, None)
-    cuts.check_cut(question.cut, question.grid, has_box=True)
+    study, (_, count) = partial(_Read.of, tiles=question.tiles), check_size(question.grid, question.box, None)
+    cuts.check_cut(question.cut, question.grid)
     box, corners, grid, seen = _read(question, study, stretch(progress, 0, 0.45))
     bare = State(question.box.name, grid or provisional_grid(count or 0), corners, count=count)
     bare = play(bare, cuts.opening(bare, grid, cuts.traced(box, corners) if count else (), question.cut))
@@ -108,20 +111,44 @@ def _given_grid(question: Question) -> Grid:
 def ask_without_box(photos: Sequence[Path], grid: Grid | int, top: int, cut: Cut | None, progress: Progress) -> Report:
     """Hints by shape and by the print along the seams. `grid` may be the piece count."""
     size, count = check_size(grid, None, None)
-    cuts.check_cut(cut, grid, has_box=False)
-    seen, bare = _scan(photos, None, describe_pieces, stretch(progress, 0, 0.45)), State.new(None, size, None, count)
-    return _solve(replace(bare, cut_given=bool(cut)), None, seen, top, stretch(progress, 0.45, 1))
+    cuts.check_cut(cut, grid)
+    seen, bare = _scan(photos, None, _Read.of, stretch(progress, 0, 0.45)), State.new(None, size, None, count)
+    return _solve(play(bare, cuts.opening(bare, None, (), cut)), None, seen, top, stretch(progress, 0.45, 1))
+
+
+@dataclass
+class _Read:
+    """One photo's pieces, read at once for the cut that they seem to have, and for the other if it is asked for."""
+
+    outlines: list[np.ndarray]
+    features: PieceFeatures | None = None
+    cutouts: Cutouts | None = None
+
+    @classmethod
+    def of(cls, photo: np.ndarray, outlines: list[np.ndarray], tiles: bool = False) -> "_Read":
+        if (
+            not tiles
+            and cuts.by_outlines([len(outlines)], lambda _: outlines[:: 1 + len(outlines) // 20]) > PLAINLY_FREE
+        ):
+            return cls(outlines, cutouts=cut_out_pieces(photo, outlines))
+        return cls(outlines, features=describe_pieces(photo, outlines, tiles=tiles))
+
+    def on_grid(self, path: Path) -> PieceFeatures:
+        self.features = self.features or describe_pieces(read_photo(path), self.outlines)
+        return self.features
+
+    def free(self, path: Path) -> Cutouts:
+        self.cutouts = self.cutouts or cut_out_pieces(read_photo(path), self.outlines)
+        return self.cutouts
 
 
 class _Adviser:
     """Hints for the pieces that were scanned, on any grid or cut."""
 
-    def __init__(self, box: np.ndarray | None, seen: Scan[PieceFeatures], top: int) -> None:
+    def __init__(self, box: np.ndarray | None, seen: Scan[_Read], top: int) -> None:
         self._box, self._seen, self._top = box, seen, top
         self.outlines = {parse_id(entry.id): entry.sightings[0][1] for entry in seen.entries}
-        none = next(iter(seen.studies.values()))[:0]
-        self._features = [seen.studies.get(photo, none) for photo in range(max(seen.studies) + 1)]
-        counts = [len(one) for one in self._features]
+        counts = np.bincount([one.photo for one in self.outlines]).tolist()
         self._by_outlines = -np.inf if seen.are_tiles else cuts.by_outlines(counts, self._outlines_in)
         self._repeats: list[tuple[int, int]] | None = None  # on a grid
 
@@ -134,6 +161,12 @@ class _Adviser:
     def _outlines_in(self, photo: int) -> list[np.ndarray]:
         return [outline for seen, outline in self.outlines.items() if seen.photo == photo]
 
+    def _each(self, read: Callable[[_Read, Path], Table], progress: Progress) -> list[Table]:
+        """For each photo up to the last with pieces."""
+        seen, numbers = self._seen, list(self._seen.studies)
+        found = each_photo(numbers, lambda photo, _: read(seen.studies[photo], seen.paths[photo]), progress)
+        return [found[numbers.index(photo)] if photo in numbers else found[0][:0] for photo in range(max(numbers) + 1)]
+
     def _with_pieces(self, bare: State, repeats: list[tuple[int, int]]) -> State:
         sightings = list(self.outlines)
         tried = {(sightings[one].id, sightings[other].id): True for one, other in self._seen.joins}
@@ -142,26 +175,22 @@ class _Adviser:
 
     def _on_grid(self, bare: State, progress: Progress) -> Advice:
         art = as_evidence(self._box, bare.corners, bare.count) if self._box is not None and bare.corners else None
+        features = self._each(_Read.on_grid, stretch(progress, 0, 0))
         unsought = self._repeats is None and not self._seen.are_tiles
-        with meanwhile(partial(find_repeats, [], [], self._features if unsought else [])) as repeats:
-            evidence = compute_evidence(art, bare.grid, self._features, stretch(progress, 0, 0.8), (), bare.grid_known)
+        with meanwhile(partial(find_repeats, [], [], features if unsought else [])) as repeats:
+            evidence = compute_evidence(art, bare.grid, features, stretch(progress, 0, 0.8), (), bare.grid_known)
             self._repeats = self._repeats or repeats.result()
         state = self._with_pieces(bare, self._repeats)
         return GridSolver().advise(state, evidence, self._top, stretch(progress, 0.8, 1), self._by_outlines)
 
     def _free(self, bare: State, progress: Progress) -> Advice:
-        def read(photo: int, progress: Progress) -> Cutouts:
-            return cut_out_pieces(read_photo(self._seen.paths[photo]), self._outlines_in(photo))
-
-        numbers = list(self._seen.studies)
-        found = dict(zip(numbers, each_photo(numbers, read, stretch(progress, 0, 0.1)), strict=True))
-        cutouts = [found.get(photo, found[numbers[0]][:0]) for photo in range(len(self._features))]
+        cutouts = self._each(_Read.free, stretch(progress, 0, 0.1))
         state = self._with_pieces(bare, find_free_repeats([], [], cutouts, stretch(progress, 0.1, 0.2)))
-        solver = FreeSolver(state, partial(np.asarray, self._box), cutouts, forgetting, stretch(progress, 0.2, 1))
+        solver = free_solver(state, partial(np.asarray, self._box), cutouts, forgetting, stretch(progress, 0.2, 1))
         return solver.advise(state, self._top, stretch(progress, 1, 1))
 
 
-def _solve(bare: State, box: np.ndarray | None, seen: Scan[PieceFeatures], top: int, progress: Progress) -> Report:
+def _solve(bare: State, box: np.ndarray | None, seen: Scan[_Read], top: int, progress: Progress) -> Report:
     adviser, share, state = _Adviser(box, seen, top), FIRST_GUESS if bare.count else 0.9, bare
     advice, taken = adviser.advise(state, stretch(progress, 0, share)), list[object]()
     while (

@@ -23,7 +23,7 @@ from jeeves_tui.wording import letter
 
 MOST_PHOTOS = 1_000  # room for a close-up of every piece of a common puzzle
 MOST_SIGHTINGS = 20_000  # the largest grid photographed twice over
-FREE_NEEDS_BOX = "Pieces that are not cut in rows and columns need a photo of the box."
+
 NO_SIDES = "A free cut's gaps have no four sides to note."
 
 
@@ -118,8 +118,8 @@ class _Draft:
 
     def set_cut(self, event: events.SetCut) -> None:
         state, count = self.state, check_count(event.count)
-        if event.cut == "free" and not (state.box and event.grid):
-            raise MoveError(FREE_NEEDS_BOX)
+        if event.cut == "free" and bool(state.box) != bool(event.grid):
+            raise MoveError("A free cut has a map just when it has a box.")
         grid = check_grid(event.grid) if event.grid else provisional_grid(count)
         self.start(
             replace(resized(state, grid, event.cut), grid_known=bool(event.grid), count=count, cut_given=event.given)

@@ -98,6 +98,8 @@ class State:
         return sorted([*self.board, *(cell for cell, mark in self.marks.items() if mark == "built")])
 
     def check_grid_known(self) -> None:
+        if not self.grid_known and self.cut == "free":
+            raise MoveError("With no box, a free cut's pieces have no places. Join them to each other.")
         if not self.grid_known:
             raise MoveError(f"The grid is not known yet, so there are no cells to name. {GRID_HELP}")
 

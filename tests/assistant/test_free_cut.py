@@ -9,7 +9,7 @@ from jeeves_tui import documents
 from jeeves_tui.assistant import STEPS, Assistant, Grid, cell_at, export_session, import_session, turn_corners
 from jeeves_tui.assistant.questions import board, sorting
 from jeeves_tui.demo import save_photo
-from jeeves_tui.errors import InputError, MoveError
+from jeeves_tui.errors import MoveError
 from tests import free
 from tests.built import photograph_built
 
@@ -160,14 +160,6 @@ def test_a_typed_grid_gives_no_sure_hint_until_the_cut_is_corrected(round_demo):
     assert "rows and columns" in advice.notes[0]
     assistant.correct(30, cut="free")
     assert misses(assistant, round_demo, free.keys(assistant, round_demo)).max() < 0.2
-
-
-def test_a_free_cut_needs_a_box(round_demo):
-    with pytest.raises(InputError, match="need a photo of the box"):
-        Assistant.create("Bare", None, round_demo.photos, 30, cut="free")
-    advice = Assistant.create("Bare", None, round_demo.photos, 30).hints()
-    assert "need a photo of the box" in advice.notes[0]
-    assert not advice.joins()
 
 
 def test_an_export_keeps_the_cut_the_outline_and_the_poses(round_session, tmp_path):

@@ -26,9 +26,8 @@ def main():
             for _ in range(turns)
         ]
         on_grid, seconds, memory = np.array(runs).T
-        print(
-            f"cold: {np.median(seconds):.1f} s, {np.median(seconds / on_grid):.2f} times the grid's, {memory.max():.2f} GB"
-        )
+        times = np.median(seconds / on_grid)
+        print(f"cold: {np.median(seconds):.1f} s, {times:.2f} times the grid's, {memory.max():.2f} GB")
         python(tree, home, "-m", "jeeves_tui", "new", "Timed", *puzzle)
         median, mean = (1000 * float(word) for word in python(tree, home, "-c", MOVES)[2].split())
         print(f"a move: median {median:.0f} ms, mean {mean:.0f} ms")

@@ -44,7 +44,6 @@ def test_place_and_reject_mean_the_first_hint(jeeves, small_session):
         (["place", "Round", "A1", "3"], "a row and a column"),
         (["side", "Round", "2", "2", "top", "tab"], "no four sides"),
         (["grid", "Round", "round"], "round"),
-        (["new", "Other", "--no-box", "--pieces", "30", "--cut", "free"], "need a photo of the box"),
     ],
 )
 def test_mistakes_name_their_cause(jeeves, round_session, words, cause):

@@ -1,19 +1,22 @@
 """The free-cut solver's answers, by piece id and on the map."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import dist
 
 import numpy as np
 
-from jeeves_tui.assistant.advice import Advice, Laid
+from jeeves_tui.assistant.advice import Laid
+from jeeves_tui.assistant.free.joins import JoinsAdvice
+from jeeves_tui.assistant.free.layout import ABOUT_ALL, FURTHEST
 from jeeves_tui.assistant.free.map import spots_of
-from jeeves_tui.hint import PROBABLE, SURE, Hint, Join, Region, Spot, cell_at, is_cell
+from jeeves_tui.hint import PROBABLE, SURE, Hint, Region, Spot, cell_at, is_cell
 from jeeves_tui.matching.free.poses import Poses
 from jeeves_tui.session.grid import Cell, Grid
 from jeeves_tui.session.state import State
 from jeeves_tui.solver.free.growth import ON_THE_SPOT
+from jeeves_tui.solver.free.joins import Neighbours
 from jeeves_tui.solver.free.solution import LIKELY_ENOUGH, Solution
 from jeeves_tui.vision.outline import as_points
 
@@ -21,7 +24,6 @@ DRAWN = 2  # every so many points of an outline are drawn
 NEAR_SQUARE = 0.85  # squares from the middle of one, within which a piece's middle may be meant
 REGION = 0.05, 0.95  # the shares of a piece's chance, down and across, between which its region lies
 GROUP = 6  # pieces that join: few enough to carry
-ABOUT_ALL = 0.95  # of the count: with so many pieces known, a hole that none fills is worth a word
 
 
 class OnMap:
@@ -78,14 +80,13 @@ class OnMap:
 
 
 @dataclass(frozen=True, kw_only=True)
-class FreeAdvice(Advice):
+class FreeAdvice(JoinsAdvice):
     _map: OnMap = field(compare=False, repr=False)
-    _numbers: Mapping[str, int] = field(compare=False, repr=False)
     _unmoved: OnMap = field(compare=False, repr=False)  # what the photos alone say
 
-    @cached_property
-    def _ids(self) -> dict[int, str]:
-        return {number: name for name, number in self._numbers.items()}
+    @property
+    def _neighbours(self) -> Neighbours:
+        return self._map.solution.neighbours
 
     def heat(self, piece: str) -> np.ndarray:
         if piece not in self._numbers:
@@ -116,41 +117,13 @@ class FreeAdvice(Advice):
         first, placed = self._map.of(self._numbers[piece])[:1], self.state.pieces[piece].placed
         return next((hint for hint in first if placed is None or dist(hint.spot, placed) < 2 * ON_THE_SPOT), None)
 
-    def neighbours(self, piece: str) -> list[tuple[str, Join]]:
-        solution, number, found = self._map.solution, self._numbers.get(piece, -1), []
-
-        def facing(one: int, other: int, hint: Hint) -> float:
-            way = solution.contacts[one][other] - solution.poses.places[solution.rows(one)[0]]
-            return float(np.degrees(np.angle(way)) + 90 - hint.turn) % 360
-
-        for other in filter(self._ids.__contains__, solution.contacts.get(number, ())):
-            if (mine := self._settled(piece)) and (theirs := self._settled(self._ids[other])):
-                chance = min(
-                    1 if self.state.pieces[name].placed else hint.chance
-                    for name, hint in ((piece, mine), (self._ids[other], theirs))
-                )
-                found.append(
-                    (
-                        self._ids[other],
-                        Join(
-                            facing(number, other, mine), facing(other, number, theirs), None, min(chance, SURE + 0.099)
-                        ),
-                    )
-                )
-        return sorted(found, key=lambda one: -one[1].chance)
-
-    def as_joined(self, pieces: Sequence[str]) -> dict[str, tuple[np.ndarray, float]]:
-        size = as_points(np.array(self._map.solution.evidence.picture.size))
-        hints = {piece: self._settled(piece) for piece in pieces}
-        return {piece: (self._map.outlines[hint.spot] * size, hint.turn) for piece, hint in hints.items() if hint}
-
     def block_at(self, state: State, piece: str, cell: Spot, turn: float | None) -> Laid:
         laid: Laid = {piece: (cell, turn)}
         own = self._settled(piece) if piece in self._numbers else None
         if own and dist(own.spot, cell) < ON_THE_SPOT:
             for name, before in state.block_of(piece).items():
                 touches = before in laid and any(other == name for other, _ in self.neighbours(before))
-                if touches and (hint := self._settled(name)):
+                if touches and (hint := self._settled(name)) and dist(hint.spot, laid[before][0]) < FURTHEST:
                     laid[name] = state.pieces[name].placed or hint.spot, hint.turn
         return laid
 
@@ -161,9 +134,10 @@ class FreeAdvice(Advice):
             found = [next(iter(left))]
             group = {found[0]: left.pop(found[0])}
             for piece in found:
-                for other, _ in self.neighbours(piece):
+                for other, join in self.neighbours(piece):
                     if (
                         other in left
+                        and join.chance >= PROBABLE
                         and len(group) < GROUP
                         and all(left[other][:2] != one[:2] for one in group.values())
                     ):

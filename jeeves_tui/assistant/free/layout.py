@@ -9,9 +9,10 @@ from math import atan2, degrees, dist
 import cv2
 import numpy as np
 
-from jeeves_tui.assistant.free.map import border_of, shares_of
+from jeeves_tui.assistant.free.map import UNIT_SQUARE, border_of, shares_of
 from jeeves_tui.assistant.hint_steps import Area, HintStep, part_of
 from jeeves_tui.assistant.layout import Layout
+from jeeves_tui.blocks import block_of, neighbours_in
 from jeeves_tui.hint import Spot, cell_at
 from jeeves_tui.session.grid import Cell, name_cell
 from jeeves_tui.session.state import State
@@ -19,8 +20,10 @@ from jeeves_tui.session.state import State
 SAME = 0.3  # squares between two middles, within which even slivers lie on each other
 BODY = 0.56  # squares: the radius of a disc with a piece's area
 NEIGHBOURS = 1.4  # squares between the middles of pieces that touch, at most but for large ones
+FURTHEST = 3.0  # the same for large ones
 MEETING = 0.1  # squares between two outlines that touch
 AT_BORDER = 0.2, 0.75  # squares from the border, within which an outline, or else a middle, is an edge piece's
+ABOUT_ALL = 0.95  # of the count, which lids round
 HEMMED_IN = 1.9  # radians round a gap without a neighbour, under which it is a hole
 WAYS = (
     "above",
@@ -53,7 +56,7 @@ class FreeLayout(Layout):
     def __init__(self, state: State, last: Sequence[Spot], outlines: Mapping[Spot, np.ndarray]) -> None:
         super().__init__(state, last)
         self.outlines, self._scale = outlines, np.array(state.grid[::-1], np.float32)
-        border = border_of(state.box_and_corners()[1], state.outline)
+        border = border_of(state.corners, state.outline) if state.corners else UNIT_SQUARE
         self.border, self._border = border if state.outline else None, border * self._scale
 
     @property
@@ -96,6 +99,9 @@ class FreeLayout(Layout):
     def touching(self, cell: Spot) -> list[Spot]:
         """Only what is built, since nothing else has a spot."""
         return [one for one in self._near(cell, NEIGHBOURS) if one != cell]
+
+    def are_apart(self, one: Spot, other: Spot) -> bool:
+        return dist(one, other) > FURTHEST
 
     def frontier(self) -> set[Cell]:
         around = {
@@ -187,6 +193,34 @@ class FreeLayout(Layout):
         squares = product(range(top, bottom + 1), range(left, right + 1))
         found = sorted((dist(cell, one), one) for square in squares for one in self._by_square.get(square, ()))
         return [one for apart, one in found if apart < reach]
+
+
+class ClusterLayout(FreeLayout):
+    """With no box, the board only shows the clusters, and no move can name a place on it."""
+
+    has_places = is_veiled = False
+
+    def __init__(self, state: State, last: Sequence[Spot]) -> None:
+        super().__init__(state, last, {})
+
+    @property
+    def name(self) -> str:
+        return "free cut, no box"
+
+    @property
+    def size(self) -> int:
+        count, found = self.state.count or 0, len(self.state.pieces)
+        return found if found >= ABOUT_ALL * count else count
+
+    @cached_property
+    def done(self) -> int:
+        """The largest block that the user has joined."""
+        joined, largest = neighbours_in(self.state.joins), 0
+        left = set(joined)
+        while len(left) > largest:
+            block = block_of(min(left), joined)
+            left, largest = left.difference(block), max(largest, len(block))
+        return largest
 
 
 def _bearing(start: Spot, end: Spot) -> float:

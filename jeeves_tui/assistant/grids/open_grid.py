@@ -1,5 +1,6 @@
 """A grid that stays open, with only the piece count given, until the picture or the joined pieces show it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,10 +37,12 @@ def shown_board(advice: Advice) -> list[Event]:
         return [SetOutline(outline=()), cuts.as_free(replace(state, outline=()), state.count, state.cut_given)]
     if advice.better_count:
         return [SetCut(cut=state.cut, given=state.cut_given, count=advice.better_count, grid=state.grid)]
-    if advice.better_cut and bare and state.count and state.corners and not (state.cut_given or corners):
+    if advice.better_cut and bare and state.count and not (state.cut_given or corners):
         if advice.better_cut == "free":
             return [cuts.as_free(state, state.count, given=False)]
-        grids = likely_grids(state.count, state.grid.cols / state.grid.rows)
+        grids: Sequence[Grid | None] = [None]
+        if state.box:
+            grids = likely_grids(state.count, state.grid.cols / state.grid.rows)
         return [SetCut(cut="grid", given=False, count=state.count, grid=one) for one in grids[:1]]
     if corners and (state.board or state.marks or state.built_photos):
         return []
@@ -51,9 +54,13 @@ def say_shown(before: State, after: State) -> str:
     if after.corners != before.corners:
         return PICTURE_CHOSEN
     if after.cut == "grid":
-        return f"The pieces show that the grid is {after.grid}."
+        return (
+            f"The pieces show that the grid is {after.grid}."
+            if after.grid_known
+            else "The pieces are cut in rows and columns."
+        )
     if before.cut == "grid":
-        return cuts.FOUND
+        return cuts.FOUND if after.box else cuts.FOUND_WITHOUT_BOX
     if after.outline != before.outline:
         return "The pieces show that the puzzle fills the picture's corners."
     return f"The pieces show that the puzzle has {after.count:,}."
@@ -75,7 +82,7 @@ def _shown_grid(advice: Advice) -> Grid | None:
 
 def grid_notes(state: State) -> tuple[str, ...]:
     """What the user should know of a grid that they did not give."""
-    if not state.grid_known:
+    if not state.grid_known and state.cut == "grid":
         return (OPEN,)
     if state.count and state.cut == "grid" and abs(state.grid.cells / state.count - 1) > FAR:
         found = f"The pieces show a {state.grid} grid, which is {state.grid.cells:,} pieces and not {state.count:,}."

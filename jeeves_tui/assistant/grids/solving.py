@@ -7,17 +7,21 @@ from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.grids.advice import GridAdvice
 from jeeves_tui.assistant.grids.open_grid import grid_notes
 from jeeves_tui.errors import InputError
-from jeeves_tui.hint import cell_at
+from jeeves_tui.hint import PROBABLE, cell_at
 from jeeves_tui.matching.grid.evidence import Evidence
+from jeeves_tui.matching.grid.picture.grid_check import SET_ASIDE
 from jeeves_tui.matching.in_place import chance_of
 from jeeves_tui.progress import Progress
 from jeeves_tui.session.grid import Corners, Grid, check_corners, name_cell
 from jeeves_tui.session.state import State
 from jeeves_tui.solver.grid.hints import HintMaker, likely_regions, ranked_hints
+from jeeves_tui.solver.grid.joins import joins
 from jeeves_tui.solver.grid.mistakes import unfilled
 from jeeves_tui.solver.grid.problem import Facts, PieceEvidence, PieceFacts
 from jeeves_tui.solver.grid.solution import Solution
 from jeeves_tui.solver.grid.study import compute_evidence as compute_evidence
+
+EITHER_WAY_UP = 0.5  # chance that the board lies as the user means it, until they have placed a piece
 
 
 class GridSolver:
@@ -38,10 +42,15 @@ class GridSolver:
         self._last = solution = Solution(by_piece, facts, progress, last)
         free = cuts.odds_of_free(state, by_outlines, float(evidence.calibration.lined_up)) if state.box else -np.inf
         better = evidence.calibration.better_grid.tolist()
-        solution.trust *= chance_of(np.array(-free))
+        set_aside = SET_ASIDE in evidence.notes.tolist()
+        solution.trust *= chance_of(np.array(-free)) * (EITHER_WAY_UP if set_aside and not state.board else 1)
         ids, hints, clusters = list(state.pieces), ranked_hints(solution, top, self._make), solution.doubts.clusters
         twins = {ids[earlier]: ids[later] for later, earlier in by_piece.twins.items()}
         doubts = [cuts.CONTRADICTED] if free > 0 else map(str, evidence.notes)
+
+        def count_joins() -> int:
+            return sum(join.chance >= PROBABLE for own in joins(solution).values() for _, join in own) // 2
+
         return GridAdvice(
             state,
             hints=dict(zip(ids, hints, strict=True)),
@@ -49,9 +58,10 @@ class GridSolver:
             regions={ids[piece]: region for piece, region in likely_regions(solution, hints).items()},
             corners=_corners(evidence.corners),
             twins=twins | {later: earlier for earlier, later in twins.items()},
+            set_aside=set_aside,
             span=clusters.span if clusters else None,
             better_grid=Grid(*better) if better else None,
-            better_cut="free" if free > 0 else None,
+            better_cut="free" if free > 0 or cuts.fails_to_join(state, by_outlines, count_joins) else None,
             better_corners=_corners(evidence.calibration.better_corners),
             _solution=solution,
         )

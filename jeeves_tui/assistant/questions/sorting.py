@@ -172,7 +172,7 @@ def layout(group: Group) -> list[list[str | None]]:
 
 def draw_joined(assistant: Assistant, advice: Advice, group: Group, seam: float = SEAM) -> np.ndarray:
     """RGBA. Each piece is fitted to its cell by its corners, since photos differ in scale and slant."""
-    if joined := advice.as_joined(list(group)):
+    if joined := advice.as_joined(list(group), next(iter(group.values())).turn):
         return _draw_posed(assistant, joined, seam)
     seen = {piece: assistant.state.piece(piece).newest for piece in group}
     outlines = {  # as the cut-outs are, and still clockwise

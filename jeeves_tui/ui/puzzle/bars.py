@@ -28,7 +28,8 @@ class Tally(NamedTuple):
     @classmethod
     def of(cls, state: State) -> Self:
         lost = sum(mark == "lost" for mark in state.marks.values())
-        return cls(len(state.board) + len(state.marks) - lost, lost, layout_of(state).size)
+        layout = layout_of(state)
+        return cls(layout.done - lost, lost, layout.size)
 
     @property
     def finished(self) -> bool:

@@ -143,6 +143,8 @@ def _shares(mask: np.ndarray, view: BoardView) -> np.ndarray:
 
 def _posed(layout: Layout, view: BoardView) -> tuple[np.ndarray, np.ndarray]:
     """The share of each pixel that is under pieces which lie in no cell, and the share that is puzzle at all."""
+    if not layout.is_veiled:
+        return (whole := np.ones((view.height, view.width))), whole
     window = _window(layout, view)
     built = _shares(covered(layout, (one for one in layout.built if not is_cell(one)), *window), view)
     if min(view.cell_width, view.cell_height) >= CUTS_FROM:

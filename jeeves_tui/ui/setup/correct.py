@@ -4,7 +4,7 @@ from jeeves_tui.assistant import Assistant, BoxPhoto, Cut, Grid, layout_of, loss
 from jeeves_tui.ui.setup.art_step import ArtStep
 from jeeves_tui.ui.setup.flow import FlowScreen, Framing, Step
 from jeeves_tui.ui.setup.grid_step import GridStep
-from jeeves_tui.ui.setup.size_step import SizeStep
+from jeeves_tui.ui.setup.size_step import CUT_TIP, SizeStep
 from jeeves_tui.ui.widgets.forms import AskScreen
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
@@ -17,8 +17,9 @@ class CorrectScreen(FlowScreen[str]):
         if state.box:
             super().__init__("Correct the box", [ArtStep(), GridStep()], "Save")
         else:
-            heading, grid = ("Correct the grid", state.grid) if layout_of(state).has_places else ("Give the grid", None)
-            super().__init__(heading, [SizeStep(grid, or_count=False)], "Save")
+            layout = layout_of(state)
+            size = state.grid if layout.has_places else None if layout.has_rows else state.count
+            super().__init__("Correct the grid or the cut", [SizeStep(size, CUT_TIP)], "Save")
         self._assistant = assistant
 
     def on_mount(self) -> None:
@@ -30,7 +31,7 @@ class CorrectScreen(FlowScreen[str]):
 
     def leave(self, step: Step) -> None:
         if isinstance(step, SizeStep):
-            self._ask(step.grid())
+            self._ask(step.size_given())
         elif self.framing is None:  # the reading was stopped
             self._read()
         elif isinstance(step, GridStep):
@@ -57,7 +58,9 @@ class CorrectScreen(FlowScreen[str]):
         corners, quarters, outline = (
             (framing.corners, framing.quarters, framing.outline) if framing else (None, 0, None)
         )
-        grid = size if isinstance(size, Grid) else map_for(framing.corners, framing.outline, size) if framing else None
+        grid = size if isinstance(size, Grid) else self._assistant.state.grid
+        if framing and not isinstance(size, Grid):
+            grid = map_for(framing.corners, framing.outline, size)
         cut: Cut = "grid" if isinstance(size, Grid) else "free"
 
         def save(agreed: bool | None) -> None:
@@ -65,7 +68,7 @@ class CorrectScreen(FlowScreen[str]):
                 with self.complaining():
                     self.finish(self._assistant.correct(size, corners, quarters, cut, outline))
 
-        if grid and (lost := losses(self._assistant.state, grid, quarters, cut=cut)):
+        if lost := losses(self._assistant.state, grid, quarters, cut=cut):
             cost = f"That clears the board of {', '.join(lost)}. The pieces are kept, and undo brings it all back."
             question = (
                 f"Change the grid to {grid}?" if cut == "grid" else f"Change it to a free cut of {size:,} pieces?"

@@ -58,7 +58,8 @@ be sure, count the border, with both corners each time.
 
 [b]If you know only the piece count[/]
 Type that for a new puzzle, even roughly. Jeeves finds the grid once the pieces join from border to border both ways. \
-Until then it says which pieces fit each other, and names no cells."""
+Until then it says which pieces fit each other, and names no cells. Pieces that are not cut in rows and columns \
+only ever have joins."""
 
 MANY_FILES = f"{FILES} A folder, or a pattern such as ~/photos/*.jpg, takes many at once."
 

@@ -1,4 +1,4 @@
-"""With no box: give the grid, or for a new puzzle the piece count in its place."""
+"""With no box: give the grid, or the piece count in its place."""
 
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
@@ -10,33 +10,25 @@ from jeeves_tui.ui.setup import help_pages
 from jeeves_tui.ui.setup.flow import Step
 
 COUNT_TIP = "A rough count will do. Jeeves finds the grid once the pieces join from border to border."
-GRID_TIP = "Count the border: rows down one side, columns along the top, corners included."
+CUT_TIP = "Count the border, corners included. If the pieces are not cut in rows and columns, give their count."
 
 
 class SizeStep(Step):
     TITLE, ABOUT = "Grid", help_pages.SIZE
 
-    def __init__(self, grid: Grid | None = None, or_count: bool = True) -> None:
+    def __init__(self, size: Grid | int | None = None, tip: str = COUNT_TIP) -> None:
         super().__init__()
-        self._typed, self._or_count = str(grid or ""), or_count
+        self._typed, self._tip = str(size or ""), tip
 
     def compose(self) -> ComposeResult:
         with VerticalGroup(id="size-form"):
-            if self._or_count:
-                yield Label("How many pieces are there? Or give rows x columns.", classes="ask")
-            else:
-                yield Label("How many rows and columns are there?", classes="ask")
-            example = "1000, or 27x38" if self._or_count else "27x38"
-            yield Input(self._typed, placeholder=example, id="size", compact=True)
-            yield Label(COUNT_TIP if self._or_count else GRID_TIP, classes="tip")
-
-    def grid(self) -> Grid:
-        """Raises a JeevesError if what is typed is none."""
-        if typed := self.query_one(Input).value.strip():
-            return parse_grid(typed)
-        raise InputError("Type the piece count, or rows x columns." if self._or_count else "Type rows x columns.")
+            yield Label("How many pieces are there? Or give rows x columns.", classes="ask")
+            yield Input(self._typed, placeholder="1000, or 27x38", id="size", compact=True)
+            yield Label(self._tip, classes="tip")
 
     def size_given(self) -> Grid | int:
         """The grid or the piece count. Raises a JeevesError if what is typed is neither."""
-        count = read_count(self.query_one(Input).value)
-        return self.grid() if count is None else check_count(count)
+        if not (typed := self.query_one(Input).value.strip()):
+            raise InputError("Type the piece count, or rows x columns.")
+        count = read_count(typed)
+        return parse_grid(typed) if count is None else check_count(count)

@@ -56,3 +56,10 @@ async def test_the_correction_screen_turns_a_grid_into_a_free_cut_and_leaves_one
         await player.press("enter", "G", "enter", "enter")
         assert len(player.state.board) == 1
         assert "as they were" in player.status
+
+
+async def test_with_no_box_it_is_joined_to_the_end(bare_round_session):
+    async with playing("Bare") as player:
+        assert "fits" in player.headline
+        await player.press(*["enter"] * 29)
+        assert isinstance(player.app.screen, FinishScreen)
