@@ -49,6 +49,7 @@ class NewPhoto:
     """A photo that has been read, and is not yet in the session."""
 
     event: AddPhoto
+    original: Path
     features: PieceFeatures
     files: Files
     outlines: list[np.ndarray]
@@ -300,7 +301,7 @@ def _read(session: Path, file: PhotoFile, progress: Progress, part: Parter | Non
     features = cache.recall(session, PieceFeatures, inputs, lambda: describe_pieces(pixels(), outlines))
     cutouts = partial(cache.recall, session, Cutouts, inputs, lambda: cut_out_pieces(read_photo(file.path), outlines))
     files = {event.file: file.fetch, event.outlines: lambda: content}
-    return NewPhoto(event, features, files, outlines, found.joins, cutouts)
+    return NewPhoto(event, file.path, features, files, outlines, found.joins, cutouts)
 
 
 def find_merges(state: State, album: Album, batch: Batch, progress: Progress) -> list[Merge]:
@@ -359,7 +360,8 @@ def save(
     while True:
         fresh = batch.without([*state.photos, *(session.record.undone_photos() if keep_undone else ())]).check_any()
         step = events_for(state, session.album, fresh, stretch(progress, 0, 0.6))
-        more, sentences = plan(state, step, fresh, stretch(progress, 0.6, 1)) if plan else ([], [])
+        with session.album.as_if_kept(fresh.files, {photo.event.file: photo.original for photo in fresh.photos}):
+            more, sentences = plan(state, step, fresh, stretch(progress, 0.6, 1)) if plan else ([], [])
         if not step and not more:
             raise NoneAdded("There is nothing new in that photo.")
         holds = partial(eq if more else _same_pieces, state)

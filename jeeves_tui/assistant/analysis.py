@@ -45,7 +45,7 @@ def recall_features(album: Album, photos: Sequence[AddPhoto], progress: Progress
 
     def recall(photo: AddPhoto, progress: Progress) -> PieceFeatures:
         def make() -> PieceFeatures:
-            return describe_pieces(read_photo(album.path(photo.file)), Outlined(album.outlines(photo)).outlines)
+            return describe_pieces(read_photo(album.to_read(photo.file)), Outlined(album.outlines(photo)).outlines)
 
         inputs = photo.file, photo.outlines
         _in_use[inputs] = features = _in_use.get(inputs) or cache.recall(album.session, PieceFeatures, inputs, make)
@@ -61,7 +61,7 @@ def recall_cutouts(album: Album, photos: Sequence[AddPhoto], progress: Progress)
 
     def recall(photo: AddPhoto, progress: Progress) -> Cutouts:
         def make() -> Cutouts:
-            return cut_out_pieces(read_photo(album.path(photo.file)), Outlined(album.outlines(photo)).outlines)
+            return cut_out_pieces(read_photo(album.to_read(photo.file)), Outlined(album.outlines(photo)).outlines)
 
         return cache.recall(album.session, Cutouts, (photo.file, photo.outlines), make)
 

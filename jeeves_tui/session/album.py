@@ -3,8 +3,8 @@
 import json
 import re
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -50,6 +50,23 @@ class Album:
     def __init__(self, session: Path) -> None:
         self.session = session
         self._folder = session.resolve() / "photos"
+        self._coming: dict[str, Callable[[], bytes]] = {}
+        self._originals: dict[str, Path] = {}
+
+    @contextmanager
+    def as_if_kept(self, files: Files, originals: Mapping[str, Path]) -> Iterator[None]:
+        """For working out a move from the state that it would make. `originals` are where its photos lie meanwhile."""
+        self._coming |= files
+        self._originals |= originals
+        try:
+            yield
+        finally:
+            for name in files:
+                self._coming.pop(name, None)
+                self._originals.pop(name, None)
+
+    def to_read(self, name: str) -> Path:
+        return self._originals.get(name) or self.path(name)
 
     def path(self, name: str) -> Path:
         path = self._folder / name
@@ -66,7 +83,9 @@ class Album:
 
     def outlines(self, photo: PhotoOfPieces) -> list[list[int]]:
         with suppress(ValidationError):
-            outlines = _OUTLINES.validate_json(self.spare(photo.outlines) or self.read(photo.outlines))
+            coming = self._coming.get(photo.outlines)
+            content = coming() if coming else self.spare(photo.outlines) or self.read(photo.outlines)
+            outlines = _OUTLINES.validate_json(content)
             if len(outlines) == photo.pieces and all(map(_is_outline, outlines)):
                 return outlines
         raise SessionError(f"{self.path(photo.outlines)} is damaged: it does not hold {photo.pieces} outlines.")

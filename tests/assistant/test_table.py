@@ -235,6 +235,15 @@ def test_a_piece_that_was_left_out_can_be_seen_and_added(small_demo, monkeypatch
     assert len(assistant.hints().hints) == 11
 
 
+@pytest.mark.parametrize("cut", [None, "free"])
+def test_a_puzzle_that_has_only_its_count_takes_in_a_first_photo_with_a_built_part(table, tmp_path, cut):
+    box = save_photo(tmp_path / "box.jpg", PUZZLE.picture)
+    assistant = Assistant.create("Counted", box, [], 48, PUZZLE.corners.tolist(), cut=cut)
+    assistant.table([table])
+    assert len(assistant.state.pieces) == len(LOOSE)
+    assert len(assistant.state.built) > 20
+
+
 def test_a_new_puzzle_in_the_app_reads_the_built_part_of_its_first_photo(table, tmp_path):
     box = save_photo(tmp_path / "box.jpg", PUZZLE.picture)
     assistant = create_for_play("Begun", box, [table], Grid(6, 8), PUZZLE.corners.tolist())
