@@ -99,12 +99,14 @@ def sift(blobs: list[Blob], joined: list[Blob], maps: Maps) -> Sifted:
     areas = _usual_areas(blobs, likely, maps)
     # A child's shaped puzzle may look half like a grid, and then a piece of its rim has no four corners.
     odd = free_odds([[blob.shape for blob in blobs if blob.belief > BELIEVED]]) > 0
+    clear = np.median([blob.belief for blob in likely]) > BELIEVED
     for blob, area in zip(blobs, areas, strict=True):
         share, edge, misfit = blob.area / area, blob.cut_off(maps), blob.shape.misfit
         pair = blob.oblong > PAIR[0] and blob.shape.size**2 > PAIR[1] * area  # by its corners, which bold print spares
         shaped = (misfit < WORST_MISFIT and blob.tabs > (edge > GRAZED)) or (odd and blob.belief > BELIEVED)
-        # What lies round the table shows at the photo's edge too, and the network half believes in some of it.
-        if edge > GRAZED and blob.belief < SURELY_LOOSE and misfit > CLEAN:
+        # Wood grain and what lies round the table can half convince the network, but then lack a piece's shape.
+        if clear and blob.belief < SURELY_LOOSE and blob not in likely:
+            sifted.unclear += [blob] if share > SIZES[0] and edge <= GRAZED else []
             continue
         if edge > GRAZED and (edge > SEVERED or share < PART or misfit > WORST_MISFIT):
             sifted.cut += [blob] if share < SIZES[1] else []
