@@ -74,6 +74,7 @@ def _piece(entry: PieceReport, report: Report) -> Document:
         "id": entry.id,
         **sightings[-1],
         "sightings": sightings,
+        "lies": entry.lies,
         "placed": entry.placed and _spot(entry.placed, report),
         "hints": [_hint(hint, report) for hint in entry.hints],
         "directions": entry.directions,

@@ -378,10 +378,9 @@ def save(
 
 def _added(state: State, step: Sequence[Event], batch: Batch, sentences: list[str]) -> Added:
     merges = [event for event in step if type(event) is Merge]
-    joined = {name for event in step if type(event) is JoinPieces for name in (event.piece, event.other)}
     pieces, first = sum(photo.pieces for photo in batch.events), len(state.photos)
     said = f"Added {counted(len(batch.photos), 'photo')} with {counted(pieces, 'piece')}"
-    said += f", {len(merges):,} of them seen before" * bool(merges) + f", {len(joined):,} newly joined" * bool(joined)
+    said += f", {len(merges):,} of them seen before" * bool(merges)
     close_up = None
     if pieces == 1 and not batch.boards:
         close_up = state.piece(merges[0].piece).id if merges else Sighting(first, 0).id

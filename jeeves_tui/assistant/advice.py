@@ -1,5 +1,6 @@
 """All that Jeeves can say of one state: by piece id for play, and as a report to print."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +11,9 @@ from jeeves_tui.assistant.free.map import to_box
 from jeeves_tui.assistant.hint_steps import Area
 from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.assistant.layouts import layout_of
+from jeeves_tui.assistant.lies import Spread, where_they_lie
 from jeeves_tui.hint import HOPELESS, PROBABLE, Hint, Join, Region, Spot
+from jeeves_tui.matching.grid.picture.grid_check import UNSETTLED
 from jeeves_tui.session.grid import Corners, Cut, Grid, Point
 from jeeves_tui.session.state import Sighting, State
 
@@ -33,12 +36,38 @@ class Advice:
     better_cut: Cut | None = None  # that the pieces show, if it is not the state's
     better_count: int | None = None  # of a free cut whose pieces fill it
     set_aside: bool = False  # the box, which does not seem to show this puzzle
+    numbering: float = 1  # the chance that the rows and columns are numbered rightly, where that is not sure
     fills_corners: bool = False  # though the state has an outline
     outlines: Mapping[Spot, np.ndarray] = field(default_factory=dict, compare=False, repr=False)  # as in Layout
 
     @cached_property
     def layout(self) -> Layout:
-        return layout_of(self.state, (), self.outlines)
+        return self.layout_for(self.state)
+
+    def layout_for(self, state: State, last: Sequence[Spot] = ()) -> Layout:
+        """Of a state that may be later than this advice."""
+        return layout_of(state, last, self.outlines, self.numbering == 1)
+
+    @cached_property
+    def spots(self) -> Mapping[str, list[Hint]]:
+        """The hints, with the chance of the spot on the picture. Print finds that however the rows are numbered."""
+        if self.numbering == 1:
+            return self.hints
+        return {
+            piece: [one._replace(chance=one.chance / self.numbering) for one in hints]
+            if self.has_print(piece)
+            else hints
+            for piece, hints in self.hints.items()
+        }
+
+    @property
+    def alarms(self) -> tuple[str, ...]:
+        """The notes that put even the spots and the joins in doubt."""
+        return tuple(note for note in self.notes if note != UNSETTLED)
+
+    def has_print(self, piece: str) -> bool:
+        """Whether the user could check its place against the picture."""
+        return True
 
     @cached_property
     def mosaic(self) -> np.ndarray | None:
@@ -126,6 +155,7 @@ class PieceReport:
     aliases: Sequence[str] = ()  # the later sightings' ids
     neighbours: Sequence[tuple[str, Join]] = ()  # likeliest first
     directions: str | None = None  # to the first hint's cell
+    lies: str | None = None  # on the table, unless it is placed
 
 
 @dataclass(frozen=True)
@@ -161,7 +191,15 @@ def report_on(
 ) -> Report:
     """Every piece with its outlines and hints. `last` are the cells that the latest move filled."""
     state = advice.state
-    layout = layout_of(state, last, advice.outlines)
+    layout, lies, photos = (
+        advice.layout_for(state, last),
+        dict[str, str](),
+        defaultdict[int, dict[int, np.ndarray]](dict),
+    )
+    for seen in (seen for piece in state.pieces.values() for seen in piece.sightings):
+        photos[seen.photo][seen.outline] = outline(seen)
+    for photo, outlines in photos.items():
+        lies |= where_they_lie(state, photo, Spread(outlines), advice.is_mirrored(photo))
     entries = [
         PieceReport(
             name,
@@ -172,6 +210,7 @@ def report_on(
             piece.aliases,
             advice.neighbours(name),
             next((layout.directions(hint.spot) for hint in advice.hints[name]), None),
+            lies.get(name),
         )
         for name, piece in state.pieces.items()
     ]
@@ -181,15 +220,17 @@ def report_on(
     return Report(layout, entries, notes, advice.notes, pairs, advice.corners, advice.set_aside)
 
 
-def say_region(region: Region, layout: Layout) -> str:
-    """Such as `probably in rows 3-7, columns 10-18, 85%`."""
-    if region.chance < HOPELESS:
-        return "seems to fit no open cell"
-
+def area_of_region(region: Region) -> Area:
     def span(line: str, first: int, last: int) -> str:
         return f"{line} {first + 1}" if first == last else f"{line}s {first + 1}-{last + 1}"
 
     rows, cols = span("row", region.top, region.bottom), span("column", region.left, region.right)
-    area = Area(range(region.top, region.bottom + 1), range(region.left, region.right + 1), f"{rows}, {cols}")
+    return Area(range(region.top, region.bottom + 1), range(region.left, region.right + 1), f"{rows}, {cols}")
+
+
+def say_region(region: Region, layout: Layout) -> str:
+    """Such as `probably in rows 3-7, columns 10-18, 85%`."""
+    if region.chance < HOPELESS:
+        return "seems to fit no open cell"
     likely = "probably" if region.chance >= PROBABLE else "perhaps"
-    return f"{likely} in {layout.name_area(area)}, {min(region.chance, 0.99):.0%}"
+    return f"{likely} in {layout.name_area(area_of_region(region))}, {min(region.chance, 0.99):.0%}"

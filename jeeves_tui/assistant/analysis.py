@@ -236,6 +236,9 @@ class InterimAdvice(Advice):
     def neighbours(self, piece: str) -> list[tuple[str, Join]]:
         return self.sources[piece].neighbours(piece) if piece in self.sources else []
 
+    def has_print(self, piece: str) -> bool:
+        return piece not in self.sources or self.sources[piece].has_print(piece)
+
     def heat(self, piece: str) -> np.ndarray:
         return self.sources[piece].heat(piece) if piece in self.sources else super().heat(piece)
 

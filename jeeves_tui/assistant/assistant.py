@@ -35,6 +35,7 @@ from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.assistant.joining import check_join, place_cluster
 from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.assistant.layouts import layout_of
+from jeeves_tui.assistant.lies import still_there, where_they_lie
 from jeeves_tui.assistant.mending import BOX_LOST, box_is_lost, mend, put_back
 from jeeves_tui.assistant.mosaic import Mosaic
 from jeeves_tui.assistant.photo_files import PhotoFile
@@ -184,6 +185,16 @@ class Assistant:
     def placing_order(self) -> list[list[Spot]]:
         """The filled cells, grouped by the move that filled them, oldest first."""
         return list(filled_by_move(self._session.record, self.state).values())
+
+    def placed_by_photo(self) -> set[str]:
+        """The pieces that Jeeves placed, from a photo of the table."""
+        record, by_photo = self._session.record, dict[str, bool]()
+        for step in record.steps[: record.position]:
+            seen = any(type(event) is events.AddBuiltPhoto for event in step)
+            by_photo |= {
+                self.state.aliases.get(one.piece, one.piece): seen for one in step if type(one) is events.Place
+            }
+        return {piece for piece, seen in by_photo.items() if seen}
 
     def last_filled(self) -> list[Spot]:
         """The cells of the latest move that filled any."""
@@ -343,7 +354,7 @@ class Assistant:
         if box_is_lost(self._session):
             return Advice(state, {piece: [] for piece in state.pieces}, (BOX_LOST,))
         if max(state.grid) > LONGEST_SIDE:  # which an earlier Jeeves allowed
-            why = f"There are no hints for a grid of over {LONGEST_SIDE} pieces a side. Correct it in the app, with G."
+            why = f"There are no hints for a grid of over {LONGEST_SIDE} pieces a side. Correct it."
             return Advice(state, {piece: [] for piece in state.pieces}, (why,))
         return self._analyst.advise(state, top, progress)
 
@@ -406,6 +417,18 @@ class Assistant:
     def outline(self, sighting: Sighting) -> np.ndarray:
         """The (n, 2) x, y of a sighting in its photo's pixels."""
         return self._pictures.outlines(self.state.photos[sighting.photo])[sighting.outline]
+
+    def lies(self, advice: Advice, piece: str) -> str | None:
+        """Where a loose piece does on the table, in words."""
+        photo = (state := self.state).piece(piece).newest.photo
+        return where_they_lie(state, photo, self._pictures.spread(state.photos[photo]), advice.is_mirrored(photo)).get(
+            piece
+        )
+
+    def lies_joined(self, state: State, piece: str) -> bool:
+        """Whether its block is still just as its newest photo shows it."""
+        photo = state.pieces[piece].newest.photo
+        return piece in still_there(state, photo, self._pictures.spread(state.photos[photo])).values()
 
     # Moves
 

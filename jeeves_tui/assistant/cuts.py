@@ -24,9 +24,7 @@ SAMPLED = 120  # outlines, from the fullest photos: more would say the same
 
 FOUND = "The pieces are not cut in rows and columns, so hints give places on the picture."
 FOUND_WITHOUT_BOX = "The pieces are not cut in rows and columns."
-CONTRADICTED = (
-    "The pieces do not seem to be cut in rows and columns, so no hint is sure. In the app, G changes the cut."
-)
+CONTRADICTED = "The pieces do not seem to be cut in rows and columns, so no hint is sure. Correct the cut."
 
 
 def by_outlines(counts: Sequence[int], outlines: Callable[[int], Sequence[np.ndarray]]) -> float:

@@ -19,6 +19,7 @@ class Layout(ABC):
 
     has_places = True  # if not, pieces only join each other
     is_veiled = True  # if not, its picture already shows what is built
+    is_numbered = True  # if not, a cell is known by its spot on the picture, and its row and column are a guess
     has_rows = True  # if not, the cells are only the squares of a map
     border: np.ndarray | None = None  # the outline of a round or shaped puzzle, as x, y shares of the picture
     outlines: Mapping[Spot, np.ndarray] = MappingProxyType({})  # the same for the spots that a piece is drawn in

@@ -226,7 +226,7 @@ class Live:
     def stop_backlog(self) -> None:
         """Stop, and say what is left undone, unless the photos are being saved already."""
         if self.backlog.give_up():
-            said = self._drop() or "Stopped matching the new pieces. Press s, or make a move, to start again."
+            said = self._drop() or "Stopped matching the new pieces. Press Space, or make a move, to start again."
             self._publish(Notice("status", said), Notice("warning", said))
 
     def _read(self, photos: list[Path], progress: Progress) -> Added:
@@ -278,7 +278,7 @@ class Live:
         self._match()  # the photos that are in waited for these
         names = ", ".join(path.name for path in photos[:MOST_NAMED]) + " and those after" * (len(photos) > MOST_NAMED)
         were = "was" if len(photos) == 1 else "were"
-        return one_line(f"{counted(len(photos), 'photo')} {were} not added: {names}. Press a to try again.")
+        return one_line(f"{counted(len(photos), 'photo')} {were} not added: {names}. Press p to try again.")
 
     # For the phone
 

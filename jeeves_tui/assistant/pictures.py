@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.assistant import cache
+from jeeves_tui.assistant.lies import Spread
 from jeeves_tui.assistant.photo_files import Outlined
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddPhoto
@@ -58,6 +59,7 @@ class Pictures:
     def __init__(self, album: Album) -> None:
         self._album = album
         self.outlines = lru_cache(PHOTOS_AT_HAND)(self._outlines)
+        self.spread = lru_cache(PHOTOS_AT_HAND)(lambda photo: Spread(dict(enumerate(self.outlines(photo)))))
         self._crops = lru_cache(PHOTOS_AT_HAND)(self._recall_crops)
         self._art = lru_cache(1)(self._recall_art)
 

@@ -61,7 +61,7 @@ def lines(survey: Survey, own: Seeds, every_digit: bool) -> Iterator[str]:
     yield from doubts(survey)
     yield ""
     mean, variance = islands.moments(board)
-    yield f"Extra islands in a random order: mean {float(mean):,.2f}, variance {float(variance):,.2f}."
+    yield f"Extra islands in a random order: {wording.usual_islands(float(mean), float(variance))}."
     if survey.by_islands and (every_digit or len(survey.by_islands) <= LISTED):
         for extra, (orders, share) in enumerate(zip(survey.by_islands, survey.shares, strict=True)):
             yield f"{extra:9} {share:6.1%}  {wording.number(orders, every_digit)}"

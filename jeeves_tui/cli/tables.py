@@ -68,7 +68,11 @@ def _remarks(entry: PieceReport, report: Report) -> Iterator[str]:
     from jeeves_tui.assistant import HOPELESS, SIDES, SURE, say_region
 
     # On a bare table the numbers say as much.
-    if (report.layout.built or not report.layout.has_rows) and entry.directions and not _no_idea(entry, report):
+    if (
+        (report.layout.built or not (report.layout.has_rows and report.layout.is_numbered))
+        and entry.directions
+        and not _no_idea(entry, report)
+    ):
         yield entry.directions
     if region := entry.region:
         cells = (region.bottom - region.top + 1) * (region.right - region.left + 1)

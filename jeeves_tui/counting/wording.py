@@ -68,3 +68,7 @@ def power(exponent: float, figures: int = 3) -> str:
 def _scientific(value: Decimal, figures: int) -> str:
     front, exponent = f"{value:.{figures - 1}e}".split("e")
     return f"{front} x 10^{int(exponent)}"
+
+
+def usual_islands(mean: float, variance: float) -> str:
+    return f"{mean:,.2f} on average, give or take {variance**0.5:,.2f} (variance {variance:,.2f})"

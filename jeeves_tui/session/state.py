@@ -12,7 +12,7 @@ from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Mark, Shape
 from jeeves_tui.session.grid import Cell, Corners, Cut, Grid, Outline, check_corners, check_grid, provisional_grid
 from jeeves_tui.wording import letter
 
-GRID_HELP = "Add photos with more edge pieces, or give the grid with G in the app."
+GRID_HELP = "Add photos with more edge pieces, or give the grid."
 
 
 class Sighting(NamedTuple):

@@ -12,10 +12,11 @@ from jeeves_tui import storage
 from jeeves_tui.assistant import AddPhoto, Live, Piece, Spot
 from jeeves_tui.assistant.questions.drawing import draw_veil, shrunk, veil_for
 from jeeves_tui.assistant.questions.instructions import instructions
+from jeeves_tui.assistant.questions.joined import JoinedPictures
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.showing import encoded
-from jeeves_tui.assistant.questions.sorting import PAIR_SEAM, draw_joined, pair_up
 from jeeves_tui.assistant.questions.table_view import read_table
+from jeeves_tui.assistant.questions.tally import Tally
 from jeeves_tui.assistant.questions.wording import say_chance
 from jeeves_tui.documents import Document
 from jeeves_tui.hint import HOPELESS
@@ -37,7 +38,7 @@ class PageState:
         self.view: int | None = None  # a photo's number or PICTURE; None is wherever the piece to look for lies
         self._named: dict[str, tuple[str, Callable[[], bytes]]] = {}
         self._table = lru_cache(3)(self._read_table)
-        self._art, self._arts = live.art, 0
+        self._art, self._arts, self._joined = live.art, 0, JoinedPictures(live.assistant)
 
     def show_piece(self, view: int | None) -> None:
         self.shows_piece, self.view = True, view
@@ -48,7 +49,7 @@ class PageState:
     def document(self) -> Document:
         live, state, advice = self._live, self._selection.state, self._selection.advice
         piece = self._selection.piece if self.shows_piece else None
-        sought = self._sought(piece) if piece else []
+        sought = self._sought() if piece else []
         loose = {one.newest.photo for one in state.pieces.values() if not one.placed}
         tables = [n for n, photo in enumerate(state.photos) if photo.pieces > 1 and (n in loose or n == self.view)]
         lying = [one.newest.photo for one in sought] if piece else tables[::-1]
@@ -57,7 +58,7 @@ class PageState:
         work = next((one for one in (live.arrival, live.backlog, live.solver) if one.busy), None)
         return {
             "title": live.assistant.name,
-            "tally": f"{len(state.built):,} of {self._selection.layout.size:,} placed",
+            "tally": str(Tally.of(state)),
             "work": work and {"doing": work.doing, "done": work.done},
             "arriving": live.arriving,
             "warnings": advice.notes if advice else (),
@@ -70,14 +71,16 @@ class PageState:
             "table": None if view == PICTURE else self._table_with(view, sought),
         }
 
-    def _sought(self, piece: Piece) -> list[Piece]:
+    def _sought(self) -> list[Piece]:
         """The pieces to find on the table, the most wanted first."""
-        others = (self._selection.state.pieces[name] for name in self._selection.others)
-        return [*(one for one in others if not one.placed), piece]
+        return [self._selection.state.pieces[name] for name in self._selection.to_fetch[::-1]]
 
     def _card(self, piece: Piece) -> Document:
         selection, offer = self._selection, self._selection.offer
         words, more = instructions(selection, piece)
+        for name in selection.to_fetch if selection.lead or not offer else ():
+            if (lies := self._live.assistant.lies(selection.neighbours.advice, name)) and self._on_a_table(name):
+                more += f" {name} lies in photo {letter(selection.state.pieces[name].newest.photo)}, {lies}."
         chances = [lead.join.chance for lead in offer.leads] if offer else [hint.chance for hint in selection.hints]
         options: Sequence[str | Spot] = offer.others if offer else selection.cells
         choices = [
@@ -93,7 +96,7 @@ class PageState:
         return {
             "piece": piece.id,
             "words": words,
-            "more": more,
+            "more": more.strip(),
             "picture": picture,
             "caption": caption,
             "choices": choices,
@@ -102,21 +105,27 @@ class PageState:
             "can": {"try": bool(offer) or not piece.placed, "more": selection.has_more},
         }
 
+    def _on_a_table(self, name: str) -> bool:
+        state = self._selection.state
+        return state.photos[state.pieces[name].newest.photo].pieces > 1
+
     def _portrait(self, piece: Piece) -> tuple[str, str]:
         selection, assistant = self._selection, self._live.assistant
         advice = selection.neighbours.advice
-        if lead := selection.lead:
-            pair = pair_up(lead.piece, lead.other, lead.join._replace(chance=1))
-            return self._png(pair, partial(draw_joined, assistant, advice, pair, PAIR_SEAM)), " + ".join(pair)
+        if fitted := selection.fitting:
+            key = fitted, len(selection.state.photos), selection.outlines
+            return self._png(key, partial(self._joined.of_fitting, advice, fitted)), "to fit"
         turn, seen = selection.upright, piece.newest
-        key = selection.state.photos[seen.photo].outlines, seen, turn, advice.is_flipped(seen)
-        return self._png(key, partial(assistant.cut_out, piece, turn or 0)), "as it lies" if turn is None else "upright"
+        shown = selection.state.photos[seen.photo].outlines, seen, turn, advice.is_flipped(seen)
+        return self._png(
+            shown, partial(assistant.cut_out, piece, turn or 0)
+        ), "as it lies" if turn is None else "upright"
 
     def _board(self, with_hint: bool) -> Document:
         selection, art = self._selection, self._live.art
         if art is not self._art:
             self._art, self._arts = art, self._arts + 1
-        state, area, layout = selection.state, selection.area, selection.layout
+        state, area, layout = selection.state, selection.framed, selection.layout
         board: Document = {
             "picture": self._name((id(self), self._arts), "image/jpeg", partial(encoded, art, "JPEG")),
             "size": art.shape[1::-1],

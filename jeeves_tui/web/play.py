@@ -37,8 +37,8 @@ class Play(Task):
     wants = "several"
 
     def __init__(self, live: Live) -> None:
-        self._live, self._assistant = live, live.assistant
-        self._selection = Selection(live.state, live.assistant.hint_step, live.assistant.last_filled)
+        self._live, self._assistant = live, (assistant := live.assistant)
+        self._selection = Selection(live.state, assistant.hint_step, assistant.last_filled, assistant.lies_joined)
         self._page = PageState(live, self._selection)
         self._said, self._moves = "", 0
         self._reading: set[asyncio.Task[None]] = set()  # the page's photos

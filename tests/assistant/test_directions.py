@@ -5,11 +5,11 @@ from itertools import pairwise, product
 import pytest
 
 from jeeves_tui.assistant import STEPS, Advice, Grid, Hint, Piece, Sighting, State, area_of
-from jeeves_tui.assistant.grids.layout import ordinal
 from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.questions.next_piece import next_piece
 from jeeves_tui.session.events import Place
 from jeeves_tui.session.rules import play
+from jeeves_tui.wording import ordinal
 
 GRID = Grid(10, 15)
 RING = [(3, 4), (5, 4), (4, 3), (4, 5)]

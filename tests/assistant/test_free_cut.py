@@ -8,6 +8,7 @@ import pytest
 from jeeves_tui import documents
 from jeeves_tui.assistant import STEPS, Assistant, Grid, cell_at, export_session, import_session, turn_corners
 from jeeves_tui.assistant.questions import board, sorting
+from jeeves_tui.assistant.questions.joined import JoinedPictures
 from jeeves_tui.demo import save_photo
 from jeeves_tui.errors import MoveError
 from tests import free
@@ -93,7 +94,7 @@ def test_the_questions_are_answered(round_session):
     rim = sum(np.hypot(*(one - radius).T).max() > radius - 1 for one in free.disc().outlines.values())
     assert edges["Edges"] == pytest.approx(rim, abs=1)
     group = sorting.groups(advice)[0]
-    assert 0.4 < (sorting.draw_joined(round_session, advice, group)[..., 3] > 0).mean() < 0.9
+    assert 0.4 < (JoinedPictures(round_session).of_group(advice, group)[..., 3] > 0).mean() < 0.9
     round_session.remove("A5")
     for name in round_session.state.pieces:
         round_session.place(name)

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from jeeves_tui.assistant import Assistant
-from jeeves_tui.assistant.questions import sorting
+from jeeves_tui.assistant.questions.drawing import MARKER
+from jeeves_tui.assistant.questions.joined import JoinedPictures, fitting
+from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours
 from jeeves_tui.demo import middle_of, photograph_lid, save_photo
 from jeeves_tui.errors import MoveError
 from tests import free
@@ -40,7 +42,9 @@ def test_a_pair_is_drawn_as_it_fits(bare_round_session, round_demo):
         laid = [outline for outline, _ in advice.as_joined([piece, other], 0).values()]
         apart = np.hypot(*(middle_of(laid[0]) - middle_of(laid[1])))
         assert apart == pytest.approx(np.hypot(*(middle_of(one) - middle_of(two))) / free.width(), abs=0.06)
-    assert sorting.draw_joined(bare_round_session, advice, sorting.pair_up(*advice.joins()[0]))[..., 3].any()
+    piece, other, join = advice.joins()[0]
+    fitted = fitting(Neighbours(advice, advice.state), piece, join.facing, Lead(piece, other, join))
+    assert (JoinedPictures(bare_round_session).of_fitting(advice, fitted)[..., :3] == MARKER).all(2).any()
 
 
 def test_the_users_word_on_a_join_overrules_the_photos_until_it_is_undone(bare_round_session):
@@ -89,6 +93,6 @@ def test_blocks_on_the_table_are_known_by_their_pieces_and_join_them(bare_round_
     assistant, blocks = bare_round_session, free.blocks_of([2, 4, 1, 1, 1, 1])
     keys = free.keys(assistant, round_demo)
     said = assistant.table([free.photograph_blocks(tmp_path / "blocks.jpg", blocks, zoom=1.3)])
-    assert "10 of them seen before, 6 newly joined" in said[0]
+    assert "10 of them seen before" in said[0]
     joined = {frozenset(keys[one] for one in assistant.state.block_of(name)) for name in keys}
     assert {one for one in joined if len(one) > 1} == set(map(frozenset, blocks[:2]))

@@ -48,7 +48,8 @@ def test_joining_a_placed_piece_places_the_other(small_session, at):
 
 def test_a_cluster_needs_room(small_session, at):
     turn = small_session.hints().hints[at[1, 1]][0].turn
-    small_session.join(at[1, 1], at[1, 2])
+    for one, other in pairwise([(1, 1), (1, 2), (2, 2), (2, 1), (1, 1)]):
+        small_session.join(at[one], at[other])
     advice = small_session.hints()
     small_session.mark([(1, 2)], "built")
     before = small_session.state

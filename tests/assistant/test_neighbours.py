@@ -6,8 +6,10 @@ import pytest
 from jeeves_tui.assistant import STEPS, Advice, Grid, Hint, Join, Piece, State
 from jeeves_tui.assistant.questions import board, sorting
 from jeeves_tui.assistant.questions.doubt import what_would_help, worth_showing, worth_trying
+from jeeves_tui.assistant.questions.joined import fitting
 from jeeves_tui.assistant.questions.neighbours import Neighbours
 from jeeves_tui.assistant.questions.shapes import Pattern
+from jeeves_tui.assistant.questions.tally import Tally
 from jeeves_tui.session.state import Sighting
 
 PIECES = {piece.id: piece for piece in (Piece((Sighting(0, number),)) for number in range(30))}
@@ -50,12 +52,45 @@ def test_a_piece_tried_in_vain_drops_out():
     assert row({("A4", "A3"): False}).offer("A3", "exact").others == ("A2",)
 
 
-def test_the_next_join_adds_to_the_cluster_and_its_side_is_named_from_there():
+def test_the_next_join_adds_to_the_cluster():
     joined = row({("A3", "A4"): True})
     assert joined.following("A4")[:2] == ("A4", "A5")
-    assert joined.landmark("A4", 90) == ("A3", 2)
     assert joined.surest(3)[0][:2] == ("A4", "A5")
     assert row({("A29", "A30"): True}).following("A30")[:2] == ("A29", "A28")
+
+
+def test_the_block_in_hand_lies_the_same_way_from_one_join_to_the_next():
+    tried, turns = {("A3", "A4"): True}, set()
+    for _ in range(4):
+        joined = row(tried)
+        lead = joined.following(list(tried)[-1][1])
+        fitted = fitting(joined, lead.piece, lead.join.facing, lead)
+        laid = dict(fitted.laid)
+        assert (fitted.new, fitted.side) == ((lead.other,), 90)
+        assert sorted(laid, key=lambda name: laid[name].col) == [f"A{n}" for n in range(3, 6 + len(tried) - 1)]
+        turns.add(laid["A3"].turn)
+        tried = {**tried, lead[:2]: True}
+    assert turns == {0}
+
+
+@pytest.mark.parametrize(
+    ("cell", "built", "printed", "plain"),
+    [
+        ((4, 4), None, False, True),
+        ((4, 4), (4, 5), False, False),
+        ((0, 0), None, False, False),
+        ((4, 4), None, True, False),
+    ],
+)
+def test_a_sure_cell_with_nothing_to_try_it_against_gives_way_to_a_neighbour(cell, built, printed, plain, monkeypatch):
+    monkeypatch.setattr(Row, "has_print", lambda *_: printed)
+    state, hints = replace(STATE, marks={built: "built"} if built else {}), [Hint(*cell, 0, 0.99)]
+    assert Neighbours(Row(state, {"A3": hints}), state).is_plain("A3", hints) == plain
+
+
+def test_joined_pieces_count_as_progress():
+    tally = Tally.of(row({(f"A{n}", f"A{n + 1}"): True for n in range(1, 15)}).state)
+    assert (tally.percent, str(tally)) == (10, "0 of 150 placed, 15 joined")
 
 
 def test_the_six_inner_shapes_are_the_same_at_any_turn():
@@ -81,3 +116,9 @@ def test_a_hopeless_hint_says_nothing_at_any_step_or_in_any_answer():
 def test_a_long_shot_never_leads():
     hints = [Hint(0, col, 0, chance) for col, chance in enumerate([0.01, 0.6, 0.02])]
     assert worth_trying(hints) == hints[1:]
+
+
+def test_a_printed_piece_is_as_sure_of_its_spot_though_the_rows_are_unnumbered(monkeypatch):
+    monkeypatch.setattr(Advice, "has_print", lambda _, piece: piece == "A1")
+    advice = Advice(STATE, {piece: [Hint(2, 3, 0, 0.35)] for piece in ("A1", "A2")}, numbering=0.36)
+    assert [advice.spots[piece][0].chance for piece in ("A1", "A2")] == pytest.approx([0.97, 0.35], abs=0.01)

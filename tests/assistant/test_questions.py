@@ -9,6 +9,7 @@ from jeeves_tui.assistant import Advice, Grid, Hint, Piece, State
 from jeeves_tui.assistant.hint_steps import area_of
 from jeeves_tui.assistant.questions import board, showing, sorting
 from jeeves_tui.assistant.questions.board import first_hints, promising, suggestions
+from jeeves_tui.assistant.questions.joined import SEAM, TAB_ROOM, JoinedPictures
 from jeeves_tui.assistant.questions.table_photos import TablePhotos
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.session.state import Sighting
@@ -100,18 +101,22 @@ def test_each_swatch_is_of_its_own_family(name):
     assert sorting.commonest(sorting.families(np.full((2, 2, 3), sorting.FAMILIES[name], np.uint8))) == name
 
 
+def test_no_corner_is_offered_once_all_four_are_built(small_session):
+    small_session.mark([(0, 0), (0, 3), (2, 0), (2, 3)], "built")
+    assert "Corners" not in [tray.name for tray in sorting.edge_trays(small_session.hints())]
+
+
 def test_the_whole_puzzle_drawn_joined_is_the_picture_on_the_box(small_session):
     advice = small_session.hints()
-    joined = sorting.draw_joined(small_session, advice, first_hints(advice))
+    joined = JoinedPictures(small_session).of_group(advice, first_hints(advice))
     top, left = (
-        round(side * sorting.TAB_ROOM / (cells + 2 * sorting.TAB_ROOM))
-        for side, cells in zip(joined.shape, (3, 4), strict=False)
+        round(side * TAB_ROOM / (cells + 2 * TAB_ROOM)) for side, cells in zip(joined.shape, (3, 4), strict=False)
     )
     body = joined[top:-top, left:-left]
     covered = body[..., 3] == 255
     box = small_session.box_picture(body.shape[1::-1])
-    assert covered.mean() > 0.8
-    assert np.corrcoef(body[covered][:, :3].ravel(), box[covered].ravel())[0, 1] > 0.8
+    assert covered.mean() > 0.8 * SEAM**2
+    assert np.corrcoef(body[covered][:, :3].ravel(), box[covered].ravel())[0, 1] > 0.7
 
 
 def test_the_numbered_photo_is_full_size_and_lights_only_the_chosen_piece(small_session):

@@ -68,7 +68,7 @@ def test_one_photo_says_what_is_built_and_where_the_loose_pieces_lie_and_one_und
     assert state.board == {cell: ids[cell] for cell in BUILT_SINCE}
     assert [state.pieces[ids[cell]].newest.photo for cell in LOOSE] == [1] * 4
     assert state.pieces[ids[ELSEWHERE]] == before.pieces[ids[ELSEWHERE]]
-    assert "3 pieces placed, 1 piece loose again" in said
+    assert "Took back 1 placed piece" in said
     assert not any("jeeves table" in note for note in [*notes, *state.notes])
     assert [assistant.hints().hints[ids[cell]][0][:2] for cell in LOOSE] == LOOSE
     with pytest.raises(PhotoError, match="already in this session"):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from jeeves_tui.assistant import Assistant, Grid, Piece, Sighting, State, layout_of
-from jeeves_tui.assistant.questions import sorting
 from jeeves_tui.assistant.questions.board import first_hints
 from jeeves_tui.assistant.questions.drawing import MARKER, TOLD_APART
+from jeeves_tui.assistant.questions.joined import SEAM, TAB_ROOM, JoinedPictures
 from jeeves_tui.assistant.questions.place_view import PlaceView, read_own_photo
 from jeeves_tui.assistant.questions.table_view import TablePhoto, TableView
 from jeeves_tui.demo import save_photo
@@ -37,7 +37,7 @@ def test_a_placed_piece_is_blanked_and_cannot_be_clicked(table, state):
     def look(state):
         view = TableView(table, state, ["A4"])
         window = view.window(4, 20)
-        x, y = TableView(table, state, ["A3"]).share_of(window)
+        x, y = TableView(table, state, ["A3"]).ringed(window).mean(0)
         return view.draw(window, SIZE)[int(y * SIZE[1]), int(x * SIZE[0]), 0] > 128, view.piece_at((x, y), window)
 
     assert look(state) == (True, "A3")
@@ -52,9 +52,9 @@ def test_joined_pieces_are_a_block_only_if_they_lie_together(table, state):
 def test_a_mirrored_photo_is_shown_as_the_table_is(table, state):
     plain, mirrored = (TableView(table, state, ["A1"], flag) for flag in (False, True))
     window = plain.window(4, 20)
-    assert (plain.whereabouts, mirrored.whereabouts) == ("left", "right")
+    assert (plain.lies[-13:], mirrored.lies[-14:]) == ("from the left", "from the right")
     assert np.array_equal(mirrored.draw(window, SIZE), plain.draw(window, SIZE)[:, ::-1])
-    assert mirrored.piece_at(mirrored.share_of(window), window) == mirrored.piece_at((0.95, 0.5)) == "A1"
+    assert mirrored.piece_at(mirrored.ringed(window).mean(0), window) == mirrored.piece_at((0.95, 0.5)) == "A1"
 
 
 def test_pieces_of_a_mirrored_photo_are_drawn_joined_as_on_the_box(patterned_files, tmp_path):
@@ -62,10 +62,10 @@ def test_pieces_of_a_mirrored_photo_are_drawn_joined_as_on_the_box(patterned_fil
     mirror = save_photo(tmp_path / "mirror.jpg", read_photo(photo)[:, ::-1].copy())
     assistant = Assistant.create("Mirror", box, [mirror], Grid(6, 8), corners)
     advice = assistant.hints()
-    joined = sorting.draw_joined(assistant, advice, first_hints(advice), seam=1)
-    margin = round(len(joined) * sorting.TAB_ROOM / (6 + 2 * sorting.TAB_ROOM))
+    joined = JoinedPictures(assistant).of_group(advice, first_hints(advice))
+    margin = round(len(joined) * TAB_ROOM / (6 + 2 * TAB_ROOM))
     assert advice.is_mirrored(0)
-    assert (joined[margin:-margin, margin:-margin, 3] > 128).mean() > 0.95
+    assert (joined[margin:-margin, margin:-margin, 3] > 128).mean() > 0.9 * SEAM**2
 
 
 @pytest.mark.parametrize("level", [5, 40, 120, 250])

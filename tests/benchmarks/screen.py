@@ -33,14 +33,12 @@ SIZES = (80, 24), (160, 48)
 RESUMES = 3
 PRESSES = 40  # of each kind
 QUIET = 0.1  # seconds without output, after which a key has drawn all that it will
-REPEAT = 0.03  # seconds between the presses of a held key
 READING_AHEAD = 8  # seconds, in which the photos of a 1,000-piece puzzle are read
 PATIENCE = 30  # seconds
 UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
-PANS = [f"\x1b[1;5{letter}" for letter in "CCBBDDAA"]
-PAGE_DOWN, HOME = "\x1b[6~", "\x1b[H"
+HOME = "\x1b[H"
 ESCAPES = re.compile(r"\x1b\[[0-9;?<>=$ ]*[a-zA-Z]")
-CHOSEN = re.compile(r"([A-Z]+\d+)(?:'s block of \d+)? l(?:ies|ay) here")
+CHOSEN = re.compile(r"([A-Z]+\d+) l(?:ies|ay) in photo")
 
 
 class Terminal:
@@ -122,34 +120,36 @@ def cycle(terminal, doing, keys):
 
 
 def confirm(terminal):
-    """Place pieces, and hold an arrow down until the new hints are in."""
+    """Place pieces, and press an arrow while the new hints are worked out."""
     confirming, meanwhile = [], []
     for _ in range(PRESSES):
         started = terminal.send("\r")
         text = terminal.expect(lambda text: re.search("Placed|Joined|✗", text) and CHOSEN.search(text))
         confirming.append(terminal.clocks() - started)
-        while not re.search("changed|Joined|✗", text):
-            terminal.read(REPEAT)
-            text = ESCAPES.sub("", terminal.raw)
-            was, started = CHOSEN.findall(text)[-1], terminal.send(DOWN)
-            text += terminal.expect(lambda text, was=was: set(CHOSEN.findall(text)) - {was})
-            meanwhile.append(terminal.clocks() - started)
+        was, started = CHOSEN.findall(text)[-1], terminal.send(DOWN)
+        terminal.expect(lambda text, was=was: set(CHOSEN.findall(text)) - {was})
+        meanwhile.append(terminal.clocks() - started)
         terminal.settle()
     report("confirming", confirming)
-    if meanwhile:
-        report("next piece, while solving", meanwhile)
+    report("next piece, while solving", meanwhile)
+
+
+def command(terminal, words, *keys):
+    for key in (":", words):
+        terminal.press(key)
+    terminal.settle(1)  # the list waits for the typing to end
+    for key in ("\r", *keys):
+        terminal.press(key)
 
 
 def reveal(terminal):
     times = []
-    for key in ("v", HOME, "\r"):
-        terminal.press(key)
+    command(terminal, "Set how much", HOME, "\r")
     while len(times) < PRESSES:
         terminal.press("n")
         times += [terminal.press(" ") for _ in range(3)]
     report("revealing a step", times)
-    for key in ("v", UP, "\r"):
-        terminal.press(key)
+    command(terminal, "Set how much", UP, "\r")
 
 
 def keys(size):
@@ -157,7 +157,6 @@ def keys(size):
         terminal.expect(lambda text: " goes " in text and CHOSEN.search(text))
         terminal.settle(READING_AHEAD)
         cycle(terminal, "next piece", [DOWN])
-        cycle(terminal, "next photo", [PAGE_DOWN])
         cycle(terminal, "zooming the table", [*"+--+"])
         terminal.press("n")
         confirm(terminal)
@@ -166,11 +165,10 @@ def keys(size):
         terminal.press("\t")
         cycle(terminal, "moving on the board", [RIGHT] * 5 + [DOWN] * 5 + [LEFT] * 4 + [UP] * 4)
         cycle(terminal, "zooming", [*"+++---"])
-        for key in "0+++":
+        for key in "+++":
             terminal.press(key)
-        cycle(terminal, "panning", PANS)
         cycle(terminal, "next piece, zoomed in", ["n"])
-        for key in "\t0q":  # or the next size would resume zoomed in
+        for key in "\t---q":  # or the next size would resume zoomed in
             terminal.press(key)
 
 

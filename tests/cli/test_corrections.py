@@ -84,7 +84,7 @@ def test_regions_count_from_one_and_warnings_are_loud(jeeves, small_session, mon
 
 def test_the_table_is_taken_in_and_a_photo_replaced_and_removed(jeeves, tmp_path, small_session, small_demo):
     _, photo = nearly_built(tmp_path)
-    assert jeeves("table", "Built", photo) == "[b]built.jpg shows 45 cells built: 45 cells marked as built.\n"
+    assert jeeves("table", "Built", photo) == "[b]built.jpg shows 45 pieces built.\n"
     assert len(jeeves.json("show", "Built")["built"]) == 45
     assert "no photo 'A'" in jeeves.refuses("remove-photo", "Built", "A")
     assert jeeves("remove-photo", "Built", photo.name) == "Removed [b]built.jpg. Reopened 45 cells.\n"

@@ -71,7 +71,7 @@ def test_a_board_past_counting_is_estimated_once(jeeves):
 
 def test_too_little_time_for_a_bar_is_said(jeeves):
     text = jeeves("count", "27x38", "--time-limit", "0.01")
-    assert all(words in text for words in ("roughly 10^", "no error bar", "cannot yet tell", "mean 210.83"))
+    assert all(words in text for words in ("roughly 10^", "no error bar", "cannot yet tell", "210.83 on average"))
     assert jeeves.json("count", "27x38", "--time-limit", "0.01")["seeds"]["centre"]["plus_minus"] is None
 
 

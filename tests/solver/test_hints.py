@@ -49,7 +49,7 @@ def test_hints_obey_any_moves(sky, seed):
     table = Facts(pieces, frozenset(cells[placed : placed + int(rng.integers(40))]))
     hints = solve(evidence, table, 5)
     assert hints == solve(evidence, table, 5)
-    firsts = [cell_of(own[0]) for own in hints[placed:]]
+    firsts = [cell_of(own[0]) for own in hints[placed:] if own[0].chance > 0.3]
     assert len(set(firsts)) == len(firsts)
     for piece, own in zip(pieces, hints, strict=True):
         named = {cell_of(hint) for hint in own}

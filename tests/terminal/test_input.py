@@ -85,14 +85,14 @@ def test_a_text_field_has_help_commands_and_a_way_out_in_vs_code():
         assert terminal.status() == 0
 
 
-def test_the_keypad_and_a_macs_delete_key_work_on_the_puzzle(small_session):
+def test_the_keypad_works_on_the_puzzle(small_session):
     with opened("open", "Small") as terminal:
-        terminal.expect("<1%")  # until the hints are in, Jeeves may choose another piece
-        terminal.send(b"\x1b[57410u")  # the keypad's /
-        terminal.expect("Find a piece")
+        terminal.expect("99%")
+        terminal.send(b":")
+        terminal.expect("Place the piece")
         terminal.send(b"\x1b[57406u\x1b[57413u\x1b[57412;129;45u\x1b[57407u")
         terminal.expect("7+-8")
         terminal.send(b"\x1b[27u")
-        terminal.expect("<1%")
-        terminal.send(b"\x7f")
+        terminal.expect("99%")
+        terminal.send(b"\x1b[57414u")  # the keypad's Enter
         terminal.expect("11 loose")

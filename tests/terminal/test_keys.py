@@ -54,13 +54,13 @@ def test_no_help_names_a_key_that_is_taken():
 
 
 # One for each kind of dialog with a field.
-ROUTES = ["/", "c", "a ctrl+o", "W", "h n", "h m n"]
+ROUTES = [":Find", ":Mark a rect", ":Add photos,ctrl+o", ":Watch", ":Go to the home,n", ":Go to the home,m,n"]
 
 
 @pytest.mark.parametrize("route", ROUTES)
 async def test_a_text_field_leaves_every_action_a_safe_key(small_session, route):
     async with playing("Small") as player:
-        await player.press(*route.split())
+        await player.press(*route.split(","))
         screen = player.app.screen
         screen.query(Input).first().focus()
         await player.settle()

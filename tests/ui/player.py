@@ -7,6 +7,7 @@ from textual import events
 from textual.geometry import Region
 
 from jeeves_tui.ui.app import JeevesApp
+from jeeves_tui.ui.puzzle.commands import available
 from jeeves_tui.ui.puzzle.screen import PuzzleScreen
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
@@ -55,9 +56,17 @@ class Player:
         return not screen.is_mounted or any(work.busy for work in screen.query(WorkBar))
 
     async def press(self, *keys):
+        """A key such as `:Take back` stands for the puzzle's command that begins so, however it is reached."""
         for key in keys:
-            await self.pilot.press(key)
+            if key[1:] and key[0] == ":":
+                (command,) = (one for one in available(self.app.screen) if one.title.startswith(key[1:]))
+                self.app.screen.call_later(self.app.screen.run_action, command.action)
+            else:
+                await self.pilot.press(key)
             await self.settle()
+
+    def can(self, words):
+        return any(one.title.startswith(words) for one in available(self.app.screen))
 
     async def paste(self, text):
         self.app.post_message(events.Paste(str(text)))

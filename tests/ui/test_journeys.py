@@ -5,6 +5,7 @@ import numpy as np
 from jeeves_tui import demo
 from jeeves_tui.assistant import Assistant
 from jeeves_tui.ui.home.screen import HomeScreen
+from tests.ui.fixed import fix_advice
 from tests.ui.player import playing
 
 
@@ -17,7 +18,7 @@ async def test_place_reject_undo_quit_and_resume(small_demo, warm_cache):
         await player.press("enter")
         tried, second = player.selection.piece.id, player.selection.cursor
         await player.press("x")
-        assert player.selection.cursor != second
+        assert "You ruled it out there" in player.headline
         await player.press("down", "enter", "u")
         state, hints = player.state, player.selection.advice.hints
         undone = player.selection.piece.id
@@ -48,7 +49,7 @@ async def test_following_the_demos_hints_finishes_it(small_demo, warm_cache, mon
             x, y = assistant.outline(piece.newest).mean(0)
             answer = min(small_demo.answers, key=lambda answer: np.hypot(answer.x - x, answer.y - y))
             assert piece.placed == (answer.row, answer.col)
-        await player.press("h")
+        await player.press(":Go to the home")
         assert "12 of 12 placed" in player.read("OptionList")
 
 
@@ -60,12 +61,13 @@ async def test_place_at_any_cell_and_take_back(meadow):
 
         await player.press("tab", "shift+up", "shift+left", "right", "enter")
         assert "A1 is already at row 1, column 2" in player.status
-        await player.press("t")
+        await player.press(":Take back")
         assert player.state.board == {}
         assert player.selection.piece.id == "A1"
 
 
-async def test_a_lesser_hint_is_placed_with_its_turn(meadow):
+async def test_a_lesser_hint_is_placed_with_its_turn(meadow, monkeypatch):
+    fix_advice(monkeypatch)
     async with playing(meadow) as player:
         hint = player.selection.hints[1]
         await player.press("right")
@@ -77,12 +79,12 @@ async def test_a_lesser_hint_is_placed_with_its_turn(meadow):
 
 async def test_find_a_piece(meadow):
     async with playing(meadow) as player:
-        await player.press("slash")
+        await player.press(":Find a piece")
         await player.fill("[/b]")
         assert "'[/b]' is not a piece" in player.read("Problem")
         await player.press("ctrl+u")
         await player.fill("a12")
-        assert "A12 lies here" in player.read("#table .near")
+        assert "A12 lies in photo" in player.read("#table .near")
 
 
 async def test_photos_can_be_added_later_and_bad_ones_change_nothing(small_demo, warm_cache, tmp_path):
@@ -91,7 +93,7 @@ async def test_photos_can_be_added_later_and_bad_ones_change_nothing(small_demo,
     async with playing("Bare") as player:
         await player.press("down", "right", "n", "enter")
         assert "no pieces yet" in player.status
-        await player.press("a")
+        await player.press(":Add photos")
         for path, message in [("missing.jpg", "Cannot read missing.jpg"), (empty, "Found no pieces")]:
             await player.fill(path)
             assert message in player.read("Problem")

@@ -47,7 +47,7 @@ def is_signed(player):
 async def test_the_code_scans_in_both_themes_and_the_page_stops_with_the_app(meadow, client):
     async with playing(meadow) as player:
         assert (player.app.phone.url, is_signed(player)) == ("", False)
-        await player.press("p")
+        await player.press(":Use your phone")
         url = player.app.phone.url
         for _ in "dark", "light":
             assert cv2.QRCodeDetectorAruco().detectAndDecode(screenshot(player))[0] == url
@@ -60,11 +60,11 @@ async def test_the_code_scans_in_both_themes_and_the_page_stops_with_the_app(mea
         await until(lambda: isinstance(player.app.screen, PuzzleScreen))
         await player.settle()
         assert is_signed(player)
-        await player.press("p", "o")
+        await player.press(":Use your phone", "o")
         assert not is_signed(player)
         with pytest.raises(ClientConnectionError):
             await client.get(url)
-        await player.press("p")
+        await player.press(":Use your phone")
         url = player.app.phone.url
     with pytest.raises(ClientConnectionError):
         await client.get(url)
@@ -77,7 +77,7 @@ def test_the_longest_address_fits_a_small_window():
 
 async def test_the_laptop_follows_a_close_up_and_keeps_its_piece_through_a_move(meadow, close_up, client):
     async with playing(meadow) as player:
-        await player.press("p", "escape")
+        await player.press(":Use your phone", "escape")
         url = player.app.phone.url
         await client.post(url + "photos", data=close_up.read_bytes())
         await player.settle()
@@ -89,7 +89,7 @@ async def test_the_laptop_follows_a_close_up_and_keeps_its_piece_through_a_move(
         await client.post(url + "act", json={"do": "fits", "piece": "A7", "cell": cell})
         await player.settle()
         assert not player.selection.piece.placed
-        await player.press("h")
+        await player.press(":Go to the home")
         assert is_signed(player)
         assert (await client.post(url + "photos", data=close_up.read_bytes())).status == 409
 

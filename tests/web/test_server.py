@@ -136,7 +136,7 @@ async def test_a_plain_piece_is_joined_to_its_neighbour(laptop, client, monkeypa
     await until(lambda: not laptop.live.solver.busy)
     shown = await (await client.post("act", json={"do": "choose", "piece": "a1"})).json()
     other = shown["card"]["other"]
-    assert (f"fits {other}" in shown["card"]["words"], len(shown["table"]["ringed"])) == (True, 2)
+    assert (f"{other} fits" in shown["card"]["words"], len(shown["table"]["ringed"])) == (True, 2)
     assert (await client.get(shown["card"]["picture"])).content_type == "image/png"
     await client.post("act", json={"do": "fits", "piece": "A1", "other": other})
     assert laptop.assistant.state.joins == {("A1", other): True}

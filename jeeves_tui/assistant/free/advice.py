@@ -17,7 +17,7 @@ from jeeves_tui.session.grid import Cell, Grid
 from jeeves_tui.session.state import State
 from jeeves_tui.solver.free.growth import ON_THE_SPOT
 from jeeves_tui.solver.free.joins import Neighbours
-from jeeves_tui.solver.free.solution import LIKELY_ENOUGH, Solution
+from jeeves_tui.solver.free.solution import HOLDING, LIKELY_ENOUGH, Solution
 from jeeves_tui.vision.outline import as_points
 
 DRAWN = 2  # every so many points of an outline are drawn
@@ -95,6 +95,11 @@ class FreeAdvice(JoinsAdvice):
         for spot in self.state.marks:
             heat[cell_at(spot)] *= any(hint[:2] == spot for hint in self.hints[piece])
         return heat
+
+    def has_print(self, piece: str) -> bool:
+        solution = self._map.solution
+        rows = solution.rows(self._numbers[piece]) if piece in self._numbers else ()
+        return any(solution.poses.fits[row] > HOLDING for row in rows[:1])
 
     def fillers(self, cell: Spot, top: int) -> list[tuple[str, Hint]]:
         near = (

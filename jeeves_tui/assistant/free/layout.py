@@ -16,6 +16,7 @@ from jeeves_tui.blocks import block_of, neighbours_in
 from jeeves_tui.hint import Spot, cell_at
 from jeeves_tui.session.grid import Cell, name_cell
 from jeeves_tui.session.state import State
+from jeeves_tui.wording import fraction
 
 SAME = 0.3  # squares between two middles, within which even slivers lie on each other
 BODY = 0.56  # squares: the radius of a disc with a piece's area
@@ -36,15 +37,6 @@ WAYS = (
     "above and left of",
 )
 FROM_THE_GAP = "above it", "on its right", "below it", "on its left"
-FRACTIONS = {
-    1 / 10: "a tenth",
-    1 / 4: "a quarter",
-    1 / 3: "a third",
-    1 / 2: "half",
-    2 / 3: "two thirds",
-    3 / 4: "three quarters",
-    9 / 10: "nine tenths",
-}
 _DISC = BODY * np.c_[np.cos(np.arange(16) * np.pi / 8), np.sin(np.arange(16) * np.pi / 8)]
 
 
@@ -133,14 +125,14 @@ class FreeLayout(Layout):
         across, down = ((np.add(cell[::-1], 0.5) - low) / (high - low)).tolist()
         if self.border is None and (edges := self._edges(cell)):
             way = (
-                f"{_fraction(across)} of the way across"
+                f"{fraction(across)} of the way across"
                 if edges[0] in ("top", "bottom")
-                else f"{_fraction(down)} of the way down"
+                else f"{fraction(down)} of the way down"
             )
             return f"on the {edges[0]} edge, {way}"
         if self.border is not None and self._on_rim(cell):
             return f"on the rim, at {round(_bearing((0.5, 0.5), (down, across)) / 30) % 12 or 12} o'clock"
-        return f"{_fraction(across)} of the way across and {_fraction(down)} down"
+        return f"{fraction(across)} of the way across and {fraction(down)} down"
 
     def _surroundings(self, cell: Spot) -> str:
         bearings = sorted(_bearing(cell, one) for one in self.touching(cell) if self._meet(one, cell))
@@ -226,7 +218,3 @@ class ClusterLayout(FreeLayout):
 def _bearing(start: Spot, end: Spot) -> float:
     """Clockwise degrees from up."""
     return degrees(atan2(end[1] - start[1], start[0] - end[0])) % 360
-
-
-def _fraction(share: float) -> str:
-    return FRACTIONS[min(FRACTIONS, key=lambda fraction: abs(fraction - share))]

@@ -38,6 +38,10 @@ class GridAdvice(Advice):
     def heat(self, piece: str) -> np.ndarray:
         return self._solution.heat(self._numbers[piece]) if piece in self._numbers else super().heat(piece)
 
+    def has_print(self, piece: str) -> bool:
+        vague = piece in self._numbers and self._solution.problem.by_piece.vague[self._numbers[piece]]
+        return self._evidence.has_picture and not vague
+
     def fillers(self, cell: Spot, top: int) -> list[tuple[str, Hint]]:
         return [(self._ids[piece], hint) for piece, hint in self._solution.fillers(cell_at(cell), top)]
 

@@ -4,11 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from jeeves_tui.assistant.hint_steps import HintStep, neighbourhood_of, part_of
+from jeeves_tui.assistant.hint_steps import Area, HintStep, neighbourhood_of, part_of
 from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.hint import Spot, cell_at
 from jeeves_tui.session.events import SIDES
 from jeeves_tui.session.grid import Cell, neighbours
+from jeeves_tui.wording import fraction, ordinal
 
 AT_A_GLANCE = 3  # pieces that the eye counts off without a finger
 JUST_PLACED = "the piece you just placed"
@@ -111,6 +112,29 @@ class GridLayout(Layout):
         return set(filter(self._is_hole, unbuilt))
 
 
+class UnnumberedGrid(GridLayout):
+    """The pieces do not yet show where the rows and columns begin, so the picture is the only landmark."""
+
+    is_numbered = False
+
+    def name_of(self, cell: Spot) -> str:
+        down, across = np.add(cell, 0.5) / self.state.grid
+        return f"{across:.0%} across, {down:.0%} down"
+
+    def name_area(self, area: Area) -> str:
+        part = part_of(self.state.grid, (area.rows[len(area.rows) // 2], area.cols[len(area.cols) // 2]))
+        return area.words if area == part else f"the frame on the picture, {part.words}"
+
+    def directions(self, cell: Spot, step: HintStep = "exact") -> str:
+        if step not in ("part", "exact"):
+            return f"{super().directions(cell, 'part')}, within the frame on the board"
+        return super().directions(cell, step)
+
+    def _counted(self, cell: Cell) -> str:
+        down, across = map(fraction, np.add(cell, 0.5) / self.state.grid)
+        return f"at the marked spot, {across} of the way across and {down} down"
+
+
 class OpenGrid(GridLayout):
     """Only the count is known. The provisional grid gives the board a size, and no move can name its cells."""
 
@@ -123,8 +147,3 @@ class OpenGrid(GridLayout):
     @property
     def size(self) -> int:
         return self.state.count or 0
-
-
-def ordinal(number: int) -> str:
-    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{ending}"

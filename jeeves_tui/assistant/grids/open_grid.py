@@ -86,5 +86,5 @@ def grid_notes(state: State) -> tuple[str, ...]:
         return (OPEN,)
     if state.count and state.cut == "grid" and abs(state.grid.cells / state.count - 1) > FAR:
         found = f"The pieces show a {state.grid} grid, which is {state.grid.cells:,} pieces and not {state.count:,}."
-        return (f"{found} Confirm or correct it with G in the app.",)
+        return (f"{found} Confirm or correct it.",)
     return ()

@@ -9,7 +9,7 @@ from jeeves_tui.assistant.grids.open_grid import grid_notes
 from jeeves_tui.errors import InputError
 from jeeves_tui.hint import PROBABLE, cell_at
 from jeeves_tui.matching.grid.evidence import Evidence
-from jeeves_tui.matching.grid.picture.grid_check import SET_ASIDE
+from jeeves_tui.matching.grid.picture.grid_check import SET_ASIDE, UNSETTLED
 from jeeves_tui.matching.in_place import chance_of
 from jeeves_tui.progress import Progress
 from jeeves_tui.session.grid import Corners, Grid, check_corners, name_cell
@@ -59,6 +59,7 @@ class GridSolver:
             corners=_corners(evidence.corners),
             twins=twins | {later: earlier for earlier, later in twins.items()},
             set_aside=set_aside,
+            numbering=float(evidence.calibration.trust) if UNSETTLED in evidence.notes.tolist() and free < 0 else 1,
             span=clusters.span if clusters else None,
             better_grid=Grid(*better) if better else None,
             better_cut="free" if free > 0 or cuts.fails_to_join(state, by_outlines, count_joins) else None,

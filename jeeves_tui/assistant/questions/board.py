@@ -9,7 +9,6 @@ from itertools import product
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.hint_steps import CANDIDATES, STEPS, Area, HintStep, area_of
 from jeeves_tui.assistant.layout import Layout
-from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING, worth_trying
 from jeeves_tui.hint import PROBABLE, SURE, Hint, Spot, cell_at
 from jeeves_tui.session.grid import Cell, Grid
@@ -62,7 +61,7 @@ def areas(grid: Grid, step: HintStep) -> Mapping[Cell, Area]:
 
 def first_hints(advice: Advice) -> dict[str, Hint]:
     """Of the pieces that have one worth trying."""
-    return {piece: hint for piece, hints in advice.hints.items() for hint in worth_trying(hints)[:1]}
+    return {piece: hint for piece, hints in advice.spots.items() for hint in worth_trying(hints)[:1]}
 
 
 class Nearness:
@@ -108,7 +107,7 @@ def suggestions(advice: Advice, step: HintStep, last: Sequence[Spot] = ()) -> li
         handy = nearness.rank(hint.spot) if last else ()
         return hint.chance < PROBABLE, kind(hint), -min(hint.chance, SURE), handy, -hint.chance
 
-    nearness = Nearness(layout_of(advice.state, last, advice.outlines), step)
+    nearness = Nearness(advice.layout_for(advice.state, last), step)
     ranked = sorted(first_hints(advice).items(), key=lambda one: rank(one[1]))
     return [Suggestion(piece, hint, reasons[kind(hint)]) for piece, hint in ranked[:MOST_SUGGESTIONS]]
 

@@ -1,12 +1,11 @@
 """What to do with the chosen piece, in a sentence or two. They name no key, so that the phone can show them too."""
 
 from jeeves_tui.assistant.advice import say_region
-from jeeves_tui.assistant.questions.doubt import what_would_help
+from jeeves_tui.assistant.questions.doubt import say_second_try, what_would_help
 from jeeves_tui.assistant.questions.neighbours import Offer
 from jeeves_tui.assistant.questions.selection import Selection
-from jeeves_tui.assistant.questions.wording import say_landmark, say_lead, say_offer, say_turn
+from jeeves_tui.assistant.questions.wording import say_any, say_facing, say_fits, say_offer, say_turn, say_turning
 from jeeves_tui.hint import PROBABLE, SURE
-from jeeves_tui.session.grid import name_cell
 from jeeves_tui.session.state import Piece
 from jeeves_tui.wording import counted
 
@@ -14,9 +13,11 @@ from jeeves_tui.wording import counted
 def instructions(selection: Selection, piece: Piece) -> tuple[str, str]:
     """The main sentence, and any more."""
     if offer := selection.offer:
-        return say_lead(selection.lead) if selection.lead else say_offer(offer), _how_to_join(selection, offer)
+        return _what_fits(selection, offer), _how_to_join(selection, offer)
     if piece.placed and not selection.by_neighbour:
-        return f"✓ {piece.id} is placed at {name_cell(piece.placed)}.", ""
+        return f"✓ {piece.id} is placed at {selection.layout.name_of(piece.placed)}.", ""
+    if selection.cursor and selection.cursor == selection.second_try:
+        return f"{piece.id} may go {selection.layout.directions(selection.cursor)} after all.", say_second_try("it")
     if selection.cursor or selection.nudge:
         return _where(selection, piece), _how_to_place(selection, piece)
     return _why_none(selection, piece)
@@ -37,11 +38,11 @@ def _where(selection: Selection, piece: Piece) -> str:
 
 def _how_to_place(selection: Selection, piece: Piece) -> str:
     advice, hint, said = selection.advice, selection.hint, []
-    turn = say_turn(hint.turn) if hint else ""
     if advice and advice.is_face_down(piece.newest):
-        said.append(f"Face down: flip it left to right{f', then turn it {turn}' if turn not in ('', 'none') else ''}.")
-    elif turn and not selection.neighbours.is_joined(piece.id):
-        said.append("It lies the right way up." if turn == "none" else f"Turn it {turn}.")
+        turn = say_turn(hint.turn) if hint else ""
+        said.append(f"Face down: flip it left to right{f', then give it {turn}' if turn else ''}.")
+    elif hint and not selection.neighbours.is_joined(piece.id):
+        said.append(say_turning(hint.turn))
     if joined := len(selection.neighbours.cluster(piece.id)) - 1:
         said.append(f"It takes along the {counted(joined, 'piece')} joined to it.")
     if advice and (twin := advice.twins.get(piece.id)):
@@ -49,15 +50,31 @@ def _how_to_place(selection: Selection, piece: Piece) -> str:
     return " ".join(said)
 
 
+def _what_fits(selection: Selection, offer: Offer) -> str:
+    """A piece that has been joined has no top, and no id on it, so the picture is the landmark."""
+    fitted, lead, neighbours = selection.fitting, selection.lead, selection.neighbours
+    if fitted is None:
+        return say_offer(offer)
+    placed, side = selection.state.pieces[fitted.against].placed, say_facing(fitted.side)
+    side = say_facing(fitted.way) if placed else side
+    held = f"{fitted.against}'s block" if selection.is_first_join else "your block"
+    held *= neighbours.is_joined(fitted.against)
+    held = f"the piece at {selection.layout.name_of(placed)}" if placed else held
+    if lead:
+        new = fitted.new[0] + "'s block" * neighbours.is_joined(fitted.new[0])
+        return f"{new} {say_fits(lead)} at the {side} of {held or fitted.against}, as drawn."
+    return f"At the spot on the {side} of {held}: try {say_any(offer.others)}." if held else say_offer(offer)
+
+
 def _how_to_join(selection: Selection, offer: Offer) -> str:
-    lead, pieces, said = selection.lead, selection.state.pieces, []
+    fitted, neighbours, said = selection.fitting, selection.neighbours, []
     pair = [offer.piece, *([selection.other] if selection.other else [])]
-    if backs := [one for one in pair if selection.neighbours.advice.is_face_down(pieces[one].newest)]:
+    alone = [one for one in pair if not (neighbours.is_joined(one) or selection.state.pieces[one].placed)]
+    if backs := [one for one in alone if neighbours.advice.is_face_down(selection.state.pieces[one].newest)]:
         said.append(f"Face down: first flip {' and '.join(backs)} left to right.")
-    if lead and (cell := pieces[lead.other].placed):
-        said.append(f"{lead.other} is placed at {name_cell(cell)}.")
-    elif landmark := selection.neighbours.landmark(offer.piece, lead.join.facing if lead else offer.facing):
-        said.append(say_landmark(*landmark))
+    if fitted and fitted.new and (new := fitted.new[0]) in alone:
+        turn = say_turn(fitted.turn)
+        said.append(f"Give {new} {turn}." if turn else f"{new} lies the right way round.")
     return " ".join(said)
 
 

@@ -1,6 +1,6 @@
 """Which piece fits this one? The joins that are left to try, and what each step of a hint may show of them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.hint_steps import HintStep
+from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING
 from jeeves_tui.assistant.questions.shapes import patterns
 from jeeves_tui.blocks import block_of, neighbours_in
@@ -48,6 +49,7 @@ class Neighbours:
             self._tried[one][other] = self._tried[other][one] = fits
         self._joined = neighbours_in(state.joins)
         self._clusters: dict[str, frozenset[str]] = {}
+        self._can_be_tried: dict[frozenset[str], bool] = {}
 
     def cluster(self, piece: str) -> list[str]:
         """The piece and all that the user has joined to it, nearest first."""
@@ -64,30 +66,53 @@ class Neighbours:
             if join.chance >= WORTH_TRYING and self._apart(piece, other) and other not in self._tried[piece]
         ]
 
-    def landmark(self, piece: str, facing: float) -> tuple[str, int] | None:
-        """A piece joined to this one, and the clockwise quarters from it to a side. Once moved, a piece has no top."""
-        for other, join in self.advice.neighbours(piece):
-            if self._tried[piece].get(other) and (quarters := round((facing - join.facing) / 90) % 4):
-                return other, quarters
-        return None
+    def size_of(self, piece: str) -> int:
+        """Of its block."""
+        return len(self._block(piece))
+
+    def are_joined(self, piece: str, other: str) -> bool:
+        return self._tried[piece].get(other, False)
+
+    def holds_more(self, piece: str, other: str) -> bool:
+        """Whether the first is in a larger block, or is placed while the other is not."""
+        one, two = ((bool(self.state.pieces[name].placed), self.size_of(name)) for name in (piece, other))
+        return one > two
+
+    def first_joined(self, pieces: Sequence[str]) -> str:
+        """The one of these with which their block was begun, or else the first."""
+        among, aliases = set(pieces), self.state.aliases
+        begun = (aliases.get(pair[0], pair[0]) for pair, fits in self.state.tried.items() if fits)
+        return next((name for name in begun if name in among), pieces[0])
+
+    def can_be_tried(self, piece: str) -> bool:
+        """Whether its block's place has anything to check it against: print, a corner or what is built."""
+        if (block := self._block(piece)) not in self._can_be_tried:
+            layout, hints = self._layout, self.advice.hints
+            self._can_be_tried[block] = any(map(self.advice.has_print, block)) or any(
+                layout.on_border(hint.spot) > 1 or not layout.built.isdisjoint(layout.touching(hint.spot))
+                for name in block
+                for hint in hints.get(name, ())[:1]
+            )
+        return self._can_be_tried[block]
 
     def is_plain(self, piece: str, hints: Sequence[Hint]) -> bool:
-        """Whether a loose piece's cell is unsure while a neighbour is likelier, which is then its hint."""
-        chance = hints[0].chance if hints else 0
+        """Whether a loose piece's hint is a neighbour: its cell cannot be tried, or is unsure and less likely."""
+        chance = hints[0].chance if hints and self.can_be_tried(piece) else 0
         if chance >= SURE or self.state.pieces[piece].placed:
             return False
         return any(lead.join.chance > chance for lead in self.leads(piece))
 
     def following(self, piece: str) -> Lead | None:
-        """The next join for this piece's cluster: of the sure ones the nearest to it, so that the hands stay put."""
-        leads = (lead for name in self.cluster(piece) for lead in self.leads(name))
-        return max(leads, key=lambda lead: min(lead.join.chance, SURE), default=None)
+        """The next join for its cluster. Of the sure ones, the snuggest, and then the nearest to the hand."""
+        leads = [lead for name in self.cluster(piece) for lead in self.leads(name)]
+        sides = Counter(lead.other for lead in leads if lead.join.chance >= SURE)
+        return max(leads, key=lambda lead: (min(lead.join.chance, SURE), sides[lead.other]), default=None)
 
     def surest(self, most: int) -> list[Lead]:
         """Likely joins with no piece twice: plain pieces' first, and of those the ones that add to a cluster."""
 
         def rank(lead: Lead) -> tuple[bool, bool, bool, float]:
-            plain = self.is_plain(lead.piece, self.advice.hints.get(lead.piece, []))
+            plain = self.is_plain(lead.piece, self.advice.spots.get(lead.piece, []))
             return lead.join.chance >= SURE, plain, self.is_joined(lead.piece), lead.join.chance
 
         firsts = (lead for piece in self.state.pieces for lead in self.leads(piece)[:1] if lead.join.chance >= PROBABLE)
@@ -130,11 +155,18 @@ class Neighbours:
     def _flats(self) -> dict[str, int]:
         return {piece: pattern.flats for piece, pattern in patterns(self.advice).items()}
 
+    @cached_property
+    def _layout(self) -> Layout:
+        return self.advice.layout_for(self.state)
+
+    def _block(self, piece: str) -> frozenset[str]:
+        if piece not in self._clusters:
+            self._clusters |= dict.fromkeys(cluster := frozenset(self.cluster(piece)), cluster)
+        return self._clusters[piece]
+
     def _apart(self, piece: str, other: str) -> bool:
         """Whether the two are still to be brought together."""
         pieces = self.state.pieces
-        if piece not in self._clusters:
-            self._clusters |= dict.fromkeys(cluster := frozenset(self.cluster(piece)), cluster)
-        if other not in pieces or other in self._clusters[piece]:
+        if other not in pieces or other in self._block(piece):
             return False
         return not (pieces[piece].placed and pieces[other].placed)

@@ -2,22 +2,28 @@
 
 from collections.abc import Callable, Sequence
 
-from jeeves_tui.assistant.advice import Advice
+from jeeves_tui.assistant.advice import Advice, area_of_region
 from jeeves_tui.assistant.analysis import InterimAdvice
 from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, next_step, nudge
 from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.assistant.layouts import layout_of
-from jeeves_tui.assistant.questions.doubt import telling_region, what_would_help, worth_showing, worth_trying
+from jeeves_tui.assistant.questions.doubt import (
+    second_tries,
+    telling_region,
+    what_would_help,
+    worth_showing,
+    worth_trying,
+)
+from jeeves_tui.assistant.questions.joined import Fitting, fitting
 from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours, Offer
 from jeeves_tui.assistant.questions.next_piece import next_piece
 from jeeves_tui.errors import MoveError
-from jeeves_tui.hint import Hint, Region, Spot, cell_at, is_cell
+from jeeves_tui.hint import HOPELESS, SURE, Hint, Region, Spot, cell_at, is_cell
 from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.state import Piece, State
-from jeeves_tui.wording import counted
 
 TOO_QUICK = "That was too quick: look at the hint, then press the key again."
-STALE = "The hints are not up to date yet. Wait for them, or press s if you stopped them."
+STALE = "The hints are not up to date yet. Wait for them, or press Space if you stopped them."
 
 
 class Selection:
@@ -27,7 +33,13 @@ class Selection:
     cursor but the one that the user pins. A hint that is a neighbour has no cells, and its pieces are picked alike.
     """
 
-    def __init__(self, state: State, start: HintStep = "exact", last_filled: Callable[[], list[Spot]] = list) -> None:
+    def __init__(
+        self,
+        state: State,
+        start: HintStep = "exact",
+        last_filled: Callable[[], list[Spot]] = list,
+        lies_joined: Callable[[State, str], bool] = lambda *_: False,
+    ) -> None:
         self.state = state
         self.start = start
         self.advice: Advice | None = None
@@ -41,6 +53,8 @@ class Selection:
         self._in_hand: str | None = None  # the piece last joined, while the hints follow on from its cluster
         self._neighbours = Neighbours(Advice(state, {}), state)
         self._offer: tuple[object, Offer | None] = None, None  # with what it was made for
+        self._fitting: tuple[object, Fitting | None] = None, None
+        self._lies_joined = lies_joined  # as a photo showed it
         self._last_filled, self._last = last_filled, last_filled()
         self._layout: tuple[State, Advice | None, Layout] = state, None, layout_of(state, self._last)
         self._skipped: set[str] = set()
@@ -79,7 +93,7 @@ class Selection:
             self._layout = (
                 self.state,
                 self.advice,
-                layout_of(self.state, self._last, self.advice.outlines if self.advice else None),
+                self.neighbours.advice.layout_for(self.state, self._last),
             )
         return self._layout[2]
 
@@ -136,7 +150,7 @@ class Selection:
         piece = self.piece
         if piece is None or self.advice is None or piece.id not in self.advice.hints:
             return False
-        return self.offer is None if self.by_neighbour else not piece.placed and self.nudge is None
+        return self.offer is None if self.by_neighbour else not (piece.placed or self.nudge or self.second_try)
 
     @property
     def nudge(self) -> Nudge | None:
@@ -163,6 +177,8 @@ class Selection:
         """Where the chosen piece probably goes, if its cell is in doubt."""
         if self.advice is None or self.piece is None or self.piece.placed or self.step != "exact" or self.by_neighbour:
             return None
+        if self.hints and self.hints[0].chance >= SURE:  # of its spot, though not of its cell
+            return None
         return self.advice.regions.get(self.piece.id) if self.hints else telling_region(self.advice, self.piece.id)
 
     @property
@@ -171,14 +187,58 @@ class Selection:
             return self._pinned
         if self.piece and self.piece.placed and not self.by_neighbour:
             return self.piece.placed
-        return next((hint.spot for hint in self.hints), None)
+        return next((hint.spot for hint in self.hints), None) or self.second_try
+
+    @property
+    def second_try(self) -> Spot | None:
+        """A cell that the user ruled out, where it is all that is left. They know it, so any step may show it."""
+        piece = self.piece
+        if not (piece and piece.rejected and self.advice and self.fresh) or self.hints_for(piece) or self.by_neighbour:
+            return None
+        return second_tries(self.advice).get(piece.id)
+
+    @property
+    def framed(self) -> Area | None:
+        """What is marked on the picture: the step's area, or the likely region of a piece whose cell is in doubt."""
+        region = self.region
+        telling = region and region.chance >= HOPELESS and (region.top, region.left) != (region.bottom, region.right)
+        return area_of_region(region) if region and telling and not self.second_try else self.area
+
+    @property
+    def fitting(self) -> Fitting | None:
+        if (offer := self.offer) is None:
+            return None
+        if (wanted := (self.neighbours, offer, lead := self.lead)) != self._fitting[0]:
+            self._fitting = (
+                wanted,
+                fitting(self.neighbours, offer.piece, lead.join.facing if lead else offer.facing, lead),
+            )
+        return self._fitting[1]
+
+    @property
+    def is_first_join(self) -> bool:
+        """Whether the piece that another is to be tried on still lies on the table too."""
+        if self.piece is None or not self.by_neighbour:
+            return False
+        held = fitted.against if (fitted := self.fitting) else self.piece.id
+        loose = not self.state.pieces[held].placed
+        return loose and (not self.neighbours.is_joined(held) or self._lies_joined(self.state, held))
+
+    @property
+    def to_fetch(self) -> list[str]:
+        """The pieces to look for on the table. Those that the user has in hand, or has placed, are not there."""
+        if self.piece is None or not self.by_neighbour:
+            return [self.piece.id] if self.piece else []
+        fitted = self.fitting
+        held, new = (fitted.against, fitted.new[:1]) if fitted and fitted.new else (self.piece.id, self.others)
+        return [held] * self.is_first_join + list(new)
 
     @property
     def focus(self) -> Cell | None:
         """The cell that the board keeps in view."""
         if cursor := self.cursor:
             return cell_at(cursor)
-        if area := self.area:
+        if area := self.framed:
             return area.rows[len(area.rows) // 2], area.cols[len(area.cols) // 2]
         return next(map(cell_at, self.cells), None)
 
@@ -212,7 +272,7 @@ class Selection:
         advice = self.neighbours.advice
         if piece.id not in advice.hints or advice.state.pieces[piece.id].placed:
             return False
-        return self.neighbours.is_plain(piece.id, worth_trying(advice.hints[piece.id]))
+        return self.neighbours.is_plain(piece.id, worth_trying(advice.spots[piece.id]))
 
     def switch(self) -> None:
         """Between the cell and the neighbour."""
@@ -229,7 +289,7 @@ class Selection:
         """A piece's hints, less any that a move has ruled out since they were made. None if they are hopeless."""
         if self.advice is None or piece.placed:
             return []
-        hints = self.advice.hints.get(piece.id, [])
+        hints = self.advice.spots.get(piece.id, [])
         if not self.fresh:
             closed = self.state.board, self.state.marks, piece.rejected
             hints = [hint for hint in hints if not any(hint.spot in cells for cells in closed)]
@@ -241,7 +301,7 @@ class Selection:
 
     def chosen(self) -> Piece:
         if self.piece is None:
-            raise MoveError("There are no pieces yet. Press a to add photos of some.")
+            raise MoveError("There are no pieces yet. Press p to add photos of some.")
         return self.piece
 
     def gap(self) -> Spot:
@@ -261,7 +321,11 @@ class Selection:
         if not (self._pinned or piece.placed or self.fresh):
             raise MoveError("The hints are not up to date yet. Wait for them, or pick a cell yourself.")
         if self.cursor is None:
-            how = "its cell, press Tab and pick it" if self.layout.has_places else "a piece that it fits, press J"
+            how = (
+                "its cell, press Tab and pick it"
+                if self.layout.has_places
+                else "a piece that fits, press : and join it"
+            )
             raise MoveError(f"There is no hint for {piece.id}. If you know {how}.")
         self._check_seen()
         return piece.id, self.cursor
@@ -280,7 +344,7 @@ class Selection:
         """The piece to drop as no piece of this puzzle, which one that is placed has proved to be."""
         piece = self.chosen()
         if piece.placed:
-            raise MoveError(f"{piece.id} is placed. To remove it, first take it back with t.")
+            raise MoveError(f"{piece.id} is placed. To remove it, first press m and take it back.")
         if self.seen[:1] != (piece.id,):  # its hint may have changed, which is beside the point
             raise MoveError(TOO_QUICK)
         return piece
@@ -292,7 +356,7 @@ class Selection:
     def advice_for_moving(self, piece: str) -> Advice:
         """What tells how joined pieces lie. Without it, a move would solve on the screen's thread."""
         if not self.fresh and self.state.joined_to(piece):
-            raise MoveError("The hints are not up to date yet, and joined pieces move by them. Wait, or press s.")
+            raise MoveError("The hints are not up to date yet, and joined pieces move by them. Wait, or press Space.")
         return self.neighbours.advice
 
     def merged(self) -> Piece:
@@ -306,7 +370,7 @@ class Selection:
         if self.advice is None or not self.fresh:
             raise MoveError(STALE)
         if self.interim:
-            raise MoveError("The new pieces are not matched yet. Wait for that, or press s if you stopped it.")
+            raise MoveError("The new pieces are not matched yet. Wait for that, or press Space if you stopped it.")
         return self.advice
 
     def choose(self, piece_id: str, neighbour: bool | None = None) -> None:
@@ -446,7 +510,7 @@ class Selection:
         self._in_hand = in_hand
 
     def take_advice(self, advice: Advice) -> str:
-        """Returns a sentence on the hints that changed, if there is anything to say."""
+        """Returns a sentence on what the hints now show, if there is anything to say."""
         was_interim, before, self.advice = self.interim, self.advice, advice
         if self._in_hand and not self._picked:
             self._follow_on(self._in_hand)
@@ -459,8 +523,7 @@ class Selection:
         if self.by_neighbour and before.state.tried != advice.state.tried:  # after a join, cells are beside the point
             size = len(self.neighbours.cluster(self.chosen().id))
             return f"That makes {size:,} together." if self._in_hand and size > 2 else ""
-        changes = f"{counted(len(self.changed), 'hint')} changed (k)." if self.changed else "No hint changed."
-        return f"All are matched. {changes}" if complete else changes
+        return "All the pieces are matched." if complete else ""
 
     def _changes(self, before: Advice, after: Advice) -> dict[str, tuple[str, str]]:
         """What was said of each piece and what is said now, where they differ at that piece's step."""

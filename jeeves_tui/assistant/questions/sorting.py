@@ -10,13 +10,11 @@ import numpy as np
 from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.hint_steps import Area, HintStep
-from jeeves_tui.assistant.pictures import CROP_SIDE
 from jeeves_tui.assistant.questions.board import areas, first_hints
 from jeeves_tui.assistant.questions.doubt import chance_within, worth_showing
 from jeeves_tui.assistant.questions.shapes import Pattern, patterns
-from jeeves_tui.hint import PROBABLE, SURE, Hint, Join
+from jeeves_tui.hint import PROBABLE, SURE, Hint
 from jeeves_tui.progress import Progress, unwatched
-from jeeves_tui.vision.pieces.shape import read_shapes
 
 Rgb = tuple[int, int, int]
 
@@ -54,10 +52,6 @@ SAMPLES = 8  # pixels along a piece's side that vote on its colour
 Group = Mapping[str, Hint]
 
 CELL = 160  # pixels across a drawn piece: about what its crop holds
-TAB_ROOM = 0.4  # of a cell, round the group, for the tabs that stick out
-SEAM = 0.96  # of its true size a piece is drawn, so that the cuts show
-PAIR_SEAM = 0.9  # the same for a pair, whose cut must show at a dozen pixels a piece
-SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2  # clockwise from the top left
 
 
 def families(pixels: np.ndarray) -> np.ndarray:
@@ -110,12 +104,15 @@ def shape_trays(advice: Advice) -> list[Tray]:
 def edge_trays(advice: Advice) -> list[Tray]:
     """Flat sides are there for anyone to see, so these give nothing away."""
     held: dict[str, list[str]] = {"Corners": [], "Edges": [], "Inner pieces": [], "Not known": []}
-    hints, shapes = first_hints(advice), patterns(advice)
+    hints, shapes, layout = first_hints(advice), patterns(advice), advice.layout
+    gaps = filter(layout.is_open, np.ndindex(*advice.state.grid))
+    most = max(map(layout.on_border, gaps), default=0) if layout.has_rows else 2  # a worn tab can pass for flat
     for piece in loose(advice):
         hint, shape = hints.get(piece), shapes.get(piece)
         flats = advice.layout.on_border(hint.spot) if hint else 0
         if shape and shape.flats <= 2 and not (hint and hint.chance >= SURE):  # a square tile's sides say nothing
             flats = shape.flats
+        flats = min(flats, most)
         known = shape or advice.layout.has_rows or (hint and hint.chance >= PROBABLE)
         held[("Corners" if flats > 1 else "Edges" if flats else "Inner pieces") if known else "Not known"].append(piece)
     return [Tray(name, tuple(pieces)) for name, pieces in held.items() if pieces]
@@ -170,55 +167,6 @@ def layout(group: Group) -> list[list[str | None]]:
     return [[at.get((row, col)) for col in cols] for row in rows]
 
 
-def draw_joined(assistant: Assistant, advice: Advice, group: Group, seam: float = SEAM) -> np.ndarray:
-    """RGBA. Each piece is fitted to its cell by its corners, since photos differ in scale and slant."""
-    if joined := advice.as_joined(list(group), next(iter(group.values())).turn):
-        return _draw_posed(assistant, joined, seam)
-    seen = {piece: assistant.state.piece(piece).newest for piece in group}
-    outlines = {  # as the cut-outs are, and still clockwise
-        piece: assistant.outline(one)[::-1] * (-1, 1) if advice.is_flipped(one) else assistant.outline(one)
-        for piece, one in seen.items()
-    }
-    upright = {piece: _upright_corners(outlines[piece], hint.turn) for piece, hint in group.items()}
-    wide, tall = (np.mean(list(upright.values()), axis=0) * SQUARE).sum(0)
-    cell, ids = CELL * np.array([wide, tall]) / max(wide, tall), layout(group)
-    width, height = (cell * (np.array([len(ids[0]), len(ids)]) + 2 * TAB_ROOM)).astype(int).tolist()
-    canvas = np.zeros((height, width, 4), np.uint8)
-    for row, col in np.ndindex(len(ids), len(ids[0])):
-        if piece := ids[row][col]:
-            corners = upright[piece]
-            home = (SQUARE * seam + (col, row) + 0.5 + TAB_ROOM) * cell
-            fit = np.linalg.lstsq(np.c_[corners, np.ones(4)], home, rcond=None)[0].T
-            drawn = cv2.warpAffine(assistant.cut_out(piece, group[piece].turn), fit, (width, height))
-            canvas = np.where(drawn[..., 3:] > canvas[..., 3:], drawn, canvas)
-    return canvas
-
-
-def _draw_posed(assistant: Assistant, joined: Mapping[str, tuple[np.ndarray, float]], seam: float) -> np.ndarray:
-    """From each piece's outline, in widths of a piece, and its turn."""
-    points = np.concatenate([outline for outline, _ in joined.values()]) * CELL
-    width, height = (np.ptp(points, axis=0) + 1).astype(int).tolist()
-    canvas = np.zeros((height, width, 4), np.uint8)
-    for piece, (outline, turn) in joined.items():
-        middle, radius = cv2.minEnclosingCircle((outline * CELL - points.min(0)).astype(np.float32))
-        fit = np.c_[np.eye(2) * 2 * radius * seam / CROP_SIDE, np.subtract(middle, radius * seam)]
-        drawn = cv2.warpAffine(assistant.cut_out(piece, turn), fit, (width, height))
-        canvas = np.where(drawn[..., 3:] > canvas[..., 3:], drawn, canvas)
-    return canvas
-
-
-def pair_up(piece: str, other: str, join: Join, stacked: bool = False) -> Group:
-    """Two pieces side by side or one above the other, in the order that turns the first one least from how it lies."""
-    onward = 180 if stacked else 90
-    first = (join.facing - onward + 90) % 360 < 180
-    facing, cells = onward + 180 * (not first), [(0, 0), (1, 0) if stacked else (0, 1)]
-    pair = {
-        piece: Hint(*cells[not first], facing - join.facing, join.chance),
-        other: Hint(*cells[first], facing + 180 - join.other_facing, join.chance),
-    }
-    return dict(sorted(pair.items(), key=lambda one: one[1]))
-
-
 def draw_apart(assistant: Assistant, pieces: Sequence[str]) -> np.ndarray:
     """RGBA of the pieces side by side, as they lie on the table."""
     across = int(np.ceil(np.sqrt(len(pieces))))
@@ -227,11 +175,3 @@ def draw_apart(assistant: Assistant, pieces: Sequence[str]) -> np.ndarray:
         top, left = (CELL * place for place in divmod(number, across))
         canvas[top : top + CELL, left : left + CELL] = assistant.cut_out(piece, size=CELL)
     return canvas
-
-
-def _upright_corners(outline: np.ndarray, turn: float) -> np.ndarray:
-    """The corners in the piece's turned cut-out, which just holds its enclosing circle, from the top left."""
-    middle, radius = cv2.minEnclosingCircle(outline.astype(np.float32))
-    spun = (read_shapes([outline])[0].corners - middle) @ (1, 1j) * np.exp(1j * np.radians(turn))
-    corners = np.c_[spun.real, spun.imag] * CROP_SIDE / (2 * int(radius) + 5) + CROP_SIDE / 2
-    return np.roll(corners, -int(corners.sum(1).argmin()), axis=0)

@@ -1,4 +1,4 @@
-"""Where does that piece lie? Its photo, zoomed round it, with the pieces that are placed since blanked out."""
+"""Where does that piece lie? Its photo, zoomed round it, with the pieces that were taken since blanked out."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.assistant.assistant import Assistant
+from jeeves_tui.assistant.lies import Spread, still_there
 from jeeves_tui.assistant.pictures import Pictures
 from jeeves_tui.assistant.questions.drawing import BLACK, MARKER, WHITE, add_spot, faded, shrunk
 from jeeves_tui.progress import Progress
@@ -28,10 +29,7 @@ BRIGHT, MOST_GAIN = 230, 1.7  # a dim photo's lightest pixels are raised to this
 OTHERS = 0.8  # brightness of the pieces that are not sought: they must stay clear enough to steer by
 AROUND = 1.35  # a view is at least this many times as large as what it must show
 WITHIN_REACH = 1.0  # piece sides from a piece's middle within which a click means it
-TOUCHING = 1.6  # piece sides between the middles of two joined pieces, beyond which they lay apart in the photo
 FRAMED_FROM = 6  # line widths across the window on the map: a smaller frame would only blur the spot in it
-
-THIRDS = [["top left", "top", "top right"], ["left", "middle", "right"], ["bottom left", "bottom", "bottom right"]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +42,7 @@ class TablePhoto:
     side: float  # of a usual piece, in pixels
     bare: np.ndarray  # the table without its pieces, small and blurred
     small: np.ndarray
+    spread: Spread
 
     @classmethod
     def of(cls, photo: np.ndarray, outlines: Sequence[np.ndarray]) -> "TablePhoto":
@@ -58,7 +57,15 @@ class TablePhoto:
         kept = [((one - (left, top)) * scale).astype(np.float32) for one in outlines]
         shrink = small.shape[1] / pixels.shape[1]
         bare = _bare_table(small, [one * shrink for one in kept], side * scale * shrink)
-        return cls(pixels, kept, np.array([one.mean(0) for one in kept]), side * scale, bare, small)
+        return cls(
+            pixels,
+            kept,
+            np.array([one.mean(0) for one in kept]),
+            side * scale,
+            bare,
+            small,
+            Spread(dict(enumerate(kept))),
+        )
 
     @property
     def size(self) -> np.ndarray:
@@ -109,14 +116,18 @@ class TableView:
         self.photo = state.pieces[sought[0]].newest.photo
         seen = (state.pieces[name].newest for name in sought)
         self._sought = [one.outline for one in seen if one.photo == self.photo]
-        self._blocks = self._as_blocks()
+        self._there, self._blocks = still_there(state, self.photo, table.spread), self._as_blocks()
 
     @property
-    def whereabouts(self) -> str:
-        """Of the first piece among the others, such as `top left`."""
-        across, down = self._table.middles[self._sought[0]] / self._table.size
-        across = 1 - across if self._mirrored else across
-        return THIRDS[min(2, int(3 * down))][min(2, int(3 * across))]
+    def lies(self) -> str | None:
+        """Where the first piece does, unless it has been taken away."""
+        first = self._sought[:1]
+        return self._table.spread.say(first, self._there, self._mirrored)[0] if first[0] in self._there else None
+
+    @property
+    def has_others(self) -> bool:
+        """Whether there is anything else in the photo to count past."""
+        return len(self._table.outlines) > self.block
 
     @property
     def block(self) -> int:
@@ -169,10 +180,11 @@ class TableView:
         across, down = (self._table.size * (np.array([width, height]) / self._table.size).min()).round().tolist()
         return max(1, int(across)), max(1, int(down))
 
-    def share_of(self, window: np.ndarray) -> tuple[float, float]:
-        """The point of a view at which the first piece lies."""
-        x, y = ((self._table.middles[self._sought[0]] - window[:2]) / window[2:]).tolist()
-        return 1 - x if self._mirrored else x, y
+    def ringed(self, window: np.ndarray) -> np.ndarray:
+        """The top left and bottom right of what is sought, as points of a view."""
+        points = (np.concatenate([self._table.outlines[one] for one in chain(*self._blocks)]) - window[:2]) / window[2:]
+        points[:, 0] = 1 - points[:, 0] if self._mirrored else points[:, 0]
+        return np.array([points.min(0), points.max(0)])
 
     def piece_at(self, point: tuple[float, float], window: np.ndarray | None = None) -> str | None:
         """The loose piece at a point of a view, or with no window the nearest to a point of the map."""
@@ -182,7 +194,7 @@ class TableView:
         for number in distances.argsort().tolist():
             if window is not None and distances[number] > WITHIN_REACH * table.side:
                 break
-            if (name := self._names[number]) and not self._state.pieces[name].placed:
+            if name := self._there.get(number):
                 return name
         return None
 
@@ -195,15 +207,13 @@ class TableView:
 
     def _as_blocks(self) -> list[list[int]]:
         """Each outline sought, with those that lie joined to it."""
-        numbers, middles = {name: number for number, name in enumerate(self._names)}, self._table.middles
+        numbers = {name: number for number, name in enumerate(self._names)}
         pairs = [
             (numbers[one], numbers[other])
             for (one, other), fits in self._state.joins.items()
             if fits and one in numbers and other in numbers
         ]
-        pairs = [
-            pair for pair in pairs if np.hypot(*(middles[pair[0]] - middles[pair[1]])) < TOUCHING * self._table.side
-        ]
+        pairs = [pair for pair in pairs if self._table.spread.lie_joined(*pair)]
         blocks = [[number] for number in self._sought]
         for block in blocks:
             for number in block:
@@ -221,7 +231,7 @@ class TableView:
         reach = np.abs(table.middles - window[:2] - window[2:] / 2) < window[2:] / 2 + 2 * table.side
         near = {number: self._names[number] for number in np.flatnonzero(reach.all(1)).tolist()}
         sought = set(chain(*self._blocks))
-        gone = {number for number, name in near.items() if name and self._state.pieces[name].placed} - sought
+        gone = {number for number, name in near.items() if name and number not in self._there} - sought
         if gone:
             mask, outlines = np.zeros(picture.shape[:2], np.uint8), [placed(number) for number in gone]
             cv2.polylines(

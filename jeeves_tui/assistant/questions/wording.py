@@ -1,11 +1,14 @@
 """How a hint is put, on the laptop and on the phone. People count rows and columns from 1."""
 
+from collections.abc import Sequence
+
 from jeeves_tui.assistant.hint_steps import HintStep
 from jeeves_tui.assistant.questions.neighbours import MOST_OFFERED, Lead, Offer
-from jeeves_tui.hint import PROBABLE, Spot, cell_at, name_side
+from jeeves_tui.hint import SURE, Spot, cell_at, name_side
 from jeeves_tui.session.state import State
 
-STRAIGHT_ENOUGH = 5  # degrees: a turn smaller than this is not worth mentioning
+STRAIGHT_ENOUGH = 15  # degrees: a smaller turn the hand makes by itself
+TURNS = "a slight turn", "a quarter turn", "nearly a half turn", "a half turn"  # by eighths
 STEP_NAMES: dict[HintStep, str] = {
     "part": "Part of the picture",
     "neighbourhood": "Neighbourhood",
@@ -18,7 +21,6 @@ NEIGHBOUR_STEP_NAMES: dict[HintStep, str] = {
     "candidates": "One of two",
     "exact": "Exact neighbour",
 }
-FROM_LANDMARK = {1: "next clockwise from", 2: "opposite", 3: "next anticlockwise from"}
 FACINGS = ["top", "top right", "right", "bottom right", "bottom", "bottom left", "left", "top left"]
 
 
@@ -27,33 +29,28 @@ def say_facing(facing: float) -> str:
     return FACINGS[round(facing / 45) % len(FACINGS)]
 
 
-def say_lead(lead: Lead) -> str:
-    return f"{_say_side(lead.piece, lead.join.facing, lead.join.tab)} {_say_fits(lead)} {lead.other}."
-
-
 def say_offer(offer: Offer) -> str:
     if offer.leads:
-        return say_lead(offer.leads[0])
-    *others, last = offer.others
-    names = f"{', '.join(others)} or {last}" if others else last
-    return f"{_say_side(offer.piece, offer.facing, offer.tab)}: try {names}."
+        lead = offer.leads[0]
+        return f"{_say_side(lead.piece, lead.join.facing, lead.join.tab)} {say_fits(lead)} {lead.other}."
+    return f"{_say_side(offer.piece, offer.facing, offer.tab)}: try {say_any(offer.others)}."
 
 
-def say_landmark(other: str, quarters: int) -> str:
-    return f"That side is {FROM_LANDMARK[quarters]} {other}."
+def say_any(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} or {names[-1]}" if names[1:] else names[0]
 
 
 def say_neighbour(lead: Lead, step: HintStep) -> str:
     """A few words, for a line of a list."""
-    return f"{_say_fits(lead)} {lead.other}" if step == "exact" else f"{MOST_OFFERED[step]} pieces to try"
+    return f"{say_fits(lead)} {lead.other}" if step == "exact" else f"{MOST_OFFERED[step]} pieces to try"
 
 
 def _say_side(piece: str, facing: float, tab: bool | None) -> str:
     return f"The {name_side(tab)} on {piece}'s {say_facing(facing)}"
 
 
-def _say_fits(lead: Lead) -> str:
-    return "fits" if lead.join.chance >= PROBABLE else "may fit"
+def say_fits(lead: Lead) -> str:
+    return "fits" if lead.join.chance >= SURE else "may fit"
 
 
 def say_content(state: State, spot: Spot) -> str:
@@ -69,8 +66,13 @@ def say_chance(chance: float) -> str:
 
 
 def say_turn(clockwise: float) -> str:
-    """The shorter way round."""
-    turn = round((clockwise + 180) % 360 - 180)
+    """Such as `a quarter turn clockwise`, the shorter way round. Empty if it needs none."""
+    turn = (clockwise + 180) % 360 - 180
     if abs(turn) < STRAIGHT_ENOUGH:
-        return "none"
-    return f"{abs(turn)}° {'right' if turn > 0 else 'left'}"
+        return ""
+    eighths = max(round(abs(turn) / 45), 1)
+    return TURNS[eighths - 1] + ("" if eighths == len(TURNS) else " clockwise" if turn > 0 else " anticlockwise")
+
+
+def say_turning(clockwise: float) -> str:
+    return f"Give it {turn}." if (turn := say_turn(clockwise)) else "It lies the right way up."

@@ -107,8 +107,9 @@ def _in_line_with(state: State, board: Reading, advice: Advice, in_view: set[str
     built_in = [
         Remove(piece=name) for name in gone if not any(one.at and not board.shows(BUILT, one.at) for one in hints[name])
     ]
-    changes = update.changes + f", {counted(len(lifts), 'piece')} loose again" * bool(lifts)
-    said = [f"{board.photo.name} shows {counted(int((board.cells == BUILT).sum()), 'cell')} built: {changes}."]
+    said = [f"{board.photo.name} shows {counted(int((board.cells == BUILT).sum()), 'piece')} built."]
+    if lifts:
+        said.append(f"Took back {counted(len(lifts), 'placed piece')} that it shows loose.")
     if built_in:
         said.append(f"Dropped {counted(len(built_in), 'loose piece')} that went somewhere into what is built.")
     return [*lifts, *update.step, *built_in], said + update.findings[1:]

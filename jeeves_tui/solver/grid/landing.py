@@ -13,6 +13,7 @@ MISJOINED = 0.002  # chance that even a sure member is in the wrong place, and s
 # Log odds that colour points a row or column away from a cluster's place. Neighbours share their errors of colour, and
 # of the lid's trim, so their number makes this no smaller.
 COLOUR_SHIFT = -2.0
+SHARED_CAST = 1.5  # log odds of colour by which all of a cluster's pieces may err together, so that it counts only once
 AT_ONCE = 200  # pieces, to bound memory
 
 # For some pieces, the (pieces, cells, turns) likelihood ratios against a cell and turn taken at random, and apart from
@@ -63,6 +64,12 @@ def _shifted(logs: np.ndarray) -> np.ndarray:
     return logs
 
 
+def _less_cast(colours: list[np.ndarray], belief: float) -> list[np.ndarray]:
+    """Log odds by colour for each pose, where a slight lead in every piece is one lead and not many."""
+    best = max(one.max(initial=-np.inf) for one in colours)
+    return [best - np.maximum((best - one) * belief, best - one - SHARED_CAST / belief) for one in colours]
+
+
 def land(clusters: Clusters, pieces: np.ndarray, ratios: Ratios, grid: tuple[int, int], any_way_up: bool) -> Landing:
     """With `any_way_up`, nothing tells the board's turns apart, so one of them stands for all."""
     offsets, padded = clusters.places[pieces] * QUARTERS[:, None], np.add(grid, 2 * OVERHANG)
@@ -85,6 +92,7 @@ def land(clusters: Clusters, pieces: np.ndarray, ratios: Ratios, grid: tuple[int
                 window = _window(offsets[turn, member], score)
                 score += own[window][..., (turns[member] + turn) % 4]
                 by_colour[turn] += colour[window]
+    by_colour = _less_cast(by_colour, belief)
     scores = [
         score + _shifted(colour) if score.size else score for score, colour in zip(scores, by_colour, strict=True)
     ]

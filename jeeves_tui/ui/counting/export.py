@@ -38,8 +38,8 @@ def _lines(found: Findings, own: Iterable[Cell]) -> Iterator[Content]:
     yield _heading("\nConnected (sigma)")
     yield _line("Any first piece", found.count(None))
     yield _heading("\nFree, by extra islands (A_k)")
-    yield from (_line(f"A_{extra}", count) for extra, count in enumerate(found.by_islands))
-    for name, moment in zip(("Mean", "Variance"), found.moments or (), strict=False):
+    yield from (_line(f"{extra} extra (A_{extra})", count) for extra, count in enumerate(found.by_islands))
+    for name, moment in zip(("Usual (mean)", "Spread (variance)"), found.moments or (), strict=False):
         yield _text(name, fraction(moment, " / "))
     yield _line(f"All, {len(found.board.cells)}!", math.factorial(len(found.board.cells)))
     yield _heading("\nThe successive ordering polynomial P")
@@ -56,7 +56,7 @@ def _heading(text: str) -> Content:
 
 
 def _text(name: str, value: str) -> Content:
-    return Content.assemble((f"{name:<17}", MUTED), value)
+    return Content.assemble((f"{name:<18}", MUTED), value)
 
 
 def _line(name: str, count: Count | None) -> Content:

@@ -13,7 +13,7 @@ KEYS = [
     Key("2", "page('heat')", "Heat map: the count from each starting cell"),
     Key("3", "page('islands')", "Islands: every order, by islands started"),
     Key("4", "page('yours')", "Your order of placing, against a random one"),
-    Key("s", "seed_orders", "Count with or without the seeds' own s! orders"),
+    Key("s", "seed_orders", "Count the order of the seeds themselves (s!), or not"),
     Key("d", "digits", "Every digit, and the polynomial P", "Digits"),
     Key("e", "export", "Export as CSV or JSON", "Export"),
     Key("r", "resume", "Resume counting, or sharpen the estimates"),
@@ -34,9 +34,11 @@ A click makes a seed (●), and the right button a hole (✗).
 
 [b]Four ways to assemble[/]
 [b]Connected[/] (sigma): any piece first, and each later one touches an earlier one.
-[b]From seeds[/] (tau): s seeds first, in any of their s! orders, and each later piece touches an earlier one.
+[b]From seeds[/] (tau): the seeds first, in any order among themselves (s! for s seeds), and each later piece \
+touches an earlier one.
 [b]Border first[/]: the whole border, connected, and then the inside, each piece touching an earlier one.
-[b]Free[/] (A_k): any order at all. A piece that touches nothing starts an island, and k counts those after the first.
+[b]Free[/] (A_k): any order at all. A piece that touches nothing starts an island, and k counts those after the first: \
+A_3 is the number of orders that start three extra islands. The variance says how much k differs between orders.
 
 [b]Exact or estimated[/]
 Small boards and narrow strips are counted exactly. Others are estimated, and sharpen for a minute; r gives them \

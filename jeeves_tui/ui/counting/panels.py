@@ -10,7 +10,7 @@ from jeeves_tui.counting import verdict
 from jeeves_tui.counting.board import Cell, Seeds
 from jeeves_tui.counting.error_bars import Estimate
 from jeeves_tui.counting.islands import SAMPLES
-from jeeves_tui.counting.wording import Count, doubt, error_bar, log10, number
+from jeeves_tui.counting.wording import Count, doubt, error_bar, log10, number, usual_islands
 from jeeves_tui.ui.counting import charts, wording
 from jeeves_tui.ui.counting.board_map import WARMTH
 from jeeves_tui.ui.counting.charts import (
@@ -150,7 +150,7 @@ def islands(outlook: Outlook, room: Size) -> Lines:
         yield muted(outlook.figure(None))
         return
     mean, variance = map(float, found.moments)
-    summary = f"A random order starts {mean:,.2f} extra islands on average (variance {variance:,.2f})."
+    summary = f"A random order's extra islands: {usual_islands(mean, variance)}."
     head = [headline(f"{summary} {wording.connected_share(found)}", room.width)]
     table = list(_seeds_beside_islands(outlook))
     if found.shares:
@@ -192,14 +192,14 @@ def yours(outlook: Outlook, room: Size) -> Lines:
 
 def _caption(found: Findings, width: int) -> str:
     if not found.by_islands:
-        return f"Orders by extra islands k, estimated from {SAMPLES:,} samples to ± 1 point"
-    listed = f"Orders by extra islands k: A_k = {', '.join(map(number, found.by_islands))}"
-    return listed if len(listed) <= width else "Orders by extra islands k, exact; d lists each A_k"
+        return f"Orders by extra islands, estimated from {SAMPLES:,} samples to ± 1 point"
+    listed = f"Orders with 0, 1, 2… extra islands (A_k): {', '.join(map(number, found.by_islands))}"
+    return listed if len(listed) <= width else "Orders by extra islands, exact; d lists each count"
 
 
 def _seeds_beside_islands(outlook: Outlook) -> Lines:
     found = outlook.found
-    yield muted(f"{'s':{NAME_WIDTH}}{'s seeds, fixed first':{NUMBER_WIDTH + 1}}s islands, started at any time")
+    yield muted(f"{'Pieces':{NAME_WIDTH}}{'those, laid first':{NUMBER_WIDTH + 1}}so many islands, begun any time")
     for start in sorted(found.starts(outlook.seeds)[1:], key=lambda start: len(start.seeds)):
         extra = len(start.seeds) - 1
         free = found.with_islands(extra)
@@ -208,6 +208,6 @@ def _seeds_beside_islands(outlook: Outlook) -> Lines:
         elif free is None and extra and found.shares and not found.countable:
             said = "is too rare to sample"
         else:
-            said = f"{'' if free is None else '= '}{outlook.figure(free)}"
+            said = outlook.figure(free)
         name = f"{len(start.seeds):<2} {start.name}"
-        yield f"{name:<{NAME_WIDTH}}{outlook.figure(found.count(start.seeds)):<{NUMBER_WIDTH}} A_{extra} {said}"
+        yield f"{name:<{NAME_WIDTH}}{outlook.figure(found.count(start.seeds)):<{NUMBER_WIDTH}} {said} (A_{extra})"

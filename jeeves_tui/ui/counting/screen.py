@@ -136,7 +136,7 @@ class CounterScreen(Screen[None]):
             panel.display = roomy or page == self.page
             panel.show(outlook)
         tick = "✓" if self.seed_orders else " "
-        self.panels["starts"].border_subtitle = key_link("s", f"[{tick}] with the seeds' s! orders")
+        self.panels["starts"].border_subtitle = key_link("s", f"[{tick}] count which seed goes first (s!)")
         self.query_one("#plan").display = roomy or self.page in ("starts", "heat")
         self.draw_board()
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple, Self
 
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
@@ -10,35 +9,15 @@ from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Label
 
-from jeeves_tui.assistant import State, layout_of
+from jeeves_tui.assistant import State
+from jeeves_tui.assistant.questions.tally import Tally
 from jeeves_tui.jobs import Runner
 from jeeves_tui.ui.widgets.lines import Caption, key_link, meter
 from jeeves_tui.ui.widgets.phone import PhoneSign
 from jeeves_tui.ui.widgets.work_bar import ProgressLine
 
-METER_WIDTH = 14  # characters
+METER_WIDTH = 10  # characters
 SHOW_AFTER = 0.4  # seconds: most solves are over sooner
-
-
-class Tally(NamedTuple):
-    placed: int  # with the cells marked as built
-    lost: int
-    cells: int
-
-    @classmethod
-    def of(cls, state: State) -> Self:
-        lost = sum(mark == "lost" for mark in state.marks.values())
-        layout = layout_of(state)
-        return cls(layout.done - lost, lost, layout.size)
-
-    @property
-    def finished(self) -> bool:
-        return self.placed > 0 and self.placed + self.lost == self.cells
-
-    @property
-    def percent(self) -> int:
-        """Rounded down, so that 100 means all."""
-        return 100 * self.placed // self.cells
 
 
 class TitleBar(HorizontalGroup):
@@ -55,11 +34,9 @@ class TitleBar(HorizontalGroup):
         self._shown, tally = state, Tally.of(state)
         title = Content.assemble(("Jeeves  ", "bold $text-accent"), (name, "bold"))
         self.query_one("#title", Label).update(title, layout=False)
-        lost = f", {tally.lost:,} lost" if tally.lost else ""
         end = Content.styled("★ Finished", "bold $text-success") if tally.finished else f"{tally.percent}%"
-        loose = len(state.pieces) - len(state.board)
-        bar = meter(tally.placed / tally.cells, METER_WIDTH)
-        line = Content.assemble(f"{loose:,} loose · {tally.placed:,} of {tally.cells:,} placed{lost}  ", bar, " ", end)
+        loose = len(state.pieces) - len(state.board) - tally.joined
+        line = Content.assemble(f"{loose:,} loose · {tally}  ", meter(tally.percent / 100, METER_WIDTH), " ", end)
         label = self.query_one("#tally", Label)
         label.update(line, layout=len(line) != label.size.width)
 
@@ -80,13 +57,13 @@ class SolverBar(ProgressLine):
 
 
 class BacklogBar(ProgressLine):
-    HOW_TO_STOP = "S stops"  # not Esc, which is pressed all the time in play
+    HOW_TO_STOP = "p to stop"  # not Esc, which is pressed all the time in play
 
 
 class KeyLine(Caption):
     """As many keys as there is room for. Textual's footer would lay the screen out again whenever they change."""
 
-    ALWAYS = ("?", "Help"), (":", "More")
+    ALWAYS = ("?", "Help"), (":", "Commands")
     _keys: Sequence[tuple[str, str]] = ()
 
     def offer(self, keys: Sequence[tuple[str, str]]) -> None:

@@ -11,7 +11,6 @@ from rich.style import Style
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, Vertical
-from textual.content import Content
 from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.strip import Strip
@@ -26,11 +25,10 @@ from jeeves_tui.ui.widgets.keys import CURSOR_KEYS
 from jeeves_tui.ui.widgets.lines import Caption, key_link
 from jeeves_tui.ui.widgets.picture import Canvas
 
-PAN = 3  # a key pans by one part in this many of the view, so that most of it stays in sight
 RIGHT_BUTTON = 3
 
 
-LENS_WIDTH = 21  # characters, as in the stylesheet: the buttons give direction to a caption that needs their room
+LENS_WIDTH = 13  # characters, as in the stylesheet: the buttons give direction to a caption that needs their room
 
 
 class Board(Canvas, can_focus=True):
@@ -100,10 +98,6 @@ class Board(Canvas, can_focus=True):
             whole = self._fit(art, None).cell_height
             self.zoom = next((zoom for zoom in ZOOMS[::-1] if direction and whole < sizes[zoom] < now), None)
         self.redraw()
-
-    def pan(self, down: int, across: int) -> None:
-        if view := self.view:
-            self._shift(view, down * max(1, len(view.rows) // PAN), across * max(1, len(view.cols) // PAN))
 
     def action_step(self, down: int, across: int) -> None:
         (row, col), cursor = self._selection.focus or (0, 0), self._selection.cursor
@@ -188,11 +182,13 @@ class Board(Canvas, can_focus=True):
         return fit_view(grid, shape, self.size.width - self._gutter, 2 * (self.size.height - 1), zoom)
 
     def _draw(self, art: BoardArt, view: BoardView) -> list[Strip]:
-        cursor, area, (left, top) = self._selection.cursor, self._selection.area, self.origin(view)
+        cursor, area, (left, top) = self._selection.cursor, self._selection.framed, self.origin(view)
         frame = self._sweep or (((area.rows[0], area.cols[0]), (area.rows[-1], area.cols[-1])) if area else None)
         notable = [cell_at(cursor)] if cursor and not self._sweep else list(frame or ())
         plain, marked = (self.get_component_rich_style(name) for name in ("board--ruler", "board--ruler-cursor"))
         (width, height), paper = self.size, self.rich_style
+        if not self._selection.layout.is_numbered:
+            plain = marked = Style(color=paper.bgcolor, bgcolor=paper.bgcolor)
         margin = Segment(" " * (width - left - view.width), paper)
         margins = [(label, margin) for label in row_ruler(view, notable, left, plain, marked)]
         cells = art.draw(self._selection, view, self.background_colors[1].rgb, self.heat, frame, margins)
@@ -218,7 +214,7 @@ class BoardFrame(Vertical):
         yield Board(self._selection, self._caption)
         with HorizontalGroup():
             yield Caption(id="cell")
-            yield Caption(Content("  ").join([key_link("Tab", "any cell"), key_link("H", "heat")]), id="lens")
+            yield Caption(key_link("Tab", "any cell"), id="lens")
 
     def _caption(self) -> None:
         board, state, cursor = self.query_one(Board), self._selection.state, self._selection.cursor

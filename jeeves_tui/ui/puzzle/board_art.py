@@ -10,6 +10,7 @@ from rich.segment import Segment
 from textual.strip import Strip
 
 from jeeves_tui.assistant import Cell, Layout, Spot, State, cell_at, is_cell
+from jeeves_tui.assistant.questions.doubt import LONG_SHOT
 from jeeves_tui.assistant.questions.drawing import (
     CUT,
     THROUGH_VEIL,
@@ -30,7 +31,6 @@ SEAM_LIGHT = 0.12  # share of the art that shows through the veil
 HEAT_COVER = 0.72  # share of an open cell that the heat map takes, leaving enough picture to steer by
 DARK_ART_GAMMA = 0.7  # lightens it, or a built border would be lost against the dark theme
 DOT_CONTRAST = 70  # of 255: how far an open cell's dot stands out from the cell
-WORTH_MARKING = 0.005  # chance: lesser hints would only crowd the likely ones
 SMALL_ART = 500  # pixels along the longer side: more than a terminal shows, and quick to shrink at every zoom
 LINES_KEPT = 400  # several boards' worth, since most keys change few lines
 GOLD, WHITE, BLACK = (255, 205, 70), (255, 255, 255), (16, 16, 20)
@@ -204,7 +204,7 @@ def _marks(selection: Selection, kinds: np.ndarray, view: BoardView) -> dict[int
     signs: list[tuple[Spot, str, Rgb, Rgb]]
     signs = [((row, col), "x", WHITE, BLACK) for row, col in np.argwhere(kinds == LOST).tolist()]
     for rank, cell in reversed(list(enumerate(selection.cells, 1))):
-        if cell != cursor and (rank == 1 or not hints or hints[rank - 1].chance >= WORTH_MARKING):
+        if cell != cursor and (rank == 1 or not hints or hints[rank - 1].chance >= LONG_SHOT):
             signs.append((cell, str(rank), GOLD, BLACK))
     if cursor and cursor in selection.cells:
         signs.append((cursor, str(selection.cells.index(cursor) + 1), BLACK, GOLD))

@@ -1,4 +1,4 @@
-"""The chosen piece, upright, above a close-up of its place. Or else with its neighbour."""
+"""The chosen piece, upright, above a close-up of its place. Or else the block in hand, and what fits it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,10 +10,9 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from jeeves_tui.assistant import CROP_SIDE, SMOOTH_SIDE, Assistant
-from jeeves_tui.assistant.questions.neighbours import Lead
+from jeeves_tui.assistant.questions.joined import Fitting, JoinedPictures
 from jeeves_tui.assistant.questions.place_view import OwnPhoto, PlaceView, own_photo_key, read_own_photo
 from jeeves_tui.assistant.questions.selection import Selection
-from jeeves_tui.assistant.questions.sorting import PAIR_SEAM, draw_joined, pair_up
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.jobs import Runner
 from jeeves_tui.ui.widgets.picture import FittedPicture, Picture, laid_on
@@ -28,6 +27,7 @@ class CloseUp(Vertical):
         super().__init__()
         self._assistant, self._selection = assistant, selection
         self._piece, self._place = Picture(id="piece"), FittedPicture(self._redraw_place, id="place")
+        self._joined = JoinedPictures(assistant)
         self._view: PlaceView | None = None
         self._reader = Runner(lambda: None, self.call_later)
         self._own_key: object = []
@@ -43,19 +43,16 @@ class CloseUp(Vertical):
         self._reader.stop()
 
     def redraw(self, art: np.ndarray) -> None:
-        state, lead = self._selection.state, self._selection.lead
+        state, fitted = self._selection.state, self._selection.fitting
         if self._view is None or self._view.art is not art:
             self._view = PlaceView(art, self._view.own if self._view else None)
         if (key := own_photo_key(state)) != self._own_key:
             self._own_key, self._view.own = key, None
             # If it cannot be read the box will do, and the solver says what is wrong with it.
             self._reader.start("Reading", partial(read_own_photo, self._assistant, state), self._was_read, str)
-        self._place.display = lead is None
-        if lead:
-            self._show_pair(lead)
-        else:
-            self._show_piece()
-            self._redraw_place()
+        self._place.display = fitted is None or bool(self._selection.other and not fitted.new)
+        self._show_fitting(fitted) if fitted else self._show_piece()
+        self._redraw_place()
 
     def _was_read(self, own: OwnPhoto | None) -> None:
         if self._view:
@@ -68,16 +65,16 @@ class CloseUp(Vertical):
         elif self._view and self._place.size.area:
             self._show_place(self._view)
 
-    def _show_pair(self, lead: Lead) -> None:
-        pair = pair_up(lead.piece, lead.other, lead.join._replace(chance=1), stacked=True)
-        if pair != self._piece_shown:
-            self._piece_shown, advice = pair, self._selection.neighbours.advice
-            self._piece.border_title, self._piece.border_subtitle = " + ".join(pair), "to fit"
-            self._hang(self._piece, partial(draw_joined, self._assistant, advice, pair, PAIR_SEAM), square=False)
+    def _show_fitting(self, fitted: Fitting) -> None:
+        if fitted != self._piece_shown:
+            self._piece_shown, neighbours = fitted, self._selection.neighbours
+            held = fitted.against if (size := neighbours.size_of(fitted.against)) == 1 else f"{size:,} joined"
+            self._piece.border_title, self._piece.border_subtitle = " + ".join([held, *fitted.new[:1]]), "to fit"
+            self._hang(self._piece, partial(self._joined.of_fitting, neighbours.advice, fitted), square=False)
 
     def _show_other(self, other: str | None) -> None:
         """As it lies, since to turn it would say which side to try."""
-        if other != self._place_shown:
+        if other != self._place_shown and self._place.display:
             self._place_shown, self._place.border_title = other, other or "To try"
             self._hang(self._place, partial(self._assistant.cut_out, other) if other else None)
 
@@ -106,7 +103,7 @@ class CloseUp(Vertical):
 
     def _show_place(self, view: PlaceView) -> None:
         selection, picture, state = self._selection, self._place, self._selection.state
-        cells = [selection.cursor] if selection.cursor else list(selection.area or selection.cells)
+        cells = [selection.cursor] if selection.cursor else list(selection.framed or selection.cells)
         if (wanted := (view, view.own, cells, state.board, state.marks, picture.size)) == self._place_shown:
             return
         self._place_shown = wanted

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.markup import escape
 
 from jeeves_tui.assistant import Live
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.ui.puzzle.board import Board
 from jeeves_tui.ui.questions import QUESTIONS
+from jeeves_tui.ui.widgets.dialogs import PickScreen
 from jeeves_tui.ui.widgets.keys import key_table
 
 PUZZLE_HELP = """\
@@ -19,11 +21,10 @@ Find the ringed piece on your table, put it where the top line says, and press E
 beside it. Click any other piece in the photo to choose that instead. Every move is saved at once.
 
 [b $text-accent]↑ ↓[/]      The previous or next piece in the photo
-[b $text-accent]\\[ ][/]      The previous or next photo, as with PgUp and PgDn
-[b $text-accent]← → 1-5[/]  Another of its numbered cells or neighbours
+[b $text-accent]← →[/]      Another of its cells or neighbours
 [b $text-accent]Tab[/]      Any cell, by the arrows; Shift strides, Esc returns
 [b $text-accent]Esc[/]      Stop a slow solve
-[b $text-accent]:[/]        Search all that you can do here
+[b $text-accent]:[/]        Find by name all that you can do here
 
 {keys}
 
@@ -39,14 +40,14 @@ Open cells are veiled and dotted, filled ones are clear, and lost ones have an x
 close-up, a white spot marks the piece just placed. A turn is from how the piece lies in its photo: right is clockwise.
 
 [b]Plain pieces[/]
-Where a piece's cell is unsure, its hint is a piece that fits it, shown in the board's place. Sides are named as the \
-piece lies in its photo. Joined pieces are placed as one.
+Where a cell is unsure, or has nothing to try it against, the hint is a piece that fits. The block in your hands is \
+drawn the same way round from one join to the next. Joined pieces are placed as one.
 
 The wheel zooms. On the board, dragging pans, and with Ctrl or the right button marks a rectangle."""
 
 
-KEY_NAMES = {"slash": "/", "plus": "+", "minus": "-", "enter": "Enter", "space": "Space", "delete": "Delete"}
-KEY_NAMES |= {"less_than_sign": "<", "greater_than_sign": ">", "comma": ",", "full_stop": "."}
+KEY_NAMES = {"plus": "+", "minus": "-", "enter": "Enter", "space": "Space"}
+MENUS = {"p": "Photos", "c": "Check", "m": "Mark the board"}
 
 
 class Play(Protocol):
@@ -59,11 +60,12 @@ class Play(Protocol):
 
 @dataclass(frozen=True)
 class Command:
-    keys: str  # empty for one that is only in the palette
+    keys: str  # empty for one that is only in a menu or the palette
     action: str
     title: str
     # Whether the palette lists it. The key works regardless, so that it can say why not.
     when: Callable[[Play], object] = lambda _: True
+    footer: str = ""
 
     @property
     def key(self) -> str:
@@ -87,7 +89,7 @@ def _answerable(play: Play) -> bool:
     return play.selection.fresh and not play.selection.interim
 
 
-def _stalled(play: Play) -> bool:
+def is_stalled(play: Play) -> bool:
     return not (_answerable(play) or play.live.solver.busy or play.live.backlog.busy)
 
 
@@ -105,68 +107,89 @@ def _at_gap(play: Play) -> bool:
     return cursor is not None and not play.selection.layout.clashes(cursor)
 
 
+def _has_sides(play: Play) -> bool:
+    return _at_gap(play) and play.selection.layout.has_rows
+
+
+def _chosen(play: Play) -> bool:
+    return play.selection.piece is not None
+
+
 COMMANDS = {
     "Hints": [
-        Command("enter", "place", "Place the piece in the framed cell", _by_cell),
-        Command("x", "reject", "It doesn't fit there", _by_cell),
-        Command("enter", "join", "The two pieces fit", lambda play: play.selection.offer),
-        Command("x", "rule_out", "The two pieces don't fit", lambda play: play.selection.offer),
-        Command("j", "switch", "Switch between its cell and its neighbour", lambda play: play.selection.piece),
-        Command("J", "join_by_id", "Join it to a piece that you found yourself", lambda play: play.selection.piece),
-        Command("space", "reveal", "Show more of this hint", lambda play: play.selection.has_more),
-        Command("v", "starting_step", "Set how much a hint tells at first"),
-        Command("k", "changes", "See which hints the last move changed", lambda play: play.selection.changed),
-        Command("n", "skip", "Skip it for the next most useful piece", _loose),
-        Command("slash", "find", "Find a piece by its id", lambda play: play.selection.piece),
-        Command("l", "full_size", "Open its photo full size, with every id", lambda play: play.selection.piece),
+        Command("enter", "place", "Place the piece in the framed cell", _by_cell, "It fits"),
+        Command("x", "reject", "It doesn't fit there", _by_cell, "No fit"),
+        Command("enter", "join", "The two pieces fit", lambda play: play.selection.offer, "It fits"),
+        Command("x", "rule_out", "The two pieces don't fit", lambda play: play.selection.offer, "No fit"),
+        Command("space", "reveal", "Tell more of this hint", lambda play: play.selection.has_more, "Tell more"),
+        Command("n", "skip", "Skip it for the next most useful piece", _loose, "Next piece"),
+        Command("u", "undo", "Undo", lambda play: play.live.assistant.can_undo, "Undo"),
+        Command("r", "redo", "Redo", lambda play: play.live.assistant.can_redo, "Redo"),
+        Command("", "starting_step", "Set how much a hint tells at first"),
+        Command("", "switch", "Switch between its cell and its neighbour", _chosen),
+        Command("", "join_by_id", "Join it to a piece that you found yourself", _chosen),
+        Command("", "changes", "See which hints the last move changed", lambda play: play.selection.changed),
     ],
     "Ask": [
-        *(Command(key, f"question({key!r})", screen.ASKS, _answerable) for key, screen in QUESTIONS.items()),
-        Command("C", "count", "Assembly counter: corners or centre?"),
+        Command("p", "menu('p')", "Photos: add some, by phone too, or see them", footer="Photos"),
+        Command("f", "question('gap')", QUESTIONS["gap"].ASKS, _answerable, "Fill a gap"),
+        Command("o", "question('sort')", QUESTIONS["sort"].ASKS, _answerable, "Sort"),
+        Command("c", "menu('c')", "Check for mistakes and warnings", footer="Check"),
+        Command("m", "menu('m')", "Mark the board, or take a piece back", footer="Mark the board"),
+        Command("", "question('next')", QUESTIONS["next"].ASKS, _answerable),
+        Command("", "count", "Assembly counter: corners or centre?"),
     ],
-    "Keep up with the table": [
-        Command("u,ctrl+z", "undo", "Undo", lambda play: play.live.assistant.can_undo),
-        Command("r,ctrl+y", "redo", "Redo", lambda play: play.live.assistant.can_redo),
-        Command("t", "take_back", "Take back the framed cell's piece", _at_piece),
-        Command("c", "mark", "Mark a rectangle as built, lost or open"),
-        Command("B", "border", "Mark the whole border as built"),
-        Command("L", "lost", "The framed cell's piece is lost, or found", _at_gap),
-        Command(
-            "g",
-            "sides",
-            "Enter the framed gap's tabs and blanks",
-            lambda play: _at_gap(play) and play.selection.layout.has_rows,
-        ),
-        Command("a", "add_photos", "Add photos of the table as it is now"),
-        Command("p", "app.phone", "Use your phone as the camera"),
-        Command("S", "stop_backlog", "Stop reading or matching new photos", _taking_in),
-        Command("F", "album", "See the photos, and add what was left out", has_photos),
-        Command("", "album('remove')", "Remove this piece's photo", lambda play: play.selection.piece),
-        Command("", "album('replace')", "Replace this piece's photo", lambda play: play.selection.piece),
-        Command("W", "watch", "Watch a folder for new photos"),
+    MENUS["p"]: [
+        Command("", "stop_backlog", "Stop reading or matching new photos", _taking_in),
+        Command("", "add_photos", "Add photos of the table as it is now"),
+        Command("", "app.phone", "Use your phone as the camera"),
+        Command("", "watch", "Watch a folder for new photos"),
+        Command("", "album", "See the photos, and add what was left out", has_photos),
+        Command("", "album('replace')", "Replace this piece's photo", _chosen),
+        Command("", "album('remove')", "Remove this piece's photo", _chosen),
         Command("", "built_photo", "Preview what a photo shows built"),
     ],
+    MENUS["c"]: [
+        Command("", "question('mistakes')", QUESTIONS["mistakes"].ASKS, _answerable),
+        Command("", "warnings", "Read the warnings about the photos"),
+        Command("", "correct", "Correct the grid, the cut or the box's corners"),
+    ],
+    MENUS["m"]: [
+        Command("", "take_back", "Take back the framed cell's piece", _at_piece),
+        Command("", "lost", "The framed cell's piece is lost, or found", _at_gap),
+        Command("", "sides", "Enter the framed gap's tabs and blanks", _has_sides),
+        Command("", "mark", "Mark a rectangle as built, lost or open"),
+        Command("", "border", "Mark the whole border as built"),
+    ],
     "Look": [
-        Command("z", "enlarge", "Enlarge the table, the board or neither"),
+        Command("z", "enlarge", "Enlarge the table, the board or block, or neither", footer="Enlarge"),
         Command("plus,equals_sign", "zoom(1)", "Zoom in on the table, or after Tab the board"),
         Command("minus", "zoom(-1)", "Zoom out"),
-        Command("0", "zoom(0)", "Zoom as at first"),
-        Command("less_than_sign,ctrl+left", "pan(0, -1)", "Pan the board left", lambda play: play.board.zoom),
-        Command("greater_than_sign,ctrl+right", "pan(0, 1)", "Pan the board right", lambda play: play.board.zoom),
-        Command("comma,ctrl+up", "pan(-1, 0)", "Pan the board up", lambda play: play.board.zoom),
-        Command("full_stop,ctrl+down", "pan(1, 0)", "Pan the board down", lambda play: play.board.zoom),
-        Command("H", "heat", "Show or hide the piece's heat map"),
+        Command("", "zoom(0)", "Zoom as at first"),
+        Command("", "heat", "Show or hide the piece's heat map"),
+        Command("", "step_photo(1)", "Go to the next photo", lambda play: play.live.state.photos[1:]),
+        Command("", "step_photo(-1)", "Go to the previous photo", lambda play: play.live.state.photos[1:]),
+        Command("", "find", "Find a piece by its id", _chosen),
+        Command("", "full_size", "Open its photo full size, with every id", _chosen),
     ],
     "Put right": [
-        Command("G", "correct", "Correct the grid, the cut or the box's corners"),
-        Command("delete,backspace", "remove_piece", "Remove it: it is not a piece", lambda play: play.selection.piece),
-        Command("m", "merge", "Merge it with itself in another photo", lambda play: len(play.live.state.photos) > 1),
-        Command("M", "part", "Part a wrong merge", lambda play: (one := play.selection.piece) and one.sightings[1:]),
-        Command("s", "solve", "Solve again", _stalled),
-        Command("w", "warnings", "Read the warnings about the photos"),
-        Command("h", "dismiss", "Go to the home screen"),
+        Command("", "remove_piece", "Remove it: it is not a piece", _chosen),
+        Command("", "merge", "Merge it with itself in another photo", lambda play: len(play.live.state.photos) > 1),
+        Command("", "part", "Part a wrong merge", lambda play: (one := play.selection.piece) and one.sightings[1:]),
+        Command("", "dismiss", "Go to the home screen"),
     ],
 }
+
+
+def footer(play: Play) -> list[tuple[str, str]]:
+    """The keys that would do something now, the most used first."""
+    return [(one.key, one.footer) for group in COMMANDS.values() for one in group if one.footer and one.when(play)]
+
+
+def menu(play: Play, key: str) -> PickScreen[str]:
+    return PickScreen(
+        MENUS[key], "", {one.action: Content(one.title) for one in COMMANDS[MENUS[key]] if one.when(play)}
+    )
 
 
 def available(play: Play) -> list[Command]:
@@ -179,17 +202,17 @@ def bindings() -> list[BindingType]:
         Binding("q", "app.quit", "Quit", show=False),
         Binding("up", "step_loose(-1)", show=False),
         Binding("down", "step_loose(1)", show=False),
-        Binding("left_square_bracket,pageup", "step_photo(-1)", show=False),
-        Binding("right_square_bracket,pagedown", "step_photo(1)", show=False),
         Binding("left", "step_hint(-1)", show=False),
         Binding("right", "step_hint(1)", show=False),
         Binding("tab,shift+tab", "to_board", show=False),
         Binding("escape", "back_out", show=False),
-        *(Binding(str(rank), f"pick_hint({rank})", show=False) for rank in range(1, 10)),
     ]
 
 
 def key_help() -> str:
     """Every command under its heading, in Textual markup."""
-    tables = {heading: [(one.key or ":", escape(one.title)) for one in group] for heading, group in COMMANDS.items()}
-    return "\n\n".join(f"[b]{heading}[/]\n{key_table(*rows, width=9)}" for heading, rows in tables.items())
+    menus, tables = {heading: key for key, heading in MENUS.items()}, []
+    for heading, group in COMMANDS.items():
+        rows = [(one.key or menus.get(heading, ":"), escape(one.title)) for one in group]
+        tables.append(f"[b]{heading}[/]\n{key_table(*rows, width=9)}")
+    return "\n\n".join(tables)

@@ -14,8 +14,8 @@ from textual.widgets import Input, Label, OptionList
 
 from jeeves_tui.assistant import STEPS, Assistant, Cell, HintStep, Piece, Shape, State, name_cell, parse_cells
 from jeeves_tui.assistant.questions.selection import Selection
+from jeeves_tui.assistant.questions.tally import Tally
 from jeeves_tui.assistant.questions.wording import STEP_NAMES
-from jeeves_tui.ui.puzzle.bars import Tally
 from jeeves_tui.ui.widgets.dialogs import DialogScreen, PickScreen, Problem, framed
 from jeeves_tui.ui.widgets.picture import Picture
 
@@ -83,7 +83,10 @@ def join_piece(assistant: Assistant, selection: Selection) -> IdScreen:
     def join(other: str) -> str:
         return assistant.join(piece, other, advice=selection.neighbours.advice)
 
-    piece, aside = selection.chosen().id, "The other piece's id. To see every id in a photo, go back and press l."
+    piece, aside = (
+        selection.chosen().id,
+        "The other piece's id. The photo at full size shows them all.",
+    )
     return IdScreen(f"{piece} fits", "joins", "B7", aside, join)
 
 
@@ -191,7 +194,7 @@ class FinishScreen(DialogScreen[None]):
         self._puzzle, self._tally, self._art = puzzle, tally, art
 
     def compose(self) -> ComposeResult:
-        placed, lost, _ = self._tally
+        placed, lost, *_ = self._tally
         count = f"{placed:,} pieces are in, and {lost:,} lost." if lost else f"All {placed:,} pieces are in."
         cheer = Content.assemble((self._puzzle, "bold $text-accent"), f"\n{count} Very good indeed.")
         with framed("★ Finished ★", "Enter returns to the board"):

@@ -8,7 +8,7 @@ from jeeves_tui.assistant import STEPS, Area, Spot, say_region
 from jeeves_tui.assistant.questions.doubt import chance_within
 from jeeves_tui.assistant.questions.neighbours import Offer
 from jeeves_tui.assistant.questions.selection import Selection
-from jeeves_tui.assistant.questions.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES, say_chance, say_facing
+from jeeves_tui.assistant.questions.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES, say_chance
 from jeeves_tui.ui.puzzle.messages import SelectionChanged
 from jeeves_tui.ui.widgets.lines import chance_columns, key_link
 
@@ -28,15 +28,15 @@ class HintList(Widget):
         reached = STEPS.index(selection.step) + 1
         names = NEIGHBOUR_STEP_NAMES if selection.by_neighbour else STEP_NAMES
         title = f"{'●' * reached}{'○' * (len(STEPS) - reached)} {names[selection.step]}"
-        title = "No hint" if selection.at_a_loss else title
+        title = "No hint" if selection.at_a_loss else "Ruled out" if selection.second_try else title
         ruled_out = len(selection.piece.rejected) if selection.piece and not selection.by_neighbour else 0
         title = f"{title} · {ruled_out} tried" if ruled_out else title
         if not (selection.fresh or solving):
-            foot = Content("out of date: s solves")
+            foot = key_link("Space", "solves again")
         elif selection.has_more:
             foot = key_link("Space", "shows more")
-        elif selection.by_neighbour or selection.at_a_loss:
-            foot = key_link("j", "its cell" if selection.by_neighbour else "its neighbour")
+        elif selection.offer:
+            foot = Content("←→ another" if selection.offer.others[1:] else "")
         else:
             foot = Content("←→ another" if len(selection.cells) > 1 else "")
         self.set_class(not selection.fresh, "-stale")
@@ -87,7 +87,8 @@ class HintList(Widget):
 
     def _line(self, rank: int, cell: Spot) -> Content:
         chosen, hints = cell == self._selection.cursor, self._selection.hints
-        line = Content(f"{'▸' if chosen else ' '}{rank}  {self._selection.layout.name_of(cell):<{CELL_WIDTH}}")
+        width = CELL_WIDTH + 3 * (not self._selection.layout.is_numbered)
+        line = Content(f"{'▸' if chosen else ' '}{rank}  {self._selection.layout.name_of(cell):<{width}}")
         if hints:
             line += chance_columns(hints[rank - 1].chance, self.size.width - len(line))
         return line.stylize_before("bold $text-accent") if chosen else line
@@ -96,7 +97,5 @@ class HintList(Widget):
         chosen = offer.others[index] == self._selection.other
         line = Content(f"{'▸' if chosen else ' '}{index + 1}  {offer.others[index]:<6}")
         if offer.leads:
-            join = offer.leads[index].join
-            line += f"{say_facing(join.facing):<{len('bottom right ')}}"
-            line += chance_columns(join.chance, self.size.width - len(line))
+            line += chance_columns(offer.leads[index].join.chance, self.size.width - len(line))
         return line.stylize_before("bold $text-accent") if chosen else line

@@ -31,17 +31,18 @@ from jeeves_tui.assistant.questions import showing
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.table_photos import TablePhotos
 from jeeves_tui.assistant.questions.table_view import Tables
+from jeeves_tui.assistant.questions.tally import Tally
 from jeeves_tui.assistant.questions.wording import STEP_NAMES
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.jobs import Runner
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.puzzle import dialogs
-from jeeves_tui.ui.puzzle.bars import BacklogBar, KeyLine, SolverBar, Tally, TitleBar
+from jeeves_tui.ui.puzzle.bars import BacklogBar, KeyLine, SolverBar, TitleBar
 from jeeves_tui.ui.puzzle.board import Board, BoardFrame
 from jeeves_tui.ui.puzzle.bookmark import LARGE, Bookmark
 from jeeves_tui.ui.puzzle.built_photo import BoardUpdateScreen, BuiltPhotoScreen
 from jeeves_tui.ui.puzzle.close_up import CloseUp
-from jeeves_tui.ui.puzzle.commands import PUZZLE_HELP, bindings, has_photos, key_help
+from jeeves_tui.ui.puzzle.commands import PUZZLE_HELP, bindings, footer, is_stalled, key_help, menu
 from jeeves_tui.ui.puzzle.headline import headline
 from jeeves_tui.ui.puzzle.hint_list import HintList
 from jeeves_tui.ui.puzzle.table import ZOOMS, TablePane
@@ -59,17 +60,8 @@ from jeeves_tui.wording import letter
 if TYPE_CHECKING:
     from jeeves_tui.web.task import Task
 
-WELCOME = "Find the ringed piece, put it in, and press Enter. Or click any other piece."
-WELCOME_VAGUE = "Click any piece to choose it. Space shows more, and v sets how much a hint tells."
-ROOMY_KEYS = [
-    ("F", "Found"),
-    ("z", "Enlarge"),
-    ("v", "Hint step"),
-    ("f", "Fill a gap"),
-    ("d", "What next"),
-    ("o", "Sort"),
-    ("e", "Mistakes"),
-]
+WELCOME = "Find the ringed piece, try it, and press Enter if it fits. Or click any other."
+WELCOME_VAGUE = "Click any piece to choose it. Space tells more."
 BOOKMARK_EVERY = 2  # seconds: a closed terminal loses no more than this
 NOTE_SECONDS = 8  # long enough to read two sentences of advice
 NEW_PHOTO_SECONDS = 3  # about as long as a photo takes to read
@@ -83,17 +75,18 @@ class PuzzleScreen(Screen[None]):
     def __init__(self, assistant: Assistant) -> None:
         super().__init__()
         self.assistant, self.live = assistant, Live(assistant, self)
-        self.selection = Selection(self.live.state, assistant.hint_step, assistant.last_filled)
+        self.selection = Selection(self.live.state, assistant.hint_step, assistant.last_filled, assistant.lies_joined)
         self._bookmark = mark = Bookmark.recall(assistant)
         self.selection.resume(mark.piece, mark.outlines, mark.neighbour, mark.revealed)
-        self._large, self._watching = mark.large, assistant.watched_folder() is not None
+        self._large = mark.large
         self._tables = Tables(assistant)
         self.table = TablePane(self._tables, self.selection, "table")
         self._others = TablePane(self._tables, self.selection, "others", others=True)
         self._reader, self._viewer = (Runner(lambda: None, self.call_later) for _ in range(2))
         self._read_for: object = None  # the photos that were last read ahead
         self.warnings: list[str] = []
-        self._status = StatusLine(WELCOME if self.selection.start == "exact" else WELCOME_VAGUE)
+        self._status = StatusLine("")
+        self._welcomed = False
         self._bars = {self.live.solver: SolverBar(), self.live.backlog: BacklogBar(), self.live.arrival: BacklogBar()}
         self._alarms: tuple[str, ...] = ()
         self._finish_due = False
@@ -171,7 +164,7 @@ class PuzzleScreen(Screen[None]):
         self._zoom_table(zoomed.direction)
 
     def on_table_pane_missed(self) -> None:
-        self._status.say("Jeeves knows no loose piece there. If it missed one, press F to add it.")
+        self._status.say("Jeeves knows no loose piece there. To add one, press p and see the photos.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """Enter and x each have two commands, of which the kind of hint picks one."""
@@ -239,8 +232,7 @@ class PuzzleScreen(Screen[None]):
         selection = self.selection
         if selection.piece is None or selection.cursor or selection.step == "exact":
             return False
-        how = "its number, the arrows" if selection.cells else "the arrows"
-        self._status.ask(f"{question.format(selection.piece.id)} Pick the cell with {how} or a click, then {key}.")
+        self._status.ask(f"{question.format(selection.piece.id)} Pick the cell with the arrows or a click, then {key}.")
         self._to_board()
         return True
 
@@ -249,7 +241,7 @@ class PuzzleScreen(Screen[None]):
         offer = self.selection.offer
         if offer is None or self.selection.other:
             return False
-        self._status.ask(f"{question.format(offer.piece)} Pick it with its number, ←→ or a click, then {key}.")
+        self._status.ask(f"{question.format(offer.piece)} Pick it with ←→ or a click, then {key}.")
         return True
 
     # What Live tells
@@ -266,10 +258,12 @@ class PuzzleScreen(Screen[None]):
                 self._show_advice(advice)
             case Progressed(runner):
                 self._bars[runner].show(runner)
+                if self.selection.piece is None:
+                    self._redraw()
             case PhotosAdded(added, from_backlog):
                 said, *notes = added.sentences
                 self._choose(None if from_backlog else added.piece)
-                self._status.say(f"{said} F shows them." if from_backlog and added.photos else said)
+                self._status.say(said)
                 self._warn(*notes)
             case Notice("status", text):
                 self._status.say(text)
@@ -286,11 +280,13 @@ class PuzzleScreen(Screen[None]):
         self.board.set_art(self.live.art)
         if changes := self.selection.take_advice(advice):
             self._status.add(changes)
-        # These cast doubt on every hint, so they stay in view for as long as they hold.
-        if advice.notes != self._alarms:
-            self._alarms, alarm = advice.notes, self.query_one("#alarm", Label)
-            alarm.update("\n".join(f"! {note}" for note in advice.notes))
-            alarm.display = bool(advice.notes)
+        if self.selection.piece and not self._welcomed:
+            self._welcomed = True
+            self._status.fill(WELCOME if self.selection.start == "exact" else WELCOME_VAGUE)
+        if advice.alarms != self._alarms:  # they stay in view for as long as they hold
+            self._alarms, alarm = advice.alarms, self.query_one("#alarm", Label)
+            alarm.update("\n".join(f"! c Check: {note}" for note in advice.alarms))
+            alarm.display = bool(advice.alarms)
         self._redraw()
         if advice.state.photos != self._read_for and not self.selection.interim:
             self._read_for = advice.state.photos  # a photo that fails is reported when it is wanted
@@ -308,34 +304,36 @@ class PuzzleScreen(Screen[None]):
         self.query_one(TitleBar).show(self.assistant.name, self.selection.state)
         self._make_room()
         line, solving = self.query_one("#headline", Caption), self.live.solver.busy
-        line.show(headline(self.selection, solving, line.size.width or self.size.width))
+        line.show(
+            headline(
+                self.selection,
+                solving,
+                self.live.backlog.busy or self.live.arrival.busy,
+                line.size.width or self.size.width,
+            )
+        )
         self.table.redraw()
         (self._others if self.selection.by_neighbour else self.board).redraw()
         self.query_one(CloseUp).redraw(self.live.art)
         self.query_one(HintList).redraw(solving)
-        self.query_one(KeyLine).offer(self._keys())
+        self.query_one(KeyLine).offer(footer(self))
         self.call_after_refresh(setattr, self.selection, "seen", shown)
 
     def _make_room(self) -> None:
-        """A neighbour's photo takes the board's place, and needs both sides of the screen."""
-        joining = self.selection.by_neighbour
-        large = "neither" if joining else self._large
-        if (joining, large) == self._laid_out:
+        """A neighbour's photo takes the board's place, and the block in hand that of the piece which began it."""
+        joining, first, large = self.selection.by_neighbour, self.selection.is_first_join, self._large
+        if (joining, first, large) == self._laid_out:
             return
-        self._laid_out = joining, large
+        self._laid_out = joining, first, large
         if joining or large == "table":
             self.set_focus(None)
         self.query_one(BoardFrame).display, self._others.display = not joining, joining
-        self.table.display, self.query_one("#goes").display = large != "board", large != "table"
+        self.table.display = large != "board" and (first or not joining)
+        self.query_one("#goes").display = large != ("board" if joining else "table")
+        self.query_one(CloseUp).display = not (joining and large == "table")
+        self.query_one(CloseUp).set_class(joining and not self.table.display, "-roomy")
         for pane in self.table, self._others if joining else self.board:
             self.call_after_refresh(pane.redraw)
-
-    def _keys(self) -> list[tuple[str, str]]:
-        yes, no = ("Fits", "No") if self.selection.by_neighbour else ("Place", "No")
-        watch = "W", "Watch✓" if self._watching else "Watch"
-        warnings = [("w", "Alert")] if self._alarms else []
-        photos = ("a", "Table"), ("p", "Phone"), watch
-        return [("Enter", yes), ("x", no), ("u", "Undo"), *photos, *warnings, ("n", "Skip"), *ROOMY_KEYS]
 
     def _refuse(self, message: str) -> None:
         self._redraw()
@@ -345,7 +343,7 @@ class PuzzleScreen(Screen[None]):
         """Pass on warnings about the photos, once each."""
         if new := [note for note in notes if note not in self.warnings]:
             self.warnings += new
-            more = f"\nPress w for {len(new) - 1} more." if len(new) > 1 else ""
+            more = f"\nPress c for {len(new) - 1} more." if len(new) > 1 else ""
             self.notify(new[0] + more, severity="warning", timeout=NOTE_SECONDS, markup=False)
 
     # Keys that make no move
@@ -366,10 +364,6 @@ class PuzzleScreen(Screen[None]):
 
     def action_step_hint(self, step: int) -> None:
         self.selection.step_hint(step)
-        self._redraw()
-
-    def action_pick_hint(self, rank: int) -> None:
-        self.selection.pick_hint(rank)
         self._redraw()
 
     def action_switch(self) -> None:
@@ -397,12 +391,8 @@ class PuzzleScreen(Screen[None]):
         self._redraw()
 
     def action_full_size(self) -> None:
-        """Of the piece to look for, which after a join is the neighbour: the chosen one is in hand already."""
         selection = self.selection
-        if selection.piece is None:
-            return
-        piece = selection.other if selection.other and selection.neighbours.is_joined(selection.piece.id) else None
-        piece = piece or selection.piece.id
+        piece = selection.to_fetch[-1] if selection.other else selection.chosen().id
         photo = selection.state.pieces[piece].newest.photo
 
         def view(progress: Progress) -> str:
@@ -413,16 +403,18 @@ class PuzzleScreen(Screen[None]):
         self._viewer.start("Numbering", view, self._status.say, self._refuse)
 
     def action_reveal(self) -> None:
-        if not (self.selection.nudge or self.selection.offer):
+        if is_stalled(self):
+            self.live.solve()
+        elif not (self.selection.nudge or self.selection.offer):
             self._refuse("There is no hint to show more of. Choose a loose piece.")
         elif self.selection.step == "exact":
-            self._status.say("That is the whole hint. To start from a gentler one, press v.")
+            self._status.say("That is the whole hint. To start from a gentler one, press : and type hint.")
         else:
             self.selection.reveal()
             self._redraw()
 
     def action_zoom(self, direction: int) -> None:
-        if self.board.has_focus or not self.table.display:
+        if not self.selection.by_neighbour and (self.board.has_focus or not self.table.display):
             self.board.zoom_by(direction)
         else:
             self._zoom_table(direction)
@@ -433,29 +425,21 @@ class PuzzleScreen(Screen[None]):
             self.table.zoom = self._others.zoom = zoom
             self._redraw()
 
-    def action_pan(self, down: int, across: int) -> None:
-        self.board.pan(down, across)
-
     def action_heat(self) -> None:
         self.board.heat = not self.board.heat
         self.board.redraw()
 
-    def action_solve(self) -> None:
-        self.live.solve()
-
     def action_stop_backlog(self) -> None:
         if self.live.arrival.busy:
             self.live.arrival.give_up()
-        elif self.live.backlog.busy:
-            self.live.stop_backlog()
         else:
-            self._refuse("No photos are being read or matched.")
+            self.live.stop_backlog()
 
     def action_back_out(self) -> None:
         """Stop the solver, or else leave the board."""
         if self.live.solver.busy:
             self.live.solver.stop()
-            self._status.say("Stopped. Press s to solve again.")
+            self._status.say("Stopped. Press Space to solve again.")
             self._redraw()
         else:
             self.set_focus(None)
@@ -469,14 +453,19 @@ class PuzzleScreen(Screen[None]):
 
     # Dialogs and other screens
 
+    def action_menu(self, key: str) -> None:
+        def picked(action: str | None) -> None:
+            if action:
+                self.call_later(self.run_action, action)
+
+        self.app.clear_notifications()  # they would cover it, and Check still has them
+        self.app.push_screen(menu(self, key), picked)
+
     def action_find(self) -> None:
         self.app.push_screen(dialogs.find_piece(self.selection.state), self._choose)
 
     def action_changes(self) -> None:
-        if self.selection.changed:
-            self.app.push_screen(dialogs.pick_changed_hint(self.selection.changed), self._choose)
-        else:
-            self._status.say("The last move changed no hint.")
+        self.app.push_screen(dialogs.pick_changed_hint(self.selection.changed), self._choose)
 
     def action_starting_step(self) -> None:
         def save(step: HintStep) -> str:
@@ -531,19 +520,15 @@ class PuzzleScreen(Screen[None]):
         self.app.push_screen(BuiltPhotoScreen(self.assistant), read)
 
     def action_add_photos(self) -> None:
-        self.app.clear_notifications()  # they would cover the dialog, and w still has them
+        self.app.clear_notifications()
         dropped, self.live.dropped = self.live.dropped, []
         self.app.push_screen(AddPhotosScreen(self.assistant, dropped), self._take_in)
 
     def action_album(self, then: str = "") -> None:
         """At the chosen piece's photo."""
         self.live.catch_up()
-        if has_photos(self):
-            photo = self.selection.piece.newest.photo if self.selection.piece else None
-            self.app.clear_notifications()
-            self.app.push_screen(AlbumScreen(self.assistant, first=photo, then=then), self._take_in)
-        else:
-            self._refuse("There are no photos yet. Press a to add some.")
+        photo = self.selection.piece.newest.photo if self.selection.piece else None
+        self.app.push_screen(AlbumScreen(self.assistant, first=photo, then=then), self._take_in)
 
     def _take_in(self, added: Added | None) -> None:
         if added:
@@ -555,8 +540,6 @@ class PuzzleScreen(Screen[None]):
         def chosen(sentence: str | None) -> None:
             if sentence:
                 self.live.watch()
-                self._watching = self.assistant.watched_folder() is not None
-                self._redraw()
             self._moved(sentence)
 
         self.app.push_screen(WatchScreen(self.assistant), chosen)

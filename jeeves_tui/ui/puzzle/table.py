@@ -17,6 +17,7 @@ from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.table_view import Tables, TableView
 from jeeves_tui.jobs import Runner
 from jeeves_tui.ui.puzzle.messages import SelectionChanged
+from jeeves_tui.ui.widgets.lines import Caption
 from jeeves_tui.ui.widgets.picture import FittedPicture
 from jeeves_tui.wording import letter
 
@@ -24,11 +25,12 @@ PIECES_ACROSS = 0.9  # times the root of the width in characters: a larger pane 
 ZOOM_STEP = 1.5  # times as large for each press
 ZOOMS = range(-5, 4)  # presses, from the whole of a photo of 500 pieces to one piece alone
 INSET = 0.34  # share of the view's width and height that the map may take, where it has no pane of its own
+LEAST_INSET = 0.5  # of that, under which it would show nothing
 INSET_EDGE = 150, 154, 162, 255
 
 
 class TablePane(Vertical):
-    """Shows the chosen piece, or with `others` those that are offered as its neighbour."""
+    """Shows the chosen piece, or with `others` those to fetch for a join."""
 
     @dataclass
     class Zoomed(Message):
@@ -43,6 +45,7 @@ class TablePane(Vertical):
         self.view: TableView | None = None
         self._tables, self._selection, self._others = tables, selection, others
         self._near, self._map = FittedPicture(self.redraw, classes="near"), FittedPicture(self.redraw, classes="map")
+        self._lies = Caption(classes="lies")
         self._reader = Runner(lambda: None, self.call_later)
         self.window, self._inset = np.zeros(4), Region()  # the inset in hundredths of the view
         self._shown: object = None
@@ -50,6 +53,7 @@ class TablePane(Vertical):
 
     def compose(self) -> ComposeResult:
         yield self._near
+        yield self._lies
         yield self._map
 
     def on_unmount(self) -> None:
@@ -100,8 +104,9 @@ class TablePane(Vertical):
         self.post_message(self.Zoomed(-1))
 
     def _sought(self) -> Sequence[str]:
-        piece = self._selection.piece
-        return self._selection.others if self._others else [piece.id] if piece else []
+        fetch = self._selection.to_fetch
+        held = [name for name in fetch[:1] if self._selection.is_first_join or not self._selection.by_neighbour]
+        return fetch[len(held) :] if self._others else held
 
     def _draw(self, view: TableView, sought: Sequence[str], mirrored: bool) -> None:
         near, state = self._near, self._selection.state
@@ -117,26 +122,31 @@ class TablePane(Vertical):
         here = [one for one in sought if state.pieces[one].newest.photo == view.photo]
         if len(sought) > 1:
             title = f"Try {' '.join(sought)}" if here == list(sought) else f"{len(here)} of the {len(sought)} to try"
-            foot = f"photo {letter(view.photo)} · ←→ each"
+            foot = "←→ shows each"
         else:
-            block = f"'s block of {view.block}" if view.block > 1 else ""
-            moved = state.pieces[sought[0]].placed or (not block and self._selection.neighbours.is_joined(sought[0]))
-            title = f"{sought[0]}{block} {'lay' if moved else 'lies'} here"
-            foot = f"photo {letter(view.photo)}, {view.whereabouts}"
-        near.border_title, near.border_subtitle = Content(title), Content(foot)
+            title = f"{sought[0]} {'lies' if view.lies else 'lay'} in photo {letter(view.photo)}"
+            title = f"{view.block} joined, in photo {letter(view.photo)}" if view.block > 1 else title
+            foot = view.lies if view.lies and view.has_others else ""
+        near.border_title = Content(title)
+        self._lies.show(foot)
         near.show(picture)
 
     def _add_inset(self, picture: np.ndarray, view: TableView, line: int) -> None:
-        """In the corner that is furthest from the piece."""
-        (height, width), (x, y) = picture.shape[:2], view.share_of(self.window)
-        across, down = (-(-side // line) * line for side in view.map_size(INSET * width, INSET * height))
-        left, top = 0 if x > 0.6 else width - across, 0 if y > 0.6 else height - down
+        """In the corner that is furthest from the piece, and no larger than leaves its ring in view."""
+        size, (low, high) = np.array(picture.shape[1::-1]), view.ringed(self.window)
+        (width, height), before = size.tolist(), low > 1 - high
+        room, wanted = np.maximum(low, 1 - high) * size - 4 * line, np.array(view.map_size(*INSET * size))
+        if (scale := min((room / wanted).max(), 1)) < LEAST_INSET:
+            return
+        across, down = (int(side * scale // line * line) or line for side in wanted)
+        left, top = 0 if before[0] else width - across, 0 if before[1] else height - down
         picture[max(top - line, 0) : top + down + line, max(left - line, 0) : left + across + line] = INSET_EDGE
         picture[top : top + down, left : left + across] = view.draw_map(self.window, (across, down), line)
         self._inset = Region(100 * left // width, 100 * top // height, 100 * across // width, 100 * down // height)
 
     def _clear(self, title: str) -> None:
-        self.view, self._near.border_title, self._near.border_subtitle, self._map.border_title = None, title, "", ""
+        self.view, self._near.border_title, self._map.border_title = None, title, ""
+        self._lies.show("")
         self._near.show(None)
         self._map.show(None)
 
@@ -146,4 +156,4 @@ class TablePane(Vertical):
 
     def _failed(self, why: str) -> None:
         self._clear("The photo cannot be read")
-        self._near.border_subtitle = Content(why)
+        self._lies.show(why)

@@ -2,8 +2,12 @@
 
 from jeeves_tui.ui.questions.gap import GapScreen
 from jeeves_tui.ui.questions.mistakes import MistakesScreen
-from jeeves_tui.ui.questions.next_moves import NextScreen
 from jeeves_tui.ui.questions.question import QuestionScreen
-from jeeves_tui.ui.questions.sorting import SortScreen
+from jeeves_tui.ui.questions.sorting import NextScreen, SortScreen
 
-QUESTIONS: dict[str, type[QuestionScreen]] = {"f": GapScreen, "d": NextScreen, "o": SortScreen, "e": MistakesScreen}
+QUESTIONS: dict[str, type[QuestionScreen]] = {
+    "gap": GapScreen,
+    "next": NextScreen,
+    "sort": SortScreen,
+    "mistakes": MistakesScreen,
+}

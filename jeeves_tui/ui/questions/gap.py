@@ -10,8 +10,8 @@ from textual.content import Content
 
 from jeeves_tui.assistant import Cell, Grid, Hint, HintStep, cell_at, next_step
 from jeeves_tui.assistant.questions import board, sorting
-from jeeves_tui.assistant.questions.doubt import what_would_help
-from jeeves_tui.assistant.questions.wording import say_chance, say_turn
+from jeeves_tui.assistant.questions.doubt import say_second_try, second_tries, what_would_help
+from jeeves_tui.assistant.questions.wording import say_chance, say_turning
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import GAP_HELP
@@ -66,7 +66,9 @@ class GapScreen(OnTableScreen):
             return super().nothing()
         name = advice.layout.name_of(gap)
         some_could_fit = advice.fillers(gap, 1) or not any(advice.hints.values())
-        if advice.layout.is_open(gap) and some_could_fit and sorting.loose(advice):
+        if again := [piece for piece, spot in second_tries(advice).items() if cell_at(spot) == gap]:
+            note = say_second_try(again[0])
+        elif advice.layout.is_open(gap) and some_could_fit and sorting.loose(advice):
             note = f"Jeeves cannot tell which piece goes at {name}. {what_would_help(self.state)}"
         elif advice.layout.is_open(gap):
             note = f"No loose piece is left for {name}. It may not have been photographed yet."
@@ -122,7 +124,7 @@ class GapScreen(OnTableScreen):
             first, exact = number // CARDS * CARDS, step == "exact"
             cards = [card(other, its, exact) for other, its in fillers[first : first + CARDS]]
             note = (
-                f"{piece} has a {say_chance(hint.chance)} chance here. Turn from its photo: {say_turn(hint.turn)}."
+                f"{piece} has a {say_chance(hint.chance)} chance here. {say_turning(hint.turn)}"
                 if exact
                 else f"The likeliest {len(fillers)}, in no order, as they lie on the table. Space narrows them down."
             )

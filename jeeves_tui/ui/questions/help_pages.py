@@ -23,28 +23,18 @@ GAP_HELP = _page(
     VIEW,
     ("Enter", "Place the piece in the gap"),
 )
-NEXT_HELP = _page(
-    "The surest pieces that touch what is built, or corners and edges to start from. The first line is the region "
-    "where most pieces should go straight in. The surest joins are listed too, and come first among plain pieces.",
-    ("↑ ↓", "Choose a piece, a join or the region"),
-    REVEAL,
-    VIEW,
-    PHOTOS,
-    EXPORT,
-    ("Enter", "Take the piece to the board"),
-)
 SORT_HELP = _page(
     "Trays of the loose pieces, each lit on your table photos. "
     "A shape's sign goes clockwise round the piece: ● is a tab, ○ a blank and ─ a flat side. "
-    "The last tab has handfuls of pieces that probably "
-    "join. Their chance is that of their place: they may well join even when it is low.",
-    ("← →", "Sort by edges, regions, colours or shapes, or see what joins"),
+    "Pieces that join come in handfuls, with the chance of their place: they may well join even when it is low. "
+    "What next has the region where most pieces should go straight in, and the surest pieces and joins.",
+    ("← →", "Sort by edges, regions, colours or shapes, or see what joins or is next"),
     ("↑ ↓", "Choose a tray or a group"),
     PHOTOS,
     VIEW,
     EXPORT,
     REVEAL,
-    ("Enter", "Place the whole group, once its cells are shown"),
+    ("Enter", "Place the whole group once its cells are shown, or take up what is next"),
 )
 MISTAKES_HELP = _page(
     "✗ is a placed piece that the box or its neighbours contradict. ? is an open cell that no loose piece fits, once "

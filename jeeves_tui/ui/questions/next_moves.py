@@ -1,37 +1,33 @@
 """What should I do next?"""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
-from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from jeeves_tui.assistant import HintStep
 from jeeves_tui.assistant.questions import drawing, sorting
 from jeeves_tui.assistant.questions.board import Promise, Suggestion, promising, suggestions
-from jeeves_tui.assistant.questions.doubt import what_would_help, worth_trying
+from jeeves_tui.assistant.questions.doubt import worth_trying
+from jeeves_tui.assistant.questions.joined import fitting
 from jeeves_tui.assistant.questions.neighbours import Lead, Neighbours
 from jeeves_tui.assistant.questions.table_photos import by_photo
-from jeeves_tui.assistant.questions.wording import say_chance, say_neighbour, say_offer, say_turn
+from jeeves_tui.assistant.questions.wording import say_chance, say_neighbour, say_offer, say_turning
 from jeeves_tui.hint import SURE
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import Jump, Line, Panel, View
-from jeeves_tui.ui.questions.help_pages import NEXT_HELP
 from jeeves_tui.ui.questions.on_table import OnTableScreen
 from jeeves_tui.wording import counted, letter
 
 MOST_JOINS = 10  # each leads on to more, so a few starts are enough
 
 
-class NextScreen(OnTableScreen):
-    ASKS = "What should I do next?"
-    LISTS = "Best bets"
-    HELP = NEXT_HELP
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Take it up")]
+class NextMoves(OnTableScreen):
+    """The lines of one of Sort's tabs."""
 
-    def find(self, progress: Progress) -> Sequence[Line]:
+    def next_moves(self) -> Sequence[Line]:
         promise, neighbours = promising(self.advice, self.first_step), Neighbours(self.advice, self.state)
         pieces = suggestions(self.advice, self.first_step, self.assistant.last_filled())
+        pieces = [one for one in pieces if neighbours.can_be_tried(one.piece) or not neighbours.leads(one.piece)]
         leads = neighbours.surest(MOST_JOINS)
         # Joins go ahead of the first unsure cell, if they are likelier.
         bar = min(leads[0].join.chance, SURE) if leads else 0
@@ -40,15 +36,6 @@ class NextScreen(OnTableScreen):
         lines[ahead:ahead] = [self._join(neighbours, lead) for lead in leads]
         return [self._region(promise), *lines] if promise else lines
 
-    def nothing(self) -> View:
-        if len(self.state.pieces) == len(self.state.board):
-            return super().nothing()
-        return View(f"Jeeves cannot tell where any loose piece goes, or what fits it.\n\n{what_would_help(self.state)}")
-
-    def first_line(self) -> int:
-        """The best piece, so that Enter at once takes it up."""
-        return 1 if self.lines and self.lines[0].name else 0
-
     def _join(self, neighbours: Neighbours, lead: Lead) -> Line:
         def draw(step: HintStep, progress: Progress) -> View:
             offer = neighbours.offer(lead.piece, step)
@@ -56,9 +43,8 @@ class NextScreen(OnTableScreen):
                 shown = [lead.piece, *offer.others]
                 pieces = Panel("As they lie", sorting.draw_apart(self.assistant, shown))
             else:
-                pair = sorting.pair_up(*lead)
-                joined = sorting.draw_joined(self.assistant, self.advice, pair, sorting.PAIR_SEAM)
-                shown, pieces = list(pair), Panel(" + ".join(pair), joined)
+                joined = self.joined.of_fitting(self.advice, fitting(neighbours, lead.piece, lead.join.facing, lead))
+                shown, pieces = list(lead[:2]), Panel(" + ".join(lead[:2]), joined)
             photos = [
                 Panel(f"Photo {letter(photo)}", self.table.marked(photo, here, progress))
                 for photo, here in by_photo(self.state, shown).items()
@@ -92,9 +78,9 @@ class NextScreen(OnTableScreen):
             return self.advice.layout.name_at(hint.spot, step)
 
         def draw(step: HintStep, progress: Progress) -> View:
-            cells = drawing.shown_cells(self.state, piece, worth_trying(self.advice.hints[piece]), step)
+            cells = drawing.shown_cells(self.state, piece, worth_trying(self.advice.spots[piece]), step)
             exact = step == "exact"
-            turn = f" Turn from its photo: {say_turn(hint.turn)}." if exact else ""
+            turn = f" {say_turning(hint.turn)}" if exact else ""
             panels = [self.map_of("Where it goes", cells), self.photo_panel([piece], progress)]
             title = f"{piece} {'upright' if exact else 'as it lies'}"
             own = Panel(title, self.assistant.cut_out(piece, hint.turn * exact))

@@ -14,6 +14,7 @@ from textual.widgets import Label
 
 from jeeves_tui.assistant import STEPS, Advice, Assistant, HintStep, Spot, next_step
 from jeeves_tui.assistant.questions import drawing
+from jeeves_tui.assistant.questions.joined import JoinedPictures
 from jeeves_tui.assistant.questions.table_photos import TablePhotos
 from jeeves_tui.assistant.questions.wording import NEIGHBOUR_STEP_NAMES, STEP_NAMES
 from jeeves_tui.errors import JeevesError
@@ -25,9 +26,9 @@ from jeeves_tui.ui.widgets.picture import Picture
 from jeeves_tui.ui.widgets.work_bar import WorkBar
 
 PANELS = 6  # pictures at most: three by two is as small as a piece can be told at 80x24
-NO_PIECES = "There are no pieces yet.\n\nGo back with Esc, and press a to add photos of some."
+NO_PIECES = "There are no pieces yet.\n\nGo back with Esc, and press p to add photos of some."
 NONE_LOOSE = (
-    "Every piece in the photos is placed.\n\nIf more are on the table, go back with Esc and press a to add them."
+    "Every piece in the photos is placed.\n\nIf more are on the table, go back with Esc and press p to add them."
 )
 
 
@@ -46,7 +47,7 @@ class QuestionScreen(Screen[Jump | None]):
 
     def __init__(self, assistant: Assistant, advice: Advice, cell: Spot | None, step: HintStep) -> None:
         super().__init__()
-        self.assistant, self.table = assistant, TablePhotos(assistant)
+        self.assistant, self.table, self.joined = assistant, TablePhotos(assistant), JoinedPictures(assistant)
         self.advice, self.state, self.cell = advice, advice.state, cell
         self.first_step = self.step = step  # the user's setting, and what the chosen line has been revealed to
         self.lines: Sequence[Line] = ()

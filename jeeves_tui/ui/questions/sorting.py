@@ -17,38 +17,43 @@ from jeeves_tui.assistant.questions.wording import say_chance
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import SORT_HELP
-from jeeves_tui.ui.questions.on_table import OnTableScreen
+from jeeves_tui.ui.questions.next_moves import NextMoves
 from jeeves_tui.wording import counted
 
 KINDS = {
-    "edges": "Corners and edges",
+    "edges": "Edges",
     "regions": "Regions",
     "colours": "Colours",
     "shapes": "Shapes",
     "groups": "Pieces that join",
+    "next": "What next",
 }
+LISTED = {"groups": "Groups", "next": "Best bets"}
 NAMED = 12  # pieces of a tray that its note names: one line of them
 NO_GROUPS = "No loose pieces clearly join yet.\n\nGroups appear as more of the pieces are photographed."
 
 
-class SortScreen(OnTableScreen):
+class SortScreen(NextMoves):
     ASKS = "How should I sort?"
     LISTS = "Trays"
     KEYS = "↑↓ choose  ←→ another way to sort"
     HELP = SORT_HELP
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Place all")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "accept", "Place all"),
+        Binding("enter", "take_up", "Take it up"),
+    ]
 
     kind = "edges"
 
     def compose_choices(self) -> ComposeResult:
-        tabs = Tabs(*(Tab(title, id=kind) for kind, title in KINDS.items()))
+        tabs = Tabs(*(Tab(title, id=kind) for kind, title in KINDS.items()), active=self.kind)
         tabs.can_focus = False  # the list's own left and right change them
         yield tabs
 
     def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
         if event.tab.id and event.tab.id != self.kind:
             self.kind, self.step = event.tab.id, self.first_step
-            self.query_one(AnswerList).border_title = "Groups" if self.kind == "groups" else self.LISTS
+            self.query_one(AnswerList).border_title = LISTED.get(self.kind, SortScreen.LISTS)
             self.ask_afresh()
 
     def action_sideways(self, direction: int) -> None:
@@ -57,6 +62,8 @@ class SortScreen(OnTableScreen):
 
     def find(self, progress: Progress) -> Sequence[Line]:
         kind, advice = self.kind, self.advice
+        if kind == "next":
+            return self.next_moves()
         if kind == "groups":
             return [self._group(group) for group in sorting.groups(advice)]
         if kind == "edges":
@@ -73,7 +80,23 @@ class SortScreen(OnTableScreen):
         loose = len(self.state.pieces) > len(self.state.board)
         if loose and self.kind == "shapes" and not self.advice.layout.has_rows:
             return View("These pieces have no four sides to sort by.")
+        if loose and self.kind == "next":
+            return View(
+                f"Jeeves cannot tell where any loose piece goes, or what fits it.\n\n{what_would_help(self.state)}"
+            )
         return View(NO_GROUPS) if loose and self.kind == "groups" else super().nothing()
+
+    def first_line(self) -> int:
+        """Past the best region to the best piece, so that Enter at once takes it up."""
+        return int(self.kind == "next" and bool(self.lines and self.lines[0].name))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("accept", "take_up"):
+            return bool(self.line and (self.line.moves if action == "accept" else self.line.jump))
+        return super().check_action(action, parameters)
+
+    def action_take_up(self) -> None:
+        super().action_accept()
 
     def action_accept(self) -> None:
         if not (self.line and self.line.moves):
@@ -108,7 +131,7 @@ class SortScreen(OnTableScreen):
                 rows = [" ".join(f"{piece or '·':<4}" for piece in row) for row in sorting.layout(group)]
                 corner = min(row for row, _ in cells), min(col for _, col in cells)
                 note = "\n".join([f"From {name_cell(corner)}, with a {chance} chance:", *rows])
-                pieces, shown = Panel("Joined", sorting.draw_joined(self.assistant, self.advice, group)), cells
+                pieces, shown = Panel("Joined", self.joined.of_group(self.advice, group)), cells
             else:
                 area = area_of(self.state.grid, cells[0], step)
                 note = f"{', '.join(group)} probably join. Look around {self.advice.layout.name_area(area)}."
@@ -122,3 +145,9 @@ class SortScreen(OnTableScreen):
         words = Content.assemble((f"{first:<4}", "bold"), f" and {counted(len(group) - 1, 'other')}"), chance
         moves = dict(group) if hopeful else None
         return Line(lambda _: words, draw, list(group), moves=moves, reveals=True, name=f"group {first}")
+
+
+class NextScreen(SortScreen):
+    ASKS = "What should I do next?"
+    LISTS = LISTED["next"]
+    kind = "next"

@@ -174,7 +174,7 @@ class AlbumScreen(FormScreen[Added]):
             built = (photo for photo in state.built_photos if state.photo_number(photo.file) is None)
             self._entries += [Entry(None, photo.file, photo.name) for photo in built]
         if not self._entries:
-            self.finish(self._outcome or Added(["There are no photos yet. Press a to add one."]))
+            self.finish(self._outcome or Added(["There are no photos yet. Press p to add one."]))
             return
         seen = [Sighting(number, outline) for number in numbers for outline in range(state.photos[number].pieces)]
         title = f"Found {counted(len(seen), 'piece')} in {counted(len(self._entries), 'photo')}"

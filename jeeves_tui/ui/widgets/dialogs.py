@@ -96,7 +96,8 @@ class PickScreen(DialogScreen[Thing]):
 
     def compose(self) -> ComposeResult:
         with framed(self._heading, "Enter picks · Esc cancels"):
-            yield Label(self._aside, classes="aside row", markup=False)
+            if self._aside:
+                yield Label(self._aside, classes="aside row", markup=False)
             yield OptionList(*self._things.values(), compact=True)
 
     def on_mount(self) -> None:

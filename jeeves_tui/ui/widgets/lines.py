@@ -67,6 +67,11 @@ class StatusLine(Label):
         if not self.classes:
             self._show(f"{self._sentence} {sentence}".strip(), "")
 
+    def fill(self, sentence: str) -> None:
+        """Unless something has been said."""
+        if not (self._sentence or self.classes):
+            self.say(sentence)
+
     def ask(self, question: str) -> None:
         self._show(question, "-question")
 

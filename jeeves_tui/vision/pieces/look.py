@@ -91,11 +91,11 @@ def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
 def with_second_looks(photo: np.ndarray, look: Look, blobs: list[Blob], progress: Progress) -> list[Blob]:
     """All the blobs afresh, if any of these is doubtful. The maps are improved in place."""
     nearer = BEST_SIDE / QUICK_SIDE if look.quick else 1
-    # Fewer pixels round off any piece's corners.
+    # Fewer pixels round off any piece's corners. With three flat sides, a blank has probably been taken for print.
     doubtful = [
         blob
         for blob in blobs
-        if (blob.belief < UNSURE if look.is_free else blob.likeness < DOUBTFUL / nearer)
+        if (blob.belief < UNSURE if look.is_free else blob.likeness < DOUBTFUL / nearer or blob.tabs < 2)
         and blob.cut_off(look.maps) < 0.5
     ]
     for blob in sorted(doubtful, key=lambda blob: -blob.belief)[:SECOND_LOOKS]:

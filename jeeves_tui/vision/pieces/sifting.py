@@ -66,14 +66,17 @@ def _shows_built(maps: Maps, usual_area: float) -> bool:
 
 
 def _is_close_up(blobs: list[Blob], maps: Maps) -> bool:
-    """Whether the network is sure of some things, and sees nothing else."""
-    believed = sum(blob.area for blob in blobs if blob.belief > BELIEVED and not blob.cut_off(maps))
+    """Whether the network is sure of some things, or half sure of one with knobs, and sees nothing else."""
+    whole = [blob for blob in blobs if not blob.cut_off(maps)]
+    least = 0.5 if len(whole) == 1 and whole[0].tabs > 2 else BELIEVED
+    believed = sum(blob.area for blob in whole if blob.belief > least)
     return bool(believed > ALL_THERE_IS * np.count_nonzero(maps.face > 0.5))
 
 
 def _of_any_shape(blobs: list[Blob], maps: Maps) -> Sifted:
     """No shape marks a free cut's piece as whole, so this goes by its size and the network's belief."""
-    usual = float(np.median([blob.area for blob in blobs if blob.belief > BELIEVED]))
+    believed = [blob.area for blob in blobs if blob.belief > BELIEVED]
+    usual = float(np.median(believed)) if believed else max(blob.area for blob in blobs)
     sifted = Sifted(built_part=_shows_built(maps, usual))
     for blob in blobs:
         share = blob.area / usual

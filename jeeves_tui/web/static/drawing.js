@@ -54,7 +54,7 @@ export function drawBoard(svg, board, near = false) {
   const [rows, cols] = board.grid, [width, height] = board.size;
   const count = (length) => [...Array(length).keys()];
   const cells = board.cell && board.cells.length < 2 ? [] : (board.cells ?? []);
-  const framed = board.cell ? [board.cell] : board.area ? [board.area] : cells;
+  const framed = board.cell || board.area ? [board.cell, board.area].filter(Boolean) : cells;
   const clear = new Set([...board.built, ...framed.filter((one) => one.length === 2)].map(String));
   const open = count(rows).flatMap((row) => count(cols).map((col) => [row, col])).filter((cell) => !clear.has(String(cell)));
   const lines = [...count(rows).map((row) => [row, 0, 1, cols]), ...count(cols).map((col) => [0, col, rows, 1])];

@@ -77,7 +77,7 @@ async def test_corners_are_compared_with_the_centre(size):
         assert "Best row 3, column 3 1.76 x 10^19" in says(player, "#heat")
         assert "7% 55% 100% 55% 7%" in says(player, "BoardMap")
         await player.press("3")
-        for figure in ("mean 5.13", "One order in 176,000", "4 Four corners 9.03 x 10^18 A_3 = 1.15 x 10^24"):
+        for figure in ("5.13 on average", "One order in 176,000", "4 Four corners 9.03 x 10^18 1.15 x 10^24 (A_3)"):
             assert figure in says(player, "#islands")
         await player.press("d")
         assert "Centre 17,586,683,211,987,489,600" in says(player, "Static")
@@ -96,8 +96,8 @@ async def test_own_seeds_are_toggled_by_key_and_click_and_may_not_touch():
         assert "Your start leaves 1.56 times fewer ways than the centre." in says(player, "#starts")
         assert "Your 3 seeds 36 Border first 208 Any first piece 208" in says(player, "#starts")
         await player.press("3")
-        assert "A_k = 208, 424, 88" in says(player, "#islands")
-        assert "3 Your 3 seeds 36 A_2 = 88" in says(player, "#islands")
+        assert "(A_k): 208, 424, 88" in says(player, "#islands")
+        assert "3 Your 3 seeds 36 88 (A_2)" in says(player, "#islands")
         await player.press("c")
         assert "Your" not in says(player, "#starts")
 
@@ -172,8 +172,8 @@ async def test_estimates_are_marked_and_say_when_they_have_no_error_bar(monkeypa
         assert "Best row 10, column 13 about 3.2 x 10^951" in says(player, "#heat")
         assert "filled in between" in says(player, "#heat")
         await player.press("3")
-        assert "103.63 extra islands on average (variance 29.22)" in says(player, "#islands")
-        assert "A_3 is too rare to sample" in says(player, "#islands")
+        assert "103.63 on average, give or take 5.41 (variance 29.22)" in says(player, "#islands")
+        assert "too rare to sample (A_3)" in says(player, "#islands")
 
 
 async def test_a_board_too_intricate_to_count_is_estimated(monkeypatch):
@@ -223,10 +223,10 @@ async def test_the_open_puzzle_gives_its_grid_and_order_of_placing(meadow):
     for piece, cell in zip(assistant.state.pieces, [(0, 0), (0, 2), (0, 1), (2, 3)], strict=False):
         assistant.place(piece, cell)
     async with playing(meadow) as player:
-        await player.press("C", "4")
+        await player.press(":Assembly counter", "4")
         assert "3x4" in says(player, "#tally")
         assert "In 4 pieces you started 2 extra islands." in says(player, "#yours")
-        await player.press("escape", "h", "c", "4")
+        await player.press("escape", ":Go to the home", "c", "4")
         assert "takes your puzzle's grid" in says(player, "#yours")
         await player.press("p")
         assert "you 2" in says(player, "#yours")

@@ -88,7 +88,7 @@ async def test_a_new_puzzle_is_played_from_its_first_photo(files, reading, monke
         await up_to_start(player, files)
         await player.press("enter")
         assert len(hinted(player)) == EACH
-        assert player.read("BacklogBar #how-to-stop").strip() == "S stops"
+        assert player.read("BacklogBar #how-to-stop").strip() == "p to stop"
         await player.press("enter", "down", "x", "tab", "down", "down")
         before, looking_at = player.state, (player.selection.piece.id, player.selection.cursor)
 
@@ -97,9 +97,9 @@ async def test_a_new_puzzle_is_played_from_its_first_photo(files, reading, monke
         await player.settle()
         assert "Added 2 photos with 12 pieces" in player.status
         assert (player.selection.piece.id, player.selection.cursor) == looking_at
-        await player.press("enter", "d")
+        await player.press("enter", "o")
         assert "not matched yet" in player.status
-        await player.press("left_square_bracket")
+        await player.press(":Go to the prev")
         assert "Its hints come once" in player.headline
 
         matching.open.set()
@@ -109,23 +109,23 @@ async def test_a_new_puzzle_is_played_from_its_first_photo(files, reading, monke
         assert saved.state.pieces["A3"].rejected == before.pieces["A3"].rejected != set()
         assert len(hinted(player)) == 3 * EACH - 2
         assert player.selection.advice.hints == saved.hints().hints
-        await player.press("F")
+        await player.press(":See the photos")
         assert "Found 18 pieces in 3 photos" in player.read("#trail")
 
 
 async def test_stopping_names_the_photos_and_offers_them_again(files, reading):
     create(files, files[1][:1])
     async with playing("Mine", patient=False) as player:
-        await player.press("a")
+        await player.press(":Add photos")
         await player.fill(write_paths(files[1][1:]))
         assert len(hinted(player)) == 2 * EACH
         assert player.selection.hints
-        await player.press("S")
+        await player.press(":Stop reading")
         assert "1 photo was not added: [b]3.jpg." in player.status
         assert Live(Assistant.open("Mine")).unread.paths == []
         await until(lambda: not player.selection.interim)
         reading.open.set()
-        await player.press("a", "enter", "enter")
+        await player.press(":Add photos", "enter", "enter")
         await until(lambda: not player.selection.interim)
         assert len(hinted(player)) == 3 * EACH
 
@@ -133,7 +133,7 @@ async def test_stopping_names_the_photos_and_offers_them_again(files, reading):
 async def test_undoing_the_first_photo_stops_the_others(files, reading):
     create(files, [])
     async with playing("Mine", patient=False) as player:
-        await player.press("a")
+        await player.press(":Add photos")
         await player.fill(write_paths(files[1]))
         await player.press("u")
         assert "2 photos were not added" in player.app.screen.warnings[-1]

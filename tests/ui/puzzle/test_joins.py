@@ -20,9 +20,8 @@ def no_cells(monkeypatch):
 async def test_enter_joins_and_follows_on_and_x_rules_out(meadow, no_cells):
     async with playing(meadow) as player:
         first = player.selection.other
-        assert f"fits {first}" in player.headline
-        assert "to fit" in player.read("#piece")
-        assert f"{first} lies here" in player.read("#others .near")
+        assert f"{first} fits at the top of A1" in player.headline
+        assert f"{first} lies in photo A" in player.read("#others .near")
         await player.press("enter")
         assert player.state.joins == {("A1", first): True}
         assert player.selection.piece.id == first
@@ -32,7 +31,7 @@ async def test_enter_joins_and_follows_on_and_x_rules_out(meadow, no_cells):
         await player.press("u", "u")
         assert not player.state.joins
         assert (player.selection.piece.id, player.selection.other) == ("A1", first)
-        await player.press("d")
+        await player.press("o", "left")
         assert "fits" in player.read("AnswerList")
         await player.press("enter", "enter")
         assert len(player.state.joins) == 1
@@ -44,7 +43,7 @@ async def test_a_vague_step_singles_out_no_piece(meadow, no_cells):
         await player.press("enter")
         assert "Which piece fits A1?" in player.status
         assert "%" not in player.read("HintList") + player.headline
-        assert "as it lies" in player.read("#piece")
+        assert not player.selection.fitting.new
         await player.press("space", "space", "space", "enter")
         assert len(player.state.joins) == 1
         assert player.selection.step == "part"
@@ -52,9 +51,9 @@ async def test_a_vague_step_singles_out_no_piece(meadow, no_cells):
 
 async def test_placing_a_piece_places_what_was_joined_to_it(meadow):
     async with playing(meadow) as player:
-        await player.press("j")
+        await player.press(":Switch between")
         other = player.selection.other
-        await player.press("j", "J")
+        await player.press(":Switch between", ":Join it")
         await player.fill(other.lower())
         await player.press("tab")
         assert player.app.screen.board.has_focus
@@ -73,7 +72,7 @@ async def test_a_hopeless_hint_is_not_given_and_enter_does_not_follow_it(meadow,
         assert "Exact cell" not in player.read("HintList")
         await player.press("enter")
         assert not player.state.board
-        await player.press("d")
-        assert "would help" in player.read("#note")
+        await player.press(":What should")
+        assert "would help" in " ".join(player.read("#note").split())
         await player.press("escape", "tab", "down", "enter")
         assert (player.state.pieces["A1"].placed, player.state.pieces["A1"].turn) == ((0, 0), None)

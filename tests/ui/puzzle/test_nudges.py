@@ -9,7 +9,7 @@ from tests.ui.player import playing, until
 async def test_not_a_pixel_depends_on_the_cell_or_the_turn(meadow, monkeypatch, step):
     Assistant.open(meadow).set_hint_step(step)
     async with playing(meadow) as player:
-        await player.press("H")
+        await player.press(":Show or hide")
         screens = []
         for row, turn in [(1, 0), (1, 0), (2, 90)]:
             hints = {piece: [Hint(row, 0, turn, 0.9)] for piece in player.state.pieces}
@@ -22,7 +22,7 @@ async def test_not_a_pixel_depends_on_the_cell_or_the_turn(meadow, monkeypatch, 
 async def test_a_hint_is_revealed_in_steps_for_one_piece_and_the_start_is_saved(meadow, monkeypatch):
     fix_advice(monkeypatch)
     async with playing(meadow) as player:
-        await player.press("v", "home", "enter")
+        await player.press(":Set how much", "home", "enter")
         assert "Left half" in player.read("HintList")
         assert "col" not in player.headline
         await player.press("space", "space")
@@ -30,7 +30,7 @@ async def test_a_hint_is_revealed_in_steps_for_one_piece_and_the_start_is_saved(
         assert "%" not in player.read("HintList") + player.headline
         assert "as it lies" in player.read("#piece")
         await player.press("space")
-        assert "90° right" in player.headline
+        assert "a quarter turn clockwise" in player.headline
         assert "upright" in player.read("#piece")
         await player.press("down")
         assert player.selection.step == "part"
@@ -55,13 +55,12 @@ async def test_changed_hints_are_reported_only_as_far_as_the_step_goes(meadow, m
     fix_advice(monkeypatch)
     async with playing(meadow) as player:
         await player.press("x")
-        assert "1 hint changed" in player.status
-        await player.press("down", "k")
+        await player.press("down", ":See which")
         assert "row 1, column 1 → row 1, column 2" in player.read("OptionList")
         await player.press("enter")
         assert player.selection.piece.id == "A1"
-        await player.press("v", "home", "enter", "u")
-        assert "No hint changed" in player.status
+        await player.press(":Set how much", "home", "enter", "u")
+        assert not player.can("See which")
 
 
 @pytest.mark.parametrize("undone", ["in another window", "while closed"])

@@ -48,12 +48,12 @@ async def test_setup_shows_the_outline_and_takes_the_users_word_for_it_and_the_c
 
 async def test_the_correction_screen_turns_a_grid_into_a_free_cut_and_leaves_one_as_it_is(small_session):
     async with playing("Small") as player:
-        await player.press("G", "enter")
+        await player.press(":Correct the grid", "enter")
         await player.paste("12")
         await player.press("up", "enter")
         state = player.state
         assert state.cut == "free"
-        await player.press("enter", "G", "enter", "enter")
+        await player.press("enter", ":Correct the grid", "enter", "enter")
         assert len(player.state.board) == 1
         assert "as they were" in player.status
 

@@ -11,7 +11,7 @@ from tests.ui.player import playing
 SCENES = {
     "exact-80x24": ((80, 24), ["enter"]),
     "exact-160x48": ((160, 48), ["enter"]),
-    "candidates-80x24": ((80, 24), ["v", "up", "enter", "enter"]),
+    "candidates-80x24": ((80, 24), [":Set how much", "up", "enter", "enter"]),
 }
 
 

@@ -17,7 +17,7 @@ from tests.ui.player import playing
 async def test_the_border_a_lost_piece_and_the_last_one_finish_the_puzzle(meadow, monkeypatch):
     fix_advice(monkeypatch)
     async with playing(meadow) as player:
-        await player.press("B", "L")
+        await player.press(":Mark the whole", ":The framed cell's")
         assert "10 of 12 placed, 1 lost" in player.read("#tally")
         await player.press("enter")
         assert "11 pieces are in, and 1 lost" in player.read("#cheer")
@@ -27,7 +27,7 @@ async def test_the_border_a_lost_piece_and_the_last_one_finish_the_puzzle(meadow
         assert "Finished" not in player.read("#tally")
 
 
-async def test_the_mouse_marks_a_rectangle_and_presses_keys(meadow):
+async def test_the_mouse_marks_a_rectangle(meadow):
     async with playing(meadow, size=(160, 48)) as player:
         await player.pilot.mouse_down("Board", player.on_board((0, 1)), control=True)
         await player.pilot.hover("Board", player.on_board((1, 3)))
@@ -36,22 +36,21 @@ async def test_the_mouse_marks_a_rectangle_and_presses_keys(meadow):
         await player.pilot.click("OptionList", (2, 0))
         await player.settle()
         assert set(player.state.marks) == {(row, col) for row in (0, 1) for col in (1, 2, 3)}
-        await player.pilot.click("#lens", (15, 0))
-        await player.settle()
+        await player.press(":Show or hide")
         assert "Heat map" in player.read("BoardFrame")
 
 
-async def test_the_board_zooms_to_one_cell_pans_and_comes_back(meadow, monkeypatch):
+async def test_the_board_zooms_to_one_cell_follows_and_comes_back(meadow, monkeypatch):
     fix_advice(monkeypatch)
     async with playing(meadow) as player:
         board = player.app.screen.board
         await player.press("tab", "plus", "plus", "plus", "plus")
         assert (board.view.rows, board.view.cols) == (range(1), range(1))
-        await player.press("ctrl+right", "ctrl+down")
-        assert ((1, 1) in board.view, player.selection.cursor) == (True, (0, 0))
+        await player.press("right", "down")
+        assert (1, 1) in board.view
         await player.press("escape", "down", "down")
         assert (0, 2) in board.view
-        await player.press("tab", "0")
+        await player.press("tab", ":Zoom as at")
         assert (board.view.rows, board.view.cols) == (range(3), range(4))
 
 

@@ -13,6 +13,7 @@ from jeeves_tui.ui.puzzle.board import Board
 from jeeves_tui.ui.puzzle.board_art import BoardArt
 from jeeves_tui.ui.puzzle.board_view import fit_view
 from jeeves_tui.ui.widgets.picture import PixelLine
+from tests.ui.fixed import fix_advice
 from tests.ui.player import playing, until
 
 
@@ -45,7 +46,7 @@ async def test_the_footer_is_made_again_only_when_its_keys_change(meadow):
         def offered():
             return [key.description for key in player.app.screen.query("FooterKey")]
 
-        await player.press("h")
+        await player.press(":Go to the home")
         await until(lambda: "Rename" in offered())
         keys = list(player.app.screen.query("FooterKey"))
         await player.press("tab", "tab")
@@ -54,7 +55,8 @@ async def test_the_footer_is_made_again_only_when_its_keys_change(meadow):
         await until(lambda: "Rename" not in offered())
 
 
-async def test_clicks_choose_a_hint_and_a_cell(meadow):
+async def test_clicks_choose_a_hint_and_a_cell(meadow, monkeypatch):
+    fix_advice(monkeypatch)
     async with playing(meadow) as player:
         await player.pilot.click("HintList", (3, 2))
         assert player.selection.hint == player.selection.hints[1]
@@ -92,5 +94,9 @@ def test_each_row_has_a_line_of_its_own(height):
 
 
 def test_turns_go_the_short_way_and_chances_are_never_certain():
-    assert [say_turn(turn) for turn in (90, 270, 358)] == ["90° right", "90° left", "none"]
+    assert [say_turn(turn) for turn in (90, 270, 358)] == [
+        "a quarter turn clockwise",
+        "a quarter turn anticlockwise",
+        "",
+    ]
     assert [say_chance(chance) for chance in (1, 0.5, 0)] == ["99%", "50%", "<1%"]

@@ -33,10 +33,10 @@ async def test_a_pieces_photo_opens_full_size(meadow, assistant, monkeypatch):
     opened = []
     async with playing(meadow) as player:
         monkeypatch.setattr(showing, "launch", lambda path: False)
-        await player.press("l")
+        await player.press(":Open its photo")
         await until(lambda: "No picture viewer" in player.status)
         monkeypatch.setattr(showing, "launch", lambda path: opened.append(path) or True)
-        await player.press("l")
+        await player.press(":Open its photo")
         await until(lambda: "Opened photo A" in player.status)
     with Image.open(opened[0]) as picture:
         assert picture.size == assistant.photo(0).shape[1::-1]
@@ -67,7 +67,7 @@ async def test_pick_a_gap_and_fill_it(meadow, assistant, homes):
 async def test_what_next_keeps_to_the_step_and_reveals_one_piece_at_a_time(meadow, assistant, homes):
     assistant.set_hint_step("part")
     async with playing(meadow) as player:
-        await player.press("d")
+        await player.press(":What should")
         assert re.fullmatch(r"A\d+ is a corner: (left|right) half\.", note(player))
         await player.press("space", "space", "space")
         row, col = homes[listed(player)[0]]
@@ -108,7 +108,7 @@ async def test_a_group_is_placed_at_once_but_only_after_its_cells_are_shown(mead
     assistant.remove("A4")  # so that the puzzle is not finished
     del homes["A4"]
     async with playing(meadow) as player:
-        await player.press("o", "left", "enter")
+        await player.press("o", "left", "left", "enter")
         assert "not been shown" in player.status
         assert not player.state.board
         await player.press("space", "enter")
@@ -124,19 +124,19 @@ async def test_a_wrong_piece_is_flagged_and_taken_back(meadow, assistant, homes)
     assistant.set_hint_step("part")
     assistant.place(at[0, 0], (2, 3))
     async with playing(meadow) as player:
-        await player.press("e")
+        await player.press(":Did I go")
         assert note(player) == f"{at[0, 0]} looks wrong at row 3, column 4. Better: left half."
         assert "row 1, column 1" not in player.read("AnswerList")
         await player.press("t")
         assert not player.state.board
-        await player.press("e")
+        await player.press(":Did I go")
         assert "No piece is placed yet" in note(player)
 
 
 async def test_a_cell_that_no_piece_fits_is_flagged(meadow, assistant, homes):
     assistant.remove("A4")
     async with playing(meadow) as player:
-        await player.press("e")
+        await player.press(":Did I go")
         assert "No loose piece fits" in note(player)
         await player.press("enter")
         assert player.selection.cursor == homes["A4"]
@@ -146,8 +146,8 @@ async def test_every_question_has_help_and_an_answer_without_pieces(meadow, assi
     for piece in list(assistant.state.pieces):
         assistant.remove(piece)
     async with playing(meadow) as player:
-        for key in QUESTIONS:
-            await player.press(key)
+        for question in QUESTIONS.values():
+            await player.press(f":{question.ASKS}")
             assert re.search("no pieces yet|No piece is placed", note(player))
             assert "Go back to the puzzle" in Content.from_markup(player.app.screen.HELP).plain
             await player.press("escape")

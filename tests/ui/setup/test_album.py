@@ -22,7 +22,7 @@ def one_left_out(small_demo, monkeypatch):
 @pytest.mark.parametrize("by_mouse", [False, True])
 async def test_what_was_left_out_is_seen_and_added(one_left_out, by_mouse):
     async with playing(one_left_out) as player:
-        await player.press("F", "space")
+        await player.press(":See the photos", "space")
         assert "1 thing left out" in player.read("#left-out")
         assert "First press" in player.read("Problem")
         await player.press("right")
@@ -48,7 +48,7 @@ async def test_a_photo_is_replaced_and_then_removed(meadow, small_demo, tmp_path
         await player.press("enter")
         assert list(player.state.board.values()) == ["A1"]
         assert "photo B" in player.read("#table .near")
-        await player.press("F", "delete", "y")
+        await player.press(":See the photos", "delete", "y")
         assert "Removed [b]again.jpg" in player.status
         assert "No pieces yet" in player.headline
         await player.press("u")
@@ -58,12 +58,12 @@ async def test_a_photo_is_replaced_and_then_removed(meadow, small_demo, tmp_path
 async def test_a_photo_of_only_the_built_part_is_taken_in_and_can_be_removed(tmp_path):
     _, photo = nearly_built(tmp_path)
     async with playing("Built") as player:
-        await player.press("a")
+        await player.press(":Add photos")
         await player.fill(photo)
         assert len(player.state.marks) == 45
         await player.press("tab", "down", "down", "right")
         assert "Your puzzle" in player.read("#place")
-        await player.press("F")
+        await player.press(":See the photos")
         assert "built part" in player.read("OptionList")
         await player.press("delete", "y")
         assert not player.state.marks

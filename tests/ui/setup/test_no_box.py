@@ -16,7 +16,7 @@ async def test_a_new_puzzle_with_no_box_whose_grid_is_given_later(halves):
         await player.fill("20", halves[0], "Sky", "")
         assert (player.state.box, player.state.grid_known) == (None, False)
         assert "grid is not known" in player.read("#alarm")
-        await player.press("G")
+        await player.press(":Correct the grid")
         await player.fill("4x5")
         assert (player.state.grid, player.state.grid_known) == ((4, 5), True)
         await player.press("u")

@@ -37,7 +37,7 @@ async def test_a_wrong_grid_is_put_right_with_one_key_and_keeps_the_placed_piece
     box, photo, corners, _ = patterned_files
     Assistant.create("Typed", box, [photo], Grid(6, 9), corners).place("A1", (0, 0))
     async with playing("Typed") as player:
-        await player.press("G", "G")
+        await player.press(":Correct the grid", "G")
         assert isinstance(player.app.screen, CorrectScreen)
         await player.press("escape")
         assert "6 rows and 8 columns" in player.read(".dialog .row")
@@ -79,9 +79,9 @@ async def test_corners_move_by_keys_and_mouse_and_stay_where_they_were_put(small
 async def test_turning_keeps_placements_and_a_new_grid_lifts_them_after_asking(meadow):
     Assistant.open(meadow).place("A1", (0, 0))
     async with playing(meadow) as player:
-        await player.press("G", "r", "enter", "enter")
+        await player.press(":Correct the grid", "r", "enter", "enter")
         assert (player.state.grid, player.state.board) == ((4, 3), {(0, 2): "A1"})
-        await player.press("G", "enter", "ctrl+u")
+        await player.press(":Correct the grid", "enter", "ctrl+u")
         await player.fill("5x4")
         assert "1 placed piece" in player.read(".tip")
         await player.press("n")
@@ -94,7 +94,7 @@ async def test_turning_keeps_placements_and_a_new_grid_lifts_them_after_asking(m
 
 async def test_a_close_up_jumps_to_its_hint(meadow, close_up):
     async with playing(meadow) as player:
-        await player.press("a")
+        await player.press(":Add photos")
         await player.fill(close_up)
         assert player.selection.piece.id == "A7"
 
@@ -104,7 +104,7 @@ async def test_a_watched_folder_adds_only_whole_new_photos(meadow, close_up, sma
     phone = tmp_path / "phone"
     phone.mkdir()
     async with playing(meadow) as player:
-        await player.press("W")
+        await player.press(":Watch a folder")
         await player.fill(phone)
         ledger = player.app.screen.assistant.folder / "watched.json"
         shutil.copy(small_demo.box, phone)

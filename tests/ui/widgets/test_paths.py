@@ -98,7 +98,7 @@ def test_an_open_quote_is_explained():
 
 async def test_files_dropped_one_by_one_and_browsed_for_are_all_kept(photos, meadow):
     async with playing(meadow) as player:
-        await player.press("a")
+        await player.press(":Add photos")
         await player.paste(f"'{photos[0]}'")
         await player.paste(f'"{photos[1]}"')
         await player.press("ctrl+o")
@@ -107,7 +107,7 @@ async def test_files_dropped_one_by_one_and_browsed_for_are_all_kept(photos, mea
         assert player.app.screen.query_one("#photos").paths() == photos
 
 
-@pytest.mark.parametrize("key", ["a", "W"])
+@pytest.mark.parametrize("key", [":Add photos", ":Watch"])
 async def test_the_pickers_show_brackets_in_a_folder_as_they_are(meadow, tmp_path, monkeypatch, key):
     (folder := tmp_path / "[" / "b]").mkdir(parents=True)
     monkeypatch.chdir(folder)

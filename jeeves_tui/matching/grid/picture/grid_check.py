@@ -34,14 +34,14 @@ MOST_CELLS = 6_000  # in a grid that is only tried, to bound the time
 REFUTED, ASKEW = 0.02, 0.5  # chances of a grid when another fits far better, and when the pieces do not fit it
 FAR_BETTER = 3.0  # log odds that most of the tried pieces must gain on another grid or picture
 PICTURES_TRIED, SWATCHES = 6, 16  # of a lid's pictures; colours taken each way from one, to choose those
-OTHER_PICTURE = "The pieces match another picture on the box. In the app, G moves the corners."
+OTHER_PICTURE = "The pieces match another picture on the box. Move the corners to it."
 SET_ASIDE = (
     "The box does not seem to show this puzzle, so the pieces are only matched with each other. "
     "If it does, they may be from another puzzle, or the size or corners may be wrong."
 )
 UNSETTLED = (
-    "The pieces do not yet show how the rows and columns are numbered, so every chance is lower. "
-    "Photos of edge pieces from all four sides will settle it."
+    "The pieces do not yet show how the rows and columns are numbered, so a cell is less sure than its spot on the "
+    "picture. Photos of edge pieces from all four sides will settle it."
 )
 
 
@@ -133,9 +133,7 @@ def check_grid_fit(
     if grid.likeliest == (cols, rows):
         notes.append(transposed)
     elif grid.likeliest:
-        notes.append(
-            f"{wrong}: the pieces line up on {grid.likeliest[0]}x{grid.likeliest[1]}. In the app, G changes it."
-        )
+        notes.append(f"{wrong}: the pieces line up on {grid.likeliest[0]}x{grid.likeliest[1]}. Correct it.")
     elif grid.agreed < NOT_LINED_UP and len(matcher.anchors) >= 4 * FEWEST_DETAILED:
         notes.append(f"{wrong}, or the art's corners are: the pieces do not line up on it. {count_again}")
         return replace(grid, trust=min(grid.trust, ASKEW)), notes
