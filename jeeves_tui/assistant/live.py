@@ -196,7 +196,8 @@ class Live:
 
         self.solver.start("Solving", solve, lambda solved: self._solved(*solved), self._refuse)
         self._publish(Solving())
-        self._host.call_after_refresh(drawn.set)
+        # Widgets ask to be drawn from queues of their own, and so may miss the first refresh.
+        self._host.call_after_refresh(partial(self._host.call_after_refresh, drawn.set))
 
     def _solved(self, advice: Advice, art: np.ndarray | None) -> None:
         self.advice, self.art = advice, self.art if art is None else art

@@ -1,5 +1,6 @@
 """The Textual app."""
 
+import os
 from collections.abc import Sequence
 from typing import Literal
 
@@ -18,6 +19,7 @@ def run(
     `edges` opens the edge-matching board: on this puzzle, or with True on the saved game. `notes` are shown over it.
     """
     need_terminal()
+    os.environ.setdefault("TEXTUAL_FPS", "240")  # a key often takes two frames, and at 60 the wait is half its time
     from jeeves_tui.ui.app import JeevesApp
     from jeeves_tui.ui.graphics import find_graphics
 

@@ -137,7 +137,7 @@ def confirm(terminal):
 def command(terminal, words, *keys):
     for key in (":", words):
         terminal.press(key)
-    terminal.settle(1)  # the list waits for the typing to end
+    time.sleep(1)  # the list waits for the typing to end
     for key in ("\r", *keys):
         terminal.press(key)
 

@@ -33,7 +33,8 @@ class GridLayout(Layout):
         return not self.state.grid.holds(cell) or cell in self.built
 
     def touching(self, cell: Spot) -> list[Cell]:
-        return list(filter(self.state.grid.holds, neighbours(cell_at(cell))))
+        rows, cols = self.state.grid
+        return [(row, col) for row, col in neighbours(cell_at(cell)) if 0 <= row < rows and 0 <= col < cols]
 
     def on_border(self, cell: Spot) -> int:
         return 4 - len(self.touching(cell))

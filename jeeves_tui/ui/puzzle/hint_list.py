@@ -39,7 +39,7 @@ class HintList(Widget):
             foot = Content("←→ another" if selection.offer.others[1:] else "")
         else:
             foot = Content("←→ another" if len(selection.cells) > 1 else "")
-        self.set_class(not selection.fresh, "-stale")
+        self.set_class(not (selection.fresh or solving), "-stale")
         self.border_title, self.border_subtitle = Content(title), foot  # which also has it drawn again
 
     def on_resize(self) -> None:
