@@ -13,7 +13,7 @@ MISJOINED = 0.002  # chance that even a sure member is in the wrong place, and s
 # Log odds that colour points a row or column away from a cluster's place. Neighbours share their errors of colour, and
 # of the lid's trim, so their number makes this no smaller.
 COLOUR_SHIFT = -2.0
-SHARED_CAST = 1.5  # log odds of colour by which all of a cluster's pieces may err together, so that it counts only once
+SHARED_CAST = 8.0  # log odds of colour, in all, by which a patch of neighbours may err together under one light
 AT_ONCE = 200  # pieces, to bound memory
 
 # For some pieces, the (pieces, cells, turns) likelihood ratios against a cell and turn taken at random, and apart from
@@ -64,10 +64,11 @@ def _shifted(logs: np.ndarray) -> np.ndarray:
     return logs
 
 
-def _less_cast(colours: list[np.ndarray], belief: float) -> list[np.ndarray]:
-    """Log odds by colour for each pose, where a slight lead in every piece is one lead and not many."""
-    best = max(one.max(initial=-np.inf) for one in colours)
-    return [best - np.maximum((best - one) * belief, best - one - SHARED_CAST / belief) for one in colours]
+def _less_cast(colours: list[np.ndarray], scores: list[np.ndarray], belief: float) -> list[np.ndarray]:
+    """Log odds by colour against the best pose, where a slight lead in every piece is one lead and not many."""
+    by_colour, by_rest = (np.concatenate([one.ravel() for one in some]) for some in (colours, scores))
+    best = by_colour[(by_colour + by_rest).argmax()] if len(by_colour) else 0
+    return [one - np.clip((one - best) * (1 - belief), -SHARED_CAST * belief, SHARED_CAST * belief) for one in colours]
 
 
 def land(clusters: Clusters, pieces: np.ndarray, ratios: Ratios, grid: tuple[int, int], any_way_up: bool) -> Landing:
@@ -92,7 +93,7 @@ def land(clusters: Clusters, pieces: np.ndarray, ratios: Ratios, grid: tuple[int
                 window = _window(offsets[turn, member], score)
                 score += own[window][..., (turns[member] + turn) % 4]
                 by_colour[turn] += colour[window]
-    by_colour = _less_cast(by_colour, belief)
+    by_colour = _less_cast(by_colour, scores, belief)
     scores = [
         score + _shifted(colour) if score.size else score for score, colour in zip(scores, by_colour, strict=True)
     ]
