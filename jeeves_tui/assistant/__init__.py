@@ -61,5 +61,5 @@ from jeeves_tui.session.grid import (
     parse_grid,
 )
 from jeeves_tui.session.shelf import Summary, check_new_name, free_name, last_session, list_sessions, summarise
-from jeeves_tui.session.state import Piece, Sighting, State
+from jeeves_tui.session.state import Piece, Sighting, State, parse_id
 from jeeves_tui.sizes import read_count

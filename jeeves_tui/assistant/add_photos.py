@@ -102,6 +102,17 @@ class Added:
     photos: range = range(0)  # the numbers that the photos took
     left_out: tuple[str, ...] = ()  # these two as in Batch
     later: tuple[Path, ...] = ()
+    pieces: int = 0  # in the photos
+    seen_before: int = 0
+    built: tuple[str, ...] = ()  # sentences on what the photos show built
+
+
+def say_added(some: Sequence[Added]) -> str:
+    """As one move."""
+    photos, pieces, again = np.sum([(len(one.photos), one.pieces, one.seen_before) for one in some], 0).tolist()
+    said = f"Added {counted(photos, 'photo')} with {counted(pieces, 'piece')}"
+    said += f", {again:,} of them seen before" * bool(again)
+    return " ".join([f"{said}."] * bool(pieces) + [sentence for one in some for sentence in one.built])
 
 
 @dataclass(frozen=True)
@@ -379,14 +390,12 @@ def save(
 def _added(state: State, step: Sequence[Event], batch: Batch, sentences: list[str]) -> Added:
     merges = [event for event in step if type(event) is Merge]
     pieces, first = sum(photo.pieces for photo in batch.events), len(state.photos)
-    said = f"Added {counted(len(batch.photos), 'photo')} with {counted(pieces, 'piece')}"
-    said += f", {len(merges):,} of them seen before" * bool(merges)
     close_up = None
     if pieces == 1 and not batch.boards:
         close_up = state.piece(merges[0].piece).id if merges else Sighting(first, 0).id
-    move = " ".join([f"{said}."] * bool(pieces) + sentences)
-    numbers = range(first, first + len(batch.photos))
-    return Added([move, *batch.notes], close_up, numbers, tuple(batch.left_out), tuple(batch.later))
+    numbers, rest = range(first, first + len(batch.photos)), (tuple(batch.left_out), tuple(batch.later))
+    added = Added([], close_up, numbers, *rest, pieces, len(merges), tuple(sentences))
+    return replace(added, sentences=[say_added([added]), *batch.notes])
 
 
 def _same_pieces(one: State, other: State) -> bool:

@@ -45,7 +45,7 @@ from jeeves_tui.assistant.table.board_update import BoardUpdate, plan_update, re
 from jeeves_tui.assistant.table.corrections import add_piece, left_out_of, photo_named, removal, say_removal
 from jeeves_tui.assistant.watched_folder import WatchedFolder, allow, chosen_folder
 from jeeves_tui.errors import InputError, MoveError, PhotoError, StorageError, one_line
-from jeeves_tui.hint import Spot, cell_at, is_cell
+from jeeves_tui.hint import SURE, Spot, cell_at, is_cell
 from jeeves_tui.progress import SAVING, Progress, stretch, unwatched
 from jeeves_tui.session import events, shelf
 from jeeves_tui.session.album import Album
@@ -178,6 +178,10 @@ class Assistant:
         moved, self._session.moved_elsewhere = self._session.moved_elsewhere, False
         return moved
 
+    def check_there(self) -> None:
+        """Refuse to go on if the session was renamed or deleted."""
+        self._session.catch_up()
+
     def news(self) -> list[str]:
         """The damage that was found since the last call, and what was done about it."""
         return [one_line(self._session.news.pop(0)) for _ in range(len(self._session.news))]
@@ -254,7 +258,17 @@ class Assistant:
 
     def add_first_photo(self, photos: Sequence[Path], progress: Progress = unwatched) -> Added:
         """As `table`, for the first of the photos that will do. The others are left for later."""
+        if len(photos) == 1 and (piece := self._close_up_in(photos[0])):
+            return Added([f"That is {piece} again."], piece)
         return self._add(photos, read_first, progress, self._plan_table)
+
+    def _close_up_in(self, photo: Path) -> str | None:
+        """The one piece of a photo that the session has whole."""
+        state, file = self._session.catch_up(), PhotoFile(photo).file
+        if (number := state.photo_number(file)) is None or state.photos[number].pieces > 1:
+            return None
+        name = state.aliases.get(seen := Sighting(number, 0).id, seen)
+        return name if name in state.pieces and self._session.album.path(file).exists() else None
 
     def add_in_background(self, photos: Sequence[Path], progress: Progress = unwatched) -> Added:
         """As `table`, for those that will do. The user did not choose the moment, so undone moves can be redone."""
@@ -427,8 +441,11 @@ class Assistant:
 
     def lies_joined(self, state: State, piece: str) -> bool:
         """Whether its block is still just as its newest photo shows it."""
-        photo = state.pieces[piece].newest.photo
-        return piece in still_there(state, photo, self._pictures.spread(state.photos[photo])).values()
+        return piece in self.still_in(state, state.pieces[piece].newest.photo).values()
+
+    def still_in(self, state: State, photo: int) -> dict[int, str]:
+        """The pieces that have not been taken from where this photo shows them, by their outlines."""
+        return still_there(state, photo, self._pictures.spread(state.photos[photo]))
 
     # Moves
 
@@ -540,6 +557,14 @@ class Assistant:
     def remove(self, piece: str) -> str:
         """Drop something that is no piece of this puzzle."""
         return self._move(events.Remove(piece=self._id(piece)))
+
+    def put_in(self, piece: str, advice: Advice) -> str:
+        """The user has placed a piece, and does not say where. Unless its place is sure, it is only dropped."""
+        for hint in advice.hints.get(self._id(piece), [])[:1]:
+            if hint.chance >= SURE:
+                return self.place(piece, hint.spot, hint.turn, advice)
+        self.remove(piece)
+        return f"{piece} is off the table. A photo of the puzzle will show where it went."
 
     def merge(self, piece: str, other: str) -> str:
         """Make two pieces one, under the older id."""

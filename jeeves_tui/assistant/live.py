@@ -39,6 +39,7 @@ WATCH_EVERY = 1.5  # seconds: a copy in progress grows within this, and a look c
 MOST_NAMED = 10  # photos: more names would crowd a small screen
 ELSEWHERE = "The puzzle was changed in another window."
 KEPT = "The photo is kept, and is read when the puzzle is next opened."
+RETRY = "Press p to try again."
 READING, MATCHING = "Reading photos", "Matching the new pieces"
 
 
@@ -76,6 +77,7 @@ class PhotosAdded:
 class Notice:
     kind: Literal["status", "refusal", "warning", "new photo", "damage"]
     text: str
+    keys: str = ""  # what to press next, for the terminal alone
 
 
 Update = Changed | Solving | Solved | Progressed | PhotosAdded | Notice
@@ -227,8 +229,9 @@ class Live:
     def stop_backlog(self) -> None:
         """Stop, and say what is left undone, unless the photos are being saved already."""
         if self.backlog.give_up():
-            said = self._drop() or "Stopped matching the new pieces. Press Space, or make a move, to start again."
-            self._publish(Notice("status", said), Notice("warning", said))
+            said = self._drop()
+            said, keys = (said, RETRY) if said else ("Stopped matching the new pieces.", "Press Space to start again.")
+            self._publish(Notice("status", said, keys), Notice("warning", said, keys))
 
     def _read(self, photos: list[Path], progress: Progress) -> Added:
         while self.solver.busy:  # the user is waiting for the first hints, which need every core
@@ -267,8 +270,8 @@ class Live:
         self.solve()
 
     def _backlog_failed(self, message: str) -> None:
-        said = f"{message} {self._drop()}".strip()
-        self._publish(Notice("refusal", said), Notice("warning", said))
+        said = f"{message} {(dropped := self._drop())}".strip()
+        self._publish(Notice("refusal", said, RETRY * bool(dropped)), Notice("warning", said, RETRY * bool(dropped)))
 
     def _drop(self) -> str:
         photos, self._reading, self._matching = self.unread.paths, 0, None
@@ -279,7 +282,7 @@ class Live:
         self._match()  # the photos that are in waited for these
         names = ", ".join(path.name for path in photos[:MOST_NAMED]) + " and those after" * (len(photos) > MOST_NAMED)
         were = "was" if len(photos) == 1 else "were"
-        return one_line(f"{counted(len(photos), 'photo')} {were} not added: {names}. Press p to try again.")
+        return one_line(f"{counted(len(photos), 'photo')} {were} not added: {names}.")
 
     # For the phone
 
@@ -301,9 +304,16 @@ class Live:
         except JeevesError as error:
             said = str(error).replace(str(photo), photo.name) + f" {KEPT}" * photo.exists()
             self._publish(Notice("warning", one_line(said)))
-            raise JeevesError(said) from None
+            raise (StorageError if photo.exists() else PhotoError)(said) from None
         finally:
             self.arriving -= 1
+
+    async def move_slowly(self, doing: str, move: Callable[[Progress], str]) -> None:
+        """In turn with the photos that arrive. What comes of it is published."""
+        try:
+            await self.arrival.run(doing, move, lambda said: self.move(lambda: said, follow=False))
+        except JeevesError as error:
+            self._refuse(str(error))
 
     async def report(self) -> Report:
         """With the full hints, however long they take."""

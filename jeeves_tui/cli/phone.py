@@ -40,7 +40,7 @@ async def _serve(assistant: "Assistant", host: str | None, port: int | None, jso
 
     live, server = Live(assistant), Server()
     server.task = Play(live)
-    await server.start(own_addresses()[0] if host is None else host, port)
+    await server.start(*own_addresses() if host is None else [host], port=port)
     try:
         if host is None and is_only_here(server.address):
             warn([ONLY_HERE])

@@ -167,7 +167,8 @@ class Session:
     def _check_there(self) -> None:
         with storage.trying_to("read", self.folder):
             if not self.folder.exists():
-                raise SessionError(f"'{self.record.name}' was renamed, moved or deleted since it was opened here.")
+                gone = f"'{self.record.name}' was renamed, moved or deleted since it was opened here."
+                raise SessionError(f"{gone} Close it on the laptop, and open it under its new name.")
 
     def _read(self, afresh: bool = False) -> bool:
         """Whether the file had changed. It is only ever replaced whole, so this needs no lock on the folder."""

@@ -87,8 +87,7 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     except DAMAGE as error:
         if refusal := getattr(error, "strerror", None):
             raise PhotoError(f"Cannot read {path}: {refusal}.") from None
-        detail = " ".join(str(error).split()).rstrip(".")
-        raise PhotoError(f"Cannot read {path}: it is cut short or damaged ({detail}).") from None
+        raise PhotoError(f"Cannot read {path}: it is cut short or damaged.") from None
 
 
 def to_srgb(photo: Image.Image) -> Callable[[Image.Image], np.ndarray]:

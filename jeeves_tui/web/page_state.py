@@ -20,6 +20,7 @@ from jeeves_tui.assistant.questions.tally import Tally
 from jeeves_tui.assistant.questions.wording import say_chance
 from jeeves_tui.documents import Document
 from jeeves_tui.hint import HOPELESS
+from jeeves_tui.web.menu import correction, menu
 from jeeves_tui.web.task import Refusal
 from jeeves_tui.wording import letter
 
@@ -47,24 +48,34 @@ class PageState:
         self.shows_piece, self.view = False, view
 
     def document(self) -> Document:
-        live, state, advice = self._live, self._selection.state, self._selection.advice
-        piece = self._selection.piece if self.shows_piece else None
+        live, state = self._live, self._selection.state
+        tally = Tally.of(state)
+        piece = self._selection.piece if self.shows_piece and not tally.finished else None
         sought = self._sought() if piece else []
         loose = {one.newest.photo for one in state.pieces.values() if not one.placed}
         tables = [n for n, photo in enumerate(state.photos) if photo.pieces > 1 and (n in loose or n == self.view)]
         lying = [one.newest.photo for one in sought] if piece else tables[::-1]
         views = [PICTURE, *tables]
-        view = next(one for one in (self.view, *lying, PICTURE) if one is not None and one in views)
+        wanted = [] if tally.finished else [self.view, *lying]
+        view = next((one for one in wanted if one is not None and one in views), PICTURE)
         work = next((one for one in (live.arrival, live.backlog, live.solver) if one.busy), None)
         return {
             "title": live.assistant.name,
-            "tally": str(Tally.of(state)),
+            "tally": str(tally),
             "work": work and {"doing": work.doing, "done": work.done},
             "arriving": live.arriving,
-            "warnings": advice.notes if advice else (),
-            "prompt": "" if piece else START if view == PICTURE else TAP,
+            "correction": correction(live),
+            "menu": menu(live, self._selection, piece is not None, view),
+            "finished": tally.finished,
+            "prompt": f"Finished! {tally.cheer}"
+            if tally.finished
+            else ""
+            if piece
+            else START
+            if view == PICTURE
+            else TAP,
             "card": piece and self._card(piece),
-            "can": {"undo": live.assistant.can_undo, "next": bool(loose)},
+            "can": {"undo": live.assistant.can_undo, "next": bool(loose) and not tally.finished},
             "views": [{"number": n, "name": "Picture" if n == PICTURE else f"Photo {letter(n)}"} for n in views],
             "view": view,
             "board": self._board(piece is not None),
@@ -157,13 +168,17 @@ class PageState:
             "letter": letter(number),
             "picture": self._name(photo.file, "image/jpeg", lambda: self._table(photo)[0]),
             "outlines": self._name(photo.outlines, "application/json", lambda: self._table(photo)[1]),
-            "loose": [
-                seen.outline
-                for piece in state.pieces.values()
+            "loose": list(self._live.assistant.still_in(state, number)),
+            "ringed": [
+                {
+                    "outline": seen.outline,
+                    "name": piece.id,
+                    "held": piece is not sought[0] and bool(self._selection.lead),
+                }
+                for piece in sought
                 for seen in piece.sightings
-                if seen.photo == number and not piece.placed
+                if seen.photo == number
             ],
-            "ringed": [seen.outline for piece in sought for seen in piece.sightings if seen.photo == number],
         }
 
     def _read_table(self, photo: AddPhoto) -> tuple[bytes, bytes]:

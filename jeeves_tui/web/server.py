@@ -1,16 +1,20 @@
 """Serve the page on one address, to those who have its key."""
 
+import asyncio
+import errno
 import logging
 import os
 import secrets
-from collections.abc import Callable
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import resources
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
-from jeeves_tui.errors import InputError, JeevesError, one_line
+from jeeves_tui.errors import InputError, JeevesError
 from jeeves_tui.web.addresses import check_address
 from jeeves_tui.web.task import NO_PUZZLE, Refusal, Task, status_of
 from jeeves_tui.web.uploads import MOST_BYTES, Uploads
@@ -19,7 +23,8 @@ USUAL_PORT = 8123  # while it is free, so that a firewall can have a rule for it
 KEY_BYTES = 16
 MOST_TEXT = 2_000  # bytes of a request that is not a photo
 CLOSING = 0.1  # seconds for answers under way: quitting must not wait for a slow phone
-FILES = "index.html", "page.css", "page.js", "drawing.js", "outbox.js", "viewer.js"
+LISTENING = 1  # seconds between looks at whether the socket is still open
+FILES = "index.html", "page.css", "page.js", "drawing.js", "table.js", "outbox.js", "viewer.js"
 KINDS = {"html": "text/html", "css": "text/css", "js": "text/javascript"}  # Windows may know others by these suffixes
 HEADERS = {
     "Referrer-Policy": "no-referrer",
@@ -35,6 +40,27 @@ _log = logging.getLogger(__name__)
 _log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
 
 
+def _listen(addresses: Sequence[str], port: int | None) -> socket.socket:
+    for address in addresses:
+        for one in (USUAL_PORT, 0) if port is None else (port,):
+            try:
+                return socket.create_server((address, one))
+            except OSError as error:
+                code = error.errno or errno.EIO
+        if code == errno.EADDRINUSE:  # the port is at fault, and the next address is one that the phone may not reach
+            break
+    raise InputError(f"Cannot listen on {address}{f':{port}' * bool(port)}: {os.strerror(code).lower()}.")
+
+
+async def _keep_listening(runner: web.AppRunner, listener: socket.socket, address: tuple[str, int]) -> None:
+    """On Windows, asyncio closes the socket if a connection is reset as it is accepted (CPython issue 93821)."""
+    while True:
+        await asyncio.sleep(LISTENING)
+        if listener.fileno() < 0:
+            with suppress(OSError):
+                await web.SockSite(runner, listener := socket.create_server(address)).start()
+
+
 class Server:
     """Off until started. Each start has a new key."""
 
@@ -46,10 +72,11 @@ class Server:
         self._runner: web.AppRunner | None = None
         self._uploads, self._key, self._host = Uploads(), "", ""
 
-    async def start(self, address: str, port: int | None = None) -> None:
-        """In place of any earlier address. Port 0 is any that is free."""
-        address = check_address(address)
+    async def start(self, *addresses: str, port: int | None = None) -> None:
+        """On the first that can be had, in place of any earlier one. Port 0 is any that is free."""
+        checked = list(map(check_address, addresses))
         await self.stop()
+        listener = _listen(checked, port)
         app = web.Application(middlewares=[self._guard], client_max_size=MOST_TEXT)
         app.on_response_prepare.append(_add_headers)
         app.router.add_get("/{key}/state", self._state)
@@ -59,22 +86,16 @@ class Server:
         app.router.add_get("/{key}/{name:[^/]*}", self._page)
         runner = web.AppRunner(app, logger=_log, access_log=None, shutdown_timeout=CLOSING, auto_decompress=False)
         await runner.setup()
-        for one in (USUAL_PORT, 0) if port is None else (port,):
-            try:
-                await web.TCPSite(runner, address, one).start()
-                break
-            except OSError as error:
-                why = os.strerror(error.errno).lower() if error.errno else str(error)
-        else:
-            await runner.cleanup()
-            raise InputError(f"Cannot listen on {address}{f':{port}' * bool(port)}: {why}.")
+        await web.SockSite(runner, listener).start()
         self._runner, self._uploads, self._key = runner, Uploads(), secrets.token_urlsafe(KEY_BYTES)
-        self.address, self._host = address, f"{address}:{runner.addresses[0][1]}"
+        self._watching = asyncio.create_task(_keep_listening(runner, listener, listener.getsockname()))
+        self.address, self._host = listener.getsockname()[0], "{}:{}".format(*listener.getsockname())
         self.url = f"http://{self._host}/{self._key}/"
 
     async def stop(self) -> None:
         runner, self._runner, self.url, self.address = self._runner, None, "", ""
         if runner:
+            self._watching.cancel()
             await runner.cleanup()
 
     @web.middleware
@@ -83,7 +104,7 @@ class Server:
             self._check(request)
             return await handler(request)
         except JeevesError as error:
-            return web.Response(status=status_of(error), text=one_line(str(error)))
+            return web.Response(status=status_of(error), text=self.task.retold(str(error)))
 
     def _check(self, request: web.Request) -> None:
         key = request.raw_path.removeprefix("/").partition("/")[0].encode(errors="replace")

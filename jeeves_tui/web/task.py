@@ -1,12 +1,14 @@
 """What the phone is wanted for, which changes with the laptop's screen."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from aiohttp import web
 
+from jeeves_tui import storage
 from jeeves_tui.documents import Document
-from jeeves_tui.errors import JeevesError, StorageError, one_line
+from jeeves_tui.errors import JeevesError, SessionError, StorageError, one_line
 
 NO_PUZZLE = "No puzzle is open on the laptop."
 
@@ -33,7 +35,10 @@ def refusal_of(photo: Path, error: JeevesError) -> Refusal:
 
 
 def status_of(error: JeevesError) -> int:
-    return error.status if isinstance(error, Refusal) else 507 if isinstance(error, StorageError) else 422
+    """The page throws away a photo that gets 422, and keeps any other to send again."""
+    if isinstance(error, Refusal):
+        return error.status
+    return 507 if isinstance(error, StorageError) else 409 if isinstance(error, SessionError) else 422
 
 
 class Task:
@@ -55,6 +60,10 @@ class Task:
     async def fetch(self, name: str) -> web.Response:
         """A picture, or something else that the state only names."""
         raise Refusal(404, NO_PUZZLE)
+
+    def retold(self, sentence: str) -> str:
+        """Without the laptop's own files, which the phone's user never saw."""
+        return one_line(re.sub(rf"(in )?{re.escape(str(storage.data_folder()))}[^:]*", "on the laptop", sentence))
 
     def close(self) -> None:
         pass

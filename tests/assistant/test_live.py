@@ -160,7 +160,7 @@ async def test_unread_photos_outlast_closing_but_not_stopping(create, files):
     async with running(Assistant.open("Mine")) as (live, heard):
         assert live.unread.paths == files[1][1:]
         live.stop_backlog()
-        assert heard.notices("warning") == ["1 photo was not added: 1.jpg. Press p to try again."]
+        assert heard.notices("warning") == ["1 photo was not added: 1.jpg."]
         assert live.dropped == files[1][1:]
     assert Live(Assistant.open("Mine")).unread.paths == []
 

@@ -13,7 +13,7 @@ from jeeves_tui.web.server import Server
 from tests.ui.player import until
 
 CHROMIUM = shutil.which(os.environ.get("JEEVES_CHROMIUM", "chromium"))
-PHONE = {"viewport": {"width": 390, "height": 700}, "is_mobile": True, "has_touch": True}
+SIZES = {"small": (375, 553, 16), "landscape": (844, 340, 16), "large text": (390, 664, 26)}  # and the font's pixels
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ async def laptop(request):
     assistant = request.getfixturevalue(getattr(request, "param", "small_session"))
     live, server = Live(assistant), Server()
     server.task = Play(live)
-    await server.start("127.0.0.1", 0)
+    await server.start("127.0.0.1", port=0)
     live.start()
     await until(lambda: live.advice)
     yield SimpleNamespace(assistant=assistant, live=live, server=server, url=server.url)
@@ -46,7 +46,12 @@ async def client(laptop):
 
 
 @pytest.fixture
-async def new_phone(laptop):
+def size(request):
+    return SIZES[getattr(request, "param", "small")]
+
+
+@pytest.fixture
+async def new_phone(laptop, size):
     """Opens the page. No script may fail, and nothing may be asked of anyone else."""
     if not CHROMIUM:
         pytest.skip("The phone's page is tested in a browser: install chromium, or name it in JEEVES_CHROMIUM.")
@@ -58,7 +63,10 @@ async def new_phone(laptop):
         )
 
         async def opened():
-            page = await (await browser.new_context(**PHONE)).new_page()
+            screen = {"width": size[0], "height": size[1]}
+            page = await (await browser.new_context(viewport=screen, is_mobile=True, has_touch=True)).new_page()
+            settings = await page.context.new_cdp_session(page)
+            await settings.send("Page.setFontSizes", {"fontSizes": {"standard": size[2]}})
             page.on("pageerror", faults.append)
             page.on("request", lambda request: request.url.startswith(laptop.url) or faults.append(request.url))
             page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))

@@ -14,27 +14,7 @@ from jeeves_tui.session.state import parse_id
 from jeeves_tui.web.handover import Handover
 from tests.retakes import retake
 from tests.ui.player import FRAME, until
-
-
-async def press(phone, name):
-    button = phone.get_by_role("button", name=name)
-    async with phone.expect_response("**/state"):  # the page may be a poll behind the laptop
-        await expect(button).to_be_enabled()
-    async with phone.expect_response("**/act"):
-        await button.tap()
-
-
-async def on_screen(phone, svg, point):
-    await expect(phone.locator(f"{svg} image")).to_be_attached()
-    carry = (
-        "(svg, [x, y]) => { const at = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()); return [at.x, at.y] }"
-    )
-    return await phone.locator(svg).evaluate(carry, [float(one) for one in point])
-
-
-async def tap_piece(phone, laptop, name):
-    await phone.touchscreen.tap(*await on_screen(phone, "#table", laptop.assistant.outline(parse_id(name)).mean(0)))
-    await expect(phone.locator("#words")).to_contain_text(f"{name} ")
+from tests.web.touch import on_screen, press, tap_piece
 
 
 async def test_a_close_up_is_answered_tried_and_undone(phone, laptop, close_up):
@@ -57,7 +37,6 @@ async def test_a_close_up_is_answered_tried_and_undone(phone, laptop, close_up):
 
 
 async def test_a_table_photo_is_tapped_pinched_and_ringed(phone, laptop, small_demo, tmp_path):
-    await tap_piece(phone, laptop, "A2")
     at = await on_screen(phone, "#table", laptop.assistant.outline(parse_id("A6")).mean(0))
     whole = await phone.locator("#table").get_attribute("viewBox")
     touch = await phone.context.new_cdp_session(phone)
@@ -66,16 +45,16 @@ async def test_a_table_photo_is_tapped_pinched_and_ringed(phone, laptop, small_d
         await touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
     zoomed = await phone.locator("#table").get_attribute("viewBox")
     assert float(zoomed.split()[2]) < float(whole.split()[2]) / 2.5
-    await expect(phone.locator("#words")).to_contain_text("A2 ")  # a pinch is no tap
+    await expect(phone.locator("#card")).to_be_hidden()  # a pinch is no tap
     await tap_piece(phone, laptop, "A6")
 
     await phone.set_input_files("#library", retake(small_demo.photos[0], tmp_path))
     await expect(phone.locator("#said")).to_contain_text("12 of them seen before")
     await expect(phone.get_by_role("button", name="Photo B", pressed=True)).to_be_visible()
-    await expect(phone.locator("#table .mark")).to_have_count(0)
+    await expect(phone.locator("#words")).to_contain_text("A6 ")  # the hint in use stays
     await press(phone, "Next piece")
     await expect(phone.locator("#words")).to_contain_text("corner")
-    await expect(phone.locator("#table .mark")).to_have_count(1)
+    await expect(phone.locator("#table .ring")).to_have_count(1)
 
 
 async def test_the_page_keeps_to_the_hint_step(phone, laptop):
@@ -119,7 +98,7 @@ async def test_a_reload_a_second_phone_and_a_lost_laptop_lose_nothing(phone, new
     await phone.context.set_offline(False)
     await expect(phone.locator("#gone")).to_be_hidden()
     await expect(phone.locator("#tally")).to_have_text("1 of 12 placed")
-    await laptop.server.start("127.0.0.1", int(laptop.url.split(":")[2].split("/")[0]))
+    await laptop.server.start("127.0.0.1", port=int(laptop.url.split(":")[2].split("/")[0]))
     await expect(phone.locator("#gone")).to_contain_text("Scan the one on the laptop")
 
 
@@ -256,5 +235,5 @@ async def test_a_round_puzzle_is_drawn_in_its_own_outlines_and_finished(phone, l
     await press(phone, "It fits")
     await expect(phone.locator("#words")).to_contain_text(f"{second} goes")
     await press(phone, "It fits")
-    await expect(phone.locator("#tally")).to_have_text("30 of 30 placed")
+    await expect(phone.locator("#prompt")).to_contain_text("All 30 pieces are in")
     assert laptop.assistant.state.pieces[first].placed == hints[first][0].spot

@@ -11,8 +11,9 @@ import pytest
 from PIL import ExifTags, Image
 
 from jeeves_tui import documents, phone_photos, storage
-from jeeves_tui.assistant import Assistant, Grid, Live, delete_session, rename_session
-from jeeves_tui.errors import InputError
+from jeeves_tui.assistant import Assistant, Grid, Live, delete_session, parse_id, rename_session
+from jeeves_tui.demo import save_photo
+from jeeves_tui.errors import InputError, StorageError
 from jeeves_tui.web import uploads
 from jeeves_tui.web.addresses import check_address
 from jeeves_tui.web.play import Play
@@ -215,3 +216,27 @@ async def test_a_piece_that_takes_an_undone_ones_id_is_not_revealed(
     card = await card_for(other_close_up)
     live.close()
     assert (card["piece"], card["cell"], "somewhere in the" in card["words"]) == ("A1", None, True)
+
+
+async def test_a_session_that_cannot_be_saved_gives_507_and_names_no_file(laptop, client, close_up, monkeypatch):
+    def full(path, *_, **__):
+        raise StorageError(f"Cannot write {path}: No space left on device.")
+
+    monkeypatch.setattr(storage, "write", full)
+    move = {"do": "fits", "piece": "A1", "cell": [0, 0]}
+    for answer in await client.post("photos", data=close_up.read_bytes()), await client.post("act", json=move):
+        assert answer.status == 507
+        assert (await answer.text()).startswith("Cannot write on the laptop: No space left on device.")
+
+
+async def test_a_renamed_session_says_what_to_do_and_the_page_keeps_its_photo(laptop, client, close_up):
+    rename_session("Small", "Renamed")
+    answer = await client.post("photos", data=close_up.read_bytes())
+    assert (answer.status, "open it under its new name" in await answer.text()) == (409, True)
+
+
+async def test_a_close_up_with_a_neighbour_at_its_edge_needs_no_step_back(laptop, client, tmp_path):
+    x, y = laptop.assistant.outline(parse_id("A7")).mean(0).astype(int)
+    photo = save_photo(tmp_path / "near.jpg", laptop.assistant.photo(0)[y - 95 : y + 95, x - 95 : x + 200].copy())
+    answer = await (await client.post("photos", data=photo.read_bytes())).json()
+    assert (len(answer["pieces"]), "Step back" in " ".join(answer["notes"])) == (1, False)

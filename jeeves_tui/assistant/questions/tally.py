@@ -29,6 +29,12 @@ class Tally(NamedTuple):
         """Rounded down, so that 100 means all are placed."""
         return min(100 * (self.placed + self.joined) // self.cells, 99 + (self.placed == self.cells))
 
+    @property
+    def cheer(self) -> str:
+        placed, lost = self.placed, self.lost
+        count = f"{placed:,} pieces are in, and {lost:,} lost." if lost else f"All {placed:,} pieces are in."
+        return f"{count} Very good indeed."
+
     def __str__(self) -> str:
         more = f", {self.joined:,} joined" * bool(self.joined) + f", {self.lost:,} lost" * bool(self.lost)
         return f"{self.placed:,} of {self.cells:,} placed{more}"

@@ -194,9 +194,7 @@ class FinishScreen(DialogScreen[None]):
         self._puzzle, self._tally, self._art = puzzle, tally, art
 
     def compose(self) -> ComposeResult:
-        placed, lost, *_ = self._tally
-        count = f"{placed:,} pieces are in, and {lost:,} lost." if lost else f"All {placed:,} pieces are in."
-        cheer = Content.assemble((self._puzzle, "bold $text-accent"), f"\n{count} Very good indeed.")
+        cheer = Content.assemble((self._puzzle, "bold $text-accent"), f"\n{self._tally.cheer}")
         with framed("★ Finished ★", "Enter returns to the board"):
             yield Picture()
             yield Label(cheer, id="cheer")

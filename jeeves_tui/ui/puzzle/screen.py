@@ -265,12 +265,15 @@ class PuzzleScreen(Screen[None]):
                 self._choose(None if from_backlog else added.piece)
                 self._status.say(said)
                 self._warn(*notes)
-            case Notice("status", text):
-                self._status.say(text)
-            case Notice("refusal", text):
-                self._refuse(text)
-            case Notice("warning", text):
-                self._warn(text)
+            case Notice("status", text, keys):
+                self._status.say(f"{text} {keys}".strip())
+                if self.selection.start != self.assistant.hint_step:  # as chosen on the phone
+                    self.selection.start_at(self.assistant.hint_step)
+                    self._redraw()
+            case Notice("refusal", text, keys):
+                self._refuse(f"{text} {keys}".strip())
+            case Notice("warning", text, keys):
+                self._warn(f"{text} {keys}".strip())
             case Notice("new photo", text):
                 self.notify(text, title="New photo", timeout=NEW_PHOTO_SECONDS, markup=False)
             case Notice("damage", text):

@@ -1,6 +1,6 @@
 """The phone's page in the app: turning it on and off, its code, and the sign that it is on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Protocol, cast
 
 from textual.app import App, ComposeResult
@@ -25,7 +25,7 @@ this puzzle, until you turn it off or quit.
 [b]If the page does not open[/]
 Both must be on the same network. Guest and public Wi-Fi often keep devices apart: join the laptop to the phone's \
 hotspot instead. Let Python through the firewall, for private networks, or else TCP port 8123. With a VPN or several \
-networks, press [b $text-accent]a[/] for the next address."""
+networks, press [b $text-accent]a[/] for the next address. WSL2 needs its mirrored networking."""
 
 
 class Phone:
@@ -58,14 +58,14 @@ class Phone:
         if purpose == self._purpose:
             self.use_for(None)
 
-    async def turn_on(self, address: str) -> None:
+    async def turn_on(self, addresses: Sequence[str]) -> None:
         from jeeves_tui.web.server import Server
 
         if self._server is None:
             self._server = Server(self.put_code_away)
             self.use_for(self._purpose)
         try:
-            await self._server.start(address)
+            await self._server.start(*addresses)
         finally:
             self._sign()
 
@@ -128,8 +128,7 @@ class PhoneScreen(DialogScreen[None]):
                 yield Static(key_link("a", "tries another address"))
 
     def on_mount(self) -> None:
-        self._tried = phone_of(self).address
-        if self._tried:
+        if phone_of(self).address:
             self._show()
         else:
             self.call_next(self.action_next_address)
@@ -138,10 +137,9 @@ class PhoneScreen(DialogScreen[None]):
         from jeeves_tui.web.addresses import own_addresses
 
         phone, addresses = phone_of(self), own_addresses()
-        after = addresses.index(self._tried) + 1 if self._tried in addresses else 0
-        self._tried = addresses[after % len(addresses)]
+        after = addresses.index(phone.address) + 1 if phone.address in addresses else 0
         with self.complaining():
-            await phone.turn_on(self._tried)
+            await phone.turn_on(addresses[after:] + addresses[:after])
         self._show()
 
     async def action_turn_off(self) -> None:

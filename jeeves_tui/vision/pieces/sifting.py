@@ -41,8 +41,9 @@ class Sifted:
 
     @property
     def notes(self) -> list[str]:
+        cut = [] if len(self.pieces) == 1 else self.cut  # a close-up is meant to leave the neighbours out
         left_out = [
-            (self.cut, "piece", "cut by the photo's edge. Step back a little."),
+            (cut, "piece", "cut by the photo's edge. Step back a little."),
             (self.heaps, "heap", "of pieces. Spread them so that none overlap."),
             (self.unclear, "thing", f"with no clear piece's outline. {UNCLEAR}"),
         ]

@@ -1,26 +1,21 @@
-// The board and the table photo with their marks, in SVG.
+// The board with its marks, in SVG.
 
-const LEAST_RING = 0.035; // share of a photo's longer side: a smaller ring is not seen at a glance
-const LEAST_DIGIT = 0.04; // the same for the number on a cell
+const LEAST_DIGIT = 0.04; // share of the picture's longer side: a smaller number is not seen at a glance
 const AROUND = 1.2; // cells shown round the place in its close-up
 
-function shape(kind, attributes) {
+export function shape(kind, attributes) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", kind);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   return element;
 }
 
-const path = (kind, parts) => shape("path", { class: kind, d: parts.join("") });
+export const path = (kind, parts) => shape("path", { class: kind, d: parts.join("") });
 const marked = (parts) => [path("rim", parts), path("mark", parts)];
-const box = ([x, y, width, height]) => `M${x} ${y}h${width}v${height}h${-width}z`;
-const ring = ([x, y], r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
-const distance = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
-const reach = (outline, from) => Math.max(...outline.map((point) => distance(point, from)));
-
-export const middleOf = (outline) => [0, 1].map((axis) => outline.reduce((sum, at) => sum + at[axis], 0) / outline.length);
+export const box = ([x, y, width, height]) => `M${x} ${y}h${width}v${height}h${-width}z`;
+export const ring = ([x, y], r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
 
 // The picture is kept while it is the same, so that it is not fetched again.
-function hang(svg, href, [width, height], marks) {
+export function hang(svg, href, [width, height], marks) {
   const old = svg.firstChild;
   const image = old?.getAttribute("href") === href ? old : shape("image", { href, width, height, preserveAspectRatio: "none" });
   image.onerror = () => image.removeAttribute("href");
@@ -80,25 +75,4 @@ export function drawBoard(svg, board, near = false) {
   svg.setAttribute("color", `rgb(${board.veil})`);
   hang(svg, board.picture, board.size, marks);
   if (near) svg.setAttribute("viewBox", bounds(board, [...board.cell.map((at) => at - AROUND), ...Array(2).fill(1 + 2 * AROUND)]).join(" "));
-}
-
-export function drawTable(svg, table, { size, outlines }) {
-  const loose = new Set(table.loose);
-  const traced = (wanted) => outlines.filter((_, number) => wanted(number)).map((outline) => `M${outline.join("L")}z`);
-  const rings = table.ringed.map((number) => {
-    const middle = middleOf(outlines[number]);
-    return ring(middle, Math.max(1.15 * reach(outlines[number], middle), LEAST_RING * Math.max(...size)));
-  });
-  hang(svg, table.picture, size, [
-    path("blank", traced((number) => !loose.has(number) && !table.ringed.includes(number))),
-    path("loose", traced((number) => (rings.length ? table.ringed.includes(number) : loose.has(number)))),
-    ...(rings.length ? [path("shade", [box([0, 0, ...size]), ...rings]), ...marked(rings)] : []),
-  ]);
-}
-
-// The number of the loose piece under a finger, or -1.
-export function pieceAt(table, { outlines }, place) {
-  const away = (number) => distance(middleOf(outlines[number]), place);
-  const [nearest = -1] = [...table.loose].sort((one, other) => away(one) - away(other));
-  return nearest >= 0 && away(nearest) < 1.2 * reach(outlines[nearest], middleOf(outlines[nearest])) ? nearest : -1;
 }

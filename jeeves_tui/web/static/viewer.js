@@ -1,7 +1,7 @@
 // An SVG that pans under one finger and zooms under two. Places are in the picture's own pixels.
 
 const TAP_SLIP = 10; // screen pixels that a finger may move in a tap
-const MOST_ZOOM = 16; // times the whole view: one piece in 5,000 is then as large as a thumb
+const MOST_ZOOM = 24; // times the whole view: one piece in 5,000 is then as large as a thumb
 const WHEEL = 500; // units of a mouse wheel that zoom by e
 
 export class Viewer {
@@ -11,8 +11,8 @@ export class Viewer {
   #fingers = new Map();
   #slip = 0;
 
-  constructor(svg, tapped) {
-    this.svg = svg;
+  constructor(svg, tapped, moved = () => {}) {
+    Object.assign(this, { svg, moved });
     svg.addEventListener("pointerdown", (event) => {
       this.#slip = this.#fingers.size ? Infinity : 0;
       this.#fingers.set(event.pointerId, [event.clientX, event.clientY]);
@@ -43,6 +43,21 @@ export class Viewer {
       this.#middle = place;
       this.#apply();
     }
+  }
+
+  // Centre on a place, with at least this many pixels of the screen for each of the picture's, or `exactly`.
+  closeOn(place, scale = 0, exactly = false) {
+    const { width, height } = this.svg.getBoundingClientRect(), whole = Math.min(width / this.#size[0], height / this.#size[1]);
+    this.#zoom = Math.min(Math.max(exactly ? 1 : this.#zoom, whole ? scale / whole : 1), MOST_ZOOM);
+    this.#middle = place;
+    this.#apply();
+  }
+
+  // The left, top, width and height of what is in view, or null if all of it is.
+  get window() {
+    if (this.#zoom === 1 || !this.svg.getScreenCTM()) return null;
+    const { left, top, right, bottom } = this.svg.getBoundingClientRect(), [from, to] = [this.#at([left, top]), this.#at([right, bottom])];
+    return [...from, to[0] - from[0], to[1] - from[1]];
   }
 
   #at([x, y]) {
@@ -78,5 +93,6 @@ export class Viewer {
     const span = this.#size.map((side) => side / this.#zoom);
     this.#middle = this.#middle.map((at, axis) => Math.min(Math.max(at, span[axis] / 2), this.#size[axis] - span[axis] / 2));
     this.svg.setAttribute("viewBox", [...this.#middle.map((at, axis) => at - span[axis] / 2), ...span].join(" "));
+    this.moved();
   }
 }
