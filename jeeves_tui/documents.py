@@ -13,7 +13,7 @@ from jeeves_tui.hint import cell_at
 if TYPE_CHECKING:
     import numpy as np
 
-    from jeeves_tui.assistant import Cell, Grid, Hint, PieceReport, Region, Report, Spot, Summary
+    from jeeves_tui.assistant import Cell, Count, Grid, Hint, PieceReport, Region, Report, Spot, Summary
 
 Document = dict[str, object]
 
@@ -34,6 +34,17 @@ def hints(report: Report) -> Document:
 
 def pieces(report: Report, entries: Sequence[PieceReport]) -> list[Document]:
     return [_piece(entry, report) for entry in entries]
+
+
+def check(found: Count, report: Report) -> Document:
+    return {
+        "verdict": found.verdict,
+        "expected": found.expected,
+        "found": found.found,
+        "missing": [_spot(spot, report) for spot in found.missing],
+        "strays": found.strays,
+        "twins": found.twins,
+    }
 
 
 def finds(entries: Sequence[PieceReport]) -> Document:
@@ -75,6 +86,7 @@ def _piece(entry: PieceReport, report: Report) -> Document:
         **sightings[-1],
         "sightings": sightings,
         "lies": entry.lies,
+        "stray": round(entry.stray, 6),
         "placed": entry.placed and _spot(entry.placed, report),
         "hints": [_hint(hint, report) for hint in entry.hints],
         "directions": entry.directions,

@@ -1,6 +1,6 @@
 """Keeps the hints in step with a session. With `questions`, the one door for the app and the command line."""
 
-from jeeves_tui.assistant.add_photos import Added
+from jeeves_tui.assistant.add_photos import Added, say_added
 from jeeves_tui.assistant.advice import Advice, PieceReport, Report, say_region
 from jeeves_tui.assistant.analysis import InterimAdvice
 from jeeves_tui.assistant.assistant import Assistant
@@ -9,7 +9,7 @@ from jeeves_tui.assistant.free.map import map_for
 from jeeves_tui.assistant.grids.correction import losses
 from jeeves_tui.assistant.grids.from_count import likely_grids, suits
 from jeeves_tui.assistant.grids.open_grid import say_shown
-from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, area_of, next_step, nudge
+from jeeves_tui.assistant.hint_steps import STEPS, Area, Help, HintStep, Nudge, area_of, next_step, nudge
 from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.live import (
@@ -25,6 +25,7 @@ from jeeves_tui.assistant.live import (
 )
 from jeeves_tui.assistant.photo_files import check_readable, is_photo
 from jeeves_tui.assistant.pictures import CROP_SIDE, SMOOTH_SIDE
+from jeeves_tui.assistant.questions.complete import Count, count_pieces
 from jeeves_tui.assistant.sessionless import (
     Question,
     ask,

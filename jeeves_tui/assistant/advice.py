@@ -65,6 +65,18 @@ class Advice:
         """The notes that put even the spots and the joins in doubt."""
         return tuple(note for note in self.notes if note != UNSETTLED)
 
+    @cached_property
+    def strays(self) -> Mapping[str, float]:
+        """Each piece's chance of being from another puzzle. One that is placed or has a twin is not."""
+        chances, pieces = {} if self.better_grid or self.better_cut else self._stray_chances(), self.state.pieces
+        return {name: 0 if pieces[name].placed or name in self.twins else chances.get(name, 0) for name in pieces}
+
+    def _stray_chances(self) -> Mapping[str, float]:
+        return {}
+
+    def is_stray(self, piece: str) -> bool:
+        return self.strays.get(piece, 0) >= PROBABLE
+
     def has_print(self, piece: str) -> bool:
         """Whether the user could check its place against the picture."""
         return True
@@ -156,6 +168,7 @@ class PieceReport:
     neighbours: Sequence[tuple[str, Join]] = ()  # likeliest first
     directions: str | None = None  # to the first hint's cell
     lies: str | None = None  # on the table, unless it is placed
+    stray: float = 0  # the chance that it is from another puzzle
 
 
 @dataclass(frozen=True)
@@ -211,6 +224,7 @@ def report_on(
             advice.neighbours(name),
             next((layout.directions(hint.spot) for hint in advice.hints[name]), None),
             lies.get(name),
+            advice.strays[name],
         )
         for name, piece in state.pieces.items()
     ]

@@ -31,7 +31,7 @@ from jeeves_tui.assistant.box_photo import beside_art, too_small, turned_to_fit
 from jeeves_tui.assistant.free.blocks import parter_for
 from jeeves_tui.assistant.grids.correction import carried_over, correction
 from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, check_size, say_shown, shown_board
-from jeeves_tui.assistant.hint_steps import HintStep
+from jeeves_tui.assistant.hint_steps import Help, HintStep
 from jeeves_tui.assistant.joining import check_join, place_cluster
 from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.assistant.layouts import layout_of
@@ -62,15 +62,20 @@ from jeeves_tui.session.grid import (
     name_cell,
 )
 from jeeves_tui.session.history import filled_by_move
-from jeeves_tui.session.record import Record, now
+from jeeves_tui.session.record import Focus, Record, now
 from jeeves_tui.session.rules import NO_SIDES, play
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Piece, Sighting, State, parse_id
+from jeeves_tui.session.story import Story
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pixels import resized
 from jeeves_tui.wording import counted, letter
 
 DEMOS = {"grid": "Demo", "free": "Round demo"}
+
+
+def _with_help(step: Sequence[events.Event], hinted: bool | None) -> list[events.Event]:
+    return [one.model_copy(update={"hinted": hinted}) if type(one) is events.Place else one for one in step]
 
 
 class Assistant:
@@ -218,8 +223,25 @@ class Assistant:
         """How much a hint shows at first."""
         return self._session.record.settings.hint_step
 
-    def set_hint_step(self, step: HintStep) -> None:
-        self._session.change_settings(hint_step=step)
+    @property
+    def help(self) -> Help:
+        return "quiet" if self._session.record.settings.quiet else self.hint_step
+
+    def set_hint_step(self, step: Help) -> None:
+        self._session.change_settings(hint_step="part" if step == "quiet" else step, quiet=step == "quiet")
+
+    @property
+    def focus(self) -> Focus | None:
+        return self._session.record.settings.focus
+
+    def set_focus(self, name: str | None, pieces: Sequence[str] = ()) -> str:
+        """Keep to this tray, or with None to none."""
+        focus = None if name is None else Focus(name=name, pieces=tuple(pieces), photos=len(self.state.photos))
+        self._session.change_settings(focus=focus)
+        return f"Working on: {name}." if name else "Back to the whole puzzle."
+
+    def story(self) -> Story:
+        return Story.of(self._session.record, self.state)
 
     def watched_folder(self) -> WatchedFolder | None:
         """The watched folder, if there is one."""
@@ -481,22 +503,27 @@ class Assistant:
         return f"Changed the grid to {grid}{carried * bool(state.board)}."
 
     def place(
-        self, piece: str, cell: Spot | None = None, turn: float | None = None, advice: Advice | None = None
+        self,
+        piece: str,
+        cell: Spot | None = None,
+        turn: float | None = None,
+        advice: Advice | None = None,
+        hinted: bool | None = None,
     ) -> str:
         """Put a piece in a cell, with the turn of the hint that was followed, if any. With no cell, by its first hint.
 
         The pieces that are joined to it go with it. That takes hints, so it is slow unless recent `advice` is given.
         """
         state, name = self._session.catch_up(), self._id(piece)
-        cell, turn = self._pose(name, cell, turn, advice)
+        hinted, (cell, turn) = hinted if cell else True, self._pose(name, cell, turn, advice)
         state, last = self.state, advice or self._analyst.last
         there = layout_of(state, (), last.outlines if last else None).lying_at(cell)
         if there != cell and state.board.get(there, name) != name:
             raise MoveError(f"{state.board[there]} is already at {name_cell(cell)}.")
         if not state.joined_to(name) or state.pieces[name].placed == cell:
-            return self._move(events.Place(piece=name, cell=cell, turn=turn))
+            return self._move(events.Place(piece=name, cell=cell, turn=turn, hinted=hinted))
         step = place_cluster(state, advice or self.hints(state), name, cell, turn)
-        self._move(*step)
+        self._move(*_with_help(step, hinted))
         more = sum(type(event) is events.Place for event in step) - 1
         if more:
             return f"Placed {name} at {name_cell(cell)}, with the {counted(more, 'piece')} joined to it."
@@ -519,7 +546,9 @@ class Assistant:
             return cell, turn
         return (advice or self._analyst.last or self.hints()).pose_at(piece, cell, turn)
 
-    def join(self, piece: str, other: str, fits: bool = True, advice: Advice | None = None) -> str:
+    def join(
+        self, piece: str, other: str, fits: bool = True, advice: Advice | None = None, hinted: bool | None = None
+    ) -> str:
         """Say that two pieces fit each other, or do not. Joining a placed piece places the other, as for `place`."""
         state, one, two = self._session.catch_up(), self._id(piece), self._id(other)
         event = events.JoinPieces(piece=one, other=two, fits=fits)
@@ -531,7 +560,7 @@ class Assistant:
         if anchor is None or anchor.placed is None or all(known.placed for known in block):
             return self._move(event)
         step = place_cluster(after, advice or self.hints(after), anchor.id, anchor.placed, anchor.turn)
-        self._move(event, *step)
+        self._move(event, *_with_help(step, hinted))
         more = sum(type(event) is events.Place for event in step)
         return f"Joined {one} and {two}" + (f", which places {counted(more, 'piece')}." if more else ".")
 
@@ -539,7 +568,12 @@ class Assistant:
         """Put several pieces in their cells, each with its turn, as one move."""
         if not group:
             raise MoveError("There are no pieces to place.")
-        self._move(*(events.Place(piece=self._id(name), cell=cell, turn=turn) for name, (cell, turn) in group.items()))
+        self._move(
+            *(
+                events.Place(piece=self._id(name), cell=cell, turn=turn, hinted=True)
+                for name, (cell, turn) in group.items()
+            )
+        )
         return f"Placed {counted(len(group), 'piece')}."
 
     def reject(self, piece: str, cell: Spot | None = None) -> str:
@@ -558,11 +592,11 @@ class Assistant:
         """Drop something that is no piece of this puzzle."""
         return self._move(events.Remove(piece=self._id(piece)))
 
-    def put_in(self, piece: str, advice: Advice) -> str:
+    def put_in(self, piece: str, advice: Advice, hinted: bool | None = None) -> str:
         """The user has placed a piece, and does not say where. Unless its place is sure, it is only dropped."""
         for hint in advice.hints.get(self._id(piece), [])[:1]:
             if hint.chance >= SURE:
-                return self.place(piece, hint.spot, hint.turn, advice)
+                return self.place(piece, hint.spot, hint.turn, advice, hinted)
         self.remove(piece)
         return f"{piece} is off the table. A photo of the puzzle will show where it went."
 

@@ -16,6 +16,7 @@ from jeeves_tui.session.state import Piece, State
 
 HintStep = Literal["part", "neighbourhood", "candidates", "exact"]
 STEPS: tuple[HintStep, ...] = get_args(HintStep)  # vaguest first
+Help = HintStep | Literal["quiet"]  # how much is told at first
 
 NEIGHBOURHOOD = 50  # cells: a few minutes' search by eye
 NINTHS_FROM, QUARTERS_FROM = 900, 300  # cells: a part must have room for two neighbourhoods

@@ -23,6 +23,7 @@ from jeeves_tui.assistant.analysis import TOP, Interim, evidence_key, outgrown
 from jeeves_tui.assistant.assistant import Assistant
 from jeeves_tui.assistant.grids.open_grid import shown_board
 from jeeves_tui.assistant.layouts import layout_of
+from jeeves_tui.assistant.questions.sorting import to_work_on
 from jeeves_tui.assistant.watched_folder import WatchedFolder, check_finished
 from jeeves_tui.errors import JeevesError, PhotoError, StorageError, one_line
 from jeeves_tui.jobs import Callback, Runner
@@ -188,6 +189,9 @@ class Live:
         def solve(progress: Progress) -> tuple[Advice, np.ndarray | None]:
             drawn.wait(HEAD_START if last else FIRST_HEAD_START)
             advice = interim.advise(state, progress) if interim else self.assistant.hints(state, progress=progress)
+            if not interim:
+                self._refill_tray(advice, progress)
+            _ = advice.strays  # which the screen will want at once
             if advice.regions or not any(advice.hints.values()):  # the screen will want neighbours, which take a while
                 for piece in advice.hints:
                     advice.neighbours(piece)
@@ -200,6 +204,14 @@ class Live:
         self._publish(Solving())
         # Widgets ask to be drawn from queues of their own, and so may miss the first refresh.
         self._host.call_after_refresh(partial(self._host.call_after_refresh, drawn.set))
+
+    def _refill_tray(self, advice: Advice, progress: Progress) -> None:
+        """The one that the user works on takes in the pieces of newer photos."""
+        if (focus := self.assistant.focus) and focus.photos != len(advice.state.photos):
+            more = to_work_on(self.assistant, advice, progress).get(focus.name, ())
+            with suppress(StorageError):
+                if self.assistant.focus == focus:
+                    self.assistant.set_focus(focus.name, list(dict.fromkeys((*focus.pieces, *more))))
 
     def _solved(self, advice: Advice, art: np.ndarray | None) -> None:
         self.advice, self.art = advice, self.art if art is None else art

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -39,6 +39,10 @@ def new(
     pieces: Annotated[str | None, typer.Option(metavar="N", help="The count on the lid, in place of --grid.")] = None,
     corners: CornersText = None,
     cut: CutOption = None,
+    hints: Annotated[
+        Literal["quiet", "part", "neighbourhood", "candidates", "exact"],
+        typer.Option(help="How much the app and the phone tell at first."),
+    ] = "exact",
 ) -> None:
     """Make a session."""
     from jeeves_tui.assistant import Assistant, parse_corners
@@ -50,6 +54,8 @@ def new(
     art = None if corners is None else parse_corners(corners)
     with watching() as progress:
         assistant = Assistant.create(name, box, photos or [], size, art, progress, cut=cut)
+        if hints != "exact":
+            assistant.set_hint_step(hints)
         advice = assistant.hints(progress=progress)  # now, so that no later command has to read the photos
     warn(assistant.notes)
     found = tables.found(len(advice.hints), len(advice.state.aliases))
@@ -69,6 +75,21 @@ def show(name: Name, top: Top = 5, json: Json = False) -> None:
     else:
         say(tables.hints(report))
     alarm(report.warnings)
+
+
+@commands.command()
+def check(name: Name, json: Json = False) -> None:
+    """Say whether the puzzle is complete."""
+    from jeeves_tui.assistant import count_pieces
+
+    assistant = open_named(name)
+    with watching() as progress:
+        advice = assistant.hints(progress=progress)
+    if json:
+        say_json(documents.check(count_pieces(advice), assistant.report_on(advice)))
+    else:
+        say(count_pieces(advice).sentences)
+    alarm(advice.notes)
 
 
 @commands.command("list")

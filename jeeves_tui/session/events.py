@@ -118,6 +118,7 @@ class Place(Fact):
     piece: PieceId
     cell: SavedSpot
     turn: float | None = None  # clockwise degrees from how it lies in its newest photo
+    hinted: bool | None = None  # whether the user had been shown a hint for it, if that is known
 
     def __str__(self) -> str:
         return f"placed {self.piece} at {name_cell(self.cell)}"

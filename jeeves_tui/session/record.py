@@ -8,15 +8,15 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import chain
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import AwareDatetime, Field, TypeAdapter, ValidationError, model_validator
 
 from jeeves_tui.errors import InputError, MoveError, SessionError
-from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Event, Fact, KeptFile, PhotoOfPieces, Step, Text
+from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto, Event, Fact, KeptFile, PhotoOfPieces, PieceId, Step, Text
 from jeeves_tui.session.grid import Corners, Grid
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.stand_ins import StandIn
@@ -27,6 +27,7 @@ FORMAT = 3
 RECORD = "session.json"
 SPARE = "spare.json"  # a copy, saved with it
 MOST_TEXT = 50_000_000  # bytes of one JSON file: ten times the moves of the largest puzzle
+BREAK = timedelta(minutes=75)  # between moves, which ends a sitting: people build for an hour between photos
 
 _STEPS: TypeAdapter[tuple[Step, ...]] = TypeAdapter(tuple[Step, ...])
 
@@ -39,11 +40,29 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+class Focus(Fact):
+    """The tray that the user is working on."""
+
+    name: Text
+    pieces: tuple[PieceId, ...]
+    photos: int  # that the session had when it was sorted
+
+
+class Sitting(Fact):
+    """A run of moves with no long break."""
+
+    began: AwareDatetime
+    ended: AwareDatetime
+    after: int = Field(ge=0)  # steps
+
+
 class Settings(Fact):
     """Choices that belong to a session and are not moves, so that undo leaves them alone."""
 
     hint_step: Literal["part", "neighbourhood", "candidates", "exact"] = "exact"
     watched_folder: str | None = None
+    quiet: bool = False  # no hint is shown until it is asked for
+    focus: Focus | None = None
 
 
 class Record(Fact):
@@ -59,6 +78,7 @@ class Record(Fact):
     count: int | None = None  # of the puzzle's pieces, in place of a grid
     corners: Corners | None
     stand_ins: tuple[StandIn, ...] = ()
+    sittings: tuple[Sitting, ...] = ()
     opening: tuple[Event, ...] = ()  # what the session was made with, which undo never takes away
     position: int = Field(default=0, ge=0)  # the steps from here on are undone
     steps: tuple[Step, ...] = ()
@@ -87,6 +107,16 @@ class Record(Fact):
         """All of them, undone or not."""
         return chain(self.opening, *self.steps)
 
+    def sittings_with_move(self, time: datetime) -> tuple[Sitting, ...]:
+        """With one more, in place of any that were undone."""
+        past = [
+            one.model_copy(update={"after": self.position}) if one.after > self.position else one
+            for one in self.sittings
+        ]
+        if past and timedelta() <= time - past[-1].ended < BREAK:
+            return *past[:-1], past[-1].model_copy(update={"ended": time})
+        return *past, Sitting(began=time, ended=time, after=self.position)
+
     def undone_photos(self) -> list[AddPhoto]:
         return [event for event in chain(*self.steps[self.position :]) if type(event) is AddPhoto]
 
@@ -108,8 +138,10 @@ class Record(Fact):
         """JSON with one step a line, and an empty line before the undone ones, for people and for `salvage`."""
         # One call for all, which is quicker than a call for each. No text can hold these bare quotes.
         lines = _STEPS.dump_json(self.steps, exclude_none=True)[1:-1].replace(b'],[{"do":', b']\n[{"do":').splitlines()
-        unused = {key for key in ("stand_ins", "count") if not getattr(self, key)}
-        head = self.model_dump_json(exclude={"steps", *unused}).encode()
+        # Keys that say nothing are left out, so that a file from before they existed keeps its check.
+        unused: dict[str, Any] = {key: True for key in ("stand_ins", "count", "sittings") if not getattr(self, key)}
+        unused["settings"] = {key for key in ("quiet", "focus") if not getattr(self.settings, key)}
+        head = self.model_dump_json(exclude=unused | {"steps": True}).encode()
         standing, undone = b",\n".join(lines[: self.position]), b",\n".join(lines[self.position :])
         steps = standing + (b",\n" if standing and undone else b"") + (b"\n" + undone if undone else b"")
         body = head[:-1] + b',"steps":[\n' + steps + b"\n]"

@@ -105,7 +105,8 @@ class Session:
                 raise MoveError("The puzzle changed while the photo was being read. Try again.")
             undone = record.steps[record.position :] if keep_undone else ()
             steps = (*record.steps[: record.position], step, *after_photos(self._saved.history.state, step, undone))
-            self._save(record.model_copy(update={"steps": steps, "position": record.position + 1}), files)
+            moved = {"steps": steps, "position": record.position + 1, "sittings": record.sittings_with_move(now())}
+            self._save(record.model_copy(update=moved), files)
 
     def extend_move(self, more: Sequence[Event], state: State) -> bool:
         """Add what follows from the last move to that move, or to the opening, so that they are undone as one.
@@ -138,7 +139,7 @@ class Session:
             self._save(record.model_copy(update={"position": record.position + 1}))
             return record.steps[record.position]
 
-    def change_settings(self, **changes: str | None) -> None:
+    def change_settings(self, **changes: object) -> None:
         with self._latest() as record:
             settings = Settings.model_validate(record.settings.model_dump() | changes)
             self._save(record.model_copy(update={"settings": settings}))

@@ -3,7 +3,7 @@
 from jeeves_tui.assistant import Live
 from jeeves_tui.assistant.questions.better_board import better_board
 from jeeves_tui.assistant.questions.selection import Selection
-from jeeves_tui.assistant.questions.wording import STEP_NAMES
+from jeeves_tui.assistant.questions.wording import HELP_NAMES
 from jeeves_tui.documents import Document
 from jeeves_tui.wording import letter
 
@@ -27,10 +27,13 @@ def menu(live: Live, selection: Selection, shows_piece: bool, view: int) -> list
     ]
     groups = {
         "This hint": _for_piece(selection) if piece else [],
-        "Puzzle": [entry("Redo", "redo")] * live.assistant.can_redo + photos,
-        "Hints start at": [
-            entry(name, "step", step == selection.start, step=step) for step, name in STEP_NAMES.items()
+        "Ask": [
+            entry("Work on one tray", "ask", question="trays"),
+            entry("Is it complete?", "ask", question="complete"),
+            entry("How far have I come?", "ask", question="so far"),
         ],
+        "Puzzle": [entry("Redo", "redo")] * live.assistant.can_redo + photos,
+        "Hints start at": [entry(name, "step", step == selection.help, step=step) for step, name in HELP_NAMES.items()],
     }
     return [{"title": title, "entries": entries} for title, entries in groups.items() if entries]
 
@@ -52,3 +55,7 @@ def correction(live: Live) -> list[Document]:
         return []
     ask = f"That clears {', '.join(better.clears)}. Undo brings it all back." if better.clears else ""
     return [entry(better.words, "correct") | {"ask": ask}]
+
+
+def for_tray(selection: Selection) -> list[Document]:
+    return [entry("Next to pull out", "pull"), entry("Whole puzzle", "work on")] if selection.tray else []

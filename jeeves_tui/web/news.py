@@ -2,8 +2,7 @@
 
 import re
 
-from jeeves_tui.assistant import Added, State
-from jeeves_tui.assistant.add_photos import say_added
+from jeeves_tui.assistant import Added, State, say_added
 from jeeves_tui.wording import letter
 
 FROM_A_PHONE = re.compile(r"phone-[\d.-]+\.[a-z]+")  # as `phone_photos` names them

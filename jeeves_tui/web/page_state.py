@@ -15,12 +15,14 @@ from jeeves_tui.assistant.questions.instructions import instructions
 from jeeves_tui.assistant.questions.joined import JoinedPictures
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.showing import encoded
+from jeeves_tui.assistant.questions.so_far import so_far
 from jeeves_tui.assistant.questions.table_view import read_table
-from jeeves_tui.assistant.questions.tally import Tally
+from jeeves_tui.assistant.questions.tally import Tally, say_tray
 from jeeves_tui.assistant.questions.wording import say_chance
 from jeeves_tui.documents import Document
 from jeeves_tui.hint import HOPELESS
-from jeeves_tui.web.menu import correction, menu
+from jeeves_tui.web.answers import Answer
+from jeeves_tui.web.menu import correction, entry, for_tray, menu
 from jeeves_tui.web.task import Refusal
 from jeeves_tui.wording import letter
 
@@ -36,6 +38,7 @@ class PageState:
     def __init__(self, live: Live, selection: Selection) -> None:
         self._live, self._selection = live, selection
         self.shows_piece = False
+        self.answer: Answer | None = None
         self.view: int | None = None  # a photo's number or PICTURE; None is wherever the piece to look for lies
         self._named: dict[str, tuple[str, Callable[[], bytes]]] = {}
         self._table = lru_cache(3)(self._read_table)
@@ -43,9 +46,6 @@ class PageState:
 
     def show_piece(self, view: int | None) -> None:
         self.shows_piece, self.view = True, view
-
-    def show_table(self, view: int) -> None:
-        self.shows_piece, self.view = False, view
 
     def document(self) -> Document:
         live, state = self._live, self._selection.state
@@ -61,13 +61,15 @@ class PageState:
         work = next((one for one in (live.arrival, live.backlog, live.solver) if one.busy), None)
         return {
             "title": live.assistant.name,
-            "tally": str(tally),
+            "tally": say_tray(*tray) if (tray := self._selection.tray) else str(tally),
+            "answer": self.answer and self._answer(self.answer),
+            "offers": [entry("Time-lapse", "ask", question="so far")] if tally.finished else for_tray(self._selection),
             "work": work and {"doing": work.doing, "done": work.done},
             "arriving": live.arriving,
             "correction": correction(live),
             "menu": menu(live, self._selection, piece is not None, view),
             "finished": tally.finished,
-            "prompt": f"Finished! {tally.cheer}"
+            "prompt": " ".join(["Finished!", tally.cheer, *so_far(live.assistant)])
             if tally.finished
             else ""
             if piece
@@ -80,6 +82,16 @@ class PageState:
             "view": view,
             "board": self._board(piece is not None),
             "table": None if view == PICTURE else self._table_with(view, sought),
+        }
+
+    def _answer(self, answer: Answer) -> Document:
+        name, content = answer.picture or ("", b"")
+        kind = f"image/{name.partition('.')[2]}"
+        return {
+            "lines": answer.lines,
+            "entries": [entry(f"{tray} · {len(own):,}", "work on", tray=tray) for tray, own in answer.trays.items()],
+            "picture": name and self._name((id(answer), len(content)), kind, lambda: content),
+            "name": name,
         }
 
     def _sought(self) -> list[Piece]:
@@ -113,6 +125,7 @@ class PageState:
             "choices": choices,
             "cell": None if offer else selection.cursor,
             "other": selection.other,
+            "done": selection.can_say_done,
             "can": {"try": bool(offer) or not piece.placed, "more": selection.has_more},
         }
 

@@ -10,12 +10,14 @@ from aiohttp import web
 from pydantic import BaseModel, ValidationError
 
 from jeeves_tui import documents, phone_photos, storage
-from jeeves_tui.assistant import Added, Advice, Changed, HintStep, Live, Notice, PhotosAdded, Solved, Update, parse_id
+from jeeves_tui.assistant import Added, Advice, Changed, Help, Live, Notice, PhotosAdded, Solved, Update, parse_id
 from jeeves_tui.assistant.questions.better_board import better_board
 from jeeves_tui.assistant.questions.selection import Selection
-from jeeves_tui.assistant.questions.wording import STEP_NAMES
+from jeeves_tui.assistant.questions.so_far import on_resuming
+from jeeves_tui.assistant.questions.wording import HELP_NAMES
 from jeeves_tui.documents import Document
 from jeeves_tui.errors import JeevesError, MoveError
+from jeeves_tui.web.answers import Question, answer
 from jeeves_tui.web.news import News, by_letter
 from jeeves_tui.web.page_state import PICTURE, PageState
 from jeeves_tui.web.task import Refusal, Task, Upload, refusal_of
@@ -29,7 +31,7 @@ class Action(BaseModel):
     """A tap, with what the page showed then: a move is of the piece in the user's hand, whatever has changed since."""
 
     do: Literal[
-        "choose", "pin", "pick", "view", "next", "more", "switch", "step",
+        "choose", "pin", "pick", "view", "next", "more", "switch", "step", "ask", "close", "work on", "pull",
         "fits", "no", "placed", "lift", "drop", "stray", "undo", "redo", "remove photo", "correct",
     ]  # fmt: skip
     piece: str = ""
@@ -37,7 +39,9 @@ class Action(BaseModel):
     cell: tuple[int | float, int | float] | None = None  # a Spot whose whole numbers stay so
     number: int = 0  # of the choice that was picked, or the photo to view
     moves: int | None = None
-    step: HintStep = "exact"
+    step: Help = "exact"
+    question: Question = "trays"
+    tray: str | None = None
     photo: str = ""  # as the session keeps it
 
 
@@ -46,9 +50,10 @@ class Play(Task):
 
     def __init__(self, live: Live) -> None:
         self._live, self._assistant = live, (assistant := live.assistant)
-        self._selection = Selection(live.state, assistant.hint_step, assistant.last_filled, assistant.lies_joined)
+        self._selection = Selection.of(assistant, live.state)
         self._page = PageState(live, self._selection)
         self._news, self._moves = News(), 0
+        self._news.say(on_resuming(assistant))
         self._jobs: set[asyncio.Task[None]] = set()
         self._sending = 0  # photos of this phone's that are still to be read
         self._batch = ""
@@ -78,7 +83,7 @@ class Play(Task):
         if not self._sending:
             self._news.expect("")
         self._news.add(added)
-        if self._page.shows_piece and not (self._sending and self._awaited):
+        if self._page.shows_piece and self._selection.piece and not (self._sending and self._awaited):
             return
         if added.piece:
             self._selection.choose(added.piece)
@@ -96,8 +101,8 @@ class Play(Task):
         return by_letter(super().retold(own), self._live.state)
 
     def state(self) -> Document:
-        if self._selection.start != self._assistant.hint_step:
-            self._selection.start_at(self._assistant.hint_step)
+        if self._selection.help != self._assistant.help:
+            self._selection.start_at(self._assistant.help)
         news, advice = self._news, self._selection.advice
         return self._page.document() | {
             "said": self.retold(news.said),
@@ -153,14 +158,28 @@ class Play(Task):
             raise Refusal(409, STILL_READING)
         self._news.say("")
         self._awaited &= action.do not in ("choose", "next")
+        shown, self._page.answer = self._page.answer, None
         match action.do:
+            case "close":
+                pass
+            case "ask":
+                self._begin(self._ask(action.question, self._fresh_advice()))
+            case "work on":
+                pieces = shown.trays.get(action.tray or "", ()) if shown else ()
+                self._move(partial(self._assistant.set_focus, action.tray if pieces else None, pieces))
+                if tray := self._selection.tray:
+                    self._selection.choose(tray[1][0])
+                    self._page.show_piece(None)
+            case "pull":
+                self._selection.step_loose(1)
+                self._page.show_piece(None)
             case "view":
                 self._page.view = action.number
             case "next":
                 self._next()
             case "step":
                 self._assistant.set_hint_step(action.step)
-                self._move(lambda: f"Hints now start at: {STEP_NAMES[action.step].lower()}.")
+                self._move(lambda: f"Hints now start at: {HELP_NAMES[action.step].lower()}.")
             case "undo" | "redo":
                 self._check_seen(action)
                 self._move(self._assistant.undo if action.do == "undo" else self._assistant.redo)
@@ -173,9 +192,16 @@ class Play(Task):
             case _:
                 self._act_on(self._live.state.piece(action.piece).id, action)
 
+    async def _ask(self, question: Question, advice: Advice) -> None:
+        job = partial(answer, question, self._assistant, advice)
+        try:
+            await self._live.arrival.run("Thinking", job, partial(setattr, self._page, "answer"))
+        except JeevesError as error:
+            self._news.say(str(error))
+
     def _act_on(self, piece: str, action: Action) -> None:
         selection, page, assistant = self._selection, self._page, self._assistant
-        if action.do == "choose" or piece != selection.chosen().id:
+        if action.do == "choose" or selection.piece is None or piece != selection.piece.id:
             selection.choose(piece)
         # A tapped piece stays in view, though its neighbour lies in another photo.
         page.show_piece(parse_id(action.piece).photo if action.do == "choose" else page.view)
@@ -193,7 +219,7 @@ class Play(Task):
             case "lift":
                 self._move(partial(assistant.lift, piece))
             case "placed":
-                self._finish_with(partial(assistant.put_in, piece, self._fresh_advice()))
+                self._finish_with(partial(assistant.put_in, piece, self._fresh_advice(), selection.is_asked(piece)))
             case "drop":
                 self._finish_with(partial(assistant.remove, piece))
             case "stray":
@@ -213,12 +239,16 @@ class Play(Task):
         self._page.view = None
 
     def _fresh_advice(self) -> Advice:
-        if not self._selection.fresh:
+        if not self._selection.fresh or self._selection.interim:
             raise MoveError(NOT_YET)
         return self._selection.neighbours.advice
 
     def _try(self, piece: str, action: Action, fits: bool) -> None:
         selection, assistant, other, cell = self._selection, self._assistant, action.other, action.cell
+        hinted = selection.is_asked(piece)
+        if fits and not (other or cell) and selection.can_say_done:
+            self._finish_with(partial(assistant.put_in, piece, selection.neighbours.advice, hinted))
+            return
         if not (other or cell):
             if selection.offer:
                 raise MoveError("First tap the name of the piece that you tried it on.")
@@ -228,9 +258,9 @@ class Play(Task):
         if fits and not selection.fresh and (other or state.joined_to(piece)):
             raise MoveError(NOT_YET)
         if other:
-            self._move(partial(assistant.join, piece, other, fits, advice))
+            self._move(partial(assistant.join, piece, other, fits, advice, hinted))
         elif cell and fits:
-            self._finish_with(partial(assistant.place, piece, cell, selection.turn_at(cell), advice))
+            self._finish_with(partial(assistant.place, piece, cell, selection.turn_at(cell), advice, hinted))
         elif cell:
             self._move(partial(assistant.reject, piece, cell))
         self._page.view = None if fits or other else PICTURE
@@ -247,7 +277,7 @@ class Play(Task):
         if self._page.shows_piece:
             selection.skip()
         else:
-            selection.suggest()
+            selection.suggest(asked=True)
         self._page.show_piece(None)
 
     def _move(self, move: Callable[[], str]) -> None:

@@ -144,12 +144,12 @@ def command(terminal, words, *keys):
 
 def reveal(terminal):
     times = []
-    command(terminal, "Set how much", HOME, "\r")
+    command(terminal, "Set how much", HOME, DOWN, "\r")
     while len(times) < PRESSES:
         terminal.press("n")
         times += [terminal.press(" ") for _ in range(3)]
     report("revealing a step", times)
-    command(terminal, "Set how much", UP, "\r")
+    command(terminal, "Set how much", UP, UP, "\r")
 
 
 def keys(size):

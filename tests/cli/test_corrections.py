@@ -92,3 +92,11 @@ def test_the_table_is_taken_in_and_a_photo_replaced_and_removed(jeeves, tmp_path
     first = jeeves.json("show", "Small")["pieces"][0]
     assert (first["id"], first["photo"], len(first["sightings"])) == ("A1", 2, 1)
     assert "A1" in jeeves("show", "Small")
+
+
+def test_check_says_what_is_missing(jeeves, small_session):
+    assert jeeves("check", "Small") == "Complete: all 12 pieces are there.\n"
+    small_session.remove("A5")
+    count = jeeves.json("check", "Small")
+    assert (count["verdict"], count["expected"], count["found"], count["strays"]) == ("missing", 12, 11, [])
+    assert [(one["row"], one["col"], len(one["at"])) for one in count["missing"]] == [(2, 2, 2)]

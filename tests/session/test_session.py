@@ -73,7 +73,10 @@ def test_settings_are_saved_and_undo_leaves_them_alone():
     session.change_settings(hint_step="part")
     session.change_settings(watched_folder="Camera")
     session.undo()
-    assert Session(session.folder).record.settings.model_dump() == {"hint_step": "part", "watched_folder": "Camera"}
+    assert Session(session.folder).record.settings.model_dump(exclude_defaults=True) == {
+        "hint_step": "part",
+        "watched_folder": "Camera",
+    }
 
 
 def test_two_openers_never_overwrite_each_other():

@@ -14,6 +14,7 @@ from jeeves_tui.assistant import delete_session
 from jeeves_tui.ui.puzzle.screen import PuzzleScreen
 from jeeves_tui.ui.setup import new_puzzle
 from jeeves_tui.ui.setup.art_step import ArtStep
+from jeeves_tui.ui.widgets.dialogs import PickScreen
 from jeeves_tui.web import addresses
 from jeeves_tui.web.qr_code import qr_code
 from tests.ui.player import playing, until
@@ -128,6 +129,8 @@ async def test_photos_for_an_unfinished_puzzle_are_offered_again_and_go_with_it(
         await player.pilot.press("enter")
         await client.post(player.app.phone.url + "photos", data=other_close_up.read_bytes())  # too late for the form
         gate.set()
+        await until(lambda: isinstance(player.app.screen, PickScreen))
+        await player.press("enter")
         await until(lambda: isinstance(player.app.screen, PuzzleScreen) and len(player.state.photos) == 3)
         await player.settle()
         assert (len(player.state.pieces), player.state.aliases) == (12, {"B1": "A7", "C1": "A2"})

@@ -20,7 +20,8 @@ every_size = pytest.mark.parametrize("size", SIZES, indirect=True)
 
 
 async def solved(laptop):
-    await until(lambda: laptop.live.advice and laptop.live.advice.state is laptop.live.state)
+    live = laptop.live
+    await until(lambda: live.advice and live.advice.state is live.state and not (live.backlog.busy or live.solver.busy))
 
 
 @pytest.fixture
@@ -140,3 +141,25 @@ async def test_a_piece_held_in_fingers_is_answered_and_again_if_sent_twice(phone
         await press(phone, "Next piece")
         await expect(phone.locator("#words")).to_contain_text("corner")
     assert len(laptop.live.state.photos) == 2
+
+
+async def test_a_count_a_tray_and_the_quiet_mode(phone, laptop):
+    await from_menu(phone, "Nothing until I ask")
+    await from_menu(phone, "Is it complete?")
+    await expect(phone.locator("#told")).to_contain_text("Complete: all 12")
+    await expect(phone.locator("#told img")).not_to_have_js_property("naturalWidth", 0)
+    await press(phone, "Close")
+    await from_menu(phone, "Work on one tray")
+    await press(phone, "Corners · 4")
+    await press(phone, "Next to pull out")
+    await expect(phone.locator("#words")).to_have_text("You have A2.")
+    sent = await phone.evaluate("fetch('state').then((answer) => answer.json())")
+    assert not any(sent["board"][key] for key in ("cell", "cells", "area"))
+    assert (sent["card"]["caption"], sent["card"]["choices"], sent["card"]["other"]) == ("as it lies", [], None)
+    await press(phone, "Done")
+    await expect(phone.locator("#tally")).to_have_text("Corners: 1 of 4 placed")
+    await expect(phone.locator("#card")).to_be_hidden()
+    await solved(laptop)
+    await from_menu(phone, "How far have I come?")
+    await expect(phone.locator("#told")).to_contain_text("1 on your own")
+    await expect(phone.locator("#save")).to_have_attribute("download", "time-lapse.gif")

@@ -65,7 +65,7 @@ async def test_the_page_keeps_to_the_hint_step(phone, laptop):
     sent = await phone.evaluate("fetch('state').then((answer) => answer.json())")
     assert (sent["card"]["cell"], sent["card"]["choices"], sent["board"]["cell"]) == (None, [], None)
     await press(phone, "Tell me more")
-    await press(phone, "It fits")
+    await press(phone, "It doesn't")
     await expect(phone.locator("#problem")).to_contain_text("First tap the picture")
     height, width = laptop.live.art.shape[:2]
     await phone.touchscreen.tap(*await on_screen(phone, "#board", (width * 2.5 / 4, height * 1.5 / 3)))

@@ -101,6 +101,13 @@ class FreeAdvice(JoinsAdvice):
         rows = solution.rows(self._numbers[piece]) if piece in self._numbers else ()
         return any(solution.poses.fits[row] > HOLDING for row in rows[:1])
 
+    def _stray_chances(self) -> dict[str, float]:
+        """What a piece's poses and all the open room leave of its chance."""
+        numbers = [self._numbers[name] for name in self.regions]
+        elsewhere = self._map.solution.elsewhere(np.array(numbers, int))[1].sum(1).tolist()
+        posed = (sum(hint.chance for hint in self._map.of(number)) for number in numbers)
+        return {name: max(1 - sum(both), 0) for name, *both in zip(self.regions, elsewhere, posed, strict=True)}
+
     def fillers(self, cell: Spot, top: int) -> list[tuple[str, Hint]]:
         near = (
             (piece, next((hint for hint in hints if dist(hint.spot, cell) < NEAR_SQUARE), None))

@@ -15,6 +15,7 @@ from jeeves_tui.solver.grid import groups, mistakes
 from jeeves_tui.solver.grid.joins import joins
 from jeeves_tui.solver.grid.placing import place_block
 from jeeves_tui.solver.grid.solution import Solution
+from jeeves_tui.solver.grid.strays import strays
 
 SURELY_FLAT = 4.0  # log odds of a side lying on the border: a low tab or a blurred blank gets up to 3
 
@@ -41,6 +42,9 @@ class GridAdvice(Advice):
     def has_print(self, piece: str) -> bool:
         vague = piece in self._numbers and self._solution.problem.by_piece.vague[self._numbers[piece]]
         return self._evidence.has_picture and not vague
+
+    def _stray_chances(self) -> dict[str, float]:
+        return dict(zip(self._ids, strays(self._solution).tolist(), strict=True))
 
     def fillers(self, cell: Spot, top: int) -> list[tuple[str, Hint]]:
         return [(self._ids[piece], hint) for piece, hint in self._solution.fillers(cell_at(cell), top)]

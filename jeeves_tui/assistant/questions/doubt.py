@@ -27,6 +27,8 @@ def chance_within(advice: Advice, piece: str, area: Area) -> float:
 
 def worth_showing(advice: Advice, piece: str, hints: Sequence[Hint], step: HintStep) -> list[Hint]:
     """The hints that a step may go by. A piece's area can be known when its cell is not."""
+    if advice.is_stray(piece):
+        return []
     if (hopeful := worth_trying(hints)) or not hints or step in ("candidates", "exact"):
         return [hint for hint in hopeful if hint.chance >= LONG_SHOT or hopeful[0].chance < SURE]
     area = area_of(advice.state.grid, (hints[0].row, hints[0].col), step)

@@ -9,6 +9,8 @@ from jeeves_tui.hint import PROBABLE, SURE
 from jeeves_tui.session.state import Piece
 from jeeves_tui.wording import counted
 
+MAY_STRAY = 0.15  # chance from which it is worth a look at the piece's back
+
 
 def instructions(selection: Selection, piece: Piece) -> tuple[str, str]:
     """The main sentence, and any more."""
@@ -18,9 +20,16 @@ def instructions(selection: Selection, piece: Piece) -> tuple[str, str]:
         return f"✓ {piece.id} is placed at {selection.layout.name_of(piece.placed)}.", ""
     if selection.cursor and selection.cursor == selection.second_try:
         return f"{piece.id} may go {selection.layout.directions(selection.cursor)} after all.", say_second_try("it")
+    if not (selection.is_asked(piece.id) or selection.cursor):
+        return f"You have {piece.id}.", ""
+    stray = selection.neighbours.advice.strays.get(piece.id, 0)
+    if stray >= PROBABLE and not selection.cursor:
+        return f"{piece.id} does not seem to be from this puzzle.", "Put it aside."
     if selection.cursor or selection.nudge:
-        return _where(selection, piece), _how_to_place(selection, piece)
-    return _why_none(selection, piece)
+        main, more = _where(selection, piece), _how_to_place(selection, piece)
+    else:
+        main, more = _why_none(selection, piece)
+    return main, "It may not be from this puzzle. " * (stray >= MAY_STRAY) + more
 
 
 def _where(selection: Selection, piece: Piece) -> str:

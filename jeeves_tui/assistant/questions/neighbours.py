@@ -167,6 +167,6 @@ class Neighbours:
     def _apart(self, piece: str, other: str) -> bool:
         """Whether the two are still to be brought together."""
         pieces = self.state.pieces
-        if other not in pieces or other in self._block(piece):
+        if other not in pieces or other in self._block(piece) or any(map(self.advice.is_stray, (piece, other))):
             return False
         return not (pieces[piece].placed and pieces[other].placed)

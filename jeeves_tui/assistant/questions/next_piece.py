@@ -25,6 +25,7 @@ def next_piece(
     not wait for a solve. The piece already `shown` stays unless another is of a better kind.
     """
     loose = [name for name, piece in state.pieces.items() if not piece.placed and name not in skipped]
+    loose = [name for name in loose if not advice.is_stray(name)] or loose
     layout, sure, chances = advice.layout_for(state, last), {}, {}
     for name in loose:
         for hint in advice.spots.get(name, ())[:1]:

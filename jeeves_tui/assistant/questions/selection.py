@@ -1,10 +1,12 @@
 """What the user is looking at: a piece, and a cell or a neighbour for it."""
 
 from collections.abc import Callable, Sequence
+from typing import Self
 
 from jeeves_tui.assistant.advice import Advice, area_of_region
 from jeeves_tui.assistant.analysis import InterimAdvice
-from jeeves_tui.assistant.hint_steps import STEPS, Area, HintStep, Nudge, next_step, nudge
+from jeeves_tui.assistant.assistant import Assistant
+from jeeves_tui.assistant.hint_steps import STEPS, Area, Help, HintStep, Nudge, next_step, nudge
 from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.questions.doubt import (
@@ -20,6 +22,7 @@ from jeeves_tui.assistant.questions.next_piece import next_piece
 from jeeves_tui.errors import MoveError
 from jeeves_tui.hint import HOPELESS, SURE, Hint, Region, Spot, cell_at, is_cell
 from jeeves_tui.session.grid import Cell
+from jeeves_tui.session.record import Focus
 from jeeves_tui.session.state import Piece, State
 
 TOO_QUICK = "That was too quick: look at the hint, then press the key again."
@@ -36,12 +39,14 @@ class Selection:
     def __init__(
         self,
         state: State,
-        start: HintStep = "exact",
+        start: Help = "exact",
         last_filled: Callable[[], list[Spot]] = list,
         lies_joined: Callable[[State, str], bool] = lambda *_: False,
+        focus: Callable[[], Focus | None] = lambda: None,
     ) -> None:
         self.state = state
-        self.start = start
+        self.help, self._focus = start, focus
+        self._photo = len(state.photos) - 1  # of the piece that was last chosen
         self.advice: Advice | None = None
         self.changed: dict[str, tuple[str, str]] = {}  # by piece, what was said before the last move and after it
         self.seen: tuple[object, ...] = ()  # `shown`, as the terminal last drew it
@@ -61,6 +66,41 @@ class Selection:
         self._led = True  # whether Jeeves chose the piece from hints that are about to be replaced, and may think again
         self._moving_on = False  # to the next piece, once the move that was just made is heard of
         self._choose_if_none(state)
+
+    @classmethod
+    def of(cls, assistant: Assistant, state: State) -> Self:
+        return cls(state, assistant.help, assistant.last_filled, assistant.lies_joined, lambda: assistant.focus)
+
+    @property
+    def start(self) -> HintStep:
+        return "part" if self.help == "quiet" else self.help
+
+    @property
+    def tray(self) -> tuple[str, list[str], int] | None:
+        """The one being worked on, until it is done: its name, its loose pieces photo by photo, and its size."""
+        if (focus := self._focus()) is None:
+            return None
+        state = self.state
+        own = {state.aliases.get(name, name) for name in focus.pieces} & state.pieces.keys()
+        loose = sorted((state.pieces[name].newest, name) for name in own if not state.pieces[name].placed)
+        return (focus.name, [name for _, name in loose], len(own)) if loose else None
+
+    @property
+    def photo(self) -> int | None:
+        """The one to pick a piece from, while none is chosen."""
+        photos = {piece.newest.photo for piece in self.state.pieces.values() if not piece.placed}
+        return self._photo if self._photo in photos else max(photos, default=None)
+
+    def is_asked(self, piece_id: str) -> bool:
+        """Whether anything may be shown of its place or its neighbours."""
+        return self.help != "quiet" or piece_id in self._revealed
+
+    @property
+    def can_say_done(self) -> bool:
+        """Whether the piece can be placed though no cell is shown, since Jeeves is sure of it."""
+        if self.piece is None or self.cursor or self.by_neighbour or not self.fresh:
+            return False
+        return any(hint.chance >= SURE for hint in self.neighbours.advice.hints.get(self.piece.id, [])[:1])
 
     @property
     def piece(self) -> Piece | None:
@@ -110,7 +150,7 @@ class Selection:
     @property
     def by_neighbour(self) -> bool:
         """Whether the hint is a neighbour, and not a cell."""
-        if self.piece is None or self._pinned:
+        if self.piece is None or self._pinned or not self.is_asked(self.piece.id):
             return False
         return self.is_plain(self.piece) if self._wants_neighbour is None else self._wants_neighbour
 
@@ -137,6 +177,8 @@ class Selection:
     @property
     def has_more(self) -> bool:
         """Whether a later step would show more."""
+        if self.piece and not (self.piece.placed or self.is_asked(self.piece.id)):
+            return True
         return bool(self.nudge or self.offer) and self.step != "exact"
 
     @property
@@ -148,7 +190,7 @@ class Selection:
     def at_a_loss(self) -> bool:
         """Whether Jeeves has thought about the piece, and has nothing of this kind worth showing."""
         piece = self.piece
-        if piece is None or self.advice is None or piece.id not in self.advice.hints:
+        if piece is None or self.advice is None or piece.id not in self.advice.hints or not self.is_asked(piece.id):
             return False
         return self.offer is None if self.by_neighbour else not (piece.placed or self.nudge or self.second_try)
 
@@ -195,7 +237,7 @@ class Selection:
         piece = self.piece
         if not (piece and piece.rejected and self.advice and self.fresh) or self.hints_for(piece) or self.by_neighbour:
             return None
-        return second_tries(self.advice).get(piece.id)
+        return second_tries(self.advice).get(piece.id) if self.is_asked(piece.id) else None
 
     @property
     def framed(self) -> Area | None:
@@ -277,17 +319,20 @@ class Selection:
     def switch(self) -> None:
         """Between the cell and the neighbour."""
         self.choose(self.chosen().id, not self.by_neighbour)
+        if not self.is_asked(self.chosen().id):
+            self.reveal()
 
     def reveal(self) -> None:
         self._picked, self._led = None, False
-        self._revealed[self.chosen().id], self._pinned = next_step(self.step), None
+        name, self._pinned = self.chosen().id, None
+        self._revealed[name] = next_step(self.step) if self.is_asked(name) else self.start
 
-    def start_at(self, step: HintStep) -> None:
-        self.start, self._revealed, self.changed, self._pinned = step, {}, {}, None
+    def start_at(self, step: Help) -> None:
+        self.help, self._revealed, self.changed, self._pinned = step, {}, {}, None
 
     def hints_for(self, piece: Piece) -> list[Hint]:
         """A piece's hints, less any that a move has ruled out since they were made. None if they are hopeless."""
-        if self.advice is None or piece.placed:
+        if self.advice is None or piece.placed or not self.is_asked(piece.id):
             return []
         hints = self.advice.spots.get(piece.id, [])
         if not self.fresh:
@@ -301,6 +346,8 @@ class Selection:
 
     def chosen(self) -> Piece:
         if self.piece is None:
+            if self.state.pieces:
+                raise MoveError("Choose a piece first.")
             raise MoveError("There are no pieces yet. Press p to add photos of some.")
         return self.piece
 
@@ -327,7 +374,7 @@ class Selection:
                 else "a piece that fits, press : and join it"
             )
             raise MoveError(f"There is no hint for {piece.id}. If you know {how}.")
-        self._check_seen()
+        self.check_seen()
         return piece.id, self.cursor
 
     def pair(self) -> tuple[str, str]:
@@ -337,7 +384,7 @@ class Selection:
             raise MoveError(STALE)
         if other is None:
             raise MoveError(f"Jeeves knows no neighbour for {piece.id}. {what_would_help(self.state)}")
-        self._check_seen()
+        self.check_seen()
         return piece.id, other
 
     def removable(self) -> Piece:
@@ -349,7 +396,7 @@ class Selection:
             raise MoveError(TOO_QUICK)
         return piece
 
-    def _check_seen(self) -> None:
+    def check_seen(self) -> None:
         if self.shown != self.seen:
             raise MoveError(TOO_QUICK)
 
@@ -375,6 +422,7 @@ class Selection:
 
     def choose(self, piece_id: str, neighbour: bool | None = None) -> None:
         self._piece_id, self._wants_neighbour = piece_id, neighbour
+        self._photo = self.piece.newest.photo if self.piece else self._photo
         self._pinned = self._picked = self._in_hand = None
         self._led = False
 
@@ -390,18 +438,28 @@ class Selection:
 
     def skip(self) -> None:
         """Leave this piece until the others have had their turn."""
-        self._skipped.add(self.chosen().id)
-        if all(piece.placed or name in self._skipped for name, piece in self.state.pieces.items()):
-            self._skipped = {self.chosen().id}
-        self.suggest()
+        skipped = {self.piece.id} if self.piece else set()
+        self._skipped |= skipped
+        passed = self._skipped | self._others
+        if all(piece.placed or name in passed for name, piece in self.state.pieces.items()):
+            self._skipped = skipped
+        self.suggest(asked=True)
 
-    def suggest(self, shown: str | None = None) -> None:
-        advice = self.neighbours.advice
-        for skipped in self._skipped, ():
+    @property
+    def _others(self) -> set[str]:
+        """The pieces that are not in the tray being worked on."""
+        return self.state.pieces.keys() - set(tray[1]) if (tray := self.tray) else set()
+
+    def suggest(self, shown: str | None = None, asked: bool = False) -> None:
+        if self.help == "quiet" and not asked:
+            self.choose("")
+            return
+        advice, others = self.neighbours.advice, self._others
+        for skipped in self._skipped | others, others:
             if piece := next_piece(advice, self.state, self.start, self._last, skipped, shown):
                 self.choose(piece)
                 break
-        self._led = not (self.piece and self.solved(self.piece))
+        self._led = self.help != "quiet" and not (self.piece and self.solved(self.piece))
 
     def pin(self, cell: Spot) -> None:
         """A square of a free cut's map stands for the hint that is in it."""
@@ -424,6 +482,8 @@ class Selection:
     def step_loose(self, step: int) -> None:
         """Choose the next loose piece in the photos' order, forwards (1) or backwards (-1), if there is one."""
         by_id = self.state.pieces
+        if tray := self.tray:
+            by_id = {name: by_id[name] for name in tray[1]}
         pieces = list(by_id.values())[::step]
         after = list(by_id)[::step].index(self.piece.id) + 1 if self.piece and self.piece.id in by_id else 0
         if loose := next((piece for piece in pieces[after:] + pieces[:after] if not piece.placed), None):
@@ -433,9 +493,10 @@ class Selection:
         """Choose the first loose piece of the next photo that has any, forwards (1) or backwards (-1)."""
         loose = sorted((piece.newest, name) for name, piece in self.state.pieces.items() if not piece.placed)
         firsts = {seen.photo: name for seen, name in reversed(loose)}
-        if self.piece and firsts:
-            now = self.piece.newest.photo
-            self.choose(firsts[min(firsts, key=lambda photo: (step * (photo - now) - 1) % len(self.state.photos))])
+        if firsts:
+            now = self.piece.newest.photo if self.piece else self.photo or 0
+            self._photo = min(firsts, key=lambda photo: (step * (photo - now) - 1) % len(self.state.photos))
+            self.choose(firsts[self._photo] if self.piece else "")
 
     def catch_up(self, state: State, follow: bool = True) -> None:
         """Take in a new state. If `follow`, turn to what changed; if not, keep the piece in hand while it is loose."""
@@ -462,6 +523,8 @@ class Selection:
     def _choose_if_none(self, before: State) -> None:
         """After a piece that was removed or merged away, the user keeps their place in the photo."""
         pieces = self.state.pieces
+        if self.help == "quiet":
+            return
         if self.piece is None and (gone := before.pieces.get(self._piece_id or "")):
             self.choose(next((one.id for one in pieces.values() if one.first > gone.first and not one.placed), ""))
         if self.piece is None:
@@ -500,7 +563,10 @@ class Selection:
         """Turn to the cluster's next join. With none left, to its cell, or failing that to another piece."""
         if in_hand not in self.state.pieces:
             return
-        if lead := self.neighbours.following(in_hand):
+        if self.help == "quiet":
+            self.choose("")
+            return
+        if (lead := self.neighbours.following(in_hand)) and lead.other not in self._others:
             self.choose(lead.piece, neighbour=True)
         else:
             self.choose(in_hand)
@@ -517,6 +583,8 @@ class Selection:
         elif self._led:
             self.suggest(self._piece_id if before else None)
         complete = was_interim and not self.interim
+        if before and (name := self._tray_finished(before.state)):
+            return f"That was the last of the tray: {name}."
         if not (before and (complete or before.state is not advice.state) and any(advice.hints.values())):
             return ""
         self.changed = self._changes(before, advice)
@@ -525,12 +593,18 @@ class Selection:
             return f"That makes {size:,} together." if self._in_hand and size > 2 else ""
         return "All the pieces are matched." if complete else ""
 
+    def _tray_finished(self, before: State) -> str:
+        focus = self._focus()
+        if focus is None or self.tray:
+            return ""
+        return focus.name * any(name in before.pieces and not before.pieces[name].placed for name in focus.pieces)
+
     def _changes(self, before: Advice, after: Advice) -> dict[str, tuple[str, str]]:
         """What was said of each piece and what is said now, where they differ at that piece's step."""
         changes = {}
         for piece, hints in after.hints.items():
             old = before.hints.get(piece)
-            if not (hints and old) or hints[0][:2] == old[0][:2]:
+            if not (hints and old and self.is_asked(piece)) or hints[0][:2] == old[0][:2]:
                 continue
             if (hints := worth_trying(hints)) and (old := worth_trying(old)):
                 step = self.step_for(piece)

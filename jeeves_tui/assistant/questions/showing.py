@@ -15,18 +15,21 @@ from jeeves_tui.errors import InputError, JeevesError
 
 FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG"}
 QUALITY = 90  # JPEG: the ids stay crisp
+FRAME, LAST_FRAME = 100, 3000  # milliseconds
 REFUSAL_WAIT = 2  # seconds: an opener that finds no viewer says so sooner, and one that does may never return
 
 
-def check_export(path: Path, force: bool = False) -> None:
-    if path.suffix.lower() not in FORMATS:
-        raise InputError("The file's name must end in .jpg or .png.")
+def check_export(path: Path, force: bool = False, moving: bool = False) -> None:
+    if path.suffix.lower() not in ([".gif"] if moving else FORMATS):
+        raise InputError(f"The file's name must end in {'.gif' if moving else '.jpg or .png'}.")
     outputs.check(path, force)
 
 
-def export(picture: np.ndarray, path: Path, force: bool = False) -> None:
-    check_export(path, force)
-    outputs.write(path, encoded(picture, FORMATS[path.suffix.lower()]), force)
+def export(picture: np.ndarray | list[np.ndarray], path: Path, force: bool = False) -> None:
+    """A picture, or the frames of one that moves."""
+    check_export(path, force, isinstance(picture, list))
+    content = animated(picture) if isinstance(picture, list) else encoded(picture, FORMATS[path.suffix.lower()])
+    outputs.write(path, content, force)
 
 
 def view(picture: np.ndarray, name: str) -> None:
@@ -69,4 +72,12 @@ def _opened(program: str, path: Path) -> bool:
 def encoded(picture: np.ndarray, kind: str) -> bytes:
     file = io.BytesIO()
     Image.fromarray(picture).save(file, kind, quality=QUALITY)
+    return file.getvalue()
+
+
+def animated(frames: list[np.ndarray]) -> bytes:
+    """A GIF that rests on its last frame. One palette serves them all, or the built part would flicker."""
+    file, palette = io.BytesIO(), Image.fromarray(np.vstack([frames[0][::3], frames[-1]])).quantize()
+    first, *rest = (Image.fromarray(one).quantize(palette=palette, dither=Image.Dither.NONE) for one in frames)
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=[FRAME] * len(rest) + [LAST_FRAME], loop=0)
     return file.getvalue()

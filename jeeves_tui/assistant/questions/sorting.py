@@ -1,7 +1,7 @@
 """How should I sort? Into trays by edge, region, colour or shape, or into groups that join."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -45,6 +45,7 @@ COLOURLESS = 0.13  # saturation under which a print is white or grey
 PALE = 0.33  # saturation under which a light red is pink, and a light orange or yellow is cream
 
 
+STRAYS = "Not from this puzzle"
 MOST_TRAYS = 12  # of regions: as many as fit round a table
 SAMPLES = 8  # pixels along a piece's side that vote on its colour
 
@@ -89,14 +90,42 @@ class Tray:
 
 
 def loose(advice: Advice) -> list[str]:
-    return [name for name, piece in advice.state.pieces.items() if not piece.placed]
+    """But for the strays."""
+    return [name for name, piece in advice.state.pieces.items() if not (piece.placed or advice.is_stray(name))]
+
+
+def trays(
+    kind: str, assistant: Assistant, advice: Advice, step: HintStep, progress: Progress = unwatched
+) -> list[Tray]:
+    """One way to sort, and last the strays."""
+    if kind == "regions":
+        found = region_trays(advice, step, progress)
+    elif kind == "colours":
+        found = colour_trays(assistant, advice, progress)
+    else:
+        found = edge_trays(advice) if kind == "edges" else shape_trays(advice)
+    strays = tuple(filter(advice.is_stray, advice.state.pieces))
+    return found + [Tray(STRAYS, strays)] * bool(strays)
+
+
+def to_work_on(assistant: Assistant, advice: Advice, progress: Progress = unwatched) -> dict[str, tuple[str, ...]]:
+    """The pieces of every tray, by its name."""
+    kinds = "edges", "colours", "regions", "shapes"
+    found = (tray for kind in kinds for tray in trays(kind, assistant, advice, assistant.hint_step, progress))
+    return with_corners(found)
+
+
+def with_corners(some: Iterable[Tray]) -> dict[str, tuple[str, ...]]:
+    """Whoever builds the edges wants those too."""
+    held = {tray.name: tray.pieces for tray in some}
+    return held | {"Edges": held.get("Corners", ()) + held["Edges"]} if "Edges" in held else held
 
 
 def shape_trays(advice: Advice) -> list[Tray]:
     """Inner pieces by their tabs, then edges and corners. Shapes are there for anyone to see."""
     held: dict[Pattern, list[str]] = defaultdict(list)
     for piece, pattern in patterns(advice).items():
-        if not advice.state.pieces[piece].placed:
+        if not (advice.state.pieces[piece].placed or advice.is_stray(piece)):
             held[pattern].append(piece)
     return [Tray(pattern.name, tuple(held[pattern]), sign=pattern.sign) for pattern in sorted(held)]
 
@@ -144,6 +173,8 @@ def colour_trays(assistant: Assistant, advice: Advice, progress: Progress = unwa
     cells, hints, held = art.reshape(rows, SAMPLES, cols, SAMPLES), first_hints(advice), defaultdict(list)
     for done, (name, piece) in enumerate(advice.state.pieces.items()):
         progress("Sorting", done / len(advice.state.pieces))
+        if advice.is_stray(name):
+            continue
         if name in hints:
             held[commonest(cells[hints[name].row, :, hints[name].col])].append(name)
         elif not piece.placed:

@@ -111,9 +111,12 @@ class TableView:
     A mirrored photo is drawn the right way round, as the table is.
     """
 
-    def __init__(self, table: TablePhoto, state: State, sought: Sequence[str], mirrored: bool = False) -> None:
+    def __init__(
+        self, table: TablePhoto, state: State, sought: Sequence[str], mirrored: bool = False, photo: int = 0
+    ) -> None:
+        """With none sought, it is all of this `photo`."""
         self._table, self._state, self._mirrored = table, state, mirrored
-        self.photo = state.pieces[sought[0]].newest.photo
+        self.photo = state.pieces[sought[0]].newest.photo if sought else photo
         seen = (state.pieces[name].newest for name in sought)
         self._sought = [one.outline for one in seen if one.photo == self.photo]
         self._there, self._blocks = still_there(state, self.photo, table.spread), self._as_blocks()
@@ -137,7 +140,7 @@ class TableView:
     def window(self, shape: float, pieces_across: float) -> np.ndarray:
         """The left, top, width and height, in the photo, of a view with this width over height."""
         table = self._table
-        points = np.concatenate([table.outlines[one] for one in chain(*self._blocks)])
+        points = np.concatenate([table.outlines[one] for one in chain(*self._blocks)] or table.outlines)
         low, high = points.min(0), points.max(0)
         needed = ((high - low) * AROUND * (1, shape)).max()
         width = min(max(pieces_across * table.side, needed), (table.size * (1, shape)).max())
@@ -148,6 +151,8 @@ class TableView:
     def draw(self, window: np.ndarray, size: tuple[int, int], line: int = 2) -> np.ndarray:
         """RGBA of this width and height, clear beyond the photo. `line` is the marks' width in pixels."""
         picture, placed = self._blanked(window, size)
+        if not self._blocks:
+            return self._faced(picture)
         lit = np.zeros(picture.shape[:2], np.uint8)
         for number in chain(*self._blocks):
             cv2.fillPoly(lit, [placed(number)], 255)

@@ -1,5 +1,6 @@
 """How far the puzzle has come."""
 
+from collections.abc import Sized
 from typing import NamedTuple, Self
 
 from jeeves_tui.assistant.layouts import layout_of
@@ -38,3 +39,7 @@ class Tally(NamedTuple):
     def __str__(self) -> str:
         more = f", {self.joined:,} joined" * bool(self.joined) + f", {self.lost:,} lost" * bool(self.lost)
         return f"{self.placed:,} of {self.cells:,} placed{more}"
+
+
+def say_tray(name: str, loose: Sized, size: int) -> str:
+    return f"{name}: {size - len(loose):,} of {size:,} placed"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from jeeves_tui.assistant.hint_steps import HintStep
+from jeeves_tui.assistant.hint_steps import STEPS, Help, HintStep
 from jeeves_tui.assistant.questions.neighbours import MOST_OFFERED, Lead, Offer
 from jeeves_tui.hint import SURE, Spot, cell_at, name_side
 from jeeves_tui.session.state import State
@@ -76,3 +76,6 @@ def say_turn(clockwise: float) -> str:
 
 def say_turning(clockwise: float) -> str:
     return f"Give it {turn}." if (turn := say_turn(clockwise)) else "It lies the right way up."
+
+
+HELP_NAMES: dict[Help, str] = {"quiet": "Nothing until I ask", **{step: STEP_NAMES[step] for step in STEPS}}

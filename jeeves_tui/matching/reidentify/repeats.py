@@ -125,7 +125,7 @@ class _Search:
         # Among new pieces, one print on another cut is a spare or a back. It is seldom a repeat that is mis-traced too.
         same_cut = [twin for twin in twins if twin.clipped or twin.likeness.outline < LIKE_OUTLINE]
         for twin in same_cut if len(sought) > LONELY * (len(same_cut) + 0.5) else twins:
-            if twin.proved(len(earlier) * max(len(sought) / len(twins) / LONELY, 1)):
+            if twin.proved(len(earlier) * max(len(sought) / len(twins) / LONELY, 1) ** 2):
                 claim = owners[twin.earlier], twin.sighting % self._count
                 claims[claim] = max(twin.likeness.print, claims.get(claim, 0))
         for alike in self._cuts.repeats(sought, earlier, np.array([owners[one] for one in earlier.tolist()])):

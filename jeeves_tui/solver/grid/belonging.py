@@ -28,8 +28,8 @@ def _held(problem: Problem, laid: Anchors) -> np.ndarray:
 
 
 def belonging(problem: Problem, placements: np.ndarray) -> np.ndarray:
-    """For each piece, the chance that none of those doubts holds of its placement. 1 for a piece with none."""
-    chances, laid = np.ones(len(placements)), Anchors.at(placements, problem.grid[1])
+    """(2, pieces): the chance that none of those doubts holds of a placement, and that the first does not."""
+    chances, laid = np.ones((2, len(placements))), Anchors.at(placements, problem.grid[1])
     evidence, pieces, leads = problem.by_piece.evidence, laid.pieces, problem.by_piece.leads[laid.pieces]
     if not evidence.has_picture or not len(pieces) or not evidence.seams.kinds.any():
         return chances
@@ -54,5 +54,5 @@ def belonging(problem: Problem, placements: np.ndarray) -> np.ndarray:
 
     not_a_cell_off = np.where(problem.by_piece.vague[pieces], chance_of(fitting - COLOUR_SHIFT), 1)
 
-    chances[pieces] = own_print * not_misled * not_left_over * not_a_cell_off
+    chances[:, pieces] = own_print * not_misled * not_left_over * not_a_cell_off, own_print
     return chances

@@ -43,7 +43,7 @@ class Solution:
             self.doubts = self._solve(growth, partial(progress, "Solving"))
             self._active, self.settled = growth.active, growth.settled
         # By piece: the solver's chances take the grid for granted, and that the piece is of the puzzle on the lid.
-        self.belonging = belonging(self.problem, self.likeliest())
+        self.belonging, self.own_print = belonging(self.problem, self.likeliest())
         self.trust = float(by_piece.evidence.calibration.trust) * self.belonging
         self.free = self.problem.open & bool(by_piece.evidence.grid_known)
         self.free[self.problem.cells[self.problem.placed]] = False

@@ -21,6 +21,7 @@ make it.
 """ + key_table(
     ("↑ ↓ Enter", "Resume a puzzle; or click it twice"),
     ("n", "Start a new puzzle"),
+    ("k", "See whether a puzzle is complete"),
     ("d", "Try the demo"),
     ("m", "Play edge matching, the puzzle without a picture"),
     ("c", "Count the orders in which a puzzle can be assembled"),

@@ -7,10 +7,11 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
+from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Label, OptionList
 
-from jeeves_tui.assistant import Assistant, Cut, delete_session, list_sessions
+from jeeves_tui.assistant import Assistant, Cut, Help, delete_session, list_sessions
 from jeeves_tui.demo import paint_countryside
 from jeeves_tui.edge_puzzle.puzzle import Puzzle
 from jeeves_tui.errors import JeevesError, one_line
@@ -18,9 +19,10 @@ from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.ui.home.dialogs import ExportScreen, ImportScreen, RenameScreen
 from jeeves_tui.ui.home.menu import HOME_HELP, Entry, HomeMenu
 from jeeves_tui.ui.opening import Opener, with_pictures
+from jeeves_tui.ui.puzzle.dialogs import pick_step
 from jeeves_tui.ui.puzzle.screen import PuzzleScreen
 from jeeves_tui.ui.setup.new_puzzle import NewPuzzleScreen
-from jeeves_tui.ui.widgets.dialogs import Problem, damage_page
+from jeeves_tui.ui.widgets.dialogs import PickScreen, Problem, damage_page
 from jeeves_tui.ui.widgets.forms import AskScreen
 from jeeves_tui.ui.widgets.keys import KeyFooter
 from jeeves_tui.ui.widgets.phone import PhoneSign
@@ -34,6 +36,7 @@ PASSING_THROUGH = 1  # seconds within which a saved puzzle usually opens
 # Each needs only an `action_` method here and a line in the help.
 ENTRIES = [
     Entry("n", "new", "New puzzle", "from your photos", in_footer=True),
+    Entry("k", "complete", "Is it complete?", "count by photo"),
     Entry("d", "demo", "Try the demo", "no camera needed"),
     Entry("i", "import", "Import", "an exported puzzle", in_footer=True),
     Entry("m", "edges", "Edge matching", "a game of colours"),
@@ -58,6 +61,7 @@ class HomeScreen(Screen[None]):
         super().__init__()
         self._session, self._demo, self._edges = session, demo, edges
         self._menu = HomeMenu()
+        self._question = ""  # that a new puzzle is being made for
         self._unplayed: Assistant | None = None  # opened, and so mended, with no screen yet to say so
 
     def compose(self) -> ComposeResult:
@@ -113,7 +117,40 @@ class HomeScreen(Screen[None]):
 
     def action_new(self) -> None:
         self.action_stop()
-        self.app.push_screen(NewPuzzleScreen(), self._play)
+        self.app.push_screen(NewPuzzleScreen(), self._ask_for_help)
+
+    def _ask_for_help(self, assistant: Assistant | None) -> None:
+        """Before the puzzle opens, since its first hint could spoil it."""
+
+        def picked(puzzle: Assistant, step: Help | None) -> None:
+            try:
+                puzzle.set_hint_step(step or "quiet")
+            except JeevesError as error:
+                self._refuse(str(error))
+            else:
+                self._play(puzzle, question)
+
+        question, self._question = self._question, ""
+        if assistant is None:
+            self._list()
+        elif question:
+            picked(assistant, None)
+        else:
+            self.app.push_screen(pick_step("exact"), partial(picked, assistant))
+
+    def action_complete(self) -> None:
+        def picked(folder: str | None) -> None:
+            if folder:
+                self._open(partial(self._load, folder), "complete")
+            elif folder is not None:
+                self._question = "complete"
+                self.action_new()
+
+        saved = {str(one.folder): Content(one.name) for one in self._menu.puzzles if not one.problem}
+        if saved:
+            self.app.push_screen(PickScreen("Count which puzzle?", "", {"": Content("A new one"), **saved}), picked)
+        else:
+            picked("")
 
     def action_demo(self, cut: Cut = "grid") -> None:
         self._open(partial(Assistant.demo, cut=cut))
@@ -190,19 +227,16 @@ class HomeScreen(Screen[None]):
         self._unplayed = assistant = Assistant.open(session, progress)
         return assistant
 
-    def _open(self, opener: Opener) -> None:
+    def _open(self, opener: Opener, question: str = "") -> None:
         work = self.query_one(WorkBar)
         if not work.busy:
             self.action_stop()
-            work.start("Opening", partial(with_pictures, opener), self._play, self._refuse)
+            work.start("Opening", partial(with_pictures, opener), partial(self._play, question=question), self._refuse)
 
-    def _play(self, assistant: Assistant | None) -> None:
+    def _play(self, assistant: Assistant, question: str = "") -> None:
         self._unplayed = None
-        if assistant:
-            self._filling.stop()
-            self.app.push_screen(PuzzleScreen(assistant), lambda _: self._fill())
-        else:
-            self._list()
+        self._filling.stop()
+        self.app.push_screen(PuzzleScreen(assistant, question), lambda _: self._fill())
 
     def _refuse(self, reason: str) -> None:
         if not self._menu.option_count:

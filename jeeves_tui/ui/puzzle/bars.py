@@ -10,7 +10,7 @@ from textual.timer import Timer
 from textual.widgets import Label
 
 from jeeves_tui.assistant import State
-from jeeves_tui.assistant.questions.tally import Tally
+from jeeves_tui.assistant.questions.tally import Tally, say_tray
 from jeeves_tui.jobs import Runner
 from jeeves_tui.ui.widgets.lines import Caption, key_link, meter
 from jeeves_tui.ui.widgets.phone import PhoneSign
@@ -21,22 +21,24 @@ SHOW_AFTER = 0.4  # seconds: most solves are over sooner
 
 
 class TitleBar(HorizontalGroup):
-    _shown: State | None = None
+    _shown: tuple[State | None, object] = None, None
 
     def compose(self) -> ComposeResult:
         yield Label(id="title")
         yield PhoneSign()
         yield Label(id="tally")
 
-    def show(self, name: str, state: State) -> None:
-        if state is self._shown:
+    def show(self, name: str, state: State, tray: tuple[str, list[str], int] | None) -> None:
+        if state is self._shown[0] and tray == self._shown[1]:
             return
-        self._shown, tally = state, Tally.of(state)
+        self._shown, tally = (state, tray), Tally.of(state)
         title = Content.assemble(("Jeeves  ", "bold $text-accent"), (name, "bold"))
         self.query_one("#title", Label).update(title, layout=False)
         end = Content.styled("★ Finished", "bold $text-success") if tally.finished else f"{tally.percent}%"
         loose = len(state.pieces) - len(state.board) - tally.joined
         line = Content.assemble(f"{loose:,} loose · {tally}  ", meter(tally.percent / 100, METER_WIDTH), " ", end)
+        if tray:
+            line = Content.assemble(f"{say_tray(*tray)}  ", meter(1 - len(tray[1]) / tray[2], METER_WIDTH))
         label = self.query_one("#tally", Label)
         label.update(line, layout=len(line) != label.size.width)
 

@@ -85,6 +85,10 @@ def _by_cell(play: Play) -> bool:
     return _loose(play) and not play.selection.by_neighbour
 
 
+def _done(play: Play) -> bool:
+    return _loose(play) and play.selection.can_say_done
+
+
 def _answerable(play: Play) -> bool:
     return play.selection.fresh and not play.selection.interim
 
@@ -117,7 +121,14 @@ def _chosen(play: Play) -> bool:
 
 COMMANDS = {
     "Hints": [
-        Command("enter", "place", "Place the piece in the framed cell", _by_cell, "It fits"),
+        Command(
+            "enter",
+            "place",
+            "Place the piece in the framed cell",
+            lambda play: _by_cell(play) and not _done(play),
+            "It fits",
+        ),
+        Command("enter", "place", "Done: you have placed the piece", _done, "Done"),
         Command("x", "reject", "It doesn't fit there", _by_cell, "No fit"),
         Command("enter", "join", "The two pieces fit", lambda play: play.selection.offer, "It fits"),
         Command("x", "rule_out", "The two pieces don't fit", lambda play: play.selection.offer, "No fit"),
@@ -134,9 +145,10 @@ COMMANDS = {
         Command("p", "menu('p')", "Photos: add some, by phone too, or see them", footer="Photos"),
         Command("f", "question('gap')", QUESTIONS["gap"].ASKS, _answerable, "Fill a gap"),
         Command("o", "question('sort')", QUESTIONS["sort"].ASKS, _answerable, "Sort"),
-        Command("c", "menu('c')", "Check for mistakes and warnings", footer="Check"),
+        Command("c", "menu('c')", "Check for mistakes, missing pieces and warnings", footer="Check"),
         Command("m", "menu('m')", "Mark the board, or take a piece back", footer="Mark the board"),
         Command("", "question('next')", QUESTIONS["next"].ASKS, _answerable),
+        Command("", "drop_tray", "Stop working on one tray", lambda play: play.selection.tray),
         Command("", "count", "Assembly counter: corners or centre?"),
     ],
     MENUS["p"]: [
@@ -151,6 +163,8 @@ COMMANDS = {
     ],
     MENUS["c"]: [
         Command("", "question('mistakes')", QUESTIONS["mistakes"].ASKS, _answerable),
+        Command("", "question('complete')", QUESTIONS["complete"].ASKS, _answerable),
+        Command("", "so_far", "How far have I come?"),
         Command("", "warnings", "Read the warnings about the photos"),
         Command("", "correct", "Correct the grid, the cut or the box's corners"),
     ],

@@ -12,12 +12,10 @@ from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Input, Label, OptionList
 
-from jeeves_tui.assistant import STEPS, Assistant, Cell, HintStep, Piece, Shape, State, name_cell, parse_cells
+from jeeves_tui.assistant import STEPS, Assistant, Cell, Help, HintStep, Piece, Shape, State, name_cell, parse_cells
 from jeeves_tui.assistant.questions.selection import Selection
-from jeeves_tui.assistant.questions.tally import Tally
-from jeeves_tui.assistant.questions.wording import STEP_NAMES
+from jeeves_tui.assistant.questions.wording import HELP_NAMES
 from jeeves_tui.ui.widgets.dialogs import DialogScreen, PickScreen, Problem, framed
-from jeeves_tui.ui.widgets.picture import Picture
 
 MARKS: dict[Literal["built", "lost", "open"], str] = {
     "built": "Built: the pieces are in",
@@ -35,13 +33,14 @@ STEP_TELLS: dict[HintStep, str] = {
 NEXT_SHAPE: dict[Shape | None, Shape | None] = {None: "tab", "tab": "blank", "blank": None}
 
 
-def pick_step(start: HintStep) -> PickScreen[HintStep]:
+def pick_step(start: Help) -> PickScreen[Help]:
+    tells: dict[Help, str] = {"quiet": "you choose each piece", **{step: STEP_TELLS[step] for step in STEPS}}
     steps = {
-        step: Content.assemble("● " if step == start else "○ ", (f"{STEP_NAMES[step]:<21}", "bold"), STEP_TELLS[step])
-        for step in STEPS
+        step: Content.assemble("● " if step == start else "○ ", (f"{name:<21}", "bold"), tells[step])
+        for step, name in HELP_NAMES.items()
     }
     aside = "Each piece's hint starts here, and Space shows one step more."
-    return PickScreen("How much should a hint tell?", aside, steps, STEPS.index(start))
+    return PickScreen("How much should a hint tell?", aside, steps, list(steps).index(start))
 
 
 def pick_changed_hint(changed: Mapping[str, tuple[str, str]]) -> PickScreen[str]:
@@ -184,20 +183,3 @@ class PartScreen(DialogScreen[str]):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         with self.complaining():
             self.dismiss(self._assistant.part(self._sightings[event.option_index].id))
-
-
-class FinishScreen(DialogScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "back_out", "Close")]
-
-    def __init__(self, puzzle: str, tally: Tally, art: np.ndarray) -> None:
-        super().__init__()
-        self._puzzle, self._tally, self._art = puzzle, tally, art
-
-    def compose(self) -> ComposeResult:
-        cheer = Content.assemble((self._puzzle, "bold $text-accent"), f"\n{self._tally.cheer}")
-        with framed("★ Finished ★", "Enter returns to the board"):
-            yield Picture()
-            yield Label(cheer, id="cheer")
-
-    def on_mount(self) -> None:
-        self.query_one(Picture).show(self._art)

@@ -29,6 +29,7 @@ class HintList(Widget):
         names = NEIGHBOUR_STEP_NAMES if selection.by_neighbour else STEP_NAMES
         title = f"{'●' * reached}{'○' * (len(STEPS) - reached)} {names[selection.step]}"
         title = "No hint" if selection.at_a_loss else "Ruled out" if selection.second_try else title
+        title = title if selection.is_asked(selection.piece.id if selection.piece else "") else "Hints"
         ruled_out = len(selection.piece.rejected) if selection.piece and not selection.by_neighbour else 0
         title = f"{title} · {ruled_out} tried" if ruled_out else title
         if not (selection.fresh or solving):

@@ -17,7 +17,7 @@ from jeeves_tui.assistant import (
     Assistant,
     BoardUpdate,
     Changed,
-    HintStep,
+    Help,
     Live,
     Notice,
     PhotosAdded,
@@ -29,10 +29,11 @@ from jeeves_tui.assistant import (
 )
 from jeeves_tui.assistant.questions import showing
 from jeeves_tui.assistant.questions.selection import Selection
+from jeeves_tui.assistant.questions.so_far import on_resuming
 from jeeves_tui.assistant.questions.table_photos import TablePhotos
 from jeeves_tui.assistant.questions.table_view import Tables
 from jeeves_tui.assistant.questions.tally import Tally
-from jeeves_tui.assistant.questions.wording import STEP_NAMES
+from jeeves_tui.assistant.questions.wording import HELP_NAMES
 from jeeves_tui.errors import JeevesError
 from jeeves_tui.jobs import Runner
 from jeeves_tui.progress import Progress
@@ -45,6 +46,7 @@ from jeeves_tui.ui.puzzle.close_up import CloseUp
 from jeeves_tui.ui.puzzle.commands import PUZZLE_HELP, bindings, footer, is_stalled, key_help, menu
 from jeeves_tui.ui.puzzle.headline import headline
 from jeeves_tui.ui.puzzle.hint_list import HintList
+from jeeves_tui.ui.puzzle.so_far import SoFarScreen
 from jeeves_tui.ui.puzzle.table import ZOOMS, TablePane
 from jeeves_tui.ui.questions import QUESTIONS
 from jeeves_tui.ui.questions.answer import Jump
@@ -72,10 +74,12 @@ class PuzzleScreen(Screen[None]):
     AUTO_FOCUS = ""  # the arrows choose pieces and hints, until Tab gives them to the board
     BINDINGS: ClassVar[list[BindingType]] = bindings()
 
-    def __init__(self, assistant: Assistant) -> None:
+    def __init__(self, assistant: Assistant, question: str = "") -> None:
+        """The `question` is asked as soon as it can be answered."""
         super().__init__()
+        self._question = question
         self.assistant, self.live = assistant, Live(assistant, self)
-        self.selection = Selection(self.live.state, assistant.hint_step, assistant.last_filled, assistant.lies_joined)
+        self.selection = Selection.of(assistant, self.live.state)
         self._bookmark = mark = Bookmark.recall(assistant)
         self.selection.resume(mark.piece, mark.outlines, mark.neighbour, mark.revealed)
         self._large = mark.large
@@ -176,13 +180,21 @@ class PuzzleScreen(Screen[None]):
 
     def action_place(self) -> None:
         def place() -> str:
-            piece, cell = selection.target()
-            said = self.assistant.place(piece, cell, selection.turn_at(cell), selection.advice_for_moving(piece))
+            piece = selection.chosen().id
+            advice, hinted = selection.advice_for_moving(piece), selection.is_asked(piece)
+            if selection.can_say_done:
+                selection.check_seen()
+                said = self.assistant.put_in(piece, advice, hinted)
+            else:
+                cell = selection.target()[1]
+                said = self.assistant.place(piece, cell, selection.turn_at(cell), advice, hinted)
             selection.move_on()
             return said
 
         selection = self.selection
-        if not self._ask_cell("Where did {} go?", "Enter") and self._move(place, follow=False):
+        if (selection.can_say_done or not self._ask_cell("Where did {} go?", "Enter")) and self._move(
+            place, follow=False
+        ):
             self.set_focus(None)
 
     def action_reject(self) -> None:
@@ -191,7 +203,11 @@ class PuzzleScreen(Screen[None]):
 
     def action_join(self) -> None:
         if not self._ask_piece("Which piece fits {}?", "Enter"):
-            self._move(lambda: self.assistant.join(*self.selection.pair(), advice=self.selection.neighbours.advice))
+            self._move(
+                lambda: self.assistant.join(
+                    *self.selection.pair(), advice=self.selection.neighbours.advice, hinted=True
+                )
+            )
 
     def action_rule_out(self) -> None:
         if not self._ask_piece("Which piece did you try on {}?", "x"):
@@ -267,8 +283,8 @@ class PuzzleScreen(Screen[None]):
                 self._warn(*notes)
             case Notice("status", text, keys):
                 self._status.say(f"{text} {keys}".strip())
-                if self.selection.start != self.assistant.hint_step:  # as chosen on the phone
-                    self.selection.start_at(self.assistant.hint_step)
+                if self.selection.help != self.assistant.help:  # as chosen on the phone
+                    self.selection.start_at(self.assistant.help)
                     self._redraw()
             case Notice("refusal", text, keys):
                 self._refuse(f"{text} {keys}".strip())
@@ -283,9 +299,12 @@ class PuzzleScreen(Screen[None]):
         self.board.set_art(self.live.art)
         if changes := self.selection.take_advice(advice):
             self._status.add(changes)
-        if self.selection.piece and not self._welcomed:
-            self._welcomed = True
-            self._status.fill(WELCOME if self.selection.start == "exact" else WELCOME_VAGUE)
+        if advice.state.pieces and not self._welcomed:
+            self._welcomed, first = True, {"exact": WELCOME, "quiet": ""}.get(self.selection.help, WELCOME_VAGUE)
+            self._status.fill(on_resuming(self.assistant) or first)
+        if self._question and self.is_active and not (self.selection.interim or self.live.backlog.busy):
+            self.call_later(self.action_question, self._question)
+            self._question = ""
         if advice.alarms != self._alarms:  # they stay in view for as long as they hold
             self._alarms, alarm = advice.alarms, self.query_one("#alarm", Label)
             alarm.update("\n".join(f"! c Check: {note}" for note in advice.alarms))
@@ -298,13 +317,13 @@ class PuzzleScreen(Screen[None]):
     def _show_finish(self) -> None:
         if self._finish_due and self.is_active:
             self._finish_due = False
-            self.app.push_screen(dialogs.FinishScreen(self.assistant.name, Tally.of(self.live.state), self.live.art))
+            self.action_so_far()
 
     def _redraw(self) -> None:
         shown = self.selection.shown
         if shown != self.selection.seen:
             self._status.forgive()
-        self.query_one(TitleBar).show(self.assistant.name, self.selection.state)
+        self.query_one(TitleBar).show(self.assistant.name, self.selection.state, self.selection.tray)
         self._make_room()
         line, solving = self.query_one("#headline", Caption), self.live.solver.busy
         line.show(
@@ -360,7 +379,7 @@ class PuzzleScreen(Screen[None]):
         self._redraw()
 
     def action_skip(self) -> None:
-        if self.selection.piece:
+        if self.selection.state.pieces:
             self.selection.skip()
             self.set_focus(None)
             self._redraw()
@@ -408,7 +427,7 @@ class PuzzleScreen(Screen[None]):
     def action_reveal(self) -> None:
         if is_stalled(self):
             self.live.solve()
-        elif not (self.selection.nudge or self.selection.offer):
+        elif not (self.selection.nudge or self.selection.offer or self.selection.has_more):
             self._refuse("There is no hint to show more of. Choose a loose piece.")
         elif self.selection.step == "exact":
             self._status.say("That is the whole hint. To start from a gentler one, press : and type hint.")
@@ -471,17 +490,24 @@ class PuzzleScreen(Screen[None]):
         self.app.push_screen(dialogs.pick_changed_hint(self.selection.changed), self._choose)
 
     def action_starting_step(self) -> None:
-        def save(step: HintStep) -> str:
+        def save(step: Help) -> str:
             self.assistant.set_hint_step(step)
-            return f"Hints now start at: {STEP_NAMES[step].lower()}."
+            return f"Hints now start at: {HELP_NAMES[step].lower()}."
 
-        def picked(step: HintStep | None) -> None:
+        def picked(step: Help | None) -> None:
             if step:
                 self.selection.start_at(step)
                 self._redraw()
                 self._move(partial(save, step))
 
-        self.app.push_screen(dialogs.pick_step(self.selection.start), picked)
+        self.app.push_screen(dialogs.pick_step(self.selection.help), picked)
+
+    def action_so_far(self) -> None:
+        self.app.push_screen(SoFarScreen(self.live))
+
+    def action_drop_tray(self) -> None:
+        self._move(partial(self.assistant.set_focus, None))
+        self._redraw()
 
     def action_warnings(self) -> None:
         self.app.clear_notifications()

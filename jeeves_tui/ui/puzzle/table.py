@@ -61,17 +61,18 @@ class TablePane(Vertical):
 
     def redraw(self) -> None:
         state, advice, sought = self._selection.state, self._selection.advice, self._sought()
-        photo = state.pieces[sought[0]].newest.photo if sought else 0
+        whole = None if self._selection.piece or self._others else self._selection.photo
+        photo = state.pieces[sought[0]].newest.photo if sought else whole or 0
         mirrored = bool(advice and advice.is_mirrored(photo))
-        wanted = sought, id(state), mirrored, self.zoom, self._near.size, self._map.size
+        wanted = sought, whole, id(state), mirrored, self.zoom, self._near.size, self._map.size
         if wanted == self._shown or not self._near.size.area:
             return
         self._shown, self._state = wanted, state  # held, so that its id stays its own
         self._reader.stop()
-        if not sought:
+        if not sought and whole is None:
             self._clear("No piece to try" if self._others else "On the table")
         elif table := self._tables.at_hand(state, photo):
-            self._draw(TableView(table, state, sought, mirrored), sought, mirrored)
+            self._draw(TableView(table, state, sought, mirrored, photo), sought, mirrored)
         else:
             self._clear(f"Reading photo {letter(photo)}…")
             self._reader.start("Reading", partial(self._tables.read, state, photo), self._was_read, self._failed)
@@ -120,7 +121,9 @@ class TablePane(Vertical):
         elif len(sought) == 1:
             self._add_inset(picture, view, line)
         here = [one for one in sought if state.pieces[one].newest.photo == view.photo]
-        if len(sought) > 1:
+        if not sought:
+            title, foot = f"Photo {letter(view.photo)}", ""
+        elif len(sought) > 1:
             title = f"Try {' '.join(sought)}" if here == list(sought) else f"{len(here)} of the {len(sought)} to try"
             foot = "←→ shows each"
         else:

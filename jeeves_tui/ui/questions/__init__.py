@@ -1,5 +1,6 @@
 """The questions a puzzler asks, each a screen of its own."""
 
+from jeeves_tui.ui.questions.complete import CompleteScreen
 from jeeves_tui.ui.questions.gap import GapScreen
 from jeeves_tui.ui.questions.mistakes import MistakesScreen
 from jeeves_tui.ui.questions.question import QuestionScreen
@@ -10,4 +11,5 @@ QUESTIONS: dict[str, type[QuestionScreen]] = {
     "next": NextScreen,
     "sort": SortScreen,
     "mistakes": MistakesScreen,
+    "complete": CompleteScreen,
 }

@@ -34,7 +34,8 @@ SORT_HELP = _page(
     VIEW,
     EXPORT,
     REVEAL,
-    ("Enter", "Place the whole group once its cells are shown, or take up what is next"),
+    ("Enter", "Work on the tray; place the group once its cells are shown; or take up what is next"),
+    ("d", "Stop working on one tray"),
 )
 MISTAKES_HELP = _page(
     "✗ is a placed piece that the box or its neighbours contradict. ? is an open cell that no loose piece fits, once "
@@ -43,4 +44,12 @@ MISTAKES_HELP = _page(
     ("Space", "Reveal more of the better place"),
     ("t", "Take the piece back"),
     ("Enter", "Show it on the board"),
+)
+COMPLETE_HELP = _page(
+    "Photograph every piece, spread out, and Jeeves counts the puzzle's own. It names missing places only once about "
+    "all the pieces are in, and says complete only if it knows where each one fits.",
+    ("↑ ↓", "Choose the verdict, or the pieces that do not belong"),
+    PHOTOS,
+    VIEW,
+    ("x", "Save a picture of it"),
 )

@@ -68,11 +68,12 @@ class OnTableScreen(QuestionScreen):
 
             self.work("Numbering the pieces", view, lambda _: self.say(f"Opened photo {letter(photo)} in the viewer."))
 
+    def sheet(self, pieces: Sequence[str], progress: Progress) -> np.ndarray:
+        return self.table.sheet(pieces, progress)
+
     def action_export(self) -> None:
         if self.line:
-            dialog = ExportScreen(
-                f"{self.assistant.name} {self.line.name}", partial(self.table.sheet, self.line.pieces)
-            )
+            dialog = ExportScreen(f"{self.assistant.name} {self.line.name}", partial(self.sheet, self.line.pieces))
             self.app.push_screen(dialog, lambda said: self.say(said or self.KEYS))
 
     def _photo(self, pieces: Sequence[str]) -> tuple[int, list[str]]:
@@ -82,13 +83,16 @@ class OnTableScreen(QuestionScreen):
 
 class ExportScreen(DialogScreen[str]):
     HELP = """\
-Saves the table photos as one picture, with these pieces picked out and every piece numbered. The name ends in .jpg \
-or .png. A name without a folder goes where Jeeves was started, and ~ is your home. Jeeves asks before replacing."""
+The name ends in .jpg or .png, or for a time-lapse in .gif. \
+A name without a folder goes where Jeeves was started, and ~ is your home. Jeeves asks before replacing."""
 
-    def __init__(self, name: str, draw: Callable[[Progress], np.ndarray]) -> None:
+    def __init__(
+        self, name: str, draw: Callable[[Progress], np.ndarray | list[np.ndarray]], moving: bool = False
+    ) -> None:
         super().__init__()
-        self._suggested = "-".join(re.findall(r"\w+", name.lower()))[-LONGEST_NAME:].lstrip("-") + ".jpg"
-        self._draw_sheet = draw
+        self._suggested = "-".join(re.findall(r"\w+", name.lower()))[-LONGEST_NAME:].lstrip("-")
+        self._suggested += ".gif" if moving else ".jpg"
+        self._draw_sheet, self._moving = draw, moving
 
     def compose(self) -> ComposeResult:
         with framed("Export as a picture"):
@@ -108,7 +112,7 @@ or .png. A name without a folder goes where Jeeves was started, and ~ is your ho
 
         def save(progress: Progress, force: bool) -> str:
             path = (read_path(typed) or Path()).absolute()
-            showing.check_export(path, force)
+            showing.check_export(path, force, self._moving)
             picture = self._draw_sheet(progress)
             progress("Saving", 1)
             showing.export(picture, path, force)

@@ -14,6 +14,7 @@ from jeeves_tui.assistant import HintStep, area_of, name_cell
 from jeeves_tui.assistant.questions import sorting
 from jeeves_tui.assistant.questions.doubt import WORTH_TRYING, what_would_help
 from jeeves_tui.assistant.questions.wording import say_chance
+from jeeves_tui.errors import JeevesError
 from jeeves_tui.progress import Progress
 from jeeves_tui.ui.questions.answer import AnswerList, Jump, Line, Panel, View
 from jeeves_tui.ui.questions.help_pages import SORT_HELP
@@ -41,6 +42,8 @@ class SortScreen(NextMoves):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "accept", "Place all"),
         Binding("enter", "take_up", "Take it up"),
+        Binding("enter", "work_on", "Work on it"),
+        Binding("d", "drop", "Whole puzzle"),
     ]
 
     kind = "edges"
@@ -66,14 +69,8 @@ class SortScreen(NextMoves):
             return self.next_moves()
         if kind == "groups":
             return [self._group(group) for group in sorting.groups(advice)]
-        if kind == "edges":
-            found = sorting.edge_trays(advice)
-        elif kind == "shapes":
-            found = sorting.shape_trays(advice)
-        elif kind == "regions":
-            found = sorting.region_trays(advice, self.first_step, progress)
-        else:
-            found = sorting.colour_trays(self.assistant, advice, progress)
+        found = sorting.trays(kind, self.assistant, advice, self.first_step, progress)
+        self._to_work_on = sorting.with_corners(found)
         return [self._tray(tray) for tray in found]
 
     def nothing(self) -> View:
@@ -91,9 +88,26 @@ class SortScreen(NextMoves):
         return int(self.kind == "next" and bool(self.lines and self.lines[0].name))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("work_on", "drop"):
+            return bool(self.assistant.focus if action == "drop" else self.line and self.kind not in LISTED)
         if action in ("accept", "take_up"):
             return bool(self.line and (self.line.moves if action == "accept" else self.line.jump))
         return super().check_action(action, parameters)
+
+    def action_work_on(self) -> None:
+        def begin(name: str) -> Jump:
+            pieces, said = self._to_work_on[name], self.assistant.set_focus(name, self._to_work_on[name])
+            first = min(pieces, key=lambda piece: self.state.pieces[piece].newest)
+            return Jump(first, said=f"{said} ↓ goes through it, photo by photo.")
+
+        if line := self.line:
+            self.move(lambda: begin(line.name))
+
+    def action_drop(self) -> None:
+        try:
+            self.dismiss(Jump(said=self.assistant.set_focus(None)))
+        except JeevesError as error:
+            self.refuse(str(error))
 
     def action_take_up(self) -> None:
         super().action_accept()

@@ -28,7 +28,13 @@ BUILT, BUILT_PIECES = 0.6, 6  # the network's chance, and the area in pieces, fr
 ALL_THERE_IS = 0.85  # share of what looks like a face in a photo
 
 UNCLEAR = "If a piece is missing, lay it on a plain surface of another colour, in even light."
+OVERLAPPING = "Spread them so that none overlap."
 BUILT_PART = "Left out pieces that are already joined. `jeeves table` takes them in."
+
+
+def may_hide_pieces(note: str) -> bool:
+    """One that the photo's edge cuts is usually whole in the next photo."""
+    return any(words in note for words in (UNCLEAR, OVERLAPPING, "Left out the built part", BUILT_PART))
 
 
 @dataclass
@@ -44,7 +50,7 @@ class Sifted:
         cut = [] if len(self.pieces) == 1 else self.cut  # a close-up is meant to leave the neighbours out
         left_out = [
             (cut, "piece", "cut by the photo's edge. Step back a little."),
-            (self.heaps, "heap", "of pieces. Spread them so that none overlap."),
+            (self.heaps, "heap", f"of pieces. {OVERLAPPING}"),
             (self.unclear, "thing", f"with no clear piece's outline. {UNCLEAR}"),
         ]
         notes = [f"Left out {counted(len(blobs), what)} {why}" for blobs, what, why in left_out if blobs]

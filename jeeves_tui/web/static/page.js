@@ -122,6 +122,8 @@ function render(next, picked) {
   for (const id of ["tally", "prompt", "said"]) say(id, state[id]);
   if (changed(({ warnings }) => warnings)) renderWarnings(warnings, before.warnings ?? []);
   if (changed(({ correction }) => correction)) buttons("correction", state.correction ?? []);
+  if (changed(({ offers }) => offers)) buttons("offers", state.offers ?? []);
+  if (changed(({ answer }) => answer)) renderAnswer(state.answer);
   if (changed(({ menu }) => menu)) renderMenu(state.menu ?? []);
   if ("wants" in before && changed(({ moves }) => moves)) refusal = unanswered = "";
   if ("wants" in before && state.said && changed(({ said }) => said)) refusal = "";
@@ -148,6 +150,7 @@ function renderCard(card) {
   say("words", card.words);
   say("detail", card.more);
   say("caption", card.caption);
+  say("fits", card.done ? "Done" : "It fits");
   const image = $("piece");
   if (image.getAttribute("src") === card.picture && (image.naturalWidth || !image.complete)) return;
   image.hidden = true; // or the last piece would stand beside this one's words
@@ -176,6 +179,14 @@ function renderWarnings(warnings, known) {
   list.replaceChildren(...warnings.map((text) => element("li", text)));
   $("warnings").open ||= warnings.some((text) => !known.includes(text));
   show("warnings", warnings.length);
+}
+
+function renderAnswer(answer) {
+  if (!answer) return $("answer").close();
+  const picture = answer.picture ? [Object.assign(new Image(), { src: answer.picture, alt: answer.name })] : [];
+  $("told").replaceChildren(...answer.lines.map((line) => element("p", line)), ...answer.entries.map(button), ...picture);
+  Object.assign($("save"), { href: answer.picture, download: answer.name, hidden: !answer.picture });
+  if (!$("answer").open) $("answer").showModal();
 }
 
 function renderMenu(groups) {
@@ -253,6 +264,7 @@ function enable() {
 
 for (const id of ["fits", "no", "undo", "more", "next"]) $(id).onclick = () => act({ do: id }, $(id));
 $("open").onclick = () => $("menu").showModal();
+$("done-reading").onclick = $("answer").oncancel = () => void act({ do: "close" }, $("done-reading"));
 $("close").onclick = () => $("menu").close();
 $("camera").addEventListener("click", () => noteCamera(true));
 $("camera").addEventListener("cancel", () => noteCamera(false));

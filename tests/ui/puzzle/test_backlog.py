@@ -11,7 +11,7 @@ from jeeves_tui.demo import save_photo
 from jeeves_tui.errors import StorageError
 from jeeves_tui.session import shelf
 from jeeves_tui.session.session import Session
-from jeeves_tui.ui.puzzle.screen import PuzzleScreen
+from jeeves_tui.ui.widgets.dialogs import PickScreen
 from jeeves_tui.ui.widgets.paths import write_paths
 from tests.puzzles import painted
 from tests.ui.player import FRAME, playing, until
@@ -86,7 +86,7 @@ async def test_a_new_puzzle_is_played_from_its_first_photo(files, reading, monke
     matching = Gate(monkeypatch, Live, "_make_evidence")
     async with playing(patient=False) as player:
         await up_to_start(player, files)
-        await player.press("enter")
+        await player.press("enter", "enter")
         assert len(hinted(player)) == EACH
         assert player.read("BacklogBar #how-to-stop").strip() == "p to stop"
         await player.press("enter", "down", "x", "tab", "down", "down")
@@ -174,7 +174,7 @@ async def test_esc_at_the_end_of_start_leaves_no_puzzle_or_else_opens_it(files, 
         await player.pilot.press("escape")
         gate.open.set()
         await player.settle()
-        assert isinstance(player.app.screen, PuzzleScreen) == saving
+        assert isinstance(player.app.screen, PickScreen) == saving
     assert len(list_sessions()) == saving
 
 

@@ -22,7 +22,7 @@ async def test_not_a_pixel_depends_on_the_cell_or_the_turn(meadow, monkeypatch, 
 async def test_a_hint_is_revealed_in_steps_for_one_piece_and_the_start_is_saved(meadow, monkeypatch):
     fix_advice(monkeypatch)
     async with playing(meadow) as player:
-        await player.press(":Set how much", "home", "enter")
+        await player.press(":Set how much", "home", "down", "enter")
         assert "Left half" in player.read("HintList")
         assert "col" not in player.headline
         await player.press("space", "space")
@@ -59,7 +59,7 @@ async def test_changed_hints_are_reported_only_as_far_as_the_step_goes(meadow, m
         assert "row 1, column 1 → row 1, column 2" in player.read("OptionList")
         await player.press("enter")
         assert player.selection.piece.id == "A1"
-        await player.press(":Set how much", "home", "enter", "u")
+        await player.press(":Set how much", "home", "down", "enter", "u")
         assert not player.can("See which")
 
 

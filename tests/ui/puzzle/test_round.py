@@ -1,7 +1,7 @@
 """A round puzzle with a free cut, in the app."""
 
 from jeeves_tui.assistant import Assistant, list_sessions
-from jeeves_tui.ui.puzzle.dialogs import FinishScreen
+from jeeves_tui.ui.puzzle.so_far import SoFarScreen
 from tests.ui.player import playing
 
 
@@ -15,7 +15,7 @@ async def test_it_is_played_to_the_end(round_session):
         await player.press("f", "enter")
         assert len(player.state.board) == 5
         await player.press("n", *["enter"] * 25)
-        assert isinstance(player.app.screen, FinishScreen)
+        assert isinstance(player.app.screen, SoFarScreen)
 
 
 async def test_a_gentle_hint_is_tried_by_pointing_at_its_square(round_session):
@@ -62,4 +62,4 @@ async def test_with_no_box_it_is_joined_to_the_end(bare_round_session):
     async with playing("Bare") as player:
         assert "fits" in player.headline
         await player.press(*["enter"] * 29)
-        assert isinstance(player.app.screen, FinishScreen)
+        assert isinstance(player.app.screen, SoFarScreen)

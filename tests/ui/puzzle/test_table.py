@@ -65,8 +65,8 @@ async def test_the_palette_follows_the_state_and_runs_a_command(meadow):
 
 def test_no_key_has_two_jobs():
     by_neighbour = "join", "rule_out"  # which have Enter and x only while the hint is a neighbour
-    commands = [command for group in COMMANDS.values() for command in group if command.action not in by_neighbour]
-    keys = [key for command in commands for key in command.keys.split(",") if key]
+    jobs = {(one.keys, one.action) for group in COMMANDS.values() for one in group if one.action not in by_neighbour}
+    keys = [key for keys, _ in jobs for key in keys.split(",") if key]
     assert len(keys) == len(set(keys))
 
 

@@ -13,7 +13,7 @@ async def test_a_new_puzzle_with_no_box_whose_grid_is_given_later(halves):
         await player.fill("20,000")
         assert "10,000" in player.read("Problem")
         await player.press("ctrl+u")
-        await player.fill("20", halves[0], "Sky", "")
+        await player.fill("20", halves[0], "Sky", "", "")
         assert (player.state.box, player.state.grid_known) == (None, False)
         assert "grid is not known" in player.read("#alarm")
         await player.press(":Correct the grid")

@@ -28,7 +28,8 @@ async def test_a_new_puzzle_from_its_piece_count(small_demo, empty_photo, warm_c
         await player.fill(write_paths([empty_photo, small_demo.photos[0]]), "Mine")
         assert "Found 12 pieces in 1 photo" in player.read("#trail")
         assert "Not added: Found no pieces" in player.read("#left-out")
-        await player.press("enter")
+        await player.press("enter", "home", "enter")
+        assert (player.selection.piece, player.headline[:22]) == (None, "Nothing until you ask.")
         assert (player.state.grid, player.state.count, len(player.state.pieces)) == ((3, 4), 12, 12)
         assert np.abs(np.subtract(player.state.corners, small_demo.corners)).max() < 10
 
@@ -72,7 +73,7 @@ async def test_corners_move_by_keys_and_mouse_and_stay_where_they_were_put(small
         a, b, c, d = framing.corners
         await player.pilot.click("#tools Button")
         await player.settle()
-        await player.fill("", "4x3", "", "")
+        await player.fill("", "4x3", "", "", "")
         assert (player.state.corners, player.state.grid) == ((b, c, d, a), (4, 3))
 
 
