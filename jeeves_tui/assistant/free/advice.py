@@ -172,8 +172,8 @@ class FreeAdvice(JoinsAdvice):
         if len(state.pieces) + len(state.marks) < ABOUT_ALL * (state.count or 0):
             return []
         holes: list[Cell] = [cell_at(spot) for spot in self._map.spots(self._map.solution.holes())]
+        # A sure piece near a hole lies beside it, and an unsure one may lie in it.
+        unsure = [hint.spot for hints in self.hints.values() for hint in hints if LIKELY_ENOUGH < hint.chance < SURE]
         return [
-            cell
-            for cell in holes
-            if cell not in state.marks and not any(hint.chance > LIKELY_ENOUGH for _, hint in self.fillers(cell, 1))
+            cell for cell in holes if cell not in state.marks and all(dist(cell, at) >= NEAR_SQUARE for at in unsure)
         ]

@@ -27,7 +27,7 @@ class CompleteScreen(OnTableScreen):
         count = count_pieces(self.advice)
         title = "What is missing" if count.missing else "The puzzle"
         view = View(count.headline, [Panel(title, draw_places(self.assistant, self.advice, count))])
-        words = VERDICTS[count.verdict], f"{count.found:,}"
+        words = VERDICTS[count.verdict], ""
         spare = {STRAYS: count.strays, "Packed twice": [piece for pair in count.twins for piece in pair]}
         lines = [self._spare(name, pieces) for name, pieces in spare.items() if pieces]
         return [Line(lambda _: words, lambda *_: view, name="count"), *lines]
