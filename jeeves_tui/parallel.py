@@ -9,7 +9,7 @@ from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache, partial
 from threading import Event
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import cv2
 import numpy as np
@@ -57,25 +57,46 @@ def in_batches(
         pool.shutdown(cancel_futures=True)
 
 
+class Pending(Generic[Result]):
+    """Work in another thread."""
+
+    def __init__(self, job: Future[Result], wanted: Event) -> None:
+        self.done, self._job, self._wanted = job.done, job, wanted
+
+    def result(self, beat: Callable[[], object] = lambda: None) -> Result:
+        """`beat` may raise Stopped."""
+        self._wanted.set()
+        while wait([self._job], HEARTBEAT).not_done:
+            beat()
+        return self._job.result()
+
+
 @contextmanager
-def meanwhile(work: Callable[[Progress], Result]) -> Iterator[Future[Result]]:
-    """The work goes on unwatched in another thread, and is stopped when the block ends."""
-    giving_up = Event()
+def meanwhile(work: Callable[[Progress], Result], delay: float | None = 0) -> Iterator[Pending[Result]]:
+    """The work goes on unwatched, and is stopped when the block ends. It begins after the delay, or once wanted."""
+    giving_up, wanted = Event(), Event()
 
     def report(doing: str, done: float) -> None:
         if giving_up.is_set():
             raise Stopped
 
+    def begin() -> Result:
+        wanted.wait(delay)
+        report("", 0)
+        return work(report)
+
     with ThreadPoolExecutor(1) as pool:
         try:
-            yield pool.submit(work, report)
+            yield Pending(pool.submit(begin), wanted)
         finally:
             giving_up.set()
+            wanted.set()
 
 
 def each_photo(photos: Sequence[Photo], work: Callable[[Photo, Progress], Result], progress: Progress) -> list[Result]:
     """The work's results in order. `progress` is only ever called from the calling thread."""
     share_cores()
+    cv2.setNumThreads(CORES if len(photos) == 1 else HALF_THE_CORES)
     shares = [0.0] * len(photos)
     giving_up = Event()
 
@@ -102,4 +123,5 @@ def each_photo(photos: Sequence[Photo], work: Callable[[Photo, Progress], Result
                     job.result()
             return [job.result() for job in jobs]
         finally:
+            cv2.setNumThreads(HALF_THE_CORES)
             giving_up.set()

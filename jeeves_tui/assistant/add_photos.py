@@ -28,11 +28,12 @@ from jeeves_tui.assistant.pictures import Crops, crop_pieces
 from jeeves_tui.assistant.table.board_update import Reading
 from jeeves_tui.errors import JeevesError, MoveError, PhotoError, one_line
 from jeeves_tui.matching.free.cutouts import Cutouts, cut_out_pieces
+from jeeves_tui.matching.grid.close_ups import HANDFUL
 from jeeves_tui.matching.grid.features import PieceFeatures, describe_pieces
 from jeeves_tui.matching.grid.sides.loops import connected
 from jeeves_tui.matching.reidentify.outlines import find_free_repeats
 from jeeves_tui.matching.reidentify.repeats import find_repeats
-from jeeves_tui.parallel import each_photo
+from jeeves_tui.parallel import each_photo, meanwhile
 from jeeves_tui.progress import SAVING, Progress, stretch
 from jeeves_tui.session.album import OUTLINES, Album, Files, encode_outlines, name_for
 from jeeves_tui.session.events import AddPhoto, Event, JoinPieces, Merge
@@ -42,6 +43,8 @@ from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pieces.sifting import BUILT_PART
 from jeeves_tui.wording import counted, letter
+
+CLOSE_UP_TIME = 2  # seconds: a photo that takes longer is of a table, and its built part is then sought alongside
 
 
 @dataclass(frozen=True)
@@ -139,8 +142,7 @@ class NoneAdded(PhotoError):
 
 
 Board = Reading | PhotoError | None  # a photo's built part, or why it has none, unless it was not looked for
-# Takes a photo, and the pieces found in it if any.
-BoardFinder = Callable[[PhotoFile, AddPhoto | None, Progress], Board]
+BoardFinder = Callable[[PhotoFile, Progress], Board]
 # Takes the session's folder, the photos to read, and those that the session has.
 Reader = Callable[[Path, Sequence[Path], Sequence[AddPhoto], Progress, BoardFinder | None, Parter | None], Batch]
 Plan = tuple[list[Event], list[str]]  # what else a move does, and sentences on that
@@ -216,10 +218,12 @@ def read_usable(
         batch.left_out.append(one_line(str(error)))
 
     def read(file: PhotoFile, progress: Progress) -> tuple[NewPhoto | JeevesError | None, Board]:
-        share, number = 0.5 if look else 1, numbers.get(file.digest)
-        outcome = _try_reading(session, file, stretch(progress, 0, share), part) if number is None else None
-        pieces = outcome.event if isinstance(outcome, NewPhoto) else None if number is None else known[number]
-        board = look(file, pieces, stretch(progress, share, 1)) if look else None
+        number = numbers.get(file.digest)
+        with meanwhile(partial(look, file) if look else lambda _: None, head_start) as looking:
+            outcome = _try_reading(session, file, stretch(progress, 0, 0.9), part) if number is None else None
+            pieces = outcome.event if isinstance(outcome, NewPhoto) else None if number is None else known[number]
+            close_up = pieces and pieces.pieces <= HANDFUL and not pieces.notes  # lining up would double its wait
+            board = None if close_up else looking.result(partial(progress, "", 0.9))
         if isinstance(outcome, NewPhoto) and isinstance(board, Reading) and (built := _built_in(outcome, board)):
             outcome = _try_reading(session, file, stretch(progress, 1, 1), part, built)
         return outcome, board
@@ -232,6 +236,7 @@ def read_usable(
     numbers = {_digest(photo): number for number, photo in enumerate(known) if photo.pieces}
     firsts = {file.digest: file for file in reversed(files)}
     distinct = [file for file in files if firsts[file.digest] is file]
+    head_start = CLOSE_UP_TIME if len(distinct) == 1 else None  # with several photos, no core is idle
     outcomes = dict(zip(distinct, each_photo(distinct, read, progress), strict=True))
     for file in files:
         outcome, board = outcomes.get(file, (None, None))

@@ -12,10 +12,9 @@ from jeeves_tui.assistant.photo_files import Outlined, PhotoFile
 from jeeves_tui.assistant.table.board_update import BUILT, NOT_SEEN, OPEN, Reading, plan_update, read_built_file
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.hint import SURE, Hint, Spot, cell_at
-from jeeves_tui.matching.grid.close_ups import HANDFUL
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
-from jeeves_tui.session.events import AddPhoto, Event, Lift, Remove, RemovePhoto
+from jeeves_tui.session.events import Event, Lift, Remove, RemovePhoto
 from jeeves_tui.session.grid import LONGEST_SIDE
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import Sighting, State
@@ -26,14 +25,14 @@ SAME_PART = 0.5  # share of the built cells in view that look built, under which
 Advise = Callable[[State, Progress], Advice]
 
 
-def find_board(album: Album, state: State, file: PhotoFile, pieces: AddPhoto | None, progress: Progress) -> Board:
-    """A BoardFinder."""
-    if pieces and pieces.pieces <= HANDFUL and not pieces.notes:  # a close-up, whose wait lining up would double
-        return None
+def find_board(
+    album: Album, state: State, file: PhotoFile, progress: Progress, near: np.ndarray | None = None
+) -> Board:
+    """A BoardFinder. `near` is as for `line_up`."""
     if state.box is None or max(state.grid) > LONGEST_SIDE:
         return PhotoError("A built part is lined up with the box, so here it can only be marked by hand.")
     try:
-        return read_built_file(file.path, album, state, progress)
+        return read_built_file(file.path, album, state, progress, near)
     except PhotoError as error:
         return error
 
@@ -52,7 +51,8 @@ def plan_table(
         events += shown
         after = play(after, shown)
     if events:
-        again = (find_board(album, after, one.original, None, stretch(progress, 0.4, 0.6)) for one in boards)
+        finer, part = np.diag([*np.divide(after.grid, state.grid)[::-1], 1]), stretch(progress, 0.4, 0.6)
+        again = (find_board(album, after, one.original, part, finer @ one.photo.to_grid) for one in boards)
         boards = [board for board in again if isinstance(board, Reading)]
     files = {photo.file for photo in batch.events} | {board.photo.file for board in boards}
     in_view = {name for name, piece in after.pieces.items() if after.photos[piece.newest.photo].file in files}

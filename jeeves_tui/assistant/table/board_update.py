@@ -99,7 +99,9 @@ class BoardUpdate:
         return ["".join(row) for row in signs]
 
 
-def read_built_file(path: Path, album: Album, state: State, progress: Progress) -> Reading:
+def read_built_file(
+    path: Path, album: Album, state: State, progress: Progress, near: np.ndarray | None = None
+) -> Reading:
     original, (box, corners) = PhotoFile(path), state.box_and_corners()
     if box.startswith(original.digest):
         raise PhotoError(one_line(f"{path} is the box photo. Give a photo of the puzzle as it stands."))
@@ -107,7 +109,7 @@ def read_built_file(path: Path, album: Album, state: State, progress: Progress) 
         raise PhotoError(one_line(f"{path} is already in this session, as a photo of the puzzle so far."))
     views = read_photo(path), read_photo(album.path(box)), np.array(corners), *state.grid
     if state.cut == "grid":
-        to_grid = line_up(*views, stretch(progress, 0, 0.5))
+        to_grid = line_up(*views, stretch(progress, 0, 0.5), near)
         built = read_built(*views, to_grid, stretch(progress, 0.5, 1))
         check_is_puzzle(built, *views[:3], to_grid)
     else:

@@ -225,14 +225,15 @@ class _Assembly:
         support = np.bincount(inverse.ravel(), closing.ravel(), len(pairs))
         none = 1 - (1 - self.absent) ** 2 * (1 - NO_LOOP)
         logs = np.zeros(len(merge))
+        made = np.sort(np.append(merge * count + mine, merge * count + theirs))
         for one, other in (mine, theirs), (theirs, mine):
             after, before = other - other % 4 + (other + 1) % 4, one - one % 4 + (one - 1) % 4
-            made = np.append(merge * count + mine, merge * count + theirs)
-            closes = [(self.mates[side] >= 0) | np.isin(merge * count + side, made) for side in (after, before)]
+            making = [_find(made, made, merge * count + side) >= 0 for side in (after, before)]
+            closes = [(self.mates[side] >= 0) | now for side, now in zip((after, before), making, strict=True)]
             ratio = none + np.append(support, 0)[_find(pairs, np.arange(len(pairs)), one * count + other)]
             shut = (closes[0] & closes[1]) | (self.flat[after] & self.flat[before])
             # Where the merge turns a corner, its two seams would start the same loop, and count it twice.
-            shared = np.isin(merge * count + after, made) | np.isin(merge * count + before, made)
+            shared = making[0] | making[1]
             logs += np.where(shut | shared, 0, np.log(ratio))
         return logs
 

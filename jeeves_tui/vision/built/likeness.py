@@ -28,13 +28,14 @@ def _vertex(three: np.ndarray) -> float:
     return float((three[2] - three[0]) / (2 * (2 * three[1] - three[0] - three[2]) + 1e-6))
 
 
-def find_cells(lid: np.ndarray, view: np.ndarray, seen: np.ndarray) -> np.ndarray:
+def find_cells(lid: np.ndarray, view: np.ndarray, seen: np.ndarray, border_only: bool = False) -> np.ndarray:
     """(n, 4): the places of cells in the view, and where they are on the box."""
     in_photo = seen[CELL // 2 :: CELL, CELL // 2 :: CELL][MARGIN:-MARGIN, MARGIN:-MARGIN]
     cells = np.argwhere(in_photo)
-    if len(cells) > MOST_CELLS:
-        # The border is what people build first.
-        inside = (cells > 0).all(1) & (cells + 1 < in_photo.shape).all(1)
+    inside = (cells > 0).all(1) & (cells + 1 < in_photo.shape).all(1)
+    if border_only:
+        cells = cells[~inside]
+    elif len(cells) > MOST_CELLS:  # the border is what people build first
         cells = cells[np.argsort(inside + np.random.default_rng(0).random(len(cells)))[:MOST_CELLS]]
     matches = []
     for row, col in cells:
@@ -51,13 +52,15 @@ def find_cells(lid: np.ndarray, view: np.ndarray, seen: np.ndarray) -> np.ndarra
     return np.reshape(matches, (-1, 4)) + 0.5
 
 
-def match_cells(photo: np.ndarray, lid: np.ndarray, to_lid: np.ndarray) -> tuple[np.ndarray, int]:
+def match_cells(
+    photo: np.ndarray, lid: np.ndarray, to_lid: np.ndarray, border_only: bool = False
+) -> tuple[np.ndarray, int]:
     """Improve a guess at the homography from the photo to a flat lid's places. Also, how many cells agree with it."""
     rows, cols = (side // CELL - 2 * MARGIN for side in lid.shape[:2])
     wanted, inliers = detail(lid), 0
-    for _ in range(ROUNDS):
+    for _ in range(1 if border_only else ROUNDS):
         view = from_above(photo, to_lid, rows, cols, CELL)
-        matches = find_cells(wanted, detail(view.pixels), view.seen)
+        matches = find_cells(wanted, detail(view.pixels), view.seen, border_only)
         if len(matches) < FEWEST:
             break
         step, agree = cv2.findHomography(matches[:, :2], matches[:, 2:], cv2.RANSAC, AGREE, maxIters=TRIALS)

@@ -1,5 +1,7 @@
 """Find where the puzzle lies in a photo."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
@@ -10,12 +12,13 @@ from jeeves_tui.vision.built.cover import read_cover
 from jeeves_tui.vision.built.guesses import by_outline, by_print
 from jeeves_tui.vision.built.lattice import onto_puzzle
 from jeeves_tui.vision.built.likeness import FEWEST, MOST_CELLS, match_cells
-from jeeves_tui.vision.built.view import CELL, CUT_CELL, carried, flat_lid, from_above, grid_corners, warped
+from jeeves_tui.vision.built.view import CELL, CUT_CELL, MARGIN, carried, flat_lid, from_above, grid_corners, warped
 
 DOING = "Lining the photo up with the box"
 ENOUGH, ENOUGH_SHARE = 15, 0.01  # cells found, plus a share of those sought: chance finds up to 15 of 1,000
 ENOUGH_IF_SMALL = 0.4  # of the cells, for a puzzle in which that is fewer
 PLENTY = 4  # times enough, or half of all the cells, makes other guesses needless
+OUTLINES = 3  # the most promising, which are tried in full
 ROUNDS = 3  # of fitting the grid to the border and cuts, at most
 CONVERGED = 0.2  # cells of slip across the whole grid, too little to blur a block of cut lines
 SMALLEST_CELL = 6  # pixels of the photo
@@ -35,17 +38,37 @@ def _possible(to_grid: np.ndarray, rows: int, cols: int) -> bool:
     return bool(np.linalg.det(steps) > 0 and shorter > max(SMALLEST_CELL, longer / STEEPEST))
 
 
+def _guesses(
+    photo: np.ndarray, box: np.ndarray, corners: np.ndarray, lid: np.ndarray, progress: Progress
+) -> Iterator[np.ndarray]:
+    """By the print, and then the outlines along which the box's border is best found."""
+    rows, cols = (side // CELL - 2 * MARGIN for side in lid.shape[:2])
+    yield from (one for one in by_print(photo, box, corners, rows, cols) if _possible(one, rows, cols))
+    outlines, found = [one for one in by_outline(photo, rows, cols) if _possible(one, rows, cols)], list[int]()
+    for guess in outlines:
+        progress(DOING, 0.3 + 0.3 * len(found) / len(outlines))
+        found.append(match_cells(photo, lid, guess, border_only=True)[1])
+    yield from (outlines[one] for one in np.argsort(-np.array(found), kind="stable")[:OUTLINES])
+
+
 def line_up_by_print(
-    photo: np.ndarray, box: np.ndarray, corners: np.ndarray, rows: int, cols: int, progress: Progress = unwatched
+    photo: np.ndarray,
+    box: np.ndarray,
+    corners: np.ndarray,
+    rows: int,
+    cols: int,
+    progress: Progress = unwatched,
+    near: np.ndarray | None = None,
 ) -> np.ndarray:
-    """The homography from the photo's x, y to (column, row), in cells from the puzzle's top left corner."""
+    """The homography from the photo's x, y to (column, row), in cells from the puzzle's top left corner.
+
+    `near` is one that was found on another grid, and spares the search.
+    """
     progress(DOING, 0)
     lid, cells = flat_lid(box, corners, rows, cols, CELL), rows * cols
     enough = min(ENOUGH + int(ENOUGH_SHARE * min(cells, MOST_CELLS)), max(int(ENOUGH_IF_SMALL * cells), FEWEST))
-    guesses = [*by_print(photo, box, corners, rows, cols), *by_outline(photo, rows, cols)]
-    to_grid, most = np.eye(3), 0
-    for tried, guess in enumerate(one for one in guesses if _possible(one, rows, cols)):
-        progress(DOING, 0.3 + 0.3 * tried / len(guesses))
+    to_grid, most = match_cells(photo, lid, near) if near is not None else (np.eye(3), 0)
+    for guess in () if most >= enough else _guesses(photo, box, corners, lid, progress):
         to_lid, inliers = match_cells(photo, lid, guess)
         if inliers > most and _possible(to_lid, rows, cols):
             to_grid, most = to_lid, inliers
@@ -60,10 +83,19 @@ def line_up_by_print(
 
 
 def line_up(
-    photo: np.ndarray, box: np.ndarray, corners: np.ndarray, rows: int, cols: int, progress: Progress = unwatched
+    photo: np.ndarray,
+    box: np.ndarray,
+    corners: np.ndarray,
+    rows: int,
+    cols: int,
+    progress: Progress = unwatched,
+    near: np.ndarray | None = None,
 ) -> np.ndarray:
     """The same, and then fitted to the border and the cuts of a puzzle that has rows and columns."""
-    to_grid, lid = line_up_by_print(photo, box, corners, rows, cols, progress), flat_lid(box, corners, rows, cols, CELL)
+    to_grid, lid = (
+        line_up_by_print(photo, box, corners, rows, cols, progress, near),
+        flat_lid(box, corners, rows, cols, CELL),
+    )
     progress(DOING, 0.6)
     view = from_above(photo, to_grid, rows, cols, CUT_CELL)
     odds, grid = read_cover(view, lid).odds, grid_corners(rows, cols)

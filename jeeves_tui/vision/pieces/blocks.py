@@ -27,6 +27,8 @@ BELIEVED = 1.9, 2.3  # misfit with that, up to which a block is parted: where it
 CLEAR_LEAD = 0.25  # of the same over a reading with another count, without which only cuts that show can decide
 COUNTS = 2, 3, 4.5, 7, 11, 17, 26, 40  # pieces that a block of unknown scale is tried as; each stands for those near it
 SAMPLED = 3  # patches that are tried at an unknown scale, to bound the time
+AROUND = 9  # pieces that tell the size of one among them
+NOT_BUILT = 0.1  # the network's mean chance, under which it sees no block
 MEETING = 0.2  # sides within which two pieces' corners are one
 BETWEEN = np.array([0.2 - 0.15j, 0.8 - 0.15j, 0.8 + 0.15j, 0.2 + 0.15j])  # where a tab lies, from middle to middle
 GAP = 0.12  # share of the way between two pieces that shows table, from which a blank there is empty
@@ -113,6 +115,14 @@ def _only_loose(patch: Patch, blobs: list[Blob], middles: np.ndarray) -> bool:
     return bool(own) and patch.own.sum() - sum(blob.area for blob in own) < own[0].area / 3
 
 
+def _one_of_a_crowd(patch: Patch, maps: Maps, middles: np.ndarray, areas: np.ndarray) -> bool:
+    """Whether it is no larger than one of the pieces around it, which at a slant are not the usual size."""
+    if len(areas) < 2 * AROUND or maps.built[patch.window][patch.own].mean() > NOT_BUILT:
+        return False
+    apart = np.linalg.norm(middles - patch.origin - np.divide(patch.own.shape[::-1], 2), axis=1)
+    return bool(patch.own.sum() < CLUMP * np.median(areas[np.argsort(apart)[:AROUND]]))
+
+
 def _pieces(lattice: Lattice, cuts: Cuts) -> dict[Node, np.ndarray]:
     """Each cell's complex outline."""
     ring = np.concatenate([side[:-1] for side in lattice.sides.values()])
@@ -176,6 +186,7 @@ def find_blocks(
 
     Each of the `opinions` is asked about what the earlier ones left unread.
     """
+    crowd = np.array([blob.middle for blob in blobs]), np.array([blob.area for blob in blobs])
     # Two joined pieces can read as one clean, long one, and four as a square one.
     blobs = [blob for blob in blobs if blob.area < CLUMP * side**2]
     middles = np.array([blob.shape.corners.mean(0) for blob in blobs], int).reshape(-1, 2)
@@ -183,6 +194,8 @@ def find_blocks(
     for maps in opinions:
         for patch in large_patches(maps.face, side, AREAS[0] * side**2, AREAS[1] * side**2):
             if taken[patch.window][patch.own].any() or _only_loose(patch, blobs, middles):
+                continue
+            if _one_of_a_crowd(patch, maps, *crowd):
                 continue
             reading = _best_reading(_trials(image, maps, patch, side))
             if block := reading and _parted(photo, image, maps, patch, *reading):
