@@ -9,7 +9,7 @@ from jeeves_tui.assistant.questions.instructions import instructions
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.demo import save_photo, scatter_pieces
 from tests import free
-from tests.puzzles import painted
+from tests.puzzles import painted, patterned
 
 CELLS = list(np.ndindex(6, 8))
 
@@ -42,6 +42,15 @@ def test_strays_that_make_up_the_count_are_named_and_never_joined(tmp_path):
     selection.take_advice(advice)
     selection.choose("B1")
     assert instructions(selection, selection.piece)[0] == "B1 does not seem to be from this puzzle."
+
+
+def test_a_lone_close_up_of_a_stray_may_not_belong(small_demo, tmp_path):
+    other = patterned(1)
+    photo = save_photo(tmp_path / "one.jpg", scatter_pieces(other.picture, other.outlines, [(2, 3)], 0)[0])
+    assistant = Assistant.create("One", small_demo.box, [photo], Grid(3, 4), small_demo.corners)
+    selection = Selection.of(assistant, assistant.state)
+    selection.take_advice(assistant.hints())
+    assert "be from this puzzle" in " ".join(instructions(selection, selection.piece))
 
 
 def test_pieces_that_are_not_photographed_are_not_lost(tmp_path):

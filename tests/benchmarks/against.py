@@ -1,8 +1,9 @@
 """Time the working tree against an earlier commit, in turns, and print the ratios. Machines are too noisy for seconds.
 
-    python -m tests.benchmarks.against COMMIT SET [--theirs SET] [--turns 3] [--moves]
+    python -m tests.benchmarks.against COMMIT SET [--theirs SET] [--turns 3] [--moves] [--table]
 
 A SET is a folder with a truth.json. With --theirs the commit gets another set, such as one with a box.
+With --table, the time is from a photo to the end of `show`: the set's retake, or its first photo from the count.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 # Only the public Python names, so that it runs on any commit. One move in eight contradicts the photos.
 MOVES = """
@@ -58,6 +60,19 @@ def measure(tree, folder, moves):
     return figures
 
 
+def measure_table(tree, folder, _):
+    truth = json.loads((folder / "truth.json").read_text())
+    first, rows, cols = folder / truth["photos"][0]["file"], truth["rows"], truth["cols"]
+    known = [first, "--grid", f"{rows}x{cols}"] if "retake" in truth else ["--pieces", rows * cols]
+    photo = folder / truth["retake"]["file"] if "retake" in truth else first
+    with tempfile.TemporaryDirectory() as home:
+        python(tree, home, "-m", "jeeves_tui", "new", "Timed", folder / truth["reference"], *known)
+        runs = [python(tree, home, "-m", "jeeves_tui", *one) for one in (("table", "Timed", photo), ("show", "Timed"))]
+    started = time.perf_counter()
+    Image.open(photo).load()
+    return {"table, s": runs[0][0] + runs[1][0], "peak, GB": runs[0][1], "decoding, s": time.perf_counter() - started}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("commit")
@@ -65,6 +80,7 @@ def main():
     parser.add_argument("--theirs", type=Path)
     parser.add_argument("--turns", type=int, default=3)
     parser.add_argument("--moves", action="store_true")
+    parser.add_argument("--table", action="store_const", const=measure_table, default=measure, dest="measure")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as earlier:
         archive = subprocess.run(["git", "archive", given.commit, "jeeves_tui"], capture_output=True, check=True).stdout
@@ -72,7 +88,9 @@ def main():
         trees = {earlier: (given.theirs or given.set).resolve(), Path.cwd(): given.set.resolve()}
         for tree in trees:
             python(tree, earlier, "-m", "compileall", "-q", "jeeves_tui")
-        turns = [[measure(tree, folder, given.moves) for tree, folder in trees.items()] for _ in range(given.turns)]
+        turns = [
+            [given.measure(tree, folder, given.moves) for tree, folder in trees.items()] for _ in range(given.turns)
+        ]
     for name in turns[0][0]:
         theirs, ours = np.array([[figures[name] for figures in turn] for turn in turns]).T
         ratios = " ".join(f"{ratio:.2f}" for ratio in ours / theirs)

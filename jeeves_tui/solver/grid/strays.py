@@ -36,7 +36,7 @@ def strays(solution: Solution) -> np.ndarray:
         return np.zeros(len(laid))
     rows = np.flatnonzero(~laid[doubts.pieces])
     loose, by_cell = doubts.pieces[rows], over_turns(doubts.chances[rows])
-    vacant = 1 - np.bincount(placements[laid] // 4, own[laid], len(problem.open))
+    vacant = 1.0 - np.bincount(placements[laid] // 4, own[laid], len(problem.open))
     vacant[doubts.cells] -= by_cell.sum(0)
     likeness = over_turns(np.exp(np.float32(STEP) * problem.packed[loose], dtype=np.float32)) / (4 * len(vacant))
     anywhere, housed = likeness.sum(1), by_cell.sum(1).clip(0, 1 - 1e-4)

@@ -73,7 +73,6 @@ def side_by_vote(photo: np.ndarray, progress: Progress) -> float | None:
         # A mat or a frame can pass for a piece with few tabs, so only tabs or numbers make a finer glance needless.
         decided = winners @ (tabs >= (3 if length == USUAL_GLANCE else 2)) > DECIDED[0] or winners.sum() > DECIDED[1]
         specks = sum(blob.shape.size < SPECK and blob.tabs > 1 for blob in blobs) * count > SWARM * len(blobs)
-        specks &= not (length > USUAL_GLANCE and winners @ (tabs > 2) > CROWD)  # then they are the pieces' print
         odd = length == USUAL_GLANCE and len(blobs) > 2 and all(one.shape.misfit > CLEAN for one in blobs)  # or blocks
         if length >= USUAL_GLANCE and decided and not specks and not odd:
             break
