@@ -46,10 +46,10 @@ from jeeves_tui.ui.puzzle.close_up import CloseUp
 from jeeves_tui.ui.puzzle.commands import PUZZLE_HELP, bindings, footer, is_stalled, key_help, menu
 from jeeves_tui.ui.puzzle.headline import headline
 from jeeves_tui.ui.puzzle.hint_list import HintList
-from jeeves_tui.ui.puzzle.so_far import SoFarScreen
 from jeeves_tui.ui.puzzle.table import ZOOMS, TablePane
 from jeeves_tui.ui.questions import QUESTIONS
 from jeeves_tui.ui.questions.answer import Jump
+from jeeves_tui.ui.questions.so_far import SoFarScreen
 from jeeves_tui.ui.setup.album import AlbumScreen
 from jeeves_tui.ui.setup.correct import CorrectScreen
 from jeeves_tui.ui.setup.grid_offer import GridOfferScreen

@@ -1,7 +1,7 @@
 """A round puzzle with a free cut, in the app."""
 
 from jeeves_tui.assistant import Assistant, list_sessions
-from jeeves_tui.ui.puzzle.so_far import SoFarScreen
+from jeeves_tui.ui.questions.so_far import SoFarScreen
 from tests.ui.player import playing
 
 
