@@ -14,4 +14,14 @@ def test_work_done_meanwhile_is_stopped_when_its_block_fails():
 
     with pytest.raises(KeyError), meanwhile(slow) as job:
         raise KeyError
-    assert isinstance(job.exception(), Stopped)
+    with pytest.raises(Stopped):
+        job.result()
+
+
+def test_delayed_work_begins_only_if_it_is_wanted():
+    begun = []
+    with meanwhile(begun.append, None):
+        pass
+    assert not begun
+    with meanwhile(lambda _: 7, None) as job:
+        assert job.result() == 7
