@@ -143,75 +143,58 @@ class NoneAdded(PhotoError):
 
 Board = Reading | PhotoError | None  # a photo's built part, or why it has none, unless it was not looked for
 BoardFinder = Callable[[PhotoFile, Progress], Board]
-# Takes the session's folder, the photos to read, and those that the session has.
-Reader = Callable[[Path, Sequence[Path], Sequence[AddPhoto], Progress, BoardFinder | None, Parter | None], Batch]
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """What reading needs of the one that the photos are for."""
+
+    folder: Path
+    photos: Sequence[AddPhoto] = ()
+    find_board: BoardFinder | None = None
+    part: Parter | None = None
+
+
+Reader = Callable[[Sequence[Path], Puzzle, Progress], Batch]
 Plan = tuple[list[Event], list[str]]  # what else a move does, and sentences on that
 # Takes the state, and the events that add the batch's pieces to it.
 Planner = Callable[[State, Sequence[Event], Batch, Progress], Plan]
 
 
-def read_all(
-    session: Path,
-    paths: Sequence[Path],
-    known: Sequence[AddPhoto],
-    progress: Progress,
-    look: BoardFinder | None,
-    part: Parter | None = None,
-) -> Batch:
+def read_all(paths: Sequence[Path], into: Puzzle, progress: Progress) -> Batch:
     """For commands: one bad photo refuses them all."""
-    check_room(len(known) + len(paths))
+    check_room(len(into.photos) + len(paths))
     check_files(paths)
-    batch = read_usable(session, paths, known, progress, look, part)
+    batch = read_usable(paths, into, progress)
     if batch.errors:
         raise batch.errors[0]
     return batch
 
 
-def read_first(
-    session: Path,
-    paths: Sequence[Path],
-    known: Sequence[AddPhoto],
-    progress: Progress,
-    look: BoardFinder | None,
-    part: Parter | None = None,
-) -> Batch:
+def read_first(paths: Sequence[Path], into: Puzzle, progress: Progress) -> Batch:
     """For the app, where play starts with the first photo that will do."""
-    check_room(len(known) + len(paths))
+    check_room(len(into.photos) + len(paths))
     for path in paths:  # a mistyped name is best mended while it is still in its field
         check_file(path)
     left_out: list[str] = []
     for done, path in enumerate(paths, 1):
-        batch = read_usable(session, [path], known, progress, look, part)
+        batch = read_usable([path], into, progress)
         left_out += batch.left_out
         if batch.photos or batch.boards:
             return replace(batch, left_out=left_out, later=paths[done:])
     return Batch(left_out=left_out)
 
 
-def read_to_start(
-    session: Path,
-    paths: Sequence[Path],
-    known: Sequence[AddPhoto],
-    progress: Progress,
-    look: BoardFinder | None,
-    part: Parter | None = None,
-) -> Batch:
+def read_to_start(paths: Sequence[Path], into: Puzzle, progress: Progress) -> Batch:
     """For a new puzzle in the app. A photo with a built part waits until there is a box to line it up with."""
-    batch = read_first(session, paths, known, progress, look, part)
+    batch = read_first(paths, into, progress)
     return Batch(later=paths) if any(BUILT_PART in photo.notes for photo in batch.events) else batch
 
 
-def read_usable(
-    session: Path,
-    paths: Sequence[Path],
-    known: Sequence[AddPhoto],
-    progress: Progress,
-    look: BoardFinder | None,
-    part: Parter | None = None,
-) -> Batch:
-    """Find the pieces in each photo that is new, and `look` for what is built. A bad one is left out."""
-    check_room(len(known) + len(paths))
-    batch, files = Batch(), list[PhotoFile]()
+def read_usable(paths: Sequence[Path], into: Puzzle, progress: Progress) -> Batch:
+    """Find the pieces in each photo that is new, and look for what is built. A bad one is left out."""
+    check_room(len(into.photos) + len(paths))
+    batch, files, known, look = Batch(), list[PhotoFile](), into.photos, into.find_board
 
     def leave_out(error: JeevesError) -> None:
         batch.errors.append(error)
@@ -220,12 +203,12 @@ def read_usable(
     def read(file: PhotoFile, progress: Progress) -> tuple[NewPhoto | JeevesError | None, Board]:
         number = numbers.get(file.digest)
         with meanwhile(partial(look, file) if look else lambda _: None, head_start) as looking:
-            outcome = _try_reading(session, file, stretch(progress, 0, 0.9), part) if number is None else None
+            outcome = _try_reading(file, into, stretch(progress, 0, 0.9)) if number is None else None
             pieces = outcome.event if isinstance(outcome, NewPhoto) else None if number is None else known[number]
             close_up = pieces and pieces.pieces <= HANDFUL and not pieces.notes  # lining up would double its wait
             board = None if close_up else looking.result(partial(progress, "", 0.9))
         if isinstance(outcome, NewPhoto) and isinstance(board, Reading) and (built := _built_in(outcome, board)):
-            outcome = _try_reading(session, file, stretch(progress, 1, 1), part, built)
+            outcome = _try_reading(file, into, stretch(progress, 1, 1), built)
         return outcome, board
 
     for path in paths:
@@ -282,16 +265,17 @@ def search(session: Path, file: str, pixels: Callable[[], np.ndarray], progress:
 
 
 def _try_reading(
-    session: Path, file: PhotoFile, progress: Progress, part: Parter | None, without: Sequence[int] = ()
+    file: PhotoFile, into: Puzzle, progress: Progress, without: Sequence[int] = ()
 ) -> NewPhoto | JeevesError:
     try:
-        return _read(session, file, progress, part, without)
+        return _read(file, into, progress, without)
     except JeevesError as error:
         return error
 
 
-def _read(session: Path, file: PhotoFile, progress: Progress, part: Parter | None, without: Sequence[int]) -> NewPhoto:
+def _read(file: PhotoFile, into: Puzzle, progress: Progress, without: Sequence[int]) -> NewPhoto:
     """All that needs the pixels is done now, and cached, so that the photo is decoded once."""
+    session, part = into.folder, into.part
 
     @lru_cache(1)
     def pixels() -> np.ndarray:
@@ -398,8 +382,16 @@ def _added(state: State, step: Sequence[Event], batch: Batch, sentences: list[st
     close_up = None
     if pieces == 1 and not batch.boards:
         close_up = state.piece(merges[0].piece).id if merges else Sighting(first, 0).id
-    numbers, rest = range(first, first + len(batch.photos)), (tuple(batch.left_out), tuple(batch.later))
-    added = Added([], close_up, numbers, *rest, pieces, len(merges), tuple(sentences))
+    added = Added(
+        sentences=[],
+        piece=close_up,
+        photos=range(first, first + len(batch.photos)),
+        left_out=tuple(batch.left_out),
+        later=tuple(batch.later),
+        pieces=pieces,
+        seen_before=len(merges),
+        built=tuple(sentences),
+    )
     return replace(added, sentences=[say_added([added]), *batch.notes])
 
 

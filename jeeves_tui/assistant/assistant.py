@@ -18,6 +18,7 @@ from jeeves_tui.assistant.add_photos import (
     Batch,
     Plan,
     Planner,
+    Puzzle,
     Reader,
     events_for,
     read_all,
@@ -120,7 +121,7 @@ class Assistant:
         given, guess, doubts = corners, None, list[str]()
 
         def reading(progress: Progress) -> Batch:
-            return read(shelf.folder_for(name), photos, (), progress, None, None)
+            return read(photos, Puzzle(shelf.folder_for(name)), progress)
 
         if box:
             lid = PhotoFile(box)
@@ -349,9 +350,8 @@ class Assistant:
                 pool.submit(self._analyst.expect_close_up)
             state = self._session.catch_up()
             look = partial(find_board, self._session.album, state) if plan else None
-            batch = read(
-                self.folder, new, state.photos, stretch(progress, 0, 0.85), look, parter_for(self._session.album, state)
-            )
+            into = Puzzle(self.folder, state.photos, look, parter_for(self._session.album, state))
+            batch = read(new, into, stretch(progress, 0, 0.85))
             added = save(self._session, state, batch, stretch(progress, 0.85, 1), plan, keep_undone)
         return replace(added, sentences=[*added.sentences, *said])
 
@@ -515,7 +515,8 @@ class Assistant:
         The pieces that are joined to it go with it. That takes hints, so it is slow unless recent `advice` is given.
         """
         state, name = self._session.catch_up(), self._id(piece)
-        hinted, (cell, turn) = hinted if cell else True, self._pose(name, cell, turn, advice)
+        hinted = hinted if cell else True
+        cell, turn = self._pose(name, cell, turn, advice)
         state, last = self.state, advice or self._analyst.last
         there = layout_of(state, (), last.outlines if last else None).lying_at(cell)
         if there != cell and state.board.get(there, name) != name:

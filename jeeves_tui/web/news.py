@@ -23,9 +23,11 @@ class News:
     def say(self, sentence: str) -> None:
         self.said, self.problems = sentence, []
 
-    def expect(self, batch: str) -> None:
-        if batch != self._batch or not batch:
+    def expect(self, batch: str) -> bool:
+        """Whether it is a new one."""
+        if new := batch != self._batch or not batch:
             self.said, self.problems, self._batch, self._added = "", [], batch, []
+        return new
 
     def add(self, added: Added) -> None:
         self._added.append(added)

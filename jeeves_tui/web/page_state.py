@@ -41,6 +41,7 @@ class PageState:
         self.answer: Answer | None = None
         self.view: int | None = None  # a photo's number or PICTURE; None is wherever the piece to look for lies
         self._named: dict[str, tuple[str, Callable[[], bytes]]] = {}
+        self._finish: tuple[object, str] = None, ""
         self._table = lru_cache(3)(self._read_table)
         self._art, self._arts, self._joined = live.art, 0, JoinedPictures(live.assistant)
 
@@ -69,13 +70,7 @@ class PageState:
             "correction": correction(live),
             "menu": menu(live, self._selection, piece is not None, view),
             "finished": tally.finished,
-            "prompt": " ".join(["Finished!", tally.cheer, *so_far(live.assistant)])
-            if tally.finished
-            else ""
-            if piece
-            else START
-            if view == PICTURE
-            else TAP,
+            "prompt": "" if piece else self._prompt(tally, view),
             "card": piece and self._card(piece),
             "can": {"undo": live.assistant.can_undo, "next": bool(loose) and not tally.finished},
             "views": [{"number": n, "name": "Picture" if n == PICTURE else f"Photo {letter(n)}"} for n in views],
@@ -83,6 +78,13 @@ class PageState:
             "board": self._board(piece is not None),
             "table": None if view == PICTURE else self._table_with(view, sought),
         }
+
+    def _prompt(self, tally: Tally, view: int) -> str:
+        if not tally.finished:
+            return START if view == PICTURE else TAP
+        if self._finish[0] is not (state := self._selection.state):  # the story replays every move
+            self._finish = state, " ".join(["Finished!", tally.cheer, *so_far(self._live.assistant)])
+        return self._finish[1]
 
     def _answer(self, answer: Answer) -> Document:
         name, content = answer.picture or ("", b"")

@@ -56,7 +56,6 @@ class Play(Task):
         self._news.say(on_resuming(assistant))
         self._jobs: set[asyncio.Task[None]] = set()
         self._sending = 0  # photos of this phone's that are still to be read
-        self._batch = ""
         self._awaited = False  # whether the user waits for them, and has not turned to some piece meanwhile
         self._moving = False  # while the phone's own move is heard of
         if live.advice:
@@ -106,7 +105,7 @@ class Play(Task):
         news, advice = self._news, self._selection.advice
         return self._page.document() | {
             "said": self.retold(news.said),
-            "warnings": list(map(self.retold, [*(advice.notes if advice else ()), *news.notes])),
+            "warnings": list(map(self.retold, [*(advice.alarms if advice else ()), *news.notes])),
             "problems": news.problems,
             "moves": self._moves,
             "waiting": self._waiting,
@@ -119,10 +118,8 @@ class Play(Task):
         await asyncio.to_thread(self._assistant.check_there)
         folder = phone_photos.folder_in(self._assistant.folder)
         photo = await asyncio.to_thread(phone_photos.keep, folder, phone_photos.PIECES, upload.name, upload.content)
-        self._news.expect(upload.batch)
+        self._awaited |= self._news.expect(upload.batch)
         self._sending += 1
-        self._awaited |= upload.batch != self._batch or not upload.batch
-        self._batch = upload.batch
         if from_page:
             self._begin(self._read_for_page(photo, upload.label))
             return {}

@@ -99,6 +99,7 @@ async def test_a_batch_is_one_piece_of_news_and_leaves_the_hint_in_use(phone, la
     assert await phone.evaluate(OUT_OF_REACH) == []
 
 
+@every_size
 async def test_a_tap_shows_at_once_and_a_lost_one_is_told_until_newer_news(phone, laptop):
     await tap_piece(phone, laptop, "A2")
     held = []
@@ -114,6 +115,7 @@ async def test_a_tap_shows_at_once_and_a_lost_one_is_told_until_newer_news(phone
     await expect(phone.locator("#problem")).to_be_hidden()
 
 
+@every_size
 async def test_a_page_that_was_closed_behind_the_camera_asks_for_the_photo_again(phone, laptop):
     async with phone.expect_file_chooser():
         await tap_piece(phone, laptop, "A2")
@@ -124,6 +126,7 @@ async def test_a_page_that_was_closed_behind_the_camera_asks_for_the_photo_again
     await expect(again.locator("#problem")).to_contain_text("take that photo again")
 
 
+@every_size
 async def test_a_piece_held_in_fingers_is_answered_and_again_if_sent_twice(phone, laptop, close_up, tmp_path):
     pixels = cv2.copyMakeBorder(cv2.resize(read_photo(close_up), None, fx=3, fy=3), *[150] * 4, cv2.BORDER_REPLICATE)
     height, width = pixels.shape[:2]

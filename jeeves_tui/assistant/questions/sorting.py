@@ -124,9 +124,9 @@ def with_corners(some: Iterable[Tray]) -> dict[str, tuple[str, ...]]:
 def shape_trays(advice: Advice) -> list[Tray]:
     """Inner pieces by their tabs, then edges and corners. Shapes are there for anyone to see."""
     held: dict[Pattern, list[str]] = defaultdict(list)
-    for piece, pattern in patterns(advice).items():
-        if not (advice.state.pieces[piece].placed or advice.is_stray(piece)):
-            held[pattern].append(piece)
+    shapes = patterns(advice)
+    for piece in filter(shapes.__contains__, loose(advice)):
+        held[shapes[piece]].append(piece)
     return [Tray(pattern.name, tuple(held[pattern]), sign=pattern.sign) for pattern in sorted(held)]
 
 
@@ -171,16 +171,14 @@ def colour_trays(assistant: Assistant, advice: Advice, progress: Progress = unwa
     rows, cols = advice.state.grid
     art = families(assistant.box_picture((cols * SAMPLES, rows * SAMPLES), advice.corners))
     cells, hints, held = art.reshape(rows, SAMPLES, cols, SAMPLES), first_hints(advice), defaultdict(list)
-    for done, (name, piece) in enumerate(advice.state.pieces.items()):
-        progress("Sorting", done / len(advice.state.pieces))
-        if advice.is_stray(name):
-            continue
+    for done, name in enumerate(pieces := loose(advice)):
+        progress("Sorting", done / len(pieces))
         if name in hints:
             held[commonest(cells[hints[name].row, :, hints[name].col])].append(name)
-        elif not piece.placed:
-            own = assistant.cut_out(piece, size=2 * SAMPLES)
+        else:
+            own = assistant.cut_out(name, size=2 * SAMPLES)
             held[commonest(families(own[..., :3])[own[..., 3] > 127])].append(name)
-    trays = [Tray(name, tuple(pieces), swatch=FAMILIES[name]) for name, pieces in held.items()]
+    trays = [Tray(name, tuple(own), swatch=FAMILIES[name]) for name, own in held.items()]
     return sorted(trays, key=lambda tray: -len(tray.pieces))
 
 
