@@ -1,6 +1,6 @@
-"""Part the small blocks of joined pieces in a photo into their pieces."""
+"""Part the blocks of joined pieces in a photo into their pieces."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, pairwise
 
@@ -10,13 +10,13 @@ import numpy as np
 from jeeves_tui.vision.outline import as_complex, as_points, evenly
 from jeeves_tui.vision.pieces.blobs import CLEAN, CLUMP, Blob
 from jeeves_tui.vision.pieces.cuts import SIDE, Cuts, trace_cuts
-from jeeves_tui.vision.pieces.lattice import UNITS, Lattice, Node, read_lattice
+from jeeves_tui.vision.pieces.lattice import ROUND_A_CELL, UNITS, Lattice, Node, between, read_lattice
 from jeeves_tui.vision.pieces.network import READABLE, Maps
 from jeeves_tui.vision.pieces.patches import Patch
 from jeeves_tui.vision.pieces.silhouettes import large_patches, silhouettes, table_within
 from jeeves_tui.vision.pixels import scaled
 
-MOST_PIECES = 50  # in a block: a larger one is seldom moved about, and is a part of the built puzzle
+MOST_PIECES = 50  # in a block that is read by its outline alone
 AREAS = 1.2, 1.5 * MOST_PIECES  # of a block's patch, in usual pieces: at a slant, the near ones are larger
 OTHER_SIZES = 0.78, 1.28  # of the usual side, which are tried for the same reason
 WELL_READ = 1.3, 3.0  # the mean misfit of the outer sides and the worst, under which no other reading is tried
@@ -42,6 +42,9 @@ class Block:
     outline: np.ndarray
     pieces: list[np.ndarray]
     joins: list[tuple[int, int]]  # indices into the pieces
+
+    def moved(self, zoom: float, origin: np.ndarray | float) -> "Block":
+        return Block(self.outline * zoom + origin, [piece * zoom + origin for piece in self.pieces], self.joins)
 
     def holds(self, blob: Blob) -> bool:
         middle = blob.middle.tolist()
@@ -100,8 +103,8 @@ def block_side(image: np.ndarray, maps: Maps) -> float | None:
 
 
 def may_be_block(blob: Blob) -> bool:
-    """Four pieces in a square can pass for one, of twice their side."""
-    return _best_reading([(blob.outline, blob.shape.size / 2)]) is not None
+    """Four pieces in a square can pass for one, of twice their side. From afar, so can a section, if roughly."""
+    return blob.shape.misfit > CLEAN / 2 or _best_reading([(blob.outline, blob.shape.size / 2)]) is not None
 
 
 def _only_loose(patch: Patch, blobs: list[Blob], middles: np.ndarray) -> bool:
@@ -125,20 +128,22 @@ def _one_of_a_crowd(patch: Patch, maps: Maps, middles: np.ndarray, areas: np.nda
 
 def _pieces(lattice: Lattice, cuts: Cuts) -> dict[Node, np.ndarray]:
     """Each cell's complex outline."""
-    ring = np.concatenate([side[:-1] for side in lattice.sides.values()])
+    ring = lattice.ring
     sides = cuts.curves | {(end, start): curve[::-1] for (start, end), curve in cuts.curves.items()}
     for edge in lattice.sides:
         first, last = (np.abs(ring - cuts.corners[node]).argmin() for node in edge)
-        sides[edge] = ring.take(first + np.arange((last - first) % len(ring) + 1), mode="wrap")
+        sides[edge] = between(ring, int(first), int(last))
     return {
-        cell: np.concatenate([sides[edge][:-1] for edge in pairwise(cell + step for step in (0, 1, 1 + 1j, 1j, 0))])
+        cell: np.concatenate([sides[edge][:-1] for edge in pairwise(cell + step for step in ROUND_A_CELL)])
         for cell in lattice.cells
     }
 
 
-def _close_up(photo: np.ndarray, maps: Maps, outline: np.ndarray, side: float) -> tuple[np.ndarray, complex, float]:
-    """The photo around an outline at SIDE pixels a side, where its first pixel lies in the maps, and its zoom."""
-    stretch, zoom = np.divide(photo.shape[1::-1], maps.face.shape[::-1]), SIDE / side
+def _close_up(
+    photo: np.ndarray, image: np.ndarray, outline: np.ndarray, side: float
+) -> tuple[np.ndarray, complex, float]:
+    """The photo around an outline at SIDE pixels a side, where its first pixel lies in the image, and its zoom."""
+    stretch, zoom = np.divide(photo.shape[1::-1], image.shape[1::-1]), SIDE / side
     low = np.maximum((outline.min(0) - side / 4) * stretch, 0).astype(int)
     high = np.minimum((outline.max(0) + side / 4) * stretch, photo.shape[1::-1]).astype(int)
     crop = scaled(photo[low[1] : high[1], low[0] : high[0]], zoom / stretch.mean())
@@ -155,49 +160,76 @@ def _table_between(one: np.ndarray, other: np.ndarray, patch: Patch, gaps: np.nd
     )
 
 
-def _parted(
-    photo: np.ndarray, image: np.ndarray, maps: Maps, patch: Patch, silhouette: np.ndarray, lattice: Lattice
+def parted(
+    photo: np.ndarray,
+    image: np.ndarray,
+    face: np.ndarray,
+    patch: Patch,
+    lattice: Lattice,
+    most_gaps: float = 0,
+    believed: Callable[[Cuts], bool] = lambda _: True,
 ) -> Block | None:
-    """None where the pieces lie as if joined but do not interlock, or the reading is in doubt: joins become facts."""
-    lattice, lead = _recounted(silhouette, lattice)
-    if len(lattice.cells) > MOST_PIECES:
-        return None
-    crop, origin, zoom = _close_up(photo, maps, silhouette, lattice.size)
+    """None where the pieces lie as if joined but do not interlock, or the reading is in doubt: joins become facts.
+
+    `most_gaps` is the share of the joins that may seem to show table.
+    """
+    silhouette = as_points(lattice.ring)
+    crop, origin, zoom = _close_up(photo, image, silhouette, lattice.size)
     close = lattice.moved(origin, zoom)
     cuts = trace_cuts(crop, close)
-    if _strain(lattice) > BELIEVED[cuts.seen] or (lead < CLEAR_LEAD and not cuts.seen):
+    if not believed(cuts):
         return None
     pieces = {cell: evenly(as_points(ring / zoom + origin)) for cell, ring in _pieces(close, cuts).items()}
-    bare, gaps = table_within(image, maps.face, patch, silhouette)
+    bare, gaps = table_within(image, face, patch, silhouette)
     for cell in [cell for cell in pieces if all(cell + unit in pieces for unit in UNITS)]:
         if bare[patch.mask(pieces[cell])].mean() > MISSING:
             del pieces[cell]
     joins = [(a, b) for (a, one), (b, other) in combinations(enumerate(pieces), 2) if abs(one - other) == 1]
     outlines = list(pieces.values())
-    if cuts.straight or any(_table_between(outlines[a], outlines[b], patch, gaps) > GAP for a, b in joins):
+    gapped = sum(_table_between(outlines[a], outlines[b], patch, gaps) > GAP for a, b in joins)
+    if cuts.straight or gapped > most_gaps * len(joins):
         return None
     return Block(silhouette, outlines, joins)
 
 
+def _by_outline(photo: np.ndarray, image: np.ndarray, maps: Maps, patch: Patch, side: float) -> Block | None:
+    if not (reading := _best_reading(_trials(image, maps, patch, side))):
+        return None
+    lattice, lead = _recounted(*reading)
+
+    def believed(cuts: Cuts) -> bool:
+        return _strain(lattice) <= BELIEVED[cuts.seen] and (lead >= CLEAR_LEAD or cuts.seen)
+
+    return (
+        parted(photo, image, maps.face, patch, lattice, believed=believed)
+        if len(lattice.cells) <= MOST_PIECES
+        else None
+    )
+
+
 def find_blocks(
-    photo: np.ndarray, image: np.ndarray, opinions: list[Maps], blobs: list[Blob], side: float
+    photo: np.ndarray,
+    image: np.ndarray,
+    opinions: list[Maps],
+    blobs: list[Blob],
+    side: float,
+    known: Sequence[Block] = (),
 ) -> Iterator[Block]:
     """`image` is the photo at the size of its maps, where `side` is the usual piece's and the `blobs` were found.
 
-    Each of the `opinions` is asked about what the earlier ones left unread.
+    Each of the `opinions` is asked about what the earlier ones and the `known` blocks leave unread.
     """
     crowd = np.array([blob.middle for blob in blobs]), np.array([blob.area for blob in blobs])
     # Two joined pieces can read as one clean, long one, and four as a square one.
     blobs = [blob for blob in blobs if blob.area < CLUMP * side**2]
     middles = np.array([blob.shape.corners.mean(0) for blob in blobs], int).reshape(-1, 2)
-    taken = np.zeros(image.shape[:2], bool)
+    taken = cv2.fillPoly(np.zeros(image.shape[:2], np.uint8), [one.outline.astype(np.int32) for one in known], 1) > 0
     for maps in opinions:
         for patch in large_patches(maps.face, side, AREAS[0] * side**2, AREAS[1] * side**2):
             if taken[patch.window][patch.own].any() or _only_loose(patch, blobs, middles):
                 continue
             if _one_of_a_crowd(patch, maps, *crowd):
                 continue
-            reading = _best_reading(_trials(image, maps, patch, side))
-            if block := reading and _parted(photo, image, maps, patch, *reading):
+            if block := _by_outline(photo, image, maps, patch, side):
                 taken[patch.window] |= patch.mask(block.outline)
                 yield block

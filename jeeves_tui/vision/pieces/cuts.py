@@ -5,7 +5,7 @@ them is laid along the cut, either way round, and bent onto the line. Where no l
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import cv2
 import numpy as np
@@ -30,6 +30,7 @@ PLAINLY = 0.1  # the mean lead over the opposite tab, from which a cut is plainl
 STRAIGHT = 0.15  # the lead of a straight line over any tab, from which two pieces only touch
 BY_PRINT = 0.35  # share of the cuts that a line in the print, such as a roof, may make look straight
 ROUNDS = 3  # of tracing; between them the corners move to where the cuts cross
+CELL_EDGES = (0, 1), (1j, 1 + 1j), (0, 1j), (1, 1 + 1j)  # each rightwards or down
 
 Edge = tuple[Node, Node]
 
@@ -124,11 +125,11 @@ def _crossings(corners: dict[Node, complex], cuts: dict[Edge, tuple[np.ndarray, 
 def trace_cuts(crop: np.ndarray, lattice: Lattice) -> Cuts:
     """The lattice is in the pixels of the RGB `crop`, in which a side is about SIDE long."""
     grooves, models, corners = _Grooves(crop), _models(lattice), lattice.corners
-    edges = [(cell, cell + 1) for cell in lattice.cells if cell - 1j in lattice.cells]
-    edges += [(cell, cell + 1j) for cell in lattice.cells if cell - 1 in lattice.cells]
+    edges = [(cell + start, cell + end) for cell in lattice.cells for start, end in CELL_EDGES]
+    edges = [edge for edge in dict.fromkeys(edges) if edge not in lattice.sides and edge[::-1] not in lattice.sides]
     outer = {
-        end: np.append(side, next(on for (start, _), on in lattice.sides.items() if start == end))
-        for (_, end), side in lattice.sides.items()
+        node: np.concatenate([side for edge, side in lattice.sides.items() if node in edge])
+        for node in set(chain(*lattice.sides))
     }
     for _ in range(ROUNDS):
         traced = {edge: _traced(grooves, models, corners[edge[0]], corners[edge[1]]) for edge in edges}

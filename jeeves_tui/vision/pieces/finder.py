@@ -9,15 +9,14 @@ import numpy as np
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.vision.outline import reading_order
 from jeeves_tui.vision.pieces.blobs import Blob, same_as
-from jeeves_tui.vision.pieces.blocks import Block, find_blocks
+from jeeves_tui.vision.pieces.blocks import Block
 from jeeves_tui.vision.pieces.faults import what_to_change
 from jeeves_tui.vision.pieces.look import AROUND, Look, best_look, with_second_looks
-from jeeves_tui.vision.pieces.network import Maps
 from jeeves_tui.vision.pieces.plain import with_plain_pieces
 from jeeves_tui.vision.pieces.rectangles import find_rectangles
 from jeeves_tui.vision.pieces.shape import read_shapes
 from jeeves_tui.vision.pieces.sifting import UNCLEAR, Sifted, sift
-from jeeves_tui.vision.pieces.unlike_table import completed, with_completed
+from jeeves_tui.vision.pieces.unlike_table import with_completed
 
 TINY = 30  # pixels a side in the photo, under which the print cannot be read
 SAMPLED = 8  # outlines that say whether a photo's pieces have tabs
@@ -50,19 +49,14 @@ def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
 
 def _interlocking(photo: np.ndarray, look: Look, progress: Progress) -> Finds:
     """First the blocks, and then the loose pieces around them."""
-    progress("Tracing the pieces", 0.7)
-    fuller = None if look.quick else completed(look.image, look.maps, look.side, look.is_free)
-    blocks, joined, joins = list[Block](), list[Blob](), list[tuple[int, int]]()
-    maps = [look.maps, fuller] if fuller else [look.maps]
-    for block in () if look.is_free else find_blocks(photo, look.image, maps, look.blobs, look.side):
-        progress("Tracing the pieces", 0.8)
-        blocks.append(block)
+    blocks, joined, joins = look.blocks, list[Blob](), list[tuple[int, int]]()
+    for block in blocks:
         joins += [(len(joined) + one, len(joined) + other) for one, other in block.joins]
         joined += [Blob(shape, 1.0) for shape in read_shapes(block.pieces)]
 
     blobs = _outside(blocks, with_second_looks(photo, look, _outside(blocks, look.blobs), progress))
     cv2.fillPoly(look.maps.built, [block.outline.astype(np.int32) for block in blocks], 0)
-    loose = _sifted_by_colour_too(blobs, blocks, joined, look, fuller)
+    loose = _sifted_by_colour_too(blobs, joined, look)
 
     stretch = np.divide(photo.shape[1::-1], look.image.shape[1::-1])
     outlines, left_out = (
@@ -73,21 +67,19 @@ def _interlocking(photo: np.ndarray, look: Look, progress: Progress) -> Finds:
     return Finds(outlines, loose.notes + tiny * bool(outlines and look.side * stretch.mean() < TINY), joins, left_out)
 
 
-def _sifted_by_colour_too(
-    blobs: list[Blob], blocks: list[Block], joined: list[Blob], look: Look, fuller: Maps | None
-) -> Sifted:
+def _sifted_by_colour_too(blobs: list[Blob], joined: list[Blob], look: Look) -> Sifted:
     """The network's pieces show this photo's colours, which then mend their outlines and find those that it missed."""
     sifted = sift(blobs, joined, look.maps)
     rest = [blob for blob in blobs if blob not in sifted.pieces]
-    pieces, printed = with_completed(look.image, fuller, sifted.pieces, look.side)
-    printed = _outside(blocks, printed)
+    pieces, printed = with_completed(look.image, look.fuller, sifted.pieces, look.side)
+    printed = _outside(look.blocks, printed)
     if look.is_free:  # the rest goes by corners
         found = pieces + printed
         middles = np.array([one.middle for one in found])
         unclear = [blob for blob in sifted.unclear if not found or same_as(blob, found, middles) is None]
         return replace(sifted, pieces=found, unclear=unclear)
     pieces, plain = with_plain_pieces(look.image, pieces + printed, look.side)
-    plain = _outside(blocks, plain)
+    plain = _outside(look.blocks, plain)
     if not printed and not plain:
         return replace(sifted, pieces=pieces)
     # What the network made of those pieces, as scraps or as built, is now explained.
@@ -98,5 +90,5 @@ def _sifted_by_colour_too(
     return sift(pieces + plain + rest, joined, look.maps)
 
 
-def _outside(blocks: list[Block], blobs: list[Blob]) -> list[Blob]:
+def _outside(blocks: Sequence[Block], blobs: list[Blob]) -> list[Blob]:
     return [blob for blob in blobs if not any(block.holds(blob) for block in blocks)]

@@ -5,11 +5,12 @@ a true block closes when it is walked on squared paper: pieces that merely touch
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.outline import as_complex, as_points, resample
+from jeeves_tui.vision.outline import as_complex, as_points, resample, resampled
 from jeeves_tui.vision.pieces.shape import CORNER_BLUNTNESS, FLAT_WITHIN, ROUGH_POINTS, SIDE_STRAY, on_chord, strays
 
 STEPS_A_SIDE = 18  # places along the outline that are tried as corners
@@ -25,6 +26,7 @@ OFF_BORDER = 4.0  # misfit of a flat side where no border can be: it is a blank 
 SHOULDER_SLOPE = 1.0  # radians by which a side may leave its corner off its chord
 TIP = 6  # points each way within which a corner moves to the outline's tip
 UNITS = (1, 1j, -1, -1j)  # a step in each direction, as column + row * 1j
+ROUND_A_CELL = (0, 1, 1 + 1j, 1j, 0)  # its corners, clockwise
 
 Node = complex  # a corner of the lattice, as column + row * 1j. A cell goes by its top left corner
 
@@ -33,7 +35,8 @@ Node = complex  # a corner of the lattice, as column + row * 1j. A cell goes by 
 class Lattice:
     cells: list[Node]
     corners: dict[Node, complex]  # where each lies
-    sides: dict[tuple[Node, Node], np.ndarray]  # the outline between each two corners, clockwise and complex
+    ring: np.ndarray  # the outline, clockwise and complex
+    sides: dict[tuple[Node, Node], np.ndarray]  # its stretches from corner to corner
     misfits: np.ndarray  # of each of those sides
     size: float  # the side of a square with a cell's area
 
@@ -52,11 +55,44 @@ class Lattice:
         """In the pixels of a picture that starts at `origin`, and is enlarged."""
         corners = {node: (corner - origin) * zoom for node, corner in self.corners.items()}
         sides = {edge: (side - origin) * zoom for edge, side in self.sides.items()}
-        return Lattice(self.cells, corners, sides, self.misfits, self.size * zoom)
+        return Lattice(self.cells, corners, (self.ring - origin) * zoom, sides, self.misfits, self.size * zoom)
+
+
+@dataclass(frozen=True)
+class Chain:
+    """An outline as sides, which need not close on any lattice."""
+
+    ring: np.ndarray  # the outline, complex
+    ends: np.ndarray  # of the sides, as places in the ring
+    directions: np.ndarray  # into UNITS
+    misfits: np.ndarray
+    across: complex  # the usual side in direction 0
+    down: complex
+
+    @property
+    def corners(self) -> np.ndarray:
+        return self.ring[self.ends]
+
+    @property
+    def sides(self) -> list[np.ndarray]:
+        return [between(self.ring, *ends) for ends in zip(np.roll(self.ends, 1), self.ends, strict=True)]
+
+    @property
+    def size(self) -> float:
+        return float(abs((self.across.conjugate() * self.down).imag) ** 0.5)
+
+
+def between(ring: np.ndarray, first: int, last: int) -> np.ndarray:
+    return ring.take(first + np.arange((last - first) % len(ring) + 1), mode="wrap")
 
 
 def _tamed(squares: np.ndarray) -> np.ndarray:
     return 3 * np.log1p(squares / 3)
+
+
+def side_misfits(sides: list[np.ndarray]) -> np.ndarray:
+    """How unlike a piece's side each complex curve is."""
+    return _tamed(strays(on_chord(resampled(sides, ROUGH_POINTS))) / SIDE_STRAY**2)
 
 
 def _shape_misfits(ring: np.ndarray, side: float) -> tuple[np.ndarray, np.ndarray]:
@@ -139,8 +175,8 @@ def _off_border(nodes: np.ndarray, directions: np.ndarray, flat: np.ndarray) -> 
     return off
 
 
-def read_lattice(outline: np.ndarray, side: float) -> Lattice | None:
-    """The best reading of a clockwise outline as pieces with about this side, if that reading closes."""
+def read_chain(outline: np.ndarray, side: float, flaw: float = np.inf) -> Chain | None:
+    """The best reading of a clockwise outline as sides of about this length. None has a misfit over `flaw`."""
     count = round(cv2.arcLength(outline.astype(np.float32), True) / side * STEPS_A_SIDE)
     if count < 2 * SPANS[-1]:
         return None
@@ -150,17 +186,15 @@ def read_lattice(outline: np.ndarray, side: float) -> Lattice | None:
     down = 1j * across
     for length, heading in FIRST_SPREAD, SPREAD:
         off = chords[..., None] / np.array([across, down, -across, -down])
-        chain = _best_chain(
-            shapes[..., None] + (np.log(abs(off)) / length) ** 2 + (np.angle(off) / heading) ** 2, turns
-        )
+        sides = shapes[..., None] + (np.log(abs(off)) / length) ** 2 + (np.angle(off) / heading) ** 2
+        chain = _best_chain(np.minimum(sides, flaw), turns)
         if chain is None or len(set(chain[1])) < 4:
             return None
         ends, directions, misfits = chain
         runs = (ring[FINER * ends] - ring[FINER * np.roll(ends, 1)]) * np.where(directions < 2, 1, -1)
-        across, down = (runs[directions % 2 == axis].mean() for axis in (0, 1))
-    nodes = np.take(UNITS, directions).cumsum()
-    if nodes[-1] or len(set(nodes)) < len(nodes):
-        return None
+        across, down = (
+            np.average(runs, weights=(directions % 2 == axis) * ((misfits < flaw) + 1e-6)) for axis in (0, 1)
+        )
 
     # Where the chain turns, its corner is the point that reaches furthest into the turn.
     headings = np.array([across, down, -across, -down])[directions]
@@ -168,15 +202,22 @@ def read_lattice(outline: np.ndarray, side: float) -> Lattice | None:
     near = FINER * ends[:, None] + np.arange(-TIP, TIP + 1)
     furthest = (ring.take(near, mode="wrap") * tips[:, None].conj()).real.argmax(1) - TIP
     at = (FINER * ends + furthest * (directions != np.roll(directions, -1))) % len(ring)
-    sides = {
-        (start, end): ring.take(first + np.arange((last - first) % len(ring) + 1), mode="wrap")
-        for start, end, first, last in zip(np.roll(nodes, 1).tolist(), nodes.tolist(), np.roll(at, 1), at, strict=True)
-    }
+    return Chain(ring, at, directions, misfits, across, down)
+
+
+def read_lattice(outline: np.ndarray, side: float) -> Lattice | None:
+    """The best reading of a clockwise outline as pieces with about this side, if that reading closes."""
+    if (chain := read_chain(outline, side)) is None:
+        return None
+    nodes = np.take(UNITS, chain.directions).cumsum()
+    if nodes[-1] or len(set(nodes)) < len(nodes):
+        return None
+    sides = dict(zip(pairwise([nodes[-1].item(), *nodes.tolist()]), chain.sides, strict=True))
     bulges = np.array([np.abs(on_chord(one).imag).max() for one in sides.values()])
     flat = bulges < FLAT_WITHIN
     if flat.mean() > MOST_FLAT or np.median(bulges[~flat]) < LOWEST_TABS:
         return None
-    misfits += OFF_BORDER * _off_border(nodes, directions, flat)
+    misfits = chain.misfits + OFF_BORDER * _off_border(nodes, chain.directions, flat)
     cells = _cells(nodes)
-    corners = _with_inner_corners(dict(zip(nodes.tolist(), ring[at].tolist(), strict=True)), cells)
-    return Lattice(cells, corners, sides, misfits, float(abs((across.conjugate() * down).imag) ** 0.5))
+    corners = _with_inner_corners(dict(zip(nodes.tolist(), chain.corners.tolist(), strict=True)), cells)
+    return Lattice(cells, corners, chain.ring, sides, misfits, chain.size)

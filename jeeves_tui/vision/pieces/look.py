@@ -1,16 +1,27 @@
 """Show the network the photo at the size that suits its pieces."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from jeeves_tui.progress import Progress
+from jeeves_tui.vision.outline import signed_area
 from jeeves_tui.vision.pieces.blobs import CLEAN, PLAINLY_A_PIECE, Blob, are_free, find_blobs, free_blobs
-from jeeves_tui.vision.pieces.blocks import may_be_block
+from jeeves_tui.vision.pieces.blocks import Block, find_blocks, may_be_block
+from jeeves_tui.vision.pieces.flawed_lattice import PIECES
 from jeeves_tui.vision.pieces.network import Maps, look_again, read_maps
-from jeeves_tui.vision.pieces.piece_size import CROWD, UNEXPLAINED, side_by_vote, side_in_blocks, side_in_crowd
+from jeeves_tui.vision.pieces.piece_size import (
+    CROWD,
+    UNEXPLAINED,
+    block_glances,
+    side_by_vote,
+    side_in_blocks,
+    side_in_crowd,
+)
+from jeeves_tui.vision.pieces.sections import Section, find_sections
+from jeeves_tui.vision.pieces.unlike_table import completed
 from jeeves_tui.vision.pixels import scaled
 
 BEST_SIDE = 54  # pixels a side: tabs are sharp and the network still sees a whole piece
@@ -19,6 +30,7 @@ SLOW = 1_000_000  # pixels in the look, from which that saving is worth the odd 
 MOST_PIXELS = 9_000_000  # in the look, to bound its time
 SAME_SIDE = 1.2  # ratio within which two estimates of the side agree
 FEW = 3  # clean pieces, under which a block may have passed for one
+MOSTLY = 0.5  # share of the faces in blocks, from which odd shapes are a grid's; the odd free piece passes for one
 DOUBTFUL = 0.28  # likeness under which a blob gets a second look
 UNSURE = 0.75  # and the network's belief, where pieces may have any shape
 SECOND_LOOKS = 40  # in one photo, to bound the time
@@ -34,18 +46,24 @@ class Look:
     maps: Maps
     blobs: list[Blob]
     quick: bool
+    is_free: bool
+    fuller: Maps | None = None  # the maps, completed by colour
+    blocks: Sequence[Block] = ()
 
-    @cached_property
-    def is_free(self) -> bool:
-        return are_free(self.blobs)
+    @property
+    def in_blocks(self) -> float:
+        """The share of what looks like a face that is parted."""
+        return sum(signed_area(block.outline) for block in self.blocks) / max(_area(self.maps.face), 1)
 
     @property
     def may_show_blocks(self) -> bool:
         """Whether its side may be that of a block, as few pieces bear it out and something larger is unexplained."""
+        if self.is_free:  # a grid's blocks are odd shapes too
+            return _area(self.maps.built) > UNEXPLAINED * _area(self.maps.face)
         clean = [blob for blob in self.blobs if blob.shape.misfit < CLEAN and blob.tabs > 1]
         alike = [blob for blob in clean if _same(blob.shape.size, self.side)]
         explained = sum(blob.area for blob in alike)
-        rest = int(np.count_nonzero(self.maps.face > 0.5)) - explained
+        rest = _area(self.maps.face) - explained
         if len(alike) >= FEW:  # among many blocks, several pass for pieces
             return len(alike) < CROWD and rest > explained
         return not alike or rest > self.side**2 / 2 or any(map(may_be_block, alike))
@@ -54,8 +72,12 @@ class Look:
     def is_clear(self) -> bool:
         """Whether nearly all that it shows is clean, loose pieces, so that a closer look would find no more."""
         clean = sum(blob.area for blob in self.blobs if blob.likeness > PLAINLY_A_PIECE[max(blob.tabs, 2)])
-        face, built = (np.count_nonzero(chances > 0.5) for chances in (self.maps.face, self.maps.built))
+        face, built = _area(self.maps.face), _area(self.maps.built)
         return bool(clean > (1 - UNEXPLAINED) * face and built < self.side**2)
+
+
+def _area(chances: np.ndarray) -> int:
+    return int(np.count_nonzero(chances > 0.5))
 
 
 def _same(side: float, other: float) -> bool:
@@ -68,7 +90,20 @@ def _look(photo: np.ndarray, side: float, progress: Progress, crowd: bool = Fals
     scale = min((QUICK_SIDE if quick else BEST_SIDE) / side, (MOST_PIXELS / photo[..., 0].size) ** 0.5)
     image = scaled(photo, scale, cv2.INTER_LINEAR if quick else cv2.INTER_AREA)
     maps = read_maps(image, once=crowd)
-    return Look(image, side * scale, maps, find_blobs(maps, side * scale), quick)
+    blobs = find_blobs(maps, side * scale)
+    return Look(image, side * scale, maps, blobs, quick, are_free(blobs))
+
+
+def _with_blocks(photo: np.ndarray, look: Look, progress: Progress, sections: Sequence[Section] = ()) -> Look:
+    progress("Tracing the pieces", 0.7)
+    scale = look.image.shape[1] / photo.shape[1]
+    blocks = [section.block.moved(scale, (scale - 1) / 2) for section in sections if section.block]
+    fuller = None if look.quick else completed(look.image, look.maps, look.side, look.is_free)
+    opinions = [look.maps, fuller] if fuller else [look.maps]
+    for block in () if look.is_free else find_blocks(photo, look.image, opinions, look.blobs, look.side, blocks[:]):
+        progress("Tracing the pieces", 0.8)
+        blocks.append(block)
+    return replace(look, fuller=fuller, blocks=blocks)
 
 
 def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
@@ -77,15 +112,29 @@ def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
     side, free = side_in_crowd(photo)
     crowd = _look(photo, side, progress, crowd=True) if side and not free else None
     if side and (crowd is None or crowd.is_free):  # its knobs may be too small for a quick look
-        return _look(photo, side, progress)
+        return _with_blocks(photo, _look(photo, side, progress), progress)
     if crowd and crowd.is_clear:
-        return crowd
+        return _with_blocks(photo, crowd, progress)
     side = side_by_vote(photo, progress)
     look = _look(photo, side, progress) if side else None
-    if look and (look.is_free or not look.may_show_blocks):
-        return look
-    joined = side_in_blocks(photo, progress)
-    return _look(photo, joined, progress) if joined and not (side and _same(joined, side)) else look
+    if side and look and not look.may_show_blocks:
+        built = not look.is_free and _area(look.maps.built) > PIECES[0] * look.side**2 / 2
+        sections = list(find_sections(photo, [look.maps.face], side, progress)) if built else []
+        return _with_blocks(photo, look, progress, sections)
+    return _by_joined_pieces(photo, side, look, progress)
+
+
+def _by_joined_pieces(photo: np.ndarray, side: float | None, look: Look | None, progress: Progress) -> Look | None:
+    """In place of a look that too few loose pieces bear out, if any are joined."""
+    glances = block_glances(photo)
+    faces = [maps.face for _, maps in glances] + ([look.maps.face] if look else [])
+    sections = list(find_sections(photo, faces, None, progress)) if faces else []
+    if joined := sections[0].side if sections else side_in_blocks(photo, glances, progress):
+        closer = look if look and side and _same(joined, side) else _look(photo, joined, progress)
+        closer = _with_blocks(photo, replace(closer, is_free=False), progress, sections)
+        if not (look and look.is_free) or closer.in_blocks > MOSTLY:
+            return closer
+    return look and _with_blocks(photo, look, progress)
 
 
 def with_second_looks(photo: np.ndarray, look: Look, blobs: list[Blob], progress: Progress) -> list[Blob]:

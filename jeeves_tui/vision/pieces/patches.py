@@ -21,6 +21,11 @@ class Patch:
     def origin(self) -> np.ndarray:
         return np.array([self.window[1].start, self.window[0].start])
 
+    def outline(self) -> np.ndarray:
+        """To the nearest pixel."""
+        ring = cv2.findContours(self.own.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0][:, 0]
+        return (ring + self.origin).astype(np.float32)
+
     def mask(self, outline: np.ndarray) -> np.ndarray:
         """Which pixels of the window lie within an outline."""
         return filled(outline - self.origin, *self.own.shape[::-1]) > 0

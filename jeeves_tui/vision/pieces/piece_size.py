@@ -79,11 +79,16 @@ def side_by_vote(photo: np.ndarray, progress: Progress) -> float | None:
     return usual or max(any_shape, default=None)
 
 
-def side_in_blocks(photo: np.ndarray, progress: Progress) -> float | None:
+def block_glances(photo: np.ndarray) -> list[tuple[np.ndarray, Maps]]:
+    """The photo at sizes that may show blocks, with its maps."""
+    scales = [length / max(photo.shape[:2]) for length in BLOCK_GLANCES]
+    return [(image, read_maps(image)) for image in (scaled(photo, scale) for scale in scales if scale < MOST_ZOOM)]
+
+
+def side_in_blocks(photo: np.ndarray, glances: list[tuple[np.ndarray, Maps]], progress: Progress) -> float | None:
     """By the first glance that shows a block."""
-    for length in BLOCK_GLANCES:
+    for image, maps in glances:
         progress("Looking for pieces", 0.5)
-        image = scaled(photo, scale := length / max(photo.shape[:2]))
-        if scale < MOST_ZOOM and (side := block_side(image, read_maps(image))):
-            return side / scale
+        if side := block_side(image, maps):
+            return side * max(photo.shape[:2]) / max(image.shape[:2])
     return None
