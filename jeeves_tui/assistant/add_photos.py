@@ -142,7 +142,7 @@ class NoneAdded(PhotoError):
 
 
 Board = Reading | PhotoError | None  # a photo's built part, or why it has none, unless it was not looked for
-BoardFinder = Callable[[PhotoFile, Progress], Board]
+BoardFinder = Callable[[PhotoFile, Sequence[np.ndarray], Progress], Board]  # takes the outlines to ignore
 
 
 @dataclass(frozen=True)
@@ -202,13 +202,14 @@ def read_usable(paths: Sequence[Path], into: Puzzle, progress: Progress) -> Batc
 
     def read(file: PhotoFile, progress: Progress) -> tuple[NewPhoto | JeevesError | None, Board]:
         number = numbers.get(file.digest)
-        with meanwhile(partial(look, file) if look else lambda _: None, head_start) as looking:
+        with meanwhile(partial(look, file, ()) if look else lambda _: None, head_start) as looking:
             outcome = _try_reading(file, into, stretch(progress, 0, 0.9)) if number is None else None
             pieces = outcome.event if isinstance(outcome, NewPhoto) else None if number is None else known[number]
             close_up = pieces and pieces.pieces <= HANDFUL and not pieces.notes  # lining up would double its wait
             board = None if close_up else looking.result(partial(progress, "", 0.9))
-        if isinstance(outcome, NewPhoto) and isinstance(board, Reading) and (built := _built_in(outcome, board)):
-            outcome = _try_reading(file, into, stretch(progress, 1, 1), built)
+        if look and isinstance(outcome, NewPhoto) and isinstance(board, Reading) and _built_in(outcome, board):
+            board = _by_the_frame(outcome, board, lambda aside: look(file, aside, stretch(progress, 0.9, 1)))
+            outcome = _try_reading(file, into, stretch(progress, 1, 1), _built_in(outcome, board))
         return outcome, board
 
     for path in paths:
@@ -235,6 +236,15 @@ def read_usable(paths: Sequence[Path], into: Puzzle, progress: Progress) -> Batc
         elif (number := numbers.get(file.digest)) is not None:
             batch.left_out.append(one_line(f"{file.path} is already in this session, as photo {letter(number)}."))
     return batch
+
+
+def _by_the_frame(photo: NewPhoto, board: Reading, look: Callable[[list[np.ndarray]], Board]) -> Reading:
+    """A section has more print to line up than the frame beside it, and is then taken for all that is built."""
+    built = _built_in(photo, board)
+    if BUILT_PART not in photo.event.notes and len(built) == len(np.unique(photo.joins)):
+        return board
+    other = look([photo.outlines[one] for one in built])
+    return other if isinstance(other, Reading) and other.frame > board.frame else board
 
 
 def _built_in(photo: NewPhoto, board: Reading) -> list[int]:

@@ -96,11 +96,36 @@ def test_edge_pieces_back_to_back_are_not_joined():
     assert (len(finds.outlines), finds.joins) == (5, [])
 
 
-def test_a_large_built_part_is_left_out_with_a_note():
+@pytest.mark.parametrize("loose", [0, 5])
+def test_a_section_is_parted_though_a_scrap_spoils_its_outline(loose):
+    puzzle, table = painted(10, 12), bare_table(1100, 1150)
+    cells = [(row, col) for row in range(1, 9) for col in range(1, 10) if row + col > 3]
+    laid = lay_block(table, puzzle, cells, 550, 520, 32)
+    cv2.circle(table, laid[8, 5][laid[8, 5][:, 1].argmax()].astype(int).tolist(), 22, (200, 60, 60), -1)
+    for number in range(loose):
+        laid |= lay_block(table, puzzle, [(0, 2 * number + 1)], 150 + 180 * number, 1070, 40 * number)
+    finds = find_pieces(table)
+    found = cells_of(finds, laid)
+    assert sorted(found) == sorted(laid)
+    assert {np.abs(np.subtract(found[one], found[other])).sum() for one, other in finds.joins} == {1}
+
+
+def test_a_table_of_blocks_is_no_free_cut():
+    puzzle, table, laid = painted(9, 12), bare_table(1500, 1100), {}
+    for row, col in np.ndindex(3, 4):
+        shape = [[(1, 1), (1, 2), (0, 1)], [(1, 0), (1, 1), (1, 2), (2, 1)], [(0, 1), (1, 1), (1, 2), (2, 2)]][
+            row - col
+        ]
+        cells = [(3 * row + down, 3 * col + across) for down, across in shape]
+        laid |= lay_block(table, puzzle, cells, 200 + 360 * col, 190 + 360 * row, 50 * row + 70 * col)
+    assert len(set(cells_of(find_pieces(table), laid))) > 0.9 * len(laid)
+
+
+def test_a_built_part_that_runs_out_of_the_photo_is_left_out_with_a_note():
     puzzle, table = painted(8, 10), bare_table(860, 760)
     lay_block(table, puzzle, [(row, col) for row in range(7) for col in range(9)], 430, 300, 0)
     for number in range(5):
         lay_block(table, puzzle, [(7, 2 * number)], 100 + 150 * number, 680, 40 * number)
-    finds = find_pieces(cv2.resize(table, None, fx=0.7, fy=0.7, interpolation=cv2.INTER_AREA))
+    finds = find_pieces(cv2.resize(table[120:], None, fx=0.7, fy=0.7, interpolation=cv2.INTER_AREA))
     assert len(finds.outlines) == 5
     assert BUILT_PART in finds.notes

@@ -26,13 +26,18 @@ Advise = Callable[[State, Progress], Advice]
 
 
 def find_board(
-    album: Album, state: State, file: PhotoFile, progress: Progress, near: np.ndarray | None = None
+    album: Album,
+    state: State,
+    file: PhotoFile,
+    aside: Sequence[np.ndarray],
+    progress: Progress,
+    near: np.ndarray | None = None,
 ) -> Board:
     """A BoardFinder. `near` is as for `line_up`."""
     if state.box is None or max(state.grid) > LONGEST_SIDE:
         return PhotoError("A built part is lined up with the box, so here it can only be marked by hand.")
     try:
-        return read_built_file(file.path, album, state, progress, near)
+        return read_built_file(file.path, album, state, progress, near, aside)
     except PhotoError as error:
         return error
 
@@ -52,7 +57,7 @@ def plan_table(
         after = play(after, shown)
     if events:
         finer, part = np.diag([*np.divide(after.grid, state.grid)[::-1], 1]), stretch(progress, 0.4, 0.6)
-        again = (find_board(album, after, one.original, part, finer @ one.photo.to_grid) for one in boards)
+        again = (find_board(album, after, one.original, (), part, finer @ one.photo.to_grid) for one in boards)
         boards = [board for board in again if isinstance(board, Reading)]
     files = {photo.file for photo in batch.events} | {board.photo.file for board in boards}
     in_view = {name for name, piece in after.pieces.items() if after.photos[piece.newest.photo].file in files}

@@ -22,6 +22,7 @@ from jeeves_tui.session.state import State
 from jeeves_tui.vision.built import Built, check_is_puzzle, line_up, line_up_by_print, read_built, read_built_area
 from jeeves_tui.vision.built.view import carried
 from jeeves_tui.vision.photo import read_photo
+from jeeves_tui.vision.pieces.wholes import painted_out
 from jeeves_tui.wording import counted
 
 BUILT, OPEN, NOT_SEEN = 1, 0, -1
@@ -41,6 +42,11 @@ class Reading:
     cells: np.ndarray  # (rows, cols) BUILT, OPEN or NOT_SEEN
     built_then: Sequence[Spot]  # in the session, when the photo was given
     area: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))  # as in Built
+
+    @property
+    def frame(self) -> int:
+        """How many cells of the border are built."""
+        return int((self.cells == BUILT).sum() - (self.cells[1:-1, 1:-1] == BUILT).sum())
 
     def holds(self, outline: np.ndarray) -> bool:
         """Whether the middle of an outline in the photo lies in a built cell."""
@@ -100,8 +106,14 @@ class BoardUpdate:
 
 
 def read_built_file(
-    path: Path, album: Album, state: State, progress: Progress, near: np.ndarray | None = None
+    path: Path,
+    album: Album,
+    state: State,
+    progress: Progress,
+    near: np.ndarray | None = None,
+    aside: Sequence[np.ndarray] = (),
 ) -> Reading:
+    """`near` is as for `line_up`, which ignores the outlines that lie `aside`."""
     original, (box, corners) = PhotoFile(path), state.box_and_corners()
     if box.startswith(original.digest):
         raise PhotoError(one_line(f"{path} is the box photo. Give a photo of the puzzle as it stands."))
@@ -109,7 +121,9 @@ def read_built_file(
         raise PhotoError(one_line(f"{path} is already in this session, as a photo of the puzzle so far."))
     views = read_photo(path), read_photo(album.path(box)), np.array(corners), *state.grid
     if state.cut == "grid":
-        to_grid = line_up(*views, stretch(progress, 0, 0.5), near)
+        to_grid = line_up(
+            painted_out(views[0], aside) if aside else views[0], *views[1:], stretch(progress, 0, 0.5), near
+        )
         built = read_built(*views, to_grid, stretch(progress, 0.5, 1))
         check_is_puzzle(built, *views[:3], to_grid)
     else:

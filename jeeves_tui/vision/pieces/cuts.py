@@ -122,6 +122,12 @@ def _crossings(corners: dict[Node, complex], cuts: dict[Edge, tuple[np.ndarray, 
     return moved
 
 
+def _line(edge: Edge) -> tuple[bool, float]:
+    """The line of the lattice that it lies on."""
+    start, end = edge
+    return (True, start.imag) if start.imag == end.imag else (False, start.real)
+
+
 def trace_cuts(crop: np.ndarray, lattice: Lattice) -> Cuts:
     """The lattice is in the pixels of the RGB `crop`, in which a side is about SIDE long."""
     grooves, models, corners = _Grooves(crop), _models(lattice), lattice.corners
@@ -140,5 +146,9 @@ def trace_cuts(crop: np.ndarray, lattice: Lattice) -> Cuts:
         (start, end): cut + (corners[start] - cut[0]) * fading + (corners[end] - cut[-1]) * fading[::-1]
         for (start, end), (cut, *_) in traced.items()
     }
-    straight = sum(lead < -STRAIGHT for *_, lead in traced.values()) > BY_PRINT * len(traced)
+    # Two flat sides can only meet on a line that is flat from end to end, as the border is.
+    tabbed = {_line(edge) for edge, side in lattice.sides.items() if np.abs(on_chord(side).imag).max() > FLAT_WITHIN}
+    tabbed |= {_line(edge) for edge, (*_, lead) in traced.items() if lead > PLAINLY}
+    flat = [edge for edge, (*_, lead) in traced.items() if lead < -STRAIGHT and _line(edge) not in tabbed]
+    straight = len(flat) > BY_PRINT * len(traced)
     return Cuts(curves, corners, straight, bool(np.mean([lead for _, lead, _ in traced.values()]) > PLAINLY))
