@@ -24,7 +24,7 @@ from jeeves_tui.assistant.photo_files import (
     no_pieces,
     outlined,
 )
-from jeeves_tui.assistant.pictures import Crops, crop_pieces
+from jeeves_tui.assistant.pictures import Crops, crop_pieces, with_outlines
 from jeeves_tui.assistant.table.board_update import Reading
 from jeeves_tui.errors import JeevesError, MoveError, PhotoError, one_line
 from jeeves_tui.matching.free.cutouts import Cutouts, cut_out_pieces
@@ -44,7 +44,7 @@ from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pieces.sifting import BUILT_PART
 from jeeves_tui.wording import counted, letter
 
-CLOSE_UP_TIME = 2  # seconds: a photo that takes longer is of a table, and its built part is then sought alongside
+CLOSE_UP_TIME = 1  # seconds: a photo that takes longer is of a table, and its built part is then sought alongside
 
 
 @dataclass(frozen=True)
@@ -153,6 +153,7 @@ class Puzzle:
     photos: Sequence[AddPhoto] = ()
     find_board: BoardFinder | None = None
     part: Parter | None = None
+    show: Callable[[np.ndarray], object] | None = None  # is handed each table's picture, with its pieces outlined
 
 
 Reader = Callable[[Sequence[Path], Puzzle, Progress], Batch]
@@ -241,7 +242,8 @@ def read_usable(paths: Sequence[Path], into: Puzzle, progress: Progress) -> Batc
 def _by_the_frame(photo: NewPhoto, board: Reading, look: Callable[[list[np.ndarray]], Board]) -> Reading:
     """A section has more print to line up than the frame beside it, and is then taken for all that is built."""
     built = _built_in(photo, board)
-    if BUILT_PART not in photo.event.notes and len(built) == len(np.unique(photo.joins)):
+    more = BUILT_PART in photo.event.notes or len(built) < len(np.unique(photo.joins))
+    if not more or board.frame > 0.5:
         return board
     other = look([photo.outlines[one] for one in built])
     return other if isinstance(other, Reading) and other.frame > board.frame else board
@@ -299,6 +301,8 @@ def _read(file: PhotoFile, into: Puzzle, progress: Progress, without: Sequence[i
     content, outlines = encode_outlines(found.saved), found.outlines
     if not outlines:
         raise no_pieces(file.path, found.notes)
+    if into.show and len(outlines) > HANDFUL:
+        into.show(with_outlines(pixels(), outlines))
     event = AddPhoto(
         file=file.file,
         name=one_line(file.path.name),

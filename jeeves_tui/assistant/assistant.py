@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -95,6 +95,7 @@ class Assistant:
         self.notes = tuple(first.notes if first else ())  # those, and what it left out of the others
         self.doubts = tuple(doubts)  # what `create` has to say of the box photo
         self.later = tuple(first.later if first else ())  # the photos that `create` did not read
+        self.glimpse: np.ndarray | None = None  # the pieces found so far in a photo that is being added, as RGB
         shelf.remember(session)
 
     # Making and opening
@@ -345,12 +346,14 @@ class Assistant:
         said = [f"Put back {counted(len(back), 'photo')}."] if back else []
         if not (new := [photo for photo in photos if photo not in back]):
             return Added(said)
-        with ThreadPoolExecutor(1) as pool:
+        show = partial(setattr, self, "glimpse")
+        with ThreadPoolExecutor(1) as pool, ExitStack() as at_last:
+            at_last.callback(show, None)
             if len(new) == 1:  # which leaves a core idle
                 pool.submit(self._analyst.expect_close_up)
             state = self._session.catch_up()
             look = partial(find_board, self._session.album, state) if plan else None
-            into = Puzzle(self.folder, state.photos, look, parter_for(self._session.album, state))
+            into = Puzzle(self.folder, state.photos, look, parter_for(self._session.album, state), show)
             batch = read(new, into, stretch(progress, 0, 0.85))
             added = save(self._session, state, batch, stretch(progress, 0.85, 1), plan, keep_undone)
         return replace(added, sentences=[*added.sentences, *said])

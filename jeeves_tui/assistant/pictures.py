@@ -14,11 +14,12 @@ from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddPhoto
 from jeeves_tui.session.grid import Corners
 from jeeves_tui.vision.photo import read_photo
-from jeeves_tui.vision.pixels import flatten, resized
+from jeeves_tui.vision.pixels import flatten, resized, scaled
 
 ART_SIDE = 2000  # pixels along the longer side at most: over 20 a cell on a 5,000-piece puzzle
 CROP_SIDE = 256  # pixels: as large as a terminal shows a piece
 SMOOTH_SIDE = 128  # pixels: a piece's edge at this size shrinks to half blocks as smoothly as at any larger
+GLIMPSE_SIDE = 1000  # pixels along a photo that is shown while it is still being read
 CROP_QUALITY = 92  # JPEG: no visible loss, and about 15 kB a piece
 PHOTOS_AT_HAND = 64  # photos whose crops and outlines stay in memory: all those of a 5,000-piece puzzle
 
@@ -51,6 +52,14 @@ def crop_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> Crops:
         files.append(cv2.imencode(".jpg", cv2.cvtColor(small, cv2.COLOR_RGB2BGR), quality)[1].ravel())
     starts, rim_starts = (np.cumsum([0, *map(len, parts)]) for parts in (files, rims))
     return Crops(np.concatenate(files), starts, np.concatenate(rims), rim_starts)
+
+
+def with_outlines(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> np.ndarray:
+    """A small copy, dimmed but for its pieces."""
+    small = scaled(photo, scale := GLIMPSE_SIDE / max(photo.shape[:2]))
+    rings = [np.rint(outline * scale).astype(np.int32) for outline in outlines]
+    shown = cv2.copyTo(small, cv2.fillPoly(np.zeros(small.shape[:2], np.uint8), rings, 255), small // 3)
+    return cv2.polylines(shown, rings, True, (255, 255, 255), 1, cv2.LINE_AA)
 
 
 class Pictures:

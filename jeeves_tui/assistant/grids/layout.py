@@ -1,6 +1,7 @@
 """The layout of a puzzle cut in rows and columns. Directions are from a corner, an edge or the piece just placed."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -8,13 +9,18 @@ from jeeves_tui.assistant.hint_steps import Area, HintStep, neighbourhood_of, pa
 from jeeves_tui.assistant.layout import Layout
 from jeeves_tui.hint import Spot, cell_at
 from jeeves_tui.session.events import SIDES
-from jeeves_tui.session.grid import Cell, neighbours
+from jeeves_tui.session.grid import MOST_CELLS, Cell, Grid, neighbours
 from jeeves_tui.wording import fraction, ordinal
 
 AT_A_GLANCE = 3  # pieces that the eye counts off without a finger
 JUST_PLACED = "the piece you just placed"
 BESIDE = "above", "right of", "below", "left of"  # in the order of SIDES
 FROM_THE_GAP = "above it", "on its right", "below it", "on its left"
+
+
+@lru_cache(MOST_CELLS)  # every move asks about every piece
+def _touching(grid: Grid, cell: Spot) -> tuple[Cell, ...]:
+    return tuple(filter(grid.holds, neighbours(cell_at(cell))))
 
 
 class GridLayout(Layout):
@@ -32,9 +38,8 @@ class GridLayout(Layout):
     def clashes(self, cell: Spot) -> bool:
         return not self.state.grid.holds(cell) or cell in self.built
 
-    def touching(self, cell: Spot) -> list[Cell]:
-        rows, cols = self.state.grid
-        return [(row, col) for row, col in neighbours(cell_at(cell)) if 0 <= row < rows and 0 <= col < cols]
+    def touching(self, cell: Spot) -> Sequence[Cell]:
+        return _touching(self.state.grid, cell)
 
     def on_border(self, cell: Spot) -> int:
         return 4 - len(self.touching(cell))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,12 +13,14 @@ from jeeves_tui.assistant.photo_files import Outlined, PhotoFile
 from jeeves_tui.assistant.table.board_update import BUILT, NOT_SEEN, OPEN, Reading, plan_update, read_built_file
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.hint import SURE, Hint, Spot, cell_at
+from jeeves_tui.parallel import meanwhile
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import Event, Lift, Remove, RemovePhoto
 from jeeves_tui.session.grid import LONGEST_SIDE
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import Sighting, State
+from jeeves_tui.vision.built.reading import DOING
 from jeeves_tui.wording import counted
 
 SAME_PART = 0.5  # share of the built cells in view that look built, under which the photo shows some other part
@@ -48,17 +51,15 @@ def plan_table(
     """A Planner, which brings the board into line with the batch's photos."""
     if not batch.boards:
         return [], []
-    after, boards, events, said = play(state, step), batch.boards, list[Event](), list[str]()
+    after, events, said = play(state, step), list[Event](), list[str]()
     # A guessed grid stands once a cell is marked, so the pieces have their say first.
-    for _ in range(MOST_GUESSES if state.count else 0):
-        if not (shown := shown_board(advise(after, stretch(progress, 0, 0.4)))):
-            break
+    for guesses_left in range(MOST_GUESSES if state.count else 0, -1, -1):
+        with meanwhile(partial(_read_again, album, state, after, batch.boards if events else ())) as again:
+            if not guesses_left or not (shown := shown_board(advise(after, stretch(progress, 0, 0.4)))):
+                boards = again.result(partial(progress, DOING, 0.5)) if events else batch.boards
+                break
         events += shown
         after = play(after, shown)
-    if events:
-        finer, part = np.diag([*np.divide(after.grid, state.grid)[::-1], 1]), stretch(progress, 0.4, 0.6)
-        again = (find_board(album, after, one.original, (), part, finer @ one.photo.to_grid) for one in boards)
-        boards = [board for board in again if isinstance(board, Reading)]
     files = {photo.file for photo in batch.events} | {board.photo.file for board in boards}
     in_view = {name for name, piece in after.pieces.items() if after.photos[piece.newest.photo].file in files}
     in_view -= {name for board in boards for name in _listed_in(album, state, board)}
@@ -72,6 +73,13 @@ def plan_table(
             more, sentences = _in_line_with(after, seen, advice, in_view)
             after, events, said = play(after, more), events + more, said + sentences
     return events, said
+
+
+def _read_again(album: Album, was: State, now: State, boards: Sequence[Reading], progress: Progress) -> list[Reading]:
+    """On another grid, from where they were lined up."""
+    finer = np.diag([*np.divide(now.grid, was.grid)[::-1], 1])
+    again = (find_board(album, now, one.original, (), progress, finer @ one.photo.to_grid) for one in boards)
+    return [board for board in again if isinstance(board, Reading)]
 
 
 def _listed_in(album: Album, state: State, board: Reading) -> list[str]:

@@ -44,9 +44,11 @@ class Reading:
     area: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))  # as in Built
 
     @property
-    def frame(self) -> int:
-        """How many cells of the border are built."""
-        return int((self.cells == BUILT).sum() - (self.cells[1:-1, 1:-1] == BUILT).sum())
+    def frame(self) -> float:
+        """The share of the border that is built."""
+        border = np.ones(self.cells.shape, bool)
+        border[1:-1, 1:-1] = False
+        return float(np.mean(self.cells[border] == BUILT))
 
     def holds(self, outline: np.ndarray) -> bool:
         """Whether the middle of an outline in the photo lies in a built cell."""

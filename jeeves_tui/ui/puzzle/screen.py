@@ -276,6 +276,8 @@ class PuzzleScreen(Screen[None]):
                 self._bars[runner].show(runner)
                 if self.selection.piece is None:
                     self._redraw()
+                if not self.selection.state.pieces:
+                    self.table.show_glimpse(self.assistant.glimpse)
             case PhotosAdded(added, from_backlog):
                 said, *notes = added.sentences
                 self._choose(None if from_backlog else added.piece)

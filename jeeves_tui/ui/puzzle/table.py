@@ -77,6 +77,11 @@ class TablePane(Vertical):
             self._clear(f"Reading photo {letter(photo)}…")
             self._reader.start("Reading", partial(self._tables.read, state, photo), self._was_read, self._failed)
 
+    def show_glimpse(self, picture: np.ndarray | None) -> None:
+        if picture is not None and picture is not self._near.picture:
+            self._near.border_title = "Pieces found"
+            self._near.show(picture)
+
     def on_click(self, event: events.Click) -> None:
         if self.view is None:
             return

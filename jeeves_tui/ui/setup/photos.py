@@ -15,6 +15,10 @@ from jeeves_tui.ui.setup.album import AlbumScreen
 from jeeves_tui.ui.widgets.file_fields import FolderField, PhotoDialog, PhotoField
 from jeeves_tui.ui.widgets.forms import OneFieldScreen, key_button
 from jeeves_tui.ui.widgets.paths import read_path, write_paths
+from jeeves_tui.ui.widgets.picture import Picture
+from jeeves_tui.ui.widgets.work_bar import WorkBar
+
+GLIMPSE_EVERY = 0.25  # seconds
 
 
 class AddPhotosScreen(OneFieldScreen[Added], PhotoDialog[Added]):  # in this order, since styles follow the first base
@@ -28,6 +32,17 @@ class AddPhotosScreen(OneFieldScreen[Added], PhotoDialog[Added]):  # in this ord
         field = PhotoField(several=True, id="photos", value=write_paths(list(suggested)))
         super().__init__("Photos of whatever is there, or a close-up of one piece", field)
         self._assistant = assistant
+
+    def on_mount(self) -> None:
+        self.mount(Picture(id="glimpse"), before=self.query_one(WorkBar))
+        self.set_interval(GLIMPSE_EVERY, self._show_glimpse)
+
+    def _show_glimpse(self) -> None:
+        """The pieces are found seconds before what is built has been worked out."""
+        picture, glimpse = self.query_one(Picture), self._assistant.glimpse if self.query_one(WorkBar).busy else None
+        if glimpse is not picture.picture:
+            picture.display, picture.border_title = glimpse is not None, "Pieces found"
+            picture.show(glimpse)
 
     def read(self, photos: list[Path], progress: Progress) -> Added:
         return self._assistant.add_first_photo(photos, progress)

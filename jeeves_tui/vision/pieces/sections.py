@@ -27,7 +27,8 @@ LIGHTS = (1, 0), (1.15, 0), (0.85, 0), (1, 12), (1, 24)  # gain and glare, as th
 RARE = 6e-4  # share of a sector in one bin of colour, under which it is not the table's
 ROUNDS = 3  # of reading the table round what was found
 DEEP = 0.08  # of its breadth within what the network saw, beyond which there is no table
-HOLLOW = 0.35  # share of its hull that a frame covers at most
+HOLLOW = 0.35  # share of what the network saw that is unlike the table, under which it saw the inside of a frame
+THICK = 0.17  # of the root of its area, from its deepest point to the table: a strip of 2 by 17 pieces has as much
 SIDE = 54  # pixels to a side, at which the outline is traced
 RIM = 0.15  # sides within the rough outline that may still be table or shadow
 SEEMING_GAPS = 0.15  # share of the joins at which print in the table's colour may look like a gap
@@ -61,6 +62,12 @@ def _unlike_table(bins: Sequence[np.ndarray], own: np.ndarray, bare: np.ndarray)
     return own
 
 
+def _is_solid(thing: Patch) -> bool:
+    """And not a frame, or some of one."""
+    depth = cv2.distanceTransform(thing.own.view(np.uint8), cv2.DIST_L2, 3).max()
+    return bool(depth > THICK * thing.own.sum() ** 0.5)
+
+
 def _things(photo: np.ndarray, faces: Sequence[np.ndarray], least: float) -> Iterator[np.ndarray]:
     """The rough outlines of solid things over `least` in area, in the photo's pixels."""
     image = scaled(photo, ALONG / max(photo.shape[:2]))
@@ -78,7 +85,7 @@ def _things(photo: np.ndarray, faces: Sequence[np.ndarray], least: float) -> Ite
             own = own | (depth > DEEP * seed.own.sum() ** 0.5)
             seen |= own
             for thing in islice(patches(own, 1, least / stretch**2), 1):
-                if thing.whole and thing.own.sum() > HOLLOW * cv2.contourArea(cv2.convexHull(thing.outline())):
+                if thing.whole and _is_solid(thing):
                     yield (thing.outline()[::-1] + 0.5) * stretch - 0.5
 
 
