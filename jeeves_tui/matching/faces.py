@@ -10,6 +10,8 @@ from jeeves_tui.vision.outline import as_complex, as_points
 
 PLAIN = 3.0  # in Lab: how little the body of a piece without print varies
 RIM = 0.035  # of a side: the die rounds and darkens this much of the print
+BLEED = 2.0  # pixels by which a JPEG smears the table into a piece, however small that is in the photo
+WIDEST_RIM = 0.12  # of a side: more would leave no print between two blanks
 MIDDLE = np.s_[:, 14:-14:2, 14:-14:2]  # every other pixel of the part of a patch that any piece covers
 
 
@@ -50,7 +52,8 @@ def read_faces(photo: np.ndarray, outlines: np.ndarray, frames: np.ndarray, alon
 
     Only the pieces that lie `alone` have table all round them, and so show the light there.
     """
-    patches, tables = cut_out(photo, outlines, frames, rim)
+    side = float(np.median(np.linalg.norm(frames - np.roll(frames, 1, 1), axis=2)))
+    patches, tables = cut_out(photo, outlines, frames, rim and max(rim, min(BLEED / side, WIDEST_RIM)))
     a, b, c, d = as_complex(frames).T
     across, down, size = (b - a + c - d) / 2, (d - a + c - b) / 2, photo.shape[1::-1]
     tones, spreads = body_colours(patches)

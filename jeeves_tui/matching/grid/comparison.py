@@ -90,6 +90,7 @@ class Comparison:
         refit, self.doubts = check_grid_fit(flat_box, matcher, refit, bool(box.grids), stretch(progress, 0.94, 1))
         if SET_ASIDE in self.doubts:
             return False
+        matcher.lid = replace(matcher.lid)  # without its layers, which are large and now only wanted for a close-up
         self.matcher, self.mirrored, self.corners = matcher, mirrored, flat_box.on_photo(refit(flat_box.grid))[0]
         self.calibration = Calibration(
             cell_oblong=np.array(flat_box.cell_oblong),

@@ -52,7 +52,11 @@ def likeliest(odds: np.ndarray) -> np.ndarray:
 
 def against_stray(odds: np.ndarray, pieces: np.ndarray, cells: np.ndarray) -> np.ndarray:
     """From packed (pieces, cells, turns) odds, those of some pieces lying in some cells rather than in none."""
-    by_cell = odds.view(np.int32)[..., 0][pieces].take(cells, 1)
-    table = _UNPACKED / np.float32(4 * odds.shape[1] * STRAY)
-    odds = cv2.LUT(by_cell.view(np.uint8), table) if by_cell.size else table[:0]
-    return odds.reshape(len(pieces), len(cells), 4)
+    table, unpacked = (
+        _UNPACKED / np.float32(4 * odds.shape[1] * STRAY),
+        np.empty((len(pieces), len(cells), 4), np.float32),
+    )
+    for first in range(0, len(pieces) if len(cells) else 0, 4 * AT_ONCE):
+        by_cell = odds.view(np.int32)[pieces[first : first + 4 * AT_ONCE], :, 0].take(cells, 1)
+        cv2.LUT(by_cell.view(np.uint8), table, unpacked[first : first + len(by_cell)].reshape(len(by_cell), -1))
+    return unpacked

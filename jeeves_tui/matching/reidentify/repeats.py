@@ -109,9 +109,9 @@ class _Search:
     """Among these photos' sightings, counted through them in order."""
 
     def __init__(self, features: Sequence[PieceFeatures]) -> None:
-        everything, self.starts = concatenated(features), np.cumsum([0, *map(len, features)]).tolist()
-        both = everything + everything.mirrored()
-        self._gallery, self._cuts, self._count = _Gallery(both), Cuts(both, self.starts), len(everything)
+        self.starts = np.cumsum([0, *map(len, features)]).tolist()
+        both = concatenated([*features, *(one.mirrored() for one in features)])
+        self._gallery, self._cuts, self._count = _Gallery(both), Cuts(both, self.starts), self.starts[-1]
 
     def claims(
         self, sightings: np.ndarray, owners: Mapping[int, int], mirrored: bool, sample: bool, tick: Tick

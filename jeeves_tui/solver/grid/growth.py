@@ -191,6 +191,7 @@ class Growth:
             rings -= 1
             if not rings or not ((best > sure).any() or loose.any()):
                 return doubts
+            del doubts, alone  # hundreds of megabytes, in a large puzzle's first ring
 
     def _holders(self) -> np.ndarray:
         """The piece settled in each cell or -1, and a last -1 for beyond the border."""
@@ -219,12 +220,11 @@ class Growth:
         return ratios
 
     def _settle(self, doubts: Doubts, which: np.ndarray, grown: bool) -> None:
-        chances = doubts.chances[which].reshape(len(which), -1)
-        cells, turns = np.divmod(chances.argmax(1), 4)
+        cells, turns = np.divmod(doubts.chances.reshape(len(doubts.pieces), -1).argmax(1)[which], 4)
         first = np.unique(cells, return_index=True)[1]
         pieces = doubts.pieces[which[first]]
         self.settled.placements[pieces] = 4 * doubts.cells[cells[first]] + turns[first]
-        self.settled.chances[pieces], self.settled.grown[pieces] = chances.max(1)[first], grown
+        self.settled.chances[pieces], self.settled.grown[pieces] = doubts.chances[which, cells, turns][first], grown
 
     def _take_up_unanchored(self, doubts: Doubts, alone: np.ndarray) -> None:
         """Of the pieces just settled, keep those that are sure `alone`, or that seams hold to one that is kept."""
@@ -280,8 +280,8 @@ class Growth:
 
         # What is off the shortlist still draws on its piece and its cell, but says nothing to the neighbours.
         odds[piece, cell, turn] = 0
-        by_cell = over_turns(odds)
-        elsewhere, others = 1 + by_cell @ room, 1 + claim @ by_cell
+        by_placement = odds.reshape(len(pieces), -1)
+        elsewhere, others = 1 + by_placement @ room.repeat(4), 1 + over_turns((claim @ by_placement).reshape(-1, 4))
         listed_odds /= elsewhere[piece] * others[cell]
         # The pieces of a block would echo each other until they were sure of any place.
         linked = ~(self.unanchored | self.lands_whole)[pieces] & ~np.isin(pieces, self._joined_in_doubt())

@@ -9,6 +9,7 @@ import numpy as np
 
 from jeeves_tui.solver.grid.seam_ratios import WRONG_KIND, SeamRatios
 
+CELLS_AT_ONCE = 512  # to bound memory
 CALM = 0.003  # largest change of any chance in a pass, at which passing stops
 TINY = 1e-12
 
@@ -35,19 +36,26 @@ def _links(
     candidates: Candidates, seams: SeamRatios, direction: int, next_cells: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Pairs of a candidate and one in the next cell that shows it a listed mate, and their likelihood ratio."""
-    # Sides and cells are numbered afresh, so that the table of both is only as large as the doubt.
-    sides, cells = np.zeros(len(seams.kinds), int), np.zeros(len(next_cells) + 1, int)
-    sides[candidates.facing(direction + 2)] = cells[candidates.cells] = 1
-    sides, cells = sides.cumsum() * sides, cells.cumsum() * cells
-    table = np.zeros((sides.max() + 1, cells.max() + 1), np.int32)
-    numbers = np.arange(1, len(candidates) + 1) * candidates.linked
-    table[sides[candidates.facing(direction + 2)], cells[candidates.cells]] = numbers
-    beyond = cells[next_cells[candidates.cells]] * candidates.linked
-    asking = np.flatnonzero(beyond)
-    rows, mates, ratios = seams.listed(candidates.facing(direction)[asking])
-    theirs = table[sides[mates], beyond[asking][rows]]
-    found = np.flatnonzero(theirs)
-    return asking[rows[found]], theirs[found] - np.intp(1), ratios[found]
+    asked, facing, links = next_cells[candidates.cells], candidates.facing(direction), []
+    backs = candidates.facing(direction + 2)
+    for first in range(0, len(next_cells), CELLS_AT_ONCE):
+        there = np.flatnonzero(
+            (candidates.cells >= first) & (candidates.cells < first + CELLS_AT_ONCE) & candidates.linked
+        )
+        # Sides and cells are numbered afresh, so that the table of both is only as large as the doubt.
+        sides, cells = np.zeros(len(seams.kinds), int), np.zeros(len(next_cells) + 1, int)
+        sides[backs[there]] = cells[candidates.cells[there]] = 1
+        sides, cells = sides.cumsum() * sides, cells.cumsum() * cells
+        table = np.zeros((sides.max() + 1, cells.max() + 1), np.int32)
+        table[sides[backs[there]], cells[candidates.cells[there]]] = there + 1
+        beyond = cells[asked] * candidates.linked
+        asking = np.flatnonzero(beyond)
+        rows, mates, ratios = seams.listed(facing[asking])
+        theirs = table[sides[mates], beyond[asking][rows]]
+        found = np.flatnonzero(theirs)
+        links.append((asking[rows[found]], theirs[found] - np.intp(1), ratios[found]))
+    mine, theirs, ratios = map(np.concatenate, zip(*links, strict=True))
+    return mine, theirs, ratios
 
 
 def _rivals(groups: np.ndarray, weights: np.ndarray) -> np.ndarray:

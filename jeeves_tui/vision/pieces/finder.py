@@ -8,17 +8,19 @@ import numpy as np
 
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.vision.outline import reading_order
-from jeeves_tui.vision.pieces.blobs import Blob, same_as
+from jeeves_tui.vision.pieces.blobs import CLEAN, Blob, same_as
 from jeeves_tui.vision.pieces.blocks import Block
 from jeeves_tui.vision.pieces.faults import what_to_change
 from jeeves_tui.vision.pieces.look import AROUND, Look, best_look, with_second_looks
 from jeeves_tui.vision.pieces.plain import with_plain_pieces
 from jeeves_tui.vision.pieces.rectangles import find_rectangles
+from jeeves_tui.vision.pieces.relief import in_relief
 from jeeves_tui.vision.pieces.shape import read_shapes
 from jeeves_tui.vision.pieces.sifting import UNCLEAR, Sifted, sift
 from jeeves_tui.vision.pieces.unlike_table import with_completed
 
 TINY = 30  # pixels a side in the photo, under which the print cannot be read
+FEW, CLEAN_ENOUGH = 2, 0.5  # outlines, and their cleanness, under which the photo is tried in relief too
 SAMPLED = 8  # outlines that say whether a photo's pieces have tabs
 
 
@@ -32,8 +34,10 @@ class Finds:
 
 def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
     """The outlines of the whole pieces in an RGB photo, loose or in small blocks."""
-    look = best_look(photo, progress)
-    finds = _interlocking(photo, look, progress) if look else Finds([], [])
+    finds = _interlocking(photo, progress)
+    if len(finds.outlines) <= FEW and _cleanness(finds) < CLEAN_ENOUGH:
+        relief = in_relief(photo)
+        finds = max(finds, _interlocking(relief, progress, photo.shape[1::-1]), key=_cleanness)
     # The network finds a blank in the print of the odd rectangle, but never many tabs.
     some = read_shapes(finds.outlines[:SAMPLED])
     if sum(np.count_nonzero(shape.kinds) > 1 for shape in some) <= len(some) / 2:
@@ -47,8 +51,15 @@ def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
     return replace(finds, outlines=[finds.outlines[index] for index in order], joins=joins)
 
 
-def _interlocking(photo: np.ndarray, look: Look, progress: Progress) -> Finds:
-    """First the blocks, and then the loose pieces around them."""
+def _cleanness(finds: Finds) -> float:
+    """From 0 to 1, how like pieces the outlines are."""
+    return float(np.exp(-np.mean([shape.misfit for shape in read_shapes(finds.outlines)] or np.inf) / CLEAN))
+
+
+def _interlocking(photo: np.ndarray, progress: Progress, size: Sequence[int] = ()) -> Finds:
+    """First the blocks, and then the loose pieces around them. Outlines are for a photo of `size`, if that is given."""
+    if (look := best_look(photo, progress)) is None:
+        return Finds([], [])
     blocks, joined, joins = look.blocks, list[Blob](), list[tuple[int, int]]()
     for block in blocks:
         joins += [(len(joined) + one, len(joined) + other) for one, other in block.joins]
@@ -58,7 +69,7 @@ def _interlocking(photo: np.ndarray, look: Look, progress: Progress) -> Finds:
     cv2.fillPoly(look.maps.built, [block.outline.astype(np.int32) for block in blocks], 0)
     loose = _sifted_by_colour_too(blobs, joined, look)
 
-    stretch = np.divide(photo.shape[1::-1], look.image.shape[1::-1])
+    stretch = np.divide(size or photo.shape[1::-1], look.image.shape[1::-1])
     outlines, left_out = (
         [(blob.outline + 0.5) * stretch - 0.5 for blob in some]
         for some in (joined + loose.pieces, loose.cut + loose.heaps + loose.unclear)

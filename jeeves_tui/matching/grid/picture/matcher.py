@@ -3,6 +3,8 @@
 Odds for all placements exist for only a few pieces at a time.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from jeeves_tui.matching.alignment import (
@@ -102,15 +104,11 @@ class Matcher:
         )
         self.close = np.full(self.tried.shape, -np.inf)  # as seen.fits
         self.learn_from(self.known)
-        prints = Prints.of(
-            self.features.faces.patches[self.first :],
-            np.interp(self.features.sides.misfits[self.first :], *GIVE),
-            lambda _: tick(0.5),
-        )
         for number in range(len(rounds)):
             if (self.chances >= SETTLED).all():
                 break
-            self._round(prints, rounds, number, tick)
+            self._round(rounds, number, tick)
+        self.sweep = replace(self.sweep, shifts=np.zeros(0, np.uint8))  # large, and only wanted for closer looks
         return self
 
     @property
@@ -167,12 +165,13 @@ class Matcher:
         """Log odds of a piece's middle lying this far from its cell's."""
         return -3 * np.log1p((misses.real**2 + misses.imag**2) / (4 * (self.slip**2 + DIE_WANDER**2)))
 
-    def _round(self, every_print: Prints, rounds: list[int], number: int, tick: Tick) -> None:
+    def _round(self, rounds: list[int], number: int, tick: Tick) -> None:
         count, start = rounds[number], sum(rounds[:number])
         thorough = count // THOROUGH_SHARE if number + 1 == len(rounds) and count >= THOROUGH_FROM else 0
 
         def look(pieces: np.ndarray) -> None:
-            prints = every_print.only(pieces)
+            own = self.first + pieces
+            prints = Prints.of(self.features.faces.patches[own], np.interp(self.features.sides.misfits[own], *GIVE))
             colour, frame = self._priors(pieces)
             self._look_closer(pieces, prints, colour + frame, start, count)
             if thorough:

@@ -17,7 +17,7 @@ HOMING = 0.15  # correlation that a shift must gain for each cell that it strays
 GRAIN = 1.0  # variance in L that is mere noise
 PLACES_AT_ONCE, PIECES_AT_ONCE = 1000, 48  # sized to stay in the processor's cache
 COVERS = 24  # shapes that mix to any piece's outline, to within what a coarse look can see
-UNIT = np.float32(1 / 256)  # of log odds, as they are kept
+UNIT = np.float32(1 / 8)  # of log odds, as they are kept in a byte
 
 # What the coarse look is worth, in log odds. It only shortlists, and ranks the cells that get no closer look.
 AGREEMENT, CONTRAST = 9.0, 1.5
@@ -26,7 +26,7 @@ MOST_ALIKE = 0.98  # correlation beyond which a likeness counts for no more
 
 @dataclass(frozen=True)
 class Sweep:
-    """Each array is (pieces, placements). A placement takes three bytes in all."""
+    """Each array is (pieces, placements). A placement takes two bytes in all."""
 
     rough: np.ndarray  # log odds, in UNITs
     shifts: np.ndarray  # index into `offsets` of the best shift
@@ -95,7 +95,7 @@ def sweep(lid: Lid, patches: np.ndarray, reach: int, tick: Tick, coarse: bool = 
     views += [] if coarse else [sliding_window_view(lightness, (WINDOW, WINDOW))]
     corners = (lid.centres - 0.5 - 0.5j + MARGIN * (1 + 1j)) * STEPS - (WINDOW - STEPS) // 2 * (1 + 1j)
     tops, lefts = corners.imag.astype(int), corners.real.astype(int)
-    rough = np.empty((len(patches), len(tops), 4), np.int16)
+    rough = np.empty((len(patches), len(tops), 4), np.int8)
     shifts = np.empty(rough.shape, np.uint8)
 
     def compare(cells: np.ndarray) -> None:
@@ -117,7 +117,7 @@ def sweep(lid: Lid, patches: np.ndarray, reach: int, tick: Tick, coarse: bool = 
             )
             fits = -AGREEMENT / 2 * np.log1p(-(top**2)) - CONTRAST * np.log1p((contrast / CONTRAST_SPREAD) ** 2)
             block = np.s_[PIECES_AT_ONCE * number : PIECES_AT_ONCE * (number + 1), cells[0] : cells[-1] + 1]
-            for kept, values in (rough, np.rint(fits / UNIT)), (shifts, best):
+            for kept, values in (rough, np.rint(fits / UNIT).clip(-128, 127)), (shifts, best):
                 kept[block] = values.reshape(len(cells), -1, 4).swapaxes(0, 1)
 
     in_batches(compare, np.arange(len(tops)), PLACES_AT_ONCE // len(down), tick)

@@ -3,6 +3,7 @@
 import numpy as np
 
 TRIED = 6  # mates of each side
+AT_ONCE = 1024  # sides, to bound memory
 FALSE_SHARE = 0.12  # of the loops kept
 
 
@@ -12,7 +13,13 @@ def _paths(mates: np.ndarray, ratios: np.ndarray, sides: int) -> tuple[np.ndarra
     A walk is nine sides: four pairs that meet, each left by the next side of its second piece, and where that ends.
     """
     mates, scores = mates[:sides, :TRIED], np.log(ratios[:sides, :TRIED] + 1e-9)
-    paths, total = np.arange(sides)[:, None], np.zeros(sides)
+    starts = np.array_split(np.arange(sides), 1 + sides // AT_ONCE)
+    paths, totals = zip(*(_paths_from(some, mates, scores) for some in starts), strict=True)
+    return np.concatenate(paths), np.concatenate(totals)
+
+
+def _paths_from(starts: np.ndarray, mates: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    paths, total, sides = starts[:, None], np.zeros(len(starts)), len(mates)
     for step in range(4):
         ahead = mates[paths[:, -1]]
         possible = (scores[paths[:, -1]] > 0) & (ahead < sides)
