@@ -301,7 +301,7 @@ def _read(file: PhotoFile, into: Puzzle, progress: Progress, without: Sequence[i
     content, outlines = encode_outlines(found.saved), found.outlines
     if not outlines:
         raise no_pieces(file.path, found.notes)
-    if into.show and len(outlines) > HANDFUL:
+    if into.show and len(outlines) > 1:
         into.show(with_outlines(pixels(), outlines))
     event = AddPhoto(
         file=file.file,

@@ -3,6 +3,7 @@
 Arrays run over pieces, then candidates, then the points of a piece's print.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -124,6 +125,10 @@ class Prints(NamedTuple):
     def of(cls, patches: np.ndarray, gives: np.ndarray, tick: Tick = unticked) -> "Prints":
         """`gives` are the shares by which each patch may swell, twist or squeeze."""
         parts = in_batches(lambda some: cls._few(patches[some], gives[some]), np.arange(len(patches)), AT_ONCE, tick)
+        return cls.together(parts)
+
+    @classmethod
+    def together(cls, parts: Sequence["Prints"]) -> "Prints":
         give, soft, sharp, bands, detail = zip(*parts, strict=True)
         both = [_Stage(*map(np.concatenate, zip(*stage, strict=True))) for stage in (soft, sharp)]
         return cls(np.concatenate(give), both[0], both[1], np.concatenate(bands), np.concatenate(detail))

@@ -10,11 +10,11 @@ import pytest
 from jeeves_tui.assistant import Assistant, Grid, create_for_play, export_session, import_session
 from jeeves_tui.assistant import add_photos as adding
 from jeeves_tui.assistant.photo_files import Outlined
-from jeeves_tui.demo import middle_of, save_photo, scatter_pieces
+from jeeves_tui.demo import bare_table, middle_of, save_photo, scatter_pieces
 from jeeves_tui.errors import MoveError, PhotoError
 from jeeves_tui.vision.photo import read_photo
 from tests.built import photograph_built
-from tests.puzzles import painted, patterned
+from tests.puzzles import lay_block, painted, patterned
 from tests.retakes import retake
 
 PUZZLE = patterned(1)
@@ -249,3 +249,16 @@ def test_a_new_puzzle_in_the_app_reads_the_built_part_of_its_first_photo(table, 
     assistant = create_for_play("Begun", box, [table], Grid(6, 8), PUZZLE.corners.tolist())
     assistant.add_in_background(assistant.later)
     assert (set(assistant.state.built), len(assistant.state.pieces)) == (set(PUZZLE.outlines) - GAPS, len(LOOSE))
+
+
+def test_a_section_beside_the_frame_gets_hints_and_the_frame_is_what_is_built(tmp_path):
+    puzzle, table = patterned(2, 9, 11), bare_table(1750, 950)
+    frame = [(row, col) for row, col in puzzle.outlines if row in (0, 8) or col in (0, 10)]
+    section = [(row, col) for row in range(1, 8) for col in range(2, 9)]
+    lay_block(table, puzzle, frame, 500, 470, 0)
+    lay_block(table, puzzle, section, 1350, 470, 25)
+    box, corners = save_photo(tmp_path / "box.jpg", puzzle.picture), puzzle.corners.tolist()
+    assistant = Assistant.create("Aside", box, [], Grid(9, 11), corners)
+    assistant.table([save_photo(tmp_path / "table.jpg", table)])
+    assert set(assistant.state.built) == set(frame)
+    assert sorted(hints[0][:2] for hints in assistant.hints().hints.values()) == section

@@ -176,3 +176,19 @@ def test_print_that_the_network_misses_is_told_from_the_table_by_its_colour(monk
     monkeypatch.setattr(look, "read_maps", blind_in_part)
     monkeypatch.setattr(look, "SECOND_LOOKS", 0)
     assert [signed_area(outline) for outline in find_pieces(photo).outlines] == pytest.approx(whole, rel=0.1)
+
+
+@pytest.mark.parametrize("stripes", [False, True])
+def test_a_pale_piece_on_a_pale_table_is_found_by_its_faint_shadow(stripes):
+    picture, outline = np.full_like(painted().picture, 228), painted().outlines[2, 3]
+    picture[:, np.arange(picture.shape[1]) % 22 < 9 * stripes] = 20
+    table, flat = np.full((2, 240, 320, 3), 226, np.uint8)
+    lay_piece(table, picture, outline, 160, 120)
+    shift = (160, 120) - middle_of(outline)
+    true = filled(outline + shift, 320, 240)
+    cv2.copyTo(cv2.warpAffine(picture, np.c_[np.eye(2), shift], (320, 240)), true, flat)
+    grain = np.random.default_rng(0).normal(0, 1.5, (720, 960, 3))
+    photo = np.uint8(scaled(cv2.addWeighted(flat, 0.93, table, 0.07, 0), 3) + grain)
+    (found,) = find_pieces(photo).outlines
+    traced = filled(found / 3, 320, 240)
+    assert (traced & true).sum() > 0.8 * (traced | true).sum()

@@ -1,10 +1,11 @@
+import threading
 from dataclasses import replace
 
 import pytest
 
 from jeeves_tui.assistant import Assistant, Grid, add_photos
 from tests.retakes import nearly_built, retake
-from tests.ui.player import playing
+from tests.ui.player import playing, until
 
 
 @pytest.fixture
@@ -67,3 +68,19 @@ async def test_a_photo_of_only_the_built_part_is_taken_in_and_can_be_removed(tmp
         assert "built part" in player.read("OptionList")
         await player.press("delete", "y")
         assert not player.state.marks
+
+
+async def test_the_pieces_found_are_shown_before_the_photo_is_taken_in(meadow, small_demo, tmp_path, monkeypatch):
+    gate, events_for = threading.Event(), add_photos.events_for
+    monkeypatch.setattr(add_photos, "events_for", lambda *given: gate.wait(60) and events_for(*given))
+    async with playing(meadow) as player:
+        await player.press(":Add")
+        await player.paste(retake(small_demo.photos[0], tmp_path))
+        await player.pilot.press("enter")
+        glimpse = player.app.screen.query_one("#glimpse")
+        await until(lambda: glimpse.size.area)
+        assert "Pieces found" in player.read("#glimpse")
+        assert player.app.screen.region.contains_region(player.app.screen.query_one("WorkBar").region)
+        assert len(Assistant.open(meadow).state.photos) == 1
+        gate.set()
+        await until(lambda: not glimpse.is_attached or not glimpse.display)

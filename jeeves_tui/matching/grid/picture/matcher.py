@@ -104,10 +104,11 @@ class Matcher:
         )
         self.close = np.full(self.tried.shape, -np.inf)  # as seen.fits
         self.learn_from(self.known)
+        prints = None
         for number in range(len(rounds)):
             if (self.chances >= SETTLED).all():
                 break
-            self._round(rounds, number, tick)
+            prints = self._round(prints, rounds, number, tick)
         self.sweep = replace(self.sweep, shifts=np.zeros(0, np.uint8))  # large, and only wanted for closer looks
         return self
 
@@ -165,30 +166,39 @@ class Matcher:
         """Log odds of a piece's middle lying this far from its cell's."""
         return -3 * np.log1p((misses.real**2 + misses.imag**2) / (4 * (self.slip**2 + DIE_WANDER**2)))
 
-    def _round(self, rounds: list[int], number: int, tick: Tick) -> None:
+    def _round(self, held: Prints | None, rounds: list[int], number: int, tick: Tick) -> Prints:
+        """Prints are large, so only those of the pieces still in doubt are `held` from one round to the next."""
+        doubtful = np.flatnonzero(self.chances < SETTLED)
         count, start = rounds[number], sum(rounds[:number])
         thorough = count // THOROUGH_SHARE if number + 1 == len(rounds) and count >= THOROUGH_FROM else 0
 
-        def look(pieces: np.ndarray) -> None:
-            own = self.first + pieces
-            prints = Prints.of(self.features.faces.patches[own], np.interp(self.features.sides.misfits[own], *GIVE))
+        def look(rows: np.ndarray) -> Prints:
+            pieces = doubtful[rows]
+            prints = held.only(rows) if held else self._prints(self.first + pieces)
             colour, frame = self._priors(pieces)
             self._look_closer(pieces, prints, colour + frame, start, count)
             if thorough:
                 self._look_from_middles(pieces, prints)
                 self._look_thoroughly(pieces, prints, thorough)
             self._judge(pieces, self._odds(pieces, colour, frame))
+            return prints.only(np.flatnonzero(self.chances[pieces] < SETTLED))
 
         size = min(LOOKS_AT_ONCE // max(count, thorough * len(POSES)), PLACEMENTS_AT_ONCE // (4 * len(self.centres)))
-        in_batches(
+        left = in_batches(
             look,
-            np.flatnonzero(self.chances < SETTLED),
+            np.arange(len(doubtful)),
             size,
             lambda done: tick(0.5 + (number + done) / len(rounds) / 2),
         )
         if len(clear := np.flatnonzero(self._clear >= 0)):
             cells, turns = np.divmod(self._clear[clear], 4)
             self.learn_from(self.known + Anchors(self.first + clear, cells, turns, self._clear_places[clear]))
+        return Prints.together(left)
+
+    def _prints(self, sightings: np.ndarray) -> Prints:
+        return Prints.of(
+            self.features.faces.patches[sightings], np.interp(self.features.sides.misfits[sightings], *GIVE)
+        )
 
     def _priors(self, pieces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(pieces, placements) log odds by overall colour, and by shape."""
