@@ -24,7 +24,7 @@ from jeeves_tui.assistant.live import (
     create_for_play,
 )
 from jeeves_tui.assistant.photo_files import check_readable, is_photo
-from jeeves_tui.assistant.pictures import CROP_SIDE, SMOOTH_SIDE
+from jeeves_tui.assistant.pictures import CROP_SIDE, SMOOTH_SIDE, Glimpse
 from jeeves_tui.assistant.questions.complete import Count, count_pieces
 from jeeves_tui.assistant.sessionless import (
     Question,

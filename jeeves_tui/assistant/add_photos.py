@@ -24,7 +24,7 @@ from jeeves_tui.assistant.photo_files import (
     no_pieces,
     outlined,
 )
-from jeeves_tui.assistant.pictures import Crops, crop_pieces, with_outlines
+from jeeves_tui.assistant.pictures import Crops, Glimpse, crop_pieces, glimpse_of
 from jeeves_tui.assistant.table.board_update import Reading
 from jeeves_tui.errors import JeevesError, MoveError, PhotoError, one_line
 from jeeves_tui.matching.free.cutouts import Cutouts, cut_out_pieces
@@ -153,7 +153,7 @@ class Puzzle:
     photos: Sequence[AddPhoto] = ()
     find_board: BoardFinder | None = None
     part: Parter | None = None
-    show: Callable[[np.ndarray], object] | None = None  # is handed each table's picture, with its pieces outlined
+    show: Callable[[Glimpse], object] | None = None
 
 
 Reader = Callable[[Sequence[Path], Puzzle, Progress], Batch]
@@ -302,7 +302,7 @@ def _read(file: PhotoFile, into: Puzzle, progress: Progress, without: Sequence[i
     if not outlines:
         raise no_pieces(file.path, found.notes)
     if into.show and len(outlines) > 1:
-        into.show(with_outlines(pixels(), outlines))
+        into.show(glimpse_of(pixels(), outlines))
     event = AddPhoto(
         file=file.file,
         name=one_line(file.path.name),

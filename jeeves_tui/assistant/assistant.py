@@ -40,7 +40,7 @@ from jeeves_tui.assistant.lies import still_there, where_they_lie
 from jeeves_tui.assistant.mending import BOX_LOST, box_is_lost, mend, put_back
 from jeeves_tui.assistant.mosaic import Mosaic
 from jeeves_tui.assistant.photo_files import PhotoFile
-from jeeves_tui.assistant.pictures import CROP_SIDE, Pictures
+from jeeves_tui.assistant.pictures import CROP_SIDE, Glimpse, Pictures
 from jeeves_tui.assistant.table.as_it_is import find_board, plan_table
 from jeeves_tui.assistant.table.board_update import BoardUpdate, plan_update, read_built_file
 from jeeves_tui.assistant.table.corrections import add_piece, left_out_of, photo_named, removal, say_removal
@@ -95,7 +95,7 @@ class Assistant:
         self.notes = tuple(first.notes if first else ())  # those, and what it left out of the others
         self.doubts = tuple(doubts)  # what `create` has to say of the box photo
         self.later = tuple(first.later if first else ())  # the photos that `create` did not read
-        self.glimpse: np.ndarray | None = None  # the pieces found so far in a photo that is being added, as RGB
+        self.glimpse: Glimpse | None = None  # of the photo that is being added
         shelf.remember(session)
 
     # Making and opening

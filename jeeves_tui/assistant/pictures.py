@@ -54,12 +54,20 @@ def crop_pieces(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> Crops:
     return Crops(np.concatenate(files), starts, np.concatenate(rims), rim_starts)
 
 
-def with_outlines(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> np.ndarray:
-    """A small copy, dimmed but for its pieces."""
+@dataclass(frozen=True)
+class Glimpse:
+    """A photo that is still being taken in."""
+
+    picture: np.ndarray  # RGB, small, and dimmed but for its pieces
+    title: str
+
+
+def glimpse_of(photo: np.ndarray, outlines: Sequence[np.ndarray]) -> Glimpse:
     small = scaled(photo, scale := GLIMPSE_SIDE / max(photo.shape[:2]))
     rings = [np.rint(outline * scale).astype(np.int32) for outline in outlines]
     shown = cv2.copyTo(small, cv2.fillPoly(np.zeros(small.shape[:2], np.uint8), rings, 255), small // 3)
-    return cv2.polylines(shown, rings, True, (255, 255, 255), 1, cv2.LINE_AA)
+    cv2.polylines(shown, rings, True, (255, 255, 255), 1, cv2.LINE_AA)
+    return Glimpse(shown, f"{len(outlines):,} pieces found")
 
 
 class Pictures:

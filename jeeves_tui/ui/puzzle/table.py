@@ -13,6 +13,7 @@ from textual.content import Content
 from textual.geometry import Region
 from textual.message import Message
 
+from jeeves_tui.assistant import Glimpse
 from jeeves_tui.assistant.questions.selection import Selection
 from jeeves_tui.assistant.questions.table_view import Tables, TableView
 from jeeves_tui.jobs import Runner
@@ -77,10 +78,10 @@ class TablePane(Vertical):
             self._clear(f"Reading photo {letter(photo)}…")
             self._reader.start("Reading", partial(self._tables.read, state, photo), self._was_read, self._failed)
 
-    def show_glimpse(self, picture: np.ndarray | None) -> None:
-        if picture is not None and picture is not self._near.picture:
-            self._near.border_title = "Pieces found"
-            self._near.show(picture)
+    def show_glimpse(self, glimpse: Glimpse | None) -> None:
+        if glimpse and glimpse.picture is not self._near.picture:
+            self._near.border_title = glimpse.title
+            self._near.show(glimpse.picture)
 
     def on_click(self, event: events.Click) -> None:
         if self.view is None:

@@ -40,9 +40,10 @@ class AddPhotosScreen(OneFieldScreen[Added], PhotoDialog[Added]):  # in this ord
     def _show_glimpse(self) -> None:
         """The pieces are found seconds before what is built has been worked out."""
         picture, glimpse = self.query_one(Picture), self._assistant.glimpse if self.query_one(WorkBar).busy else None
-        if glimpse is not picture.picture:
-            picture.display, picture.border_title = glimpse is not None, "Pieces found"
-            picture.show(glimpse)
+        picture.display = glimpse is not None
+        if glimpse and glimpse.picture is not picture.picture:
+            picture.border_title = glimpse.title
+            picture.show(glimpse.picture)
 
     def read(self, photos: list[Path], progress: Progress) -> Added:
         return self._assistant.add_first_photo(photos, progress)

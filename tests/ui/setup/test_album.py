@@ -79,7 +79,7 @@ async def test_the_pieces_found_are_shown_before_the_photo_is_taken_in(meadow, s
         await player.pilot.press("enter")
         glimpse = player.app.screen.query_one("#glimpse")
         await until(lambda: glimpse.size.area)
-        assert "Pieces found" in player.read("#glimpse")
+        assert "12 pieces found" in player.read("#glimpse")
         assert player.app.screen.region.contains_region(player.app.screen.query_one("WorkBar").region)
         assert len(Assistant.open(meadow).state.photos) == 1
         gate.set()
