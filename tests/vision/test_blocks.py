@@ -110,7 +110,8 @@ def test_a_section_is_parted_though_a_scrap_spoils_its_outline(loose):
     assert {np.abs(np.subtract(found[one], found[other])).sum() for one, other in finds.joins} == {1}
 
 
-def test_a_table_of_blocks_is_no_free_cut():
+def test_blocks_whose_shapes_pass_for_a_free_cuts_are_still_parted(monkeypatch):
+    monkeypatch.setattr("jeeves_tui.vision.pieces.look.are_free", lambda _: True)
     puzzle, table, laid = painted(9, 12), bare_table(1500, 1100), {}
     for row, col in np.ndindex(3, 4):
         shape = [[(1, 1), (1, 2), (0, 1)], [(1, 0), (1, 1), (1, 2), (2, 1)], [(0, 1), (1, 1), (1, 2), (2, 2)]][

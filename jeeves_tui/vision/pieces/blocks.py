@@ -103,8 +103,8 @@ def block_side(image: np.ndarray, maps: Maps) -> float | None:
 
 
 def may_be_block(blob: Blob) -> bool:
-    """Four pieces in a square can pass for one, of twice their side. From afar, so can a section, if roughly."""
-    return blob.shape.misfit > CLEAN / 2 or _best_reading([(blob.outline, blob.shape.size / 2)]) is not None
+    """Four pieces in a square can pass for one, of twice their side."""
+    return _best_reading([(blob.outline, blob.shape.size / 2)]) is not None
 
 
 def _only_loose(patch: Patch, blobs: list[Blob], middles: np.ndarray) -> bool:

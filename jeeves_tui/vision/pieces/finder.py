@@ -20,7 +20,8 @@ from jeeves_tui.vision.pieces.sifting import UNCLEAR, Sifted, sift
 from jeeves_tui.vision.pieces.unlike_table import with_completed
 
 TINY = 30  # pixels a side in the photo, under which the print cannot be read
-FEW, CLEAN_ENOUGH = 2, 0.5  # outlines, and their cleanness, under which the photo is tried in relief too
+FEW, CLEAN_ENOUGH = 2, 0.4  # outlines, and their cleanness, under which the photo is tried in relief too
+CLEANER = 1.3  # times as clean that it must then be, as relief swells an outline by its shadow
 SAMPLED = 8  # outlines that say whether a photo's pieces have tabs
 
 
@@ -35,9 +36,9 @@ class Finds:
 def find_pieces(photo: np.ndarray, progress: Progress = unwatched) -> Finds:
     """The outlines of the whole pieces in an RGB photo, loose or in small blocks."""
     finds = _interlocking(photo, progress)
-    if len(finds.outlines) <= FEW and _cleanness(finds) < CLEAN_ENOUGH:
-        relief = in_relief(photo)
-        finds = max(finds, _interlocking(relief, progress, photo.shape[1::-1]), key=_cleanness)
+    if len(finds.outlines) <= FEW and _cleanness(finds) < CLEAN_ENOUGH and (relief := in_relief(photo)) is not None:
+        again = _interlocking(relief, progress, photo.shape[1::-1])
+        finds = again if _cleanness(again) > CLEANER * _cleanness(finds) else finds
     # The network finds a blank in the print of the odd rectangle, but never many tabs.
     some = read_shapes(finds.outlines[:SAMPLED])
     if sum(np.count_nonzero(shape.kinds) > 1 for shape in some) <= len(some) / 2:

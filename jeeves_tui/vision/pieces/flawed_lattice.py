@@ -3,6 +3,7 @@
 The sides that do show all lie on one lattice, which a homography carries across the flaws.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import cv2
@@ -24,7 +25,7 @@ from jeeves_tui.vision.pieces.lattice import (
 from jeeves_tui.vision.pieces.shape import FLAT_WITHIN, on_chord
 
 PIECES = 12, 250  # within such an outline: fewer have too few sides to go by, and more are the puzzle itself
-COUNTS = np.geomspace(*PIECES, 6)  # that an outline of unknown scale is tried as; each stands for those near it
+COUNTS = 12, 22, 40, 74, 136, 250  # that an outline of unknown scale is tried as; each stands for those near it
 FLAW = 8.0  # misfit of a stretch that is no side at all
 CLEAR = 2.0  # misfit under which a side in a chain marks the lattice
 FEWEST = 8  # such sides with a tab or a blank
@@ -46,9 +47,9 @@ def _clear(chain: Chain) -> np.ndarray:
     return (chain.misfits < CLEAR) & (_bulges(chain.sides) > LOWEST_TABS)
 
 
-def side_along(outline: np.ndarray) -> float | None:
-    """That of the pieces which explain most of a clockwise outline."""
-    chains = [read_chain(outline, (signed_area(outline) / count) ** 0.5, FLAW) for count in COUNTS]
+def side_along(outline: np.ndarray, counts: Sequence[float]) -> float | None:
+    """That of the pieces which explain most of a clockwise outline, of about one of these many."""
+    chains = [read_chain(outline, (signed_area(outline) / count) ** 0.5, FLAW) for count in counts]
     chords = [np.abs(one.corners - np.roll(one.corners, 1))[_clear(one)] for one in chains if one]
     best = max(chords, key=np.sum, default=np.zeros(0))
     return float(np.median(best)) if len(best) >= FEWEST else None

@@ -20,7 +20,7 @@ from jeeves_tui.vision.pieces.piece_size import (
     side_in_blocks,
     side_in_crowd,
 )
-from jeeves_tui.vision.pieces.sections import Section, find_sections
+from jeeves_tui.vision.pieces.sections import Section, find_sections, may_be_section
 from jeeves_tui.vision.pieces.unlike_table import completed
 from jeeves_tui.vision.pixels import scaled
 
@@ -30,6 +30,7 @@ SLOW = 1_000_000  # pixels in the look, from which that saving is worth the odd 
 MOST_PIXELS = 9_000_000  # in the look, to bound its time
 SAME_SIDE = 1.2  # ratio within which two estimates of the side agree
 FEW = 3  # clean pieces, under which a block may have passed for one
+MOST_BLOCKS = 25  # that are spread out in one photo
 MOSTLY = 0.5  # share of the faces in blocks, from which odd shapes are a grid's; the odd free piece passes for one
 DOUBTFUL = 0.28  # likeness under which a blob gets a second look
 UNSURE = 0.75  # and the network's belief, where pieces may have any shape
@@ -59,7 +60,7 @@ class Look:
     def may_show_blocks(self) -> bool:
         """Whether its side may be that of a block, as few pieces bear it out and something larger is unexplained."""
         if self.is_free:  # a grid's blocks are odd shapes too
-            return _area(self.maps.built) > UNEXPLAINED * _area(self.maps.face)
+            return len(self.blobs) < MOST_BLOCKS or _area(self.maps.built) > UNEXPLAINED * _area(self.maps.face)
         clean = [blob for blob in self.blobs if blob.shape.misfit < CLEAN and blob.tabs > 1]
         alike = [blob for blob in clean if _same(blob.shape.size, self.side)]
         explained = sum(blob.area for blob in alike)
@@ -117,22 +118,27 @@ def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
         return _with_blocks(photo, crowd, progress)
     side = side_by_vote(photo, progress)
     look = _look(photo, side, progress) if side else None
-    if side and look and not look.may_show_blocks:
+    if side and look and not look.may_show_blocks and not _may_show_a_section(photo, look):
         built = not look.is_free and _area(look.maps.built) > PIECES[0] * look.side**2 / 2
         sections = list(find_sections(photo, [look.maps.face], side, progress)) if built else []
         return _with_blocks(photo, look, progress, sections)
     return _by_joined_pieces(photo, side, look, progress)
 
 
+def _may_show_a_section(photo: np.ndarray, look: Look) -> bool:
+    stretch = photo.shape[1] / look.image.shape[1]
+    return len(look.blobs) < FEW and any(may_be_section(photo, blob.outline * stretch) for blob in look.blobs)
+
+
 def _by_joined_pieces(photo: np.ndarray, side: float | None, look: Look | None, progress: Progress) -> Look | None:
     """In place of a look that too few loose pieces bear out, if any are joined."""
-    glances = block_glances(photo)
+    glances, free = block_glances(photo), bool(look and look.is_free)
     faces = [maps.face for _, maps in glances] + ([look.maps.face] if look else [])
-    sections = list(find_sections(photo, faces, None, progress)) if faces else []
+    sections = list(find_sections(photo, faces, None, progress)) if faces and not free else []
     if joined := sections[0].side if sections else side_in_blocks(photo, glances, progress):
         closer = look if look and side and _same(joined, side) else _look(photo, joined, progress)
         closer = _with_blocks(photo, replace(closer, is_free=False), progress, sections)
-        if not (look and look.is_free) or closer.in_blocks > MOSTLY:
+        if not free or closer.in_blocks > MOSTLY:
             return closer
     return look and _with_blocks(photo, look, progress)
 

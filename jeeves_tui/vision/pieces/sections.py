@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 
 from jeeves_tui.progress import Progress
-from jeeves_tui.vision.outline import signed_area
+from jeeves_tui.vision.outline import filled, signed_area
 from jeeves_tui.vision.pieces.blocks import Block, parted
-from jeeves_tui.vision.pieces.flawed_lattice import PIECES, WHOLE_SIDE, read_flawed_lattice, side_along
+from jeeves_tui.vision.pieces.flawed_lattice import COUNTS, PIECES, WHOLE_SIDE, read_flawed_lattice, side_along
 from jeeves_tui.vision.pieces.network import read_maps
 from jeeves_tui.vision.pieces.patches import Patch, patches
 from jeeves_tui.vision.pieces.silhouettes import MARGIN, colour_bins, colour_shares, silhouettes
@@ -32,6 +32,7 @@ THICK = 0.17  # of the root of its area, from its deepest point to the table: a 
 SIDE = 54  # pixels to a side, at which the outline is traced
 RIM = 0.15  # sides within the rough outline that may still be table or shadow
 SEEMING_GAPS = 0.15  # share of the joins at which print in the table's colour may look like a gap
+NEARER, QUICK_COUNTS = 480, (25, 60, 150)  # pixels across what may be a section, and pieces that it is tried as
 LEAST_SIDE = 24  # pixels in the photo, under which no cut shows
 
 
@@ -84,19 +85,35 @@ def _things(photo: np.ndarray, faces: Sequence[np.ndarray], least: float) -> Ite
             depth = cv2.distanceTransform(seed.own.view(np.uint8), cv2.DIST_L2, 3)
             own = own | (depth > DEEP * seed.own.sum() ** 0.5)
             seen |= own
-            for thing in islice(patches(own, 1, least / stretch**2), 1):
-                if thing.whole and _is_solid(thing):
-                    yield (thing.outline()[::-1] + 0.5) * stretch - 0.5
+            # At the table's edge the floor is unlike the table too, and then the network knows better.
+            things = (thing for mask in (own, seed.own) for thing in islice(patches(mask, 1, least / stretch**2), 1))
+            if thing := next((one for one in things if one.whole and _is_solid(one)), None):
+                yield (thing.outline()[::-1] + 0.5) * stretch - 0.5
+
+
+def _around(
+    photo: np.ndarray, outline: np.ndarray, margin: float, zoom: float
+) -> tuple[np.ndarray, np.ndarray, Patch, np.ndarray]:
+    """A crop, the same zoomed, the outline's patch in that, and where its first pixel lies in the photo."""
+    low, high = np.maximum(outline.min(0) - margin, 0).astype(int), (outline.max(0) + margin).astype(int)
+    crop = photo[low[1] : high[1], low[0] : high[0]]
+    image, origin = scaled(crop, zoom), low + 0.5 / zoom - 0.5
+    own = filled((outline - origin) * zoom, *image.shape[1::-1]) > 0
+    return crop, image, Patch(np.s_[0 : len(own), 0 : own.shape[1]], own, True), origin
+
+
+def may_be_section(photo: np.ndarray, outline: np.ndarray) -> bool:
+    """From afar one can pass for a piece. From nearer, its outline is many small sides."""
+    zoom = NEARER / abs(signed_area(outline)) ** 0.5
+    _, image, patch, _ = _around(photo, outline, NEARER / zoom / 4, zoom)
+    face = cv2.blur(patch.own.astype(np.float32), (NEARER // 8, NEARER // 8))
+    return any(side_along(one, QUICK_COUNTS) for one in islice(silhouettes(image, face, patch, NEARER), 1))
 
 
 def _parted(photo: np.ndarray, rough: np.ndarray, side: float) -> Block | None:
     """By the silhouette that leaves most sides whole."""
-    zoom, margin = SIDE / side, MARGIN * side
-    low, high = np.maximum(rough.min(0) - margin, 0).astype(int), (rough.max(0) + margin).astype(int)
-    crop = photo[low[1] : high[1], low[0] : high[0]]
-    image, origin = scaled(crop, zoom), low + 0.5 / zoom - 0.5
-    whole = Patch(np.s_[0 : image.shape[0], 0 : image.shape[1]], np.ones(image.shape[:2], bool), True)
-    patch, face = Patch(whole.window, whole.mask((rough - origin) * zoom), True), read_maps(image).face
+    crop, image, patch, origin = _around(photo, rough, MARGIN * side, zoom := SIDE / side)
+    face = read_maps(image).face
     face[cv2.distanceTransform(patch.own.view(np.uint8), cv2.DIST_L2, 3) > RIM * SIDE] = 1
     lattices = [one for outline in silhouettes(image, face, patch, SIDE) if (one := read_flawed_lattice(outline, SIDE))]
     best = max(lattices, key=lambda one: len(one.sides) * (WHOLE_SIDE - one.misfit), default=None)
@@ -110,6 +127,6 @@ def find_sections(
     """`faces` are the network's maps of the whole photo, the finest first. `side` is the pieces', if it is known."""
     for rough in _things(photo, faces, PIECES[0] * (side or LEAST_SIDE) ** 2):
         progress("Looking for pieces", 0.5)
-        own = side_along(rough)
+        own = side_along(rough, [signed_area(rough) / side**2] if side else COUNTS)
         if own and own > LEAST_SIDE and signed_area(rough) > PIECES[0] * own**2:
             yield Section(own, _parted(photo, rough, own))
