@@ -62,7 +62,7 @@ def _one_cache(files, home):
 @pytest.fixture
 async def reading(monkeypatch):
     """Opened at the end, or the loop would wait out the thread that it holds."""
-    gate = Gate(monkeypatch, add_photos, "_read", lambda _, original, *__: original.path.name == "[b]3.jpg")
+    gate = Gate(monkeypatch, add_photos, "_read", lambda original, *__: original.path.name == "[b]3.jpg")
     yield gate
     gate.open.set()
 
