@@ -9,6 +9,7 @@ import pytest
 from jeeves_tui.demo import cut_pieces
 from jeeves_tui.matching.grid.evidence import Box
 from jeeves_tui.matching.grid.features import describe_pieces
+from jeeves_tui.matching.reidentify.cuts import Cuts, Lookalike
 from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.solver.grid.problem import Facts
 from jeeves_tui.solver.grid.study import compute_evidence
@@ -132,3 +133,12 @@ def test_a_plain_piece_is_not_sure_of_a_cell_for_being_the_last(colour):
     stray = replace(puzzle, picture=np.full_like(puzzle.picture, colour))
     evidence = puzzle.evidence(stray.photograph([(0, 1)]))
     assert solve(evidence, Facts(loose(1), frozenset(np.ndindex(3, 4)) - {(0, 1)}), 1)[0][0].chance < 0.9
+
+
+@pytest.mark.parametrize(("others", "merged"), [(23, 0), (3, 1)])
+def test_one_like_cut_among_many_new_pieces_is_luck(monkeypatch, others, merged):
+    puzzle = painted(plain_rows=6)
+    cells = list(puzzle.outlines)
+    first, second = (describe_pieces(*puzzle.photograph(some)[:2]) for some in (cells[:24], cells[24 : 25 + others]))
+    monkeypatch.setattr(Cuts, "repeats", lambda _, sought, *__: [Lookalike(0, 24, 0)] * (24 in sought))
+    assert len(find_repeats([first], [[one] for one in range(24)], [second])) == merged

@@ -128,7 +128,9 @@ class _Search:
             if twin.proved(len(earlier) * max(len(sought) / len(twins) / LONELY, 1) ** 2):
                 claim = owners[twin.earlier], twin.sighting % self._count
                 claims[claim] = max(twin.likeness.print, claims.get(claim, 0))
-        for alike in self._cuts.repeats(sought, earlier, np.array([owners[one] for one in earlier.tolist()])):
+        by_cut = self._cuts.repeats(sought, earlier, np.array([owners[one] for one in earlier.tolist()]))
+        # One like cut in a photo of new pieces is luck: among thousands, some two always agree.
+        for alike in by_cut if claims or len(by_cut) > 1 or len(sought) <= LONELY else ():
             claim = owners[alike.earlier], alike.sighting % self._count
             if claims.get(claim, 0) < PLAIN_PROOF and self._gallery.allows(alike):
                 claims[claim] = PLAIN_PROOF

@@ -196,15 +196,13 @@ def _by_outline(photo: np.ndarray, image: np.ndarray, maps: Maps, patch: Patch, 
     if not (reading := _best_reading(_trials(image, maps, patch, side))):
         return None
     lattice, lead = _recounted(*reading)
+    if len(lattice.cells) > MOST_PIECES:
+        return None
 
     def believed(cuts: Cuts) -> bool:
         return _strain(lattice) <= BELIEVED[cuts.seen] and (lead >= CLEAR_LEAD or cuts.seen)
 
-    return (
-        parted(photo, image, maps.face, patch, lattice, believed=believed)
-        if len(lattice.cells) <= MOST_PIECES
-        else None
-    )
+    return parted(photo, image, maps.face, patch, lattice, believed=believed)
 
 
 def find_blocks(
