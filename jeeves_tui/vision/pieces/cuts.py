@@ -5,13 +5,13 @@ them is laid along the cut, either way round, and bent onto the line. Where no l
 """
 
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 
 import cv2
 import numpy as np
 
 from jeeves_tui.vision.outline import resampled, sample, smoothed
-from jeeves_tui.vision.pieces.lattice import Lattice, Node
+from jeeves_tui.vision.pieces.lattice import Lattice, Node, side_bulges
 from jeeves_tui.vision.pieces.shape import FLAT_WITHIN, on_chord
 
 SIDE = 100  # pixels to a side, at which a cut is a line about as wide as LINE
@@ -147,7 +147,7 @@ def trace_cuts(crop: np.ndarray, lattice: Lattice) -> Cuts:
         for (start, end), (cut, *_) in traced.items()
     }
     # Two flat sides can only meet on a line that is flat from end to end, as the border is.
-    tabbed = {_line(edge) for edge, side in lattice.sides.items() if np.abs(on_chord(side).imag).max() > FLAT_WITHIN}
+    tabbed = set(map(_line, compress(lattice.sides, side_bulges(lattice.sides.values()) > FLAT_WITHIN)))
     tabbed |= {_line(edge) for edge, (*_, lead) in traced.items() if lead > PLAINLY}
     flat = [edge for edge, (*_, lead) in traced.items() if lead < -STRAIGHT and _line(edge) not in tabbed]
     straight = len(flat) > BY_PRINT * len(traced)

@@ -20,9 +20,10 @@ from jeeves_tui.vision.pieces.lattice import (
     Node,
     between,
     read_chain,
+    side_bulges,
     side_misfits,
 )
-from jeeves_tui.vision.pieces.shape import FLAT_WITHIN, on_chord
+from jeeves_tui.vision.pieces.shape import FLAT_WITHIN
 
 PIECES = 12, 250  # within such an outline: fewer have too few sides to go by, and more are the puzzle itself
 COUNTS = 12, 22, 40, 74, 136, 250  # that an outline of unknown scale is tried as; each stands for those near it
@@ -38,13 +39,9 @@ WHOLE_SIDE = 3.0  # misfit under which the outline between two corners is a piec
 WELL_OUTLINED = 0.7  # share of the outer sides that must be: a wrong lattice reaches a half
 
 
-def _bulges(sides: list[np.ndarray]) -> np.ndarray:
-    return np.array([np.abs(on_chord(side).imag).max() for side in sides])
-
-
 def _clear(chain: Chain) -> np.ndarray:
     """Which sides plainly have a tab or a blank. A flat stretch fits any lattice."""
-    return (chain.misfits < CLEAR) & (_bulges(chain.sides) > LOWEST_TABS)
+    return (chain.misfits < CLEAR) & (side_bulges(chain.sides) > LOWEST_TABS)
 
 
 def side_along(outline: np.ndarray, counts: Sequence[float]) -> float | None:
@@ -114,6 +111,6 @@ def read_flawed_lattice(outline: np.ndarray, side: float) -> Lattice | None:
     }
     misfits = side_misfits(list(sides.values())) if sides else np.zeros(0)
     sides = {edge: curve for (edge, curve), misfit in zip(sides.items(), misfits, strict=True) if misfit < WHOLE_SIDE}
-    if len(sides) < WELL_OUTLINED * len(outer) or (_bulges(list(sides.values())) < FLAT_WITHIN).mean() > MOST_FLAT:
+    if len(sides) < WELL_OUTLINED * len(outer) or (side_bulges(sides.values()) < FLAT_WITHIN).mean() > MOST_FLAT:
         return None
     return Lattice(cells, corners, ring, sides, misfits[misfits < WHOLE_SIDE], chain.size)

@@ -4,6 +4,7 @@ Every stretch of the outline is judged as a side, and dynamic programming finds 
 a true block closes when it is walked on squared paper: pieces that merely touch or overlap share no lattice.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -88,6 +89,11 @@ def between(ring: np.ndarray, first: int, last: int) -> np.ndarray:
 
 def _tamed(squares: np.ndarray) -> np.ndarray:
     return 3 * np.log1p(squares / 3)
+
+
+def side_bulges(sides: Iterable[np.ndarray]) -> np.ndarray:
+    """How far each complex curve strays from its chord, either way, in lengths of that."""
+    return np.array([np.abs(on_chord(side).imag).max() for side in sides])
 
 
 def side_misfits(sides: list[np.ndarray]) -> np.ndarray:
@@ -213,7 +219,7 @@ def read_lattice(outline: np.ndarray, side: float) -> Lattice | None:
     if nodes[-1] or len(set(nodes)) < len(nodes):
         return None
     sides = dict(zip(pairwise([nodes[-1].item(), *nodes.tolist()]), chain.sides, strict=True))
-    bulges = np.array([np.abs(on_chord(one).imag).max() for one in sides.values()])
+    bulges = side_bulges(sides.values())
     flat = bulges < FLAT_WITHIN
     if flat.mean() > MOST_FLAT or np.median(bulges[~flat]) < LOWEST_TABS:
         return None

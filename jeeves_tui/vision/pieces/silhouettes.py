@@ -53,7 +53,7 @@ def _colour_odds(bins: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> n
     return np.log((colour_shares(bins[inside]) + RARE) / (colour_shares(bins[outside]) + RARE))[bins]
 
 
-def mostly(mask: np.ndarray, own: np.ndarray) -> np.ndarray:
+def _mostly(mask: np.ndarray, own: np.ndarray) -> np.ndarray:
     """The connected part of the mask that has most of `own`."""
     labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)[1]
     return mask & (labels == np.bincount(labels[own & mask], minlength=1).argmax())
@@ -67,7 +67,7 @@ def _odds(image: np.ndarray, face: np.ndarray, own: np.ndarray, side: float) -> 
     def by_colour(network: np.ndarray, inside: np.ndarray, outside: np.ndarray, rounds: int) -> np.ndarray:
         for _ in range(rounds):
             odds = cv2.GaussianBlur(network + _colour_odds(bins, inside, outside), (0, 0), GRAIN)
-            inside, outside = mostly(odds > 0, own), odds < 0
+            inside, outside = _mostly(odds > 0, own), odds < 0
         return odds
 
     yield by_colour(network / MOST_LOGIT - LIKE_TABLE, depth > BLANK_DEPTH, network < 0, 3)
@@ -79,7 +79,7 @@ def _odds(image: np.ndarray, face: np.ndarray, own: np.ndarray, side: float) -> 
 def silhouettes(image: np.ndarray, face: np.ndarray, patch: Patch, side: float) -> Iterator[np.ndarray]:
     """Several clockwise outlines of one patch, the likeliest first."""
     for odds in _odds(image[patch.window], face[patch.window], patch.own, side):
-        own = mostly(odds > 0, patch.own)
+        own = _mostly(odds > 0, patch.own)
         if own.sum() > patch.own.sum() / 4:
             chances = 1 / (1 + np.exp(-odds / 2))
             outline = trace(chances, chances, own, patch.origin)[0]
