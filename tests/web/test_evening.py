@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from playwright.async_api import expect
 
-from jeeves_tui.assistant import Assistant, Grid, Live
+from jeeves_tui import storage
+from jeeves_tui.assistant import Assistant, Grid, Live, rename_session
 from jeeves_tui.demo import save_photo
+from jeeves_tui.errors import StorageError
 from jeeves_tui.session.state import parse_id
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.web.play import Play
@@ -144,6 +146,31 @@ async def test_a_piece_held_in_fingers_is_answered_and_again_if_sent_twice(phone
         await press(phone, "Next piece")
         await expect(phone.locator("#words")).to_contain_text("corner")
     assert len(laptop.live.state.photos) == 2
+
+
+@every_size
+async def test_a_full_disk_and_a_renamed_session_are_told_and_the_photo_kept(phone, laptop, close_up, monkeypatch):
+    def full(path, *_, **__):
+        raise StorageError(f"Cannot write {path}: No space left on device.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(storage, "write", full)
+        await phone.set_input_files("#camera", close_up)
+        await expect(phone.locator("#problem")).to_contain_text("Cannot write on the laptop: No space left")
+    rename_session("Small", "Renamed")
+    await phone.set_input_files("#camera", close_up)
+    await expect(phone.locator("#problem")).to_contain_text("open it under its new name")
+    await expect(phone.locator("#unsent")).to_be_visible()
+    assert await phone.evaluate(OUT_OF_REACH) == []
+
+
+@every_size
+async def test_a_close_up_with_a_neighbour_at_its_edge_is_answered_without_advice(phone, laptop, tmp_path):
+    x, y = laptop.assistant.outline(parse_id("A7")).mean(0).astype(int)
+    photo = save_photo(tmp_path / "near.jpg", laptop.assistant.photo(0)[y - 95 : y + 95, x - 95 : x + 200].copy())
+    await phone.set_input_files("#camera", photo)
+    await expect(phone.locator("#words")).to_contain_text("A7 ")
+    await expect(phone.locator("#warnings li")).to_have_count(0)
 
 
 async def test_a_count_a_tray_and_the_quiet_mode(phone, laptop):
