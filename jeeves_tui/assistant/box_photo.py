@@ -147,7 +147,7 @@ def beside_art(
     """The box photo, its art's corners and the grid, and the result of some work that is done while they are sought."""
 
     def seek(unwatched: Progress) -> tuple[np.ndarray, Corners, Grid | None]:
-        _ = science.interpolate  # while the photos are decoded, since their threads would all wait for the import
+        _ = science.optimize  # while the photos are decoded, since their threads would all wait for the import
         box = read_photo(path)
         return box, *_art_and_grid(box, size, given)
 

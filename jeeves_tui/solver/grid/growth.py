@@ -89,6 +89,7 @@ class Growth:
         self.unanchored = np.zeros(len(settled.placements), bool)
         self.lands_whole = self.unanchored.copy()  # clusters that slid as they grew, and so may not grow again
         self.active = settled.placements < 0  # the pieces that were ever in doubt, or would be if not clamped
+        self._assembled: tuple[np.ndarray, Clusters] | None = None  # the last clusters, and the placements beside them
 
     def solve(self, tick: Tick) -> Doubts:
         """Grow and land in turn, until neither settles more."""
@@ -111,7 +112,10 @@ class Growth:
         untouched = bool((placements < 0).all() and self.open.all()) and not self.odds.pinned
         cells = self._free_cells()
         facing, share = self._shown(cells)[2], _photographed(self.seams, placements < 0, self.grid, cells)
-        clusters = assemble(self.seams, placements < 0, facing, self.grid, self.confirmed, tick, share)
+        if self._assembled is None or not np.array_equal(self._assembled[0], placements):
+            clusters = assemble(self.seams, placements < 0, facing, self.grid, self.confirmed, tick, share)
+            self._assembled = placements.copy(), clusters
+        clusters = self._assembled[1]
         return clusters, self._land_each(clusters, self.any_way_up and untouched, tick)
 
     def _land_each(self, clusters: Clusters, any_way_up: bool, tick: Tick) -> list[Landing]:

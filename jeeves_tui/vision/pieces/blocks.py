@@ -18,6 +18,7 @@ from jeeves_tui.vision.pixels import scaled
 
 MOST_PIECES = 50  # in a block that is read by its outline alone
 AREAS = 1.2, 1.5 * MOST_PIECES  # of a block's patch, in usual pieces: at a slant, the near ones are larger
+LONGEST = 1.5 * (2 * MOST_PIECES + 2)  # sides round such a block in one row, tabs and all: a longer patch is a frame
 OTHER_SIZES = 0.78, 1.28  # of the usual side, which are tried for the same reason
 WELL_READ = 1.3, 3.0  # the mean misfit of the outer sides and the worst, under which no other reading is tried
 READ = 2.2, 7.0  # the same, above which the patch is no block
@@ -226,7 +227,7 @@ def find_blocks(
         for patch in large_patches(maps.face, side, AREAS[0] * side**2, AREAS[1] * side**2):
             if taken[patch.window][patch.own].any() or _only_loose(patch, blobs, middles):
                 continue
-            if _one_of_a_crowd(patch, maps, *crowd):
+            if _one_of_a_crowd(patch, maps, *crowd) or cv2.arcLength(patch.outline(), True) > LONGEST * side:
                 continue
             if block := _by_outline(photo, image, maps, patch, side):
                 taken[patch.window] |= patch.mask(block.outline)

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from jeeves_tui.vision.outline import as_complex, as_points, resample, resampled
 from jeeves_tui.vision.pieces.shape import CORNER_BLUNTNESS, FLAT_WITHIN, ROUGH_POINTS, SIDE_STRAY, on_chord, strays
@@ -131,19 +132,21 @@ def _best_chain(sides: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, np.nd
     """
     count, lead = len(sides), SPANS[-1]
     leaving = np.zeros((lead + 3 * count, 4))
-    spans, before = np.zeros((2, *leaving.shape), int)
+    # What is chosen among comes first, since NumPy is slow to search a short last axis.
+    starts = sliding_window_view(leaving, lead - SPANS[0] + 1, 0)[..., ::-1].transpose(2, 0, 1)
+    by_span, by_turn = (np.tile(one, (4, 1, 1)).swapaxes(0, 1).copy() for one in (sides, turns))
     for first in range(lead, len(leaving), SPANS[0]):
-        at = np.arange(first, min(first + SPANS[0], len(leaving)))
-        totals = leaving[at[:, None] - SPANS] + sides[at % count]
-        onward = totals.min(1)[..., None] + turns[at % count]
-        spans[at], before[at], leaving[at] = totals.argmin(1), onward.argmin(1), onward.min(1)
+        at = np.s_[first : min(first + SPANS[0], len(leaving))]
+        coming = (starts[:, at.start - lead : at.stop - lead] + by_span[:, at]).min(0)
+        leaving[at] = (coming.T[..., None] + by_turn[:, at]).min(0)
     if np.isinf(leaving[-lead:].min()):
         return None
     end, after = divmod(int(leaving[-lead:].argmin()) + 4 * (len(leaving) - lead), 4)
     chain: dict[int, tuple[int, int, float]] = {}
     while end >= lead:
-        direction = before[end, after]
-        span = spans[end, direction]
+        totals = leaving[end - SPANS] + sides[end % count]
+        direction = int((totals.min(0) + turns[end % count, :, after]).argmin())
+        span = totals[:, direction].argmin()
         chain[end] = end % count, direction, sides[end % count, span, direction] + turns[end % count, direction, after]
         if end + count in chain:
             ends, directions, misfits = zip(*(chain[one] for one in sorted(chain) if one < end + count), strict=True)
@@ -188,11 +191,12 @@ def read_chain(outline: np.ndarray, side: float, flaw: float = np.inf) -> Chain 
         return None
     ring = as_complex(resample(np.vstack([outline, outline[:1]]), FINER * count + 1))[:-1]
     (chords, shapes), turns = _shape_misfits(ring, side), _turn_misfits(ring)
-    across = side * np.exp(1j * np.angle((np.exp(-3 * shapes + 4j * np.angle(chords))).sum()) / 4)
+    possible = np.isfinite(shapes)
+    across = side * np.exp(1j * np.angle((np.exp(-3 * shapes[possible] + 4j * np.angle(chords[possible]))).sum()) / 4)
     down = 1j * across
     for length, heading in FIRST_SPREAD, SPREAD:
-        off = chords[..., None] / np.array([across, down, -across, -down])
-        sides = shapes[..., None] + (np.log(abs(off)) / length) ** 2 + (np.angle(off) / heading) ** 2
+        off, sides = chords[possible][:, None] / [across, down, -across, -down], np.full((*shapes.shape, 4), np.inf)
+        sides[possible] = shapes[possible][:, None] + (np.log(abs(off)) / length) ** 2 + (np.angle(off) / heading) ** 2
         chain = _best_chain(np.minimum(sides, flaw), turns)
         if chain is None or len(set(chain[1])) < 4:
             return None

@@ -3,17 +3,18 @@
 import threading
 from dataclasses import dataclass
 from importlib import resources
+from itertools import pairwise, product
 
 import cv2
 import numpy as np
 
-from jeeves_tui.vision.pixels import scaled, with_overlap
+from jeeves_tui.vision.pixels import scaled
 
 READABLE = (13, 100)  # pixels a side, between which the network knows a piece
 STRIDE = 16  # pixels: the network halves the picture four times
 
-STRIP = 1536  # rows read at a time, to bound memory
-OVERLAP = 96  # rows that a strip shares with the next; the network sees about this far
+TILE = 1760  # pixels each way that are read at a time, at most: the network's memory is slow to get, and so used again
+OVERLAP = 96  # pixels round a tile that are read with it; the network sees about this far
 OTHER_ZOOMS = (0.6, 1.25)  # of a second look: one for the whole piece, and one for its edge
 HEED, UNHEEDED = 0.7, 0.2  # the second look's weight in its middle; the sine of the way in, under which it has none
 SMALL = 250_000  # pixels, under which a second, mirrored look costs no noticeable time
@@ -68,13 +69,28 @@ def look_again(maps: Maps, photo: np.ndarray, middle: np.ndarray, reach: float, 
         getattr(maps, name)[window] += heed * (others - getattr(maps, name)[window])
 
 
+def _runs(length: int) -> list[tuple[slice, slice, slice]]:
+    """Along one side, for each tile: what is read, which of that is kept, and where that lies.
+
+    The network's answer changes with where a pixel lies in its stride, so the tiles keep in step with the whole.
+    """
+    count, padded = -(-length // TILE), length + -length % STRIDE
+    read = STRIDE * -(-(padded + 2 * OVERLAP * (count - 1)) // (STRIDE * count))
+    starts = [min(number * (read - 2 * OVERLAP), padded - read) for number in range(count)]
+    kept = pairwise([0, *(start + OVERLAP for start in starts[1:]), length])
+    return [
+        (slice(start, start + read), slice(first - start, last - start), slice(first, last))
+        for start, (first, last) in zip(starts, kept, strict=True)
+    ]
+
+
 def read_maps(image: np.ndarray, once: bool = False) -> Maps:
     """Of an image whose pieces are of a READABLE size. A small one is read twice, unless `once`."""
     height, width = image.shape[:2]
     if not once and height * width < SMALL:
         return _chances((logits(image) + logits(image[::-1, ::-1].copy())[:, ::-1, ::-1]) / 2)
     odds = np.empty((3, height, width), np.float32)
-    for rows in np.array_split(np.arange(height), -(-height // STRIP)):
-        wider, own = with_overlap(rows, OVERLAP)
-        odds[:, rows[0] : rows[-1] + 1] = logits(image[wider])[:, own]
+    for tile in product(_runs(height), _runs(width)):
+        read, kept, place = zip(*tile, strict=True)
+        odds[:, *place] = logits(image[read])[:, *kept]
     return _chances(odds)

@@ -21,6 +21,7 @@ ONE_TAB = 0.5  # of a vote: even a corner piece has two, while a built part seen
 ALIKE = 0.25  # log ratio within which two blobs vote for one size
 DECIDED = 0.2, 1.0  # votes after which finer and slower glances are not needed: of blobs with tabs, or of any
 SPECK, SWARM = 17, 20  # pixels a side, and blobs: so many so small may be the pieces, and call for a finer glance
+SCRAPS = 0.25  # share of a crowd's blobs that may be as small, as some pieces tear and some are cut off
 
 
 def _middle(photo: np.ndarray, length: int) -> tuple[Maps, float]:
@@ -72,7 +73,8 @@ def side_by_vote(photo: np.ndarray, progress: Progress) -> float | None:
         usual = float(np.exp(np.average(np.log(sides), weights=winners)))
         # A mat or a frame can pass for a piece with few tabs, so only tabs or numbers make a finer glance needless.
         decided = winners @ (tabs >= (3 if length == USUAL_GLANCE else 2)) > DECIDED[0] or winners.sum() > DECIDED[1]
-        specks = sum(blob.shape.size < SPECK and blob.tabs > 1 for blob in blobs) * count > SWARM * len(blobs)
+        small = sum(blob.shape.size < SPECK and blob.tabs > 1 for blob in blobs)
+        specks = small * count > max(SWARM, SCRAPS * count) * len(blobs)
         odd = length == USUAL_GLANCE and len(blobs) > 2 and all(one.shape.misfit > CLEAN for one in blobs)  # or blocks
         if length >= USUAL_GLANCE and decided and not specks and not odd:
             break

@@ -11,6 +11,7 @@ from jeeves_tui.vision.outline import as_complex, filled
 from jeeves_tui.vision.pieces.blobs import CLEAN, OUTSIDE, Blob, beside, find_blobs, loose_pieces, same_as
 from jeeves_tui.vision.pieces.network import Maps
 from jeeves_tui.vision.pieces.patches import patches
+from jeeves_tui.vision.pixels import resized
 
 FEWEST = 5  # plain pieces: fewer say too little of the colours across the photo
 MOSTLY = 0.5  # share of the pieces that are plain, from which colour is a second opinion
@@ -35,7 +36,7 @@ def _spread_out(blobs: list[Blob], colours: np.ndarray, size: tuple[int, int], s
     total, weights = np.zeros((*places.shape, 3), np.float32), np.zeros(places.shape, np.float32)
     for some in np.array_split(np.arange(len(blobs)), -(-len(blobs) // 64)):
         near = 1 / np.square(np.square(np.abs(places[..., None] - middles[some]) / step) + COARSE**2)
-        total, weights = total + near @ colours[some], weights + near.sum(2)
+        total, weights = total + near @ colours[some].astype(np.float32), weights + near.sum(2)
     return total / weights[..., None]
 
 
@@ -46,7 +47,7 @@ def _likeness(image: np.ndarray, plain: list[Blob], side: float) -> tuple[np.nda
     own, table = (
         _spread_out(plain, np.median(beside(image, plain, reach), 1), size, step) for reach in (-INSIDE, OUTSIDE)
     )
-    small = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    small = resized(image, *size).astype(np.float32)
     for _ in range(2):  # glare changes the table faster than the pieces around it tell
         bare = (_apart(small, table) < BARE * _apart(small, own)).astype(np.float32)[..., None]
         seen = cv2.GaussianBlur(np.dstack([small * bare, bare]), (0, 0), COARSE / 1.5)
@@ -92,7 +93,7 @@ def with_plain_pieces(image: np.ndarray, pieces: list[Blob], side: float) -> tup
     if even.sum() < FEWEST or even.mean() < MOSTLY:
         return pieces, []
     plain = [piece for piece, is_plain in zip(pieces, even, strict=True) if is_plain]
-    likeness, like_table = _likeness(image.astype(np.float32), plain, side)
+    likeness, like_table = _likeness(image, plain, side)
     middles = np.array([piece.shape.corners.mean(0) for piece in pieces])
     mended, more = list(pieces), []
     for new in _by_colour(likeness, side):

@@ -190,9 +190,13 @@ def plain_shapes(corners: np.ndarray) -> list[Shape]:
 
 
 def _through(knots: np.ndarray) -> np.ndarray:
-    """A smooth curve through some complex points."""
+    """The cubic spline through some complex points. To import SciPy's would take longer than a resumed session does."""
     reach = np.abs(np.diff(knots, prepend=knots[0])).cumsum()
-    return science.interpolate.CubicSpline(reach, knots)(np.linspace(0, reach[-1], 4 * ROUGH_POINTS))
+
+    def terms(at: np.ndarray) -> np.ndarray:
+        return np.c_[np.vander(at, 4), np.maximum(at[:, None] - reach[2:-2], 0) ** 3]
+
+    return terms(np.linspace(0, reach[-1], 4 * ROUGH_POINTS)) @ np.linalg.solve(terms(reach), knots)
 
 
 @cache

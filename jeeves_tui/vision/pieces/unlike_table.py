@@ -30,12 +30,12 @@ BETTER = 2.0  # misfit by which an outline must otherwise improve to be replaced
 def completed(image: np.ndarray, maps: Maps, side: float, free: bool) -> Maps | None:
     """The maps, with all that is unlike the table added to the pieces. None if too little table shows."""
     away = cv2.distanceTransform((maps.face < 0.5).view(np.uint8), cv2.DIST_L2, 3) / side
-    table = image[(away > TABLE[0]) & (away < TABLE[1]) & (maps.face < 0.1)]
-    if len(table) < side**2:
+    bare = np.flatnonzero((away > TABLE[0]) & (away < TABLE[1]) & (maps.face < 0.1))
+    if len(bare) < side**2:
         return None
-    table = table[:: -(-len(table) // SAMPLED)]
+    table = image.reshape(-1, 3)[bare[:: -(-len(bare) // SAMPLED)]]
     shares = np.max([colour_shares(colour_bins((table * shade).astype(np.uint8))) for shade in SHADES], 0)
-    faces = image[(maps.face > 0.9) & free]
+    faces = image[maps.face > 0.9] if free else table[:0]
     rare = RARE + (MISSED_SHARE * colour_shares(colour_bins(faces[:: 1 + len(faces) // SAMPLED])) if len(faces) else 0)
     unlike = cv2.GaussianBlur((rare / (rare + shares))[colour_bins(image)], (0, 0), 0.7) * (away < TABLE[1])
     face = np.maximum(maps.face**SURER if free else maps.face, unlike)
