@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.demo import bare_table, lay_piece, middle_of
+from jeeves_tui.vision.built import lay_on_lid, line_up
 from jeeves_tui.vision.built.view import carried
 from jeeves_tui.vision.outline import as_points
 
@@ -34,6 +35,10 @@ def photograph_built(puzzle, gaps, loose=(), turn=0, slant=0.02, seed=0):
     photo = cv2.warpPerspective(table, camera, np.int32(seen.max(0)).tolist(), borderMode=cv2.BORDER_REPLICATE)
     to_table = np.array([[cell[0], 0, margin], [0, cell[1], margin], [0, 0, 1]])
     return photo, np.linalg.inv(camera @ to_table)
+
+
+def lined_up(photo, box, corners, rows, cols):
+    return line_up(photo, lay_on_lid(photo, box, corners, rows, cols), rows, cols)
 
 
 def trace_errors(built, outlines, to_truth):

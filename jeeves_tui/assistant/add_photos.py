@@ -30,7 +30,6 @@ from jeeves_tui.errors import JeevesError, MoveError, PhotoError, one_line
 from jeeves_tui.matching.free.cutouts import Cutouts, cut_out_pieces
 from jeeves_tui.matching.grid.close_ups import HANDFUL
 from jeeves_tui.matching.grid.features import PieceFeatures, describe_pieces
-from jeeves_tui.matching.grid.sides.loops import connected
 from jeeves_tui.matching.reidentify.outlines import find_free_repeats
 from jeeves_tui.matching.reidentify.repeats import find_repeats
 from jeeves_tui.parallel import each_photo, meanwhile
@@ -40,6 +39,8 @@ from jeeves_tui.session.events import AddPhoto, Event, JoinPieces, Merge
 from jeeves_tui.session.rules import check_room, play
 from jeeves_tui.session.session import Session
 from jeeves_tui.session.state import Sighting, State
+from jeeves_tui.vision.built import NotLinedUp
+from jeeves_tui.vision.built.likeness import FEWEST
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pieces.sifting import BUILT_PART
 from jeeves_tui.wording import counted, letter
@@ -142,7 +143,8 @@ class NoneAdded(PhotoError):
 
 
 Board = Reading | PhotoError | None  # a photo's built part, or why it has none, unless it was not looked for
-BoardFinder = Callable[[PhotoFile, Sequence[np.ndarray], Progress], Board]  # takes the outlines to ignore
+# Takes the outlines to ignore, and whether to be quick to give up.
+BoardFinder = Callable[[PhotoFile, Sequence[np.ndarray], bool, Progress], Board]
 
 
 @dataclass(frozen=True)
@@ -202,16 +204,10 @@ def read_usable(paths: Sequence[Path], into: Puzzle, progress: Progress) -> Batc
         batch.left_out.append(one_line(str(error)))
 
     def read(file: PhotoFile, progress: Progress) -> tuple[NewPhoto | JeevesError | None, Board]:
-        number = numbers.get(file.digest)
-        with meanwhile(partial(look, file, ()) if look else lambda _: None, head_start) as looking:
-            outcome = _try_reading(file, into, stretch(progress, 0, 0.9)) if number is None else None
-            pieces = outcome.event if isinstance(outcome, NewPhoto) else None if number is None else known[number]
-            close_up = pieces and pieces.pieces <= HANDFUL and not pieces.notes  # lining up would double its wait
-            board = None if close_up else looking.result(partial(progress, "", 0.9))
-        if look and isinstance(outcome, NewPhoto) and isinstance(board, Reading) and _built_in(outcome, board):
-            board = _by_the_frame(outcome, board, lambda aside: look(file, aside, stretch(progress, 0.9, 1)))
-            outcome = _try_reading(file, into, stretch(progress, 1, 1), _built_in(outcome, board))
-        return outcome, board
+        if (number := numbers.get(file.digest)) is not None:
+            wanted = look and not _is_close_up(known[number].pieces, known[number].notes)
+            return None, look(file, (), False, progress) if look and wanted else None
+        return _read(file, into, head_start, progress)
 
     for path in paths:
         try:
@@ -239,20 +235,29 @@ def read_usable(paths: Sequence[Path], into: Puzzle, progress: Progress) -> Batc
     return batch
 
 
-def _by_the_frame(photo: NewPhoto, board: Reading, look: Callable[[list[np.ndarray]], Board]) -> Reading:
-    """A section has more print to line up than the frame beside it, and is then taken for all that is built."""
-    built = _built_in(photo, board)
-    more = BUILT_PART in photo.event.notes or len(built) < len(np.unique(photo.joins))
-    if not more or board.frame > 0.5:
+def _is_close_up(pieces: int, notes: Sequence[str]) -> bool:
+    """Then no built part is sought, which would double the wait."""
+    return 0 < pieces <= HANDFUL and not notes
+
+
+def _only_loose(found: Outlined) -> bool:
+    """Whether it shows pieces, and nothing that could be lined up."""
+    return bool(found.saved) and BUILT_PART not in found.notes and all(len(one) < FEWEST for one in found.blocks)
+
+
+def _by_the_frame(found: Outlined, board: Reading, look: Callable[[list[np.ndarray]], Board]) -> Reading:
+    """A section has more print to line up than a broken frame beside it, and is then taken for all that is built."""
+    built = _built_in(found, board)
+    more = BUILT_PART in found.notes or len(built) < len(np.unique(found.joins))
+    if not built or not more or board.frame > 0.5:
         return board
-    other = look([photo.outlines[one] for one in built])
+    other = look([found.outlines[one] for one in built])
     return other if isinstance(other, Reading) and other.frame > board.frame else board
 
 
-def _built_in(photo: NewPhoto, board: Reading) -> list[int]:
+def _built_in(found: Outlined, board: Reading) -> list[int]:
     """The outlines of the blocks that are the built part. That is read by its cells, or it would be listed twice."""
-    blocks = [block.tolist() for block in connected(np.array(photo.joins, int).reshape(-1, 2))]
-    held = [block for block in blocks if np.mean([board.holds(photo.outlines[one]) for one in block]) > 0.5]
+    held = [block for block in found.blocks if np.mean([board.holds(found.outlines[one]) for one in block]) > 0.5]
     return [one for block in held for one in block]
 
 
@@ -276,18 +281,11 @@ def search(session: Path, file: str, pixels: Callable[[], np.ndarray], progress:
     return cache.recall(session, Search, file, make)
 
 
-def _try_reading(
-    file: PhotoFile, into: Puzzle, progress: Progress, without: Sequence[int] = ()
-) -> NewPhoto | JeevesError:
-    try:
-        return _read(file, into, progress, without)
-    except JeevesError as error:
-        return error
-
-
-def _read(file: PhotoFile, into: Puzzle, progress: Progress, without: Sequence[int]) -> NewPhoto:
-    """All that needs the pixels is done now, and cached, so that the photo is decoded once."""
-    session, part = into.folder, into.part
+def _read(
+    file: PhotoFile, into: Puzzle, head_start: float | None, progress: Progress
+) -> tuple[NewPhoto | JeevesError, Board]:
+    """A new photo's pieces, and its built part, which is sought alongside once they have had their `head_start`."""
+    look, board = into.find_board, None
 
     @lru_cache(1)
     def pixels() -> np.ndarray:
@@ -295,14 +293,35 @@ def _read(file: PhotoFile, into: Puzzle, progress: Progress, without: Sequence[i
         file.fetch()  # or another photo's pieces would be cached under this one's name
         return read
 
-    searched = search(session, file.file, pixels, stretch(progress, 0, 0.8))
+    try:
+        with meanwhile(partial(look, file, (), True) if look else lambda _: None, head_start) as looking:
+            found = _found(file, pixels, into, stretch(progress, 0, 0.8))
+            if not _is_close_up(len(found.saved), found.notes):
+                board = looking.result(partial(progress, "", 0.8))
+        if look and isinstance(board, NotLinedUp) and not _only_loose(found):
+            board = look(file, (), False, stretch(progress, 0.8, 0.9))
+        if look and isinstance(board, Reading):
+            board = _by_the_frame(found, board, lambda aside: look(file, aside, False, stretch(progress, 0.9, 1)))
+            found = found.without(_built_in(found, board))
+        return _described(file, pixels, found, into.folder), board
+    except JeevesError as error:
+        return error, board
+
+
+def _found(file: PhotoFile, pixels: Callable[[], np.ndarray], into: Puzzle, progress: Progress) -> Outlined:
+    searched = search(into.folder, file.file, pixels, stretch(progress, 0, 0.85))
     found = replace(searched.pieces, notes=searched.notes.tolist())
-    found = (part(pixels(), found, stretch(progress, 0.8, 1)) if part else found).without(without)
+    found = into.part(pixels(), found, stretch(progress, 0.85, 1)) if into.part else found
+    if into.show and len(found.saved) > 1:
+        into.show(glimpse_of(pixels(), found.outlines))
+    return found
+
+
+def _described(file: PhotoFile, pixels: Callable[[], np.ndarray], found: Outlined, session: Path) -> NewPhoto:
+    """All that needs the pixels is done now, and cached, so that the photo is not decoded again."""
     content, outlines = encode_outlines(found.saved), found.outlines
     if not outlines:
         raise no_pieces(file.path, found.notes)
-    if into.show and len(outlines) > 1:
-        into.show(glimpse_of(pixels(), outlines))
     event = AddPhoto(
         file=file.file,
         name=one_line(file.path.name),

@@ -13,7 +13,7 @@ import numpy as np
 
 from jeeves_tui.assistant import cache, cuts
 from jeeves_tui.assistant.advice import Advice, Laid
-from jeeves_tui.assistant.box_photo import as_evidence
+from jeeves_tui.assistant.box_photo import as_evidence, read_box
 from jeeves_tui.assistant.free.solving import FreeSolver, free_solver
 from jeeves_tui.assistant.grids.open_grid import grid_notes, shown_board
 from jeeves_tui.assistant.grids.solving import GridSolver, compute_evidence
@@ -24,10 +24,12 @@ from jeeves_tui.matching.free.cutouts import Cutouts, cut_out_pieces
 from jeeves_tui.matching.grid.close_ups import CloseUp, match_close_up, matched_together, with_close_ups
 from jeeves_tui.matching.grid.evidence import Evidence
 from jeeves_tui.matching.grid.features import PieceFeatures, describe_pieces
+from jeeves_tui.matching.grid.picture.scouting import scouted_grid
 from jeeves_tui.parallel import HEARTBEAT, each_photo
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import AddBuiltPhoto, AddPhoto
+from jeeves_tui.session.grid import Grid
 from jeeves_tui.session.state import Sighting, State
 from jeeves_tui.vision.built import Built, read_built, read_built_area
 from jeeves_tui.vision.photo import read_photo
@@ -79,7 +81,7 @@ def recall_built(album: Album, state: State, progress: Progress) -> list[Built]:
     def recall(photo: AddBuiltPhoto, progress: Progress) -> Built:
         def make() -> Built:
             lid, corners = state.box_and_corners()
-            pixels, box = read_photo(album.path(photo.file)), read_photo(album.path(lid))
+            pixels, box = read_photo(album.path(photo.file)), read_box(album.path(lid))
             read = read_built if state.cut == "grid" else read_built_area
             return read(pixels, box, np.array(corners), *state.grid, np.array(photo.to_grid), progress)
 
@@ -146,7 +148,7 @@ class EvidenceCache:
         built = recall_built(self._album, state, stretch(progress, 0.15, 0.2))
         box = None
         if state.box and state.corners:
-            box = as_evidence(read_photo(self._album.path(state.box)), state.corners, state.count)
+            box = as_evidence(read_box(self._album.path(state.box)), state.corners, state.count)
         return compute_evidence(box, state.grid, features, stretch(progress, 0.2, 1), built, state.grid_known)
 
 
@@ -188,6 +190,18 @@ class Analyst:
         self._last = advice
         return advice
 
+    def scout(self, state: State, progress: Progress) -> Advice:
+        """No hints, but in a fraction of their time: another cut or grid, where a few of the pieces show one."""
+        if advice := of_another_cut(state, self._by_outlines(state.photos)):
+            return advice
+        if state.cut == "free" or not state.pieces:
+            return Advice(state, {})
+        file, corners = state.box_and_corners()
+        box = as_evidence(read_box(self._album.path(file)), corners, state.count)
+        features = recall_features(self._album, state.photos, stretch(progress, 0, 0.2))
+        grid = scouted_grid(box, state.grid, features, stretch(progress, 0.2, 1))
+        return Advice(state, {}, better_grid=grid and Grid(*grid))
+
     def _odds_of_free(self, photos: tuple[AddPhoto, ...]) -> float:
         counts = [photo.pieces for photo in photos]
         return cuts.by_outlines(counts, lambda number: Outlined(self._album.outlines(photos[number])).outlines)
@@ -198,7 +212,7 @@ class Analyst:
             return cache.recall(self._album.session, kind, (board_key(state), photos, inputs), make)
 
         def box() -> np.ndarray:
-            return read_photo(self._album.path(state.box_and_corners()[0]))
+            return read_box(self._album.path(state.box_and_corners()[0]))
 
         key = board_key(state), state.photos, [one.sightings for one in state.pieces.values() if len(one.sightings) > 1]
         while not self._matching.acquire(timeout=HEARTBEAT):

@@ -328,9 +328,8 @@ class Assistant:
         return add_piece(self._session, photo, np.array(point, float), progress)
 
     def _plan_table(self, state: State, step: Sequence[events.Event], batch: Batch, progress: Progress) -> Plan:
-        return plan_table(
-            self._session.album, lambda one, part: self.hints(one, TOP, part), state, step, batch, progress
-        )
+        album, scout = self._session.album, self._analyst.scout
+        return plan_table(album, scout, lambda one, part: self.hints(one, TOP, part), state, step, batch, progress)
 
     def _add(
         self,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 import cv2
 import numpy as np
@@ -74,6 +75,15 @@ class BoxPhoto:
 
 def art_shape(box: np.ndarray, corners: Corners) -> float:
     return float(true_shape(np.array([corners], float), np.array(box.shape[1::-1], float))[0][0])
+
+
+_in_use: WeakValueDictionary[Path, np.ndarray] = WeakValueDictionary()
+
+
+def read_box(path: Path) -> np.ndarray:
+    """A session's, whose file names its content. It is decoded once for as long as anything holds it."""
+    _in_use[path] = pixels = held if (held := _in_use.get(path)) is not None else read_photo(path)
+    return pixels
 
 
 def as_evidence(box: np.ndarray, corners: Corners, count: int | None) -> Box:

@@ -15,7 +15,7 @@ import numpy as np
 from jeeves_tui import storage
 from jeeves_tui.errors import StorageError
 
-EDITION = 31  # raised whenever a guess would come out differently, so that caches are rebuilt
+EDITION = 32  # raised whenever a guess would come out differently, so that caches are rebuilt
 LONGEST_UNUSED = 60 * 24 * 3600  # seconds: a puzzle left for two months can wait a minute for its hints
 MOST_BYTES = 2_000_000_000  # room for a few of the largest puzzles
 CHECK_BYTES = 4  # an entry is a CRC-32 and then its arrays, so that nothing damaged is ever parsed

@@ -9,6 +9,7 @@ import numpy as np
 
 from jeeves_tui import storage
 from jeeves_tui.errors import PhotoError
+from jeeves_tui.matching.grid.sides.loops import connected
 from jeeves_tui.progress import Progress
 from jeeves_tui.session.album import name_for
 from jeeves_tui.storage import trying_to
@@ -33,6 +34,10 @@ class Outlined:
     def outlines(self) -> list[np.ndarray]:
         """Each as (n, 2) x, y in the photo's pixels."""
         return [np.array(outline, float).reshape(-1, 2) / TENTHS for outline in self.saved]
+
+    @cached_property
+    def blocks(self) -> list[list[int]]:
+        return [block.tolist() for block in connected(np.array(self.joins, int).reshape(-1, 2))]
 
     def without(self, indices: Sequence[int]) -> "Outlined":
         """Less some whole blocks."""

@@ -22,13 +22,13 @@ from jeeves_tui.matching.grid.evidence import Box
 from jeeves_tui.matching.grid.features import describe_pieces
 from jeeves_tui.solver.grid.problem import Facts, PieceFacts
 from jeeves_tui.solver.grid.study import compute_evidence
-from jeeves_tui.vision.built import line_up, read_built
+from jeeves_tui.vision.built import read_built
 from jeeves_tui.vision.built.view import carried, from_above, grid_corners, to_pixels
 from jeeves_tui.vision.outline import as_points
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pieces.finder import find_pieces
 from tests.benchmarks.sky_painter import TABLES, paint
-from tests.built import trace_errors
+from tests.built import lined_up, trace_errors
 from tests.puzzles import solve
 
 GRIDS = (19, 27), (25, 40)
@@ -81,7 +81,7 @@ def measure(name, seed, puzzle, args):
     rows, cols = left.shape
     photos = puzzle["standing"], puzzle["box"], puzzle["corners"], rows, cols
     try:
-        to_grid = line_up(*photos)
+        to_grid = lined_up(*photos)
     except PhotoError:
         return np.nan, 0, 0, np.nan, 0, time.perf_counter() - started
     built = read_built(*photos, to_grid)

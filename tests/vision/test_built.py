@@ -7,10 +7,10 @@ from jeeves_tui.demo import bare_table
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.matching.patch import to_lab
 from jeeves_tui.progress import Stopped
-from jeeves_tui.vision.built import line_up, read_built
+from jeeves_tui.vision.built import read_built
 from jeeves_tui.vision.built.view import carried, grid_corners
 from jeeves_tui.vision.pieces.shape import TAB
-from tests.built import photograph_built, trace_errors
+from tests.built import lined_up, photograph_built, trace_errors
 from tests.puzzles import CELL, painted
 
 ROWS, COLS = 8, 11
@@ -30,7 +30,7 @@ def read():
     box = np.uint8(puzzle.picture * (0.8, 0.9, 1))
     box[5 * CELL : 7 * CELL, 4 * CELL : 7 * CELL] = (220, 30, 30)  # a logo
     corners = puzzle.corners + CELL * np.array([(0.5, 0.2), (-0.2, 0.6), (-0.4, -0.2), (0.1, -0.5)])
-    to_grid = line_up(standing()[0], box, corners, ROWS, COLS)
+    to_grid = lined_up(standing()[0], box, corners, ROWS, COLS)
     return to_grid, read_built(standing()[0], box, corners, ROWS, COLS, to_grid)
 
 
@@ -70,7 +70,7 @@ def test_cells_outside_the_photo_are_not_seen():
     puzzle = painted(ROWS, COLS, SKY)
     photo = photograph_built(puzzle, GAPS, slant=0)[0][:, : round(7.5 * CELL)]
     photos = photo, puzzle.picture, puzzle.corners, ROWS, COLS
-    built = read_built(*photos, line_up(*photos))
+    built = read_built(*photos, lined_up(*photos))
     assert (built.cells[:, 6:] == -1).all()
     assert open_cells(built) == {(row, col) for row, col in GAPS if col < 6}
 
@@ -79,7 +79,7 @@ def test_a_frame_alone_is_built():
     puzzle = painted(ROWS, COLS)
     inside = {(row, col) for row in range(1, ROWS - 1) for col in range(1, COLS - 1)}
     photos = photograph_built(puzzle, inside, turn=185)[0], puzzle.picture, puzzle.corners, ROWS, COLS
-    assert open_cells(read_built(*photos, line_up(*photos))) == inside
+    assert open_cells(read_built(*photos, lined_up(*photos))) == inside
 
 
 def test_a_finished_puzzle_has_no_sides():
@@ -99,7 +99,7 @@ def test_a_photo_of_something_else_is_refused(shown):
         "loose pieces": lambda: puzzle.photograph(list(puzzle.outlines)[::-3])[0],
     }[shown]()
     with pytest.raises(PhotoError, match="Cannot line this photo up"):
-        line_up(photo, puzzle.picture, puzzle.corners, puzzle.rows, puzzle.cols)
+        lined_up(photo, puzzle.picture, puzzle.corners, puzzle.rows, puzzle.cols)
 
 
 def test_reading_can_be_stopped():

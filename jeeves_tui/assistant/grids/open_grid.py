@@ -29,15 +29,21 @@ def check_size(size: Grid | int, box: Path | None, corners: Corners | None) -> t
     return None, check_count(size)
 
 
+def is_guess(state: State) -> bool:
+    """Whether the board is a guess from the count that no move rests on, so that the pieces may yet change it."""
+    moved = state.board or state.marks or state.built_photos or any(one.rejected for one in state.pieces.values())
+    return bool(state.count and not moved)
+
+
 def shown_board(advice: Advice) -> list[Event]:
     """The events that take up the cut, the picture and the grid which the pieces now show, if any are still open."""
     state, corners, grid = advice.state, advice.better_corners, _shown_grid(advice)
-    bare = not (state.board or state.marks or state.built_photos or any(one.rejected for one in state.pieces.values()))
-    if advice.fills_corners and bare and state.count:
+    guessed = is_guess(state)
+    if advice.fills_corners and guessed and state.count:
         return [SetOutline(outline=()), cuts.as_free(replace(state, outline=()), state.count, state.cut_given)]
     if advice.better_count:
         return [SetCut(cut=state.cut, given=state.cut_given, count=advice.better_count, grid=state.grid)]
-    if advice.better_cut and bare and state.count and not (state.cut_given or corners):
+    if advice.better_cut and guessed and state.count and not (state.cut_given or corners):
         if advice.better_cut == "free":
             return [cuts.as_free(state, state.count, given=False)]
         grids: Sequence[Grid | None] = [None]

@@ -8,19 +8,25 @@ import numpy as np
 
 from jeeves_tui.assistant.add_photos import Batch, Board, Plan
 from jeeves_tui.assistant.advice import Advice
-from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, shown_board
+from jeeves_tui.assistant.grids.open_grid import MOST_GUESSES, is_guess, shown_board
 from jeeves_tui.assistant.photo_files import Outlined, PhotoFile
-from jeeves_tui.assistant.table.board_update import BUILT, NOT_SEEN, OPEN, Reading, plan_update, read_built_file
+from jeeves_tui.assistant.table.board_update import (
+    BUILT,
+    NOT_SEEN,
+    OPEN,
+    Reading,
+    plan_update,
+    read_again,
+    read_built_file,
+)
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.hint import SURE, Hint, Spot, cell_at
-from jeeves_tui.parallel import meanwhile
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import Event, Lift, Remove, RemovePhoto
 from jeeves_tui.session.grid import LONGEST_SIDE
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import Sighting, State
-from jeeves_tui.vision.built.reading import DOING
 from jeeves_tui.wording import counted
 
 SAME_PART = 0.5  # share of the built cells in view that look built, under which the photo shows some other part
@@ -29,57 +35,64 @@ Advise = Callable[[State, Progress], Advice]
 
 
 def find_board(
-    album: Album,
-    state: State,
-    file: PhotoFile,
-    aside: Sequence[np.ndarray],
-    progress: Progress,
-    near: np.ndarray | None = None,
+    album: Album, state: State, file: PhotoFile, aside: Sequence[np.ndarray], quick: bool, progress: Progress
 ) -> Board:
-    """A BoardFinder. `near` is as for `line_up`."""
+    """A BoardFinder."""
     if state.box is None or max(state.grid) > LONGEST_SIDE:
         return PhotoError("A built part is lined up with the box, so here it can only be marked by hand.")
     try:
-        return read_built_file(file.path, album, state, progress, near, aside)
+        return read_built_file(file.path, album, state, progress, aside, quick, rough=is_guess(state))
     except PhotoError as error:
         return error
 
 
 def plan_table(
-    album: Album, advise: Advise, state: State, step: Sequence[Event], batch: Batch, progress: Progress
+    album: Album, scout: Advise, advise: Advise, state: State, step: Sequence[Event], batch: Batch, progress: Progress
 ) -> Plan:
-    """A Planner, which brings the board into line with the batch's photos."""
+    """A Planner, which brings the board into line with the batch's photos.
+
+    A guessed grid stands once a cell is marked, so the pieces have their say: the scouts before the built part is
+    read, and all of them before it is saved.
+    """
     if not batch.boards:
         return [], []
-    after, events, said = play(state, step), list[Event](), list[str]()
-    # A guessed grid stands once a cell is marked, so the pieces have their say first.
-    for guesses_left in range(MOST_GUESSES if state.count else 0, -1, -1):
-        with meanwhile(partial(_read_again, album, state, after, batch.boards if events else ())) as again:
-            if not guesses_left or not (shown := shown_board(advise(after, stretch(progress, 0, 0.4)))):
-                boards = again.result(partial(progress, DOING, 0.5)) if events else batch.boards
-                break
-        events += shown
-        after = play(after, shown)
+    after, events = play(state, step), list[Event]()
+    shown = shown_board(scout(after, stretch(progress, 0, 0.1))) if is_guess(after) else []
+    for guess in range(MOST_GUESSES + 1):
+        events, after = events + shown, play(after, shown)
+        part = stretch(progress, 1 - 0.9 / 3**guess, 1 - 0.3 / 3**guess)
+        # The hints from before the new photos are at hand, and those say nothing of a piece that is not in them.
+        known = after if events or any(type(event) is RemovePhoto for event in step) else state
+        more, said = _with_boards(album, state, after, batch, partial(advise, known), stretch(part, 0, 0.5))
+        if not is_guess(after):
+            break
+        if not (shown := shown_board(replace(advise(play(after, more), stretch(part, 0.5, 1)), state=after))):
+            break
+    return events + more, said
+
+
+def _with_boards(
+    album: Album, state: State, after: State, batch: Batch, advise: Callable[[Progress], Advice], progress: Progress
+) -> Plan:
+    """`after` is the `state` with the batch's pieces, on the board that they show."""
+    boards, events, said = list[Reading](), list[Event](), list[str]()
+    for number, board in enumerate(batch.boards):
+        part = stretch(progress, 0.6 * number / len(batch.boards), 0.6 * (number + 1) / len(batch.boards))
+        try:
+            boards.append(read_again(board, album, after, part))
+        except PhotoError as error:
+            said.append(f"{board.photo.name}: Left out the built part. {error}")
     files = {photo.file for photo in batch.events} | {board.photo.file for board in boards}
     in_view = {name for name, piece in after.pieces.items() if after.photos[piece.newest.photo].file in files}
     in_view -= {name for board in boards for name in _listed_in(album, state, board)}
     gone = [name for name, piece in after.pieces.items() if not piece.placed and name not in in_view]
-    # The hints from before the new photos are at hand, and those photos say nothing of a piece that is not in them.
-    changed = events or any(type(event) is RemovePhoto for event in step)
-    advice = advise(after if changed else state, stretch(progress, 0.6, 1)) if gone else Advice(state, {})
+    advice = advise(stretch(progress, 0.6, 1)) if gone else Advice(state, {})
     for board in boards:
         if board.photo.file not in (photo.file for photo in after.built_photos):
-            seen = _unseen(board, set(state.built) - set(board.built_then))  # the photo is older than those moves
+            seen = _unseen(board, set(state.built) - set(board.state.built))  # the photo is older than those moves
             more, sentences = _in_line_with(after, seen, advice, in_view)
             after, events, said = play(after, more), events + more, said + sentences
     return events, said
-
-
-def _read_again(album: Album, was: State, now: State, boards: Sequence[Reading], progress: Progress) -> list[Reading]:
-    """On another grid, from where they were lined up."""
-    finer = np.diag([*np.divide(now.grid, was.grid)[::-1], 1])
-    again = (find_board(album, now, one.original, (), progress, finer @ one.photo.to_grid) for one in boards)
-    return [board for board in again if isinstance(board, Reading)]
 
 
 def _listed_in(album: Album, state: State, board: Reading) -> list[str]:

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from jeeves_tui.assistant import cache
-from jeeves_tui.assistant.analysis import built_inputs
+from jeeves_tui.assistant.analysis import board_key, built_inputs
+from jeeves_tui.assistant.box_photo import read_box
 from jeeves_tui.assistant.layouts import layout_of
 from jeeves_tui.assistant.photo_files import PhotoFile
 from jeeves_tui.errors import PhotoError, one_line
@@ -19,7 +20,18 @@ from jeeves_tui.session.events import AddBuiltPhoto, MarkCells, Place, Step
 from jeeves_tui.session.grid import Cell
 from jeeves_tui.session.rules import play
 from jeeves_tui.session.state import State
-from jeeves_tui.vision.built import Built, check_is_puzzle, line_up, line_up_by_print, read_built, read_built_area
+from jeeves_tui.vision.built import (
+    Built,
+    OnLid,
+    check_is_puzzle,
+    is_plainly_open,
+    lay_on_lid,
+    line_up,
+    line_up_by_print,
+    read_built,
+    read_built_area,
+)
+from jeeves_tui.vision.built.cells import read_cells
 from jeeves_tui.vision.built.view import carried
 from jeeves_tui.vision.photo import read_photo
 from jeeves_tui.vision.pieces.wholes import painted_out
@@ -34,14 +46,24 @@ MOST_NAMED = 5  # pieces in a sentence
 
 
 @dataclass(frozen=True, eq=False)
+class Sighted:
+    """What reading a photo on any grid starts from."""
+
+    on_lid: OnLid
+    box: np.ndarray  # held, so that the matching need not decode it again
+    rough: bool  # whether the reading is only from this, and so not one to save
+
+
+@dataclass(frozen=True, eq=False)
 class Reading:
     """One of the user's photos, lined up with the box."""
 
     original: PhotoFile
     photo: AddBuiltPhoto
     cells: np.ndarray  # (rows, cols) BUILT, OPEN or NOT_SEEN
-    built_then: Sequence[Spot]  # in the session, when the photo was given
+    state: State  # that it was read in, whose moves are those made before the photo was given
     area: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))  # as in Built
+    sighted: Sighted | None = None  # on a grid
 
     @property
     def frame(self) -> float:
@@ -112,32 +134,65 @@ def read_built_file(
     album: Album,
     state: State,
     progress: Progress,
-    near: np.ndarray | None = None,
     aside: Sequence[np.ndarray] = (),
+    quick: bool = False,
+    rough: bool = False,
 ) -> Reading:
-    """`near` is as for `line_up`, which ignores the outlines that lie `aside`."""
-    original, (box, corners) = PhotoFile(path), state.box_and_corners()
-    if box.startswith(original.digest):
+    """Lining up ignores the outlines that lie `aside`, and may be `quick` to give up.
+
+    Where the grid may yet change, a `rough` reading leaves its slow part to `read_again`.
+    """
+    original, (file, corners) = PhotoFile(path), state.box_and_corners()
+    if file.startswith(original.digest):
         raise PhotoError(one_line(f"{path} is the box photo. Give a photo of the puzzle as it stands."))
     if any(photo.file.startswith(original.digest) for photo in state.built_photos):
         raise PhotoError(one_line(f"{path} is already in this session, as a photo of the puzzle so far."))
-    views = read_photo(path), read_photo(album.path(box)), np.array(corners), *state.grid
-    if state.cut == "grid":
-        to_grid = line_up(
-            painted_out(views[0], aside) if aside else views[0], *views[1:], stretch(progress, 0, 0.5), near
-        )
-        built = read_built(*views, to_grid, stretch(progress, 0.5, 1))
-        check_is_puzzle(built, *views[:3], to_grid)
-    else:
+    photo, box, (rows, cols) = read_photo(path), read_box(album.path(file)), state.grid
+    lid, first, then = (box, np.array(corners)), stretch(progress, 0, 0.5), stretch(progress, 0.5, 1)
+    if state.cut == "free":
         finer = ceil(sqrt(ENOUGH_SQUARES / state.grid.cells))
-        to_finer = line_up_by_print(
-            *views[:3], finer * state.grid.rows, finer * state.grid.cols, stretch(progress, 0, 0.5)
+        to_grid = np.diag([1 / finer, 1 / finer, 1]) @ line_up_by_print(
+            photo, *lid, finer * rows, finer * cols, first, quick
         )
-        to_grid = np.diag([1 / finer, 1 / finer, 1]) @ to_finer
-        built = _on_the_puzzle(read_built_area(*views, to_grid, stretch(progress, 0.5, 1)), state)
-    photo = AddBuiltPhoto(file=original.file, name=path.name, to_grid=to_grid.tolist())
+        built = _on_the_puzzle(read_built_area(photo, *lid, rows, cols, to_grid, then), state)
+        return _kept(original, album, state, to_grid, built)
+    on_lid = lay_on_lid(painted_out(photo, aside) if aside else photo, *lid, rows, cols, first, quick)
+    if rough and is_plainly_open(cells := read_cells(on_lid.cover)):
+        event = _event(original, on_lid.to_lid)
+        return Reading(original, event, cells, state, sighted=Sighted(on_lid, box, rough=True))
+    return _read_on_grid(original, photo, Sighted(on_lid, box, rough=False), album, state, then)
+
+
+def read_again(board: Reading, album: Album, state: State, progress: Progress) -> Reading:
+    """In full, and on this state's board. It is lined up only once with each picture."""
+    sighted, path, was = board.sighted, board.original.path, board.state
+    if board_key(was) == board_key(state) and not (sighted and sighted.rough):
+        return board
+    if sighted and (was.corners, was.cut) == (state.corners, state.cut):
+        again = _read_on_grid(board.original, read_photo(path), replace(sighted, rough=False), album, state, progress)
+    else:
+        again = read_built_file(path, album, state, progress)
+    return replace(again, state=replace(state, board=was.board, marks=was.marks))
+
+
+def _read_on_grid(
+    original: PhotoFile, photo: np.ndarray, sighted: Sighted, album: Album, state: State, progress: Progress
+) -> Reading:
+    views = photo, sighted.box, np.array(state.corners)
+    to_grid = line_up(photo, sighted.on_lid, *state.grid, stretch(progress, 0, 0.2))
+    built = read_built(*views, *state.grid, to_grid, stretch(progress, 0.2, 1))
+    check_is_puzzle(built, *views, to_grid)
+    return replace(_kept(original, album, state, to_grid, built), sighted=sighted)
+
+
+def _event(original: PhotoFile, to_grid: np.ndarray) -> AddBuiltPhoto:
+    return AddBuiltPhoto(file=original.file, name=original.path.name, to_grid=to_grid.tolist())
+
+
+def _kept(original: PhotoFile, album: Album, state: State, to_grid: np.ndarray, built: Built) -> Reading:
+    photo = _event(original, to_grid)
     cache.keep(album.session, built, built_inputs(state, photo))
-    return Reading(original, photo, built.cells, state.built, built.area)
+    return Reading(original, photo, built.cells, state, built.area)
 
 
 def _on_the_puzzle(built: Built, state: State) -> Built:

@@ -10,8 +10,9 @@ from jeeves_tui.vision.built.likeness import TRIALS
 from jeeves_tui.vision.built.view import carried, flat_lid, grid_corners, to_pixels
 from jeeves_tui.vision.pixels import scaled
 
-PHOTO_SIZE = 1400  # pixels on the longer side, so that a puzzle across half the photo still has features
-LID_SIZE, LEAST_CELL = 1000, 8  # pixels on the art's longer side, and to a cell at least
+# Pixels on the longer side of the photo and of the art. Most print shows at the first, in a third of the time.
+COARSE, FINE = (800, 600), (1400, 1000)
+LEAST_CELL = 8  # pixels to a cell of the art
 EQUALISING = 2.0, (6, 6)  # CLAHE's clip limit and tiles, which give dark and pale parts their share of features
 FEATURES, LEAST_CONTRAST = 4000, 0.02  # SIFT's limits; half its usual contrast lets faint print count
 DISTINCT = 0.85  # a feature's distance to its best match over that to its second best
@@ -34,16 +35,20 @@ def _features(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return cv2.KeyPoint_convert(points), np.sqrt(sift / (sift.sum(1, keepdims=True) + 1e-6))
 
 
-def by_print(photo: np.ndarray, box: np.ndarray, corners: np.ndarray, rows: int, cols: int) -> list[np.ndarray]:
+def by_print(
+    photo: np.ndarray, box: np.ndarray, corners: np.ndarray, rows: int, cols: int, sizes: tuple[int, int]
+) -> list[np.ndarray]:
     """One guess, or none."""
-    scale, cell = min(1, PHOTO_SIZE / max(photo.shape)), max(LID_SIZE // max(rows, cols), LEAST_CELL)
+    scale, cell = min(1, sizes[0] / max(photo.shape)), max(sizes[1] // max(rows, cols), LEAST_CELL)
     in_photo, of_photo = _features(scaled(photo, scale))
     on_lid, of_lid = _features(flat_lid(box, corners, rows, cols, cell))
     if min(len(in_photo), len(on_lid)) < 4:
         return []
-    distances = 2 - 2 * of_photo @ of_lid.T  # squared
-    best, nearest = distances.argmin(1), np.partition(distances, 1, axis=1)
-    kept = (nearest[:, 0] < DISTINCT**2 * nearest[:, 1]) & (distances.argmin(0)[best] == np.arange(len(best)))
+    alike, each = of_photo @ of_lid.T, np.arange(len(of_photo))
+    best, most = alike.argmax(1), alike.max(0)
+    first = alike[each, best]
+    alike[each, best] = 0
+    kept = (1 - first < DISTINCT**2 * (1 - alike.max(1))) & (most[best] == first)  # as squared distances
     if kept.sum() < 4:
         return []
     places = carried(on_lid[best[kept]], np.linalg.inv(to_pixels(cell)))

@@ -1,6 +1,6 @@
 """Find where the puzzle lies in a photo."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -8,9 +8,9 @@ import numpy as np
 from jeeves_tui import science
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Progress, unwatched
-from jeeves_tui.vision.built.cover import read_cover
-from jeeves_tui.vision.built.guesses import by_outline, by_print
-from jeeves_tui.vision.built.lattice import onto_puzzle
+from jeeves_tui.vision.built.cover import Cover, read_cover
+from jeeves_tui.vision.built.guesses import COARSE, FINE, by_outline, by_print
+from jeeves_tui.vision.built.lattice import MOST_SLIP, onto_puzzle
 from jeeves_tui.vision.built.likeness import FEWEST, MOST_CELLS, match_cells
 from jeeves_tui.vision.built.view import CELL, CUT_CELL, MARGIN, carried, flat_lid, from_above, grid_corners, warped
 
@@ -19,10 +19,24 @@ ENOUGH, ENOUGH_SHARE = 15, 0.01  # cells found, plus a share of those sought: ch
 ENOUGH_IF_SMALL = 0.4  # of the cells, for a puzzle in which that is fewer
 PLENTY = 4  # times enough, or half of all the cells, makes other guesses needless
 OUTLINES = 3  # the most promising, which are tried in full
+RIVAL = 0.5  # of the border cells along the best of those, with which another may be the same frame, turned
 ROUNDS = 3  # of fitting the grid to the border and cuts, at most
 CONVERGED = 0.2  # cells of slip across the whole grid, too little to blur a block of cut lines
 SMALLEST_CELL = 6  # pixels of the photo
 STEEPEST = 3  # a cell's longer side over its shorter in the photo
+
+
+class NotLinedUp(PhotoError):
+    """No built part was found."""
+
+
+@dataclass(frozen=True)
+class OnLid:
+    """A photo as it lies on the box's picture. It serves any grid, since no cut has been fitted yet."""
+
+    grid: tuple[int, int]  # that its places are counted in
+    to_lid: np.ndarray
+    cover: Cover
 
 
 def _possible(to_grid: np.ndarray, rows: int, cols: int) -> bool:
@@ -38,17 +52,14 @@ def _possible(to_grid: np.ndarray, rows: int, cols: int) -> bool:
     return bool(np.linalg.det(steps) > 0 and shorter > max(SMALLEST_CELL, longer / STEEPEST))
 
 
-def _guesses(
-    photo: np.ndarray, box: np.ndarray, corners: np.ndarray, lid: np.ndarray, progress: Progress
-) -> Iterator[np.ndarray]:
-    """By the print, and then the outlines along which the box's border is best found."""
+def _outlines(photo: np.ndarray, lid: np.ndarray, progress: Progress) -> list[tuple[np.ndarray, int]]:
+    """Those along which the box's border is best found, each with how many of its cells are."""
     rows, cols = (side // CELL - 2 * MARGIN for side in lid.shape[:2])
-    yield from (one for one in by_print(photo, box, corners, rows, cols) if _possible(one, rows, cols))
     outlines, found = [one for one in by_outline(photo, rows, cols) if _possible(one, rows, cols)], list[int]()
     for guess in outlines:
-        progress(DOING, 0.3 + 0.3 * len(found) / len(outlines))
+        progress(DOING, 0.3 * len(found) / len(outlines))
         found.append(match_cells(photo, lid, guess, border_only=True)[1])
-    yield from (outlines[one] for one in np.argsort(-np.array(found), kind="stable")[:OUTLINES])
+    return sorted(zip(outlines, found, strict=True), key=lambda outline: -outline[1])[:OUTLINES]
 
 
 def line_up_by_print(
@@ -58,53 +69,67 @@ def line_up_by_print(
     rows: int,
     cols: int,
     progress: Progress = unwatched,
-    near: np.ndarray | None = None,
+    quick: bool = False,
 ) -> np.ndarray:
     """The homography from the photo's x, y to (column, row), in cells from the puzzle's top left corner.
 
-    `near` is one that was found on another grid, and spares the search.
+    It goes by a frame, or else by features, from coarse to fine. A `quick` search gives up if the coarse find nothing.
     """
     progress(DOING, 0)
-    lid, cells = flat_lid(box, corners, rows, cols, CELL), rows * cols
+    lid, cells, grid = flat_lid(box, corners, rows, cols, CELL), rows * cols, grid_corners(rows, cols)
     enough = min(ENOUGH + int(ENOUGH_SHARE * min(cells, MOST_CELLS)), max(int(ENOUGH_IF_SMALL * cells), FEWEST))
-    to_grid, most = match_cells(photo, lid, near) if near is not None else (np.eye(3), 0)
-    for guess in () if most >= enough else _guesses(photo, box, corners, lid, progress):
-        to_lid, inliers = match_cells(photo, lid, guess)
-        if inliers > most and _possible(to_lid, rows, cols):
-            to_grid, most = to_lid, inliers
-        if most > min(PLENTY * enough, max(cells / 2, enough)):
+    outlines = _outlines(photo, lid, progress)
+    if outlines and (most := outlines[0][1]) >= enough:
+        frames = [(guess, *match_cells(photo, lid, guess)) for guess, found in outlines if found > RIVAL * most]
+        outline, to_lid, _ = max(frames, key=lambda frame: frame[2])
+        # With detail along only some of a frame, one chance match bends the fit far off the rest.
+        near = np.abs(carried(grid, to_lid @ np.linalg.inv(outline)) - grid).max() < MOST_SLIP
+        return to_lid / to_lid[2, 2] if near else outline
+    to_grid, most = np.eye(3), 0
+    for sizes, also in (COARSE, []), (FINE, [guess for guess, _ in outlines]):
+        progress(DOING, 0.3 if sizes is COARSE else 0.5)
+        for guess in by_print(photo, box, corners, rows, cols, sizes) + also:
+            to_lid, inliers = match_cells(photo, lid, guess) if _possible(guess, rows, cols) else (guess, 0)
+            if inliers > most and _possible(to_lid, rows, cols):
+                to_grid, most = to_lid, inliers
+            if most > min(PLENTY * enough, max(cells / 2, enough)):
+                return to_grid / to_grid[2, 2]
+        if quick and most < enough:
             break
     if most < enough:
-        raise PhotoError(
+        raise NotLinedUp(
             "Cannot line this photo up with the box. "
             "Take it from above, without glare, and take in the whole frame or a built part that has some detail."
         )
     return to_grid / to_grid[2, 2]
 
 
-def line_up(
+def lay_on_lid(
     photo: np.ndarray,
     box: np.ndarray,
     corners: np.ndarray,
     rows: int,
     cols: int,
     progress: Progress = unwatched,
-    near: np.ndarray | None = None,
-) -> np.ndarray:
-    """The same, and then fitted to the border and the cuts of a puzzle that has rows and columns."""
-    to_grid, lid = (
-        line_up_by_print(photo, box, corners, rows, cols, progress, near),
-        flat_lid(box, corners, rows, cols, CELL),
-    )
-    progress(DOING, 0.6)
-    view = from_above(photo, to_grid, rows, cols, CUT_CELL)
-    odds, grid = read_cover(view, lid).odds, grid_corners(rows, cols)
+    quick: bool = False,
+) -> OnLid:
+    """The same, and then told from the table."""
+    to_lid = line_up_by_print(photo, box, corners, rows, cols, progress, quick)
+    progress(DOING, 0.8)
+    cover = read_cover(from_above(photo, to_lid, rows, cols, CUT_CELL), flat_lid(box, corners, rows, cols, CELL))
+    return OnLid((rows, cols), to_lid, cover)
+
+
+def line_up(photo: np.ndarray, on_lid: OnLid, rows: int, cols: int, progress: Progress = unwatched) -> np.ndarray:
+    """The homography, fitted to the border and the cuts of a puzzle that has these rows and columns."""
+    step, grid = np.diag([cols / on_lid.grid[1], rows / on_lid.grid[0], 1]), grid_corners(rows, cols)
+    to_grid, odds = step @ on_lid.to_lid, on_lid.cover.odds
     # Each view is more nearly square to the cut lines than the last, so it shows them more sharply.
     for done in range(ROUNDS):
-        progress(DOING, 0.8 + 0.2 * done / ROUNDS)
+        progress(DOING, done / ROUNDS)
+        view, odds = from_above(photo, to_grid, rows, cols, CUT_CELL), warped(odds, step, (rows, cols))
         step = onto_puzzle(view, science.special.expit(2 * cv2.resize(odds, view.seen.shape[::-1])), rows, cols)
         to_grid = step @ to_grid
         if np.abs(carried(grid, step) - grid).max() < CONVERGED:
             break
-        view, odds = from_above(photo, to_grid, rows, cols, CUT_CELL), warped(odds, step)
     return to_grid / to_grid[2, 2]

@@ -95,11 +95,16 @@ def read_built_area(
     return Built(read_squares(area), none, none, none, curves, np.zeros((0, SEAM_POINTS, 3), np.float32), area)
 
 
+def is_plainly_open(cells: np.ndarray) -> bool:
+    """Whether so many have no print that the photo cannot be of the box."""
+    return bool((cells == OPEN).sum() >= PLAINLY_OPEN * (cells >= 0).sum())
+
+
 def check_is_puzzle(built: Built, photo: np.ndarray, box: np.ndarray, corners: np.ndarray, to_grid: np.ndarray) -> None:
     """Refuse a photo of the box, in which every cell looks built. A puzzle shows gaps with tabs round them, or cuts."""
     cells, (rows, cols) = built.cells, built.cells.shape
     borders = sum((one[1:] + one[:-1] == BUILT + OPEN).sum() for one in (cells, cells.T))
-    if len(built.gaps) >= max(2, borders / 2) or (cells == OPEN).sum() >= PLAINLY_OPEN * (cells >= 0).sum():
+    if len(built.gaps) >= max(2, borders / 2) or is_plainly_open(cells):
         return
     to_lid = match_cells(photo, flat_lid(box, corners, rows, cols, CELL), to_grid)[0]
     box_to_lid = cv2.getPerspectiveTransform(np.float32(corners), np.float32(grid_corners(rows, cols)))

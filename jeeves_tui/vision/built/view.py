@@ -34,10 +34,14 @@ def flat_lid(box: np.ndarray, corners: np.ndarray, rows: int, cols: int, cell: i
     return cv2.copyMakeBorder(art, *[MARGIN * cell + 2] * 4, cv2.BORDER_REPLICATE)
 
 
-def warped(image: np.ndarray, step: np.ndarray) -> np.ndarray:
-    """An image that is framed as a view is, with CELL pixels to a cell, after a homography of its places."""
+def warped(image: np.ndarray, step: np.ndarray, grid: tuple[int, int] | None = None) -> np.ndarray:
+    """An image that is framed as a view is, with CELL pixels to a cell, after a homography of its places.
+
+    `grid` is the rows and columns to frame it for, if they are not its own.
+    """
     step = to_pixels(CELL) @ step @ np.linalg.inv(to_pixels(CELL))
-    return cv2.warpPerspective(image, step, image.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+    size = [(count + 2 * MARGIN) * CELL for count in grid] if grid else image.shape[:2]
+    return cv2.warpPerspective(image, step, size[::-1], borderMode=cv2.BORDER_REPLICATE)
 
 
 @dataclass(frozen=True)

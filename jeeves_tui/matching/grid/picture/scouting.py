@@ -1,5 +1,6 @@
 """Find the grid with a few detailed pieces, then match them all on it, and refit it until it comes to rest."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -9,17 +10,20 @@ import numpy as np
 from jeeves_tui.matching.alignment import SLIDE
 from jeeves_tui.matching.board import upright
 from jeeves_tui.matching.faces import MIDDLE
+from jeeves_tui.matching.grid.evidence import Box
 from jeeves_tui.matching.grid.features import PieceFeatures
 from jeeves_tui.matching.grid.picture.flat_box import FlatBox
 from jeeves_tui.matching.grid.picture.frame import flatness, upright_flatness
 from jeeves_tui.matching.grid.picture.matcher import RECOGNISED, Matcher
-from jeeves_tui.matching.grid.picture.refit import FEWEST, FLAT_FROM, LEAST_SLIP, Grids, Refit, as_given, refit
+from jeeves_tui.matching.grid.picture.refit import FEWEST, FLAT_FROM, LEAST_SLIP, Grid, Grids, Refit, as_given, refit
 from jeeves_tui.matching.grid.picture.sweep import EVERYWHERE, STEPS
 from jeeves_tui.matching.grid.sides.loops import believable_pairs, connected
 from jeeves_tui.matching.grid.sides.seams import Sides, fit_seams, meetings
+from jeeves_tui.matching.rows import concatenated, photo_numbers
 from jeeves_tui.parallel import Tick
 from jeeves_tui.progress import Progress, stretch
 
+DOING = "Lining up the grid"
 SCOUTS = 60  # pieces sought over the whole lid, to find the grid
 PLENTY = 4 * SCOUTS  # pieces: then there is print to spare, and the seams make up for a coarse sweep
 EDGE_FAVOURED = 0.3  # share by which an edge piece's detail counts for more, as it also numbers the lines
@@ -100,6 +104,22 @@ def _matcher(box: FlatBox, grid: Refit, features: PieceFeatures, photos: np.ndar
     return Matcher(box.lid(grid), features, photos, box.cell_oblong, grid.slip)
 
 
+def _scouted(
+    box: FlatBox, features: PieceFeatures, photos: np.ndarray, tick: Tick, gaps: np.ndarray | None, grids: Grids | None
+) -> tuple[Matcher, Refit]:
+    """The scouts, sought over the whole lid, and the grid that they show."""
+    some, grid, plenty = scouts(features, SCOUTS), as_given(box.rows, box.cols), len(features) >= PLENTY
+    matcher = _matcher(box, grid, features[some], photos[some])
+    matcher.run(EVERYWHERE, SCOUTING if plenty else rounds_for(len(some)), tick, coarse=plenty)
+    return matcher, refit(*_landmarks(matcher, grid, None), box.rows, box.cols, gaps, grids)
+
+
+def scouted_grid(box: Box, grid: Grid, features: Sequence[PieceFeatures], progress: Progress) -> Grid | None:
+    """Another than this guess, if the scouts of these photos favour one."""
+    flat_box, tick = FlatBox(box.photo, box.corners, *grid), partial(progress, DOING)
+    return _scouted(flat_box, concatenated(features), photo_numbers(features), tick, None, box.grids)[1].likeliest
+
+
 def match(
     box: FlatBox,
     features: PieceFeatures,
@@ -117,11 +137,9 @@ def match(
         grid = replace(grid, slip=LEAST_SLIP)
         return _matcher(box, grid, features, photos).run(1, rounds, partial(progress, "Matching the tiles")), grid
 
-    some, tick = scouts(features, SCOUTS), partial(stretch(progress, 0, PASSES[0][0]), "Lining up the grid")
-    matcher = _matcher(box, grid, features[some], photos[some])
-    matcher.run(EVERYWHERE, SCOUTING if plenty else rounds_for(len(some)), tick, coarse=plenty)
-    better, edges = refit(*_landmarks(matcher, grid, None), box.rows, box.cols, gaps, grids), None
-    if not better.bends.any() and len(some) == len(features):
+    tick, edges = partial(stretch(progress, 0, PASSES[0][0]), DOING), None
+    matcher, better = _scouted(box, features, photos, tick, gaps, grids)
+    if not better.bends.any() and len(features) <= SCOUTS:
         return matcher, better
 
     for start, end in PASSES:
