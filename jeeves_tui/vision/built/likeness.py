@@ -53,12 +53,12 @@ def find_cells(lid: np.ndarray, view: np.ndarray, seen: np.ndarray, border_only:
 
 
 def match_cells(
-    photo: np.ndarray, lid: np.ndarray, to_lid: np.ndarray, border_only: bool = False
+    photo: np.ndarray, lid: np.ndarray, to_lid: np.ndarray, border_only: bool = False, rounds: int = ROUNDS
 ) -> tuple[np.ndarray, int]:
     """Improve a guess at the homography from the photo to a flat lid's places. Also, how many cells agree with it."""
     rows, cols = (side // CELL - 2 * MARGIN for side in lid.shape[:2])
     wanted, inliers = detail(lid), 0
-    for _ in range(1 if border_only else ROUNDS):
+    for _ in range(rounds):
         view = from_above(photo, to_lid, rows, cols, CELL)
         matches = find_cells(wanted, detail(view.pixels), view.seen, border_only)
         if len(matches) < FEWEST:

@@ -10,7 +10,7 @@ from jeeves_tui.errors import PhotoError
 from jeeves_tui.progress import Progress, unwatched
 from jeeves_tui.vision.built.cover import Cover, read_cover
 from jeeves_tui.vision.built.guesses import COARSE, FINE, by_outline, by_print
-from jeeves_tui.vision.built.lattice import MOST_SLIP, onto_puzzle
+from jeeves_tui.vision.built.lattice import onto_puzzle
 from jeeves_tui.vision.built.likeness import FEWEST, MOST_CELLS, match_cells
 from jeeves_tui.vision.built.view import CELL, CUT_CELL, MARGIN, carried, flat_lid, from_above, grid_corners, warped
 
@@ -58,8 +58,15 @@ def _outlines(photo: np.ndarray, lid: np.ndarray, progress: Progress) -> list[tu
     outlines, found = [one for one in by_outline(photo, rows, cols) if _possible(one, rows, cols)], list[int]()
     for guess in outlines:
         progress(DOING, 0.3 * len(found) / len(outlines))
-        found.append(match_cells(photo, lid, guess, border_only=True)[1])
+        found.append(match_cells(photo, lid, guess, border_only=True, rounds=1)[1])
     return sorted(zip(outlines, found, strict=True), key=lambda outline: -outline[1])[:OUTLINES]
+
+
+def _by_frame(photo: np.ndarray, lid: np.ndarray, outlines: list[np.ndarray], plenty: float) -> np.ndarray:
+    """What lies inside counts only where there is plenty: one chance match in an empty frame bends the whole fit."""
+    borders = [match_cells(photo, lid, guess, border_only=True)[0] for guess in outlines]
+    border, whole, inliers = max(((one, *match_cells(photo, lid, one)) for one in borders), key=lambda fit: fit[2])
+    return whole if inliers > plenty else border
 
 
 def line_up_by_print(
@@ -76,15 +83,13 @@ def line_up_by_print(
     It goes by a frame, or else by features, from coarse to fine. A `quick` search gives up if the coarse find nothing.
     """
     progress(DOING, 0)
-    lid, cells, grid = flat_lid(box, corners, rows, cols, CELL), rows * cols, grid_corners(rows, cols)
+    lid, cells = flat_lid(box, corners, rows, cols, CELL), rows * cols
     enough = min(ENOUGH + int(ENOUGH_SHARE * min(cells, MOST_CELLS)), max(int(ENOUGH_IF_SMALL * cells), FEWEST))
-    outlines = _outlines(photo, lid, progress)
+    outlines, plenty = _outlines(photo, lid, progress), min(PLENTY * enough, max(cells / 2, enough))
     if outlines and (most := outlines[0][1]) >= enough:
-        frames = [(guess, *match_cells(photo, lid, guess)) for guess, found in outlines if found > RIVAL * most]
-        outline, to_lid, _ = max(frames, key=lambda frame: frame[2])
-        # With detail along only some of a frame, one chance match bends the fit far off the rest.
-        near = np.abs(carried(grid, to_lid @ np.linalg.inv(outline)) - grid).max() < MOST_SLIP
-        return to_lid / to_lid[2, 2] if near else outline
+        to_grid = _by_frame(photo, lid, [guess for guess, found in outlines if found > RIVAL * most], plenty)
+        if _possible(to_grid, rows, cols):
+            return to_grid / to_grid[2, 2]
     to_grid, most = np.eye(3), 0
     for sizes, also in (COARSE, []), (FINE, [guess for guess, _ in outlines]):
         progress(DOING, 0.3 if sizes is COARSE else 0.5)
@@ -92,7 +97,7 @@ def line_up_by_print(
             to_lid, inliers = match_cells(photo, lid, guess) if _possible(guess, rows, cols) else (guess, 0)
             if inliers > most and _possible(to_lid, rows, cols):
                 to_grid, most = to_lid, inliers
-            if most > min(PLENTY * enough, max(cells / 2, enough)):
+            if most > plenty:
                 return to_grid / to_grid[2, 2]
         if quick and most < enough:
             break
