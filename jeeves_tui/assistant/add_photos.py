@@ -358,7 +358,7 @@ def find_merges(state: State, album: Album, batch: Batch, progress: Progress) ->
         features = [photo.features for photo in new]
         before = recall_features(album, state.photos, first) or [features[0][:0]] * len(state.photos)
         repeats = find_repeats(before, pieces, features, then)
-    return [Merge(piece=sightings[one].id, other=sightings[again].id) for one, again in repeats]
+    return [Merge(piece=sightings[one].id, other=sightings[again].id, found=True) for one, again in repeats]
 
 
 def joins_seen(state: State, batch: Batch) -> list[JoinPieces]:

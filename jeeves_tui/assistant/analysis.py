@@ -3,9 +3,11 @@
 While new photos are matched, which takes up to a minute, `Interim` gives hints to go on with.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from itertools import pairwise
 from threading import Lock
 from weakref import WeakValueDictionary
 
@@ -92,7 +94,20 @@ def recall_built(album: Album, state: State, progress: Progress) -> list[Built]:
 
 def _inputs(state: State, photos: Sequence[AddPhoto]) -> object:
     built = [(photo.file, photo.to_grid) for photo in state.built_photos]
-    return board_key(state), [(photo.file, photo.outlines) if photo.pieces else None for photo in photos], built
+    files = [(photo.file, photo.outlines) if photo.pieces else None for photo in photos]
+    return board_key(state), files, built, _repeats(state, photos)
+
+
+def _repeats(state: State, photos: Sequence[AddPhoto]) -> list[tuple[int, int]]:
+    """Among the sightings of these first photos, counted through them."""
+    firsts, seen_again = np.cumsum([0, *(photo.pieces for photo in photos)]).tolist(), defaultdict(list)
+    for first, again in state.repeats:
+        seen_again[first].append(again)
+    pieces = (
+        [firsts[photo] + outline for photo, outline in (first, *more) if photo < len(photos) and photos[photo].pieces]
+        for first, more in seen_again.items()
+    )
+    return [pair for sightings in pieces for pair in pairwise(sightings)]
 
 
 class EvidenceCache:
@@ -106,7 +121,7 @@ class EvidenceCache:
         self._features: list[PieceFeatures] = []  # held once there are close-ups, since each new one needs them all
 
     def evidence(self, state: State, progress: Progress) -> Evidence:
-        inputs = _inputs(state, state.photos)
+        inputs = board_key(state), state.photos, state.built_photos, state.repeats
         # A second caller waits for the first one's evidence, and can still be stopped meanwhile.
         while not self._computing.acquire(timeout=HEARTBEAT):
             progress("Matching the pieces to the picture", 0)
@@ -149,7 +164,8 @@ class EvidenceCache:
         box = None
         if state.box and state.corners:
             box = as_evidence(read_box(self._album.path(state.box)), state.corners, state.count)
-        return compute_evidence(box, state.grid, features, stretch(progress, 0.2, 1), built, state.grid_known)
+        repeats = partial(_repeats, state, state.photos[:photos])
+        return compute_evidence(box, state.grid, features, stretch(progress, 0.2, 1), built, state.grid_known, repeats)
 
 
 def check_top(top: int) -> int:

@@ -177,10 +177,15 @@ class _Adviser:
         art = as_evidence(self._box, bare.corners, bare.count) if self._box is not None and bare.corners else None
         features = self._each(_Read.on_grid, stretch(progress, 0, 0))
         unsought = self._repeats is None and not self._seen.are_tiles
-        with meanwhile(partial(find_repeats, [], [], features if unsought else [])) as repeats:
-            evidence = compute_evidence(art, bare.grid, features, stretch(progress, 0, 0.8), (), bare.grid_known)
-            self._repeats = self._repeats or repeats.result()
-        state = self._with_pieces(bare, self._repeats)
+        with meanwhile(partial(find_repeats, [], [], features if unsought else [])) as seeking:
+
+            def repeats() -> list[tuple[int, int]]:
+                self._repeats = self._repeats or seeking.result()
+                return self._repeats
+
+            part = stretch(progress, 0, 0.8)
+            evidence = compute_evidence(art, bare.grid, features, part, (), bare.grid_known, repeats)
+        state = self._with_pieces(bare, self._repeats or [])
         return GridSolver().advise(state, evidence, self._top, stretch(progress, 0.8, 1), self._by_outlines)
 
     def _free(self, bare: State, progress: Progress) -> Advice:

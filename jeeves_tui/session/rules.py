@@ -48,6 +48,7 @@ class _Draft:
 
     def __init__(self, state: State) -> None:
         self.start(state)
+        self.repeats = list(state.repeats)
         self.shuffled = False  # sorting thousands of pieces would be most of the cost of a move
 
     def start(self, state: State) -> None:
@@ -66,7 +67,8 @@ class _Draft:
     def finish(self) -> State:
         if not self.shuffled:
             return self.state
-        return replace(self.state, pieces=dict(sorted(self.pieces.items(), key=lambda item: item[1].first)))
+        pieces = dict(sorted(self.pieces.items(), key=lambda item: item[1].first))
+        return replace(self.state, pieces=pieces, repeats=tuple(self.repeats))
 
     def apply(self, event: events.Event) -> None:
         state = self.state
@@ -81,6 +83,7 @@ class _Draft:
                 self.join(state.piece(event.piece), state.piece(event.other), event.fits)
             case events.Merge():
                 self.merge(state.piece(event.piece), state.piece(event.other))
+                self.repeats += [(parse_id(event.piece), parse_id(event.other))] * event.found
             case events.Part():
                 self.part(parse_id(event.sighting))
             case events.Remove():

@@ -85,6 +85,8 @@ class State:
     cut: Cut = "grid"
     cut_given: bool = False  # by the user, as more than the rows and columns that setup asks for
     outline: Outline = ()
+    # The pairs that Jeeves took for one piece. Corrections leave them, so that no photo need be matched again.
+    repeats: tuple[tuple[Sighting, Sighting], ...] = ()
 
     @classmethod
     def new(cls, box: str | None, grid: Grid | None, corners: Corners | None, count: int | None = None) -> "State":

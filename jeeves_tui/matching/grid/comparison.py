@@ -146,11 +146,13 @@ class Comparison:
             grid_known=np.array(grid_known),
         )
 
-    def learn(self, anchors: Anchors, joined: np.ndarray, tick: Tick) -> bool:
+    def learn(self, anchors: Anchors, joined: np.ndarray, leads: np.ndarray, tick: Tick) -> bool:
         """Learn the colours, the die and the cameras again, from these anchors and (n, 2) other sides that meet.
 
+        Those are among the sightings that are `leads`, so the others keep their anchors, for their photos' colours.
         False, and no change, if they are hardly more than taught it before.
         """
+        anchors = self.matcher.anchors[~np.isin(self.matcher.anchors.pieces, leads)] + anchors
         known = np.vstack([known_meetings(anchors, self.built_sides), joined])
         more_anchors = len(anchors) >= np.polyval(MORE_ANCHORS, len(self.matcher.anchors))
         if not more_anchors and len(known) < np.polyval(MORE_PAIRS, len(self.known)):

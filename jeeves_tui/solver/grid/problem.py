@@ -16,6 +16,7 @@ from jeeves_tui.parallel import share_cores, unticked
 from jeeves_tui.solver.grid.arrangements import Pair, joined_sides
 from jeeves_tui.solver.grid.cell_odds import CellOdds
 from jeeves_tui.solver.grid.growth import Growth
+from jeeves_tui.solver.grid.leads import Leads
 from jeeves_tui.solver.grid.seam_ratios import WRONG_KIND, SeamRatios
 from jeeves_tui.solver.grid.twins import find_twins
 
@@ -72,14 +73,6 @@ def _quarters_between(evidence: Evidence, sighting: int, lead: int) -> int:
     return max(range(4), key=log_odds)
 
 
-def _lead(evidence: Evidence, sightings: tuple[int, ...]) -> int:
-    """The clearest. But one in a block comes first, the latest, as only it shows by which sides the piece is joined."""
-    if len(sightings) == 1:
-        return sightings[0]
-    joined = [one for one in sightings if evidence.inner[one].any()]
-    return joined[-1] if joined else min(sightings, key=evidence.misfits.__getitem__)
-
-
 def _vague_power(evidence: Evidence) -> float:
     """As far as closed loops have proved the seams. It matters only in a small puzzle with plain pieces."""
     if evidence.odds.shape[1] > ENOUGH_PAIRS or evidence.vague.sum() < 2:
@@ -95,8 +88,8 @@ class PieceEvidence:
     def __init__(self, evidence: Evidence, pieces: Sequence[PieceFacts]) -> None:
         share_cores()
         self.evidence, self.sightings = evidence, [piece.sightings for piece in pieces]
-        seams, count = evidence.seams, len(evidence.odds)
-        self.leads = leads = np.array([_lead(evidence, piece.sightings) for piece in pieces])
+        among = Leads(evidence, self.sightings)
+        self.leads = leads = among.sightings
         self.tilts, self.packed = evidence.tilts[leads], evidence.odds[leads]
         self.frames, self.vague = evidence.frames[leads], evidence.vague[leads]
         for number, sightings in enumerate(self.sightings):
@@ -106,21 +99,13 @@ class PieceEvidence:
                 self.packed[number] = np.mean(views, 0, np.float32).round()
                 self.tilts[number] = evidence.tilts[sightings[-1]] + 90 * turns[sightings[-1]]
         self.likeliest = by_likeness(self.packed, np.arange(len(leads)), evidence.likeliest[leads])
-        sides = np.append(4 * leads[:, None] + np.arange(4), np.arange(4 * count, len(seams.kinds)))
-        self.seams = SeamRatios.among(seams, sides)
+        self.seams, self.built_sides = among.seams, among.built_sides
         self.powers = np.where(self.vague, _vague_power(evidence), 1)  # by piece, for its odds
-        # As BuiltSides.sides, numbered as in `seams`.
-        self.built_sides = np.where(
-            evidence.built_sides.sides >= 0, evidence.built_sides.sides - 4 * (count - len(leads)), -1
-        )
         self.twins = find_twins(evidence, leads)
-        # Sightings of one piece were rivals until now, and close-ups have had no turn yet.
+        # Close-ups have had no turn yet, and the user may have merged or parted pieces.
         self.guesses = evidence.settled[leads]
         odds = CellOdds(self.packed, self.frames, self.vague, evidence.grid)
-        numbers = np.full(count, -1)
-        numbers[leads] = np.arange(len(leads))
-        joined = numbers[evidence.joined[np.isin(evidence.joined, leads).all(1)]]
-        growth = Growth(odds, self.seams, evidence.built_sides.open, self.guesses, self.built_sides, joined)
+        growth = Growth(odds, self.seams, evidence.built_sides.open, self.guesses, self.built_sides, among.joined)
         if evidence.grid_known:
             growth.grow(unticked)
         self._given: tuple[Mapping[Pair, bool], SeamRatios] = {}, self.seams

@@ -32,12 +32,16 @@ def _mirrored(matcher: Matcher, pieces: np.ndarray, tick: Tick) -> bool:
         return False
     some = matcher.features[pieces]
     some = some[scouts(some, TRIED)]
-    as_seen, in_mirror = (
-        Matcher(matcher.lid, one, np.zeros(len(one)), matcher.cell_oblong, matcher.slip).run(EVERYWHERE, TRIAL, tick)
-        for one in (some, some.mirrored())
-    )
-    gains = np.clip(np.maximum(in_mirror.best_fits, 0) - np.maximum(as_seen.best_fits, 0), -ONE_PIECE, ONE_PIECE)
-    return bool(gains.sum() > MIRRORED and np.median(gains) > 0)
+
+    def fits(tried: PieceFeatures) -> np.ndarray:
+        trial = Matcher(matcher.lid, tried, np.zeros(len(tried)), matcher.cell_oblong, matcher.slip)
+        return np.maximum(trial.run(EVERYWHERE, TRIAL, tick).best_fits, 0)
+
+    def are_clear(gains: np.ndarray) -> bool:
+        return bool(np.clip(gains, -ONE_PIECE, ONE_PIECE).sum() > MIRRORED and np.median(gains) > 0)
+
+    in_mirror = fits(some.mirrored())
+    return are_clear(in_mirror) and are_clear(in_mirror - fits(some))
 
 
 def _strangeness(matcher: Matcher, pieces: np.ndarray) -> np.ndarray:
