@@ -1,11 +1,12 @@
 """Show the network the photo at the size that suits its pieces."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from jeeves_tui.parallel import meanwhile
 from jeeves_tui.progress import Progress
 from jeeves_tui.vision.outline import signed_area
 from jeeves_tui.vision.pieces.blobs import CLEAN, PLAINLY_A_PIECE, Blob, are_free, find_blobs, free_blobs
@@ -95,11 +96,12 @@ def _look(photo: np.ndarray, side: float, progress: Progress, crowd: bool = Fals
     return Look(image, side * scale, maps, blobs, quick, are_free(blobs))
 
 
-def _with_blocks(photo: np.ndarray, look: Look, progress: Progress, sections: Sequence[Section] = ()) -> Look:
-    progress("Tracing the pieces", 0.7)
+def _with_blocks(photo: np.ndarray, look: Look, progress: Progress, sections: Iterable[Section] = ()) -> Look:
     scale = look.image.shape[1] / photo.shape[1]
-    blocks = [section.block.moved(scale, (scale - 1) / 2) for section in sections if section.block]
-    fuller = None if look.quick else completed(look.image, look.maps, look.side, look.is_free)
+    with meanwhile(lambda _: None if look.quick else completed(look.image, look.maps, look.side, look.is_free)) as more:
+        blocks = [section.block.moved(scale, (scale - 1) / 2) for section in sections if section.block]
+        progress("Tracing the pieces", 0.7)
+        fuller = more.result()
     opinions = [look.maps, fuller] if fuller else [look.maps]
     for block in () if look.is_free else find_blocks(photo, look.image, opinions, look.blobs, look.side, blocks[:]):
         progress("Tracing the pieces", 0.8)
@@ -120,7 +122,7 @@ def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
     look = _look(photo, side, progress) if side else None
     if side and look and not look.may_show_blocks and not _may_show_a_section(photo, look):
         built = not look.is_free and _area(look.maps.built) > PIECES[0] * look.side**2 / 2
-        sections = list(find_sections(photo, [look.maps.face], side, progress)) if built else []
+        sections = find_sections(photo, [look.maps.face], side, progress) if built else ()
         return _with_blocks(photo, look, progress, sections)
     return _by_joined_pieces(photo, side, look, progress)
 
