@@ -21,6 +21,7 @@ from jeeves_tui.assistant.table.board_update import (
 )
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.hint import SURE, Hint, Spot, cell_at
+from jeeves_tui.parallel import each_photo
 from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.session.album import Album
 from jeeves_tui.session.events import Event, Lift, Remove, RemovePhoto
@@ -75,13 +76,16 @@ def _with_boards(
     album: Album, state: State, after: State, batch: Batch, advise: Callable[[Progress], Advice], progress: Progress
 ) -> Plan:
     """`after` is the `state` with the batch's pieces, on the board that they show."""
-    boards, events, said = list[Reading](), list[Event](), list[str]()
-    for number, board in enumerate(batch.boards):
-        part = stretch(progress, 0.6 * number / len(batch.boards), 0.6 * (number + 1) / len(batch.boards))
+
+    def read(board: Reading, progress: Progress) -> Reading | str:
         try:
-            boards.append(read_again(board, album, after, part))
+            return read_again(board, album, after, progress)
         except PhotoError as error:
-            said.append(f"{board.photo.name}: Left out the built part. {error}")
+            return f"{board.photo.name}: Left out the built part. {error}"
+
+    outcomes, events = each_photo(batch.boards, read, stretch(progress, 0, 0.6)), list[Event]()
+    boards = [one for one in outcomes if isinstance(one, Reading)]
+    said = [one for one in outcomes if isinstance(one, str)]
     files = {photo.file for photo in batch.events} | {board.photo.file for board in boards}
     in_view = {name for name, piece in after.pieces.items() if after.photos[piece.newest.photo].file in files}
     in_view -= {name for board in boards for name in _listed_in(album, state, board)}

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations, islice, pairwise
 
 import cv2
 import numpy as np
 
+from jeeves_tui.parallel import Tick, in_batches
 from jeeves_tui.vision.outline import as_complex, as_points, evenly
 from jeeves_tui.vision.pieces.blobs import CLEAN, CLUMP, Blob
 from jeeves_tui.vision.pieces.cuts import SIDE, Cuts, trace_cuts
@@ -212,8 +214,9 @@ def find_blocks(
     opinions: list[Maps],
     blobs: list[Blob],
     side: float,
-    known: Sequence[Block] = (),
-) -> Iterator[Block]:
+    known: Sequence[Block],
+    tick: Tick,
+) -> list[Block]:
     """`image` is the photo at the size of its maps, where `side` is the usual piece's and the `blobs` were found.
 
     Each of the `opinions` is asked about what the earlier ones and the `known` blocks leave unread.
@@ -223,12 +226,22 @@ def find_blocks(
     blobs = [blob for blob in blobs if blob.area < CLUMP * side**2]
     middles = np.array([blob.shape.corners.mean(0) for blob in blobs], int).reshape(-1, 2)
     taken = cv2.fillPoly(np.zeros(image.shape[:2], np.uint8), [one.outline.astype(np.int32) for one in known], 1) > 0
+
+    def is_wanted(patch: Patch, maps: Maps) -> bool:
+        if taken[patch.window][patch.own].any() or _only_loose(patch, blobs, middles):
+            return False
+        return not _one_of_a_crowd(patch, maps, *crowd) and cv2.arcLength(patch.outline(), True) < LONGEST * side
+
+    def read(maps: Maps, wanted: list[Patch], rows: np.ndarray) -> Block | None:
+        return _by_outline(photo, image, maps, wanted[rows[0]], side)
+
+    blocks = []
     for maps in opinions:
-        for patch in large_patches(maps.face, side, AREAS[0] * side**2, AREAS[1] * side**2):
-            if taken[patch.window][patch.own].any() or _only_loose(patch, blobs, middles):
-                continue
-            if _one_of_a_crowd(patch, maps, *crowd) or cv2.arcLength(patch.outline(), True) > LONGEST * side:
-                continue
-            if block := _by_outline(photo, image, maps, patch, side):
+        large = large_patches(maps.face, side, AREAS[0] * side**2, AREAS[1] * side**2)
+        wanted = [patch for patch in large if is_wanted(patch, maps)]
+        readings = in_batches(partial(read, maps, wanted), np.arange(len(wanted)), 1, tick)
+        for patch, block in zip(wanted, readings, strict=True):
+            if block and not taken[patch.window][patch.own].any():
                 taken[patch.window] |= patch.mask(block.outline)
-                yield block
+                blocks.append(block)
+    return blocks

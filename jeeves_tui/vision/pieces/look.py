@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import cv2
 import numpy as np
 
 from jeeves_tui.parallel import meanwhile
-from jeeves_tui.progress import Progress
+from jeeves_tui.progress import Progress, stretch
 from jeeves_tui.vision.outline import signed_area
 from jeeves_tui.vision.pieces.blobs import CLEAN, PLAINLY_A_PIECE, Blob, are_free, find_blobs, free_blobs
 from jeeves_tui.vision.pieces.blocks import Block, find_blocks, may_be_block
@@ -103,9 +104,9 @@ def _with_blocks(photo: np.ndarray, look: Look, progress: Progress, sections: It
         progress("Tracing the pieces", 0.7)
         fuller = more.result()
     opinions = [look.maps, fuller] if fuller else [look.maps]
-    for block in () if look.is_free else find_blocks(photo, look.image, opinions, look.blobs, look.side, blocks[:]):
-        progress("Tracing the pieces", 0.8)
-        blocks.append(block)
+    if not look.is_free:
+        tick = partial(stretch(progress, 0.8, 0.8), "Tracing the pieces")
+        blocks += find_blocks(photo, look.image, opinions, look.blobs, look.side, blocks, tick)
     return replace(look, fuller=fuller, blocks=blocks)
 
 
@@ -128,8 +129,8 @@ def best_look(photo: np.ndarray, progress: Progress) -> Look | None:
 
 
 def _may_show_a_section(photo: np.ndarray, look: Look) -> bool:
-    stretch = photo.shape[1] / look.image.shape[1]
-    return len(look.blobs) < FEW and any(may_be_section(photo, blob.outline * stretch) for blob in look.blobs)
+    zoom = photo.shape[1] / look.image.shape[1]
+    return len(look.blobs) < FEW and any(may_be_section(photo, blob.outline * zoom) for blob in look.blobs)
 
 
 def _by_joined_pieces(photo: np.ndarray, side: float | None, look: Look | None, progress: Progress) -> Look | None:

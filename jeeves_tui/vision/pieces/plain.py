@@ -53,14 +53,9 @@ def _likeness(image: np.ndarray, plain: list[Blob], side: float) -> tuple[np.nda
         seen = cv2.GaussianBlur(np.dstack([small * bare, bare]), (0, 0), COARSE / 1.5)
         table = (seen[..., :3] + GUESSED * table) / (seen[..., 3:] + GUESSED)
     towards = (own - table) / (np.square(own - table).sum(2, keepdims=True) + LEAST_CONTRAST**2 / 4)
-    # Colour by colour, since NumPy is slow to sum over so short an axis.
-    along, off_table, steepness = np.zeros((3, *image.shape[:2]), np.float32)
-    for colour, bare, way in zip(*map(cv2.split, (image, table, towards)), strict=True):
-        off, way = colour - cv2.resize(bare, full), cv2.resize(way, full)
-        cv2.accumulateProduct(off, way, along)
-        cv2.accumulateSquare(off, off_table)
-        cv2.accumulateSquare(way, steepness)
-    apart = off_table * steepness
+    off_table, towards = image - cv2.resize(table, full), cv2.resize(towards, full)
+    apart = np.einsum("yxc,yxc->yx", off_table, off_table) * np.einsum("yxc,yxc->yx", towards, towards)
+    along = np.einsum("yxc,yxc->yx", off_table, towards)
     # A shadow on a pale table is darker, as a piece is, but off the line between the two colours.
     astray = np.maximum(np.sqrt(np.maximum(apart - along**2, 0)) - UNEVEN / 2, 0)
     return along - 2 * astray, apart < UNEVEN**2
