@@ -93,4 +93,6 @@ def read_maps(image: np.ndarray, once: bool = False) -> Maps:
     for tile in product(_runs(height), _runs(width)):
         read, kept, place = zip(*tile, strict=True)
         odds[:, *place] = logits(image[read])[:, *kept]
+    if max(height, width) > TILE:  # what follows needs the memory more
+        del _threads.network
     return _chances(odds)
