@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -55,7 +55,8 @@ class _Gallery:
 
     def __init__(self, features: PieceFeatures) -> None:
         self._plain = features.faces.plain
-        self._face = lru_cache(AT_HAND)(lambda sighting: Face.of(features.faces.patches[sighting]))
+        self._face = face = lru_cache(AT_HAND)(lambda sighting: Face.of(features.faces.patches[sighting]))
+        self._compared = cache(lambda one, other, turn: compare(face(one), face(other).turned(turn)))
         self._features, self._bulges = features, np.clip(features.sides.bulges / PLAIN_BULGE, -1, 1).astype(np.float32)
 
     def twins(self, earlier: np.ndarray, sample: bool, sightings: np.ndarray) -> list[_Twin]:
@@ -64,15 +65,15 @@ class _Gallery:
         for other, sighting, turn, cut_alike in (
             [one for one in lookalikes if one[3]][:SAMPLED] if sample else lookalikes
         ):
-            faces, pair = (self._face(other), self._face(sighting).turned(turn)), [sighting, other]
+            pair = [sighting, other]
             clipped, plain = bool(self._features.faces.clipped[pair].any()), bool(self._plain[pair].all())
-            if cut_alike or clipped or might_agree(*faces):
-                found.append(_Twin(other, sighting, compare(*faces), clipped, plain))
+            if cut_alike or clipped or might_agree(self._face(other), self._face(sighting).turned(turn)):
+                found.append(_Twin(other, sighting, self._compared(other, sighting, turn), clipped, plain))
         return [twin for twin in found if twin.proved(len(earlier))]
 
     def allows(self, alike: Lookalike) -> bool:
         """Whether two sightings with one cut could have one face."""
-        likeness = compare(self._face(alike.earlier), self._face(alike.sighting).turned(alike.turn))
+        likeness = self._compared(alike.earlier, alike.sighting, alike.turn)
         printed = self._features[np.array(alike[:2])].detailed().all()  # glare can pass for print on one
         return likeness.tint < OTHER_TINT and (likeness.print > OTHER_PRINT or not printed)
 

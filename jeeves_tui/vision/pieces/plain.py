@@ -7,6 +7,7 @@ some shadow to one. Where the pieces that it found are of one colour, that colou
 import cv2
 import numpy as np
 
+from jeeves_tui.parallel import in_batches
 from jeeves_tui.vision.outline import as_complex, filled
 from jeeves_tui.vision.pieces.blobs import CLEAN, OUTSIDE, Blob, beside, find_blobs, loose_pieces, same_as
 from jeeves_tui.vision.pieces.network import Maps
@@ -23,10 +24,15 @@ LARGEST = 3.5  # pieces in area: a larger patch of the colour is a mat, or joine
 BARE, GUESSED = 0.6, 0.02  # a colour so much nearer the table's than the pieces' is table; the weight of a guess at it
 LOST = 0.25, 0.01  # shares of what a new outline loses, and of the piece, that need not be table
 COARSE = 4  # samples to a side in the maps of colour, which change only with the light
+ROWS_AT_ONCE = 32  # of pixels, to stay in the processor's cache
 
 
 def _apart(colours: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.linalg.norm(colours - others, axis=-1)
+
+
+def _dot(colours: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return cv2.transform(colours * others, np.ones((1, 3), np.float32))
 
 
 def _spread_out(blobs: list[Blob], colours: np.ndarray, size: tuple[int, int], step: float) -> np.ndarray:
@@ -53,12 +59,21 @@ def _likeness(image: np.ndarray, plain: list[Blob], side: float) -> tuple[np.nda
         seen = cv2.GaussianBlur(np.dstack([small * bare, bare]), (0, 0), COARSE / 1.5)
         table = (seen[..., :3] + GUESSED * table) / (seen[..., 3:] + GUESSED)
     towards = (own - table) / (np.square(own - table).sum(2, keepdims=True) + LEAST_CONTRAST**2 / 4)
-    off_table, towards = image - cv2.resize(table, full), cv2.resize(towards, full)
-    apart = np.einsum("yxc,yxc->yx", off_table, off_table) * np.einsum("yxc,yxc->yx", towards, towards)
-    along = np.einsum("yxc,yxc->yx", off_table, towards)
-    # A shadow on a pale table is darker, as a piece is, but off the line between the two colours.
-    astray = np.maximum(np.sqrt(np.maximum(apart - along**2, 0)) - UNEVEN / 2, 0)
-    return along - 2 * astray, apart < UNEVEN**2
+    likeness, like_table = np.empty(full[::-1], np.float32), np.empty(full[::-1], bool)
+    table, towards = (cv2.resize(one, (full[0], size[1])) for one in (table, towards))
+
+    def compare(rows: np.ndarray) -> None:
+        at = np.clip((rows + 0.5) * size[1] / full[1] - 0.5, 0, size[1] - 1)
+        above, below, part = at.astype(int), np.ceil(at).astype(int), np.float32(at % 1)[:, None, None]
+        bare, way = (one[above] + part * (one[below] - one[above]) for one in (table, towards))
+        off = image[rows] - bare
+        along, apart = _dot(off, way), _dot(off, off) * _dot(way, way)
+        # A shadow on a pale table is darker, as a piece is, but off the line between the two colours.
+        astray = np.maximum(np.sqrt(np.maximum(apart - along**2, 0)) - UNEVEN / 2, 0)
+        likeness[rows], like_table[rows] = along - 2 * astray, apart < UNEVEN**2
+
+    in_batches(compare, np.arange(full[1]), ROWS_AT_ONCE)
+    return likeness, like_table
 
 
 def _by_colour(likeness: np.ndarray, side: float) -> list[Blob]:
