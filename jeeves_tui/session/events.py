@@ -86,7 +86,7 @@ class Merge(Fact):
     do: Literal["merge"] = "merge"
     piece: PieceId
     other: PieceId
-    found: bool = False  # by Jeeves, as a photo was added
+    found: Literal[True] | None = None  # by Jeeves, as a photo was added
 
     def __str__(self) -> str:
         return f"merged {self.piece} and {self.other}"

@@ -83,7 +83,7 @@ class _Draft:
                 self.join(state.piece(event.piece), state.piece(event.other), event.fits)
             case events.Merge():
                 self.merge(state.piece(event.piece), state.piece(event.other))
-                self.repeats += [(parse_id(event.piece), parse_id(event.other))] * event.found
+                self.repeats += [(parse_id(event.piece), parse_id(event.other))] if event.found else []
             case events.Part():
                 self.part(parse_id(event.sighting))
             case events.Remove():

@@ -8,7 +8,7 @@ from itertools import combinations, islice, pairwise
 import cv2
 import numpy as np
 
-from jeeves_tui.parallel import Tick, in_batches
+from jeeves_tui.parallel import Tick, in_batches, unticked
 from jeeves_tui.vision.outline import as_complex, as_points, evenly
 from jeeves_tui.vision.pieces.blobs import CLEAN, CLUMP, Blob
 from jeeves_tui.vision.pieces.cuts import SIDE, Cuts, trace_cuts
@@ -214,8 +214,8 @@ def find_blocks(
     opinions: list[Maps],
     blobs: list[Blob],
     side: float,
-    known: Sequence[Block],
-    tick: Tick,
+    known: Sequence[Block] = (),
+    tick: Tick = unticked,
 ) -> list[Block]:
     """`image` is the photo at the size of its maps, where `side` is the usual piece's and the `blobs` were found.
 

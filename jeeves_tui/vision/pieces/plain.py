@@ -64,7 +64,7 @@ def _likeness(image: np.ndarray, plain: list[Blob], side: float) -> tuple[np.nda
 
     def compare(rows: np.ndarray) -> None:
         at = np.clip((rows + 0.5) * size[1] / full[1] - 0.5, 0, size[1] - 1)
-        above, below, part = at.astype(int), np.ceil(at).astype(int), np.float32(at % 1)[:, None, None]
+        above, below, part = at.astype(int), np.ceil(at).astype(int), (at % 1).astype(np.float32)[:, None, None]
         bare, way = (one[above] + part * (one[below] - one[above]) for one in (table, towards))
         off = image[rows] - bare
         along, apart = _dot(off, way), _dot(off, off) * _dot(way, way)
