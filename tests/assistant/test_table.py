@@ -7,11 +7,14 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from jeeves_tui.assistant import Assistant, Grid, create_for_play, export_session, import_session
+from jeeves_tui.assistant import Assistant, Grid, analysis, create_for_play, export_session, import_session
 from jeeves_tui.assistant import add_photos as adding
+from jeeves_tui.assistant.advice import Advice
 from jeeves_tui.assistant.photo_files import Outlined
+from jeeves_tui.assistant.table import board_update
 from jeeves_tui.demo import bare_table, middle_of, save_photo, scatter_pieces
 from jeeves_tui.errors import MoveError, PhotoError
+from jeeves_tui.vision.built import guesses, lining_up
 from jeeves_tui.vision.photo import read_photo
 from tests.built import photograph_built
 from tests.puzzles import lay_block, painted, patterned
@@ -262,3 +265,70 @@ def test_a_section_beside_the_frame_gets_hints_and_the_frame_is_what_is_built(tm
     assistant.table([save_photo(tmp_path / "table.jpg", table)])
     assert set(assistant.state.built) == set(frame)
     assert sorted(hints[0][:2] for hints in assistant.hints().hints.values()) == section
+
+
+def calls_of(monkeypatch, module, name):
+    """The arguments of each call from now on."""
+    calls, function = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *given: calls.append(given) or function(*given))
+    return calls
+
+
+@pytest.mark.parametrize("scouts_see_it", [True, False])
+def test_the_built_part_is_read_on_the_grid_that_the_pieces_show(tmp_path, monkeypatch, scouts_see_it):
+    puzzle, table = patterned(2, 9, 12), bare_table(2200, 950)
+    frame = {(row, col) for row, col in puzzle.outlines if row in (0, 8) or col in (0, 11)}
+    inside = sorted(set(puzzle.outlines) - frame)[::2]
+    lay_block(table, puzzle, sorted(frame), 520, 470, 0)
+    for number, cell in enumerate(inside):
+        lay_block(table, puzzle, [cell], 1150 + number % 7 * 150, 150 + number // 7 * 160, 47 * number)
+    assistant = Assistant.create(
+        "Guessed", save_photo(tmp_path / "box.jpg", puzzle.picture), [], 100, puzzle.corners.tolist()
+    )
+    assert assistant.state.grid != (9, 12)
+    if not scouts_see_it:
+        monkeypatch.setattr(analysis.Analyst, "scout", lambda _, state, progress: Advice(state, {}))
+    linings, readings = (
+        calls_of(monkeypatch, board_update, "lay_on_lid"),
+        calls_of(monkeypatch, board_update, "read_built"),
+    )
+    matchings = calls_of(monkeypatch, analysis, "compute_evidence")
+    assistant.table([save_photo(tmp_path / "table.jpg", table)])
+    assert (assistant.state.grid, set(assistant.state.built)) == ((9, 12), frame)
+    assert sorted(hints[0][:2] for hints in assistant.hints().hints.values()) == inside
+    assert (len(linings), len(readings), len(matchings)) == ((1, 1, 1) if scouts_see_it else (1, 2, 2))
+
+
+def test_only_a_table_that_shows_more_than_loose_pieces_gets_the_fine_search(earlier, table, tmp_path, monkeypatch):
+    assistant, sizes = earlier[0], []
+    monkeypatch.setattr(lining_up, "by_outline", lambda *_: [])
+
+    def only_fine(*given):
+        sizes.append(given[-1])
+        return guesses.by_print(*given) if given[-1] == guesses.FINE else []
+
+    monkeypatch.setattr(lining_up, "by_print", only_fine)
+    assistant.table([save_photo(tmp_path / "loose.jpg", scatter_pieces(PUZZLE.picture, PUZZLE.outlines, GAPS, 1)[0])])
+    assert sizes == [guesses.COARSE]
+    assistant.table([table])
+    assert set(assistant.state.built) == set(PUZZLE.outlines) - GAPS
+
+
+def test_a_retake_is_settled_piece_by_piece_and_corrections_match_nothing_again(earlier, tmp_path, monkeypatch):
+    assistant, ids = earlier
+    for name in "one", "two":
+        (tmp_path / name).mkdir()
+        photo = retake(tmp_path / ("pieces.jpg" if name == "one" else "one/[b]again.jpg"), tmp_path / name)
+        assistant.table([photo])
+    assistant.remove_photo("A")
+    evidences, compute = [], analysis.compute_evidence
+    monkeypatch.setattr(analysis, "compute_evidence", lambda *given: evidences.append(compute(*given)) or evidences[-1])
+    assert {hints[0][:2]: name for name, hints in assistant.hints().hints.items()} == ids
+    assert (len(evidences[0].odds), (evidences[0].settled.placements >= 0).sum()) == (2 * len(ids), len(ids))
+    name = ids[ELSEWHERE]
+    again = assistant.state.pieces[name].newest.id
+    assistant.part(again)
+    assert len(assistant.hints().hints) == len(ids) + 1
+    assistant.merge(name, again)
+    assert assistant.hints().hints[name][0][:2] == ELSEWHERE
+    assert len(evidences) == 1

@@ -7,11 +7,11 @@ from jeeves_tui.demo import bare_table
 from jeeves_tui.errors import PhotoError
 from jeeves_tui.matching.patch import to_lab
 from jeeves_tui.progress import Stopped
-from jeeves_tui.vision.built import read_built
+from jeeves_tui.vision.built import line_up_by_print, lining_up, read_built
 from jeeves_tui.vision.built.view import carried, grid_corners
 from jeeves_tui.vision.pieces.shape import TAB
 from tests.built import lined_up, photograph_built, trace_errors
-from tests.puzzles import CELL, painted
+from tests.puzzles import CELL, painted, patterned
 
 ROWS, COLS = 8, 11
 GAPS = {(row, col) for row in (0, 1, 2) for col in range(3, 8)} | {(5, 2), (6, 8)}
@@ -80,6 +80,14 @@ def test_a_frame_alone_is_built():
     inside = {(row, col) for row in range(1, ROWS - 1) for col in range(1, COLS - 1)}
     photos = photograph_built(puzzle, inside, turn=185)[0], puzzle.picture, puzzle.corners, ROWS, COLS
     assert open_cells(read_built(*photos, lined_up(*photos))) == inside
+
+
+def test_a_frame_with_print_is_lined_up_by_its_outline_alone(monkeypatch):
+    puzzle = patterned(3, 9, 12)
+    photo, truth = photograph_built(puzzle, {(row, col) for row in range(1, 8) for col in range(1, 11)}, turn=95)
+    monkeypatch.setattr(lining_up, "by_print", lambda *_: pytest.fail("features were sought"))
+    to_grid, corners = line_up_by_print(photo, puzzle.picture, puzzle.corners, 9, 12), grid_corners(9, 12)
+    assert carried(corners, to_grid @ np.linalg.inv(truth)) == pytest.approx(corners, abs=0.2)
 
 
 def test_a_finished_puzzle_has_no_sides():

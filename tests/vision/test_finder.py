@@ -192,3 +192,11 @@ def test_a_pale_piece_on_a_pale_table_is_found_by_its_faint_shadow(stripes):
     (found,) = find_pieces(photo).outlines
     traced = filled(found / 3, 320, 240)
     assert (traced & true).sum() > 0.8 * (traced | true).sum()
+
+
+def test_a_photo_that_is_read_in_tiles_gives_the_maps_of_the_whole(monkeypatch):
+    photo = crowd(CELL, 5, 7)[0][:-3, :-9]
+    whole = network.read_maps(photo)
+    monkeypatch.setattr(network, "TILE", 300)
+    tiled = network.read_maps(photo)
+    assert np.abs(np.array([tiled.face, tiled.core]) - [whole.face, whole.core]).max() < 0.05

@@ -61,7 +61,7 @@ class Reading:
     original: PhotoFile
     photo: AddBuiltPhoto
     cells: np.ndarray  # (rows, cols) BUILT, OPEN or NOT_SEEN
-    state: State  # that it was read in, whose moves are those made before the photo was given
+    state: State  # of the session, when the photo was given
     area: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))  # as in Built
     sighted: Sighted | None = None  # on a grid
 
@@ -172,7 +172,7 @@ def read_again(board: Reading, album: Album, state: State, progress: Progress) -
         again = _read_on_grid(board.original, read_photo(path), replace(sighted, rough=False), album, state, progress)
     else:
         again = read_built_file(path, album, state, progress)
-    return replace(again, state=replace(state, board=was.board, marks=was.marks))
+    return replace(again, state=was)
 
 
 def _read_on_grid(

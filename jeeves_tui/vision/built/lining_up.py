@@ -19,6 +19,7 @@ ENOUGH, ENOUGH_SHARE = 15, 0.01  # cells found, plus a share of those sought: ch
 ENOUGH_IF_SMALL = 0.4  # of the cells, for a puzzle in which that is fewer
 PLENTY = 4  # times enough, or half of all the cells, makes other guesses needless
 OUTLINES = 3  # the most promising, which are tried in full
+LUCKY_BORDER = 11  # cells that chance finds along an outline that is no frame
 RIVAL = 0.5  # of the border cells along the best of those, with which another may be the same frame, turned
 ROUNDS = 3  # of fitting the grid to the border and cuts, at most
 CONVERGED = 0.2  # cells of slip across the whole grid, too little to blur a block of cut lines
@@ -91,8 +92,9 @@ def line_up_by_print(
         if _possible(to_grid, rows, cols):
             return to_grid / to_grid[2, 2]
     to_grid, most = np.eye(3), 0
-    for sizes, also in (COARSE, []), (FINE, [guess for guess, _ in outlines]):
+    for sizes in COARSE, FINE:
         progress(DOING, 0.3 if sizes is COARSE else 0.5)
+        also = [guess for guess, found in outlines if (found > LUCKY_BORDER) == (sizes is COARSE)]
         for guess in by_print(photo, box, corners, rows, cols, sizes) + also:
             to_lid, inliers = match_cells(photo, lid, guess) if _possible(guess, rows, cols) else (guess, 0)
             if inliers > most and _possible(to_lid, rows, cols):

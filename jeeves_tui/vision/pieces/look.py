@@ -13,7 +13,7 @@ from jeeves_tui.vision.outline import signed_area
 from jeeves_tui.vision.pieces.blobs import CLEAN, PLAINLY_A_PIECE, Blob, are_free, find_blobs, free_blobs
 from jeeves_tui.vision.pieces.blocks import Block, find_blocks, may_be_block
 from jeeves_tui.vision.pieces.flawed_lattice import PIECES
-from jeeves_tui.vision.pieces.network import Maps, look_again, read_maps
+from jeeves_tui.vision.pieces.network import BEST_SIDE, Maps, look_again, read_maps
 from jeeves_tui.vision.pieces.piece_size import (
     CROWD,
     UNEXPLAINED,
@@ -26,7 +26,6 @@ from jeeves_tui.vision.pieces.sections import Section, find_sections, may_be_sec
 from jeeves_tui.vision.pieces.unlike_table import completed
 from jeeves_tui.vision.pixels import scaled
 
-BEST_SIDE = 54  # pixels a side: tabs are sharp and the network still sees a whole piece
 QUICK_SIDE = 38  # pixels a side that will do for a crowd of clear pieces, at half the cost
 SLOW = 1_000_000  # pixels in the look, from which that saving is worth the odd unsure hint
 MOST_PIXELS = 9_000_000  # in the look, to bound its time

@@ -11,6 +11,7 @@ import numpy as np
 from jeeves_tui.vision.pixels import scaled
 
 READABLE = (13, 100)  # pixels a side, between which the network knows a piece
+BEST_SIDE = 54  # pixels a side: tabs are sharp and the network still sees a whole piece
 STRIDE = 16  # pixels: the network halves the picture four times
 
 TILE = 1760  # pixels each way that are read at a time, at most: the network's memory is slow to get, and so used again

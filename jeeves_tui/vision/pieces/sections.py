@@ -14,7 +14,7 @@ from jeeves_tui.progress import Progress
 from jeeves_tui.vision.outline import filled, signed_area
 from jeeves_tui.vision.pieces.blocks import Block, parted
 from jeeves_tui.vision.pieces.flawed_lattice import COUNTS, PIECES, WHOLE_SIDE, read_flawed_lattice, side_along
-from jeeves_tui.vision.pieces.network import read_maps
+from jeeves_tui.vision.pieces.network import BEST_SIDE, read_maps
 from jeeves_tui.vision.pieces.patches import Patch, patches
 from jeeves_tui.vision.pieces.silhouettes import MARGIN, colour_bins, colour_shares, silhouettes
 from jeeves_tui.vision.pixels import resized, scaled
@@ -29,7 +29,6 @@ ROUNDS = 3  # of reading the table round what was found
 DEEP = 0.08  # of its breadth within what the network saw, beyond which there is no table
 HOLLOW = 0.35  # share of what the network saw that is unlike the table, under which it saw the inside of a frame
 THICK = 0.17  # of the root of its area, from its deepest point to the table: a strip of 2 by 17 pieces has as much
-SIDE = 54  # pixels to a side, at which the outline is traced
 RIM = 0.15  # sides within the rough outline that may still be table or shadow
 SEEMING_GAPS = 0.15  # share of the joins at which print in the table's colour may look like a gap
 NEARER, QUICK_COUNTS = 480, (25, 60, 150)  # pixels across what may be a section, and pieces that it is tried as
@@ -112,10 +111,14 @@ def may_be_section(photo: np.ndarray, outline: np.ndarray) -> bool:
 
 def _parted(photo: np.ndarray, rough: np.ndarray, side: float) -> Block | None:
     """By the silhouette that leaves most sides whole."""
-    crop, image, patch, origin = _around(photo, rough, MARGIN * side, zoom := SIDE / side)
+    crop, image, patch, origin = _around(photo, rough, MARGIN * side, zoom := BEST_SIDE / side)
     face = read_maps(image).face
-    face[cv2.distanceTransform(patch.own.view(np.uint8), cv2.DIST_L2, 3) > RIM * SIDE] = 1
-    lattices = [one for outline in silhouettes(image, face, patch, SIDE) if (one := read_flawed_lattice(outline, SIDE))]
+    face[cv2.distanceTransform(patch.own.view(np.uint8), cv2.DIST_L2, 3) > RIM * BEST_SIDE] = 1
+    lattices = [
+        one
+        for outline in silhouettes(image, face, patch, BEST_SIDE)
+        if (one := read_flawed_lattice(outline, BEST_SIDE))
+    ]
     best = max(lattices, key=lambda one: len(one.sides) * (WHOLE_SIDE - one.misfit), default=None)
     block = best and parted(crop, image, face, patch, best, SEEMING_GAPS)
     return block.moved(1 / zoom, origin) if block else None
