@@ -205,8 +205,8 @@ def read_usable(paths: Sequence[Path], into: Puzzle, progress: Progress) -> Batc
 
     def read(file: PhotoFile, progress: Progress) -> tuple[NewPhoto | JeevesError | None, Board]:
         if (number := numbers.get(file.digest)) is not None:
-            wanted = look and not _is_close_up(known[number].pieces, known[number].notes)
-            return None, look(file, (), False, progress) if look and wanted else None
+            close_up = _is_close_up(known[number].pieces, known[number].notes)
+            return None, look(file, (), False, progress) if look and not close_up else None
         return _read(file, into, head_start, progress)
 
     for path in paths:

@@ -175,9 +175,9 @@ def read_shapes(outlines: Sequence[np.ndarray], fine: bool = False) -> list[Shap
     return shapes
 
 
-def fine_misfit(outline: np.ndarray, corners: np.ndarray) -> float:
-    """Of a finely traced outline, if its corners are about these."""
-    return float(_best_corners(as_rings([outline]), True, as_complex(corners)[None])[1][0])
+def misfit_with(outline: np.ndarray, corners: np.ndarray, fine: bool) -> float:
+    """Of an outline, if its corners are about these. `fine` is as for `read_shapes`."""
+    return float(_best_corners(as_rings([outline]), fine, as_complex(corners)[None])[1][0])
 
 
 def plain_shapes(corners: np.ndarray) -> list[Shape]:
