@@ -7,7 +7,9 @@ from jeeves_tui.vision.outline import as_complex, as_points, evenly, outward
 from jeeves_tui.vision.pieces import finder, look
 from jeeves_tui.vision.pieces.shape import read_shapes
 from jeeves_tui.vision.pieces.slant import unslanted
-from jeeves_tui.vision.pieces.tracing import cut_into_sides, trace_finely
+from jeeves_tui.vision.pieces.tracing import cut_into_sides, trace_finely, with_better_corners
+from jeeves_tui.vision.pixels import scaled
+from tests.puzzles import CELL, Puzzle, painted
 
 SIDE, FINER = 90, 8
 OUTLINES = cut_pieces(5 * SIDE, 5 * SIDE, 5, 5, 1)
@@ -72,3 +74,14 @@ def test_a_shadow_on_a_pale_table_is_no_part_of_a_plain_piece():
     rings = trace_finely(photo, read_shapes(finder.find_pieces(photo).outlines))
     areas = [cv2.contourArea(np.float32(one)) for one in as_points(rings)]
     assert sum(areas) == pytest.approx(sum(cv2.contourArea(np.float32(one)) for one in apart), 0.02)
+
+
+def test_busy_print_does_not_move_the_corners_of_small_pieces():
+    cut, dots = painted(), np.random.default_rng(0).choice(np.uint8([10, 10, 240]), (60, 80, 1)).repeat(3, 2)
+    puzzle = Puzzle(6, 8, cv2.resize(dots, cut.picture.shape[1::-1]), cut.outlines)
+    small = scaled(puzzle.photograph(list(puzzle.outlines))[0], 24 / CELL)
+    photo = cv2.imdecode(cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 65])[1], cv2.IMREAD_COLOR)
+    shapes = read_shapes(finder.find_pieces(photo).outlines)
+    better = with_better_corners(shapes, trace_finely(photo, shapes))
+    assert len(shapes) == 48
+    assert sum(one is not other for one, other in zip(shapes, better, strict=True)) < 12

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from jeeves_tui.vision.outline import as_complex, as_points, outward, resampled, sample, smoothed
+from jeeves_tui.vision.pieces.network import BEST_SIDE
 from jeeves_tui.vision.pieces.shape import NEXT, SIDE_POINTS, Shape, misfit_with, read_shapes
 from jeeves_tui.vision.pixels import scaled
 
@@ -27,7 +28,7 @@ SHOULDER = 0.06, 0.2  # sides from a corner between which the cut is straight, p
 FURTHEST_CORNER = 0.09  # sides by which the meeting of two shoulders may lie off the outline
 ODD = 6.0  # misfit from which a piece's corners are read again
 ANOTHER_CORNER = 0.15  # sides between two readings of a corner, from which they differ
-LEAD = 2.0  # misfit by which other corners must fit the two outlines better: noise can look like a corner
+LEAD = 2.0  # misfit by which other corners must fit the fine outline better: its noise can look like a corner
 AT_ONCE = 16  # outlines, sized to stay in the processor's cache
 
 
@@ -80,8 +81,9 @@ def with_better_corners(shapes: Sequence[Shape], rings: np.ndarray) -> list[Shap
         if moved <= ANOTHER_CORNER * again.size:
             continue
         gain = misfit_with(again.outline, first.corners, fine=True) - again.misfit
-        # Busy print frays the fine outline of a small piece, so the finder's has its say too.
-        if gain - (misfit_with(first.outline, again.corners, fine=False) - first.misfit) > LEAD:
+        if first.size < BEST_SIDE:  # then the finder saw as much, and busy print frays the fine outline
+            gain -= misfit_with(first.outline, again.corners, fine=False) - first.misfit
+        if gain > LEAD:
             better[number] = replace(again, misfit=min(again.misfit, first.misfit))
     return better
 
