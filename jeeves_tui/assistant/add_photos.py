@@ -293,16 +293,21 @@ def _read(
         file.fetch()  # or another photo's pieces would be cached under this one's name
         return read
 
+    def shown(found: Outlined) -> Outlined:
+        if into.show and len(found.saved) > 1:
+            into.show(glimpse_of(pixels(), found.outlines))
+        return found
+
     try:
         with meanwhile(partial(look, file, (), True) if look else lambda _: None, head_start) as looking:
-            found = _found(file, pixels, into, stretch(progress, 0, 0.8))
+            found = shown(_found(file, pixels, into, stretch(progress, 0, 0.8)))
             if not _is_close_up(len(found.saved), found.notes):
                 board = looking.result(partial(progress, "", 0.8))
         if look and isinstance(board, NotLinedUp) and not _only_loose(found):
             board = look(file, (), False, stretch(progress, 0.8, 0.9))
         if look and isinstance(board, Reading):
             board = _by_the_frame(found, board, lambda aside: look(file, aside, False, stretch(progress, 0.9, 1)))
-            found = found.without(_built_in(found, board))
+            found = shown(found.without(built)) if (built := _built_in(found, board)) else found
         return _described(file, pixels, found, into.folder), board
     except JeevesError as error:
         return error, board
@@ -311,10 +316,7 @@ def _read(
 def _found(file: PhotoFile, pixels: Callable[[], np.ndarray], into: Puzzle, progress: Progress) -> Outlined:
     searched = search(into.folder, file.file, pixels, stretch(progress, 0, 0.85))
     found = replace(searched.pieces, notes=searched.notes.tolist())
-    found = into.part(pixels(), found, stretch(progress, 0.85, 1)) if into.part else found
-    if into.show and len(found.saved) > 1:
-        into.show(glimpse_of(pixels(), found.outlines))
-    return found
+    return into.part(pixels(), found, stretch(progress, 0.85, 1)) if into.part else found
 
 
 def _described(file: PhotoFile, pixels: Callable[[], np.ndarray], found: Outlined, session: Path) -> NewPhoto:
