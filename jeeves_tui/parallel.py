@@ -3,7 +3,9 @@
 The batches, and so the results, are the same with any number of cores.
 """
 
+import ctypes
 import os
+import platform
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -36,6 +38,12 @@ def share_cores() -> None:
     """Keep the libraries' own threads few. Their jobs are small here, and the batches already fill the cores."""
     cv2.setNumThreads(HALF_THE_CORES)
     ThreadpoolController().limit(limits=1, user_api="blas")
+
+
+def release_memory() -> None:
+    """glibc keeps what threads have freed, half a gigabyte in a large puzzle, where no larger array can use it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def in_batches(

@@ -17,7 +17,7 @@ from jeeves_tui.matching.grid.picture.grid_check import SET_ASIDE, UNSETTLED
 from jeeves_tui.matching.grid.picture.refit import FEWEST, Grids
 from jeeves_tui.matching.grid.sides.framing import reach_all_borders
 from jeeves_tui.matching.grid.sides.loops import connected
-from jeeves_tui.parallel import Tick
+from jeeves_tui.parallel import Tick, release_memory
 from jeeves_tui.progress import Progress, stretch, unwatched
 from jeeves_tui.solver.grid.cell_odds import CellOdds
 from jeeves_tui.solver.grid.clusters import Clusters
@@ -71,8 +71,10 @@ def compute_evidence(
 ) -> Evidence:
     """`repeats` gives the pairs of sightings that are one piece. They are only wanted once all have been matched."""
     start = 0.75 if box else 0
+    release_memory()
     comparison, rounds = Comparison(box, grid, features, built, stretch(progress, 0, start)), ROUNDS
     pieces = _pieces(len(comparison.photos), repeats())
+    release_memory()
     for number in count():
         part = stretch(stretch(progress, start, 1), number / (number + 2), (number + 1) / (number + 3))
         evidence = comparison.evidence(grid_known)
